@@ -1,0 +1,17 @@
+package dev.slipway.contracts;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** Gives a {@link Message} its CloudEvents type and its topic. */
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.TYPE)
+public @interface MessageType {
+
+    /** The type's middle and its format version: {@code token.granted.v1} for {@code dev.slipway.token.granted.v1}. */
+    String value();
+
+    Topic on();
+}

@@ -1,0 +1,46 @@
+package dev.slipway.contracts;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why something waits, failed or was refused. The text holds no elapsed time, so it stays the same while the cause does.
+ *
+ * @param code what programs act on
+ * @param message the cause, in one line
+ * @param objects who is responsible, up to {@value #MAX_OBJECTS} of them
+ * @param remedy what an operator can do; absent when the wait ends by itself
+ */
+public record Reason(
+        ReasonCode code,
+        String message,
+        List<ObjectRef> objects,
+        @Nullable String remedy) {
+
+    public static final int MAX_OBJECTS = 50;
+
+    public Reason {
+        objects = objects.stream().distinct().limit(MAX_OBJECTS).toList();
+    }
+
+    public static Reason of(ReasonCode code, String message) {
+        return new Reason(code, message, List.of(), null);
+    }
+
+    public Reason about(ObjectRef... responsible) {
+        return about(List.of(responsible));
+    }
+
+    public Reason about(List<ObjectRef> responsible) {
+        return new Reason(code, message, responsible, remedy);
+    }
+
+    public Reason withRemedy(String next) {
+        return new Reason(code, message, objects, next);
+    }
+
+    /** Whether the two differ in their wording at most. */
+    public boolean hasSameCause(Reason other) {
+        return code == other.code && objects.equals(other.objects);
+    }
+}

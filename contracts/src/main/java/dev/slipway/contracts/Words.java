@@ -1,0 +1,51 @@
+package dev.slipway.contracts;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Keeps messages short and uniform, however many things they have to name. */
+public final class Words {
+
+    private static final int NAMED = 3;
+
+    private Words() {}
+
+    /** {@code a}, {@code a and b}, {@code a, b and c}, {@code a, b, c and 4 more}. */
+    public static String list(List<String> names) {
+        return list(names, names.size());
+    }
+
+    /** As {@link #list(List)}, for a sample out of {@code total}. */
+    public static String list(List<String> sample, int total) {
+        List<String> parts = new ArrayList<>(sample.subList(0, Math.min(NAMED, sample.size())));
+        if (total > parts.size()) {
+            parts.add((total - parts.size()) + " more");
+        }
+        if (parts.size() < 2) {
+            return String.join("", parts);
+        }
+        String last = parts.removeLast();
+        return String.join(", ", parts) + " and " + last;
+    }
+
+    /** {@code 1 node}, {@code 2 nodes}. */
+    public static String count(long count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
+    }
+
+    /** As the command's flags take it: {@code 1h30m}, {@code 10s}, {@code 250ms}. */
+    public static String duration(Duration duration) {
+        if (duration.toMillis() > 0 && duration.toSeconds() == 0) {
+            return duration.toMillis() + "ms";
+        }
+        return duration.toString().substring("PT".length()).toLowerCase(Locale.ROOT);
+    }
+
+    /** Someone else's text, on one line and cut to a length. */
+    public static String excerpt(String text, int maxLength) {
+        String line = text.strip().replaceAll("[\\s\\p{Cc}]+", " ");
+        return line.length() <= maxLength ? line : line.substring(0, maxLength) + "...";
+    }
+}

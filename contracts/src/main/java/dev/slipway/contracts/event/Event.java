@@ -1,0 +1,167 @@
+package dev.slipway.contracts.event;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.contracts.Message;
+import dev.slipway.contracts.MessageType;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.rollout.Plan;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.contracts.token.Outcome;
+import dev.slipway.contracts.token.Step;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Something that happened. Programs act on its type and fields; its message is for people, and may be reworded. */
+public sealed interface Event extends Message {
+
+    About about();
+
+    /** One line that makes sense by itself. */
+    String message();
+
+    @Override
+    default String partitionKey() {
+        return requireNonNullElse(about().clusterId(), about().clusterName());
+    }
+
+    /** Each command gets one. */
+    sealed interface Answer extends Event {
+        String commandId();
+    }
+
+    /**
+     * The command took effect.
+     *
+     * @param revision of the rollout that {@code about} names, or else of the cluster, once the command took effect
+     * @param plan for a preview or a start. A start with nothing to do is accepted, and names no rollout
+     */
+    @MessageType(value = "command.accepted.v1", on = Topic.EVENTS)
+    record CommandAccepted(
+            About about,
+            String message,
+            String commandId,
+            long revision,
+            @Nullable Plan plan) implements Answer {}
+
+    /** The command changed nothing. When a check refused a start, the plan has all the findings. */
+    @MessageType(value = "command.refused.v1", on = Topic.EVENTS)
+    record CommandRefused(
+            About about,
+            String message,
+            String commandId,
+            Reason reason,
+            @Nullable Plan plan) implements Answer {}
+
+    @MessageType(value = "cluster.added.v1", on = Topic.EVENTS)
+    record ClusterAdded(About about, String message) implements Event {}
+
+    @MessageType(value = "cluster.updated.v1", on = Topic.EVENTS)
+    record ClusterUpdated(About about, String message) implements Event {}
+
+    @MessageType(value = "cluster.removed.v1", on = Topic.EVENTS)
+    record ClusterRemoved(About about, String message) implements Event {}
+
+    @MessageType(value = "cluster.connected.v1", on = Topic.EVENTS)
+    record ClusterConnected(About about, String message) implements Event {}
+
+    @MessageType(value = "cluster.disconnected.v1", on = Topic.EVENTS)
+    record ClusterDisconnected(About about, String message, Reason reason) implements Event {}
+
+    @MessageType(value = "rollout.queued.v1", on = Topic.EVENTS)
+    record RolloutQueued(About about, String message, RolloutSpec spec) implements Event {}
+
+    @MessageType(value = "rollout.started.v1", on = Topic.EVENTS)
+    record RolloutStarted(About about, String message, RolloutSpec spec, Rollout.Baseline baseline) implements Event {}
+
+    @MessageType(value = "rollout.paused.v1", on = Topic.EVENTS)
+    record RolloutPaused(About about, String message, Reason reason) implements Event {}
+
+    @MessageType(value = "rollout.resumed.v1", on = Topic.EVENTS)
+    record RolloutResumed(About about, String message) implements Event {}
+
+    @MessageType(value = "rollout.aborting.v1", on = Topic.EVENTS)
+    record RolloutAborting(About about, String message, Reason reason) implements Event {}
+
+    @MessageType(value = "rollout.aborted.v1", on = Topic.EVENTS)
+    record RolloutAborted(About about, String message, Rollout.Progress progress) implements Event {}
+
+    @MessageType(value = "rollout.succeeded.v1", on = Topic.EVENTS)
+    record RolloutSucceeded(About about, String message, Rollout.Progress progress) implements Event {}
+
+    /** A node appeared in the cluster after the rollout started, and takes part in it. */
+    @MessageType(value = "node.joined.v1", on = Topic.EVENTS)
+    record NodeJoined(About about, String message) implements Event {}
+
+    @MessageType(value = "node.gone.v1", on = Topic.EVENTS)
+    record NodeGone(About about, String message) implements Event {}
+
+    @MessageType(value = "node.done.v1", on = Topic.EVENTS)
+    record NodeDone(About about, String message, String version) implements Event {}
+
+    @MessageType(value = "node.failed.v1", on = Topic.EVENTS)
+    record NodeFailed(About about, String message, Reason reason, List<String> log) implements Event {}
+
+    @MessageType(value = "node.skipped.v1", on = Topic.EVENTS)
+    record NodeSkipped(About about, String message, Reason reason) implements Event {}
+
+    @MessageType(value = "node.retried.v1", on = Topic.EVENTS)
+    record NodeRetried(About about, String message, int attempt) implements Event {}
+
+    @MessageType(value = "image.pulled.v1", on = Topic.EVENTS)
+    record ImagePulled(About about, String message, String image) implements Event {}
+
+    /**
+     * A node may go out of service.
+     *
+     * @param limit how many nodes of its class could be out
+     * @param out those that were, this one included
+     */
+    @MessageType(value = "token.granted.v1", on = Topic.EVENTS)
+    record TokenGranted(About about, String message, String tokenId, long sequence, int limit, List<String> out)
+            implements Event {}
+
+    /** The ledger lists a token that this installation has no record of. It will be closed. */
+    @MessageType(value = "token.inherited.v1", on = Topic.EVENTS)
+    record TokenInherited(About about, String message, String tokenId, long sequence) implements Event {}
+
+    @MessageType(value = "token.released.v1", on = Topic.EVENTS)
+    record TokenReleased(About about, String message, String tokenId, Outcome outcome) implements Event {}
+
+    @MessageType(value = "step.started.v1", on = Topic.EVENTS)
+    record StepStarted(About about, String message, String tokenId, Step step) implements Event {}
+
+    /** Sent again, with no end in between, when other objects become responsible for the same wait. */
+    @MessageType(value = "wait.started.v1", on = Topic.EVENTS)
+    record WaitStarted(About about, String message, Reason reason) implements Event {}
+
+    @MessageType(value = "wait.ended.v1", on = Topic.EVENTS)
+    record WaitEnded(About about, String message, ReasonCode code, Instant since) implements Event {}
+
+    @MessageType(value = "lease.acquired.v1", on = Topic.EVENTS)
+    record LeaseAcquired(About about, String message, String holder) implements Event {}
+
+    /** The ledger and Kafka disagreed by more than a crash explains, and the cluster's view was adopted. */
+    @MessageType(value = "restore.detected.v1", on = Topic.EVENTS)
+    record RestoreDetected(About about, String message, long ledgerSequence, long recordedSequence) implements Event {}
+
+    /** The events that tell of one wait giving way to another; either may be absent. */
+    static List<Event> ofWaitChange(About about, @Nullable Wait before, @Nullable Wait after) {
+        List<Event> events = new ArrayList<>();
+        if (before != null
+                && (after == null || after.reason().code() != before.reason().code())) {
+            ReasonCode code = before.reason().code();
+            events.add(new WaitEnded(about, "the wait is over: " + code.wireName(), code, before.since()));
+        }
+        if (after != null && (before == null || !after.reason().hasSameCause(before.reason()))) {
+            events.add(new WaitStarted(about, after.reason().message(), after.reason()));
+        }
+        return events;
+    }
+}

@@ -1,0 +1,58 @@
+package dev.slipway.contracts.fleet;
+
+import dev.slipway.contracts.Document;
+import dev.slipway.contracts.MessageType;
+import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.Words;
+import java.time.Instant;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A managed cluster. It is published in one transaction with the {@link Node}s that changed.
+ *
+ * @param id the UID of its {@code kube-system} Namespace
+ * @param server the API server's address
+ * @param problem why its Nodes cannot be watched just now; what is known of them is then stale
+ * @param revision grows by one with each change to the cluster or to any of its nodes
+ */
+@MessageType(value = "cluster.v1", on = Topic.CLUSTERS)
+public record Cluster(
+        String id,
+        String name,
+        String server,
+        Map<String, String> labels,
+        Policy policy,
+        NodeSummary nodes,
+        @Nullable Wait problem,
+        Instant addedAt,
+        long revision)
+        implements Document {
+
+    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9]([A-Za-z0-9._-]{0,61}[A-Za-z0-9])?");
+
+    public Cluster {
+        labels = Map.copyOf(labels);
+    }
+
+    /** Returns the name if a cluster may have it, and throws {@link IllegalArgumentException} if not. */
+    public static String checkName(String name) {
+        if (!NAME.matcher(name).matches()) {
+            throw new IllegalArgumentException("'" + Words.excerpt(name, 70) + "' is not a cluster name: use up to 63"
+                    + " letters, digits, '.', '_' and '-', with a letter or digit at each end");
+        }
+        return name;
+    }
+
+    @Override
+    public String clusterId() {
+        return id;
+    }
+
+    @Override
+    public String key() {
+        return id;
+    }
+}

@@ -1,0 +1,5 @@
+/** The fleet as it is now: clusters, their nodes and their versions. */
+@NullMarked
+package dev.slipway.contracts.fleet;
+
+import org.jspecify.annotations.NullMarked;

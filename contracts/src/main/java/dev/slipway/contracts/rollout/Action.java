@@ -1,0 +1,47 @@
+package dev.slipway.contracts.rollout;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.fleet.Version;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What is done to each node while it is out. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSubTypes(@JsonSubTypes.Type(value = Action.Upgrade.class, name = "upgrade"))
+public sealed interface Action {
+
+    /**
+     * Runs an upgrade image, whose tag decides what it installs.
+     *
+     * @param image a repository to use in place of the distribution's stock one. The version becomes its tag, unless it
+     *     has a tag or digest already
+     */
+    record Upgrade(Version version, @Nullable String image) implements Action {
+
+        private static final Pattern IMAGE = Pattern.compile(
+                "(?:[A-Za-z0-9.-]+(?::\\d+)?/)?[a-z0-9][a-z0-9._/-]*(?<![._/-])(:\\w[\\w.-]{0,127})?(@sha256:[0-9a-f]{64})?");
+
+        public Upgrade {
+            if (image != null && (image.length() > 512 || !IMAGE.matcher(image).matches())) {
+                throw new IllegalArgumentException("'" + Words.excerpt(image, 80)
+                        + "' is not an image repository: expected one like registry.example.com/rancher/rke2-upgrade");
+            }
+        }
+
+        /** The image to run; empty for a distribution that has no stock image, when none was given. */
+        public Optional<String> imageReference() {
+            return Optional.ofNullable(image)
+                    .or(version.distribution()::stockImage)
+                    .map(this::tagged);
+        }
+
+        private String tagged(String repository) {
+            // A colon before the last slash is a registry's port.
+            boolean pinned = repository.indexOf(':', repository.lastIndexOf('/') + 1) >= 0;
+            return pinned ? repository : repository + ":" + version.imageTag();
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package dev.slipway.contracts.rollout;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.WireName;
+
+/** What a check found before a rollout. The reason's code is the check's name. */
+public record Finding(Severity severity, Reason reason) {
+
+    public enum Severity implements WireName {
+        /** The rollout is refused. */
+        BLOCKER,
+        /** A blocker that the request waives. */
+        WAIVED,
+        WARNING
+    }
+
+    public static Finding blocker(Reason reason) {
+        return new Finding(Severity.BLOCKER, reason);
+    }
+
+    public static Finding warning(Reason reason) {
+        return new Finding(Severity.WARNING, reason);
+    }
+}

@@ -1,0 +1,78 @@
+package dev.slipway.contracts.rollout;
+
+import dev.slipway.contracts.Document;
+import dev.slipway.contracts.MessageType;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.WireName;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One action over one cluster's nodes. Each node's progress is a {@link RolloutNode} of its own, so that a step costs
+ * the same in a cluster of any size. They share a partition, and a transaction writes this record after them.
+ *
+ * @param cause why it is paused or was aborted
+ * @param waiting what keeps the next node from starting, apart from this rollout's own nodes in progress
+ * @param revision grows with each change to this record
+ */
+@MessageType(value = "rollout.v1", on = Topic.ROLLOUTS)
+public record Rollout(
+        String id,
+        String clusterId,
+        String clusterName,
+        RolloutSpec spec,
+        Requester requester,
+        State state,
+        @Nullable Reason cause,
+        @Nullable Wait waiting,
+        Progress progress,
+        Baseline baseline,
+        Instant createdAt,
+        @Nullable Instant startedAt,
+        @Nullable Instant finishedAt,
+        long revision)
+        implements Document {
+
+    public enum State implements WireName {
+        QUEUED,
+        RUNNING,
+        /** No further node starts. Nodes in progress carry on. */
+        PAUSED,
+        /** Its nodes in progress are being brought back into service. */
+        ABORTING,
+        ABORTED,
+        SUCCEEDED;
+
+        public boolean isFinished() {
+            return this == ABORTED || this == SUCCEEDED;
+        }
+    }
+
+    /** How many of its nodes are in each state. Nodes that were deleted meanwhile are not counted. */
+    public record Progress(int total, int done, int active, int failed, int skipped) {}
+
+    /**
+     * The nodes that do not count against the budget.
+     *
+     * @param cordoned cordoned by others before the rollout started
+     * @param excused workers that were already out when an operator left them out
+     */
+    public record Baseline(List<String> cordoned, List<String> excused) {
+
+        public static final Baseline NONE = new Baseline(List.of(), List.of());
+
+        public Baseline {
+            cordoned = List.copyOf(cordoned);
+            excused = List.copyOf(excused);
+        }
+    }
+
+    @Override
+    public String key() {
+        return clusterId + "/" + id;
+    }
+}

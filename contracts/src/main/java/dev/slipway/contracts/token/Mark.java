@@ -1,0 +1,60 @@
+package dev.slipway.contracts.token;
+
+import dev.slipway.contracts.Json;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+
+/**
+ * A token's state on its Node, as the annotation {@value #ANNOTATION}. It is written only by compare-and-set, and it is
+ * where a restarted executor resumes. A closed mark stays, so that its token can never be opened again.
+ *
+ * @param ownsCordon whether this token set the cordon, and so may lift it
+ * @param outcome known from {@link Step#CLOSING} on
+ */
+public record Mark(
+        int format,
+        String token,
+        long sequence,
+        int attempt,
+        Step step,
+        boolean ownsCordon,
+        @Nullable Outcome outcome) {
+
+    public static final String ANNOTATION = "slipway.dev/token";
+    public static final int FORMAT = 1;
+
+    private static final Mark UNREADABLE = new Mark(FORMAT, "unreadable", 0, 0, Step.UNKNOWN, false, null);
+
+    /** Never fails: what cannot be understood is a mark at {@link Step#UNKNOWN}, which keeps its node out. */
+    public static Mark parse(String annotation) {
+        try {
+            Mark mark = Json.MAPPER.readValue(annotation, Mark.class);
+            return mark != null && mark.format == FORMAT ? mark : UNREADABLE;
+        } catch (JacksonException e) {
+            return UNREADABLE;
+        }
+    }
+
+    public String toJson() {
+        return Json.MAPPER.writeValueAsString(this);
+    }
+
+    public boolean isClosed() {
+        return step == Step.CLOSED;
+    }
+
+    public Mark advanceTo(Step next) {
+        return advance(next, outcome);
+    }
+
+    public Mark closing(Outcome result) {
+        return advance(Step.CLOSING, result);
+    }
+
+    private Mark advance(Step next, @Nullable Outcome result) {
+        if (next.compareTo(step) <= 0) {
+            throw new IllegalStateException("the mark of " + token + " cannot go from " + step + " to " + next);
+        }
+        return new Mark(format, token, sequence, attempt, next, ownsCordon, result);
+    }
+}

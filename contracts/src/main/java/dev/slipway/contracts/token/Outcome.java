@@ -1,0 +1,16 @@
+package dev.slipway.contracts.token;
+
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
+import dev.slipway.contracts.WireName;
+
+/** How a token ended. */
+public enum Outcome implements WireName {
+    /** The action was seen to have worked. */
+    VERIFIED,
+    /** No Job ran. */
+    UNTOUCHED,
+    /** A Job may have run, and the node is healthy, but nobody saw the action through. */
+    @JsonEnumDefaultValue
+    UNVERIFIED,
+    NODE_DELETED
+}

@@ -1,0 +1,23 @@
+package dev.slipway.contracts.fleet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ConcurrencyTest {
+
+    @ParameterizedTest
+    @CsvSource({"2, 10, 2", "25%, 10, 2", "25%, 12, 3", "1%, 10, 1", "100%, 10, 10"})
+    void aShareRoundsDownButLetsOneNodeGo(String text, int nodes, int limit) {
+        assertThat(Concurrency.parse(text).outOf(nodes)).isEqualTo(limit);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0", "-1", "0%", "101%", "1.5", "all", ""})
+    void nothingMeansUnlimited(String text) {
+        assertThatThrownBy(() -> Concurrency.parse(text)).hasMessageContaining("concurrency");
+    }
+}

@@ -1,0 +1,30 @@
+package dev.slipway.contracts.rollout;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.slipway.contracts.fleet.Version;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ActionTest {
+
+    private static final Version TARGET = Version.parse("v1.33.7+rke2r3");
+
+    @ParameterizedTest
+    @CsvSource({
+        ", rancher/rke2-upgrade:v1.33.7-rke2r3",
+        "mirror.example.com:5000/rke2-upgrade, mirror.example.com:5000/rke2-upgrade:v1.33.7-rke2r3",
+        "rke2-upgrade:patched, rke2-upgrade:patched"
+    })
+    void theVersionBecomesTheTagUnlessThereIsOne(String image, String reference) {
+        assertThat(new Action.Upgrade(TARGET, image).imageReference()).contains(reference);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "https://mirror.example.com/x", "two words", "rancher/", "x:v1.33.7+rke2r3"})
+    void refusesWhatNoRegistryWouldServe(String image) {
+        assertThatThrownBy(() -> new Action.Upgrade(TARGET, image)).hasMessageContaining("is not an image repository");
+    }
+}
