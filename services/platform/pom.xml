@@ -36,6 +36,13 @@
       <version>${cloudevents.version}</version>
     </dependency>
     <dependency>
+      <!-- The CloudEvents classes carry its annotations, and the compiler warns without them. -->
+      <groupId>com.google.code.findbugs</groupId>
+      <artifactId>jsr305</artifactId>
+      <version>3.0.2</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client</artifactId>
     </dependency>

@@ -1,0 +1,168 @@
+package dev.slipway.platform.kafka;
+
+import dev.slipway.contracts.Message;
+import dev.slipway.contracts.ShortId;
+import dev.slipway.contracts.Topic;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
+import org.springframework.kafka.core.DefaultKafkaProducerFactory;
+import org.springframework.kafka.core.KafkaTemplate;
+import org.springframework.kafka.listener.BatchMessageListener;
+import org.springframework.kafka.listener.ContainerProperties;
+import org.springframework.kafka.listener.KafkaMessageListenerContainer;
+import org.springframework.kafka.support.TopicPartitionOffset;
+
+/** One service's connection to the installation's topics. */
+public final class Kafka implements AutoCloseable {
+
+    private static final Duration REPLAY_PATIENCE = Duration.ofSeconds(60);
+
+    private final String service;
+    private final ClientConfigs configs;
+    private final Topics topics;
+    private final Wire wire;
+    private final String installation;
+    private final DefaultKafkaProducerFactory<String, byte[]> producers;
+    private final KafkaTemplate<String, byte[]> template;
+    private final List<KafkaMessageListenerContainer<String, byte[]>> followers = new CopyOnWriteArrayList<>();
+
+    private Kafka(String service, ClientConfigs configs, Topics topics, String kafkaClusterId) {
+        this.service = service;
+        this.configs = configs;
+        this.topics = topics;
+        this.wire = new Wire(topics, service);
+        this.installation = ShortId.of(kafkaClusterId, topics.prefix());
+        this.producers = new DefaultKafkaProducerFactory<>(configs.producer());
+        this.producers.setPhysicalCloseTimeout(1);
+        this.template = new KafkaTemplate<>(producers);
+    }
+
+    /** Reaches the broker and creates the topics that are missing. */
+    public static Kafka connect(KafkaSettings settings, String service) {
+        ClientConfigs configs = new ClientConfigs(settings);
+        try (Admin admin = Admin.create(configs.admin())) {
+            return new Kafka(
+                    service,
+                    configs,
+                    Topics.ensure(admin, settings),
+                    admin.describeCluster().clusterId().get());
+        } catch (ExecutionException e) {
+            throw new KafkaException("cannot set up " + settings + ": " + e.getMessage(), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new KafkaException("interrupted while setting up " + settings, e);
+        }
+    }
+
+    public String service() {
+        return service;
+    }
+
+    /** The installation's id. It follows from the Kafka cluster and the prefix, so a restore keeps it and a loss does not. */
+    public String installation() {
+        return installation;
+    }
+
+    public ClientConfigs configs() {
+        return configs;
+    }
+
+    public Topics topics() {
+        return topics;
+    }
+
+    public Wire wire() {
+        return wire;
+    }
+
+    /** Writes one message outside any transaction, and returns when the broker has it. */
+    public void send(Message message) {
+        try {
+            template.send(wire.encode(message)).get(20, TimeUnit.SECONDS);
+        } catch (ExecutionException | TimeoutException | org.springframework.kafka.KafkaException e) {
+            throw new KafkaException("Kafka did not confirm the write", e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new KafkaException("interrupted while writing to Kafka", e);
+        }
+    }
+
+    /**
+     * Hands every partition of the topics to the listener, a batch at a time, until this is closed. What compacted topics
+     * hold already arrives before this returns; a log is followed from its present end.
+     */
+    public void follow(Set<Topic> followed, Consumer<List<Entry>> listener) {
+        List<TopicPartition> partitions = followed.stream()
+                .flatMap(topic ->
+                        IntStream.range(0, topics.partitions()).mapToObj(number -> topics.partition(topic, number)))
+                .toList();
+        Map<TopicPartition, Long> positions = replay(partitions, records -> listener.accept(decode(records)));
+
+        ContainerProperties properties = new ContainerProperties(positions.entrySet().stream()
+                .map(at -> new TopicPartitionOffset(
+                        at.getKey().topic(), at.getKey().partition(), at.getValue()))
+                .toArray(TopicPartitionOffset[]::new));
+        properties.setAckMode(ContainerProperties.AckMode.MANUAL);
+        properties.setMessageListener(
+                (BatchMessageListener<String, byte[]>) records -> listener.accept(decode(records)));
+        var container = new KafkaMessageListenerContainer<String, byte[]>(
+                new DefaultKafkaConsumerFactory<>(configs.reader()), properties);
+        container.setBeanName(service + "-follower");
+        followers.add(container);
+        container.start();
+    }
+
+    /** Reads compacted partitions to their present end, passes over logs, and returns where each partition goes on. */
+    public Map<TopicPartition, Long> replay(
+            List<TopicPartition> partitions, Consumer<List<ConsumerRecord<String, byte[]>>> sink) {
+        Map<String, Object> config = configs.reader();
+        // Closing waits for the fetch in flight, which at the end of a log would hang for half a second.
+        config.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 10);
+        try (var consumer = new KafkaConsumer<String, byte[]>(config)) {
+            consumer.assign(partitions);
+            Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
+            ends.forEach((partition, end) ->
+                    consumer.seek(partition, topics.named(partition.topic()).compacted() ? 0 : end));
+            Instant lastProgress = Instant.now();
+            while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
+                List<ConsumerRecord<String, byte[]>> records = new ArrayList<>();
+                consumer.poll(Duration.ofMillis(20)).forEach(records::add);
+                if (!records.isEmpty()) {
+                    sink.accept(records);
+                    lastProgress = Instant.now();
+                } else if (Instant.now().isAfter(lastProgress.plus(REPLAY_PATIENCE))) {
+                    throw new KafkaException("the broker stopped answering while " + service + " loaded its state");
+                }
+            }
+            return partitions.stream().collect(Collectors.toMap(partition -> partition, consumer::position));
+        }
+    }
+
+    @Override
+    public void close() {
+        followers.forEach(KafkaMessageListenerContainer::stop);
+        producers.destroy();
+    }
+
+    private List<Entry> decode(List<ConsumerRecord<String, byte[]>> records) {
+        return records.stream().map(wire::decode).toList();
+    }
+}

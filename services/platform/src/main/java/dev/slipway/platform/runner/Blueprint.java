@@ -1,0 +1,26 @@
+package dev.slipway.platform.runner;
+
+import dev.slipway.contracts.Topic;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a service gives the {@link Runner}.
+ *
+ * @param owns the compacted topics that only this service writes: its state
+ * @param follows the compacted topics of others that it reads
+ * @param inbox the log of its commands, if it takes any
+ * @param machines makes a cell's machine, on the cell's thread
+ */
+public record Blueprint(
+        Set<Topic> owns, Set<Topic> follows, @Nullable Topic inbox, Function<Cell, Machine> machines) {
+
+    /** The topics that the service subscribes to. The first one's offset goes into every transaction. */
+    List<Topic> inputs() {
+        return Stream.concat(Stream.ofNullable(inbox), follows.stream().sorted())
+                .toList();
+    }
+}

@@ -1,0 +1,202 @@
+package dev.slipway.platform.runner;
+
+import dev.slipway.contracts.Document;
+import dev.slipway.contracts.Message;
+import dev.slipway.contracts.internal.Command;
+import dev.slipway.platform.kafka.Entry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
+
+/** One cluster's place in a partition: its documents, its mail, and the thread on which its machine runs. */
+public final class Cell {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Cell.class);
+    private static final Duration PAUSE_AFTER_FAULT = Duration.ofSeconds(5);
+
+    sealed interface Mail {}
+
+    record Changed(Document document) implements Mail {}
+
+    record Deleted(Entry.Tombstone tombstone) implements Mail {}
+
+    record Asked(Command command, long offset) implements Mail {}
+
+    private record Woken() implements Mail {}
+
+    private final String key;
+    private final Shard shard;
+    private final Documents documents = new Documents();
+    private final BlockingQueue<List<Mail>> mailbox = new LinkedBlockingQueue<>();
+    private final Deque<Asked> commands = new ArrayDeque<>();
+    private final Thread thread;
+    private volatile boolean stopping;
+    private @Nullable Asked unhandled;
+
+    Cell(String key, Shard shard) {
+        this.key = key;
+        this.shard = shard;
+        this.thread = Thread.ofVirtual().name(shard.name() + "-" + key).unstarted(this::run);
+    }
+
+    /** The {@link Message#partitionKey()} of its mail: a cluster's id, as a rule. */
+    public String key() {
+        return key;
+    }
+
+    /** They change only between steps and by {@link #publish}. For the machine's thread alone. */
+    public Documents documents() {
+        return documents;
+    }
+
+    public boolean onStandby() {
+        return shard.standby().isOn();
+    }
+
+    /** Asks for another step. Any thread may. */
+    public void wake() {
+        mailbox.add(List.of(new Woken()));
+    }
+
+    /**
+     * Commits a change of state together with the messages that it causes, and returns once they are durable. Nothing is
+     * written when nothing differs. If the commit fails, the step is abandoned and the partition loads afresh.
+     *
+     * @param own all the documents that the service now has for this cluster. Those that changed are written, in this
+     *     order, and those left out get tombstones
+     */
+    public void publish(Collection<? extends Document> own, List<? extends Message> messages) {
+        List<? extends Document> changed =
+                own.stream().filter(document -> !documents.holds(document)).toList();
+        List<Entry.Tombstone> gone = documents.surplus(shard.blueprint().owns(), own);
+        List<ProducerRecord<String, byte[]>> records = new ArrayList<>();
+        gone.forEach(tombstone -> records.add(shard.wire().encode(tombstone)));
+        changed.forEach(document -> records.add(shard.wire().encode(document)));
+        messages.forEach(message -> records.add(shard.wire().encode(message)));
+        if (!records.isEmpty() || unhandled != null) {
+            commit(records);
+        }
+        gone.forEach(documents::remove);
+        changed.forEach(documents::put);
+    }
+
+    /** Returns only if no other replica has taken this cluster over. */
+    public void confirmOwnership() {
+        shard.committer().commit(List.of(), OptionalLong.empty());
+    }
+
+    void deliver(List<Mail> mail) {
+        mailbox.add(mail);
+    }
+
+    boolean hasMail() {
+        return !mailbox.isEmpty();
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    void stop() {
+        stopping = true;
+        thread.interrupt();
+    }
+
+    void awaitEnd(Instant deadline) throws InterruptedException {
+        if (!thread.join(Duration.between(Instant.now(), deadline))) {
+            LOG.warn("The machine of {} is slow to stop; it can no longer publish", key);
+        }
+    }
+
+    private void run() {
+        MDC.put("cluster", key);
+        String lastFault = "";
+        while (!stopping) {
+            try {
+                runMachine();
+                return;
+            } catch (Committer.Closed | InterruptedException e) {
+                return;
+            } catch (RuntimeException e) {
+                if (!stopping && !lastFault.equals(e.toString())) {
+                    LOG.error(
+                            "The machine of {} failed and will start again; the same fault is not logged twice",
+                            key,
+                            e);
+                }
+                lastFault = e.toString();
+            }
+            try {
+                // A command that broke the machine once would do so again.
+                markHandled();
+                Thread.sleep(PAUSE_AFTER_FAULT);
+                wake();
+            } catch (Committer.Closed | InterruptedException e) {
+                return;
+            }
+        }
+    }
+
+    private void runMachine() throws InterruptedException {
+        Machine machine = shard.blueprint().machines().apply(this);
+        try {
+            Optional<Instant> alarm = Optional.empty();
+            while (!stopping) {
+                collectMail(alarm);
+                Asked asked = commands.poll();
+                unhandled = asked;
+                alarm = machine.step(asked == null ? null : asked.command());
+                markHandled();
+                if (alarm.isEmpty() && commands.isEmpty() && documents.isEmpty() && shard.retire(this)) {
+                    return;
+                }
+            }
+        } finally {
+            // Closing may have a last call to make, which the interrupt would cut short.
+            Thread.interrupted();
+            machine.close();
+        }
+    }
+
+    private void collectMail(Optional<Instant> alarm) throws InterruptedException {
+        long patience = alarm.map(at -> Duration.between(Instant.now(), at).toMillis() + 1)
+                .orElse(Long.MAX_VALUE);
+        List<Mail> batch = mailbox.poll(commands.isEmpty() ? patience : 0, TimeUnit.MILLISECONDS);
+        for (; batch != null; batch = mailbox.poll()) {
+            for (Mail mail : batch) {
+                switch (mail) {
+                    case Changed(Document document) -> documents.put(document);
+                    case Deleted(Entry.Tombstone tombstone) -> documents.remove(tombstone);
+                    case Asked asked -> commands.add(asked);
+                    case Woken() -> {}
+                }
+            }
+        }
+    }
+
+    private void markHandled() {
+        if (unhandled != null) {
+            commit(List.of());
+        }
+    }
+
+    private void commit(List<ProducerRecord<String, byte[]>> records) {
+        shard.committer()
+                .commit(records, unhandled == null ? OptionalLong.empty() : OptionalLong.of(unhandled.offset()));
+        unhandled = null;
+    }
+}

@@ -1,0 +1,143 @@
+package dev.slipway.platform.runner;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * A partition's one transactional producer. Whatever the cells hand in while a transaction is under way goes into the
+ * next one together, so a busy partition pays for few commits.
+ *
+ * <p>Every transaction carries the partition's offset and the group's generation, even when only a timer caused it.
+ * The producer's epoch alone would not do: a stale replica that initialises late takes the epoch, but has no generation.
+ * After any failure the outcome is unknown, so the committer closes for good and the partition is loaded again.
+ */
+final class Committer implements AutoCloseable {
+
+    /** This replica can no longer write for the partition. */
+    static final class Closed extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        Closed() {
+            super("the partition is no longer this replica's");
+        }
+    }
+
+    private record Request(
+            List<ProducerRecord<String, byte[]>> records, OptionalLong handled, CompletableFuture<Boolean> committed) {}
+
+    private final KafkaProducer<String, byte[]> producer;
+    private final TopicPartition input;
+    private final ConsumerGroupMetadata generation;
+    private final Consumer<RuntimeException> onFailure;
+    private final BlockingQueue<Request> requests = new LinkedBlockingQueue<>();
+    private final InboxPosition position = new InboxPosition();
+    private final Thread thread;
+    private volatile boolean closed;
+
+    Committer(
+            String name,
+            KafkaProducer<String, byte[]> producer,
+            TopicPartition input,
+            ConsumerGroupMetadata generation,
+            Consumer<RuntimeException> onFailure) {
+        this.producer = producer;
+        this.input = input;
+        this.generation = generation;
+        this.onFailure = onFailure;
+        // The producer waits inside monitors, which would pin a virtual thread's carrier on Java 21.
+        this.thread = Thread.ofPlatform().name(name + "-committer").daemon().unstarted(this::run);
+    }
+
+    /** Fences the last owner and settles its open transaction. Only then is the partition's state safe to read. */
+    void takeOver() {
+        producer.initTransactions();
+        thread.start();
+    }
+
+    InboxPosition position() {
+        return position;
+    }
+
+    /** Waits for the commit. {@code handled} is the offset of a command that these records deal with. */
+    void commit(List<ProducerRecord<String, byte[]>> records, OptionalLong handled) {
+        try {
+            if (submit(records, handled).get()) {
+                return;
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(e);
+        }
+        throw new Closed();
+    }
+
+    /** Completes with whether the records are known to be committed. */
+    CompletableFuture<Boolean> submit(List<ProducerRecord<String, byte[]>> records, OptionalLong handled) {
+        Request request = new Request(records, handled, new CompletableFuture<>());
+        requests.add(request);
+        if (closed) {
+            request.committed.complete(false);
+        }
+        return request.committed;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        requests.add(new Request(List.of(), OptionalLong.empty(), new CompletableFuture<>()));
+        try {
+            // A transaction left open would hold up the partition's readers until it times out.
+            thread.join(2000);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        producer.close(Duration.ZERO);
+    }
+
+    private void run() {
+        List<Request> batch = new ArrayList<>();
+        try {
+            for (batch.add(requests.take()); !closed; batch.add(requests.take())) {
+                requests.drainTo(batch);
+                transact(batch);
+                batch.forEach(request -> request.committed.complete(true));
+                batch.clear();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (RuntimeException e) {
+            if (!closed) {
+                onFailure.accept(e);
+            }
+        } finally {
+            closed = true;
+            requests.drainTo(batch);
+            batch.forEach(request -> request.committed.complete(false));
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A failed send fails the commit.
+    private void transact(List<Request> batch) {
+        producer.beginTransaction();
+        for (Request request : batch) {
+            request.records.forEach(producer::send);
+            request.handled.ifPresent(position::handled);
+        }
+        producer.sendOffsetsToTransaction(Map.of(input, new OffsetAndMetadata(position.resumeAt())), generation);
+        producer.commitTransaction();
+    }
+}

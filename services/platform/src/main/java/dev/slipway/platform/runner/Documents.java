@@ -1,0 +1,68 @@
+package dev.slipway.platform.runner;
+
+import dev.slipway.contracts.Document;
+import dev.slipway.contracts.MessageTypes;
+import dev.slipway.contracts.Topic;
+import dev.slipway.platform.kafka.Entry;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The latest of each document of one cluster, from the topics that a service owns or follows. */
+public final class Documents {
+
+    private final Map<Topic, SortedMap<String, Document>> byTopic = new EnumMap<>(Topic.class);
+
+    /** In the order of their keys. */
+    public <T extends Document> List<T> all(Class<T> type) {
+        return matching(type).toList();
+    }
+
+    /** For a type of which a cluster has one at most. */
+    public <T extends Document> Optional<T> one(Class<T> type) {
+        return matching(type).findFirst();
+    }
+
+    boolean isEmpty() {
+        return byTopic.values().stream().allMatch(Map::isEmpty);
+    }
+
+    boolean holds(Document document) {
+        return document.equals(on(MessageTypes.topicOf(document.getClass())).get(document.key()));
+    }
+
+    /** Tombstones for the documents on these topics that are not among those to keep. */
+    List<Entry.Tombstone> surplus(Set<Topic> topics, Collection<? extends Document> keep) {
+        Set<Entry.Tombstone> kept = keep.stream().map(Entry.Tombstone::of).collect(Collectors.toSet());
+        return topics.stream()
+                .flatMap(topic -> on(topic).keySet().stream().map(key -> new Entry.Tombstone(topic, key)))
+                .filter(tombstone -> !kept.contains(tombstone))
+                .toList();
+    }
+
+    void put(Document document) {
+        on(MessageTypes.topicOf(document.getClass())).put(document.key(), document);
+    }
+
+    void remove(Entry.Tombstone tombstone) {
+        on(tombstone.topic()).remove(tombstone.key());
+    }
+
+    private <T extends Document> Stream<T> matching(Class<T> type) {
+        return byTopic.values().stream()
+                .flatMap(topic -> topic.values().stream())
+                .filter(type::isInstance)
+                .map(type::cast);
+    }
+
+    private SortedMap<String, Document> on(Topic topic) {
+        return byTopic.computeIfAbsent(topic, unused -> new TreeMap<>());
+    }
+}

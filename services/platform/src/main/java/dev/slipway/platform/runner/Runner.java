@@ -1,0 +1,176 @@
+package dev.slipway.platform.runner;
+
+import dev.slipway.platform.kafka.Kafka;
+import dev.slipway.platform.kafka.Topics;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
+import org.springframework.kafka.listener.BatchMessageListener;
+import org.springframework.kafka.listener.ConsumerAwareRebalanceListener;
+import org.springframework.kafka.listener.ContainerProperties;
+import org.springframework.kafka.listener.KafkaMessageListenerContainer;
+
+/**
+ * A service's member of its consumer group. Every rebalance takes all partitions away and hands them out again, and any
+ * failure of a partition asks for a rebalance: there is one way to start, and it is also the way to recover.
+ */
+public final class Runner implements SmartLifecycle {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
+    private static final Duration STOP_PATIENCE = Duration.ofSeconds(4);
+
+    private final Kafka kafka;
+    private final Blueprint blueprint;
+    private final Standby standby;
+    private final KafkaMessageListenerContainer<String, byte[]> container;
+    private final Map<Integer, Shard> shards = new ConcurrentHashMap<>();
+
+    public Runner(Kafka kafka, Standby standby, Blueprint blueprint) {
+        this.kafka = kafka;
+        this.blueprint = blueprint;
+        this.standby = standby;
+
+        ContainerProperties properties = new ContainerProperties(
+                blueprint.inputs().stream().map(kafka.topics()::nameOf).toArray(String[]::new));
+        // Offsets are committed by the partitions' transactions, never by the container.
+        properties.setAckMode(ContainerProperties.AckMode.MANUAL);
+        properties.setAssignmentCommitOption(ContainerProperties.AssignmentCommitOption.NEVER);
+        properties.setPollTimeout(1000);
+        properties.setConsumerRebalanceListener(new Ownership());
+        properties.setMessageListener((BatchMessageListener<String, byte[]>) this::deliver);
+        String group = kafka.topics().prefix() + "." + kafka.service();
+        container = new KafkaMessageListenerContainer<>(
+                new DefaultKafkaConsumerFactory<>(kafka.configs().groupMember(group)), properties);
+        container.setBeanName(kafka.service());
+    }
+
+    @Override
+    public void start() {
+        standby.onLift(() -> shards.values().forEach(Shard::wakeAll));
+        container.start();
+    }
+
+    @Override
+    public void stop() {
+        container.stop();
+        release();
+    }
+
+    @Override
+    public boolean isRunning() {
+        return container.isRunning();
+    }
+
+    private void deliver(List<ConsumerRecord<String, byte[]>> records) {
+        records.stream()
+                .collect(Collectors.groupingBy(ConsumerRecord::partition))
+                .forEach((partition, batch) -> {
+                    Shard shard = shards.get(partition);
+                    // Without a shard a rebalance is on its way, and these will be read again.
+                    if (shard != null) {
+                        shard.deliver(batch);
+                    }
+                });
+    }
+
+    private void take(Consumer<?, ?> consumer, Set<Integer> partitions) {
+        Topics topics = kafka.topics();
+        partitions.forEach(partition -> shards.put(
+                partition, new Shard(kafka, blueprint, standby, partition, consumer.groupMetadata(), this::reload)));
+        try (ExecutorService sideBySide = Executors.newCachedThreadPool()) {
+            CompletableFuture.allOf(shards.values().stream()
+                            .map(shard -> CompletableFuture.runAsync(shard.committer()::takeOver, sideBySide))
+                            .toArray(CompletableFuture<?>[]::new))
+                    .join();
+        }
+        List<TopicPartition> stored = Stream.concat(blueprint.owns().stream(), blueprint.follows().stream())
+                .flatMap(topic -> partitions.stream().map(partition -> topics.partition(topic, partition)))
+                .toList();
+        Set<TopicPartition> assigned = consumer.assignment();
+        kafka.replay(stored, this::deliver).forEach((partition, position) -> {
+            if (assigned.contains(partition)) {
+                consumer.seek(partition, position);
+            }
+        });
+        shards.forEach((partition, shard) -> {
+            shard.committer()
+                    .position()
+                    .startAt(consumer.position(
+                            topics.partition(blueprint.inputs().getFirst(), partition)));
+            shard.start();
+        });
+        LOG.info("{} owns partitions {}", kafka.service(), partitions);
+    }
+
+    private void release() {
+        List<Shard> owned = List.copyOf(shards.values());
+        shards.clear();
+        Instant deadline = Instant.now().plus(STOP_PATIENCE);
+        try {
+            for (Cell cell :
+                    owned.stream().flatMap(shard -> shard.stop().stream()).toList()) {
+                cell.awaitEnd(deadline);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        owned.forEach(shard -> shard.committer().close());
+    }
+
+    private void reload(RuntimeException cause) {
+        LOG.warn("{} drops its state and rejoins its group: {}", kafka.service(), cause.toString());
+        // The rebalance has to wait for the broker; the machines must not act on their own until then.
+        shards.values().forEach(Shard::stop);
+        container.enforceRebalance();
+    }
+
+    private final class Ownership implements ConsumerAwareRebalanceListener {
+
+        @Override
+        public void onPartitionsAssigned(Consumer<?, ?> consumer, Collection<TopicPartition> assigned) {
+            release();
+            if (assigned.isEmpty()) {
+                return;
+            }
+            try {
+                take(
+                        consumer,
+                        assigned.stream()
+                                .map(TopicPartition::partition)
+                                .collect(Collectors.toCollection(TreeSet::new)));
+            } catch (KafkaException | CompletionException e) {
+                release();
+                reload(e);
+            }
+        }
+
+        @Override
+        public void onPartitionsRevokedBeforeCommit(Consumer<?, ?> consumer, Collection<TopicPartition> revoked) {
+            release();
+        }
+
+        @Override
+        public void onPartitionsLost(Consumer<?, ?> consumer, Collection<TopicPartition> lost) {
+            release();
+        }
+    }
+}
