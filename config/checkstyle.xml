@@ -37,7 +37,10 @@
     <module name="SimplifyBooleanExpression"/>
     <module name="SimplifyBooleanReturn"/>
     <module name="StringLiteralEquality"/>
-    <module name="UnusedLocalVariable"/>
+    <module name="UnusedLocalVariable">
+      <!-- Java 21 cannot leave a pattern variable unnamed. -->
+      <property name="jdkVersion" value="21"/>
+    </module>
     <module name="IllegalToken">
       <!-- Assertions are off in production; an invariant throws. -->
       <property name="tokens" value="LITERAL_ASSERT"/>
