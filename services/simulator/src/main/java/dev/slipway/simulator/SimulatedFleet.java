@@ -1,0 +1,41 @@
+package dev.slipway.simulator;
+
+import dev.slipway.simulator.api.ClusterApi;
+import dev.slipway.simulator.api.LightApiServer;
+import dev.slipway.simulator.cluster.ClusterSpec;
+import dev.slipway.simulator.kubelet.Kubelets;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** Simulated clusters behind one light API server on loopback. Clusters may be added from several threads. */
+public final class SimulatedFleet implements AutoCloseable {
+
+    private final LightApiServer server;
+    private final List<SimulatedCluster> clusters = new CopyOnWriteArrayList<>();
+
+    private SimulatedFleet(LightApiServer server) {
+        this.server = server;
+    }
+
+    public static SimulatedFleet start() {
+        return new SimulatedFleet(LightApiServer.start());
+    }
+
+    /** Returns once every node of the new cluster is Ready. */
+    public SimulatedCluster add(ClusterSpec spec) {
+        ClusterApi api = server.add(spec.name(), spec.version());
+        var cluster = new SimulatedCluster(spec.name(), api, Kubelets.start(api.kubeconfig(), spec));
+        clusters.add(cluster);
+        return cluster;
+    }
+
+    public List<SimulatedCluster> clusters() {
+        return List.copyOf(clusters);
+    }
+
+    @Override
+    public void close() {
+        clusters.forEach(cluster -> cluster.kubelets().close());
+        server.close();
+    }
+}

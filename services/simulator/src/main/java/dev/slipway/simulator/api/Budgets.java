@@ -1,0 +1,104 @@
+package dev.slipway.simulator.api;
+
+import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.StatusCauseBuilder;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetStatus;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetStatusBuilder;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** PodDisruptionBudgets: their status, and their verdict on an eviction. */
+final class Budgets {
+
+    private final Store store;
+
+    Budgets(Store store) {
+        this.store = store;
+    }
+
+    void reconcile(String namespace, Writes writes) {
+        List<PodDisruptionBudget> budgets = store.list(Kind.PODDISRUPTIONBUDGETS, namespace, PodDisruptionBudget.class);
+        if (budgets.isEmpty()) {
+            return;
+        }
+        List<Pod> pods = store.list(Kind.PODS, namespace, Pod.class);
+        for (PodDisruptionBudget budget : budgets) {
+            budget.setStatus(status(
+                    budget, pods.stream().filter(pod -> covers(budget, pod)).toList()));
+            writes.updateStatus(budget);
+        }
+    }
+
+    /** Throws unless the pod may go now. The status is never behind, since controllers run within each write. */
+    void checkEviction(Pod pod) {
+        if (!PodFacts.isActive(pod) || PodFacts.isIn(pod, "Pending")) {
+            return;
+        }
+        List<PodDisruptionBudget> budgets =
+                store
+                        .list(Kind.PODDISRUPTIONBUDGETS, pod.getMetadata().getNamespace(), PodDisruptionBudget.class)
+                        .stream()
+                        .filter(budget -> covers(budget, pod))
+                        .toList();
+        if (budgets.size() > 1) {
+            throw new ApiFailure(
+                    500,
+                    "",
+                    "This pod has more than one PodDisruptionBudget, which the eviction subresource does not support.");
+        }
+        if (!budgets.isEmpty() && !allows(budgets.getFirst(), pod)) {
+            PodDisruptionBudgetStatus status = budgets.getFirst().getStatus();
+            String cause = "The disruption budget %s needs %d healthy pods and has %d currently"
+                    .formatted(
+                            budgets.getFirst().getMetadata().getName(),
+                            status.getDesiredHealthy(),
+                            status.getCurrentHealthy());
+            throw new ApiFailure(
+                    429,
+                    "TooManyRequests",
+                    "Cannot evict pod as it would violate the pod's disruption budget.",
+                    new StatusCauseBuilder()
+                            .withReason("DisruptionBudget")
+                            .withMessage(cause)
+                            .build());
+        }
+    }
+
+    private static boolean allows(PodDisruptionBudget budget, Pod pod) {
+        PodDisruptionBudgetStatus status = budget.getStatus();
+        boolean unhealthyMayGo = "AlwaysAllow".equals(budget.getSpec().getUnhealthyPodEvictionPolicy())
+                || (status.getDesiredHealthy() > 0 && status.getCurrentHealthy() >= status.getDesiredHealthy());
+        return status.getDisruptionsAllowed() > 0 || (!PodFacts.isHealthy(pod) && unhealthyMayGo);
+    }
+
+    private static boolean covers(PodDisruptionBudget budget, Pod pod) {
+        return Selectors.selects(budget.getSpec().getSelector(), pod);
+    }
+
+    private static PodDisruptionBudgetStatus status(PodDisruptionBudget budget, List<Pod> pods) {
+        // Replacements are made at once, so the active pods are as many as their workloads want.
+        int expected = (int) pods.stream().filter(PodFacts::isActive).count();
+        int healthy = (int) pods.stream().filter(PodFacts::isHealthy).count();
+        int desired = budget.getSpec().getMaxUnavailable() == null
+                ? count(budget.getSpec().getMinAvailable(), expected)
+                : Math.max(0, expected - count(budget.getSpec().getMaxUnavailable(), expected));
+        return new PodDisruptionBudgetStatusBuilder()
+                .withObservedGeneration(budget.getMetadata().getGeneration())
+                .withExpectedPods(expected)
+                .withCurrentHealthy(healthy)
+                .withDesiredHealthy(desired)
+                .withDisruptionsAllowed(Math.max(0, healthy - desired))
+                .build();
+    }
+
+    private static int count(@Nullable IntOrString amount, int total) {
+        if (amount == null) {
+            return 0;
+        }
+        return amount.getIntVal() != null
+                ? amount.getIntVal()
+                : Math.ceilDiv(Integer.parseInt(amount.getStrVal().replace("%", "")) * total, 100);
+    }
+}

@@ -1,0 +1,46 @@
+package dev.slipway.simulator.api;
+
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.function.BiConsumer;
+
+/** Runs the controllers over the namespaces that changed, until nothing changes any more. */
+final class Controllers {
+
+    private final Set<String> changed = new LinkedHashSet<>();
+    private final Store store = new Store(this::noteChange);
+    private final Writes writes = new Writes(store, false);
+    private final WorkloadController workloads = new WorkloadController(store, writes);
+    private final Budgets budgets = new Budgets(store);
+    private final JobController jobs;
+
+    /** @param later runs a task after a delay, under the cluster's lock, and then calls {@link #settle} */
+    Controllers(BiConsumer<Duration, Runnable> later) {
+        jobs = new JobController(
+                store, writes, (namespace, delay) -> later.accept(delay, () -> changed.add(namespace)));
+    }
+
+    /** The store whose changes these controllers follow. */
+    Store store() {
+        return store;
+    }
+
+    void settle() {
+        while (!changed.isEmpty()) {
+            String namespace = changed.iterator().next();
+            changed.remove(namespace);
+            jobs.reconcile(namespace);
+            workloads.reconcile(namespace);
+            budgets.reconcile(namespace, writes);
+        }
+    }
+
+    private void noteChange(Stored object) {
+        switch (object.kind()) {
+            case PODS, JOBS, DAEMONSETS, REPLICASETS, PODDISRUPTIONBUDGETS -> changed.add(object.namespace());
+            case NODES -> store.list(Kind.NAMESPACES, "").forEach(namespace -> changed.add(namespace.name()));
+            case NAMESPACES, EVENTS, LEASES, SELFSUBJECTACCESSREVIEWS -> {}
+        }
+    }
+}

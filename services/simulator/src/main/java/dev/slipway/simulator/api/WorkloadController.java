@@ -1,0 +1,95 @@
+package dev.slipway.simulator.api;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Taint;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
+import io.fabric8.kubernetes.client.readiness.Readiness;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Keeps the pods of ReplicaSets and DaemonSets in being, and finds a node for every pod that has none. */
+final class WorkloadController {
+
+    private final Store store;
+    private final Writes writes;
+
+    WorkloadController(Store store, Writes writes) {
+        this.store = store;
+        this.writes = writes;
+    }
+
+    void reconcile(String namespace) {
+        List<Pod> active = store.list(Kind.PODS, namespace, Pod.class).stream()
+                .filter(PodFacts::isActive)
+                .toList();
+        store.list(Kind.REPLICASETS, namespace, ReplicaSet.class).forEach(set -> scale(set, active));
+        store.list(Kind.DAEMONSETS, namespace, DaemonSet.class).forEach(set -> spread(set, active));
+        active.stream()
+                .filter(pod -> pod.getSpec().getNodeName() == null
+                        && store.find(Kind.PODS, namespace, pod.getMetadata().getName())
+                                .isPresent())
+                .forEach(pod -> place(pod, active));
+    }
+
+    private void scale(ReplicaSet set, List<Pod> active) {
+        List<Pod> own = PodFacts.ownedBy(set.getMetadata().getUid(), active);
+        int wanted = Objects.requireNonNullElse(set.getSpec().getReplicas(), 1);
+        for (int n = own.size(); n < wanted; n++) {
+            writes.create(PodFacts.fromTemplate(set, set.getSpec().getTemplate()));
+        }
+        own.stream().skip(wanted).forEach(writes::delete);
+    }
+
+    private void spread(DaemonSet set, List<Pod> active) {
+        Set<String> covered = PodFacts.ownedBy(set.getMetadata().getUid(), active).stream()
+                .map(pod -> pod.getSpec().getNodeName())
+                .collect(Collectors.toSet());
+        for (Stored node : store.list(Kind.NODES, "")) {
+            if (!covered.contains(node.name())) {
+                Pod pod = PodFacts.fromTemplate(set, set.getSpec().getTemplate());
+                pod.getSpec().setNodeName(node.name());
+                writes.create(pod);
+            }
+        }
+    }
+
+    /** Picks the fitting node with the fewest pods of the same namespace. */
+    private void place(Pod pod, List<Pod> neighbours) {
+        store.list(Kind.NODES, "", Node.class).stream()
+                .filter(node -> fits(pod, node))
+                .map(node -> node.getMetadata().getName())
+                .min(Comparator.comparingLong(node -> neighbours.stream()
+                        .filter(other -> node.equals(other.getSpec().getNodeName()))
+                        .count()))
+                .ifPresent(node -> {
+                    pod.getSpec().setNodeName(node);
+                    writes.update(pod);
+                });
+    }
+
+    private static boolean fits(Pod pod, Node node) {
+        return Readiness.isNodeReady(node)
+                && !Boolean.TRUE.equals(node.getSpec().getUnschedulable())
+                && node.getMetadata()
+                        .getLabels()
+                        .entrySet()
+                        .containsAll(pod.getSpec().getNodeSelector().entrySet())
+                && node.getSpec().getTaints().stream().allMatch(taint -> tolerates(pod, taint));
+    }
+
+    private static boolean tolerates(Pod pod, Taint taint) {
+        return "PreferNoSchedule".equals(taint.getEffect())
+                || pod.getSpec().getTolerations().stream()
+                        .anyMatch(toleration -> (toleration.getKey() == null
+                                        || toleration.getKey().equals(taint.getKey()))
+                                && (toleration.getEffect() == null
+                                        || toleration.getEffect().equals(taint.getEffect()))
+                                && ("Exists".equals(toleration.getOperator())
+                                        || Objects.equals(toleration.getValue(), taint.getValue())));
+    }
+}

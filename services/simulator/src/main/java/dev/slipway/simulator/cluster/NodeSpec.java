@@ -1,0 +1,68 @@
+package dev.slipway.simulator.cluster;
+
+import io.fabric8.kubernetes.api.model.Taint;
+import io.fabric8.kubernetes.api.model.TaintBuilder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One simulated node.
+ *
+ * @param version the version that it starts on, when that is not the cluster's
+ */
+public record NodeSpec(
+        String name,
+        Set<Role> roles,
+        Map<String, String> labels,
+        List<Taint> taints,
+        @Nullable String version) {
+
+    public NodeSpec {
+        if (roles.isEmpty()) {
+            throw new IllegalArgumentException("Node " + name + " needs at least one role");
+        }
+        roles = Set.copyOf(roles);
+        labels = Map.copyOf(labels);
+        taints = List.copyOf(taints);
+    }
+
+    public static NodeSpec of(String name, Role... roles) {
+        return new NodeSpec(name, Set.of(roles), Map.of(), List.of(), null);
+    }
+
+    public NodeSpec inZone(String zone) {
+        return labelled("topology.kubernetes.io/zone", zone);
+    }
+
+    public NodeSpec labelled(String key, String value) {
+        var more = new HashMap<>(labels);
+        more.put(key, value);
+        return new NodeSpec(name, roles, more, taints, version);
+    }
+
+    public NodeSpec tainted(String key, String value, String effect) {
+        var more = new ArrayList<>(taints);
+        more.add(new TaintBuilder()
+                .withKey(key)
+                .withValue(value)
+                .withEffect(effect)
+                .build());
+        return new NodeSpec(name, roles, labels, more, version);
+    }
+
+    public NodeSpec onVersion(String ownVersion) {
+        return new NodeSpec(name, roles, labels, taints, ownVersion);
+    }
+
+    public boolean has(Role role) {
+        return roles.contains(role);
+    }
+
+    public boolean isServer() {
+        return has(Role.ETCD) || has(Role.CONTROL_PLANE);
+    }
+}

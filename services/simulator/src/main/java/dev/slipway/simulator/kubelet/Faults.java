@@ -1,0 +1,30 @@
+package dev.slipway.simulator.kubelet;
+
+import dev.slipway.simulator.cluster.Timing;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** What is staged on one node. Only its event loop touches this; {@link Kubelet} explains each field. */
+final class Faults {
+
+    @Nullable
+    String pullError;
+
+    @Nullable
+    String upgradeFailure;
+
+    boolean killUpgradePods;
+    boolean holdUpgrades;
+    boolean stayDown;
+    boolean notReady;
+    boolean voterUnhealthy;
+    boolean podsUnready;
+    Duration flapTime = Duration.ZERO;
+    Duration podStartDelay;
+    Duration restartTime;
+
+    Faults(Timing timing) {
+        podStartDelay = timing.podStart();
+        restartTime = timing.restart();
+    }
+}

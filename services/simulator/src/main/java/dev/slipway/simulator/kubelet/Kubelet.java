@@ -1,0 +1,213 @@
+package dev.slipway.simulator.kubelet;
+
+import dev.slipway.simulator.cluster.ClusterSpec;
+import dev.slipway.simulator.cluster.NodeSpec;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One simulated node, and the faults that can be staged on it.
+ *
+ * <p>Its state lives on one thread. An event (a pod, a timer, a fault) changes that state, and a sync then writes
+ * whatever the API does not show yet. A failed sync is repeated, so an API outage delays the news and loses none.
+ * Faults apply in the order they are set, and show in the API a moment after the call returns.
+ */
+public final class Kubelet {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Kubelet.class);
+    private static final Duration RETRY = Duration.ofMillis(250);
+    private static final Duration REGISTRATION_TIMEOUT = Duration.ofMinutes(1);
+
+    private final NodeSpec spec;
+    private final Duration leaseRenewal;
+    private final EventLoop loop;
+    private final Faults faults;
+    private final Machine machine;
+    private final NodeReporter node;
+    private final Pods pods;
+    private final MirrorPods mirrorPods;
+    private final CountDownLatch registered = new CountDownLatch(1);
+    private volatile @Nullable KubernetesClientException lastFailure;
+    private boolean retryScheduled;
+
+    Kubelet(Api api, ClusterSpec cluster, NodeSpec spec, Runnable onRestart) {
+        this.spec = spec;
+        leaseRenewal = cluster.timing().leaseRenewal();
+        loop = new EventLoop(cluster.name() + "/" + spec.name(), this::sync);
+        faults = new Faults(cluster.timing());
+        String version = Objects.requireNonNullElse(spec.version(), cluster.version());
+        machine = new Machine(version, cluster.timing().mirrorPodLag(), faults, loop, onRestart);
+        node = new NodeReporter(api, new NodeObjects(cluster, spec), machine);
+        pods = new Pods(pod -> new PodWorker(api, machine, faults, loop, pod));
+        mirrorPods = new MirrorPods(api, cluster.distribution(), spec, pods);
+    }
+
+    public String name() {
+        return spec.name();
+    }
+
+    public NodeSpec spec() {
+        return spec;
+    }
+
+    /** The version that the machine runs, whatever the API shows. */
+    public String version() {
+        return machine.version();
+    }
+
+    /** How often the node's service was really restarted. */
+    public int restarts() {
+        return machine.restarts();
+    }
+
+    /** How many upgrade pods have started here, whatever came of them. */
+    public int upgradePods() {
+        return machine.upgradePods();
+    }
+
+    /** The pods of Jobs wait in ErrImagePull, then ImagePullBackOff, until {@link #allowImagePulls}. */
+    public Kubelet failImagePulls(String registryError) {
+        return change(() -> faults.pullError = registryError);
+    }
+
+    public Kubelet allowImagePulls() {
+        return change(() -> faults.pullError = null);
+    }
+
+    /** Upgrades print these lines and exit 1 without touching the node, until {@link #allowUpgrades}. */
+    public Kubelet failUpgrades(String... logLines) {
+        String log = String.join("\n", logLines) + "\n";
+        return change(() -> faults.upgradeFailure = log);
+    }
+
+    public Kubelet allowUpgrades() {
+        return change(() -> faults.upgradeFailure = null);
+    }
+
+    /** An upgrade that restarts the node works, yet its pod is recorded as Failed with exit code 255. */
+    public Kubelet killUpgradePods(boolean kill) {
+        return change(() -> faults.killUpgradePods = kill);
+    }
+
+    /** Upgrade pods run, but do nothing until {@link #releaseUpgrades}. */
+    public Kubelet holdUpgrades() {
+        return change(() -> faults.holdUpgrades = true);
+    }
+
+    public Kubelet releaseUpgrades() {
+        return change(() -> faults.holdUpgrades = false);
+    }
+
+    /** The next restart lasts until {@link #comeBack}. */
+    public Kubelet stayDownAfterRestart() {
+        return change(() -> faults.stayDown = true);
+    }
+
+    public Kubelet comeBack() {
+        return change(() -> faults.stayDown = false);
+    }
+
+    /** A node that is not Ready renews no Lease, starts no pod and finishes no deletion. */
+    public Kubelet setReady(boolean ready) {
+        return change(() -> faults.notReady = !ready);
+    }
+
+    /** Changes the condition EtcdIsVoter alone, on a node that has it. */
+    public Kubelet setVoterHealthy(boolean healthy) {
+        return change(() -> faults.voterUnhealthy = !healthy);
+    }
+
+    /** Goes down for this long whenever another server restarts. Zero turns it off. */
+    public Kubelet flapWhenAnotherServerRestarts(Duration time) {
+        return change(() -> faults.flapTime = time);
+    }
+
+    /** Pods that start from now on, mirror pods included, run without becoming Ready until this is turned off. */
+    public Kubelet keepPodsUnready(boolean unready) {
+        return change(() -> faults.podsUnready = unready);
+    }
+
+    public Kubelet setPodStartDelay(Duration delay) {
+        return change(() -> faults.podStartDelay = delay);
+    }
+
+    public Kubelet setRestartTime(Duration time) {
+        return change(() -> faults.restartTime = time);
+    }
+
+    void start() {
+        loop.post(this::heartbeat);
+    }
+
+    void awaitRegistration() {
+        try {
+            if (!registered.await(REGISTRATION_TIMEOUT.toSeconds(), TimeUnit.SECONDS)) {
+                throw new IllegalStateException("Node " + name() + " could not register", lastFailure);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException("Interrupted while node " + name() + " registered", e);
+        }
+    }
+
+    void stop() {
+        loop.close();
+    }
+
+    void podSeen(Pod pod) {
+        loop.post(() -> pods.seen(pod));
+    }
+
+    void podGone(Pod pod) {
+        loop.post(() -> pods.gone(pod));
+    }
+
+    void anotherServerRestarts() {
+        loop.post(machine::flap);
+    }
+
+    private Kubelet change(Runnable fault) {
+        loop.post(fault);
+        return this;
+    }
+
+    private void heartbeat() {
+        node.leaseIsDue();
+        loop.postAfter(leaseRenewal, this::heartbeat);
+    }
+
+    private void sync() {
+        machine.finishRestartIfDue();
+        boolean synced = attempt(node::sync);
+        if (synced && machine.isUp()) {
+            synced = attempt(() -> node.uid().ifPresent(uid -> mirrorPods.sync(uid, machine.staticPodVersion())));
+            for (PodWorker worker : pods.workers()) {
+                synced &= attempt(worker::sync);
+            }
+        }
+        if (synced) {
+            registered.countDown();
+        } else if (!retryScheduled) {
+            retryScheduled = true;
+            loop.postAfter(RETRY, () -> retryScheduled = false);
+        }
+    }
+
+    private boolean attempt(Runnable writes) {
+        try {
+            writes.run();
+            return true;
+        } catch (KubernetesClientException e) {
+            LOG.debug("Node {} will repeat a write: {}", name(), e.getMessage());
+            lastFailure = e;
+            return false;
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package dev.slipway.simulator.kubelet;
+
+import dev.slipway.simulator.cluster.ClusterSpec;
+import dev.slipway.simulator.cluster.NodeSpec;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The kubelets of one cluster. They share one client and one watch on pods, and work against any API server. */
+public final class Kubelets implements AutoCloseable {
+
+    private final KubernetesClient client;
+    private final Map<String, Kubelet> byNode = new LinkedHashMap<>();
+    private final SharedIndexInformer<Pod> pods;
+
+    private Kubelets(KubernetesClient client, ClusterSpec cluster) {
+        this.client = client;
+        for (NodeSpec node : cluster.nodes()) {
+            byNode.put(node.name(), new Kubelet(new Api(client), cluster, node, () -> restarting(node)));
+        }
+        pods = client.pods()
+                .inAnyNamespace()
+                .runnableInformer(0)
+                .exceptionHandler((started, failure) -> started)
+                .addEventHandler(new PodRouter());
+    }
+
+    /** Returns once every node is registered and Ready, with its Lease and its mirror pods. */
+    public static Kubelets start(String kubeconfig, ClusterSpec cluster) {
+        var kubelets = new Kubelets(Clients.connect(kubeconfig), cluster);
+        try {
+            kubelets.pods.run();
+            kubelets.all().forEach(Kubelet::start);
+            kubelets.all().forEach(Kubelet::awaitRegistration);
+            return kubelets;
+        } catch (RuntimeException e) {
+            kubelets.close();
+            throw e;
+        }
+    }
+
+    public Kubelet node(String name) {
+        Kubelet kubelet = byNode.get(name);
+        if (kubelet == null) {
+            throw new IllegalArgumentException("No node is named " + name + "; there are " + byNode.keySet());
+        }
+        return kubelet;
+    }
+
+    /** In the order of the cluster's description. */
+    public List<Kubelet> all() {
+        return List.copyOf(byNode.values());
+    }
+
+    public List<Kubelet> servers() {
+        return all().stream().filter(kubelet -> kubelet.spec().isServer()).toList();
+    }
+
+    public List<Kubelet> workers() {
+        return all().stream().filter(kubelet -> !kubelet.spec().isServer()).toList();
+    }
+
+    /** Stops playing. The objects stay in the API, and nothing is written after this returns. */
+    @Override
+    public void close() {
+        pods.close();
+        all().forEach(Kubelet::stop);
+        client.close();
+    }
+
+    private void restarting(NodeSpec node) {
+        if (node.isServer()) {
+            all().stream().filter(other -> !other.spec().equals(node)).forEach(Kubelet::anotherServerRestarts);
+        }
+    }
+
+    private final class PodRouter implements ResourceEventHandler<Pod> {
+
+        @Override
+        public void onAdd(Pod pod) {
+            kubeletOf(pod).ifPresent(kubelet -> kubelet.podSeen(pod));
+        }
+
+        @Override
+        public void onUpdate(Pod before, Pod pod) {
+            // After a gap in the watch, a pod that was replaced under the same name looks like an update.
+            if (!before.getMetadata().getUid().equals(pod.getMetadata().getUid())) {
+                onDelete(before, true);
+            }
+            onAdd(pod);
+        }
+
+        @Override
+        public void onDelete(Pod pod, boolean finalStateUnknown) {
+            kubeletOf(pod).ifPresent(kubelet -> kubelet.podGone(pod));
+        }
+
+        private Optional<Kubelet> kubeletOf(Pod pod) {
+            return Optional.ofNullable(pod.getSpec().getNodeName()).map(byNode::get);
+        }
+    }
+}

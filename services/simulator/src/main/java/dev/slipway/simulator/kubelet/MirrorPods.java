@@ -1,0 +1,90 @@
+package dev.slipway.simulator.kubelet;
+
+import dev.slipway.simulator.cluster.Distribution;
+import dev.slipway.simulator.cluster.NodeSpec;
+import dev.slipway.simulator.cluster.Role;
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Keeps the mirrors of an RKE2 server's static pods in the API. K3s runs the same programs inside its own process. */
+final class MirrorPods {
+
+    private static final String NAMESPACE = "kube-system";
+    private static final String MIRROR = "kubernetes.io/config.mirror";
+    private static final String BUILD = "-build20260210";
+    private static final int FIRST_MINOR_WITH_ETCD_3_6 = 34;
+
+    private final Api api;
+    private final String node;
+    private final Pods pods;
+    private final List<String> components = new ArrayList<>();
+
+    MirrorPods(Api api, Distribution distribution, NodeSpec spec, Pods pods) {
+        this.api = api;
+        this.node = spec.name();
+        this.pods = pods;
+        if (distribution == Distribution.RKE2 && spec.has(Role.ETCD)) {
+            components.add("etcd");
+        }
+        if (distribution == Distribution.RKE2 && spec.has(Role.CONTROL_PLANE)) {
+            components.addAll(List.of("kube-apiserver", "kube-controller-manager", "kube-scheduler"));
+        }
+    }
+
+    static boolean isMirror(Pod pod) {
+        return pod.getMetadata().getAnnotations().containsKey(MIRROR);
+    }
+
+    void sync(String nodeUid, String version) {
+        for (String component : components) {
+            String hash = Versions.digest(component + version).substring(0, 32);
+            Optional<PodWorker> current = pods.find(NAMESPACE, component + "-" + node);
+            if (current.filter(worker -> hash.equals(
+                            worker.pod().getMetadata().getAnnotations().get(MIRROR)))
+                    .isEmpty()) {
+                current.ifPresent(PodWorker::deleteNow);
+                pods.seen(api.createOrAdopt(mirror(component, version, hash, nodeUid)));
+            }
+        }
+    }
+
+    private Pod mirror(String component, String version, String hash, String nodeUid) {
+        OwnerReference owner = NodeObjects.owner(node, nodeUid);
+        owner.setController(true);
+        return new PodBuilder()
+                .withNewMetadata()
+                .withNamespace(NAMESPACE)
+                .withName(component + "-" + node)
+                .withLabels(Map.of("component", component, "tier", "control-plane"))
+                .withAnnotations(
+                        Map.of(MIRROR, hash, "kubernetes.io/config.hash", hash, "kubernetes.io/config.source", "file"))
+                .withOwnerReferences(owner)
+                .endMetadata()
+                .withNewSpec()
+                .withNodeName(node)
+                .withHostNetwork(true)
+                .addNewToleration()
+                .withOperator("Exists")
+                .withEffect("NoExecute")
+                .endToleration()
+                .addNewContainer()
+                .withName(component)
+                .withImage(image(component, version))
+                .endContainer()
+                .endSpec()
+                .build();
+    }
+
+    private static String image(String component, String version) {
+        if (component.equals("etcd")) {
+            String etcd = Versions.minor(version) >= FIRST_MINOR_WITH_ETCD_3_6 ? "v3.6.7" : "v3.5.26";
+            return "rancher/hardened-etcd:" + etcd + "-k3s1" + BUILD;
+        }
+        return "rancher/hardened-kubernetes:" + version.replace('+', '-') + BUILD;
+    }
+}

@@ -1,0 +1,200 @@
+package dev.slipway.simulator.kubelet;
+
+import dev.slipway.simulator.cluster.ClusterSpec;
+import dev.slipway.simulator.cluster.Distribution;
+import dev.slipway.simulator.cluster.NodeSpec;
+import dev.slipway.simulator.cluster.Role;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.NodeBuilder;
+import io.fabric8.kubernetes.api.model.NodeCondition;
+import io.fabric8.kubernetes.api.model.NodeConditionBuilder;
+import io.fabric8.kubernetes.api.model.NodeStatus;
+import io.fabric8.kubernetes.api.model.NodeStatusBuilder;
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+
+/** A node's Node and Lease, labelled and annotated as its distribution does it. */
+final class NodeObjects {
+
+    private static final String ROLE = "node-role.kubernetes.io/";
+    private static final int LAST_MINOR_WITH_MASTER_LABEL = 33;
+    private static final Map<String, Quantity> CAPACITY =
+            Map.of("cpu", new Quantity("8"), "memory", new Quantity("32Gi"), "pods", new Quantity("110"));
+
+    /** What changes in a Node's status, with the time of each condition's last transition. */
+    record Report(String version, boolean ready, String readySince, boolean voter, String voterSince) {
+
+        Report next(String newVersion, boolean nowReady, boolean nowVoter) {
+            return new Report(
+                    newVersion,
+                    nowReady,
+                    nowReady == ready ? readySince : Api.now(),
+                    nowVoter,
+                    nowVoter == voter ? voterSince : Api.now());
+        }
+    }
+
+    private final NodeSpec spec;
+    private final boolean plain;
+    private final String product;
+    private final UUID machineId = UUID.randomUUID();
+    private final UUID bootId = UUID.randomUUID();
+
+    NodeObjects(ClusterSpec cluster, NodeSpec spec) {
+        this.spec = spec;
+        plain = cluster.distribution() == Distribution.PLAIN;
+        product = cluster.distribution().name().toLowerCase(Locale.ROOT);
+    }
+
+    static OwnerReference owner(String nodeName, String nodeUid) {
+        return new OwnerReferenceBuilder()
+                .withApiVersion("v1")
+                .withKind("Node")
+                .withName(nodeName)
+                .withUid(nodeUid)
+                .build();
+    }
+
+    Node node(Report report) {
+        return new NodeBuilder()
+                .withNewMetadata()
+                .withName(spec.name())
+                .withLabels(labels(report.version()))
+                .withAnnotations(annotations())
+                .endMetadata()
+                .withNewSpec()
+                .withProviderID(plain ? null : product + "://" + spec.name())
+                .withTaints(spec.taints())
+                .endSpec()
+                .withStatus(status(report))
+                .build();
+    }
+
+    Lease lease(String nodeUid) {
+        return new LeaseBuilder()
+                .withNewMetadata()
+                .withNamespace("kube-node-lease")
+                .withName(spec.name())
+                .withOwnerReferences(owner(spec.name(), nodeUid))
+                .endMetadata()
+                .withNewSpec()
+                .withHolderIdentity(spec.name())
+                .withLeaseDurationSeconds(40)
+                .withRenewTime(ZonedDateTime.now(ZoneOffset.UTC))
+                .endSpec()
+                .build();
+    }
+
+    private Map<String, String> labels(String version) {
+        var labels = new TreeMap<>(Map.of(
+                "kubernetes.io/hostname", spec.name(), "kubernetes.io/os", "linux", "kubernetes.io/arch", "amd64"));
+        if (spec.has(Role.CONTROL_PLANE)) {
+            labels.put(ROLE + "control-plane", plain ? "" : "true");
+        }
+        if (!plain) {
+            labels.put("node.kubernetes.io/instance-type", product);
+            if (spec.has(Role.CONTROL_PLANE) && Versions.minor(version) <= LAST_MINOR_WITH_MASTER_LABEL) {
+                labels.put(ROLE + "master", "true");
+            }
+            if (spec.has(Role.ETCD)) {
+                labels.put(ROLE + "etcd", "true");
+            }
+            // An agent has no role label of its own.
+            if (spec.isServer() && spec.has(Role.WORKER)) {
+                labels.put(ROLE + "worker", "true");
+            }
+        }
+        labels.putAll(spec.labels());
+        return labels;
+    }
+
+    private Map<String, String> annotations() {
+        var annotations = new TreeMap<String, String>();
+        if (plain) {
+            return annotations;
+        }
+        String arguments = Clients.JSON.asJson(arguments());
+        annotations.put(product + ".io/node-args", arguments);
+        annotations.put(product + ".io/node-env", "{}");
+        annotations.put(product + ".io/node-config-hash", Versions.digest(arguments));
+        annotations.put(product + ".io/hostname", spec.name());
+        annotations.put(product + ".io/internal-ip", "127.0.0.1");
+        if (spec.has(Role.ETCD)) {
+            annotations.put(
+                    "etcd." + product + ".cattle.io/node-name",
+                    spec.name() + "-" + machineId.toString().substring(0, 8));
+            annotations.put("etcd." + product + ".cattle.io/node-address", "127.0.0.1");
+        }
+        return annotations;
+    }
+
+    private List<String> arguments() {
+        var arguments = new ArrayList<>(List.of(spec.isServer() ? "server" : "agent", "--token", "********"));
+        if (spec.isServer() && !spec.has(Role.CONTROL_PLANE)) {
+            arguments.addAll(List.of("--disable-apiserver", "--disable-controller-manager", "--disable-scheduler"));
+        }
+        if (spec.isServer() && !spec.has(Role.ETCD)) {
+            arguments.add("--disable-etcd");
+        }
+        return arguments;
+    }
+
+    private NodeStatus status(Report report) {
+        var status = new NodeStatusBuilder()
+                .withCapacity(CAPACITY)
+                .withAllocatable(CAPACITY)
+                // No IP address: nothing listens, and a real API server would dial it for a pod's log.
+                .addNewAddress(spec.name(), "Hostname")
+                .withNewNodeInfo()
+                .withKubeletVersion(report.version())
+                .withMachineID(machineId.toString().replace("-", ""))
+                .withSystemUUID(machineId.toString())
+                .withBootID(bootId.toString())
+                .withOperatingSystem("linux")
+                .withArchitecture("amd64")
+                .withOsImage("Simulated Linux")
+                .withKernelVersion("6.8.0")
+                .withContainerRuntimeVersion("containerd://2.1.5")
+                .endNodeInfo();
+        if (!plain && spec.has(Role.ETCD)) {
+            status.addToConditions(
+                    report.voter()
+                            ? condition(
+                                    "EtcdIsVoter",
+                                    "True",
+                                    "MemberNotLearner",
+                                    "Node is a voting member of the etcd cluster",
+                                    report.voterSince())
+                            : condition("EtcdIsVoter", "False", "Unhealthy", "Node is unhealthy", report.voterSince()));
+        }
+        status.addToConditions(
+                report.ready()
+                        ? condition(
+                                "Ready", "True", "KubeletReady", "kubelet is posting ready status", report.readySince())
+                        : condition(
+                                "Ready", "False", "KubeletNotReady", "container runtime is down", report.readySince()));
+        return status.build();
+    }
+
+    private static NodeCondition condition(String type, String status, String reason, String message, String since) {
+        return new NodeConditionBuilder()
+                .withType(type)
+                .withStatus(status)
+                .withReason(reason)
+                .withMessage(message)
+                .withLastTransitionTime(since)
+                .withLastHeartbeatTime(Api.now())
+                .build();
+    }
+}

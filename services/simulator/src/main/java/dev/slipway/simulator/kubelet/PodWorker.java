@@ -1,0 +1,191 @@
+package dev.slipway.simulator.kubelet;
+
+import dev.slipway.simulator.kubelet.PodState.Running;
+import dev.slipway.simulator.kubelet.PodState.Terminated;
+import dev.slipway.simulator.kubelet.PodState.Waiting;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.readiness.Readiness;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one pod from its arrival to its deletion. A Job's pod ends by itself; any other keeps running. */
+final class PodWorker {
+
+    private static final Waiting CREATING = new Waiting("ContainerCreating", null);
+    private static final Duration UNTIL_BACK_OFF = Duration.ofSeconds(1);
+    private static final int FIRST_MINOR_WITH_ERROR_IN_BACK_OFF = 32;
+
+    private final Api api;
+    private final Machine machine;
+    private final Faults faults;
+    private final EventLoop loop;
+    private final String arrivedAt = Api.now();
+
+    private Pod pod;
+    private PodState state = CREATING;
+    private @Nullable PodState published;
+    private boolean mayStart;
+    private boolean backingOff;
+    private boolean restartedNode;
+    private boolean deleted;
+
+    PodWorker(Api api, Machine machine, Faults faults, EventLoop loop, Pod pod) {
+        this.api = api;
+        this.machine = machine;
+        this.faults = faults;
+        this.loop = loop;
+        this.pod = pod;
+        if (faults.podStartDelay.isPositive() && !MirrorPods.isMirror(pod)) {
+            loop.postAfter(faults.podStartDelay, () -> mayStart = true);
+        } else {
+            mayStart = true;
+            published = CREATING;
+        }
+    }
+
+    Pod pod() {
+        return pod;
+    }
+
+    boolean isLive(String namespace, String name) {
+        return !deleted
+                && pod.getMetadata().getName().equals(name)
+                && pod.getMetadata().getNamespace().equals(namespace);
+    }
+
+    /** The watch trails the answers to our own writes, so older news is dropped. */
+    void seen(Pod news) {
+        if (resourceVersion(news) > resourceVersion(pod)) {
+            pod = news;
+        }
+    }
+
+    void sync() {
+        if (deleted || !machine.isUp()) {
+            return;
+        }
+        if (pod.isMarkedForDeletion()) {
+            stop();
+            return;
+        }
+        if (PodStatuses.hasEnded(pod)) {
+            return;
+        }
+        do {
+            publish();
+        } while (!deleted && advance());
+    }
+
+    void deleteNow() {
+        api.deleteNow(pod);
+        deleted = true;
+    }
+
+    private void stop() {
+        // A Job waits for its pod to end before it counts it.
+        if (belongsToJob() && !PodStatuses.hasEnded(pod)) {
+            if (!(state instanceof Terminated)) {
+                state = new Terminated(arrivedAt, Api.now(), 143, "Error", null);
+            }
+            publish();
+        }
+        deleteNow();
+    }
+
+    private boolean advance() {
+        PodState before = state;
+        state = switch (before) {
+            case Waiting waiting -> mayStart ? start(waiting) : waiting;
+            case Running running -> run(running);
+            case Terminated terminated -> terminated;
+        };
+        return !state.equals(before);
+    }
+
+    private PodState start(Waiting waiting) {
+        if (belongsToJob() && faults.pullError != null) {
+            return failPull(waiting, faults.pullError);
+        }
+        upgradeContainer().ifPresent(container -> machine.upgradePodStarted());
+        return new Running(Api.now(), belongsToJob() || !faults.podsUnready);
+    }
+
+    private Waiting failPull(Waiting waiting, String registryError) {
+        String image = '"' + pod.getSpec().getContainers().getFirst().getImage() + '"';
+        String error = "failed to pull and unpack image " + image + ": " + registryError;
+        if (waiting.equals(CREATING)) {
+            api.warn(pod, "Failed", "Failed to pull image " + image + ": " + error);
+            loop.postAfter(UNTIL_BACK_OFF, () -> backingOff = true);
+        }
+        if (!backingOff) {
+            return new Waiting("ErrImagePull", error);
+        }
+        boolean repeatsError = Versions.minor(machine.version()) >= FIRST_MINOR_WITH_ERROR_IN_BACK_OFF;
+        return new Waiting(
+                "ImagePullBackOff",
+                "Back-off pulling image " + image + (repeatsError ? ": ErrImagePull: " + error : ""));
+    }
+
+    private PodState run(Running running) {
+        if (!belongsToJob()) {
+            return new Running(running.startedAt(), running.ready() || !faults.podsUnready);
+        }
+        return upgradeContainer()
+                .map(container -> upgrade(running, container.getImage()))
+                .orElseGet(() -> exit(running, 0, "Completed", null));
+    }
+
+    private PodState upgrade(Running running, String image) {
+        if (restartedNode) {
+            return faults.killUpgradePods ? exit(running, 255, "Unknown", null) : exit(running, 0, "Completed", null);
+        }
+        if (faults.holdUpgrades) {
+            return running;
+        }
+        if (faults.upgradeFailure != null) {
+            return exit(running, 1, "Error", faults.upgradeFailure);
+        }
+        Optional<String> target = Versions.installedBy(image);
+        if (target.isEmpty()) {
+            return exit(running, 1, "Error", "The tag of " + image + " names no version to install\n");
+        }
+        if (target.get().equals(machine.version())) {
+            return exit(running, 0, "Completed", null);
+        }
+        restartedNode = true;
+        machine.restartInto(target.get());
+        return running;
+    }
+
+    private void publish() {
+        // A real control plane marks the pods of a NotReady node unready, and leaves it to the kubelet to undo that.
+        boolean overruled = state instanceof Running running && running.ready() && !Readiness.isPodReady(pod);
+        if (overruled || !state.equals(published)) {
+            api.patchStatus(pod, PodStatuses.of(pod, state, arrivedAt))
+                    .ifPresentOrElse(this::seen, () -> deleted = true);
+            published = state;
+        }
+    }
+
+    private boolean belongsToJob() {
+        return pod.getMetadata().getOwnerReferences().stream().anyMatch(owner -> "Job".equals(owner.getKind()));
+    }
+
+    private Optional<Container> upgradeContainer() {
+        return pod.getSpec().getContainers().stream()
+                .filter(container -> belongsToJob()
+                        && container.getName().equals("upgrade")
+                        && container.getCommand().isEmpty())
+                .findFirst();
+    }
+
+    private static Terminated exit(Running running, int exitCode, String reason, @Nullable String message) {
+        return new Terminated(running.startedAt(), Api.now(), exitCode, reason, message);
+    }
+
+    private static long resourceVersion(Pod pod) {
+        return Long.parseLong(pod.getMetadata().getResourceVersion());
+    }
+}
