@@ -16,6 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.slipway</groupId>
+      <!-- Brings every service and the simulator. -->
       <artifactId>slipway-cli</artifactId>
       <scope>test</scope>
     </dependency>
@@ -31,4 +32,28 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+      <plugin>
+        <!-- Runs every *IT, one after another in one JVM, so that they share a control plane. -->
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <forkCount>1</forkCount>
+          <reuseForks>true</reuseForks>
+          <trimStackTrace>false</trimStackTrace>
+          <systemPropertyVariables>
+            <slipway.checkout>${maven.multiModuleProjectDirectory}</slipway.checkout>
+            <junit.jupiter.execution.timeout.default>10m</junit.jupiter.execution.timeout.default>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>
