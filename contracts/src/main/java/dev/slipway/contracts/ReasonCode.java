@@ -7,6 +7,8 @@ public enum ReasonCode implements WireName {
     // Requests
     INVALID_REQUEST(Kind.INVALID),
     INVALID_KUBECONFIG(Kind.INVALID),
+    API_TOKEN_REFUSED(Kind.UNAVAILABLE),
+    ROUTE_NOT_FOUND(Kind.NOT_FOUND),
     CLUSTER_NOT_FOUND(Kind.NOT_FOUND),
     ROLLOUT_NOT_FOUND(Kind.NOT_FOUND),
     NODE_NOT_FOUND(Kind.NOT_FOUND),
@@ -17,6 +19,7 @@ public enum ReasonCode implements WireName {
     QUEUE_FULL(Kind.CONFLICT),
     COMMAND_EXPIRED(Kind.UNAVAILABLE),
     SERVICE_UNAVAILABLE(Kind.UNAVAILABLE),
+    INTERNAL_ERROR(Kind.UNAVAILABLE),
 
     // Reaching a cluster
     CLUSTER_UNREACHABLE(Kind.UNAVAILABLE),

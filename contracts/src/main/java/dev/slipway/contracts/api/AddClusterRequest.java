@@ -1,0 +1,29 @@
+package dev.slipway.contracts.api;
+
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Policy;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds a cluster, or gives new credentials to the one that already has this name.
+ *
+ * @param kubeconfig the file's text
+ */
+public record AddClusterRequest(
+        String name,
+        String kubeconfig,
+        Map<String, String> labels,
+        @Nullable Policy policy) {
+
+    public AddClusterRequest {
+        Cluster.checkName(name);
+        labels = Labels.check(labels);
+    }
+
+    /** Leaves out the kubeconfig. */
+    @Override
+    public String toString() {
+        return "AddClusterRequest[" + name + "]";
+    }
+}

@@ -1,0 +1,37 @@
+package dev.slipway.contracts.api;
+
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.token.Token;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is moving or stuck in one cluster.
+ *
+ * @param rollouts the unfinished ones, oldest first
+ * @param failed their nodes that wait for a retry or a skip
+ * @param tokens every open token
+ * @param unavailable nodes that are unhealthy or cordoned and have no token
+ * @param lease absent unless this installation has taken the cluster lease for the work in hand
+ */
+public record ClusterStatus(
+        Cluster cluster,
+        List<Rollout> rollouts,
+        List<RolloutNode> failed,
+        List<Token> tokens,
+        List<Node> unavailable,
+        @Nullable HeldLease lease) {
+
+    public record HeldLease(String holder, Instant acquiredAt) {}
+
+    public ClusterStatus {
+        rollouts = List.copyOf(rollouts);
+        failed = List.copyOf(failed);
+        tokens = List.copyOf(tokens);
+        unavailable = List.copyOf(unavailable);
+    }
+}

@@ -1,0 +1,6 @@
+package dev.slipway.contracts.api;
+
+import dev.slipway.contracts.rollout.RolloutSpec;
+
+/** Asks for a plan, or for the rollout itself. */
+public record RolloutRequest(RolloutSpec spec) {}
