@@ -1,0 +1,63 @@
+package dev.slipway.platform.cluster;
+
+import dev.slipway.platform.kubeconfig.Kubeconfig;
+import dev.slipway.platform.kubeconfig.KubeconfigException;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import io.vertx.core.net.ProxyOptions;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+
+/** Makes a service's cluster APIs. However many there are, they share the same few network threads. */
+public final class ClusterClients implements AutoCloseable {
+    private final boolean trustKubeconfigs;
+    private final Proxies proxies;
+    private final Vertx vertx;
+    private final Set<ClusterApi> open = ConcurrentHashMap.newKeySet();
+
+    /** Kubeconfigs are trusted, and may name files and commands, only where their user started this process. */
+    public ClusterClients(boolean trustKubeconfigs) {
+        this(trustKubeconfigs, System.getenv());
+    }
+
+    ClusterClients(boolean trustKubeconfigs, Map<String, String> environment) {
+        this.trustKubeconfigs = trustKubeconfigs;
+        proxies = new Proxies(environment);
+        vertx = Vertx.vertx(new VertxOptions()
+                .setEventLoopPoolSize(Math.clamp(Runtime.getRuntime().availableProcessors(), 2, 4))
+                .setWorkerPoolSize(2)
+                .setInternalBlockingPoolSize(2)
+                .setUseDaemonThread(true)
+                // fabric8 parses answers on these threads, and in a cold JVM the first takes seconds.
+                .setMaxEventLoopExecuteTime(30)
+                .setMaxEventLoopExecuteTimeUnit(TimeUnit.SECONDS)
+                .setFileSystemOptions(
+                        new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false)));
+    }
+
+    /**
+     * Sends nothing to the cluster.
+     *
+     * @throws KubeconfigException if the kubeconfig is not allowed here, or its certificates cannot be read
+     */
+    public ClusterApi connect(Kubeconfig kubeconfig) {
+        if (!trustKubeconfigs) {
+            kubeconfig.requireSelfContained();
+        }
+        ProxyOptions proxy = proxies.choose(kubeconfig.endpoint()).orElse(null);
+        var api = new ClusterApi(
+                new Transport(vertx, kubeconfig, proxy), new Failures(kubeconfig.server(), proxy), open::remove);
+        open.add(api);
+        return api;
+    }
+
+    /** Closes every API that is still open. */
+    @Override
+    public void close() {
+        open.forEach(ClusterApi::close);
+        vertx.close();
+    }
+}

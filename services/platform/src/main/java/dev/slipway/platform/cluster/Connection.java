@@ -1,0 +1,55 @@
+package dev.slipway.platform.cluster;
+
+import dev.slipway.contracts.internal.Credentials;
+import dev.slipway.platform.kubeconfig.Kubeconfig;
+import dev.slipway.platform.kubeconfig.KubeconfigException;
+import dev.slipway.platform.secrets.Cipher;
+import dev.slipway.platform.secrets.WrongKeyException;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one cluster's API in step with its stored credentials. For one thread. */
+public final class Connection implements AutoCloseable {
+    private final ClusterClients clients;
+    private final Cipher cipher;
+    private @Nullable Credentials credentials;
+    private @Nullable ClusterApi api;
+
+    public Connection(ClusterClients clients, Cipher cipher) {
+        this.clients = clients;
+        this.cipher = cipher;
+    }
+
+    /**
+     * Returns the same API for as long as the credentials stay the same. When they change or go, the old one is closed
+     * with its mirrors. Never fails: if the credentials cannot be used, every call of the API says why.
+     */
+    public Optional<ClusterApi> update(@Nullable Credentials latest) {
+        if (!Objects.equals(latest, credentials)) {
+            close();
+            api = latest == null ? null : open(latest);
+            credentials = latest;
+        }
+        return Optional.ofNullable(api);
+    }
+
+    private ClusterApi open(Credentials stored) {
+        try {
+            return clients.connect(Kubeconfig.parse(cipher.open(stored.kubeconfig(), stored.clusterId()), null));
+        } catch (WrongKeyException e) {
+            return ClusterApi.failingWith(Failures.wrongKey(e));
+        } catch (KubeconfigException e) {
+            return ClusterApi.failingWith(Failures.noLogin(e));
+        }
+    }
+
+    @Override
+    public void close() {
+        if (api != null) {
+            api.close();
+        }
+        api = null;
+        credentials = null;
+    }
+}

@@ -1,0 +1,31 @@
+package dev.slipway.platform.cluster;
+
+import dev.slipway.contracts.Reason;
+import io.fabric8.kubernetes.client.KubernetesClient;
+
+/** Where a {@link ClusterApi} gets its client. */
+sealed interface Link permits Transport, Link.Broken {
+    /** The client to use now. May read the kubeconfig's files or run its plugin first. */
+    KubernetesClient client();
+
+    /** Whether a refusal has brought a certificate that the next call will show. */
+    boolean hasNewCertificate();
+
+    void close();
+
+    /** Stands in for credentials that cannot be used, so that their owner hears of it as of any other failure. */
+    record Broken(Reason reason) implements Link {
+        @Override
+        public KubernetesClient client() {
+            throw new ClusterException(ClusterException.Kind.UNAUTHORIZED, reason);
+        }
+
+        @Override
+        public boolean hasNewCertificate() {
+            return false;
+        }
+
+        @Override
+        public void close() {}
+    }
+}

@@ -1,0 +1,148 @@
+package dev.slipway.platform.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.slipway.platform.kubeconfig.Endpoint;
+import dev.slipway.platform.kubeconfig.Exec;
+import dev.slipway.platform.kubeconfig.KubeconfigException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeoutException;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Runs a kubeconfig's {@code exec} command, with no shell and no terminal, and reads the login that it prints. */
+final class Plugin {
+    private static final int MAX_OUTPUT_BYTES = 1024 * 1024;
+    private static final Duration LAST_WORDS = Duration.ofMillis(500);
+
+    private final Exec exec;
+    private final Endpoint endpoint;
+    private final Duration timeLimit;
+
+    Plugin(Exec exec, Endpoint endpoint, Duration timeLimit) {
+        this.exec = exec;
+        this.endpoint = endpoint;
+        this.timeLimit = timeLimit;
+    }
+
+    Login run() {
+        if (exec.needsTerminal()) {
+            throw failed("has interactiveMode Always, and Slipway gives plugins no terminal");
+        }
+        long deadline = System.nanoTime() + timeLimit.toNanos();
+        Process process = start();
+        Future<String> output = read(process.getInputStream());
+        Future<String> errors = read(process.getErrorStream());
+        try {
+            process.getOutputStream().close();
+            if (!process.waitFor(deadline - System.nanoTime(), NANOSECONDS)) {
+                kill(process);
+                throw failed("did not finish within " + timeLimit.toSeconds() + " s" + said(errors));
+            }
+            if (process.exitValue() != 0) {
+                throw failed("exited with code " + process.exitValue() + said(errors));
+            }
+            return parse(output.get(Math.max(deadline - System.nanoTime(), LAST_WORDS.toNanos()), NANOSECONDS));
+        } catch (IOException | ExecutionException | TimeoutException e) {
+            throw failed("printed nothing that could be read");
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Failures.interrupted();
+        } finally {
+            kill(process);
+        }
+    }
+
+    private Process start() {
+        ObjectNode request = JsonMapper.shared().createObjectNode();
+        request.put("apiVersion", exec.apiVersion()).put("kind", "ExecCredential");
+        ObjectNode spec = request.putObject("spec").put("interactive", false);
+        if (exec.provideClusterInfo()) {
+            spec.set("cluster", endpoint.flatten().toJson());
+        }
+        try {
+            var builder = new ProcessBuilder(exec.command());
+            builder.command().addAll(exec.args());
+            builder.environment().putAll(exec.env());
+            builder.environment().put("KUBERNETES_EXEC_INFO", request.toString());
+            return builder.start();
+        } catch (IOException | IllegalArgumentException e) {
+            String hint = exec.installHint() == null ? "" : ": " + Failures.oneLine(exec.installHint());
+            throw failed("is not installed, or cannot be run" + hint);
+        }
+    }
+
+    /** Through the handles, which leave the pipes open for what was already written. */
+    private static void kill(Process process) {
+        if (process.isAlive()) {
+            var descendants = process.descendants().toList();
+            process.toHandle().destroyForcibly();
+            descendants.forEach(ProcessHandle::destroyForcibly);
+        }
+    }
+
+    /** On a platform thread, since reading a pipe would hold a virtual thread's carrier. */
+    private static Future<String> read(InputStream stream) {
+        var text = new FutureTask<>(() -> {
+            try (stream) {
+                return new String(stream.readNBytes(MAX_OUTPUT_BYTES), UTF_8);
+            }
+        });
+        Thread.ofPlatform().daemon().name("credential-plugin").start(text);
+        return text;
+    }
+
+    private static String said(Future<String> errors) throws InterruptedException {
+        try {
+            String text = Failures.oneLine(errors.get(LAST_WORDS.toNanos(), NANOSECONDS));
+            return text.isEmpty() ? "" : ": " + text;
+        } catch (ExecutionException | TimeoutException e) {
+            return "";
+        }
+    }
+
+    private Login parse(String output) {
+        try {
+            JsonNode answer = JsonMapper.shared().readTree(output);
+            if (!text(answer, "kind").equals("ExecCredential")
+                    || !text(answer, "apiVersion").equals(exec.apiVersion())) {
+                throw failed("did not print an ExecCredential of " + exec.apiVersion());
+            }
+            JsonNode status = answer.path("status");
+            String token = text(status, "token");
+            String chain = text(status, "clientCertificateData");
+            String key = text(status, "clientKeyData");
+            String expiry = text(status, "expirationTimestamp");
+            if (chain.isEmpty() != key.isEmpty() || (token.isEmpty() && chain.isEmpty())) {
+                throw failed("printed neither a token nor a certificate with its key");
+            }
+            return new Login(
+                    token.isEmpty() ? null : Login.bearer(token),
+                    chain.isEmpty() ? null : new Login.Certificate(chain, key),
+                    expiry.isEmpty()
+                            ? Instant.MAX
+                            : OffsetDateTime.parse(expiry).toInstant());
+        } catch (JacksonException | DateTimeParseException e) {
+            throw failed("did not print a valid ExecCredential");
+        }
+    }
+
+    private static String text(JsonNode json, String field) {
+        return json.path(field).isString() ? json.path(field).asString() : "";
+    }
+
+    private KubeconfigException failed(String how) {
+        return new KubeconfigException("The credential plugin " + exec.command() + " " + how);
+    }
+}

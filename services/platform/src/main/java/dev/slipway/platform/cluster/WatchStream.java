@@ -1,0 +1,191 @@
+package dev.slipway.platform.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ListOptions;
+import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.FilterWatchListDeletable;
+import io.fabric8.kubernetes.client.dsl.internal.BaseOperation;
+import io.fabric8.kubernetes.client.http.AsyncBody;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.ByteArrayOutputStream;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * One watch request, read an event at a time by one thread. It fails as fabric8's calls do.
+ *
+ * <p>fabric8's own HTTP watch will not do for a mirror: it does not say when it has connected or why it was refused,
+ * and it decodes each network chunk by itself, which breaks a character that spans two. So this takes only the URL
+ * and the item type from fabric8's operation, and is the one place that relies on that internal class.
+ */
+final class WatchStream<T extends HasMetadata> implements AutoCloseable {
+    /** The server is asked to end every watch before this, so a longer silence is a dead connection. */
+    static final Duration SILENCE = Duration.ofMinutes(3);
+
+    private static final int MAX_EVENT_BYTES = 16 * 1024 * 1024;
+
+    record Event<T>(String type, T item) {}
+
+    private sealed interface Signal {}
+
+    private record Chunk(ByteBuffer bytes) implements Signal {}
+
+    private record End(@Nullable Throwable failure) implements Signal {}
+
+    /** Short, because the next chunk is asked for only when this is empty. */
+    private final BlockingQueue<Signal> signals = new LinkedBlockingQueue<>();
+
+    private final KubernetesSerialization serialization;
+    private final Class<T> type;
+    private final AsyncBody body;
+    private ByteBuffer unread = ByteBuffer.allocate(0);
+
+    @SuppressWarnings({"unchecked", "FutureReturnValueIgnored"})
+    WatchStream(KubernetesClient client, FilterWatchListDeletable<T, ?, ?> selection, String version) {
+        var operation = (BaseOperation<T, ?, ?>) selection;
+        serialization = client.getKubernetesSerialization();
+        type = operation.getType();
+        HttpResponse<AsyncBody> response = open(client.getHttpClient(), url(operation, version));
+        body = response.body();
+        body.done().whenComplete((done, failure) -> signals.add(new End(failure)));
+        if (!response.isSuccessful()) {
+            try (this) {
+                throw new KubernetesClientException(refusal(response.code()));
+            }
+        }
+    }
+
+    private static URL url(BaseOperation<?, ?, ?> operation, String version) {
+        var options = new ListOptions();
+        options.setWatch(true);
+        options.setResourceVersion(version);
+        options.setAllowWatchBookmarks(true);
+        // Spread out, so that a fleet's watches do not all end together.
+        options.setTimeoutSeconds(ThreadLocalRandom.current().nextLong(100, 160));
+        options.setFieldSelector(operation.getOperationContext().getFieldQueryParam());
+        options.setLabelSelector(operation.getOperationContext().getLabelQueryParam());
+        try {
+            return operation.appendListOptionParams(operation.getNamespacedUrl(), options);
+        } catch (MalformedURLException e) {
+            throw broken(e);
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private HttpResponse<AsyncBody> open(HttpClient http, URL url) {
+        HttpRequest request = http.newHttpRequestBuilder()
+                .url(url)
+                .timeout(Transport.REQUEST_TIMEOUT.toMillis(), MILLISECONDS)
+                .forStreaming()
+                .build();
+        CompletableFuture<HttpResponse<AsyncBody>> response = http.consumeBytes(
+                request, (List<ByteBuffer> chunks, AsyncBody from) -> chunks.forEach(c -> signals.add(new Chunk(c))));
+        try {
+            return response.get();
+        } catch (ExecutionException e) {
+            throw broken(e);
+        } catch (InterruptedException e) {
+            response.thenAccept(late -> late.body().cancel());
+            Thread.currentThread().interrupt();
+            throw Failures.interrupted();
+        }
+    }
+
+    private Status refusal(int code) {
+        String text = line(Transport.REQUEST_TIMEOUT);
+        Status status;
+        try {
+            status = serialization.convertValue(JsonMapper.shared().readTree(text == null ? "{}" : text), Status.class);
+        } catch (JacksonException | IllegalArgumentException e) {
+            status = null;
+        }
+        status = status == null ? new Status() : status;
+        status.setCode(code);
+        return status;
+    }
+
+    /** Waits for the next event. Null means that the server has ended the watch in good order. */
+    @Nullable
+    Event<T> next(Duration patience) {
+        String text = line(patience);
+        if (text == null) {
+            return null;
+        }
+        JsonNode event = JsonMapper.shared().readTree(text);
+        String eventType = event.required("type").asString();
+        if (eventType.equals("ERROR")) {
+            throw new KubernetesClientException(serialization.convertValue(event.required("object"), Status.class));
+        }
+        return new Event<>(eventType, Feed.slim(serialization.convertValue(event.required("object"), type)));
+    }
+
+    private @Nullable String line(Duration patience) {
+        var line = new ByteArrayOutputStream();
+        while (line.size() <= MAX_EVENT_BYTES) {
+            while (unread.hasRemaining()) {
+                byte next = unread.get();
+                if (next != '\n') {
+                    line.write(next);
+                } else if (line.size() > 0) {
+                    return line.toString(UTF_8);
+                }
+            }
+            switch (take(patience)) {
+                case Chunk chunk -> unread = chunk.bytes();
+                case End end -> {
+                    if (end.failure() != null) {
+                        throw broken(end.failure());
+                    }
+                    signals.add(end);
+                    return line.size() == 0 ? null : line.toString(UTF_8);
+                }
+            }
+        }
+        throw new KubernetesClientException("A watch event is larger than 16 MiB");
+    }
+
+    private Signal take(Duration patience) {
+        if (signals.isEmpty()) {
+            body.consume();
+        }
+        try {
+            Signal signal = signals.poll(patience.toMillis(), MILLISECONDS);
+            return signal == null ? new End(new TimeoutException()) : signal;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Failures.interrupted();
+        }
+    }
+
+    private static KubernetesClientException broken(Throwable cause) {
+        return new KubernetesClientException("The watch failed", cause);
+    }
+
+    @Override
+    public void close() {
+        if (!body.done().isDone()) {
+            body.cancel();
+        }
+    }
+}

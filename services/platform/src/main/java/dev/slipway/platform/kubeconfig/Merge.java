@@ -1,0 +1,79 @@
+package dev.slipway.platform.kubeconfig;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Several kubeconfig files seen as one. The first to define a name wins whole, and so does the first current context. */
+final class Merge {
+    private static final int NAMES_SHOWN = 8;
+
+    private final List<Fields> documents;
+    private final String name;
+
+    Merge(List<Fields> documents, String name) {
+        this.documents = documents;
+        this.name = name;
+    }
+
+    Kubeconfig select(@Nullable String wanted) {
+        String contextName = wanted == null || wanted.isEmpty() ? currentContext() : wanted;
+        Fields context = entry("context", contextName);
+        String userName = context.text("user");
+        User user = userName == null
+                ? new User(null, null, null, null, null, null, null, null)
+                : User.read(entry("user", userName));
+        Endpoint endpoint = Endpoint.read(entry("cluster", context.required("cluster")), user.certificate() != null);
+        return new Kubeconfig(contextName, endpoint, user);
+    }
+
+    private String currentContext() {
+        for (Fields document : documents) {
+            String current = document.text("current-context");
+            if (current != null) {
+                return current;
+            }
+        }
+        Map<String, Fields> contexts = entries("context");
+        throw new KubeconfigException(
+                contexts.isEmpty()
+                        ? "There are no contexts in " + name
+                        : "There is no current-context in " + name + "; choose one with --context: " + list(contexts));
+    }
+
+    private Fields entry(String kind, String entryName) {
+        Map<String, Fields> entries = entries(kind);
+        Fields entry = entries.get(entryName);
+        if (entry == null) {
+            throw new KubeconfigException("There is no " + kind + " " + quote(entryName) + " in " + name
+                    + (entries.isEmpty() ? "" : "; it has " + list(entries)));
+        }
+        return entry.mapping(kind, kind + " " + quote(entryName) + " of " + name);
+    }
+
+    private Map<String, Fields> entries(String kind) {
+        Map<String, Fields> entries = new TreeMap<>();
+        for (Fields document : documents) {
+            for (Fields entry : document.mappings(kind + "s")) {
+                String entryName = entry.text("name");
+                if (entryName != null) {
+                    entries.putIfAbsent(entryName, entry);
+                }
+            }
+        }
+        return entries;
+    }
+
+    private static String list(Map<String, Fields> entries) {
+        List<String> shown =
+                entries.keySet().stream().limit(NAMES_SHOWN).map(Merge::quote).toList();
+        int more = entries.size() - shown.size();
+        return String.join(", ", shown) + (more > 0 ? " and " + more + " more" : "");
+    }
+
+    private static String quote(String text) {
+        String line = text.replaceAll("\\p{Cc}", " ");
+        return '"' + (line.length() > 120 ? line.substring(0, 120) + "..." : line) + '"';
+    }
+}

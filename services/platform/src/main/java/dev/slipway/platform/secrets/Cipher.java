@@ -1,0 +1,120 @@
+package dev.slipway.platform.secrets;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static javax.crypto.Cipher.DECRYPT_MODE;
+import static javax.crypto.Cipher.ENCRYPT_MODE;
+
+import dev.slipway.contracts.internal.Sealed;
+import java.nio.ByteBuffer;
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.security.SecureRandom;
+import java.util.Base64;
+import java.util.HexFormat;
+import javax.crypto.SecretKey;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+
+/**
+ * AES-256-GCM under the installation's key. A ciphertext is the base64 of a random nonce, the encrypted text and its
+ * tag. Its purpose is authenticated with it, so that one cluster's credentials cannot be passed off as another's.
+ */
+public final class Cipher {
+    private static final int KEY_BYTES = 32;
+    private static final int KEY_ID_BYTES = 8;
+    private static final int NONCE_BYTES = 12;
+    private static final int TAG_BITS = 128;
+    private static final SecureRandom RANDOM = new SecureRandom();
+
+    private final SecretKey key;
+    private final String keyId;
+
+    /** Throws {@link IllegalArgumentException} unless the key is 32 bytes in base64 */
+    public Cipher(String base64Key) {
+        byte[] bytes = decodeKey(base64Key.strip());
+        key = new SecretKeySpec(bytes, "AES");
+        keyId = idOf(bytes);
+    }
+
+    /** A random key in the form that the constructor takes. */
+    public static String newKey() {
+        return Base64.getEncoder().encodeToString(random(KEY_BYTES));
+    }
+
+    /** The purpose is what {@link #open} must be told: a cluster's id, or {@link Sealed#UPLOAD} */
+    public Sealed seal(String text, String purpose) {
+        byte[] nonce = random(NONCE_BYTES);
+        try {
+            byte[] body = aes(ENCRYPT_MODE, nonce, purpose).doFinal(text.getBytes(UTF_8));
+            ByteBuffer whole =
+                    ByteBuffer.allocate(nonce.length + body.length).put(nonce).put(body);
+            return new Sealed(keyId, Base64.getEncoder().encodeToString(whole.array()));
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("This JVM has no AES-GCM", e);
+        }
+    }
+
+    /** Throws {@link WrongKeyException} unless it is just what this key sealed for this purpose */
+    public String open(Sealed sealed, String purpose) {
+        if (!sealed.keyId().equals(keyId)) {
+            throw new WrongKeyException("The credentials were encrypted under another key than this service has");
+        }
+        try {
+            byte[] whole = Base64.getDecoder().decode(sealed.ciphertext());
+            if (whole.length < NONCE_BYTES + TAG_BITS / Byte.SIZE) {
+                throw damaged();
+            }
+            byte[] text = aes(DECRYPT_MODE, whole, purpose).doFinal(whole, NONCE_BYTES, whole.length - NONCE_BYTES);
+            return new String(text, UTF_8);
+        } catch (GeneralSecurityException | IllegalArgumentException e) {
+            throw damaged();
+        }
+    }
+
+    private javax.crypto.Cipher aes(int mode, byte[] startsWithNonce, String purpose) throws GeneralSecurityException {
+        var aes = javax.crypto.Cipher.getInstance("AES/GCM/NoPadding");
+        aes.init(mode, key, new GCMParameterSpec(TAG_BITS, startsWithNonce, 0, NONCE_BYTES));
+        aes.updateAAD(purpose.getBytes(UTF_8));
+        return aes;
+    }
+
+    private static byte[] decodeKey(String text) {
+        if (text.isEmpty()) {
+            throw badKey("is not set");
+        }
+        byte[] bytes;
+        try {
+            bytes = Base64.getDecoder().decode(text);
+        } catch (IllegalArgumentException e) {
+            throw badKey("is not base64");
+        }
+        if (bytes.length != KEY_BYTES) {
+            throw badKey("has " + bytes.length + " bytes");
+        }
+        return bytes;
+    }
+
+    private static String idOf(byte[] key) {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(key), 0, KEY_ID_BYTES);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("This JVM has no SHA-256", e);
+        }
+    }
+
+    private static byte[] random(int length) {
+        byte[] bytes = new byte[length];
+        RANDOM.nextBytes(bytes);
+        return bytes;
+    }
+
+    private static IllegalArgumentException badKey(String problem) {
+        return new IllegalArgumentException("The encryption key " + problem
+                + ": every service needs the same 32 bytes in base64, such as `openssl rand -base64 32` prints");
+    }
+
+    private static WrongKeyException damaged() {
+        return new WrongKeyException("The encrypted credentials are damaged, or belong to another cluster");
+    }
+}
