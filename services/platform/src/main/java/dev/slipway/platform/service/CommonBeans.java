@@ -1,0 +1,43 @@
+package dev.slipway.platform.service;
+
+import dev.slipway.platform.cluster.ClusterClients;
+import dev.slipway.platform.kafka.Kafka;
+import dev.slipway.platform.runner.Standby;
+import dev.slipway.platform.secrets.Cipher;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
+
+/** The beans of every service. */
+@Configuration(proxyBeanMethods = false)
+@EnableConfigurationProperties(Settings.class)
+class CommonBeans {
+
+    @Bean
+    Cipher cipher(Settings settings) {
+        if (settings.encryptionKey().isBlank()) {
+            throw new IllegalStateException(
+                    "SLIPWAY_ENCRYPTION_KEY is not set. Make one with `openssl rand -base64 32`, and give every service the same");
+        }
+        return new Cipher(settings.encryptionKey());
+    }
+
+    @Bean
+    Kafka kafka(Settings settings, @Value("${spring.application.name}") String service) {
+        return Kafka.connect(settings.kafka(), service);
+    }
+
+    @Bean
+    Standby standby(Settings settings) {
+        return new Standby(settings.standby());
+    }
+
+    /** Lazy, as the gateway talks to no cluster. */
+    @Bean
+    @Lazy
+    ClusterClients clusterClients(Settings settings) {
+        return new ClusterClients(settings.trustKubeconfigs());
+    }
+}
