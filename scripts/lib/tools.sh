@@ -1,0 +1,102 @@
+# shellcheck shell=bash
+# Finds the programs that the scripts need, and installs the missing ones from conda-forge.
+# The caller sets ROOT to the checkout. Written for bash 3.2, which macOS ships.
+
+SLIPWAY_TOOLS=${SLIPWAY_TOOLS:-$ROOT/.tools}
+[[ $SLIPWAY_TOOLS == /* ]] || SLIPWAY_TOOLS=$PWD/$SLIPWAY_TOOLS
+
+BUILD=$ROOT/services/cli/target
+# Present while the build is one that scripts/slipway made, and as old as that build's start.
+QUICK_BUILD_STAMP=$BUILD/quick-build.stamp
+
+OLDEST_JDK=21
+OLDEST_KUBERNETES_MINOR=30
+JDK_PACKAGE=openjdk=25.0.2
+MAVEN_PACKAGE=maven=3.9.16
+KUBERNETES_PACKAGES=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16)
+KUBERNETES_PROGRAMS=(etcd kube-apiserver kube-controller-manager kube-scheduler kubectl)
+
+say() { printf '%s\n' "$*" >&2; }
+
+fail() {
+  say "error: $*"
+  exit 1
+}
+
+has() { command -v "$1" >/dev/null; }
+
+# locked FILE COMMAND...: runs the command in a subshell, one at a time. The lock dies with its holder.
+locked() {
+  mkdir -p "${1%/*}"
+  (
+    if has flock; then flock 9; else perl -e 'flock(STDIN, 2) or die "flock: $!\n"' <&9; fi
+    "${@:2}"
+  ) 9>"$1"
+}
+
+# install_packages FOLDER WHAT ARGUMENT...: does nothing if the folder already holds these packages.
+install_packages() {
+  locked "$SLIPWAY_TOOLS/$1.lock" install_unless_present "$SLIPWAY_TOOLS/$1" "${@:2}"
+}
+
+install_unless_present() {
+  local folder=$1 what=$2 client
+  shift 2
+  [[ -f $folder/.installed && $(<"$folder/.installed") == "$*" ]] && return
+  for client in micromamba mamba conda ''; do has "$client" && break; done
+  [[ $client ]] || fail "cannot find $what. Install that, or install micromamba so that this script can do it."
+
+  say "Installing $what into $folder ..."
+  rm -rf "$folder"
+  "$client" create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@" \
+    </dev/null >"$folder.log" 2>&1 || {
+    tail -n 20 "$folder.log" >&2
+    fail "$client could not install $what; its output is in $folder.log"
+  }
+  printf '%s\n' "$*" >"$folder/.installed"
+}
+
+# Reads the release file, because starting each JVM to ask would slow every command.
+is_suitable_jdk() {
+  local version='JAVA_VERSION="([0-9]+)'
+  [[ -x $1/bin/javac && -f $1/release && $(<"$1/release") =~ $version ]] && ((BASH_REMATCH[1] >= OLDEST_JDK))
+}
+
+# Sets JDK.
+find_jdk() {
+  local on_path
+  on_path=$(readlink -f "$(command -v javac)" 2>/dev/null) || true
+  for JDK in "${JAVA_HOME:-}" "${on_path%/bin/javac}" /usr/lib/jvm/* \
+    /Library/Java/JavaVirtualMachines/*/Contents/Home "${HOME:-}"/.sdkman/candidates/java/*; do
+    is_suitable_jdk "$JDK" && return
+  done
+  install_packages jdk "a JDK $OLDEST_JDK or newer" "$JDK_PACKAGE"
+  JDK=$SLIPWAY_TOOLS/jdk/lib/jvm
+  is_suitable_jdk "$JDK" || fail "$JDK is not a working JDK. Delete $SLIPWAY_TOOLS/jdk and try again."
+}
+
+# Sets JDK and MAVEN.
+find_maven() {
+  find_jdk
+  MAVEN=$(command -v mvn) && return
+  install_packages maven Maven --no-deps "$MAVEN_PACKAGE"
+  MAVEN=$SLIPWAY_TOOLS/maven/bin/mvn
+}
+
+maven() {
+  (cd "$ROOT" && JAVA_HOME=$JDK exec "$MAVEN" --batch-mode --no-transfer-progress "$@")
+}
+
+kubernetes_is_on_path() {
+  local program
+  for program in "${KUBERNETES_PROGRAMS[@]}"; do has "$program" || return 1; done
+  [[ $(kube-apiserver --version) =~ v1\.([0-9]+) ]] && ((BASH_REMATCH[1] >= OLDEST_KUBERNETES_MINOR))
+}
+
+# The tests look in the tools folder first, then on the PATH.
+find_kubernetes() {
+  export SLIPWAY_TOOLS
+  [[ ! -d $SLIPWAY_TOOLS/kubernetes ]] && kubernetes_is_on_path && return
+  install_packages kubernetes "Kubernetes 1.$OLDEST_KUBERNETES_MINOR or newer (${KUBERNETES_PROGRAMS[*]})" \
+    "${KUBERNETES_PACKAGES[@]}"
+}
