@@ -1,0 +1,44 @@
+package dev.slipway.acceptance.testbed;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.stream.Stream;
+
+/** Where the built product and the programs that the tests need are. */
+final class Checkout {
+
+    private Checkout() {}
+
+    /** The file at this path in the checkout, which has to exist. */
+    static Path file(String path) {
+        Path file = root().resolve(path);
+        if (!Files.exists(file)) {
+            throw new IllegalStateException(file + " is missing. Run the tests with scripts/test, which builds it.");
+        }
+        return file;
+    }
+
+    /** Looks in the tools folder that scripts/test fills, then on the PATH. */
+    static Path program(String name) {
+        Path tools = root().resolve(System.getenv().getOrDefault("SLIPWAY_TOOLS", ".tools"))
+                .resolve("kubernetes/bin");
+        Stream<Path> path = Arrays.stream(
+                        System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
+                .map(Path::of);
+        return Stream.concat(Stream.of(tools), path)
+                .map(folder -> folder.resolve(name))
+                .filter(Files::isExecutable)
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException(name + " is neither in " + tools
+                        + " nor on the PATH. Run the tests with scripts/test, which installs it."));
+    }
+
+    /** Maven and IDEs run a test in its module's folder. */
+    private static Path root() {
+        return Path.of(System.getProperty("slipway.checkout", "../.."))
+                .toAbsolutePath()
+                .normalize();
+    }
+}

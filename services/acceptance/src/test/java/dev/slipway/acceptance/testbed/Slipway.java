@@ -1,0 +1,76 @@
+package dev.slipway.acceptance.testbed;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/**
+ * Runs the built command as a user would, in a JVM with the options of scripts/slipway. Each instance is one user with
+ * a home and state folder of their own, which that user's commands share. Closing it kills what still runs.
+ */
+public final class Slipway implements AutoCloseable {
+
+    private final Path home = Scratch.folder("home");
+    private final Map<String, String> environment = new HashMap<>();
+    private final List<Running> started = new CopyOnWriteArrayList<>();
+
+    public Slipway() {
+        environment.put("XDG_STATE_HOME", stateHome().toString());
+    }
+
+    /** The commands' working folder too. */
+    public Path home() {
+        return home;
+    }
+
+    /** Holds the data folders, unless a command is given {@code --data-dir}. */
+    public Path stateHome() {
+        return home.resolve("state");
+    }
+
+    /** Sets an environment variable for the commands that start from now on. */
+    public Slipway set(String variable, String value) {
+        environment.put(variable, value);
+        return this;
+    }
+
+    /** Runs the command to its end. An argument may be anything that prints as one, such as a path or a number. */
+    public Result run(Object... arguments) {
+        return start(arguments).awaitExit();
+    }
+
+    public Running start(Object... arguments) {
+        return java(List.of("-jar", jar().toString()), arguments);
+    }
+
+    /** Starts one service in a process of its own, from the command's libraries. */
+    public Running startService(Class<?> application, Object... arguments) {
+        return java(List.of("-cp", jar().toString(), application.getName()), arguments);
+    }
+
+    @Override
+    public void close() {
+        started.forEach(Running::close);
+    }
+
+    private Running java(List<String> program, Object... arguments) {
+        var command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "@" + Checkout.file("scripts/lib/java.options"),
+                "-Duser.home=" + home,
+                "-Djava.io.tmpdir=" + Scratch.folder("tmp")));
+        command.addAll(program);
+        Arrays.stream(arguments).map(String::valueOf).forEach(command::add);
+        var running = new Running(command, home, environment);
+        started.add(running);
+        return running;
+    }
+
+    private static Path jar() {
+        return Checkout.file("services/cli/target/slipway-cli.jar");
+    }
+}

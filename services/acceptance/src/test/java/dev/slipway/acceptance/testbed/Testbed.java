@@ -1,0 +1,136 @@
+package dev.slipway.acceptance.testbed;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.simulator.cluster.ClusterSpec;
+import dev.slipway.simulator.kubelet.Kubelets;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * One test's cluster: simulated kubelets on the real control plane, which the tests use one after another.
+ *
+ * <pre>{@code
+ * try (var bed = Testbed.start(ClusterSpec.rke2("edge", "v1.33.5+rke2r1").servers(3).workers(5))) {
+ *     bed.workloads().typical();
+ *     bed.slipway().run("upgrade", "--kubeconfig", bed.kubeconfig(), "--to", target, "--yes").assertSuccess();
+ *     bed.timeline().assertAtMostOut(1, 1).assertServersBeforeWorkers();
+ * }
+ * }</pre>
+ */
+public final class Testbed implements AutoCloseable {
+
+    private static Testbed latest;
+
+    private final ControlPlane plane;
+    private final Kubelets kubelets;
+    private final Observer observer;
+    private final AuditLog audit;
+    private final Slipway slipway = new Slipway();
+    private boolean closed;
+
+    private Testbed(ControlPlane plane, Kubelets kubelets) {
+        this.plane = plane;
+        this.kubelets = kubelets;
+        observer = new Observer(plane.client());
+        audit = new AuditLog(plane);
+    }
+
+    /** Closes the testbed before it, empties the cluster, and returns once the new nodes take pods. */
+    public static synchronized Testbed start(ClusterSpec spec) {
+        if (latest != null) {
+            latest.close();
+        }
+        ControlPlane plane = ControlPlane.shared();
+        Reset.empty(plane.client());
+        latest = new Testbed(plane, Kubelets.start(plane.admin().kubeconfigText(), spec));
+        Waits.eventually("the control plane to accept the nodes")
+                .until(() -> latest.nodes().stream()
+                        .flatMap(node -> node.getSpec().getTaints().stream())
+                        .noneMatch(taint -> taint.getKey().equals("node.kubernetes.io/not-ready")));
+        return latest;
+    }
+
+    /** The test's own client. It may do anything, and is not audited. */
+    public KubernetesClient client() {
+        return plane.client();
+    }
+
+    /** The user to run Slipway as: may do anything, and is audited. */
+    public User operator() {
+        return plane.operator();
+    }
+
+    /** The operator's. */
+    public Path kubeconfig() {
+        return operator().kubeconfig();
+    }
+
+    public Users users() {
+        return new Users(plane);
+    }
+
+    /** Runs the real kubectl as the test itself, outside the audit log. */
+    public Result kubectl(String... arguments) {
+        return plane.admin().kubectl(arguments);
+    }
+
+    public Kubelets kubelets() {
+        return kubelets;
+    }
+
+    public Workloads workloads() {
+        return new Workloads(client());
+    }
+
+    public Slipway slipway() {
+        return slipway;
+    }
+
+    /** The requests since this testbed started. */
+    public AuditLog audit() {
+        return audit;
+    }
+
+    /** What happened to the nodes since this testbed started. */
+    public Timeline timeline() {
+        return observer.timeline();
+    }
+
+    public List<Node> nodes() {
+        return client().nodes().list().getItems();
+    }
+
+    public Node node(String name) {
+        return client().nodes().withName(name).require();
+    }
+
+    /** As an administrator would. */
+    public void setCordoned(String node, boolean cordoned) {
+        client().nodes()
+                .withName(node)
+                .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\":{\"unschedulable\":" + cordoned + "}}");
+    }
+
+    /** Every node is Ready, open to pods and on this version. */
+    public void assertInServiceOn(String version) {
+        assertThat(nodes().stream().map(node -> Sighting.of(node, Duration.ZERO)))
+                .hasSameSizeAs(kubelets.all())
+                .allMatch(node -> !node.isOut() && node.version().equals(version), "in service on " + version);
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            slipway.close();
+            observer.close();
+            kubelets.close();
+        }
+    }
+}
