@@ -1,0 +1,64 @@
+package dev.slipway.platform.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.Role;
+import dev.slipway.contracts.fleet.Voter;
+import dev.slipway.contracts.token.Mark;
+import io.fabric8.kubernetes.api.model.NodeBuilder;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class NodeFactsTest {
+
+    @Test
+    void aNodeThatHasReportedNothingIsAWorkerThatIsNotReady() {
+        assertThat(NodeFacts.of("c", bare().build()))
+                .isEqualTo(new Node("c", "n", "u", List.of(), "", null, false, null, false, null, Map.of(), 0));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"etcd, ETCD", "control-plane, CONTROL_PLANE", "master, CONTROL_PLANE"})
+    void aRoleIsToldByItsKeyAlone(String key, Role role) {
+        var node = bare().editMetadata()
+                .addToLabels("node-role.kubernetes.io/" + key, "")
+                .endMetadata();
+
+        assertThat(NodeFacts.of("c", node.build()).roles()).containsExactly(role);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "True, MemberNotLearner, HEALTHY",
+        "False, MemberIsLearner, LEARNER",
+        "False, NotAMember, NOT_A_MEMBER",
+        "False, Unhealthy, UNHEALTHY",
+        "Unknown, , UNHEALTHY"
+    })
+    void readsTheVoterCondition(String status, String reason, Voter voter) {
+        var node = bare().withNewStatus()
+                .addNewCondition()
+                .withType("EtcdIsVoter")
+                .withStatus(status)
+                .withReason(reason)
+                .endCondition()
+                .endStatus();
+
+        assertThat(NodeFacts.of("c", node.build()).voter()).isEqualTo(voter);
+    }
+
+    @Test
+    void aDamagedMarkKeepsItsNodeOut() {
+        var node = bare().editMetadata().addToAnnotations(Mark.ANNOTATION, "{").endMetadata();
+
+        assertThat(NodeFacts.of("c", node.build()).hasOpenMark()).isTrue();
+    }
+
+    private static NodeBuilder bare() {
+        return new NodeBuilder().withNewMetadata().withName("n").withUid("u").endMetadata();
+    }
+}

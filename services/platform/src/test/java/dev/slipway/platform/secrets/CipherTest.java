@@ -1,0 +1,54 @@
+package dev.slipway.platform.secrets;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.slipway.contracts.internal.Sealed;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CipherTest {
+    private final String key = Cipher.newKey();
+    private final Cipher cipher = new Cipher(key);
+
+    @Test
+    void anotherServiceWithTheKeyOpensWhatWasSealed() {
+        assertThat(new Cipher(key + "\n").open(cipher.seal("pässword", "a"), "a"))
+                .isEqualTo("pässword");
+    }
+
+    @Test
+    void theSameTextNeverSealsTheSameWay() {
+        assertThat(cipher.seal("text", "a")).isNotEqualTo(cipher.seal("text", "a"));
+    }
+
+    @Test
+    void aWrongKeyIsToldFromAWrongPurpose() {
+        Sealed sealed = cipher.seal("text", "a");
+
+        assertThatThrownBy(() -> new Cipher(Cipher.newKey()).open(sealed, "a"))
+                .isInstanceOf(WrongKeyException.class)
+                .hasMessageContaining("another key");
+        assertThatThrownBy(() -> cipher.open(sealed, "b"))
+                .isInstanceOf(WrongKeyException.class)
+                .hasMessageContaining("another cluster");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "!!", "AAAA", "AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA"})
+    void damageIsNoticed(String ciphertext) {
+        var damaged = new Sealed(cipher.seal("", "a").keyId(), ciphertext);
+
+        assertThatThrownBy(() -> cipher.open(damaged, "a")).isInstanceOf(WrongKeyException.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', is not set", "not base64!, is not base64", "c2hvcnQ=, has 5 bytes"})
+    void aBadKeyIsExplained(String bad, String problem) {
+        assertThatThrownBy(() -> new Cipher(bad))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageStartingWith("The encryption key " + problem);
+    }
+}
