@@ -1,0 +1,85 @@
+package dev.slipway.inventory;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.internal.Credentials;
+import dev.slipway.inventory.fleet.Sighting;
+import dev.slipway.platform.cluster.ClusterApi;
+import dev.slipway.platform.cluster.ClusterException;
+import dev.slipway.platform.cluster.Connection;
+import dev.slipway.platform.cluster.Mirror;
+import dev.slipway.platform.cluster.NodeFacts;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Watches one cluster's Nodes, with whichever credentials it was last shown. */
+final class NodeWatch implements AutoCloseable {
+    private static final Reason NO_CREDENTIALS = Reason.of(
+                    ReasonCode.CREDENTIALS_REFUSED, "No credentials are stored for the cluster")
+            .withRemedy("Add the cluster again");
+
+    private final Connection connection;
+    private final Runnable onChange;
+    private final CountDownLatch firstNews = new CountDownLatch(1);
+    private @Nullable Credentials watchedWith;
+    private @Nullable Mirror<Node> mirror;
+
+    NodeWatch(Connection connection, Runnable onChange) {
+        this.connection = connection;
+        this.onChange = onChange;
+    }
+
+    /** What is known now, without waiting. */
+    Sighting look(@Nullable Credentials credentials) {
+        if (!Objects.equals(credentials, watchedWith)) {
+            start(credentials);
+        }
+        if (credentials == null || mirror == null) {
+            return new Sighting.Lost(NO_CREDENTIALS);
+        }
+        return switch (mirror.state()) {
+            case Mirror.Connecting() -> new Sighting.Pending();
+            case Mirror.Down(ClusterException cause) -> new Sighting.Lost(cause.reason());
+            case Mirror.Live() ->
+                new Sighting.Seen(mirror.items().stream()
+                        .map(node -> NodeFacts.of(credentials.clusterId(), node))
+                        .toList());
+        };
+    }
+
+    /** Waits until the first list and watch have succeeded or failed, which proves the permission for both. */
+    Sighting firstLook(Credentials credentials, Instant deadline) {
+        start(credentials);
+        try {
+            long patience = Duration.between(Instant.now(), deadline).toMillis();
+            return firstNews.await(patience, TimeUnit.MILLISECONDS) ? look(credentials) : new Sighting.Pending();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return new Sighting.Pending();
+        }
+    }
+
+    private void start(@Nullable Credentials credentials) {
+        ClusterApi api = connection.update(credentials).orElse(null);
+        watchedWith = credentials;
+        mirror = api == null || credentials == null
+                ? null
+                : api.mirrorOf(credentials.clusterId(), "nodes", KubernetesClient::nodes, this::changed);
+    }
+
+    private void changed() {
+        firstNews.countDown();
+        onChange.run();
+    }
+
+    @Override
+    public void close() {
+        connection.close();
+    }
+}

@@ -1,0 +1,46 @@
+package dev.slipway.inventory.fleet;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.event.About;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.internal.InventoryCommand;
+import dev.slipway.contracts.internal.InventoryCommand.AddCluster;
+import dev.slipway.contracts.internal.InventoryCommand.RegisterCluster;
+import dev.slipway.contracts.internal.InventoryCommand.RemoveCluster;
+import dev.slipway.contracts.internal.InventoryCommand.UpdateCluster;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Words the one answer that each command gets. */
+public final class Answers {
+    private Answers() {}
+
+    public static Event.Answer refuse(InventoryCommand command, @Nullable Listing listing, Reason reason, Instant now) {
+        Requester requester = command.header().requester();
+        About about = listing != null
+                ? listing.about(requester, now)
+                : switch (command) {
+                    case AddCluster add -> About.cluster(now, null, add.name(), requester);
+                    case RegisterCluster register ->
+                        About.cluster(now, register.clusterId(), register.name(), requester);
+                    // A cluster that is not in the inventory has no name but its id.
+                    case UpdateCluster update -> About.cluster(now, update.clusterId(), update.clusterId(), requester);
+                    case RemoveCluster remove -> About.cluster(now, remove.clusterId(), remove.clusterId(), requester);
+                };
+        return new Event.CommandRefused(
+                about, reason.message(), command.header().id(), reason, null);
+    }
+
+    public static Event.Answer expired(InventoryCommand command, @Nullable Listing listing, Instant now) {
+        Reason reason = Reason.of(
+                        ReasonCode.COMMAND_EXPIRED, "The request expired before the inventory could carry it out")
+                .withRemedy("Send it again");
+        return refuse(command, listing, reason, now);
+    }
+
+    static Event.Answer accept(InventoryCommand command, About about, String message, long revision) {
+        return new Event.CommandAccepted(about, message, command.header().id(), revision, null);
+    }
+}

@@ -1,0 +1,159 @@
+package dev.slipway.inventory.fleet;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.contracts.Message;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.event.About;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.contracts.internal.InventoryCommand;
+import dev.slipway.contracts.internal.InventoryCommand.RegisterCluster;
+import dev.slipway.contracts.internal.InventoryCommand.RemoveCluster;
+import dev.slipway.contracts.internal.InventoryCommand.UpdateCluster;
+import dev.slipway.inventory.fleet.Listing.Profile;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What each command does to a cluster's listing, which is null while the cluster is not in the inventory. */
+public final class Commands {
+    static final int MAX_LABELS = 64;
+
+    private static final Reason TOO_MANY_LABELS =
+            Reason.of(ReasonCode.INVALID_REQUEST, "A cluster may have " + MAX_LABELS + " labels at most");
+
+    private Commands() {}
+
+    /**
+     * Adds a cluster, or refreshes one that is known.
+     *
+     * @param server is asked only if the sighting shows that the credentials work
+     * @param sighting made with the command's credentials
+     */
+    public static Change register(
+            @Nullable Listing known, RegisterCluster command, Supplier<String> server, Sighting sighting, Instant now) {
+        if (known != null && !known.cluster().name().equals(command.name())) {
+            return refuse(known, command, Naming.alreadyAdded(known.cluster()), now);
+        }
+        Map<String, String> labels =
+                new HashMap<>(known == null ? Map.of() : known.cluster().labels());
+        labels.putAll(command.labels());
+        if (labels.size() > MAX_LABELS) {
+            return refuse(known, command, TOO_MANY_LABELS, now);
+        }
+        Policy policy = requireNonNullElse(
+                command.policy(), known == null ? Policy.NONE : known.cluster().policy());
+        return switch (sighting) {
+            case Sighting.Pending() -> new Change(known, List.of(Answers.expired(command, known, now)));
+            case Sighting.Lost(Reason reason) -> refuse(known, command, reason, now);
+            case Sighting.Seen(List<Node> nodes) -> {
+                var profile = new Profile(command.name(), server.get(), labels, policy);
+                yield known == null ? add(command, profile, nodes, now) : refresh(known, command, profile, nodes, now);
+            }
+        };
+    }
+
+    public static Change update(@Nullable Listing known, UpdateCluster command, Instant now) {
+        if (known == null) {
+            return notFound(command, now);
+        }
+        Cluster cluster = known.cluster();
+        Map<String, String> labels = new HashMap<>(cluster.labels());
+        command.removeLabels().forEach(labels::remove);
+        labels.putAll(command.setLabels());
+        if (labels.size() > MAX_LABELS) {
+            return refuse(known, command, TOO_MANY_LABELS, now);
+        }
+        var profile = new Profile(
+                requireNonNullElse(command.name(), cluster.name()),
+                cluster.server(),
+                labels,
+                requireNonNullElse(command.policy(), cluster.policy()));
+        Listing next = known.revise(profile, known.nodes(), cluster.problem());
+        List<String> changed = differences(known.profile(), profile);
+        if (changed.isEmpty()) {
+            return accept(next, command, cluster.name() + " already has these settings", List.of(), now);
+        }
+        String message = cluster.name() + " has " + Words.list(changed);
+        return accept(
+                next, command, message, List.of(new Event.ClusterUpdated(about(next, command, now), message)), now);
+    }
+
+    public static Change remove(@Nullable Listing known, RemoveCluster command, Instant now) {
+        if (known == null) {
+            return notFound(command, now);
+        }
+        About about = about(known, command, now);
+        String message = about.clusterName() + " was removed from the inventory; the cluster itself was not touched";
+        long revision = known.cluster().revision() + 1;
+        return new Change(
+                null,
+                List.of(new Event.ClusterRemoved(about, message), Answers.accept(command, about, message, revision)));
+    }
+
+    private static Change add(RegisterCluster command, Profile profile, List<Node> nodes, Instant now) {
+        Listing first = Listing.first(command.clusterId(), profile, nodes, now);
+        String message = command.name() + " was added with " + Words.count(nodes.size(), "node");
+        return accept(
+                first, command, message, List.of(new Event.ClusterAdded(about(first, command, now), message)), now);
+    }
+
+    /** Always an event: the credentials may be new, and who replaced them belongs on the record. */
+    private static Change refresh(
+            Listing known, RegisterCluster command, Profile profile, List<Node> nodes, Instant now) {
+        Listing next = known.revise(profile, nodes, null);
+        List<String> changed = differences(known.profile(), profile);
+        String message =
+                command.name() + " was added again" + (changed.isEmpty() ? "" : ", with " + Words.list(changed));
+        List<Message> events = new ArrayList<>(known.connectionNews(next, now));
+        events.add(new Event.ClusterUpdated(about(next, command, now), message));
+        return accept(next, command, message, events, now);
+    }
+
+    private static List<String> differences(Profile before, Profile after) {
+        List<String> changed = new ArrayList<>();
+        if (!before.name().equals(after.name())) {
+            changed.add("the new name " + after.name());
+        }
+        if (!before.server().equals(after.server())) {
+            changed.add("the new address " + after.server());
+        }
+        if (!before.labels().equals(after.labels())) {
+            changed.add("new labels");
+        }
+        if (!before.policy().equals(after.policy())) {
+            changed.add("a new policy");
+        }
+        return changed;
+    }
+
+    private static Change accept(
+            Listing next, InventoryCommand command, String message, List<Message> events, Instant now) {
+        List<Message> messages = new ArrayList<>(events);
+        messages.add(Answers.accept(
+                command, about(next, command, now), message, next.cluster().revision()));
+        return new Change(next, messages);
+    }
+
+    private static Change notFound(InventoryCommand command, Instant now) {
+        String message = "No cluster with the id " + command.partitionKey() + " is in the inventory";
+        return refuse(null, command, Reason.of(ReasonCode.CLUSTER_NOT_FOUND, message), now);
+    }
+
+    private static Change refuse(@Nullable Listing known, InventoryCommand command, Reason reason, Instant now) {
+        return new Change(known, List.of(Answers.refuse(command, known, reason, now)));
+    }
+
+    private static About about(Listing listing, InventoryCommand command, Instant now) {
+        return listing.about(command.header().requester(), now);
+    }
+}

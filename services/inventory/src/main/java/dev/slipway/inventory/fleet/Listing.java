@@ -1,0 +1,107 @@
+package dev.slipway.inventory.fleet;
+
+import dev.slipway.contracts.Message;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.event.About;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.NodeSummary;
+import dev.slipway.contracts.fleet.Policy;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A cluster and its nodes as they are published. */
+public record Listing(Cluster cluster, List<Node> nodes) {
+
+    /** What a cluster's owner decides, as opposed to what is observed. */
+    record Profile(String name, String server, Map<String, String> labels, Policy policy) {}
+
+    public Listing {
+        nodes = nodes.stream().sorted(Comparator.comparing(Node::name)).toList();
+    }
+
+    /** A cluster at revision 1. */
+    static Listing first(String id, Profile profile, List<Node> seen, Instant now) {
+        List<Node> nodes = seen.stream().map(node -> node.withRevision(1)).toList();
+        return new Listing(describe(id, profile, nodes, null, now, 1), nodes);
+    }
+
+    /** Takes in what the watch shows. While it is down, the nodes stay as they were last seen. */
+    public Change observe(Sighting sighting, Instant now) {
+        Listing next = switch (sighting) {
+            case Sighting.Pending() -> this;
+            case Sighting.Seen(List<Node> seen) -> revise(profile(), seen, null);
+            case Sighting.Lost(Reason reason) -> revise(profile(), nodes, Wait.after(cluster.problem(), reason, now));
+        };
+        return new Change(next, connectionNews(next, now));
+    }
+
+    Profile profile() {
+        return new Profile(cluster.name(), cluster.server(), cluster.labels(), cluster.policy());
+    }
+
+    /** This very listing if nothing differs. Otherwise the next revision, which only the nodes that changed take on. */
+    Listing revise(Profile profile, List<Node> seen, @Nullable Wait problem) {
+        long next = cluster.revision() + 1;
+        Map<String, Node> known = nodes.stream().collect(Collectors.toMap(Node::name, node -> node));
+        List<Node> revised = seen.stream()
+                .map(node -> {
+                    Node before = known.get(node.name());
+                    return before != null && before.equals(node.withRevision(before.revision()))
+                            ? before
+                            : node.withRevision(next);
+                })
+                .toList();
+        boolean sameNodes =
+                revised.size() == nodes.size() && revised.stream().noneMatch(node -> node.revision() == next);
+        if (sameNodes && profile.equals(profile()) && Objects.equals(problem, cluster.problem())) {
+            return this;
+        }
+        return new Listing(describe(cluster.id(), profile, revised, problem, cluster.addedAt(), next), revised);
+    }
+
+    /** An outage is told once for each kind of cause, however its wording wavers. */
+    List<Message> connectionNews(Listing next, Instant now) {
+        Wait before = cluster.problem();
+        Wait after = next.cluster.problem();
+        About about = next.about(Requester.SLIPWAY, now);
+        if (after == null) {
+            return before == null
+                    ? List.of()
+                    : List.of(new Event.ClusterConnected(
+                            about, "the nodes of " + about.clusterName() + " can be watched again"));
+        }
+        if (before != null && before.reason().hasSameCause(after.reason())) {
+            return List.of();
+        }
+        String message = "the nodes of " + about.clusterName() + " cannot be watched: "
+                + after.reason().message();
+        return List.of(new Event.ClusterDisconnected(about, message, after.reason()));
+    }
+
+    About about(Requester requester, Instant now) {
+        return About.cluster(now, cluster.id(), cluster.name(), requester);
+    }
+
+    private static Cluster describe(
+            String id, Profile profile, List<Node> nodes, @Nullable Wait problem, Instant addedAt, long revision) {
+        return new Cluster(
+                id,
+                profile.name(),
+                profile.server(),
+                profile.labels(),
+                profile.policy(),
+                NodeSummary.of(nodes),
+                problem,
+                addedAt,
+                revision);
+    }
+}

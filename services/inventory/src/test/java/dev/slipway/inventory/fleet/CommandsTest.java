@@ -1,0 +1,150 @@
+package dev.slipway.inventory.fleet;
+
+import static dev.slipway.inventory.fleet.Fixtures.DOWN;
+import static dev.slipway.inventory.fleet.Fixtures.HEADER;
+import static dev.slipway.inventory.fleet.Fixtures.ID;
+import static dev.slipway.inventory.fleet.Fixtures.NOW;
+import static dev.slipway.inventory.fleet.Fixtures.SEALED;
+import static dev.slipway.inventory.fleet.Fixtures.edge;
+import static dev.slipway.inventory.fleet.Fixtures.node;
+import static dev.slipway.inventory.fleet.Fixtures.register;
+import static dev.slipway.inventory.fleet.Fixtures.seen;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.event.About;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Concurrency;
+import dev.slipway.contracts.fleet.NodeSummary;
+import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.contracts.internal.InventoryCommand.AddCluster;
+import dev.slipway.contracts.internal.InventoryCommand.RegisterCluster;
+import dev.slipway.contracts.internal.InventoryCommand.RemoveCluster;
+import dev.slipway.contracts.internal.InventoryCommand.UpdateCluster;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class CommandsTest {
+    private static final Policy TWO_OUT = new Policy(Concurrency.parse("2"));
+
+    private final Listing edge = edge();
+
+    @Test
+    void aNewClusterIsAnsweredWithItsFirstRevision() {
+        Change change = register(null, "edge", Map.of(), null, seen(node("a")));
+
+        var about = About.cluster(NOW, ID, "edge", HEADER.requester());
+        assertThat(change.messages())
+                .containsExactly(
+                        new Event.ClusterAdded(about, "edge was added with 1 node"),
+                        new Event.CommandAccepted(about, "edge was added with 1 node", HEADER.id(), 1, null));
+        assertThat(change.listing().cluster().nodes())
+                .isEqualTo(NodeSummary.of(change.listing().nodes()));
+    }
+
+    @Test
+    void addingAgainKeepsThePolicyAndPutsLabelsOnTop() {
+        Listing capped = update(null, Map.of(), List.of(), TWO_OUT).listing();
+
+        Listing next = register(capped, "edge", Map.of("site", "oslo"), null, seen(node("a"), node("b")))
+                .listing();
+
+        assertThat(next.cluster().labels()).isEqualTo(Map.of("tier", "test", "site", "oslo"));
+        assertThat(next.cluster().policy()).isEqualTo(TWO_OUT);
+        assertThat(next.nodes()).isEqualTo(edge.nodes());
+    }
+
+    @Test
+    void newCredentialsEndAnOutage() {
+        Listing down = edge.observe(new Sighting.Lost(DOWN), NOW).listing();
+
+        Change change = register(down, "edge", Map.of(), null, seen(node("a")));
+
+        assertThat(change.listing().cluster().problem()).isNull();
+        assertThat(change.messages()).hasAtLeastOneElementOfType(Event.ClusterConnected.class);
+    }
+
+    @Test
+    void aClusterCannotBeAddedUnderASecondName() {
+        assertRefused(register(edge, "other", Map.of(), null, seen()), edge, ReasonCode.ALREADY_ADDED);
+    }
+
+    @Test
+    void credentialsThatCannotWatchLeaveTheListingAlone() {
+        assertRefused(register(edge, "edge", Map.of(), null, new Sighting.Lost(DOWN)), edge, DOWN.code());
+        assertRefused(register(null, "edge", Map.of(), null, new Sighting.Pending()), null, ReasonCode.COMMAND_EXPIRED);
+    }
+
+    @Test
+    void aNameGoesOnlyToTheClusterThatHasIt() {
+        var add = new AddCluster(HEADER, "edge", SEALED, Map.of(), null, ID);
+
+        assertThat(Naming.address(add, ID, SEALED, NOW))
+                .isEqualTo(new RegisterCluster(HEADER, ID, "edge", SEALED, Map.of(), null));
+        assertRefused(new Change(null, List.of(Naming.address(add, "id-2", SEALED, NOW))), null, ReasonCode.NAME_TAKEN);
+    }
+
+    @Test
+    void anUpdateChangesWhatIsGivenAndKeepsTheRest() {
+        Change change = update("core", Map.of("site", "oslo"), List.of("tier"), null);
+
+        Cluster cluster = change.listing().cluster();
+        assertThat(cluster)
+                .extracting(Cluster::name, Cluster::labels, Cluster::policy, Cluster::revision)
+                .containsExactly("core", Map.of("site", "oslo"), Policy.NONE, 2L);
+        assertThat(change.listing().nodes()).isEqualTo(edge.nodes());
+        assertThat(change.answer().orElseThrow().message()).isEqualTo("edge has the new name core and new labels");
+    }
+
+    @Test
+    void anUpdateThatChangesNothingIsOnlyAnswered() {
+        Change change = update("edge", Map.of("tier", "test"), List.of("absent"), null);
+
+        assertThat(change.listing()).isEqualTo(edge);
+        assertThat(change.messages()).singleElement().isInstanceOf(Event.CommandAccepted.class);
+    }
+
+    @Test
+    void labelsCannotPileUpPastTheLimit() {
+        Map<String, String> full =
+                IntStream.range(0, Commands.MAX_LABELS).boxed().collect(Collectors.toMap(n -> "k" + n, n -> "v"));
+
+        assertThat(update(null, full, List.of("tier"), null).isAccepted()).isTrue();
+        assertRefused(update(null, full, List.of(), null), edge, ReasonCode.INVALID_REQUEST);
+        assertRefused(register(edge, "edge", full, null, seen()), edge, ReasonCode.INVALID_REQUEST);
+    }
+
+    @Test
+    void removalLeavesNothingStored() {
+        Change change = Commands.remove(edge, new RemoveCluster(HEADER, ID), NOW);
+
+        assertThat(change.listing()).isNull();
+        assertThat(change.isAccepted()).isTrue();
+        assertThat(change.messages()).hasAtLeastOneElementOfType(Event.ClusterRemoved.class);
+    }
+
+    @Test
+    void anUnknownClusterCanBeNeitherChangedNorRemoved() {
+        var update = new UpdateCluster(HEADER, ID, "core", Map.of(), List.of(), null);
+
+        assertRefused(Commands.update(null, update, NOW), null, ReasonCode.CLUSTER_NOT_FOUND);
+        assertRefused(Commands.remove(null, new RemoveCluster(HEADER, ID), NOW), null, ReasonCode.CLUSTER_NOT_FOUND);
+    }
+
+    private Change update(String name, Map<String, String> set, List<String> remove, Policy policy) {
+        return Commands.update(edge, new UpdateCluster(HEADER, ID, name, set, remove, policy), NOW);
+    }
+
+    private static void assertRefused(Change change, Listing unchanged, ReasonCode code) {
+        assertThat(change.listing()).isEqualTo(unchanged);
+        assertThat(change.messages())
+                .singleElement()
+                .isInstanceOfSatisfying(
+                        Event.CommandRefused.class,
+                        refusal -> assertThat(refusal.reason().code()).isEqualTo(code));
+    }
+}
