@@ -195,6 +195,10 @@ public final class Cell {
     }
 
     private void commit(List<ProducerRecord<String, byte[]>> records) {
+        if (stopping) {
+            // What a machine concludes from calls that the stop cut short is not to be recorded.
+            throw new Committer.Closed();
+        }
         shard.committer()
                 .commit(records, unhandled == null ? OptionalLong.empty() : OptionalLong.of(unhandled.offset()));
         unhandled = null;
