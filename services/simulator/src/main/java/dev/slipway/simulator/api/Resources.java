@@ -29,18 +29,13 @@ final class Resources {
             return Response.json(201, request.body().toString());
         }
         return switch (request.method()) {
-            case "GET" -> list(request.kind(), selected(request));
+            case "GET" -> Page.of(request, selected(request), store.version()).response();
             case "POST" ->
                 Response.json(
                         201,
                         writes.create(request.kind(), request.namespace(), checked(request.kind(), request.body()))
                                 .json());
-            case "DELETE" ->
-                list(
-                        request.kind(),
-                        selected(request).stream()
-                                .map(object -> writes.delete(object, request.deleteOptions()))
-                                .toList());
+            case "DELETE" -> deleteAll(request, writes);
             default -> throw notAllowed(request);
         };
     }
@@ -80,11 +75,11 @@ final class Resources {
                 .toList();
     }
 
-    /** Always the whole list: a server is free to ignore {@code limit}. */
-    private Response list(Kind kind, List<Stored> items) {
-        String head = "{\"apiVersion\":\"%s\",\"kind\":\"%sList\",\"metadata\":{\"resourceVersion\":\"%d\"},\"items\":["
-                .formatted(kind.apiVersion, kind.singular, store.version());
-        return Response.json(200, items.stream().map(Stored::json).collect(Collectors.joining(",", head, "]}")));
+    private Response deleteAll(Request request, Writes writes) {
+        List<Stored> deleted = selected(request).stream()
+                .map(object -> writes.delete(object, request.deleteOptions()))
+                .toList();
+        return new Page(request.kind(), deleted, store.version(), "").response();
     }
 
     private static Response log(Stored pod, long tailLines) {

@@ -70,13 +70,13 @@ final class Store {
 
     Stored put(Kind kind, ObjectNode tree) {
         Stored after = nextVersion(kind, tree);
-        record(new Change(shelf(kind).objects.put(key(after.namespace(), after.name()), after), after, false));
+        record(new Change(shelf(kind).objects.put(after.key(), after), after, false));
         return after;
     }
 
     Stored remove(Stored object) {
         Stored last = nextVersion(object.kind(), object.tree());
-        record(new Change(shelf(object.kind()).objects.remove(key(object.namespace(), object.name())), last, true));
+        record(new Change(shelf(object.kind()).objects.remove(object.key()), last, true));
         return last;
     }
 
@@ -122,7 +122,7 @@ final class Store {
         return shelves.computeIfAbsent(kind, absent -> new Shelf());
     }
 
-    private static String key(String namespace, String name) {
+    static String key(String namespace, String name) {
         return namespace + "/" + name;
     }
 }

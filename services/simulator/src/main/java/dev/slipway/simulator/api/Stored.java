@@ -18,6 +18,11 @@ record Stored(Kind kind, String namespace, String name, long version, String jso
                 tree.toString());
     }
 
+    /** Lists are in this order. */
+    String key() {
+        return Store.key(namespace, name);
+    }
+
     /** A copy that the caller may change. */
     ObjectNode tree() {
         return (ObjectNode) Json.TREES.readTree(json);

@@ -158,6 +158,26 @@ class LightApiTest {
     }
 
     @Test
+    void pagesKeepTheFirstPagesVersionSoThatAWatchMissesNothing() {
+        List.of("a", "b", "c").forEach(name -> create(name, Map.of()));
+        JsonNode first = Json.TREES.readTree(client.raw(PODS + "?limit=2"));
+        create("ab", Map.of());
+        JsonNode last =
+                Json.TREES.readTree(client.raw(PODS + "?limit=2&continue=" + Json.text(first, "/metadata/continue")));
+
+        assertThat(first.path("items"))
+                .map(pod -> Json.text(pod, "/metadata/name"))
+                .containsExactly("a", "b");
+        assertThat(last.path("items"))
+                .map(pod -> Json.text(pod, "/metadata/name"))
+                .containsExactly("c");
+        assertThat(Json.text(last, "/metadata/continue")).isEmpty();
+        assertThat(last.at("/metadata/resourceVersion")).isEqualTo(first.at("/metadata/resourceVersion"));
+        assertThat(refusal(() -> client.raw(PODS + "?continue=nonsense")).getCode())
+                .isEqualTo(400);
+    }
+
+    @Test
     void malformedRequestsAreRefusedAndChangeNothing() {
         assertThat(refusal(() -> client.raw(PODS, "POST", "{")).getCode()).isEqualTo(400);
         assertThat(refusal(() -> client.raw(PODS, "POST", "{\"metadata\":{\"name\":\"a\"}}"))
