@@ -7,12 +7,12 @@ import java.util.Arrays;
 import java.util.stream.Stream;
 
 /** Where the built product and the programs that the tests need are. */
-final class Checkout {
+public final class Checkout {
 
     private Checkout() {}
 
     /** The file at this path in the checkout, which has to exist. */
-    static Path file(String path) {
+    public static Path file(String path) {
         Path file = root().resolve(path);
         if (!Files.exists(file)) {
             throw new IllegalStateException(file + " is missing. Run the tests with scripts/test, which builds it.");

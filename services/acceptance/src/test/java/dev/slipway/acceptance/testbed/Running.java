@@ -18,7 +18,7 @@ public final class Running implements AutoCloseable {
     private final Process process;
 
     /** The program gets the PATH and the given variables, so that no setting of the developer's reaches it. */
-    Running(List<String> command, Path home, Map<String, String> environment) {
+    public Running(List<String> command, Path home, Map<String, String> environment) {
         this.command = String.join(" ", command);
         Path output = Scratch.folder("output");
         stdout = output.resolve("stdout");

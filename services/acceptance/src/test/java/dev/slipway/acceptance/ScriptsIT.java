@@ -1,0 +1,137 @@
+package dev.slipway.acceptance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.acceptance.testbed.Checkout;
+import dev.slipway.acceptance.testbed.Result;
+import dev.slipway.acceptance.testbed.Running;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The real scripts, in a checkout of their own, around stand-ins for Java, Maven and micromamba that record calls. */
+class ScriptsIT {
+
+    private static final List<String> SCRIPTS = List.of("slipway", "test", "lib/tools.sh", "lib/java.options");
+    private static final List<String> SYSTEM_PROGRAMS =
+            List.of("bash", "dirname", "readlink", "find", "flock", "perl", "mkdir", "rm", "mv", "touch", "tail");
+
+    @TempDir
+    private Path home;
+
+    private Path checkout;
+    private Path source;
+
+    @BeforeEach
+    void layOutACheckout() throws IOException {
+        checkout = home.resolve("my checkout");
+        Files.createDirectories(checkout.resolve("scripts/lib"));
+        for (String script : SCRIPTS) {
+            Files.copy(
+                    Checkout.file("scripts/" + script),
+                    checkout.resolve("scripts/" + script),
+                    StandardCopyOption.COPY_ATTRIBUTES);
+        }
+        source = Files.createFile(Files.createDirectories(checkout.resolve("services/cli/src/main"))
+                .resolve("A.java"));
+        program("jdk/bin/java", "printf '%s\\n' \"$@\"; exit 3");
+        program("jdk/bin/javac", "");
+        Files.writeString(home.resolve("jdk/release"), "JAVA_VERSION=\"21.0.9\"\n");
+        program("bin/mvn", "mkdir -p services/cli/target; touch services/cli/target/slipway-cli.jar; echo noise");
+        for (String name : SYSTEM_PROGRAMS) {
+            for (String folder : System.getenv("PATH").split(File.pathSeparator)) {
+                if (Files.isExecutable(Path.of(folder, name)) && Files.notExists(home.resolve("bin/" + name))) {
+                    Files.createSymbolicLink(home.resolve("bin/" + name), Path.of(folder, name));
+                }
+            }
+        }
+    }
+
+    @Test
+    void theCommandGetsItsArgumentsAndGivesItsExitCodeAndOutput() {
+        Result result =
+                start("slipway", "--selector", "a in (b, *)").awaitExit().assertExit(3);
+
+        assertThat(result.stdout().lines())
+                .endsWith("--selector", "a in (b, *)")
+                .doesNotContain("noise");
+    }
+
+    @Test
+    void commandsShareOneBuildUntilASourceChanges() throws IOException {
+        List.of(start("slipway"), start("slipway"), start("slipway"))
+                .forEach(run -> run.awaitExit().assertExit(3));
+        assertThat(calls("mvn")).hasSize(1);
+
+        Files.setLastModifiedTime(source, FileTime.from(Instant.now()));
+        start("slipway").awaitExit().assertExit(3);
+        assertThat(calls("mvn")).hasSize(2);
+    }
+
+    @Test
+    void aFailedBuildShowsWhyAndRunsNothing() throws IOException {
+        program("bin/mvn", "echo cannot find symbol; exit 1");
+
+        assertThat(start("slipway").awaitExit().assertExit(1).stderr())
+                .contains("cannot find symbol", "the build failed");
+        assertThat(calls("java")).isEmpty();
+    }
+
+    @Test
+    void withoutKubernetesOrAWayToInstallItOnlyTheUnitTestsRun() throws IOException {
+        assertThat(start("test").awaitExit().assertExit(1).stderr()).contains("kube-apiserver", "install micromamba");
+        assertThat(calls("mvn")).isEmpty();
+
+        start("test", "--unit", "-Dx=y").awaitExit().assertSuccess();
+        assertThat(calls("mvn")).singleElement().asString().endsWith("-Dx=y test");
+    }
+
+    @Test
+    void kubernetesIsInstalledOnce() throws IOException {
+        program("bin/micromamba", "while [[ $1 != --prefix ]]; do shift; done; mkdir -p \"$2\"");
+
+        start("test").awaitExit().assertSuccess();
+        start("test").awaitExit().assertSuccess();
+
+        assertThat(calls("micromamba")).singleElement().asString().contains("conda-forge", "kubernetes-server=");
+        assertThat(calls("mvn")).hasSize(2).allMatch(call -> call.endsWith("verify"));
+    }
+
+    private Running start(String script, String... arguments) {
+        var command =
+                new ArrayList<>(List.of(checkout.resolve("scripts/" + script).toString()));
+        command.addAll(List.of(arguments));
+        return new Running(
+                command,
+                home,
+                Map.of(
+                        "PATH",
+                        home.resolve("bin").toString(),
+                        "JAVA_HOME",
+                        home.resolve("jdk").toString()));
+    }
+
+    private void program(String path, String body) throws IOException {
+        Path file = home.resolve(path);
+        Files.createDirectories(file.getParent());
+        Files.writeString(
+                file, "#!/usr/bin/env bash\necho \"$*\" >>\"$HOME/" + file.getFileName() + ".calls\"\n" + body + "\n");
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));
+    }
+
+    private List<String> calls(String program) throws IOException {
+        Path calls = home.resolve(program + ".calls");
+        return Files.exists(calls) ? Files.readAllLines(calls) : List.of();
+    }
+}
