@@ -31,6 +31,7 @@ final class ControlPlane {
     private final Path folder = Scratch.folder("control-plane");
     private final Path certificate = folder.resolve("certs/apiserver.crt");
     private final Path key = folder.resolve("certs/apiserver.key");
+    private final ClientCertificate clientCertificate = ClientCertificate.generate();
     private final int port = Ports.free();
     private final List<Running> programs = new ArrayList<>();
     private final User admin;
@@ -79,6 +80,10 @@ final class ControlPlane {
 
     User operator() {
         return operator;
+    }
+
+    ClientCertificate clientCertificate() {
+        return clientCertificate;
     }
 
     KubernetesClient client() {
@@ -147,6 +152,8 @@ final class ControlPlane {
                         "--endpoint-reconciler-type=none",
                         "--service-cluster-ip-range=10.43.0.0/16",
                         "--token-auth-file=" + Scratch.write(folder.resolve("tokens.csv"), tokens),
+                        "--client-ca-file="
+                                + Scratch.write(folder.resolve("clients.crt"), clientCertificate.certificate()),
                         "--authorization-mode=RBAC",
                         "--allow-privileged",
                         "--service-account-key-file=" + key,

@@ -51,6 +51,11 @@ public final class Users {
                 .build();
     }
 
+    /** The one certificate that the API server accepts in place of a token. */
+    public ClientCertificate certificate() {
+        return plane.clientCertificate();
+    }
+
     public User readOnly() {
         return allowed(rule(List.of("get", "list", "watch"), RESOURCES));
     }
