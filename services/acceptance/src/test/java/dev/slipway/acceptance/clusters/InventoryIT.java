@@ -1,0 +1,211 @@
+package dev.slipway.acceptance.clusters;
+
+import static dev.slipway.acceptance.testbed.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.slipway.acceptance.testbed.Ports;
+import dev.slipway.acceptance.testbed.Testbed;
+import dev.slipway.cli.broker.EmbeddedBroker;
+import dev.slipway.contracts.Json;
+import dev.slipway.contracts.Message;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.Voter;
+import dev.slipway.contracts.internal.Credentials;
+import dev.slipway.contracts.internal.InventoryCommand.RemoveCluster;
+import dev.slipway.contracts.internal.InventoryCommand.UpdateCluster;
+import dev.slipway.contracts.token.Mark;
+import dev.slipway.contracts.token.Step;
+import dev.slipway.simulator.cluster.ClusterSpec;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The inventory between a real broker and a real API server. */
+class InventoryIT {
+    private static final String VERSION = "v1.33.5+rke2r1";
+
+    private static Testbed bed;
+    private static EmbeddedBroker broker;
+    private static Installation slipway;
+    private static String id;
+
+    private final Draft draft = new Draft(bed.operator());
+
+    @BeforeAll
+    static void start(@TempDir Path folder) {
+        bed = Testbed.start(
+                ClusterSpec.rke2("edge", VERSION).servers(1).workers(2).zones("a", "b"));
+        id = bed.client()
+                .namespaces()
+                .withName("kube-system")
+                .require()
+                .getMetadata()
+                .getUid();
+        broker = EmbeddedBroker.start(folder, Ports.free());
+        slipway = new Installation(broker.bootstrapServers());
+    }
+
+    @AfterAll
+    static void stop() {
+        slipway.close();
+        broker.close();
+        bed.close();
+    }
+
+    @AfterEach
+    void removalLeavesNothingAndNoTestHasTouchedTheClusterOrShownItsToken() {
+        slipway.remove(id);
+        eventually("the tombstones")
+                .until(() -> Stream.of(Cluster.class, Node.class, Credentials.class)
+                        .allMatch(type -> slipway.current(type).isEmpty()));
+        assertThat(bed.audit().writesBy(bed.operator())).isEmpty();
+        assertThat(Json.MAPPER.writeValueAsString(slipway.published(Message.class)))
+                .doesNotContain(new Draft(bed.operator()).token());
+    }
+
+    @Test
+    void aClusterIsItsKubeSystemUidWhenAddedAgain() {
+        assertThat(slipway.add("edge", draft).about().clusterId()).isEqualTo(id);
+        slipway.awaitCluster(cluster -> cluster.id().equals(id));
+        assertThat(slipway.current(Node.class))
+                .extracting(Node::name, Node::isServer, Node::zone, Node::voter, Node::kubeletVersion)
+                .containsExactly(
+                        tuple("server-1", true, "a", Voter.HEALTHY, VERSION),
+                        tuple("worker-1", false, "b", null, VERSION),
+                        tuple("worker-2", false, "a", null, VERSION));
+
+        assertRefused(slipway.add("other", draft), ReasonCode.ALREADY_ADDED, "as edge");
+        assertRefused(slipway.add("taken", draft, "another-id"), ReasonCode.NAME_TAKEN, "another-id");
+
+        slipway.remove(id);
+        assertThat(slipway.add("other", draft)).isInstanceOf(Event.CommandAccepted.class);
+        assertThat(slipway.awaitCluster(cluster -> cluster.name().equals("other"))
+                        .id())
+                .isEqualTo(id);
+    }
+
+    @Test
+    void onlyChangesArePublishedEvenAcrossARestart() {
+        slipway.add("edge", draft);
+        slipway.awaitCluster(cluster -> cluster.revision() == 1);
+        int before = slipway.published(Node.class).size();
+        var mark = new Mark(Mark.FORMAT, "token", 1, 1, Step.DRAIN, true, null);
+
+        bed.kubectl("annotate", "node", "worker-2", "note=nothing that Slipway reads")
+                .assertSuccess();
+        bed.kubectl("annotate", "node", "worker-1", Mark.ANNOTATION + "=" + mark.toJson())
+                .assertSuccess();
+        slipway.awaitCluster(cluster -> cluster.revision() == 2);
+        slipway.stopInventory();
+        bed.setCordoned("worker-2", true);
+        slipway.startInventory();
+        slipway.awaitCluster(cluster -> cluster.revision() == 3);
+
+        assertThat(slipway.published(Node.class).stream().skip(before))
+                .extracting(Node::name, Node::mark, Node::cordoned)
+                .containsExactly(tuple("worker-1", mark, false), tuple("worker-2", null, true));
+    }
+
+    @Test
+    void aWatchThatIsDownIsReportedAndRecovers() throws IOException {
+        try (var proxy = new LoopbackProxy(draft.port())) {
+            slipway.add("edge", draft.cluster("proxy-url", proxy.url("http")));
+
+            proxy.cut();
+            Cluster down = slipway.awaitCluster(cluster -> cluster.problem() != null);
+            assertThat(down.problem().reason().code()).isEqualTo(ReasonCode.CLUSTER_UNREACHABLE);
+            assertThat(down.nodes().total()).isEqualTo(3);
+
+            proxy.mend();
+            slipway.awaitCluster(cluster -> cluster.problem() == null);
+            eventually("the event")
+                    .until(() ->
+                            !slipway.published(Event.ClusterConnected.class).isEmpty());
+        }
+    }
+
+    @Test
+    void credentialsAreReplacedOnlyByOthersThatWork() {
+        int before = slipway.published(Credentials.class).size();
+        slipway.add("edge", draft);
+
+        assertThat(slipway.add("edge", draft, id)).isInstanceOf(Event.CommandAccepted.class);
+        assertRefused(
+                slipway.add("edge", new Draft(bed.users().denied("watch", "nodes")), id),
+                ReasonCode.PERMISSION_MISSING,
+                "watch nodes");
+        assertThat(slipway.add("edge", new Draft(bed.users().readOnly()), id))
+                .isInstanceOf(Event.CommandAccepted.class);
+
+        eventually("the new credentials")
+                .until(() -> slipway.published(Credentials.class).size() >= before + 2);
+        assertThat(slipway.published(Credentials.class)).hasSize(before + 2);
+        bed.kubectl("label", "node", "worker-1", "seen=yes").assertSuccess();
+        slipway.awaitCluster(cluster -> cluster.revision() == 2);
+    }
+
+    @Test
+    void anUploadThatCannotBeUsedIsRefusedAndRunsNothing(@TempDir Path folder) {
+        Path trace = folder.resolve("trace");
+
+        assertRefused(
+                slipway.add("edge", draft.user("token", "wrong")),
+                ReasonCode.CREDENTIALS_REFUSED,
+                "refused the credentials");
+        assertRefused(
+                slipway.add("edge", draft.cluster("server", "https://127.0.0.1:" + Ports.free())),
+                ReasonCode.CLUSTER_UNREACHABLE,
+                "refused");
+        assertRefused(
+                slipway.add("edge", draft.plugin("touch '" + trace + "'")), ReasonCode.INVALID_KUBECONFIG, "exec");
+        assertRefused(
+                slipway.add("edge", draft.user("tokenFile", trace.toString())),
+                ReasonCode.INVALID_KUBECONFIG,
+                "tokenFile");
+
+        assertThat(trace).doesNotExist();
+        assertThat(slipway.current(Cluster.class)).isEmpty();
+    }
+
+    @Test
+    void aCommandThatIsRepeatedOrLateChangesNothing() {
+        slipway.add("edge", draft);
+        UpdateCluster first = setTier("gold");
+        slipway.ask(first);
+        slipway.ask(setTier("silver"));
+
+        slipway.ask(first);
+        assertRefused(
+                slipway.ask(new RemoveCluster(Installation.header(Duration.ofSeconds(-1)), id)),
+                ReasonCode.COMMAND_EXPIRED,
+                "expired");
+
+        assertThat(slipway.ask(setTier("silver")).message()).isEqualTo("edge already has these settings");
+        slipway.awaitCluster(cluster -> cluster.labels().equals(Map.of("tier", "silver")));
+    }
+
+    private static UpdateCluster setTier(String tier) {
+        return new UpdateCluster(
+                Installation.header(Duration.ofMinutes(5)), id, null, Map.of("tier", tier), List.of(), null);
+    }
+
+    private static void assertRefused(Event.Answer answer, ReasonCode code, String words) {
+        assertThat(answer)
+                .isInstanceOfSatisfying(
+                        Event.CommandRefused.class,
+                        refusal -> assertThat(refusal.reason().code()).isEqualTo(code));
+        assertThat(answer.message()).contains(words);
+    }
+}

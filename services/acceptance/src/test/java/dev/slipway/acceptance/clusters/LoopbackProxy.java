@@ -1,0 +1,116 @@
+package dev.slipway.acceptance.clusters;
+
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** An HTTP and SOCKS5 proxy that notes which host it is asked for, and always connects to one port on loopback. */
+final class LoopbackProxy implements AutoCloseable {
+    private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
+    private static final int SOCKS5 = 5;
+    private static final int SOCKS_NAME = 3;
+
+    private final ServerSocket listener = new ServerSocket(0, 50, LOOPBACK);
+    private final int targetPort;
+    private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+    private final Set<String> requests = ConcurrentHashMap.newKeySet();
+    private boolean passing = true;
+
+    LoopbackProxy(int targetPort) throws IOException {
+        this.targetPort = targetPort;
+        Thread.startVirtualThread(() -> quietly(() -> {
+            while (true) {
+                Socket client = listener.accept();
+                Thread.startVirtualThread(() -> quietly(() -> serve(client)));
+            }
+        }));
+    }
+
+    String url(String scheme) {
+        return scheme + "://" + LOOPBACK.getHostAddress() + ":" + listener.getLocalPort();
+    }
+
+    /** Each as {@code SCHEME host:port}. */
+    Set<String> requests() {
+        return requests;
+    }
+
+    /** Drops every connection, and each new one until {@link #mend}. */
+    synchronized void cut() {
+        passing = false;
+        sockets.forEach(socket -> quietly(socket::close));
+        sockets.clear();
+    }
+
+    synchronized void mend() {
+        passing = true;
+    }
+
+    private synchronized boolean admit(Socket client) {
+        return passing && sockets.add(client);
+    }
+
+    private void serve(Socket client) throws IOException {
+        try (client) {
+            if (!admit(client)) {
+                return;
+            }
+            var in = new DataInputStream(client.getInputStream());
+            OutputStream out = client.getOutputStream();
+            requests.add(in.read() == SOCKS5 ? "socks5 " + greetSocks(in, out) : "http " + greetHttp(in, out));
+            try (var server = new Socket(LOOPBACK, targetPort)) {
+                Thread.startVirtualThread(() -> quietly(() -> {
+                    try (client) {
+                        server.getInputStream().transferTo(out);
+                    }
+                }));
+                in.transferTo(server.getOutputStream());
+            }
+        }
+    }
+
+    private static String greetHttp(DataInputStream in, OutputStream out) throws IOException {
+        var head = new StringBuilder();
+        while (head.indexOf("\r\n\r\n") < 0) {
+            head.append((char) in.readUnsignedByte());
+        }
+        out.write("HTTP/1.1 200 OK\r\n\r\n".getBytes(StandardCharsets.US_ASCII));
+        return head.toString().split(" ")[1];
+    }
+
+    private static String greetSocks(DataInputStream in, OutputStream out) throws IOException {
+        in.skipNBytes(in.readUnsignedByte());
+        out.write(new byte[] {SOCKS5, 0});
+        in.skipNBytes(3);
+        String host = in.read() == SOCKS_NAME
+                ? new String(in.readNBytes(in.readUnsignedByte()), StandardCharsets.US_ASCII)
+                : InetAddress.getByAddress(in.readNBytes(4)).getHostAddress();
+        int port = in.readUnsignedShort();
+        out.write(new byte[] {SOCKS5, 0, 0, 1, 0, 0, 0, 0, 0, 0});
+        return host + ":" + port;
+    }
+
+    private static void quietly(SocketWork work) {
+        try {
+            work.run();
+        } catch (IOException closed) {
+            // One side or the other has hung up, which is how all of this work ends.
+        }
+    }
+
+    private interface SocketWork {
+        void run() throws IOException;
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+        cut();
+    }
+}
