@@ -96,6 +96,7 @@ public final class Cell {
 
     /** Returns only if no other replica has taken this cluster over. */
     public void confirmOwnership() {
+        requireNotStopping();
         shard.committer().commit(List.of(), OptionalLong.empty());
     }
 
@@ -117,7 +118,7 @@ public final class Cell {
     }
 
     void awaitEnd(Instant deadline) throws InterruptedException {
-        if (!thread.join(Duration.between(Instant.now(), deadline))) {
+        if (thread.isAlive() && !thread.join(Duration.between(Instant.now(), deadline))) {
             LOG.warn("The machine of {} is slow to stop; it can no longer publish", key);
         }
     }
@@ -132,7 +133,10 @@ public final class Cell {
             } catch (Committer.Closed | InterruptedException e) {
                 return;
             } catch (RuntimeException e) {
-                if (!stopping && !lastFault.equals(e.toString())) {
+                if (stopping) {
+                    return;
+                }
+                if (!lastFault.equals(e.toString())) {
                     LOG.error(
                             "The machine of {} failed and will start again; the same fault is not logged twice",
                             key,
@@ -188,6 +192,12 @@ public final class Cell {
         }
     }
 
+    private void requireNotStopping() {
+        if (stopping) {
+            throw new Committer.Closed();
+        }
+    }
+
     private void markHandled() {
         if (unhandled != null) {
             commit(List.of());
@@ -195,10 +205,8 @@ public final class Cell {
     }
 
     private void commit(List<ProducerRecord<String, byte[]>> records) {
-        if (stopping) {
-            // What a machine concludes from calls that the stop cut short is not to be recorded.
-            throw new Committer.Closed();
-        }
+        // What a machine concludes from calls that the stop cut short is not to be recorded.
+        requireNotStopping();
         shard.committer()
                 .commit(records, unhandled == null ? OptionalLong.empty() : OptionalLong.of(unhandled.offset()));
         unhandled = null;

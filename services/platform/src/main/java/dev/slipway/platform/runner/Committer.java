@@ -11,7 +11,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -137,7 +136,7 @@ final class Committer implements AutoCloseable {
             request.records.forEach(producer::send);
             request.handled.ifPresent(position::handled);
         }
-        producer.sendOffsetsToTransaction(Map.of(input, new OffsetAndMetadata(position.resumeAt())), generation);
+        producer.sendOffsetsToTransaction(Map.of(input, position.toCommit()), generation);
         producer.commitTransaction();
     }
 }

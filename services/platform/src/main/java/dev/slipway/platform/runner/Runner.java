@@ -111,11 +111,10 @@ public final class Runner implements SmartLifecycle {
                 consumer.seek(partition, position);
             }
         });
+        var committed = consumer.committed(assigned);
         shards.forEach((partition, shard) -> {
-            shard.committer()
-                    .position()
-                    .startAt(consumer.position(
-                            topics.partition(blueprint.inputs().getFirst(), partition)));
+            TopicPartition input = topics.partition(blueprint.inputs().getFirst(), partition);
+            shard.committer().position().startAt(consumer.position(input), committed.get(input));
             shard.start();
         });
         LOG.info("{} owns partitions {}", kafka.service(), partitions);

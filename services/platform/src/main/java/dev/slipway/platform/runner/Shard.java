@@ -81,8 +81,8 @@ final class Shard {
         for (ConsumerRecord<String, byte[]> record : records) {
             boolean inInbox = blueprint.inbox() != null
                     && record.topic().equals(kafka.topics().nameOf(blueprint.inbox()));
-            if (inInbox) {
-                committer.position().received(record.offset());
+            if (inInbox && !committer.position().receive(record.offset())) {
+                continue;
             }
             switch (wire().decode(record)) {
                 case Entry.Value(Command command) ->
@@ -121,7 +121,7 @@ final class Shard {
 
     /** Tells the machines to stop, and returns the cells to wait for. */
     synchronized List<Cell> stop() {
-        List<Cell> stopping = running ? List.copyOf(cells.values()) : List.of();
+        List<Cell> stopping = List.copyOf(cells.values());
         running = false;
         stopping.forEach(Cell::stop);
         return stopping;
