@@ -1,0 +1,92 @@
+package dev.slipway.gateway;
+
+import dev.slipway.contracts.Json;
+import dev.slipway.contracts.Topic;
+import dev.slipway.gateway.command.ClusterCommands;
+import dev.slipway.gateway.command.Dispatcher;
+import dev.slipway.gateway.command.RolloutCommands;
+import dev.slipway.gateway.http.Problems;
+import dev.slipway.gateway.http.StrictRequests;
+import dev.slipway.gateway.http.TokenFilter;
+import dev.slipway.gateway.route.ChangeRoutes;
+import dev.slipway.gateway.route.ClusterRoutes;
+import dev.slipway.gateway.route.RolloutRoutes;
+import dev.slipway.gateway.view.LeaseHistory;
+import dev.slipway.gateway.view.Views;
+import dev.slipway.platform.kafka.Kafka;
+import dev.slipway.platform.service.Services;
+import dev.slipway.platform.service.SlipwayService;
+import java.util.Set;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.event.ContextClosedEvent;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The gateway service. */
+@SlipwayService
+@EnableConfigurationProperties(GatewaySettings.class)
+@Import({
+    ClusterRoutes.class,
+    RolloutRoutes.class,
+    ClusterCommands.class,
+    RolloutCommands.class,
+    StrictRequests.class,
+    Problems.class
+})
+public class GatewayApplication {
+
+    public static void main(String[] args) {
+        builder().run(args);
+    }
+
+    public static SpringApplicationBuilder builder() {
+        return Services.builder(GatewayApplication.class, "gateway");
+    }
+
+    @Bean
+    TokenFilter tokenFilter(GatewaySettings settings) {
+        return new TokenFilter(settings.apiToken());
+    }
+
+    @Bean
+    JsonMapper jsonMapper() {
+        return Json.MAPPER;
+    }
+
+    @Bean
+    Views views() {
+        return new Views();
+    }
+
+    @Bean
+    Dispatcher dispatcher(Kafka kafka, Views views, GatewaySettings settings) {
+        return new Dispatcher(kafka::send, views, settings.gateway().commandTimeout());
+    }
+
+    @Bean
+    ChangeRoutes changeRoutes(Views views, GatewaySettings settings) {
+        return new ChangeRoutes(views, settings.gateway().heartbeat());
+    }
+
+    /** Returns once the views have caught up. The port opens after all beans are made, so nobody sees them half built. */
+    @Bean
+    LeaseHistory followTopics(Kafka kafka, Views views, Dispatcher dispatcher) {
+        kafka.follow(Set.of(Topic.CLUSTERS, Topic.NODES, Topic.ROLLOUTS, Topic.TOKENS, Topic.EVENTS), entries -> {
+            views.apply(entries);
+            dispatcher.collectAnswers(entries);
+        });
+        return new LeaseHistory(kafka, views);
+    }
+
+    /** A graceful shutdown waits for open requests, and a stream would never end by itself. */
+    @Bean
+    ApplicationListener<ContextClosedEvent> endOpenRequests(Views views, Dispatcher dispatcher) {
+        return closing -> {
+            views.close();
+            dispatcher.close();
+        };
+    }
+}

@@ -1,0 +1,67 @@
+package dev.slipway.gateway.command;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.api.ControlRequest;
+import dev.slipway.contracts.api.RolloutDetail;
+import dev.slipway.contracts.api.StartResult;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.internal.PlannerCommand;
+import dev.slipway.contracts.internal.PlannerCommand.Verb;
+import dev.slipway.contracts.rollout.Plan;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.gateway.refusal.Refusal;
+import dev.slipway.gateway.view.Views;
+
+/** What the gateway asks of the planner. */
+public final class RolloutCommands {
+
+    private final Dispatcher dispatcher;
+    private final Views views;
+
+    public RolloutCommands(Dispatcher dispatcher, Views views) {
+        this.dispatcher = dispatcher;
+        this.views = views;
+    }
+
+    public Plan preview(String nameOrId, RolloutSpec spec, Requester requester) throws InterruptedException {
+        return requireNonNull(
+                dispatcher.ask(startOf(nameOrId, spec, true, requester)).plan(), "the planner's answer has no plan");
+    }
+
+    public StartResult start(String nameOrId, RolloutSpec spec, Requester requester) throws InterruptedException {
+        PlannerCommand command = startOf(nameOrId, spec, false, requester);
+        Event.CommandAccepted answer = dispatcher.ask(command);
+        String id = answer.about().rolloutId();
+        Rollout rollout = id == null
+                ? null
+                : dispatcher.onceShown(fleet -> fleet.rolloutAt(command.clusterId(), id, answer.revision()));
+        return new StartResult(answer.message(), answer.plan(), rollout);
+    }
+
+    public RolloutDetail control(String id, Verb verb, ControlRequest request, Requester requester)
+            throws InterruptedException {
+        if (verb == Verb.SKIP && request.node() == null) {
+            throw Refusal.invalid("node: a skip needs one");
+        }
+        if (verb != Verb.SKIP && verb != Verb.RETRY && request.node() != null) {
+            throw Refusal.invalid("node: " + verb.wireName() + " is for the whole rollout, and takes none");
+        }
+        String clusterId = views.read(fleet -> fleet.rollout(id)).clusterId();
+        long revision = dispatcher
+                .ask(new PlannerCommand.ControlRollout(
+                        dispatcher.header(requester), clusterId, id, verb, request.node(), request.reason()))
+                .revision();
+        return dispatcher.onceShown(
+                fleet -> fleet.rolloutAt(clusterId, id, revision).map(fleet::detailOf));
+    }
+
+    private PlannerCommand startOf(String nameOrId, RolloutSpec spec, boolean dryRun, Requester requester) {
+        Cluster cluster = views.read(fleet -> fleet.cluster(nameOrId));
+        return new PlannerCommand.StartRollout(
+                dispatcher.header(requester), cluster.id(), cluster.revision(), spec, dryRun);
+    }
+}

@@ -1,0 +1,5 @@
+/** What all routes share: the token, strict reading of requests, and errors as problems. */
+@NullMarked
+package dev.slipway.gateway.http;
+
+import org.jspecify.annotations.NullMarked;

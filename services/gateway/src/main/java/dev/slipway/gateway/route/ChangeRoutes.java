@@ -1,0 +1,65 @@
+package dev.slipway.gateway.route;
+
+import dev.slipway.contracts.api.Change;
+import dev.slipway.gateway.view.Subscription;
+import dev.slipway.gateway.view.Views;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Live changes as server-sent events. Each stream keeps its request's virtual thread, so a slow client blocks only that. */
+@RestController
+public final class ChangeRoutes {
+
+    private final Views views;
+    private final Duration heartbeat;
+
+    public ChangeRoutes(Views views, Duration heartbeat) {
+        this.views = views;
+        this.heartbeat = heartbeat;
+    }
+
+    @GetMapping("/api/v1/changes")
+    void stream(
+            @RequestParam @Nullable String cluster,
+            @RequestParam @Nullable String rollout,
+            HttpServletRequest request,
+            HttpServletResponse response)
+            throws IOException, InterruptedException {
+        try (Subscription subscription = views.subscribe(views.read(fleet -> fleet.scopeOf(cluster, rollout)))) {
+            response.setContentType(MediaType.TEXT_EVENT_STREAM_VALUE);
+            response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
+            // Or nginx would hold the events back.
+            response.setHeader("X-Accel-Buffering", "no");
+            // Nothing is sent for a HEAD, so its client's leaving would never be noticed.
+            if (!HttpMethod.HEAD.matches(request.getMethod())) {
+                relay(subscription, response.getOutputStream());
+            }
+        }
+    }
+
+    private void relay(Subscription subscription, OutputStream client) throws IOException, InterruptedException {
+        while (subscription.isOpen()) {
+            List<Change> changes = subscription.take(heartbeat);
+            String text = changes.isEmpty()
+                    ? ":\n\n"
+                    : changes.stream()
+                            .map(change -> "event: " + change.name() + "\ndata: " + change.data() + "\n\n")
+                            .collect(Collectors.joining());
+            client.write(text.getBytes(StandardCharsets.UTF_8));
+            client.flush();
+        }
+    }
+}

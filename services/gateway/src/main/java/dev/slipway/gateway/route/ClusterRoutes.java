@@ -1,0 +1,89 @@
+package dev.slipway.gateway.route;
+
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.api.AddClusterRequest;
+import dev.slipway.contracts.api.ClusterStatus;
+import dev.slipway.contracts.api.Items;
+import dev.slipway.contracts.api.UpdateClusterRequest;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.gateway.command.ClusterCommands;
+import dev.slipway.gateway.http.StrictBody;
+import dev.slipway.gateway.view.Fleet;
+import dev.slipway.gateway.view.Views;
+import java.net.URI;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+/** The inventory, and what is going on in it. */
+@RestController
+@RequestMapping("/api/v1")
+public final class ClusterRoutes {
+
+    private final Views views;
+    private final ClusterCommands commands;
+
+    ClusterRoutes(Views views, ClusterCommands commands) {
+        this.views = views;
+        this.commands = commands;
+    }
+
+    @GetMapping("/clusters")
+    Items<Cluster> list(@RequestParam(defaultValue = "") Selector selector) {
+        return new Items<>(views.read(Fleet::clusters).stream()
+                .filter(cluster -> selector.matches(cluster.labels()))
+                .toList());
+    }
+
+    @PostMapping("/clusters")
+    ResponseEntity<Cluster> add(@StrictBody AddClusterRequest request, Requester requester)
+            throws InterruptedException {
+        ClusterCommands.Added added = commands.add(request, requester);
+        return added.isNew()
+                ? ResponseEntity.created(
+                                URI.create("/api/v1/clusters/" + added.cluster().id()))
+                        .body(added.cluster())
+                : ResponseEntity.ok(added.cluster());
+    }
+
+    @GetMapping("/clusters/{cluster}")
+    Cluster show(@PathVariable String cluster) {
+        return views.read(fleet -> fleet.cluster(cluster));
+    }
+
+    @PatchMapping("/clusters/{cluster}")
+    Cluster update(@PathVariable String cluster, @StrictBody UpdateClusterRequest request, Requester requester)
+            throws InterruptedException {
+        return commands.update(cluster, request, requester);
+    }
+
+    @DeleteMapping("/clusters/{cluster}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void remove(@PathVariable String cluster, @RequestParam(defaultValue = "false") boolean force, Requester requester)
+            throws InterruptedException {
+        commands.remove(cluster, force, requester);
+    }
+
+    @GetMapping("/clusters/{cluster}/nodes")
+    Items<Node> nodes(@PathVariable String cluster) {
+        return new Items<>(views.read(fleet -> fleet.nodesOf(fleet.cluster(cluster))));
+    }
+
+    @GetMapping("/status")
+    Items<ClusterStatus> status(@RequestParam @Nullable String cluster) {
+        return new Items<>(views.read(fleet -> (cluster == null ? fleet.clusters() : List.of(fleet.cluster(cluster)))
+                .stream().map(fleet::statusOf).toList()));
+    }
+}

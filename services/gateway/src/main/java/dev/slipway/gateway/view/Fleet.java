@@ -1,0 +1,208 @@
+package dev.slipway.gateway.view;
+
+import static java.util.Comparator.comparing;
+
+import dev.slipway.contracts.Document;
+import dev.slipway.contracts.Message;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.api.ClusterStatus;
+import dev.slipway.contracts.api.RolloutDetail;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.token.Token;
+import dev.slipway.gateway.refusal.Refusal;
+import dev.slipway.platform.kafka.Entry;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The latest of every public document, and the questions that the API asks of them. {@link Views} guards it. */
+public final class Fleet {
+
+    private final Shelf<Cluster> clusters = new Shelf<>();
+    private final Shelf<Node> nodes = new Shelf<>();
+    private final Shelf<Rollout> rollouts = new Shelf<>();
+    private final Shelf<RolloutNode> rolloutNodes = new Shelf<>();
+    private final Shelf<Token> tokens = new Shelf<>();
+    private final Map<String, ClusterStatus.HeldLease> leases = new HashMap<>();
+
+    void put(Message message) {
+        switch (message) {
+            case Cluster cluster -> clusters.put(cluster);
+            case Node node -> nodes.put(node);
+            case Rollout rollout -> rollouts.put(rollout);
+            case RolloutNode node -> rolloutNodes.put(node);
+            case Token token -> tokens.put(token);
+            case Event.LeaseAcquired lease ->
+                leases.merge(
+                        lease.partitionKey(),
+                        new ClusterStatus.HeldLease(
+                                lease.holder(), lease.about().at()),
+                        (known, read) -> read.acquiredAt().isBefore(known.acquiredAt()) ? known : read);
+            default -> {}
+        }
+    }
+
+    /** Returns the document that was there. */
+    Optional<Document> remove(Entry.Tombstone tombstone) {
+        String key = tombstone.key();
+        return switch (tombstone.topic()) {
+            case CLUSTERS -> clusters.remove(key);
+            case NODES -> nodes.remove(key);
+            case ROLLOUTS -> rollouts.remove(key).or(() -> rolloutNodes.remove(key));
+            case TOKENS -> tokens.remove(key);
+            default -> Optional.empty();
+        };
+    }
+
+    /** A rollout comes after its parts, as it does on its topic. */
+    Stream<Document> documents() {
+        return Stream.of(clusters, nodes, rolloutNodes, tokens, rollouts).<Document>flatMap(Shelf::all);
+    }
+
+    public List<Cluster> clusters() {
+        return clusters.all().sorted(comparing(Cluster::name)).toList();
+    }
+
+    public Optional<Cluster> clusterWithId(String id) {
+        return clusters.get(id);
+    }
+
+    /** Names are checked against a view, so two clusters that were added at the same moment can share one. */
+    public List<Cluster> clustersNamed(String name) {
+        return clusters.all().filter(cluster -> cluster.name().equals(name)).toList();
+    }
+
+    public Cluster cluster(String nameOrId) {
+        List<Cluster> found = clusters.get(nameOrId).map(List::of).orElseGet(() -> clustersNamed(nameOrId));
+        if (found.isEmpty()) {
+            throw new Refusal(Reason.of(
+                            ReasonCode.CLUSTER_NOT_FOUND,
+                            "no cluster has the name or id '" + Words.excerpt(nameOrId, 70) + "'")
+                    .withRemedy("see the known ones with: slipway cluster list"));
+        }
+        if (found.size() > 1) {
+            List<String> ids = found.stream().map(Cluster::id).toList();
+            throw new Refusal(
+                    Reason.of(ReasonCode.NAME_TAKEN, "the clusters " + Words.list(ids) + " share the name " + nameOrId)
+                            .withRemedy("give one of them another name, addressing it by its id"));
+        }
+        return found.getFirst();
+    }
+
+    /** The cluster, once it has reached the revision and its nodes are those that it counts. */
+    public Optional<Cluster> clusterAt(String id, long revision) {
+        return clusters.get(id)
+                .filter(cluster -> cluster.revision() >= revision)
+                .filter(cluster -> nodes.under(id).mapToLong(Node::revision).sum()
+                        == cluster.nodes().revisionSum());
+    }
+
+    public List<Node> nodesOf(Cluster cluster) {
+        return nodes.under(cluster.id()).toList();
+    }
+
+    /** Newest first. Those of a removed cluster stay. */
+    public List<Rollout> rollouts() {
+        return newestFirst(rollouts.all());
+    }
+
+    public List<Rollout> rolloutsOf(Cluster cluster) {
+        return newestFirst(rollouts.under(cluster.id()));
+    }
+
+    /** Oldest first. */
+    public List<Rollout> unfinishedIn(Cluster cluster) {
+        return rolloutsOf(cluster).reversed().stream()
+                .filter(rollout -> !rollout.state().isFinished())
+                .toList();
+    }
+
+    public Rollout rollout(String id) {
+        return rollouts.all()
+                .filter(rollout -> rollout.id().equals(id))
+                .findFirst()
+                .orElseThrow(() -> new Refusal(
+                        Reason.of(ReasonCode.ROLLOUT_NOT_FOUND, "no rollout has the id '" + Words.excerpt(id, 70) + "'")
+                                .withRemedy("see the known ones with: slipway rollout list")));
+    }
+
+    public Optional<Rollout> rolloutAt(String clusterId, String id, long revision) {
+        return rollouts.get(clusterId + "/" + id).filter(rollout -> rollout.revision() >= revision);
+    }
+
+    public RolloutDetail detailOf(Rollout rollout) {
+        return new RolloutDetail(
+                rollout,
+                rolloutNodes.under(rollout.key()).sorted(RolloutNode.ORDER).toList(),
+                tokensIn(rollout.clusterId())
+                        .filter(token -> token.holder().equals(rollout.id()))
+                        .toList());
+    }
+
+    /** Either may be left out. */
+    public Scope scopeOf(@Nullable String nameOrId, @Nullable String rolloutId) {
+        String clusterId = nameOrId == null ? null : cluster(nameOrId).id();
+        if (rolloutId == null) {
+            return new Scope(clusterId, null);
+        }
+        Rollout rollout = rollout(rolloutId);
+        if (clusterId != null && !clusterId.equals(rollout.clusterId())) {
+            throw new Refusal(Reason.of(
+                    ReasonCode.ROLLOUT_NOT_FOUND,
+                    "rollout " + rolloutId + " belongs to " + rollout.clusterName() + ", not " + nameOrId));
+        }
+        return new Scope(rollout.clusterId(), rolloutId);
+    }
+
+    public ClusterStatus statusOf(Cluster cluster) {
+        List<Rollout> unfinished = unfinishedIn(cluster);
+        List<Token> open = tokensIn(cluster.id()).toList();
+        Set<String> accountedFor = open.stream().map(Token::node).collect(Collectors.toSet());
+        List<RolloutNode> failed = unfinished.stream()
+                .flatMap(rollout -> rolloutNodes.under(rollout.key()))
+                .filter(node -> node.state() == RolloutNode.State.FAILED)
+                .toList();
+        List<Node> unavailable = nodes.under(cluster.id())
+                .filter(node -> (node.cordoned() || !node.isHealthy()) && !accountedFor.contains(node.name()))
+                .toList();
+        ClusterStatus.HeldLease lease = busySince(cluster)
+                .flatMap(since -> Optional.ofNullable(leases.get(cluster.id()))
+                        .filter(held -> !held.acquiredAt().isBefore(since)))
+                .orElse(null);
+        return new ClusterStatus(cluster, unfinished, failed, open, unavailable, lease);
+    }
+
+    /** When the work in hand began. A rollout that queued behind another carries on under the same lease. */
+    public Optional<Instant> busySince(Cluster cluster) {
+        Instant since = null;
+        for (Rollout rollout : rolloutsOf(cluster)) {
+            Instant end = rollout.finishedAt();
+            if (end == null || (since != null && !end.isBefore(since))) {
+                since = rollout.createdAt();
+            }
+        }
+        return Optional.ofNullable(since);
+    }
+
+    private Stream<Token> tokensIn(String clusterId) {
+        return tokens.under(clusterId)
+                .sorted(Comparator.comparingLong(Token::sequence).thenComparing(Token::node));
+    }
+
+    private static List<Rollout> newestFirst(Stream<Rollout> some) {
+        return some.sorted(comparing(Rollout::createdAt).reversed()).toList();
+    }
+}
