@@ -1,0 +1,121 @@
+package dev.slipway.acceptance.messaging;
+
+import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.internal.Command;
+import dev.slipway.platform.kafka.Kafka;
+import dev.slipway.platform.kafka.KafkaSettings;
+import dev.slipway.platform.runner.Blueprint;
+import dev.slipway.platform.runner.Cell;
+import dev.slipway.platform.runner.Machine;
+import dev.slipway.platform.runner.Runner;
+import dev.slipway.platform.runner.Standby;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** A replica of a tiny service. Each command raises its cluster's revision by one, and is answered with the result. */
+final class Replica implements AutoCloseable {
+
+    /** Runs before a step publishes anything. */
+    interface Hook {
+        void before(String commandId) throws InterruptedException;
+    }
+
+    static final String SERVICE = "counter";
+    /** Stands for the command's id in a step that has none. */
+    static final String TIMER = "timer";
+
+    private final String name;
+    private final Hook hook;
+    private final Kafka kafka;
+    private final Runner runner;
+    private final Map<String, Counter> machines = new ConcurrentHashMap<>();
+
+    Replica(String name, KafkaSettings shared, Map<String, String> clientProperties, Hook hook) {
+        this.name = name;
+        this.hook = hook;
+        kafka = Kafka.connect(
+                new KafkaSettings(
+                        shared.bootstrapServers(),
+                        shared.topicPrefix(),
+                        shared.partitions(),
+                        shared.replicationFactor(),
+                        clientProperties),
+                SERVICE);
+        runner = new Runner(
+                kafka,
+                new Standby(false),
+                new Blueprint(Set.of(Topic.CLUSTERS), Set.of(Topic.NODES), Topic.INVENTORY_COMMANDS, Counter::new));
+        runner.start();
+    }
+
+    boolean runs(String clusterId) {
+        return machines.containsKey(clusterId);
+    }
+
+    int nodesSeenIn(String clusterId) {
+        return runs(clusterId) ? machines.get(clusterId).nodes : -1;
+    }
+
+    /** Makes the machine publish with no record to prompt it. */
+    void fireTimer(String clusterId) {
+        Counter counter = machines.get(clusterId);
+        counter.timerDue.set(true);
+        counter.cell.wake();
+    }
+
+    @Override
+    public void close() {
+        runner.stop();
+        kafka.close();
+    }
+
+    private final class Counter implements Machine {
+        private final Cell cell;
+        private final AtomicBoolean timerDue = new AtomicBoolean();
+        private volatile int nodes;
+
+        Counter(Cell cell) {
+            this.cell = cell;
+            machines.put(cell.key(), this);
+        }
+
+        @Override
+        public Optional<Instant> step(Command command) {
+            nodes = cell.documents().all(Node.class).size();
+            if (command != null) {
+                count(command.header().id());
+            } else if (timerDue.getAndSet(false)) {
+                count(TIMER);
+            }
+            return Optional.empty();
+        }
+
+        private void count(String commandId) {
+            try {
+                hook.before(commandId);
+            } catch (InterruptedException e) {
+                // As a call to a cluster would end.
+                throw new IllegalStateException("the call was cut short", e);
+            }
+            long revision =
+                    cell.documents().one(Cluster.class).map(Cluster::revision).orElse(0L) + 1;
+            Cluster cluster = Samples.cluster(cell.key(), cell.key(), revision);
+            cell.publish(
+                    List.of(cluster),
+                    List.of(new Event.CommandAccepted(Samples.about(cluster), name, commandId, revision, null)));
+        }
+
+        @Override
+        public void close() {
+            machines.remove(cell.key(), this);
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package dev.slipway.acceptance.messaging;
+
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.ShortId;
+import dev.slipway.contracts.event.About;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.NodeSummary;
+import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.Finding;
+import dev.slipway.contracts.rollout.Plan;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** Documents for tests that play a service. */
+final class Samples {
+
+    static final RolloutSpec SPEC = RolloutSpec.of(new Action.Upgrade(Version.parse("v1.33.7+k3s1"), null));
+
+    private Samples() {}
+
+    static Cluster cluster(String id, String name, long revision, Node... nodes) {
+        return new Cluster(
+                id,
+                name,
+                "https://127.0.0.1:6443",
+                Map.of("site", name),
+                Policy.NONE,
+                NodeSummary.of(List.of(nodes)),
+                null,
+                Instant.EPOCH,
+                revision);
+    }
+
+    static Node node(String clusterId, String name) {
+        return new Node(
+                clusterId, name, "uid-" + name, List.of(), "v1.33.6+k3s1", null, true, null, false, null, Map.of(), 1);
+    }
+
+    static Rollout rollout(Cluster cluster, Rollout.State state, long revision) {
+        return new Rollout(
+                ShortId.of(cluster.id()),
+                cluster.id(),
+                cluster.name(),
+                SPEC,
+                Requester.SLIPWAY,
+                state,
+                null,
+                null,
+                new Rollout.Progress(1, 0, 1, 0, 0),
+                Rollout.Baseline.NONE,
+                Instant.EPOCH,
+                Instant.EPOCH,
+                null,
+                revision);
+    }
+
+    static Plan plan(Finding... findings) {
+        return new Plan("rancher/k3s-upgrade:v1.33.7-k3s1", 1, List.of(), List.of(), 0, List.of(), List.of(findings));
+    }
+
+    static About about(Cluster cluster) {
+        return About.cluster(Instant.now(), cluster.id(), cluster.name(), Requester.SLIPWAY);
+    }
+}

@@ -1,0 +1,120 @@
+package dev.slipway.acceptance.messaging;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.contracts.Json;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.api.Problem;
+import dev.slipway.gateway.GatewayApplication;
+import dev.slipway.platform.kafka.KafkaSettings;
+import dev.slipway.platform.secrets.Cipher;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
+import tools.jackson.databind.JsonNode;
+
+/** A running gateway, and a client for it. */
+final class TestGateway implements AutoCloseable {
+
+    record Reply(HttpResponse<String> response) {
+        <T> T as(int status, Class<T> type) {
+            assertThat(response.statusCode()).as(response.body()).isEqualTo(status);
+            return Json.MAPPER.readValue(response.body(), type);
+        }
+
+        <T> List<T> items(Class<T> type) {
+            return as(200, JsonNode.class)
+                    .required("items")
+                    .valueStream()
+                    .map(item -> Json.MAPPER.treeToValue(item, type))
+                    .toList();
+        }
+
+        Problem problem(int status, ReasonCode code) {
+            Problem problem = as(status, Problem.class);
+            assertThat(response.headers().firstValue("Content-Type")).contains("application/problem+json");
+            assertThat(problem.status()).isEqualTo(status);
+            assertThat(problem.reason().code()).as(problem.detail()).isEqualTo(code);
+            return problem;
+        }
+    }
+
+    static final String TOKEN = "token-of-the-test";
+    static final String KEY = Cipher.newKey();
+
+    private final ConfigurableApplicationContext context;
+    private final HttpClient client =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final String address;
+
+    TestGateway(KafkaSettings kafka, String token, String commandTimeout) {
+        context = GatewayApplication.builder()
+                .registerShutdownHook(false)
+                .run(
+                        "--server.port=0",
+                        "--slipway.api-token=" + token,
+                        "--slipway.encryption-key=" + KEY,
+                        "--slipway.kafka.bootstrap-servers=" + kafka.bootstrapServers(),
+                        "--slipway.kafka.topic-prefix=" + kafka.topicPrefix(),
+                        "--slipway.gateway.command-timeout=" + commandTimeout,
+                        "--slipway.gateway.heartbeat=200ms");
+        address = "http://127.0.0.1:" + context.getEnvironment().getProperty("local.server.port");
+    }
+
+    /** Every method and path that the application maps, so that a new route is tested without being listed. */
+    List<Map.Entry<String, String>> routes() {
+        return context
+                .getBean("requestMappingHandlerMapping", RequestMappingHandlerMapping.class)
+                .getHandlerMethods()
+                .keySet()
+                .stream()
+                .map(route -> Map.entry(
+                        route.getMethodsCondition()
+                                .getMethods()
+                                .iterator()
+                                .next()
+                                .name(),
+                        route.getPatternValues().iterator().next().replaceAll("\\{[^}]*}", "pause")))
+                .toList();
+    }
+
+    Reply get(String path) {
+        return call("GET", path, "").join();
+    }
+
+    CompletableFuture<Reply> call(String method, String path, Object body) {
+        return send(
+                method, "/api/v1" + path, body, "Authorization", "Bearer " + TOKEN, "Content-Type", "application/json");
+    }
+
+    CompletableFuture<Reply> send(String method, String path, Object body, String... headers) {
+        String text = body instanceof String given ? given : Json.MAPPER.writeValueAsString(body);
+        HttpRequest request = request(path, headers)
+                .method(method, HttpRequest.BodyPublishers.ofString(text))
+                .build();
+        return client.sendAsync(request, HttpResponse.BodyHandlers.ofString()).thenApply(Reply::new);
+    }
+
+    ChangeStream changes(String query) {
+        HttpRequest request = request("/api/v1/changes" + query, "Authorization", "Bearer " + TOKEN)
+                .build();
+        return new ChangeStream(
+                client.sendAsync(request, HttpResponse.BodyHandlers.ofLines()).join());
+    }
+
+    @Override
+    public void close() {
+        context.close();
+        client.close();
+    }
+
+    private HttpRequest.Builder request(String path, String... headers) {
+        return HttpRequest.newBuilder(URI.create(address + path)).headers(headers);
+    }
+}

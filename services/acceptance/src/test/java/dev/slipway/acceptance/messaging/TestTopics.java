@@ -1,0 +1,110 @@
+package dev.slipway.acceptance.messaging;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.cli.broker.EmbeddedBroker;
+import dev.slipway.contracts.Document;
+import dev.slipway.contracts.Message;
+import dev.slipway.contracts.ShortId;
+import dev.slipway.contracts.Topic;
+import dev.slipway.platform.kafka.Entry;
+import dev.slipway.platform.kafka.Kafka;
+import dev.slipway.platform.kafka.KafkaSettings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/** A fresh set of Slipway's topics on a broker, and plain clients with which a test writes and reads them. */
+final class TestTopics implements AutoCloseable {
+
+    private final KafkaSettings settings;
+    private final Kafka kafka;
+    private final KafkaProducer<String, byte[]> producer;
+    private final KafkaConsumer<String, byte[]> consumer;
+    private final List<ConsumerRecord<String, byte[]>> records = new ArrayList<>();
+
+    TestTopics(EmbeddedBroker broker, int partitions) {
+        settings = new KafkaSettings(
+                broker.bootstrapServers(), ShortId.of(UUID.randomUUID().toString()), partitions, (short) 1, Map.of());
+        kafka = Kafka.connect(settings, "test");
+        producer = new KafkaProducer<>(
+                Map.of("bootstrap.servers", broker.bootstrapServers()),
+                new StringSerializer(),
+                new ByteArraySerializer());
+        consumer = new KafkaConsumer<>(
+                Map.of(
+                        "bootstrap.servers",
+                        broker.bootstrapServers(),
+                        "isolation.level",
+                        "read_committed",
+                        "fetch.max.wait.ms",
+                        20),
+                new StringDeserializer(),
+                new ByteArrayDeserializer());
+        List<TopicPartition> all = Arrays.stream(Topic.values())
+                .flatMap(topic -> IntStream.range(0, partitions)
+                        .mapToObj(number -> kafka.topics().partition(topic, number)))
+                .toList();
+        consumer.assign(all);
+        all.forEach(partition -> consumer.seek(partition, 0));
+    }
+
+    KafkaSettings settings() {
+        return settings;
+    }
+
+    Kafka kafka() {
+        return kafka;
+    }
+
+    void publish(Message... messages) {
+        Arrays.stream(messages).map(kafka.wire()::encode).forEach(this::write);
+    }
+
+    void delete(Document document) {
+        write(kafka.wire().encode(Entry.Tombstone.of(document)));
+    }
+
+    void write(ProducerRecord<String, byte[]> record) {
+        assertThat(producer.send(record)).succeedsWithin(Duration.ofSeconds(30));
+    }
+
+    /** Everything that is committed by now, on any topic. */
+    synchronized List<ConsumerRecord<String, byte[]>> records() {
+        Map<TopicPartition, Long> ends = consumer.endOffsets(consumer.assignment());
+        while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
+            consumer.poll(Duration.ofMillis(20)).forEach(records::add);
+        }
+        return List.copyOf(records);
+    }
+
+    <T extends Message> List<T> all(Class<T> type) {
+        return records().stream()
+                .map(kafka.wire()::decode)
+                .flatMap(entry -> entry instanceof Entry.Value(Message message) && type.isInstance(message)
+                        ? Stream.of(type.cast(message))
+                        : Stream.empty())
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        consumer.close();
+        producer.close();
+        kafka.close();
+    }
+}
