@@ -23,7 +23,7 @@ import java.util.Optional;
 /** What the gateway asks of the inventory. It checks what spans clusters or services, which the inventory cannot see. */
 public final class ClusterCommands {
 
-    /** @param isNew false when a known cluster only got new credentials */
+    /** A cluster is not new when it was known already, and only got new credentials. */
     public record Added(Cluster cluster, boolean isNew) {}
 
     private final Dispatcher dispatcher;

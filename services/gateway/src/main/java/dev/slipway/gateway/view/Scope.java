@@ -11,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 /** Which changes a subscriber wants. */
 public record Scope(@Nullable String clusterId, @Nullable String rolloutId) {
 
-    public static final Scope EVERYTHING = new Scope(null, null);
-
     boolean covers(Message message) {
         return (clusterId == null || clusterId.equals(message.partitionKey()))
                 && (rolloutId == null || concernsRollout(message, rolloutId));
