@@ -55,6 +55,32 @@ public sealed interface InventoryCommand extends Command {
         }
     }
 
+    /**
+     * Carries a registration past the clusters that were lately offered the same name, which the gateway may not have
+     * seen yet. It queues behind each one's own registration; the first that has the name refuses it.
+     *
+     * @param rivals their ids, oldest first
+     */
+    @MessageType(value = "internal.cluster.confirm-name.v1", on = Topic.INVENTORY_COMMANDS)
+    record ConfirmName(List<String> rivals, RegisterCluster registration) implements InventoryCommand {
+        public ConfirmName {
+            if (rivals.isEmpty()) {
+                throw new IllegalArgumentException("a name is confirmed with one rival at least");
+            }
+            rivals = List.copyOf(rivals);
+        }
+
+        @Override
+        public Header header() {
+            return registration.header();
+        }
+
+        @Override
+        public String partitionKey() {
+            return rivals.getFirst();
+        }
+    }
+
     /** Changes what is given and keeps the rest. */
     @MessageType(value = "internal.cluster.update.v1", on = Topic.INVENTORY_COMMANDS)
     record UpdateCluster(

@@ -30,13 +30,13 @@ final class Admission {
     }
 
     /** Asks an uploaded kubeconfig's cluster who it is. Returns the command for that cluster's owner, or a refusal. */
-    Message identify(AddCluster add) {
+    Message identify(AddCluster add, Naming naming) {
         Reason refusal;
         try {
             Kubeconfig kubeconfig = open(add.kubeconfig(), Sealed.UPLOAD);
             try (ClusterApi api = clients.connect(kubeconfig)) {
                 String id = api.clusterId();
-                return Naming.address(add, id, cipher.seal(kubeconfig.toJson(), id), Instant.now());
+                return naming.address(add, id, cipher.seal(kubeconfig.toJson(), id), Instant.now());
             }
         } catch (KubeconfigException e) {
             refusal = Reason.of(ReasonCode.INVALID_KUBECONFIG, e.problem());

@@ -9,6 +9,7 @@ import dev.slipway.contracts.internal.Command;
 import dev.slipway.contracts.internal.Credentials;
 import dev.slipway.contracts.internal.InventoryCommand;
 import dev.slipway.contracts.internal.InventoryCommand.AddCluster;
+import dev.slipway.contracts.internal.InventoryCommand.ConfirmName;
 import dev.slipway.contracts.internal.InventoryCommand.RegisterCluster;
 import dev.slipway.contracts.internal.InventoryCommand.RemoveCluster;
 import dev.slipway.contracts.internal.InventoryCommand.UpdateCluster;
@@ -16,6 +17,7 @@ import dev.slipway.inventory.fleet.Answers;
 import dev.slipway.inventory.fleet.Change;
 import dev.slipway.inventory.fleet.Commands;
 import dev.slipway.inventory.fleet.Listing;
+import dev.slipway.inventory.fleet.Naming;
 import dev.slipway.inventory.fleet.Sighting;
 import dev.slipway.platform.runner.Cell;
 import dev.slipway.platform.runner.Machine;
@@ -40,6 +42,7 @@ final class InventoryMachine implements Machine {
     private final Admission admission;
     private final Supplier<NodeWatch> watches;
     private final SequencedMap<String, Event.Answer> answers = new LinkedHashMap<>();
+    private final Naming naming = new Naming();
     private NodeWatch watch;
 
     InventoryMachine(Cell cell, Admission admission, Supplier<NodeWatch> watches) {
@@ -59,7 +62,7 @@ final class InventoryMachine implements Machine {
         if (listing != null) {
             publish(listing.observe(sighting, Instant.now()));
         }
-        return Optional.empty();
+        return naming.forgetOldOffers(Instant.now());
     }
 
     private void handle(InventoryCommand command) {
@@ -68,10 +71,12 @@ final class InventoryMachine implements Machine {
         if (earlier != null) {
             say(earlier);
         } else if (now.isAfter(command.header().expiresAt())) {
-            say(Answers.expired(command, listing(), now));
+            // A name is confirmed on behalf of another cluster than this one.
+            say(Answers.expired(command, command instanceof ConfirmName ? null : listing(), now));
         } else {
             switch (command) {
-                case AddCluster add -> say(admission.identify(add));
+                case AddCluster add -> say(admission.identify(add, naming));
+                case ConfirmName confirm -> say(Naming.confirm(listing(), confirm, now));
                 case RegisterCluster register -> register(register);
                 case UpdateCluster update -> publish(Commands.update(listing(), update, now));
                 case RemoveCluster remove -> publish(Commands.remove(listing(), remove, now));

@@ -13,8 +13,11 @@ final class Draft {
     private final JsonNode json;
 
     Draft(User user) {
-        json = JsonMapper.shared()
-                .readTree(Kubeconfig.parse(user.kubeconfigText(), null).toJson());
+        this(user.kubeconfigText());
+    }
+
+    Draft(String kubeconfig) {
+        json = JsonMapper.shared().readTree(Kubeconfig.parse(kubeconfig, null).toJson());
     }
 
     /** A null value removes the field. */

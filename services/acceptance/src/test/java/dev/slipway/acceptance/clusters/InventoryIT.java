@@ -19,12 +19,14 @@ import dev.slipway.contracts.internal.InventoryCommand.RemoveCluster;
 import dev.slipway.contracts.internal.InventoryCommand.UpdateCluster;
 import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.Step;
+import dev.slipway.simulator.SimulatedFleet;
 import dev.slipway.simulator.cluster.ClusterSpec;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -94,6 +96,24 @@ class InventoryIT {
         assertThat(slipway.awaitCluster(cluster -> cluster.name().equals("other"))
                         .id())
                 .isEqualTo(id);
+    }
+
+    @Test
+    void ofTwoClustersOfferedOneNameAtOnceOneGetsIt() {
+        try (var fleet = SimulatedFleet.start()) {
+            var other =
+                    new Draft(fleet.add(ClusterSpec.k3s("other", "v1.33.5+k3s1").servers(1))
+                            .kubeconfig());
+
+            var first = CompletableFuture.supplyAsync(() -> slipway.add("twin", other));
+            List<Event.Answer> answers = List.of(slipway.add("twin", draft), first.join());
+            answers.forEach(answer -> slipway.remove(answer.about().clusterId()));
+
+            assertThat(answers)
+                    .filteredOn(Event.CommandRefused.class::isInstance)
+                    .singleElement()
+                    .satisfies(refusal -> assertRefused(refusal, ReasonCode.NAME_TAKEN, "twin"));
+        }
     }
 
     @Test

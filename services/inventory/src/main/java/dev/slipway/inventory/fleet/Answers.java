@@ -7,6 +7,7 @@ import dev.slipway.contracts.event.About;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.internal.InventoryCommand;
 import dev.slipway.contracts.internal.InventoryCommand.AddCluster;
+import dev.slipway.contracts.internal.InventoryCommand.ConfirmName;
 import dev.slipway.contracts.internal.InventoryCommand.RegisterCluster;
 import dev.slipway.contracts.internal.InventoryCommand.RemoveCluster;
 import dev.slipway.contracts.internal.InventoryCommand.UpdateCluster;
@@ -18,17 +19,9 @@ public final class Answers {
     private Answers() {}
 
     public static Event.Answer refuse(InventoryCommand command, @Nullable Listing listing, Reason reason, Instant now) {
-        Requester requester = command.header().requester();
-        About about = listing != null
-                ? listing.about(requester, now)
-                : switch (command) {
-                    case AddCluster add -> About.cluster(now, null, add.name(), requester);
-                    case RegisterCluster register ->
-                        About.cluster(now, register.clusterId(), register.name(), requester);
-                    // A cluster that is not in the inventory has no name but its id.
-                    case UpdateCluster update -> About.cluster(now, update.clusterId(), update.clusterId(), requester);
-                    case RemoveCluster remove -> About.cluster(now, remove.clusterId(), remove.clusterId(), requester);
-                };
+        About about = listing == null
+                ? aboutStranger(command, now)
+                : listing.about(command.header().requester(), now);
         return new Event.CommandRefused(
                 about, reason.message(), command.header().id(), reason, null);
     }
@@ -42,5 +35,17 @@ public final class Answers {
 
     static Event.Answer accept(InventoryCommand command, About about, String message, long revision) {
         return new Event.CommandAccepted(about, message, command.header().id(), revision, null);
+    }
+
+    private static About aboutStranger(InventoryCommand command, Instant now) {
+        Requester requester = command.header().requester();
+        return switch (command) {
+            case AddCluster add -> About.cluster(now, null, add.name(), requester);
+            case ConfirmName confirm -> aboutStranger(confirm.registration(), now);
+            case RegisterCluster register -> About.cluster(now, register.clusterId(), register.name(), requester);
+            // A cluster that is not in the inventory has no name but its id.
+            case UpdateCluster update -> About.cluster(now, update.clusterId(), update.clusterId(), requester);
+            case RemoveCluster remove -> About.cluster(now, remove.clusterId(), remove.clusterId(), requester);
+        };
     }
 }

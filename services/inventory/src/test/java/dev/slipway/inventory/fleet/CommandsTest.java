@@ -4,7 +4,6 @@ import static dev.slipway.inventory.fleet.Fixtures.DOWN;
 import static dev.slipway.inventory.fleet.Fixtures.HEADER;
 import static dev.slipway.inventory.fleet.Fixtures.ID;
 import static dev.slipway.inventory.fleet.Fixtures.NOW;
-import static dev.slipway.inventory.fleet.Fixtures.SEALED;
 import static dev.slipway.inventory.fleet.Fixtures.edge;
 import static dev.slipway.inventory.fleet.Fixtures.node;
 import static dev.slipway.inventory.fleet.Fixtures.register;
@@ -18,8 +17,6 @@ import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.NodeSummary;
 import dev.slipway.contracts.fleet.Policy;
-import dev.slipway.contracts.internal.InventoryCommand.AddCluster;
-import dev.slipway.contracts.internal.InventoryCommand.RegisterCluster;
 import dev.slipway.contracts.internal.InventoryCommand.RemoveCluster;
 import dev.slipway.contracts.internal.InventoryCommand.UpdateCluster;
 import java.util.List;
@@ -77,15 +74,6 @@ class CommandsTest {
     void credentialsThatCannotWatchLeaveTheListingAlone() {
         assertRefused(register(edge, "edge", Map.of(), null, new Sighting.Lost(DOWN)), edge, DOWN.code());
         assertRefused(register(null, "edge", Map.of(), null, new Sighting.Pending()), null, ReasonCode.COMMAND_EXPIRED);
-    }
-
-    @Test
-    void aNameGoesOnlyToTheClusterThatHasIt() {
-        var add = new AddCluster(HEADER, "edge", SEALED, Map.of(), null, ID);
-
-        assertThat(Naming.address(add, ID, SEALED, NOW))
-                .isEqualTo(new RegisterCluster(HEADER, ID, "edge", SEALED, Map.of(), null));
-        assertRefused(new Change(null, List.of(Naming.address(add, "id-2", SEALED, NOW))), null, ReasonCode.NAME_TAKEN);
     }
 
     @Test
