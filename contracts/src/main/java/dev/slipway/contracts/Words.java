@@ -37,7 +37,7 @@ public final class Words {
 
     /** As the command's flags take it: {@code 1h30m}, {@code 10s}, {@code 250ms}. */
     public static String duration(Duration duration) {
-        if (duration.toMillis() > 0 && duration.toSeconds() == 0) {
+        if (duration.toSeconds() == 0 && duration.toMillis() > 0) {
             return duration.toMillis() + "ms";
         }
         return duration.toString().substring("PT".length()).toLowerCase(Locale.ROOT);
