@@ -1,0 +1,65 @@
+package dev.slipway.gateway.command;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.api.Problem;
+import dev.slipway.contracts.event.About;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.internal.Command;
+import dev.slipway.contracts.internal.InventoryCommand;
+import dev.slipway.gateway.refusal.Refusal;
+import dev.slipway.gateway.view.Views;
+import dev.slipway.platform.kafka.Entry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.kafka.common.KafkaException;
+import org.junit.jupiter.api.Test;
+
+class DispatcherTest {
+
+    private static final About ABOUT = About.cluster(Instant.EPOCH, "c", "edge", Requester.SLIPWAY);
+
+    private Consumer<Command> broker = command -> {};
+    private final Dispatcher dispatcher =
+            new Dispatcher(command -> broker.accept(command), new Views(), Duration.ofMillis(100));
+    private final Command command = new InventoryCommand.RemoveCluster(dispatcher.header(Requester.SLIPWAY), "c");
+
+    @Test
+    void takesItsOwnAnswerEvenIfThatComesBeforeTheSendReturns() throws InterruptedException {
+        broker = sent -> dispatcher.collectAnswers(List.of(
+                new Entry.Value(new Event.CommandAccepted(ABOUT, "another replica's", "other", 1, null)),
+                new Entry.Value(
+                        new Event.CommandAccepted(ABOUT, "ours", sent.header().id(), 2, null))));
+
+        assertThat(dispatcher.ask(command).message()).isEqualTo("ours");
+    }
+
+    @Test
+    void aBrokerThatDoesNotConfirmMakesTheServiceUnavailable() {
+        broker = sent -> {
+            throw new KafkaException("a fault that this test causes");
+        };
+
+        assertThat(assertThrows(Refusal.class, () -> dispatcher.ask(command)).problem())
+                .extracting(Problem::status, Problem::detail)
+                .containsExactly(503, "Kafka did not confirm the command");
+    }
+
+    @Test
+    void aShutdownEndsTheWait() {
+        broker = sent -> dispatcher.close();
+
+        assertThatThrownBy(() -> dispatcher.ask(command)).hasMessage("the gateway is shutting down");
+    }
+
+    @Test
+    void aChangeThatNeverShowsIsNotReportedAsUndone() {
+        assertThatThrownBy(() -> dispatcher.onceShown(fleet -> fleet.clusterAt("c", 1)))
+                .hasMessageStartingWith("the change was made");
+    }
+}

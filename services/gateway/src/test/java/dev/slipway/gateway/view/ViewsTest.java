@@ -1,0 +1,134 @@
+package dev.slipway.gateway.view;
+
+import static dev.slipway.contracts.rollout.RolloutNode.State.ACTIVE;
+import static dev.slipway.gateway.view.Samples.cluster;
+import static dev.slipway.gateway.view.Samples.node;
+import static dev.slipway.gateway.view.Samples.part;
+import static dev.slipway.gateway.view.Samples.rollout;
+import static dev.slipway.gateway.view.Samples.token;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.slipway.contracts.Message;
+import dev.slipway.contracts.api.Change;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.platform.kafka.Entry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ViewsTest {
+
+    private static final Scope EVERYTHING = new Scope(null, null);
+
+    private final Views views = new Views();
+
+    @Test
+    void aRolloutsSubscriberGetsItsPartsAndItsClusterAndNothingElse() throws InterruptedException {
+        publish(
+                cluster("c", "edge", 1),
+                cluster("d", "core", 1),
+                node("c", "a", true),
+                rollout("r", 1, null),
+                rollout("other", 2, null));
+        publish(part("r", "a", ACTIVE), part("other", "a", ACTIVE), token("r", "a"), token("other", "b"));
+        Subscription subscription = views.subscribe(new Scope("c", "r"));
+
+        views.apply(List.of(
+                Entry.Tombstone.of(token("other", "b")),
+                new Entry.Unreadable("t", 0, 0, "damaged"),
+                Entry.Tombstone.of(token("r", "a"))));
+
+        assertThat(subscription.take(Duration.ZERO))
+                .containsExactly(
+                        new Change.Published(cluster("c", "edge", 1)),
+                        new Change.Published(part("r", "a", ACTIVE)),
+                        new Change.Published(token("r", "a")),
+                        new Change.Published(rollout("r", 1, null)),
+                        new Change.Synced(),
+                        new Change.Deleted("dev.slipway.token.v1", "c/t-a"));
+    }
+
+    @Test
+    void noChangeFallsBetweenASnapshotAndItsStream() throws InterruptedException {
+        int last = 2000;
+        Thread writer = Thread.ofPlatform()
+                .start(() ->
+                        IntStream.rangeClosed(1, last).forEach(revision -> publish(cluster("c", "edge", revision))));
+        List<Subscription> subscriptions =
+                Stream.generate(() -> views.subscribe(EVERYTHING)).limit(50).toList();
+        writer.join();
+
+        for (Subscription subscription : subscriptions) {
+            List<Long> revisions = drain(subscription).stream()
+                    .flatMap(change -> change instanceof Change.Published(Cluster cluster)
+                            ? Stream.of(cluster.revision())
+                            : Stream.empty())
+                    .toList();
+            assertThat(revisions)
+                    .isSorted()
+                    .endsWith((long) last)
+                    .hasSize(last - revisions.getFirst().intValue() + 1);
+        }
+    }
+
+    @Test
+    void aSubscriberThatFallsTooFarBehindIsDroppedAndNoOther() throws InterruptedException {
+        Subscription slow = views.subscribe(EVERYTHING);
+        Subscription quick = views.subscribe(EVERYTHING);
+        IntStream.range(0, Subscription.MAX_BACKLOG).forEach(revision -> publish(cluster("c", "edge", revision)));
+        assertThat(slow.isOpen()).isTrue();
+        drain(quick);
+
+        publish(cluster("d", "core", 1));
+
+        assertThat(slow.isOpen()).isFalse();
+        assertThat(drain(slow)).isEmpty();
+        assertThat(drain(quick)).containsExactly(new Change.Published(cluster("d", "core", 1)));
+    }
+
+    @Test
+    void streamsAreLimitedAndAClosedOneFreesItsPlace() {
+        List<Subscription> all = Stream.generate(() -> views.subscribe(EVERYTHING))
+                .limit(Views.MAX_SUBSCRIPTIONS)
+                .toList();
+        assertThatThrownBy(() -> views.subscribe(EVERYTHING)).hasMessageContaining("limit of 1000 streams");
+
+        all.getFirst().close();
+
+        assertThat(views.subscribe(EVERYTHING).isOpen()).isTrue();
+    }
+
+    @Test
+    void aWaitEndsWithTheChangeThatItIsForOrWithTheViews() throws Exception {
+        try (ExecutorService requests = Executors.newCachedThreadPool()) {
+            var served = requests.submit(() -> views.await(fleet -> fleet.clusterAt("c", 2), Duration.ofMinutes(1)));
+            var unserved = requests.submit(() -> views.await(fleet -> fleet.clusterAt("c", 3), Duration.ofMinutes(1)));
+
+            publish(cluster("c", "edge", 1));
+            publish(cluster("c", "edge", 2));
+            assertThat(served.get(30, TimeUnit.SECONDS)).contains(cluster("c", "edge", 2));
+            views.close();
+            assertThat(unserved.get(30, TimeUnit.SECONDS)).isEmpty();
+        }
+    }
+
+    private void publish(Message... messages) {
+        views.apply(Arrays.stream(messages).<Entry>map(Entry.Value::new).toList());
+    }
+
+    private static List<Change> drain(Subscription subscription) throws InterruptedException {
+        List<Change> changes = new ArrayList<>();
+        for (var batch = subscription.take(Duration.ZERO); !batch.isEmpty(); batch = subscription.take(Duration.ZERO)) {
+            changes.addAll(batch);
+        }
+        return changes;
+    }
+}
