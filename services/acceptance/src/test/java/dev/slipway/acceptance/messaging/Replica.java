@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.springframework.boot.health.contributor.Status;
 
 /** A replica of a tiny service. Each command raises its cluster's revision by one, and is answered with the result. */
 final class Replica implements AutoCloseable {
@@ -58,6 +59,10 @@ final class Replica implements AutoCloseable {
 
     boolean runs(String clusterId) {
         return machines.containsKey(clusterId);
+    }
+
+    boolean isHealthy() {
+        return runner.health().getStatus().equals(Status.UP);
     }
 
     int nodesSeenIn(String clusterId) {

@@ -140,6 +140,7 @@ class RunnerIT {
         ask("east", "two");
 
         expectAnswers(tuple("one", "zombie", 1L), tuple("two", "successor", 2L));
+        SOON.until(() -> successor.isHealthy() && !zombie.isHealthy());
     }
 
     @Test

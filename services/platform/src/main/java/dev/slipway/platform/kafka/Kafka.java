@@ -25,6 +25,8 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
 import org.springframework.kafka.core.DefaultKafkaProducerFactory;
 import org.springframework.kafka.core.KafkaTemplate;
@@ -34,7 +36,7 @@ import org.springframework.kafka.listener.KafkaMessageListenerContainer;
 import org.springframework.kafka.support.TopicPartitionOffset;
 
 /** One service's connection to the installation's topics. */
-public final class Kafka implements AutoCloseable {
+public final class Kafka implements AutoCloseable, HealthIndicator {
 
     private static final Duration REPLAY_PATIENCE = Duration.ofSeconds(60);
 
@@ -163,6 +165,13 @@ public final class Kafka implements AutoCloseable {
                         .filter(first -> first.getValue() != null)
                         .collect(Collectors.toMap(
                                 Map.Entry::getKey, first -> first.getValue().offset())));
+    }
+
+    /** Down once a follower has stopped for good, as what it feeds would go stale. An outage is waited out instead. */
+    @Override
+    public Health health() {
+        return (followers.stream().allMatch(KafkaMessageListenerContainer::isRunning) ? Health.up() : Health.down())
+                .build();
     }
 
     @Override

@@ -22,6 +22,8 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
 import org.springframework.kafka.listener.BatchMessageListener;
@@ -33,7 +35,7 @@ import org.springframework.kafka.listener.KafkaMessageListenerContainer;
  * A service's member of its consumer group. Every rebalance takes all partitions away and hands them out again, and any
  * failure of a partition asks for a rebalance: there is one way to start, and it is also the way to recover.
  */
-public final class Runner implements SmartLifecycle {
+public final class Runner implements SmartLifecycle, HealthIndicator {
 
     private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
     private static final Duration STOP_PATIENCE = Duration.ofSeconds(4);
@@ -78,6 +80,12 @@ public final class Runner implements SmartLifecycle {
     @Override
     public boolean isRunning() {
         return container.isRunning();
+    }
+
+    /** Down once the consumer has stopped for good, as it does when its group or its credentials are refused. */
+    @Override
+    public Health health() {
+        return (container.isRunning() ? Health.up() : Health.down()).build();
     }
 
     private void deliver(List<ConsumerRecord<String, byte[]>> records) {
