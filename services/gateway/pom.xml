@@ -18,6 +18,14 @@
       <groupId>dev.slipway</groupId>
       <artifactId>slipway-platform</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.springframework.security</groupId>
+      <artifactId>spring-security-config</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.security</groupId>
+      <artifactId>spring-security-web</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

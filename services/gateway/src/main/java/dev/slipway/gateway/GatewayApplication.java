@@ -5,9 +5,9 @@ import dev.slipway.contracts.Topic;
 import dev.slipway.gateway.command.ClusterCommands;
 import dev.slipway.gateway.command.Dispatcher;
 import dev.slipway.gateway.command.RolloutCommands;
+import dev.slipway.gateway.http.Access;
 import dev.slipway.gateway.http.Problems;
 import dev.slipway.gateway.http.StrictRequests;
-import dev.slipway.gateway.http.TokenFilter;
 import dev.slipway.gateway.route.ChangeRoutes;
 import dev.slipway.gateway.route.ClusterRoutes;
 import dev.slipway.gateway.route.RolloutRoutes;
@@ -23,10 +23,15 @@ import org.springframework.context.ApplicationListener;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.config.annotation.web.configuration.EnableWebSecurity;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.firewall.RequestRejectedHandler;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The gateway service. */
 @SlipwayService
+@EnableWebSecurity
 @EnableConfigurationProperties(GatewaySettings.class)
 @Import({
     ClusterRoutes.class,
@@ -47,8 +52,13 @@ public class GatewayApplication {
     }
 
     @Bean
-    TokenFilter tokenFilter(GatewaySettings settings) {
-        return new TokenFilter(settings.apiToken());
+    SecurityFilterChain access(HttpSecurity http, GatewaySettings settings) {
+        return Access.rules(http, settings.apiToken());
+    }
+
+    @Bean
+    RequestRejectedHandler rejections() {
+        return Access.rejections();
     }
 
     @Bean

@@ -95,8 +95,7 @@ class GatewayIT {
     void everyRouteButHealthRefusesAMissingOrWrongToken() {
         List<Map.Entry<String, String>> routes = new ArrayList<>(gateway.routes());
         assertThat(routes).hasSizeGreaterThan(12);
-        Stream.of("/", "/actuator", "/actuator/health/../../api/v1/clusters")
-                .forEach(other -> routes.add(Map.entry("GET", other)));
+        Stream.of("/", "/actuator", "/logout").forEach(other -> routes.add(Map.entry("GET", other)));
         List<String> wrong =
                 List.of("Bearer", "Bearer wrong", "Bearer " + TestGateway.TOKEN + "x", "Basic " + TestGateway.TOKEN);
 
@@ -244,6 +243,7 @@ class GatewayIT {
             PUT  | /clusters                     | ''                                | 405 | INVALID_REQUEST   | PUT
             GET  | /clusters?selector=a%20b      | ''                                | 400 | INVALID_REQUEST   | is not a label selector
             GET  | /clusters?selector=%ff        | ''                                | 400 | INVALID_REQUEST   | not properly encoded
+            GET  | //clusters                    | ''                                | 400 | INVALID_REQUEST   | not in a normal form
             GET  | /status?cluster=a&cluster=b   | ''                                | 400 | INVALID_REQUEST   | cluster: given more than once
             GET  | /changes?cluster=x            | ''                                | 404 | CLUSTER_NOT_FOUND | no cluster has the name
             DELETE | /clusters/x?force=maybe     | ''                                | 400 | INVALID_REQUEST   | force:

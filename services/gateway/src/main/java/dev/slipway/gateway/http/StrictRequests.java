@@ -31,8 +31,6 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 public final class StrictRequests implements WebMvcConfigurer, HandlerInterceptor, HandlerMethodArgumentResolver {
 
     private static final String EXTERNAL_REF = "externalRef";
-    /** There is one token, so there is one caller. */
-    private static final String CALLER = "admin";
 
     private static final Pattern JSON_TYPE = Pattern.compile("(?i)application/json\\s*(;.*)?");
 
@@ -80,7 +78,7 @@ public final class StrictRequests implements WebMvcConfigurer, HandlerIntercepto
                     parameter.getParameterType());
         }
         try {
-            return new Requester(CALLER, request.getParameter(EXTERNAL_REF));
+            return new Requester(requireNonNull(request.getRemoteUser()), request.getParameter(EXTERNAL_REF));
         } catch (IllegalArgumentException e) {
             throw Refusal.invalid(EXTERNAL_REF + ": " + e.getMessage());
         }
