@@ -4,12 +4,15 @@ import dev.slipway.contracts.Document;
 import dev.slipway.contracts.MessageType;
 import dev.slipway.contracts.Topic;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the planner stores for a cluster beside its public rollouts and tokens.
  *
  * @param sequence the ledger's, as last seen
  * @param sequenceOwed whether a pause or abort has yet to advance that sequence
+ * @param leaseHolder the replica that was last announced as holding the lease
+ * @param pulled the pull tasks that succeeded, until their nodes go
  * @param undecided requests that wait for their survey
  * @param answered the latest commands, to tell a duplicate
  */
@@ -18,13 +21,21 @@ public record Checkpoint(
         String clusterId,
         long sequence,
         boolean sequenceOwed,
+        @Nullable String leaseHolder,
+        List<String> pulled,
         List<PlannerCommand.StartRollout> undecided,
         List<String> answered)
         implements Document {
 
     public Checkpoint {
+        pulled = List.copyOf(pulled);
         undecided = List.copyOf(undecided);
         answered = List.copyOf(answered);
+    }
+
+    /** For a cluster that the planner has had nothing to do with. */
+    public static Checkpoint blank(String clusterId) {
+        return new Checkpoint(clusterId, 0, false, null, List.of(), List.of(), List.of());
     }
 
     @Override

@@ -36,10 +36,9 @@ public record RolloutNode(
         @Nullable Instant finishedAt)
         implements Document {
 
-    /** The order in which nodes go: etcd members, other servers, then workers zone by zone. */
-    public static final Comparator<RolloutNode> ORDER = Comparator.comparingInt(RolloutNode::rank)
-            .thenComparing(RolloutNode::workerZone)
-            .thenComparing(RolloutNode::name);
+    /** The order in which nodes go. */
+    public static final Comparator<RolloutNode> ORDER =
+            Comparator.comparing(RolloutNode::stage).thenComparing(RolloutNode::name);
 
     public enum State implements WireName {
         PENDING,
@@ -61,19 +60,7 @@ public record RolloutNode(
         return clusterId + "/" + rolloutId + "/" + name;
     }
 
-    /** Whether the two belong to one stage. A stage starts only when the one before it is over. */
-    public boolean sharesStageWith(RolloutNode other) {
-        return rank() == other.rank() && workerZone().equals(other.workerZone());
-    }
-
-    private int rank() {
-        if (roles.isEmpty()) {
-            return 2;
-        }
-        return roles.contains(Role.ETCD) ? 0 : 1;
-    }
-
-    private String workerZone() {
-        return roles.isEmpty() && zone != null ? zone : "";
+    public Stage stage() {
+        return Stage.of(roles, zone);
     }
 }

@@ -101,6 +101,11 @@ public final class ClusterApi implements AutoCloseable {
         return read("get", "namespaces", this::kubeSystemUid);
     }
 
+    /** Fails if the address now leads to another cluster. */
+    public void requireIdentity(String clusterId) {
+        requireSame(clusterId, clusterId());
+    }
+
     /** Starts a live copy of a list, and returns at once. {@code onChange} runs on the mirror's thread: keep it short. */
     public <T extends HasMetadata> Mirror<T> mirror(
             String resource,
@@ -115,12 +120,7 @@ public final class ClusterApi implements AutoCloseable {
             String resource,
             Function<KubernetesClient, FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?>> selection,
             Runnable onChange) {
-        Runnable checkIdentity = () -> {
-            String found = direct("get", "namespaces", this::kubeSystemUid);
-            if (!found.equals(clusterId)) {
-                throw failures.otherCluster(clusterId, found);
-            }
-        };
+        Runnable checkIdentity = () -> requireSame(clusterId, direct("get", "namespaces", this::kubeSystemUid));
         return start(new Feed<>(this, resource, selection, checkIdentity), onChange);
     }
 
@@ -141,6 +141,12 @@ public final class ClusterApi implements AutoCloseable {
         }
         mirror.start();
         return mirror;
+    }
+
+    private void requireSame(String expected, String found) {
+        if (!found.equals(expected)) {
+            throw failures.otherCluster(expected, found);
+        }
     }
 
     private String kubeSystemUid(KubernetesClient client) {
