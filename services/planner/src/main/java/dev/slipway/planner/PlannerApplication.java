@@ -1,0 +1,45 @@
+package dev.slipway.planner;
+
+import dev.slipway.contracts.ShortId;
+import dev.slipway.contracts.Topic;
+import dev.slipway.planner.ledger.Holder;
+import dev.slipway.platform.cluster.ClusterClients;
+import dev.slipway.platform.cluster.Connection;
+import dev.slipway.platform.kafka.Kafka;
+import dev.slipway.platform.runner.Blueprint;
+import dev.slipway.platform.runner.Runner;
+import dev.slipway.platform.runner.Standby;
+import dev.slipway.platform.secrets.Cipher;
+import dev.slipway.platform.service.Services;
+import dev.slipway.platform.service.SlipwayService;
+import java.util.Set;
+import java.util.UUID;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.annotation.Bean;
+
+/** The service that owns rollouts, the budget and the drain tokens. */
+@SlipwayService
+public class PlannerApplication {
+
+    public static SpringApplicationBuilder builder() {
+        return Services.builder(PlannerApplication.class, "planner");
+    }
+
+    public static void main(String[] args) {
+        builder().run(args);
+    }
+
+    @Bean
+    Runner runner(Kafka kafka, Standby standby, ClusterClients clients, Cipher cipher) {
+        Holder self =
+                new Holder(kafka.installation(), ShortId.of(UUID.randomUUID().toString()));
+        return new Runner(
+                kafka,
+                standby,
+                new Blueprint(
+                        Set.of(Topic.ROLLOUTS, Topic.TOKENS, Topic.TASKS, Topic.CHECKPOINTS),
+                        Set.of(Topic.CLUSTERS, Topic.NODES, Topic.CREDENTIALS, Topic.REPORTS),
+                        Topic.PLANNER_COMMANDS,
+                        cell -> new PlannerMachine(cell, new Connection(clients, cipher), self)));
+    }
+}

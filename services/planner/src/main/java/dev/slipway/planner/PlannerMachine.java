@@ -1,0 +1,95 @@
+package dev.slipway.planner;
+
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.internal.Checkpoint;
+import dev.slipway.contracts.internal.Command;
+import dev.slipway.contracts.internal.Credentials;
+import dev.slipway.contracts.internal.PlannerCommand;
+import dev.slipway.contracts.internal.Report;
+import dev.slipway.contracts.internal.Task;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.token.Token;
+import dev.slipway.planner.decision.Decision;
+import dev.slipway.planner.decision.Facts;
+import dev.slipway.planner.decision.Planner;
+import dev.slipway.planner.decision.State;
+import dev.slipway.planner.lease.LeaseKeeper;
+import dev.slipway.planner.ledger.Holder;
+import dev.slipway.platform.cluster.ClusterApi;
+import dev.slipway.platform.cluster.Connection;
+import dev.slipway.platform.runner.Cell;
+import dev.slipway.platform.runner.Documents;
+import dev.slipway.platform.runner.Machine;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Drives {@link Planner} for one cluster: decide, commit, see to the Lease, and again until the Lease says nothing new. */
+final class PlannerMachine implements Machine {
+    private final Cell cell;
+    private final Connection connection;
+    private final Holder self;
+    private final LeaseKeeper keeper;
+
+    private @Nullable ClusterApi api;
+
+    PlannerMachine(Cell cell, Connection connection, Holder self) {
+        this.cell = cell;
+        this.connection = connection;
+        this.self = self;
+        this.keeper = new LeaseKeeper(cell.key(), self, cell::confirmOwnership);
+    }
+
+    @Override
+    public Optional<Instant> step(@Nullable Command command) {
+        Decision decision = decide((PlannerCommand) command);
+        // Most clusters have no work, and need no client. One that is being removed still gives up its Lease.
+        if (decision.wantsLease()) {
+            api = connection
+                    .update(cell.documents().one(Credentials.class).orElse(null))
+                    .orElse(null);
+        }
+        while (api != null && keeper.serve(api, decision)) {
+            decision = decide(null);
+        }
+        Instant leaseDue = decision.wantsLease() && api != null ? keeper.due() : null;
+        if (!decision.wantsLease()) {
+            api = connection.update(null).orElse(null);
+        }
+        return Stream.concat(Stream.ofNullable(decision.alarm()), Stream.ofNullable(leaseDue))
+                .min(Comparator.naturalOrder());
+    }
+
+    @Override
+    public void close() {
+        if (api != null) {
+            keeper.release(api);
+        }
+        connection.close();
+    }
+
+    private Decision decide(@Nullable PlannerCommand command) {
+        Documents documents = cell.documents();
+        State state = new State(
+                documents.one(Checkpoint.class).orElseGet(() -> Checkpoint.blank(cell.key())),
+                documents.all(Rollout.class),
+                documents.all(RolloutNode.class),
+                documents.all(Token.class),
+                documents.all(Task.class));
+        Facts facts = new Facts(
+                Instant.now(),
+                self.installation(),
+                cell.onStandby(),
+                documents.one(Cluster.class).orElse(null),
+                documents.all(Node.class),
+                documents.all(Report.class),
+                keeper.view());
+        Decision decision = Planner.decide(state, facts, command);
+        cell.publish(decision.state().documents(), decision.events());
+        return decision;
+    }
+}

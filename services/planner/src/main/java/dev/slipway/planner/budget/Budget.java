@@ -1,0 +1,137 @@
+package dev.slipway.planner.budget;
+
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.fleet.Concurrency;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.token.Ledger;
+import dev.slipway.contracts.token.Mark;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who is out in a cluster, and so who else may go. Servers are one class and workers another. Servers go one at a time
+ * whatever their roles, which keeps both the etcd quorum and an API server wherever they can be kept.
+ */
+public final class Budget {
+    private static final int SERVER_LIMIT = 1;
+
+    /**
+     * A node that counts against the budget.
+     *
+     * @param node absent for a token whose Node is not in view; that one counts in both classes
+     * @param why worded to follow the name
+     */
+    private record Out(String name, @Nullable Node node, boolean hasToken, String why) {
+        boolean sharesClassWith(Node other) {
+            return node == null || node.isServer() == other.isServer();
+        }
+    }
+
+    private final ClusterView view;
+    private final int workerLimit;
+    private final SortedMap<String, Out> out;
+
+    private Budget(ClusterView view, int workerLimit, SortedMap<String, Out> out) {
+        this.view = view;
+        this.workerLimit = workerLimit;
+        this.out = out;
+    }
+
+    public static Budget of(
+            ClusterView view, List<Ledger.Entry> tokens, Rollout.Baseline baseline, Concurrency workers) {
+        SortedMap<String, Out> out = new TreeMap<>();
+        for (Node node :
+                view.nodes(node -> node.isServer() || !baseline.excused().contains(node.name()))) {
+            if (node.isCordonedByOthers() && !baseline.cordoned().contains(node.name())) {
+                out.put(node.name(), new Out(node.name(), node, false, "was cordoned by someone else"));
+            }
+            node.ailment().ifPresent(ailment -> out.put(node.name(), new Out(node.name(), node, false, ailment)));
+        }
+        for (Node node : view.nodes(Node::hasOpenMark)) {
+            out.put(node.name(), new Out(node.name(), node, true, "carries an open " + Mark.ANNOTATION + " mark"));
+        }
+        for (Ledger.Entry token : tokens) {
+            Node node = view.node(token.node(), token.nodeUid()).orElse(null);
+            out.put(token.node(), new Out(token.node(), node, true, "holds a drain token"));
+        }
+        return new Budget(view, view.workerLimit(workers), out);
+    }
+
+    /** The one function that grants a drain token, for an action that leaves the node at {@code target}. */
+    public Verdict grant(Node node, Version target) {
+        Wait blind = view.cluster().problem();
+        if (blind != null) {
+            return new Verdict.Refused(blind.reason());
+        }
+        Out already = out.get(node.name());
+        if (already != null && already.hasToken) {
+            return new Verdict.Refused(Nodes.blame(
+                    List.of(node),
+                    ReasonCode.EARLIER_NODES_FIRST,
+                    node.name() + " " + already.why + " from earlier, which has to close first"));
+        }
+        if (!node.isHealthy()) {
+            return new Verdict.Refused(Nodes.unhealthy(List.of(node))
+                    .withRemedy("repair it, or leave it out with `slipway rollout skip`"));
+        }
+        List<Node> behind = node.isServer() ? List.of() : view.apiServersBehind(target);
+        if (!behind.isEmpty()) {
+            return new Verdict.Refused(Nodes.behind(behind, target)
+                    .withRemedy("upgrade the servers first; `slipway rollout retry` takes a skipped one back"));
+        }
+        List<Out> others = outBeside(node);
+        if (others.size() >= limitFor(node)) {
+            return new Verdict.Refused(full(node, others));
+        }
+        SortedMap<String, Out> after = new TreeMap<>(out);
+        after.put(node.name(), new Out(node.name(), node, true, "holds a drain token"));
+        return new Verdict.Granted(new Budget(view, workerLimit, after));
+    }
+
+    public int limitFor(Node node) {
+        return node.isServer() ? SERVER_LIMIT : workerLimit;
+    }
+
+    /** The nodes of this one's class that are out once it is. */
+    public List<String> outWith(Node node) {
+        return Stream.concat(outBeside(node).stream().map(Out::name), Stream.of(node.name()))
+                .sorted()
+                .toList();
+    }
+
+    private List<Out> outBeside(Node node) {
+        return out.values().stream()
+                .filter(other -> !other.name.equals(node.name()) && other.sharesClassWith(node))
+                .toList();
+    }
+
+    private Reason full(Node node, List<Out> others) {
+        // Those without a token come first: they are the ones that will not return by themselves.
+        List<Out> named =
+                others.stream().sorted(Comparator.comparing(Out::hasToken)).toList();
+        Reason reason = Reason.of(
+                        ReasonCode.BUDGET_FULL,
+                        "only " + Words.count(limitFor(node), node.isServer() ? "server" : "worker")
+                                + " may be out, and "
+                                + Words.list(named.stream()
+                                        .map(other -> other.name + " " + other.why)
+                                        .toList()))
+                .about(named.stream().map(other -> ObjectRef.node(other.name)).toList());
+        Out first = named.getFirst();
+        if (first.hasToken) {
+            return reason;
+        }
+        return reason.withRemedy("bring " + first.name + " back into service"
+                + (node.isServer() ? "" : ", or leave it out with `slipway rollout skip`"));
+    }
+}

@@ -1,0 +1,72 @@
+package dev.slipway.planner.budget;
+
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Concurrency;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.NodeSummary;
+import dev.slipway.contracts.fleet.Role;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** A cluster with exactly the nodes that its record describes. It trails the real one. */
+public final class ClusterView {
+    private final Cluster cluster;
+    private final SortedMap<String, Node> nodes = new TreeMap<>();
+
+    private ClusterView(Cluster cluster, List<Node> nodes) {
+        this.cluster = cluster;
+        nodes.forEach(node -> this.nodes.put(node.name(), node));
+    }
+
+    /** Empty for the moment in which one of the two topics is ahead: half a change could hide a node that is out. */
+    public static Optional<ClusterView> of(Cluster cluster, List<Node> nodes) {
+        return NodeSummary.of(nodes).equals(cluster.nodes())
+                ? Optional.of(new ClusterView(cluster, nodes))
+                : Optional.empty();
+    }
+
+    public Cluster cluster() {
+        return cluster;
+    }
+
+    /** Those that match, by name. */
+    public List<Node> nodes(Predicate<Node> matching) {
+        return nodes.values().stream().filter(matching).toList();
+    }
+
+    /** Empty if the Node was deleted, even when another has taken its name. */
+    public Optional<Node> node(String name, String uid) {
+        return Optional.ofNullable(nodes.get(name)).filter(node -> node.uid().equals(uid));
+    }
+
+    public int workers() {
+        return cluster.nodes().total() - cluster.nodes().servers();
+    }
+
+    /** How many workers may be out for a rollout that asks for this many. */
+    public int workerLimit(Concurrency asked) {
+        Concurrency most = cluster.policy().maxWorkersOut();
+        return Math.min(asked.outOf(workers()), most == null ? Integer.MAX_VALUE : most.outOf(workers()));
+    }
+
+    /** The API servers that a kubelet of this version would be ahead of. */
+    public List<Node> apiServersBehind(Version kubelet) {
+        return nodes(node -> node.has(Role.CONTROL_PLANE)
+                && node.version()
+                        .map(version -> version.hasOlderKubernetesThan(kubelet))
+                        .orElse(true));
+    }
+
+    /** The pods of a cluster's only node have nowhere to go, so it is not drained. */
+    public DrainOptions drainFor(RolloutSpec spec) {
+        DrainOptions asked = spec.drain();
+        return new DrainOptions(
+                asked.enabled() && nodes.size() > 1, asked.timeout(), asked.evictUnmanaged(), asked.protectEmptyDir());
+    }
+}

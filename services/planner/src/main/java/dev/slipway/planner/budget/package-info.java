@@ -1,0 +1,5 @@
+/** What a cluster can spare, and the one function that grants a drain token. */
+@NullMarked
+package dev.slipway.planner.budget;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,110 @@
+package dev.slipway.planner.check;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.Role;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.rollout.Finding;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.planner.budget.ClusterView;
+import dev.slipway.planner.budget.Nodes;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Whether the cluster as it stands can spare the nodes that are due. */
+record ClusterChecks(RolloutSpec spec, ClusterView view, List<Node> due) {
+
+    /** A node that is out under a token is expected to be down, and is seen to by whoever closes that token. */
+    static boolean isDown(Node node) {
+        return !node.isHealthy() && !node.hasOpenMark();
+    }
+
+    List<Finding> findings() {
+        return Stream.of(serversDown(), workersDown(), apiServersLeftBehind(), outage(), cordons(), cap())
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    private Optional<Finding> serversDown() {
+        return some(view.nodes(node -> node.isServer() && isDown(node)))
+                .map(Nodes::unhealthy)
+                .map(reason -> anyDue(Node::isServer)
+                        ? Finding.blocker(
+                                reason.withRemedy("repair that first: no server is restarted while one is down"))
+                        : Finding.warning(reason));
+    }
+
+    private Optional<Finding> workersDown() {
+        return some(view.nodes(node -> !node.isServer() && isDown(node)))
+                .map(Nodes::unhealthy)
+                .map(reason -> workersAreDue() && !spec.skipUnready()
+                        ? Finding.blocker(
+                                reason.withRemedy("repair that first, or leave such workers out with --skip-unready"))
+                        : Finding.warning(reason));
+    }
+
+    private Optional<Finding> apiServersLeftBehind() {
+        Version target = VersionChecks.upgradeIn(spec).version();
+        return some(view.apiServersBehind(target).stream()
+                        .filter(server -> !due.contains(server))
+                        .toList())
+                .filter(behind -> workersAreDue())
+                .map(behind -> Finding.blocker(
+                        Nodes.behind(behind, target).withRemedy("upgrade the servers first, or widen the selector")));
+    }
+
+    private Optional<Finding> outage() {
+        List<Node> members = view.nodes(node -> node.has(Role.ETCD));
+        if (members.size() < 3 && anyDue(node -> node.has(Role.ETCD))) {
+            return outageWith(members, Words.count(members.size(), "etcd member"));
+        }
+        List<Node> apiServers = view.nodes(node -> node.has(Role.CONTROL_PLANE));
+        if (apiServers.size() == 1 && anyDue(node -> node.has(Role.CONTROL_PLANE))) {
+            return outageWith(apiServers, "1 API server");
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<Finding> outageWith(List<Node> servers, String few) {
+        return Optional.of(Finding.warning(Nodes.blame(
+                servers,
+                ReasonCode.API_OUTAGE_EXPECTED,
+                "with only " + few
+                        + ", the Kubernetes API will be away while a server restarts; workloads keep running")));
+    }
+
+    private Optional<Finding> cordons() {
+        return some(view.nodes(Node::isCordonedByOthers))
+                .map(nodes -> Finding.warning(Nodes.blame(
+                        nodes,
+                        ReasonCode.ALREADY_CORDONED,
+                        Nodes.subject(nodes, "is", "are") + " cordoned already, and will stay so")));
+    }
+
+    private Optional<Finding> cap() {
+        int limit = view.workerLimit(spec.workerConcurrency());
+        if (!workersAreDue() || limit == spec.workerConcurrency().outOf(view.workers())) {
+            return Optional.empty();
+        }
+        return Optional.of(Finding.warning(Reason.of(
+                ReasonCode.CONCURRENCY_CAPPED,
+                "the cluster's policy lets " + Words.count(limit, "worker") + " out at once, not "
+                        + spec.workerConcurrency())));
+    }
+
+    private boolean workersAreDue() {
+        return anyDue(node -> !node.isServer());
+    }
+
+    private boolean anyDue(Predicate<Node> test) {
+        return due.stream().anyMatch(test);
+    }
+
+    private static Optional<List<Node>> some(List<Node> nodes) {
+        return nodes.isEmpty() ? Optional.empty() : Optional.of(nodes);
+    }
+}

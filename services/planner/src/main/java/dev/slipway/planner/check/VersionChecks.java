@@ -1,0 +1,144 @@
+package dev.slipway.planner.check;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.Finding;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.planner.budget.Nodes;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Whether nodes can be taken to a version at all. The stock RKE2 image checks none of this, and would go ahead. */
+public final class VersionChecks {
+    private VersionChecks() {}
+
+    public static Action.Upgrade upgradeIn(RolloutSpec spec) {
+        return switch (spec.action()) {
+            case Action.Upgrade upgrade -> upgrade;
+        };
+    }
+
+    /** Why the rollout may not take this one node, if anything is against it. */
+    public static Optional<Reason> objectionTo(RolloutSpec spec, Node node) {
+        return of(spec, List.of(node)).stream()
+                .filter(finding -> finding.severity() == Finding.Severity.BLOCKER
+                        && !spec.waives(finding.reason().code()))
+                .map(Finding::reason)
+                .findFirst();
+    }
+
+    static List<Finding> of(RolloutSpec spec, List<Node> selected) {
+        Action.Upgrade upgrade = upgradeIn(spec);
+        Version target = upgrade.version();
+        // After any of these, comparing the numbers would only add noise.
+        Optional<Reason> misfit = unsupported(selected)
+                .or(() -> wrongDistribution(selected, target))
+                .or(() -> noImage(upgrade));
+        if (misfit.isPresent()) {
+            return List.of(Finding.blocker(misfit.get()));
+        }
+        return Stream.concat(
+                        beyondTarget(selected, target).stream(),
+                        skippedMinor(selected, target).map(Finding::blocker).stream())
+                .toList();
+    }
+
+    private static Optional<Reason> unsupported(List<Node> selected) {
+        List<Node> windows = selected.stream()
+                .filter(node -> "windows".equals(node.labels().get("kubernetes.io/os")))
+                .toList();
+        if (!windows.isEmpty()) {
+            return Optional.of(Nodes.blame(
+                            windows,
+                            ReasonCode.UNSUPPORTED_NODE,
+                            Nodes.subject(windows, "runs", "run") + " Windows, where the upgrade Job cannot")
+                    .withRemedy("add --selector kubernetes.io/os=linux"));
+        }
+        List<Node> unreadable =
+                selected.stream().filter(node -> node.version().isEmpty()).toList();
+        if (!unreadable.isEmpty()) {
+            return Optional.of(Nodes.blame(
+                            unreadable,
+                            ReasonCode.UNSUPPORTED_NODE,
+                            Nodes.subject(unreadable, "reports", "report") + " no kubelet version that can be read")
+                    .withRemedy("wait for the kubelet to report, or narrow the rollout with --selector"));
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<Reason> wrongDistribution(List<Node> selected, Version target) {
+        List<Node> strangers = where(selected, version -> version.distribution() != target.distribution());
+        return strangers.stream()
+                .findFirst()
+                .map(node -> Nodes.blame(
+                                strangers,
+                                ReasonCode.WRONG_DISTRIBUTION,
+                                target + " is " + target.distribution().title() + ", but " + node.name() + " runs "
+                                        + node.kubeletVersion() + ", which is "
+                                        + versionOf(node).distribution().title())
+                        .withRemedy("give a version with the same kind of suffix as " + node.kubeletVersion()));
+    }
+
+    private static Optional<Reason> noImage(Action.Upgrade upgrade) {
+        if (upgrade.imageReference().isPresent()) {
+            return Optional.empty();
+        }
+        return Optional.of(Reason.of(
+                        ReasonCode.IMAGE_REQUIRED,
+                        upgrade.version() + " is neither RKE2 nor K3s, so it has no stock upgrade image")
+                .withRemedy("name an image that upgrades a node with --image"));
+    }
+
+    /** A worker that is ahead is left alone. A server that is, or every node, means that the target is a step back. */
+    private static Optional<Finding> beyondTarget(List<Node> selected, Version target) {
+        List<Node> beyond =
+                where(selected, version -> version.compareTo(target) > 0 && !version.equals(target.asReported()));
+        if (beyond.isEmpty()) {
+            return Optional.empty();
+        }
+        if (beyond.size() < selected.size() && beyond.stream().noneMatch(Node::isServer)) {
+            return Optional.of(Finding.warning(Nodes.blame(
+                    beyond,
+                    ReasonCode.AHEAD_OF_TARGET,
+                    Nodes.subject(beyond, "is", "are") + " already beyond " + target + " and will not be touched")));
+        }
+        Node newest = Collections.max(beyond, Comparator.comparing(VersionChecks::versionOf));
+        return Optional.of(Finding.blocker(Nodes.blame(
+                        beyond,
+                        ReasonCode.DOWNGRADE,
+                        target + " would be a downgrade: " + newest.name() + " runs " + newest.kubeletVersion())
+                .withRemedy("give " + newest.kubeletVersion()
+                        + " or later; going back takes an etcd snapshot from before the upgrade")));
+    }
+
+    private static Optional<Reason> skippedMinor(List<Node> selected, Version target) {
+        List<Node> farBehind = where(
+                selected,
+                version -> version.major() < target.major()
+                        || (version.major() == target.major() && version.minor() + 1 < target.minor()));
+        return farBehind.stream()
+                .min(Comparator.comparing(VersionChecks::versionOf))
+                .map(oldest -> Nodes.blame(
+                                farBehind,
+                                ReasonCode.SKIPPED_MINOR,
+                                target + " would skip a minor version: " + oldest.name() + " runs "
+                                        + oldest.kubeletVersion())
+                        .withRemedy("upgrade to v" + versionOf(oldest).major() + "."
+                                + (versionOf(oldest).minor() + 1) + " first"));
+    }
+
+    private static List<Node> where(List<Node> nodes, Predicate<Version> test) {
+        return nodes.stream().filter(node -> test.test(versionOf(node))).toList();
+    }
+
+    private static Version versionOf(Node node) {
+        return node.version().orElseThrow();
+    }
+}

@@ -1,0 +1,191 @@
+package dev.slipway.planner.decision;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.event.About;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.internal.Checkpoint;
+import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.contracts.token.Ledger;
+import dev.slipway.contracts.token.Mark;
+import dev.slipway.contracts.token.Outcome;
+import dev.slipway.contracts.token.Step;
+import dev.slipway.contracts.token.Token;
+import dev.slipway.planner.budget.Budget;
+import dev.slipway.planner.budget.ClusterView;
+import dev.slipway.planner.budget.Nodes;
+import dev.slipway.planner.check.Preflight;
+import dev.slipway.planner.ledger.Drift;
+import dev.slipway.planner.ledger.LeaseView;
+import dev.slipway.planner.rollout.Run;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Makes Kafka's tokens match the cluster's ledger. This is the only place where a token appears or disappears. */
+record Adoption(Draft draft, ClusterView view) {
+    private static final Duration SERVER_SETTLE = Duration.ofSeconds(60);
+    private static final Duration WORKER_SETTLE = Duration.ofSeconds(10);
+
+    static void follow(Draft draft, ClusterView view, LeaseView.Held lease) {
+        Adoption adoption = new Adoption(draft, view);
+        Checkpoint recorded = draft.checkpoint();
+        Ledger ledger = lease.ledger();
+        Set<String> known = draft.tokens().stream().map(Token::id).collect(Collectors.toSet());
+        Drift drift = Drift.between(ledger, recorded, known, draft.facts().installation());
+        List<Token> gone = draft.tokens().stream()
+                .filter(token -> !ledger.lists(token.id()))
+                .toList();
+        List<Ledger.Entry> added = ledger.tokens().stream()
+                .filter(entry -> !known.contains(entry.id()))
+                .toList();
+
+        String holder = lease.holder().identity();
+        if (!holder.equals(recorded.leaseHolder())) {
+            draft.journal().add(new Event.LeaseAcquired(adoption.about(), holder + " holds the cluster lease", holder));
+        }
+        draft.seen(lease);
+        switch (drift) {
+            case NONE -> {}
+            case OWN_WRITE -> {
+                if (gone.isEmpty() && added.isEmpty()) {
+                    draft.paySequence();
+                }
+            }
+            case FOREIGN_WRITES -> adoption.checkAgain();
+            case RESTORE -> adoption.announceRestore(ledger.sequence(), recorded.sequence());
+        }
+        gone.forEach(adoption::release);
+        added.forEach(entry -> adoption.adopt(entry, drift == Drift.OWN_WRITE));
+    }
+
+    /** Someone else may have upgraded the cluster meanwhile. Ill health needs no pause: the budget waits for that. */
+    private void checkAgain() {
+        draft.running()
+                .flatMap(run -> new Preflight(run.spec(), view).plan().refusal())
+                .filter(refusal -> refusal.code() != ReasonCode.NODE_UNHEALTHY)
+                .ifPresent(refusal -> draft.pause(refusal, Requester.SLIPWAY));
+    }
+
+    private void announceRestore(long inLedger, long inKafka) {
+        String message = "Slipway's records or the cluster were restored from a backup: the cluster's ledger is at "
+                + inLedger + " and Kafka at " + inKafka + ". The cluster's view now holds";
+        draft.journal().add(new Event.RestoreDetected(about(), message, inLedger, inKafka));
+        draft.pause(
+                Reason.of(ReasonCode.RESTORE_DETECTED, message)
+                        .about(Ledger.LEASE)
+                        .withRemedy("check that this rollout is still wanted, then resume or abort it"),
+                Requester.SLIPWAY);
+    }
+
+    private void release(Token token) {
+        Optional<Node> node = view.node(token.node(), token.nodeUid());
+        Outcome outcome = node.isEmpty()
+                ? Outcome.NODE_DELETED
+                : node.map(Node::mark)
+                        .filter(mark -> mark.token().equals(token.id()) && mark.isClosed())
+                        .map(Mark::outcome)
+                        .orElse(Outcome.UNVERIFIED);
+        draft.drop(token);
+        draft.journal()
+                .add(new Event.TokenReleased(
+                        About.token(draft.facts().now(), token),
+                        token.node() + " gave its drain token back, " + outcome.wireName(),
+                        token.id(),
+                        outcome));
+
+        draft.current()
+                .filter(run -> run.id().equals(token.holder()))
+                .ifPresent(run -> run.members()
+                        .named(token.node(), token.nodeUid())
+                        .ifPresent(member -> {
+                            if (outcome == Outcome.VERIFIED) {
+                                run.members()
+                                        .complete(member, node.orElseThrow().kubeletVersion());
+                            } else if (member.state() == RolloutNode.State.ACTIVE) {
+                                run.members().requeue(member);
+                            }
+                        }));
+    }
+
+    private void adopt(Ledger.Entry entry, boolean ownWrite) {
+        Optional<Node> node = view.node(entry.node(), entry.nodeUid());
+        Optional<Run> run =
+                draft.running().filter(running -> ownWrite && running.id().equals(entry.holder()));
+        Optional<RolloutNode> member = run.flatMap(running -> running.members().named(entry.node(), entry.nodeUid()))
+                .filter(found -> found.state() == RolloutNode.State.PENDING);
+        if (node.isPresent() && member.isPresent()) {
+            hand(entry, run.orElseThrow(), member.get(), node.get());
+            return;
+        }
+        Token token = token(entry, Requester.SLIPWAY, null);
+        draft.put(token);
+        draft.journal()
+                .add(new Event.TokenInherited(
+                        About.token(draft.facts().now(), token),
+                        entry.node() + " was left with a drain token, and is being brought back",
+                        entry.id(),
+                        entry.sequence()));
+    }
+
+    private void hand(Ledger.Entry entry, Run run, RolloutNode member, Node node) {
+        RolloutSpec spec = run.spec();
+        List<String> tolerated = Nodes.names(view.nodes(
+                server -> server.isServer() && run.baseline().cordoned().contains(server.name())));
+        Token token = token(
+                entry,
+                run.requester(),
+                new Token.Work(spec.action(), member.attempt(), view.drainFor(spec), spec.nodeTimeout(), tolerated));
+        draft.put(token);
+        run.members().activate(member);
+
+        Budget budget = Budget.of(
+                view, draft.tokens().stream().map(Token::entry).toList(), run.baseline(), spec.workerConcurrency());
+        draft.journal()
+                .add(new Event.TokenGranted(
+                        About.token(draft.facts().now(), token),
+                        node.name() + " may go out of service",
+                        entry.id(),
+                        entry.sequence(),
+                        budget.limitFor(node),
+                        budget.outWith(node)));
+    }
+
+    private Token token(Ledger.Entry entry, Requester requester, Token.@Nullable Work work) {
+        boolean isWorker = view.node(entry.node(), entry.nodeUid())
+                .filter(node -> !node.isServer())
+                .isPresent();
+        Duration settle =
+                draft.current().map(run -> run.spec().settle()).orElse(isWorker ? WORKER_SETTLE : SERVER_SETTLE);
+        Cluster cluster = view.cluster();
+        return new Token(
+                entry.id(),
+                cluster.id(),
+                cluster.name(),
+                entry.sequence(),
+                entry.node(),
+                entry.nodeUid(),
+                entry.kind(),
+                entry.holder(),
+                requester,
+                draft.facts().now(),
+                settle,
+                work,
+                work == null ? Step.CLOSING : Step.CORDON,
+                null);
+    }
+
+    private About about() {
+        return draft.current()
+                .map(Run::about)
+                .orElseGet(() -> About.cluster(
+                        draft.facts().now(), view.cluster().id(), view.cluster().name(), Requester.SLIPWAY));
+    }
+}

@@ -1,0 +1,207 @@
+package dev.slipway.planner.decision;
+
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.internal.PlannerCommand.ControlRollout;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.planner.check.VersionChecks;
+import dev.slipway.planner.rollout.Run;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** An operator's pause, resume, abort, retry or skip. Each verb returns why it is refused, if it is. */
+record Controls(Draft draft, Run run, ControlRollout command) {
+
+    static void apply(Draft draft, ControlRollout command) {
+        Optional<Run> named = draft.runs().stream()
+                .filter(run -> run.id().equals(command.rolloutId()))
+                .findFirst();
+        if (named.isEmpty()) {
+            Reason unknown = Reason.of(
+                    ReasonCode.ROLLOUT_NOT_FOUND,
+                    "the cluster has no rollout '" + Words.excerpt(command.rolloutId(), 40) + "'");
+            draft.answers().refuse(command, unknown.withRemedy("see `slipway rollout list`"), null);
+            return;
+        }
+        Run run = named.get();
+        new Controls(draft, run, command)
+                .carryOut()
+                .ifPresentOrElse(
+                        refusal -> draft.answers().refuse(command, refusal, null),
+                        () -> draft.answers()
+                                .accept(
+                                        command,
+                                        run,
+                                        run.id() + " is " + run.state().wireName(),
+                                        null));
+    }
+
+    private Optional<Reason> carryOut() {
+        boolean steerable = run.state() == Rollout.State.RUNNING || run.state() == Rollout.State.PAUSED;
+        return switch (command.verb()) {
+            case ABORT -> abort();
+            case PAUSE -> steerable ? pause() : tooLateOrEarly();
+            case RESUME -> steerable ? resume() : tooLateOrEarly();
+            case RETRY -> steerable ? retry() : tooLateOrEarly();
+            case SKIP -> steerable ? skip() : tooLateOrEarly();
+        };
+    }
+
+    private Optional<Reason> pause() {
+        draft.pause(request("paused"), by());
+        return Optional.empty();
+    }
+
+    private Optional<Reason> resume() {
+        List<String> failed = failed().stream().map(RolloutNode::name).toList();
+        if (!failed.isEmpty()) {
+            return Optional.of(
+                    Reason.of(ReasonCode.WRONG_STATE, Words.list(failed) + " failed, so the rollout cannot just go on")
+                            .about(failed.stream().map(ObjectRef::node).toList())
+                            .withRemedy("use `slipway rollout retry` or `slipway rollout skip`"));
+        }
+        if (run.state() == Rollout.State.PAUSED) {
+            run.resume(by());
+        }
+        return Optional.empty();
+    }
+
+    private Optional<Reason> abort() {
+        if (run.state() == Rollout.State.SUCCEEDED) {
+            return tooLateOrEarly();
+        }
+        if (run.state() != Rollout.State.ABORTING && run.state() != Rollout.State.ABORTED) {
+            if (run.isUnderWay()) {
+                draft.oweSequence();
+            }
+            run.abort(request("aborted"), by());
+            draft.recall(token -> token.holder().equals(run.id()));
+        }
+        return Optional.empty();
+    }
+
+    private Optional<Reason> retry() {
+        String name = command.node();
+        List<RolloutNode> members =
+                name == null ? failed() : run.members().named(name).stream().toList();
+        if (members.isEmpty()) {
+            return Optional.of(
+                    name == null
+                            ? wrongState("no node of " + run.id() + " has failed")
+                                    .withRemedy("a paused rollout goes on with `slipway rollout resume`")
+                            : notAMember(name));
+        }
+        Optional<Reason> refusal = members.stream()
+                .flatMap(member -> objectionToRetry(member).stream())
+                .findFirst();
+        if (refusal.isEmpty()) {
+            members.forEach(member -> run.members().retry(member, run.about(by())));
+            resumeIfClear();
+        }
+        return refusal;
+    }
+
+    private Optional<Reason> objectionToRetry(RolloutNode member) {
+        if (member.state() != RolloutNode.State.FAILED && member.state() != RolloutNode.State.SKIPPED) {
+            return Optional.of(wrongState(member.name() + " is "
+                    + member.state().wireName() + "; only a failed or skipped node can be retried"));
+        }
+        // It may have been left out because the upgrade would harm it.
+        return live(member.name())
+                .filter(node -> !node.hasReached(run.target()))
+                .flatMap(node -> VersionChecks.objectionTo(run.spec(), node));
+    }
+
+    private Optional<Reason> skip() {
+        String name = command.node();
+        if (name == null) {
+            return Optional.of(Reason.of(ReasonCode.INVALID_REQUEST, "a skip needs the name of a node"));
+        }
+        Optional<RolloutNode> member = run.members().named(name);
+        Optional<RolloutNode> unfinished = member.filter(run.members().unfinished()::contains);
+        // Any worker that is out holds the budget, even one that is done or was never selected.
+        boolean excusable = live(name)
+                .filter(node -> !node.isServer() && (!node.isHealthy() || node.isCordonedByOthers()))
+                .isPresent();
+        if (unfinished.isEmpty() && !excusable) {
+            return Optional.of(
+                    member.map(over -> wrongState(name + " is " + over.state().wireName() + " already"))
+                            .orElseGet(() -> notAMember(name)));
+        }
+        if (excusable) {
+            excuse(name);
+        }
+        if (unfinished.isPresent()) {
+            run.members().skip(unfinished.get(), request("skipped"), run.about(by()));
+            draft.recall(token -> token.node().equals(name));
+            if (unfinished.get().state() == RolloutNode.State.FAILED) {
+                resumeIfClear();
+            }
+        } else {
+            draft.journal()
+                    .add(new Event.NodeSkipped(
+                            run.about(by()).onNode(name),
+                            name + " no longer counts against the budget",
+                            request("skipped")));
+        }
+        return Optional.empty();
+    }
+
+    private void excuse(String name) {
+        Rollout.Baseline baseline = run.baseline();
+        run.rebase(new Rollout.Baseline(
+                baseline.cordoned(),
+                Stream.concat(baseline.excused().stream(), Stream.of(name))
+                        .distinct()
+                        .sorted()
+                        .toList()));
+    }
+
+    private void resumeIfClear() {
+        if (run.state() == Rollout.State.PAUSED && failed().isEmpty()) {
+            run.resume(by());
+        }
+    }
+
+    private List<RolloutNode> failed() {
+        return run.members().in(RolloutNode.State.FAILED);
+    }
+
+    private Optional<Node> live(String name) {
+        return draft.facts().nodes().stream()
+                .filter(node -> node.name().equals(name))
+                .findFirst();
+    }
+
+    private Requester by() {
+        return command.header().requester();
+    }
+
+    private Reason request(String done) {
+        String words = command.reason();
+        return Reason.of(
+                ReasonCode.OPERATOR_REQUEST,
+                done + " by " + by().name() + (words == null ? "" : ": " + Words.excerpt(words, 1024)));
+    }
+
+    private Optional<Reason> tooLateOrEarly() {
+        return Optional.of(wrongState("cannot " + command.verb().wireName() + " " + run.id() + ": it is "
+                + run.state().wireName()));
+    }
+
+    private Reason wrongState(String message) {
+        return Reason.of(ReasonCode.WRONG_STATE, message).about(ObjectRef.rollout(run.id()));
+    }
+
+    private Reason notAMember(String name) {
+        return Reason.of(ReasonCode.NODE_NOT_FOUND, "'" + Words.excerpt(name, 80) + "' is not a node of " + run.id())
+                .withRemedy("see `slipway rollout show`");
+    }
+}

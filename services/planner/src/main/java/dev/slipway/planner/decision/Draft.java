@@ -1,0 +1,204 @@
+package dev.slipway.planner.decision;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.internal.Checkpoint;
+import dev.slipway.contracts.internal.PlannerCommand;
+import dev.slipway.contracts.internal.Task;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.token.Ledger;
+import dev.slipway.contracts.token.Token;
+import dev.slipway.planner.budget.ClusterView;
+import dev.slipway.planner.ledger.LeaseView;
+import dev.slipway.planner.rollout.Journal;
+import dev.slipway.planner.rollout.Run;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The working copy on which one decision is made. It never outlives {@link Planner#decide}. */
+final class Draft {
+    private static final int FINISHED_ROLLOUTS_KEPT = 10;
+
+    private final Facts facts;
+    private final @Nullable ClusterView view;
+    private final String clusterId;
+    private final Journal journal;
+    private final Answers answers;
+    private final List<Run> runs = new ArrayList<>();
+    private final SortedMap<String, Token> tokens = new TreeMap<>();
+    private final SortedMap<String, Task> tasks = new TreeMap<>();
+    private final SortedSet<String> pulled;
+    private final List<PlannerCommand.StartRollout> undecided;
+
+    private long sequence;
+    private boolean sequenceOwed;
+    private @Nullable String leaseHolder;
+
+    Draft(State state, Facts facts) {
+        Checkpoint checkpoint = state.checkpoint();
+        Cluster cluster = facts.cluster();
+        this.facts = facts;
+        this.view =
+                cluster == null ? null : ClusterView.of(cluster, facts.nodes()).orElse(null);
+        this.clusterId = checkpoint.clusterId();
+        this.journal = new Journal(facts.now());
+        this.answers = new Answers(checkpoint, cluster, facts.now());
+        this.pulled = new TreeSet<>(checkpoint.pulled());
+        this.undecided = new ArrayList<>(checkpoint.undecided());
+        this.sequence = checkpoint.sequence();
+        this.sequenceOwed = checkpoint.sequenceOwed();
+        this.leaseHolder = checkpoint.leaseHolder();
+
+        Map<String, List<RolloutNode>> members =
+                state.nodes().stream().collect(Collectors.groupingBy(RolloutNode::rolloutId));
+        state.rollouts().stream()
+                .sorted(Comparator.comparing(Rollout::createdAt).thenComparing(Rollout::id))
+                .forEach(rollout -> runs.add(new Run(rollout, members.getOrDefault(rollout.id(), List.of()), journal)));
+        state.tokens().forEach(this::put);
+        state.tasks().forEach(task -> tasks.put(task.id(), task));
+    }
+
+    Facts facts() {
+        return facts;
+    }
+
+    Optional<ClusterView> view() {
+        return Optional.ofNullable(view);
+    }
+
+    Optional<LeaseView.Held> lease() {
+        return facts.lease() instanceof LeaseView.Held held ? Optional.of(held) : Optional.empty();
+    }
+
+    Journal journal() {
+        return journal;
+    }
+
+    Answers answers() {
+        return answers;
+    }
+
+    /** Oldest first. */
+    List<Run> runs() {
+        return runs;
+    }
+
+    List<Run> unfinished() {
+        return runs.stream().filter(run -> !run.state().isFinished()).toList();
+    }
+
+    Optional<Run> current() {
+        return runs.stream().filter(Run::isUnderWay).findFirst();
+    }
+
+    Optional<Run> running() {
+        return current().filter(run -> run.state() == Rollout.State.RUNNING);
+    }
+
+    /** Pauses the rollout that is running, if one is. The ledger is told too, so that a restore cannot undo it unseen. */
+    void pause(Reason reason, Requester by) {
+        running().ifPresent(run -> {
+            run.pause(reason, by);
+            oweSequence();
+        });
+    }
+
+    /** Fails a node of the current rollout, which pauses that. */
+    void fail(Run run, RolloutNode member, Reason reason, List<String> log) {
+        run.members().fail(member, reason, log);
+        pause(reason, run.requester());
+    }
+
+    List<Token> tokens() {
+        return List.copyOf(tokens.values());
+    }
+
+    Set<String> nodesWithTokens() {
+        return tokens.values().stream().map(Token::node).collect(Collectors.toSet());
+    }
+
+    void put(Token token) {
+        tokens.put(token.id(), token);
+    }
+
+    void drop(Token token) {
+        tokens.remove(token.id());
+    }
+
+    /** Has the executor close these tokens without doing any more. */
+    void recall(Predicate<Token> which) {
+        tokens().stream().filter(which).map(Token::withoutWork).forEach(this::put);
+    }
+
+    /** By id. */
+    Map<String, Task> tasks() {
+        return tasks;
+    }
+
+    /** The ids of the pull tasks that succeeded. */
+    Set<String> pulled() {
+        return pulled;
+    }
+
+    List<PlannerCommand.StartRollout> undecided() {
+        return undecided;
+    }
+
+    void oweSequence() {
+        sequenceOwed = true;
+    }
+
+    void paySequence() {
+        sequenceOwed = false;
+    }
+
+    void seen(LeaseView.Held lease) {
+        sequence = lease.ledger().sequence();
+        leaseHolder = lease.holder().identity();
+    }
+
+    Checkpoint checkpoint() {
+        return new Checkpoint(
+                clusterId, sequence, sequenceOwed, leaseHolder, List.copyOf(pulled), undecided, answers.remembered());
+    }
+
+    Decision decision(@Nullable Ledger write) {
+        boolean hasWork = running().isPresent() || !tokens.isEmpty() || sequenceOwed || write != null;
+        if (!hasWork) {
+            leaseHolder = null;
+        }
+        List<Run> finished =
+                runs.stream().filter(run -> run.state().isFinished()).toList();
+        runs.removeAll(finished.subList(0, Math.max(0, finished.size() - FINISHED_ROLLOUTS_KEPT)));
+
+        State state = new State(
+                checkpoint(),
+                runs.stream().map(Run::rollout).toList(),
+                runs.stream().flatMap(run -> run.members().all().stream()).toList(),
+                tokens(),
+                List.copyOf(tasks.values()));
+        List<Event> events = Stream.concat(journal.events().stream(), answers.events().stream())
+                .toList();
+        Instant alarm = undecided.stream()
+                .map(request -> request.header().expiresAt())
+                .min(Comparator.naturalOrder())
+                .orElse(null);
+        return new Decision(state, events, hasWork && !facts.standby() && facts.cluster() != null, write, alarm);
+    }
+}

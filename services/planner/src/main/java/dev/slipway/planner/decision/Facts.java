@@ -1,0 +1,34 @@
+package dev.slipway.planner.decision;
+
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.internal.Report;
+import dev.slipway.planner.ledger.LeaseView;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the planner is told of the world.
+ *
+ * @param cluster absent if the inventory does not list it
+ * @param standby whether nothing may be written to the cluster yet
+ */
+public record Facts(
+        Instant now,
+        String installation,
+        boolean standby,
+        @Nullable Cluster cluster,
+        List<Node> nodes,
+        List<Report> reports,
+        LeaseView lease) {
+
+    <T extends Report> Optional<T> report(Class<T> type, String id) {
+        return reports.stream()
+                .filter(report -> report.id().equals(id))
+                .filter(type::isInstance)
+                .map(type::cast)
+                .findFirst();
+    }
+}

@@ -1,0 +1,156 @@
+package dev.slipway.planner.decision;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.ShortId;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.internal.Report;
+import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.token.Ledger;
+import dev.slipway.contracts.token.Mark;
+import dev.slipway.contracts.token.Outcome;
+import dev.slipway.contracts.token.Step;
+import dev.slipway.contracts.token.Token;
+import dev.slipway.planner.budget.Budget;
+import dev.slipway.planner.budget.ClusterView;
+import dev.slipway.planner.budget.Nodes;
+import dev.slipway.planner.budget.Verdict;
+import dev.slipway.planner.ledger.Marks;
+import dev.slipway.planner.rollout.Run;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Works out the next ledger: it releases the tokens whose marks are closed, and offers the room to the next nodes. */
+final class Grants {
+    private final Draft draft;
+    private final ClusterView view;
+    private final Ledger ledger;
+    private final List<Ledger.Entry> next = new ArrayList<>();
+    private final List<Reason> holdups = new ArrayList<>();
+
+    Grants(Draft draft, ClusterView view, Ledger ledger) {
+        this.draft = draft;
+        this.view = view;
+        this.ledger = ledger;
+        ledger.tokens().stream().filter(entry -> !isClosed(entry)).forEach(next::add);
+        if (draft.current().isPresent()) {
+            next.addAll(Marks.unlisted(view.nodes(Node::hasOpenMark), ledger.tokens()));
+        }
+        draft.running().ifPresent(this::offer);
+    }
+
+    Optional<Ledger> write() {
+        // A pause or abort has a write to itself, which is how it is told apart when the ledger is next read.
+        boolean owed = draft.checkpoint().sequenceOwed();
+        if (!owed && next.equals(ledger.tokens())) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                new Ledger(draft.facts().installation(), ledger.sequence() + 1, owed ? ledger.tokens() : next));
+    }
+
+    /** What keeps the next node from going, unless that is only the rollout's own nodes in progress. */
+    Optional<Reason> holdup() {
+        return holdups.stream().findFirst();
+    }
+
+    /** Rule 4. Without a Node there is no mark, so the executor has to say that it has cleared away the Job. */
+    private boolean isClosed(Ledger.Entry entry) {
+        return view.node(entry.node(), entry.nodeUid())
+                .map(node -> node.mark() != null
+                        && node.mark().token().equals(entry.id())
+                        && node.mark().isClosed())
+                .orElseGet(() -> draft.facts()
+                        .report(Report.Working.class, entry.id())
+                        .filter(report -> report.step() == Step.CLOSED)
+                        .isPresent());
+    }
+
+    private void offer(Run run) {
+        Budget budget = Budget.of(view, next, run.baseline(), run.spec().workerConcurrency());
+        List<RolloutNode> stage = currentStage(run);
+        if (stage.isEmpty() || stage.getFirst().roles().isEmpty()) {
+            List<Node> notBack = view.nodes(node -> node.hasOpenMark() && (stage.isEmpty() || node.isServer()));
+            if (!notBack.isEmpty()) {
+                holdups.add(Nodes.blame(
+                        notBack,
+                        ReasonCode.EARLIER_NODES_FIRST,
+                        Nodes.subject(notBack, "is", "are") + " still out under an earlier drain token"));
+                return;
+            }
+        }
+        for (RolloutNode member : stage) {
+            Optional<Node> node = view.node(member.name(), member.uid());
+            if (member.state() != RolloutNode.State.PENDING || node.isEmpty() || isBeingReleased(member)) {
+                continue;
+            }
+            switch (budget.grant(node.get(), run.target())) {
+                case Verdict.Granted(Budget remaining) -> {
+                    if (Pulls.isDone(draft, member)) {
+                        next.add(entryFor(run, member));
+                        budget = remaining;
+                    } else {
+                        holdups.add(Pulls.waitFor(draft, run, member));
+                    }
+                }
+                case Verdict.Refused(Reason reason)
+                when reason.code() == ReasonCode.API_SERVER_BEHIND -> {
+                    // No server is left to go, so waiting would not help.
+                    draft.pause(reason, run.requester());
+                    return;
+                }
+                case Verdict.Refused(Reason reason) -> {
+                    if (!blamesOnlyOwnNodes(run, reason)) {
+                        holdups.add(reason);
+                    }
+                }
+            }
+        }
+        if (!next.equals(ledger.tokens())) {
+            holdups.clear();
+        }
+    }
+
+    /** The first stage that is not over. A node that is released as verified in this very write no longer holds it. */
+    private List<RolloutNode> currentStage(Run run) {
+        List<RolloutNode> left = run.members().unfinished().stream()
+                .filter(member -> !(isBeingReleased(member) && isVerified(member)))
+                .toList();
+        return left.stream()
+                .takeWhile(member -> member.stage().equals(left.getFirst().stage()))
+                .toList();
+    }
+
+    private boolean isBeingReleased(RolloutNode member) {
+        return ledger.tokens().stream().anyMatch(entry -> entry.node().equals(member.name()) && !next.contains(entry));
+    }
+
+    private boolean isVerified(RolloutNode member) {
+        return view.node(member.name(), member.uid())
+                .map(Node::mark)
+                .map(Mark::outcome)
+                .filter(Outcome.VERIFIED::equals)
+                .isPresent();
+    }
+
+    private boolean blamesOnlyOwnNodes(Run run, Reason reason) {
+        return reason.code() == ReasonCode.BUDGET_FULL
+                && reason.objects().stream()
+                        .allMatch(out -> next.stream()
+                                        .anyMatch(entry -> entry.node().equals(out.name())
+                                                && entry.holder().equals(run.id()))
+                                && run.members()
+                                        .named(out.name())
+                                        .filter(member -> member.state() != RolloutNode.State.SKIPPED)
+                                        .isPresent());
+    }
+
+    /** The time is part of the id, because a restore of the cluster takes the sequence back. */
+    private Ledger.Entry entryFor(Run run, RolloutNode member) {
+        long sequence = ledger.sequence() + 1;
+        String id = "t" + sequence + "-"
+                + ShortId.of(run.id(), member.uid(), draft.facts().now().toString());
+        return new Ledger.Entry(id, sequence, member.name(), member.uid(), Token.Kind.ROLLOUT, run.id());
+    }
+}

@@ -1,0 +1,39 @@
+package dev.slipway.planner.decision;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.internal.Command;
+import dev.slipway.contracts.internal.PlannerCommand;
+
+/** Lets each command in once, and only while someone still waits for its answer. */
+final class Intake {
+    private Intake() {}
+
+    static void take(Draft draft, PlannerCommand command) {
+        String id = command.header().id();
+        if (draft.answers().hasAnswered(command)
+                || draft.undecided().stream()
+                        .anyMatch(request -> request.header().id().equals(id))) {
+            return;
+        }
+        if (hasExpired(draft, command)) {
+            draft.answers()
+                    .refuse(
+                            command,
+                            Reason.of(
+                                            ReasonCode.COMMAND_EXPIRED,
+                                            "the planner read the command too late, and did nothing")
+                                    .withRemedy("send it again"),
+                            null);
+            return;
+        }
+        switch (command) {
+            case PlannerCommand.StartRollout start -> Requests.add(draft, start);
+            case PlannerCommand.ControlRollout control -> Controls.apply(draft, control);
+        }
+    }
+
+    static boolean hasExpired(Draft draft, Command command) {
+        return !draft.facts().now().isBefore(command.header().expiresAt());
+    }
+}

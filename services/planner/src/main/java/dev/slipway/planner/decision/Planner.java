@@ -1,0 +1,80 @@
+package dev.slipway.planner.decision;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.internal.PlannerCommand;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.token.Ledger;
+import dev.slipway.planner.budget.ClusterView;
+import dev.slipway.planner.ledger.LeaseView;
+import dev.slipway.planner.rollout.Roll;
+import dev.slipway.planner.rollout.Run;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides for one cluster. It is a pure function, and it reasons from how things are and not from what has changed, so
+ * a message that is lost in a crash, late or repeated makes no difference.
+ *
+ * <p>No decision makes or drops a token. It can only ask for a ledger write, and tokens follow the ledger once that is
+ * seen ({@link Adoption}). So the ledger is always first, and the way back from a crash is the way taken every day.
+ */
+public final class Planner {
+    private Planner() {}
+
+    public static Decision decide(State state, Facts facts, @Nullable PlannerCommand command) {
+        Draft draft = new Draft(state, facts);
+        if (command != null) {
+            Intake.take(draft, command);
+        }
+        Reports.hear(draft);
+
+        Optional<ClusterView> view = draft.view();
+        Optional<LeaseView.Held> lease = draft.lease();
+        if (view.isPresent() && lease.isPresent()) {
+            Adoption.follow(draft, view.get(), lease.get());
+        }
+        view.ifPresent(cluster -> draft.current().ifPresent(run -> Roll.call(run, cluster, draft.nodesWithTokens())));
+        Lifecycle.finish(draft);
+        Requests.decide(draft);
+        Lifecycle.startNext(draft);
+
+        Ledger write = null;
+        Optional<Reason> obstacle = obstacle(draft);
+        if (view.isPresent() && lease.isPresent()) {
+            Pulls.plan(draft, view.get());
+            Grants grants = new Grants(draft, view.get(), lease.get().ledger());
+            write = grants.write().orElse(null);
+            obstacle = obstacle.or(grants::holdup);
+        } else if (obstacle.isEmpty()) {
+            // The view or the lease is a moment away, and a wait is not worth announcing or ending for that.
+            return draft.decision(null);
+        }
+        Reason reason = obstacle.orElse(null);
+        draft.current().ifPresent(run -> run.waitFor(isIdle(draft, run) ? null : reason));
+        return draft.decision(write);
+    }
+
+    /** What stops all work on the cluster. */
+    private static Optional<Reason> obstacle(Draft draft) {
+        Facts facts = draft.facts();
+        Cluster cluster = facts.cluster();
+        if (cluster == null) {
+            return Optional.of(Reason.of(ReasonCode.CLUSTER_REMOVED, "the cluster is not in the inventory")
+                    .withRemedy("add it again with `slipway cluster add`, and the rollout goes on"));
+        }
+        if (facts.standby()) {
+            return Optional.of(Reason.of(ReasonCode.STANDBY, "nothing is driving this rollout")
+                    .withRemedy("run the command that started it again"));
+        }
+        if (cluster.problem() != null) {
+            return Optional.of(cluster.problem().reason());
+        }
+        return facts.lease() instanceof LeaseView.Unavailable(Reason reason) ? Optional.of(reason) : Optional.empty();
+    }
+
+    private static boolean isIdle(Draft draft, Run run) {
+        return run.state() == Rollout.State.PAUSED && draft.tokens().isEmpty();
+    }
+}

@@ -1,0 +1,5 @@
+/** Keeps the Lease {@code kube-system/slipway} in a managed cluster. */
+@NullMarked
+package dev.slipway.planner.lease;
+
+import org.jspecify.annotations.NullMarked;

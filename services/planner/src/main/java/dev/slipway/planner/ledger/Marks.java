@@ -1,0 +1,47 @@
+package dev.slipway.planner.ledger;
+
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.token.Ledger;
+import dev.slipway.contracts.token.Mark;
+import dev.slipway.contracts.token.Step;
+import dev.slipway.contracts.token.Token;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The Nodes' marks are the second record of who is out, and make good what a ledger has lost. */
+public final class Marks {
+    /** Stands for an installation or a rollout of which a mark says nothing. */
+    private static final String UNKNOWN = "unknown";
+
+    private Marks() {}
+
+    /** The ledger for a Lease that is missing. Known tokens stay in it, as one may be about to open. */
+    public static Ledger rebuild(List<Node> live, long knownSequence, List<Ledger.Entry> known) {
+        long marked = live.stream()
+                .flatMap(node -> Stream.ofNullable(node.mark()))
+                .mapToLong(Mark::sequence)
+                .max()
+                .orElse(0);
+        return new Ledger(
+                UNKNOWN,
+                Math.max(marked, knownSequence),
+                Stream.concat(known.stream(), unlisted(live, known).stream()).toList());
+    }
+
+    /** Entries for the open marks that are not listed. A mark that cannot be read is not this release's to close. */
+    public static List<Ledger.Entry> unlisted(List<Node> nodes, List<Ledger.Entry> listed) {
+        List<Ledger.Entry> entries = new ArrayList<>();
+        for (Node node : nodes) {
+            Mark mark = node.mark();
+            if (mark != null
+                    && !mark.isClosed()
+                    && mark.step() != Step.UNKNOWN
+                    && listed.stream().noneMatch(entry -> entry.id().equals(mark.token()))) {
+                entries.add(new Ledger.Entry(
+                        mark.token(), mark.sequence(), node.name(), node.uid(), Token.Kind.ROLLOUT, UNKNOWN));
+            }
+        }
+        return entries;
+    }
+}

@@ -1,0 +1,167 @@
+package dev.slipway.planner.rollout;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.event.About;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.rollout.RolloutNode.State;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The nodes that take part in a {@link Run}, by name. */
+public final class Members {
+    private final About about;
+    private final Journal journal;
+    private final SortedMap<String, RolloutNode> byName = new TreeMap<>();
+
+    Members(About about, List<RolloutNode> stored, Journal journal) {
+        this.about = about;
+        this.journal = journal;
+        stored.forEach(this::put);
+    }
+
+    public List<RolloutNode> all() {
+        return List.copyOf(byName.values());
+    }
+
+    /** Those in any of these states, in the order in which they go. */
+    public List<RolloutNode> in(State... states) {
+        List<State> wanted = List.of(states);
+        return byName.values().stream()
+                .filter(member -> wanted.contains(member.state()))
+                .sorted(RolloutNode.ORDER)
+                .toList();
+    }
+
+    /** Those whose turn is not over. */
+    public List<RolloutNode> unfinished() {
+        return in(State.PENDING, State.ACTIVE, State.FAILED);
+    }
+
+    public Optional<RolloutNode> named(String name) {
+        return Optional.ofNullable(byName.get(name));
+    }
+
+    public Optional<RolloutNode> named(String name, String uid) {
+        return named(name).filter(member -> member.uid().equals(uid));
+    }
+
+    public Rollout.Progress progress() {
+        return new Rollout.Progress(
+                byName.size() - count(State.GONE),
+                count(State.DONE),
+                count(State.ACTIVE),
+                count(State.FAILED),
+                count(State.SKIPPED));
+    }
+
+    public void activate(RolloutNode member) {
+        put(moved(member, State.ACTIVE, member.attempt(), null, List.of()));
+    }
+
+    /** Its token closed with the work undone, through no fault of its own. */
+    public void requeue(RolloutNode member) {
+        put(moved(member, State.PENDING, member.attempt(), null, List.of()));
+    }
+
+    public void complete(RolloutNode member, String version) {
+        put(moved(member, State.DONE, member.attempt(), null, List.of()));
+        journal.add(new Event.NodeDone(about.onNode(member.name()), member.name() + " runs " + version, version));
+    }
+
+    public void fail(RolloutNode member, Reason reason, List<String> log) {
+        put(moved(member, State.FAILED, member.attempt(), reason, log));
+        journal.add(new Event.NodeFailed(
+                about.onNode(member.name()), member.name() + " failed: " + reason.message(), reason, log));
+    }
+
+    public void skip(RolloutNode member, Reason reason, About by) {
+        put(moved(member, State.SKIPPED, member.attempt(), reason, member.log()));
+        journal.add(new Event.NodeSkipped(
+                by.onNode(member.name()), member.name() + " is left out: " + reason.message(), reason));
+    }
+
+    public void retry(RolloutNode member, About by) {
+        int attempt = member.attempt() + 1;
+        put(moved(member, State.PENDING, attempt, null, List.of()));
+        journal.add(
+                new Event.NodeRetried(by.onNode(member.name()), member.name() + " gets attempt " + attempt, attempt));
+    }
+
+    void lose(RolloutNode member) {
+        put(moved(member, State.GONE, member.attempt(), null, member.log()));
+        journal.add(new Event.NodeGone(about.onNode(member.name()), member.name() + " was deleted from the cluster"));
+    }
+
+    RolloutNode join(Node node) {
+        journal.add(new Event.NodeJoined(about.onNode(node.name()), node.name() + " has joined the rollout"));
+        return enrol(node);
+    }
+
+    RolloutNode enrol(Node node) {
+        return put(pending(node, 1));
+    }
+
+    /** A server can register before it has its role labels, and would otherwise keep a worker's place in the order. */
+    void refresh(RolloutNode member, Node node) {
+        put(pending(node, member.attempt()));
+    }
+
+    private RolloutNode pending(Node node, int attempt) {
+        return new RolloutNode(
+                node.clusterId(),
+                Objects.requireNonNull(about.rolloutId()),
+                node.name(),
+                node.uid(),
+                node.roles(),
+                node.zone(),
+                node.kubeletVersion(),
+                State.PENDING,
+                attempt,
+                null,
+                List.of(),
+                null,
+                null);
+    }
+
+    private RolloutNode moved(RolloutNode member, State state, int attempt, @Nullable Reason cause, List<String> log) {
+        Instant startedAt = switch (state) {
+            case PENDING -> null;
+            case ACTIVE -> journal.now();
+            case DONE, FAILED, SKIPPED, GONE -> member.startedAt();
+        };
+        Instant finishedAt = state == State.PENDING || state == State.ACTIVE ? null : journal.now();
+        return new RolloutNode(
+                member.clusterId(),
+                member.rolloutId(),
+                member.name(),
+                member.uid(),
+                member.roles(),
+                member.zone(),
+                member.fromVersion(),
+                state,
+                attempt,
+                cause,
+                log,
+                startedAt,
+                finishedAt);
+    }
+
+    private RolloutNode put(RolloutNode member) {
+        byName.put(member.name(), member);
+        return member;
+    }
+
+    private int count(State state) {
+        return (int) byName.values().stream()
+                .filter(member -> member.state() == state)
+                .count();
+    }
+}

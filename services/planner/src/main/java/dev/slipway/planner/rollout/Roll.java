@@ -1,0 +1,75 @@
+package dev.slipway.planner.rollout;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.rollout.RolloutNode.State;
+import dev.slipway.planner.budget.ClusterView;
+import dev.slipway.planner.budget.Nodes;
+import dev.slipway.planner.check.Preflight;
+import dev.slipway.planner.check.VersionChecks;
+import java.util.Set;
+
+/** Keeps a rollout's members true to the cluster, in which nodes come, go, and get upgraded by others. */
+public final class Roll {
+    private Roll() {}
+
+    /** Brings the members and the baseline up to date. The nodes in {@code holdingTokens} wait for their release. */
+    public static void call(Run run, ClusterView view, Set<String> holdingTokens) {
+        for (RolloutNode member : run.members().unfinished()) {
+            if (!holdingTokens.contains(member.name())) {
+                view.node(member.name(), member.uid())
+                        .ifPresentOrElse(
+                                node -> review(run, member, node),
+                                () -> run.members().lose(member));
+            }
+        }
+        if (run.state() != Rollout.State.ABORTING) {
+            admitNewcomers(run, view, holdingTokens);
+        }
+        narrowBaseline(run, view);
+    }
+
+    private static void admitNewcomers(Run run, ClusterView view, Set<String> holdingTokens) {
+        for (Node node : new Preflight(run.spec(), view).due()) {
+            boolean isNew = run.members().named(node.name(), node.uid()).isEmpty();
+            // A Node that has only just registered has no version yet.
+            if (isNew && node.version().isPresent() && !holdingTokens.contains(node.name())) {
+                RolloutNode member = run.members().join(node);
+                VersionChecks.objectionTo(run.spec(), node)
+                        .ifPresent(objection -> run.members().skip(member, objection, run.about()));
+            }
+        }
+    }
+
+    private static void review(Run run, RolloutNode member, Node node) {
+        if (member.state() != State.PENDING || node.hasOpenMark()) {
+            return;
+        }
+        if (node.hasReached(run.target())) {
+            run.members().complete(member, node.kubeletVersion());
+        } else if (!run.spec().selector().matches(node.labels())) {
+            run.members()
+                    .skip(
+                            member,
+                            Reason.of(
+                                    ReasonCode.NOT_SELECTED,
+                                    "its labels no longer match " + run.spec().selector()),
+                            run.about());
+        } else {
+            run.members().refresh(member, node);
+        }
+    }
+
+    /** A node that has come back into service counts like any other if it goes out again. */
+    private static void narrowBaseline(Run run, ClusterView view) {
+        Rollout.Baseline baseline = run.baseline();
+        run.rebase(new Rollout.Baseline(
+                Nodes.names(view.nodes(
+                        node -> node.cordoned() && baseline.cordoned().contains(node.name()))),
+                Nodes.names(view.nodes(node -> (!node.isHealthy() || node.cordoned())
+                        && baseline.excused().contains(node.name())))));
+    }
+}

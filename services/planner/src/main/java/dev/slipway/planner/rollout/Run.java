@@ -1,0 +1,211 @@
+package dev.slipway.planner.rollout;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.ShortId;
+import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.event.About;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.internal.Command;
+import dev.slipway.contracts.internal.PlannerCommand;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.Rollout.State;
+import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.planner.check.Preflight;
+import dev.slipway.planner.check.VersionChecks;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A working copy of a rollout, which lives for one decision. Each change of state writes its own event. */
+public final class Run {
+    private final Rollout stored;
+    private final Journal journal;
+    private final Members members;
+
+    private State state;
+    private @Nullable Reason cause;
+    private @Nullable Wait waiting;
+    private Rollout.Baseline baseline;
+    private @Nullable Instant startedAt;
+    private @Nullable Instant finishedAt;
+
+    public Run(Rollout stored, List<RolloutNode> nodes, Journal journal) {
+        this.stored = stored;
+        this.journal = journal;
+        this.members = new Members(about(stored.requester()), nodes, journal);
+        this.state = stored.state();
+        this.cause = stored.cause();
+        this.waiting = stored.waiting();
+        this.baseline = stored.baseline();
+        this.startedAt = stored.startedAt();
+        this.finishedAt = stored.finishedAt();
+    }
+
+    /** The id follows from the command's, so a command that comes twice cannot make two. */
+    public static Run queue(PlannerCommand.StartRollout command, Cluster cluster, Journal journal) {
+        Command.Header header = command.header();
+        Rollout rollout = new Rollout(
+                "r-" + ShortId.of(cluster.id(), header.id()),
+                cluster.id(),
+                cluster.name(),
+                command.spec(),
+                header.requester(),
+                State.QUEUED,
+                null,
+                null,
+                new Rollout.Progress(0, 0, 0, 0, 0),
+                Rollout.Baseline.NONE,
+                journal.now(),
+                null,
+                null,
+                1);
+        Run run = new Run(rollout, List.of(), journal);
+        journal.add(new Event.RolloutQueued(run.about(), run.title() + " is accepted", command.spec()));
+        return run;
+    }
+
+    public String id() {
+        return stored.id();
+    }
+
+    public RolloutSpec spec() {
+        return stored.spec();
+    }
+
+    public Version target() {
+        return VersionChecks.upgradeIn(spec()).version();
+    }
+
+    public Requester requester() {
+        return stored.requester();
+    }
+
+    public State state() {
+        return state;
+    }
+
+    /** Whether it has started and not finished. A cluster has one such at most. */
+    public boolean isUnderWay() {
+        return state != State.QUEUED && !state.isFinished();
+    }
+
+    public Members members() {
+        return members;
+    }
+
+    public Rollout.Baseline baseline() {
+        return baseline;
+    }
+
+    public About about() {
+        return about(requester());
+    }
+
+    /** For what someone else does to it. The rollout's own reference stays on the event unless they bring theirs. */
+    public About about(Requester by) {
+        Requester requester = by.externalRef() == null
+                ? new Requester(by.name(), stored.requester().externalRef())
+                : by;
+        return About.cluster(journal.now(), stored.clusterId(), stored.clusterName(), requester)
+                .inRollout(stored.id());
+    }
+
+    public void start(Preflight preflight) {
+        enter(State.RUNNING, null, State.QUEUED);
+        startedAt = journal.now();
+        baseline = preflight.baseline();
+        journal.add(new Event.RolloutStarted(about(), title() + " has started", spec(), baseline));
+        for (Node node : preflight.due()) {
+            RolloutNode member = members.enrol(node);
+            preflight.excuseFor(node).ifPresent(excuse -> members.skip(member, excuse, about()));
+        }
+    }
+
+    public void pause(Reason reason, Requester by) {
+        enter(State.PAUSED, reason, State.RUNNING);
+        journal.add(new Event.RolloutPaused(about(by), "paused: " + reason.message(), reason));
+    }
+
+    public void resume(Requester by) {
+        enter(State.RUNNING, null, State.PAUSED);
+        journal.add(new Event.RolloutResumed(about(by), "resumed by " + by.name()));
+    }
+
+    public void abort(Reason reason, Requester by) {
+        boolean neverStarted = state == State.QUEUED;
+        enter(State.ABORTING, reason, State.QUEUED, State.RUNNING, State.PAUSED);
+        journal.add(new Event.RolloutAborting(about(by), "aborting: " + reason.message(), reason));
+        if (neverStarted) {
+            finishAborting();
+        }
+    }
+
+    public void finishAborting() {
+        enter(State.ABORTED, cause, State.ABORTING);
+        journal.add(new Event.RolloutAborted(about(), title() + " was aborted with " + tally(), members.progress()));
+    }
+
+    public void succeed() {
+        enter(State.SUCCEEDED, null, State.RUNNING, State.PAUSED);
+        journal.add(new Event.RolloutSucceeded(about(), title() + " has finished with " + tally(), members.progress()));
+    }
+
+    public void waitFor(@Nullable Reason reason) {
+        Wait next = Wait.after(waiting, reason, journal.now());
+        Event.ofWaitChange(about(), waiting, next).forEach(journal::add);
+        waiting = next;
+    }
+
+    public void rebase(Rollout.Baseline next) {
+        baseline = next;
+    }
+
+    /** The record as it is now, with a new revision if it differs from the stored one. */
+    public Rollout rollout() {
+        return atRevision(stored.revision()).equals(stored) ? stored : atRevision(stored.revision() + 1);
+    }
+
+    private Rollout atRevision(long revision) {
+        return new Rollout(
+                stored.id(),
+                stored.clusterId(),
+                stored.clusterName(),
+                spec(),
+                requester(),
+                state,
+                cause,
+                waiting,
+                members.progress(),
+                baseline,
+                stored.createdAt(),
+                startedAt,
+                finishedAt,
+                revision);
+    }
+
+    private void enter(State next, @Nullable Reason why, State... from) {
+        if (!List.of(from).contains(state)) {
+            throw new IllegalStateException(id() + " cannot go from " + state + " to " + next);
+        }
+        waitFor(null);
+        state = next;
+        cause = why;
+        finishedAt = next.isFinished() ? journal.now() : null;
+    }
+
+    private String title() {
+        return "the upgrade of " + stored.clusterName() + " to " + target();
+    }
+
+    private String tally() {
+        Rollout.Progress progress = members.progress();
+        return progress.done() + " of " + Words.count(progress.total(), "node") + " done"
+                + (progress.skipped() == 0 ? "" : " and " + progress.skipped() + " skipped");
+    }
+}
