@@ -1,0 +1,40 @@
+package dev.slipway.executor;
+
+import dev.slipway.contracts.Topic;
+import dev.slipway.platform.cluster.ClusterClients;
+import dev.slipway.platform.cluster.Connection;
+import dev.slipway.platform.kafka.Kafka;
+import dev.slipway.platform.runner.Blueprint;
+import dev.slipway.platform.runner.Runner;
+import dev.slipway.platform.runner.Standby;
+import dev.slipway.platform.secrets.Cipher;
+import dev.slipway.platform.service.Services;
+import dev.slipway.platform.service.SlipwayService;
+import java.util.Set;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.annotation.Bean;
+
+/** The service that carries out drain tokens, pulls images, and surveys clusters for the planner's checks. */
+@SlipwayService
+public class ExecutorApplication {
+
+    public static SpringApplicationBuilder builder() {
+        return Services.builder(ExecutorApplication.class, "executor");
+    }
+
+    public static void main(String[] args) {
+        builder().run(args);
+    }
+
+    @Bean
+    Runner runner(Kafka kafka, Standby standby, ClusterClients clients, Cipher cipher) {
+        return new Runner(
+                kafka,
+                standby,
+                new Blueprint(
+                        Set.of(Topic.REPORTS),
+                        Set.of(Topic.TOKENS, Topic.TASKS, Topic.CREDENTIALS),
+                        null,
+                        cell -> new ExecutorMachine(cell, new Connection(clients, cipher))));
+    }
+}

@@ -1,0 +1,157 @@
+package dev.slipway.executor;
+
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.internal.Command;
+import dev.slipway.contracts.internal.Credentials;
+import dev.slipway.contracts.internal.Report;
+import dev.slipway.contracts.internal.Task;
+import dev.slipway.contracts.token.Token;
+import dev.slipway.executor.procedure.Narration;
+import dev.slipway.executor.pull.PullWorker;
+import dev.slipway.executor.survey.SurveyWorker;
+import dev.slipway.executor.token.TokenWorker;
+import dev.slipway.executor.worker.Lookout;
+import dev.slipway.executor.worker.Worker;
+import dev.slipway.platform.cluster.ClusterApi;
+import dev.slipway.platform.cluster.Connection;
+import dev.slipway.platform.runner.Cell;
+import dev.slipway.platform.runner.Documents;
+import dev.slipway.platform.runner.Machine;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a worker going for each of a cluster's tokens and tasks, and commits what they report. */
+final class ExecutorMachine implements Machine {
+    private final Cell cell;
+    private final Connection connection;
+    private final Map<String, Worker> workers = new ConcurrentHashMap<>();
+    private final List<Worker> leaving = new ArrayList<>();
+
+    private @Nullable ClusterApi api;
+    private @Nullable Lookout lookout;
+
+    ExecutorMachine(Cell cell, Connection connection) {
+        this.cell = cell;
+        this.connection = connection;
+    }
+
+    @Override
+    public Optional<Instant> step(@Nullable Command command) {
+        Documents documents = cell.documents();
+        Map<String, Token> tokens =
+                documents.all(Token.class).stream().collect(Collectors.toMap(Token::id, token -> token));
+        Map<String, Task> tasks = documents.all(Task.class).stream().collect(Collectors.toMap(Task::id, task -> task));
+        Predicate<String> wanted = id -> tokens.containsKey(id) || tasks.containsKey(id);
+        Map<String, Report> reports = new TreeMap<>();
+        documents.all(Report.class).stream()
+                .filter(report -> wanted.test(report.id()))
+                .forEach(report -> reports.put(report.id(), report));
+
+        List<Event> events = new ArrayList<>();
+        workers.forEach((id, worker) -> {
+            if (wanted.test(id)) {
+                collect(worker, tokens.get(id), reports, events);
+            } else {
+                workers.remove(id);
+                worker.withdraw();
+                leaving.add(worker);
+            }
+        });
+        leaving.removeIf(Worker::hasEnded);
+        // Workers are seen to before the commit, which a node that has just been granted need not wait for.
+        ClusterApi connected = connect(!tokens.isEmpty() || !tasks.isEmpty() || !leaving.isEmpty());
+        if (connected != null) {
+            tokens.values().forEach(token -> attend(connected, token, reports.get(token.id())));
+            tasks.values().forEach(task -> attend(connected, task, reports.get(task.id())));
+        }
+        cell.publish(reports.values(), events);
+        return Optional.empty();
+    }
+
+    @Override
+    public void close() {
+        dismiss();
+        connection.close();
+    }
+
+    private void collect(Worker worker, @Nullable Token token, Map<String, Report> reports, List<Event> events) {
+        for (Optional<Report> next = worker.takeReport(); next.isPresent(); next = worker.takeReport()) {
+            Report before = reports.put(next.get().id(), next.get());
+            if (token != null && next.get() instanceof Report.Working after) {
+                events.addAll(Narration.of(token, (Report.Working) before, after, Instant.now()));
+            }
+        }
+    }
+
+    private void attend(ClusterApi connected, Token token, @Nullable Report stored) {
+        if (workers.get(token.id()) instanceof TokenWorker worker) {
+            worker.update(token);
+        } else if (!cell.onStandby()) {
+            hire(
+                    token.id(),
+                    new TokenWorker(connected, lookout(connected), token, (Report.Working) stored, cell::wake));
+        }
+    }
+
+    private void attend(ClusterApi connected, Task task, @Nullable Report stored) {
+        if (workers.containsKey(task.id())) {
+            return;
+        }
+        switch (task) {
+            case Task.Survey survey -> {
+                if (stored == null) {
+                    hire(task.id(), new SurveyWorker(connected, survey, cell::wake));
+                }
+            }
+            case Task.Pull pull -> {
+                boolean concluded =
+                        stored instanceof Report.Pulling report && (report.pulled() || report.failure() != null);
+                if (!concluded && !cell.onStandby()) {
+                    hire(task.id(), new PullWorker(connected, lookout(connected), pull, cell::wake));
+                }
+            }
+        }
+    }
+
+    private void hire(String id, Worker worker) {
+        workers.put(id, worker);
+        worker.start();
+    }
+
+    /** An idle cluster has no client and no watch. New credentials mean a new client, and so new workers. */
+    private @Nullable ClusterApi connect(boolean hasWork) {
+        ClusterApi latest = connection
+                .update(hasWork ? cell.documents().one(Credentials.class).orElse(null) : null)
+                .orElse(null);
+        if (!Objects.equals(latest, api)) {
+            dismiss();
+            api = latest;
+        }
+        return api;
+    }
+
+    private Lookout lookout(ClusterApi connected) {
+        if (lookout == null) {
+            lookout = new Lookout(connected, () -> workers.values().forEach(Worker::nudge));
+        }
+        return lookout;
+    }
+
+    private void dismiss() {
+        workers.values().forEach(Worker::stop);
+        workers.clear();
+        if (lookout != null) {
+            lookout.close();
+            lookout = null;
+        }
+    }
+}

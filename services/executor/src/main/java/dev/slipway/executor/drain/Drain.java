@@ -1,0 +1,136 @@
+package dev.slipway.executor.drain;
+
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.executor.eviction.Blockers;
+import dev.slipway.executor.eviction.BudgetFacts;
+import dev.slipway.executor.eviction.Evictions;
+import dev.slipway.executor.eviction.PodFacts;
+import dev.slipway.executor.procedure.DrainProgress;
+import dev.slipway.executor.worker.Parallel;
+import dev.slipway.platform.cluster.ClusterApi;
+import dev.slipway.platform.cluster.ClusterException;
+import dev.slipway.platform.cluster.Mirror;
+import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.policy.v1.Eviction;
+import io.fabric8.kubernetes.api.model.policy.v1.EvictionBuilder;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One node's drain. It watches the node's pods, and the disruption budgets from the first refusal on; it never polls. */
+public final class Drain implements AutoCloseable {
+    private final ClusterApi api;
+    private final DrainOptions options;
+    private final Runnable onChange;
+    private final PodReader reader;
+    private final Mirror<Pod> pods;
+
+    private @Nullable Mirror<PodDisruptionBudget> budgets;
+    private @Nullable Evictions evictions;
+
+    /** {@code onChange} is called from another thread whenever a further {@link #pass} may get somewhere. */
+    public Drain(ClusterApi api, String node, DrainOptions options, Runnable onChange) {
+        this.api = api;
+        this.options = options;
+        this.onChange = onChange;
+        this.reader = new PodReader(api);
+        this.pods =
+                api.mirror("pods", client -> client.pods().inAnyNamespace().withField("spec.nodeName", node), onChange);
+    }
+
+    /** Asks for every eviction that is due, side by side, and says where that leaves the drain. */
+    public DrainProgress pass() {
+        return switch (pods.state()) {
+            case Mirror.Connecting() -> new DrainProgress.Waiting(null);
+            case Mirror.Down(ClusterException cause) -> new DrainProgress.Waiting(cause.reason());
+            case Mirror.Live() -> pass(pods.items().stream().map(reader::read).toList());
+        };
+    }
+
+    @Override
+    public void close() {
+        pods.close();
+        if (budgets != null) {
+            budgets.close();
+        }
+    }
+
+    private DrainProgress pass(List<PodFacts> onNode) {
+        if (evictions == null) {
+            Optional<Reason> blocked = Blockers.among(onNode, options);
+            if (blocked.isPresent()) {
+                return new DrainProgress.Waiting(blocked.get());
+            }
+            evictions = new Evictions(onNode);
+        }
+        List<BudgetFacts> known = budgets == null
+                ? List.of()
+                : budgets.items().stream()
+                        .flatMap(budget -> BudgetReader.read(budget).stream())
+                        .toList();
+        List<PodFacts> due = evictions.due(onNode, known, Instant.now());
+        List<Reply> replies = Parallel.map(due, this::evict);
+        for (int i = 0; i < due.size(); i++) {
+            PodFacts pod = due.get(i);
+            switch (replies.get(i)) {
+                case Reply.Accepted() -> evictions.accepted(pod);
+                case Reply.NotYet(boolean byBudget, String message) -> {
+                    evictions.refused(pod, byBudget, message, known, Instant.now());
+                    if (byBudget && budgets == null) {
+                        budgets = api.mirror(
+                                "poddisruptionbudgets",
+                                client -> client.policy()
+                                        .v1()
+                                        .podDisruptionBudget()
+                                        .inAnyNamespace(),
+                                onChange);
+                    }
+                }
+                case Reply.Never(String message) -> {
+                    return new DrainProgress.Refused(Reason.of(
+                                    ReasonCode.EVICTION_REFUSED,
+                                    "pod " + pod.ref().path() + " cannot be evicted: " + message)
+                            .about(pod.ref())
+                            .withRemedy("mend that, or remove the pod yourself; then `slipway rollout retry`"));
+                }
+            }
+        }
+        return evictions
+                .holdup(onNode, known)
+                .<DrainProgress>map(DrainProgress.Waiting::new)
+                .orElseGet(DrainProgress.Drained::new);
+    }
+
+    /** The UID keeps a late request from hitting a StatefulSet's new pod of the same name. */
+    private Reply evict(PodFacts pod) {
+        ObjectRef ref = pod.ref();
+        Eviction eviction = new EvictionBuilder()
+                .withNewMetadata()
+                .withNamespace(ref.namespace())
+                .withName(ref.name())
+                .endMetadata()
+                .withDeleteOptions(new DeleteOptionsBuilder()
+                        .withNewPreconditions(null, pod.uid())
+                        .build())
+                .build();
+        try {
+            // fabric8's own evict() turns a refusal into a bare false.
+            api.<@Nullable String>write(
+                    "create",
+                    "pods/eviction",
+                    client -> client.raw(
+                            "/api/v1/namespaces/" + ref.namespace() + "/pods/" + ref.name() + "/eviction",
+                            "POST",
+                            eviction));
+            return new Reply.Accepted();
+        } catch (ClusterException e) {
+            return Reply.to(e);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package dev.slipway.executor.eviction;
+
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.rollout.DrainOptions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The pods that a drain may not remove. As with kubectl, one such pod means that none is evicted. */
+public final class Blockers {
+    private Blockers() {}
+
+    public static Optional<Reason> among(List<PodFacts> pods, DrainOptions options) {
+        List<ObjectRef> unmanaged = refs(pods, pod -> pod.isUnmanaged() && !options.evictUnmanaged());
+        List<ObjectRef> withData = refs(pods, pod -> pod.losesData() && options.protectEmptyDir());
+        List<String> causes = new ArrayList<>();
+        if (!unmanaged.isEmpty()) {
+            causes.add("no controller would bring back " + name(unmanaged));
+        }
+        if (!withData.isEmpty()) {
+            causes.add("a drain would lose the emptyDir data of " + name(withData));
+        }
+        if (causes.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(Reason.of(
+                        unmanaged.isEmpty() ? ReasonCode.EMPTYDIR_DATA : ReasonCode.UNMANAGED_PODS,
+                        String.join("; ", causes))
+                .about(Stream.concat(unmanaged.stream(), withData.stream()).toList())
+                .withRemedy("remove such pods yourself"));
+    }
+
+    /** {@code pod a/b}, {@code pods a/b and a/c}. */
+    static String name(List<ObjectRef> pods) {
+        return (pods.size() == 1 ? "pod " : "pods ")
+                + Words.list(pods.stream().map(ObjectRef::path).toList());
+    }
+
+    public static List<ObjectRef> refs(List<PodFacts> pods, Predicate<PodFacts> which) {
+        return pods.stream().filter(which).map(PodFacts::ref).toList();
+    }
+}

@@ -1,0 +1,128 @@
+package dev.slipway.executor.eviction;
+
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The evictions of one drain: which have been asked for, and with what result. It reads no clock and makes no call. */
+public final class Evictions {
+    /** kubectl's pace. Here it is only the fallback, for refusals that no budget's status explains. */
+    private static final Duration RETRY_AFTER = Duration.ofSeconds(5);
+
+    /**
+     * A refusal that may pass.
+     *
+     * @param budgetVersion of the pod's budget as it was known before the request, if it was
+     */
+    private record Refusal(
+            Instant at,
+            boolean byBudget,
+            String message,
+            @Nullable String budgetVersion,
+            boolean podWasReady) {}
+
+    private final Set<String> wanted;
+    private final Set<String> accepted = new HashSet<>();
+    private final Map<String, Refusal> refusals = new HashMap<>();
+
+    /** The pods are chosen once, as kubectl does: one that tolerates the cordon would come back for ever. */
+    public Evictions(List<PodFacts> onNode) {
+        this.wanted =
+                onNode.stream().filter(PodFacts::hasToGo).map(PodFacts::uid).collect(Collectors.toSet());
+    }
+
+    /** The pods to ask for now. A refused one is due as soon as its budget has changed and has room for it. */
+    public List<PodFacts> due(List<PodFacts> onNode, List<BudgetFacts> budgets, Instant now) {
+        List<PodFacts> due = new ArrayList<>();
+        Map<ObjectRef, Integer> taken = new HashMap<>();
+        for (PodFacts pod : notYetGoing(onNode)) {
+            Refusal last = refusals.get(pod.uid());
+            if (last == null
+                    || !now.isBefore(last.at.plus(RETRY_AFTER))
+                    || pod.ready() != last.podWasReady
+                    || budgetOf(pod, budgets)
+                            .map(budget -> !budget.version().equals(last.budgetVersion)
+                                    && taken.merge(budget.ref(), 1, Integer::sum) <= budget.allowed())
+                            .orElse(last.budgetVersion != null)) {
+                due.add(pod);
+            }
+        }
+        return due;
+    }
+
+    public void accepted(PodFacts pod) {
+        accepted.add(pod.uid());
+    }
+
+    public void refused(PodFacts pod, boolean byBudget, String message, List<BudgetFacts> budgetsBefore, Instant now) {
+        refusals.put(
+                pod.uid(),
+                new Refusal(
+                        now,
+                        byBudget,
+                        message,
+                        budgetOf(pod, budgetsBefore).map(BudgetFacts::version).orElse(null),
+                        pod.ready()));
+    }
+
+    /** What the drain waits for; empty when it is over. A pod of the same name with another UID is not ours. */
+    public Optional<Reason> holdup(List<PodFacts> onNode, List<BudgetFacts> budgets) {
+        List<PodFacts> refused = notYetGoing(onNode).stream()
+                .filter(pod -> refusals.containsKey(pod.uid()))
+                .toList();
+        if (!refused.isEmpty()) {
+            return Optional.of(explain(refused, budgets));
+        }
+        List<ObjectRef> left = Blockers.refs(onNode, pod -> wanted.contains(pod.uid()));
+        if (left.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(Reason.of(
+                        ReasonCode.PODS_TERMINATING,
+                        Blockers.name(left) + (left.size() == 1 ? " has" : " have") + " yet to stop")
+                .about(left));
+    }
+
+    private Reason explain(List<PodFacts> refused, List<BudgetFacts> budgets) {
+        PodFacts first = refused.getFirst();
+        Refusal refusal = Objects.requireNonNull(refusals.get(first.uid()));
+        Optional<BudgetFacts> budget = budgetOf(first, budgets).filter(found -> refusal.byBudget);
+        if (budget.isEmpty()) {
+            return Reason.of(
+                            refusal.byBudget ? ReasonCode.DISRUPTION_BUDGET : ReasonCode.EVICTION_REFUSED,
+                            "pod " + first.ref().path() + " cannot be evicted yet: " + refusal.message)
+                    .about(first.ref());
+        }
+        BudgetFacts holding = budget.get();
+        List<ObjectRef> held = Blockers.refs(refused, holding::covers);
+        return Reason.of(
+                        ReasonCode.DISRUPTION_BUDGET,
+                        "PodDisruptionBudget " + holding.ref().path() + " holds " + Blockers.name(held) + ": it needs "
+                                + holding.needed() + " healthy and has " + holding.healthy())
+                .about(Stream.concat(Stream.of(holding.ref()), held.stream()).toList())
+                .withRemedy("if no other replica can become Ready, add one or relax the budget");
+    }
+
+    private List<PodFacts> notYetGoing(List<PodFacts> onNode) {
+        return onNode.stream()
+                .filter(pod -> wanted.contains(pod.uid()) && !pod.terminating() && !accepted.contains(pod.uid()))
+                .toList();
+    }
+
+    private static Optional<BudgetFacts> budgetOf(PodFacts pod, List<BudgetFacts> budgets) {
+        return budgets.stream().filter(budget -> budget.covers(pod)).findFirst();
+    }
+}

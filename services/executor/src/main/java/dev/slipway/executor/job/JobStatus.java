@@ -1,0 +1,71 @@
+package dev.slipway.executor.job;
+
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Words;
+import dev.slipway.executor.procedure.JobFacts;
+import dev.slipway.executor.procedure.JobFacts.Phase;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.batch.v1.JobCondition;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A token's or task's Job, if there is one, and the pods that carry its label. */
+public record JobStatus(String id, @Nullable Job job, JobPods pods) {
+
+    public JobFacts facts() {
+        Phase phase = phase();
+        return new JobFacts(ref(), phase, pods.anyLive(), Words.excerpt(detail(phase), 600), pods.log());
+    }
+
+    public ObjectRef ref() {
+        return new ObjectRef(
+                "Job",
+                Manifests.NAMESPACE,
+                job == null ? "for " + id : job.getMetadata().getName());
+    }
+
+    private Phase phase() {
+        if (job == null) {
+            return Phase.ABSENT;
+        }
+        // The Job controller takes a second to say what the pod says already.
+        if (pods.anyIn("Succeeded") || condition("Complete").isPresent()) {
+            return Phase.SUCCEEDED;
+        }
+        if (failure().isPresent()) {
+            return Phase.FAILED;
+        }
+        if (Boolean.TRUE.equals(job.getSpec().getSuspend()) && !pods.anyLive()) {
+            return Phase.SUSPENDED;
+        }
+        return pods.anyIn("Running") ? Phase.RUNNING : Phase.PENDING;
+    }
+
+    private String detail(Phase phase) {
+        return switch (phase) {
+            case ABSENT, SUSPENDED, RUNNING, SUCCEEDED -> "";
+            case PENDING ->
+                pods.waiting()
+                        .filter(waiting -> waiting.getMessage() != null)
+                        .map(waiting -> waiting.getReason() + ", " + waiting.getMessage())
+                        .or(() -> pods.lastFailure().map(failure -> "the last one ended with " + failure))
+                        .orElse("");
+            case FAILED ->
+                pods.lastFailure()
+                        .or(() -> failure().map(JobCondition::getMessage))
+                        .orElse("");
+        };
+    }
+
+    /** On a node that is down the pods never end, and the Job gets no further than {@code FailureTarget}. */
+    private Optional<JobCondition> failure() {
+        return condition("Failed").or(() -> condition("FailureTarget"));
+    }
+
+    private Optional<JobCondition> condition(String type) {
+        return Optional.ofNullable(job).map(Job::getStatus).stream()
+                .flatMap(status -> status.getConditions().stream())
+                .filter(condition -> type.equals(condition.getType()) && "True".equals(condition.getStatus()))
+                .findFirst();
+    }
+}

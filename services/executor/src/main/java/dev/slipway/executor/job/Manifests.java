@@ -1,0 +1,170 @@
+package dev.slipway.executor.job;
+
+import dev.slipway.contracts.internal.Task;
+import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.token.Token;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.EnvVarBuilder;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.NamespaceBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodSpecBuilder;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
+import java.time.Duration;
+import java.util.Map;
+
+/** The objects that Slipway creates. A Job is known by its label alone, and is never compared with what is written here. */
+public final class Manifests {
+    public static final String NAMESPACE = "slipway-system";
+
+    /** Its value is the id of the token or task. */
+    public static final String WORK_LABEL = "slipway.dev/work";
+
+    static final String UPGRADE = "upgrade";
+    static final String PULL = "pull";
+
+    /** A good upgrade often kills its own pod. The next pod finds the work done, and succeeds. */
+    private static final int POD_RETRIES = 2;
+
+    /** For a pull Job whose executor died before it could remove it. */
+    private static final int PULL_TTL_SECONDS = 600;
+
+    private static final int MAX_NODE_PART = 24;
+
+    private Manifests() {}
+
+    public static boolean isOurs(Pod pod) {
+        return NAMESPACE.equals(pod.getMetadata().getNamespace())
+                && pod.getMetadata().getLabels().containsKey(WORK_LABEL);
+    }
+
+    /** In the shape that {@code rancher/rke2-upgrade} and {@code rancher/k3s-upgrade} expect, and suspended. */
+    public static Job acting(Token token, Token.Work work) {
+        Container container = switch (work.action()) {
+            case Action.Upgrade upgrade ->
+                container(UPGRADE, upgrade.imageReference().orElseThrow())
+                        .addToEnv(
+                                field("SYSTEM_UPGRADE_NODE_NAME", "spec.nodeName"),
+                                field("SYSTEM_UPGRADE_POD_NAME", "metadata.name"),
+                                field("SYSTEM_UPGRADE_POD_UID", "metadata.uid"))
+                        .addToEnv(
+                                new EnvVar("SYSTEM_UPGRADE_PLAN_NAME", token.holder(), null),
+                                new EnvVar(
+                                        "SYSTEM_UPGRADE_PLAN_LATEST_VERSION",
+                                        upgrade.version().imageTag(),
+                                        null))
+                        .build();
+        };
+        return job(token.node(), token.id(), token.id() + "-" + work.attempt(), container, work.timeout())
+                .editSpec()
+                .withSuspend(true)
+                .withBackoffLimit(POD_RETRIES)
+                .endSpec()
+                .build();
+    }
+
+    /** It asks for the same privileges as the acting Job, so that admission refuses them before any node is cordoned. */
+    public static Job pulling(Task.Pull task) {
+        return job(
+                        task.node(),
+                        task.id(),
+                        task.id(),
+                        container(PULL, task.image()).withCommand("true").build(),
+                        task.timeout())
+                .editSpec()
+                .withBackoffLimit(0)
+                .withTtlSecondsAfterFinished(PULL_TTL_SECONDS)
+                .endSpec()
+                .build();
+    }
+
+    static Namespace namespace() {
+        return new NamespaceBuilder()
+                .withNewMetadata()
+                .withName(NAMESPACE)
+                .addToLabels("app.kubernetes.io/managed-by", "slipway")
+                .addToLabels("pod-security.kubernetes.io/enforce", "privileged")
+                .endMetadata()
+                .build();
+    }
+
+    private static JobBuilder job(String node, String id, String suffix, Container container, Duration deadline) {
+        Map<String, String> labels = Map.of("app.kubernetes.io/managed-by", "slipway", WORK_LABEL, id);
+        return new JobBuilder()
+                .withNewMetadata()
+                .withNamespace(NAMESPACE)
+                .withName(container.getName() + "-" + shortName(node) + "-" + suffix)
+                .withLabels(labels)
+                .endMetadata()
+                .withNewSpec()
+                .withActiveDeadlineSeconds(deadline.toSeconds())
+                .withNewTemplate()
+                .withNewMetadata()
+                .withLabels(labels)
+                .endMetadata()
+                .withSpec(pod(node, container))
+                .endTemplate()
+                .endSpec();
+    }
+
+    /** Naming the node passes the scheduler by, which may itself be restarting. */
+    private static PodSpec pod(String node, Container container) {
+        return new PodSpecBuilder()
+                .withNodeName(node)
+                .withRestartPolicy("Never")
+                .withHostPID(true)
+                .withHostIPC(true)
+                .withHostNetwork(true)
+                .withDnsPolicy("ClusterFirstWithHostNet")
+                .withPriorityClassName("system-node-critical")
+                .withAutomountServiceAccountToken(false)
+                .addNewToleration()
+                .withOperator("Exists")
+                .endToleration()
+                .addNewVolume()
+                .withName("host-root")
+                .withNewHostPath("/", "Directory")
+                .endVolume()
+                .withContainers(container)
+                .build();
+    }
+
+    private static ContainerBuilder container(String name, String image) {
+        return new ContainerBuilder()
+                .withName(name)
+                .withImage(image)
+                .withImagePullPolicy("IfNotPresent")
+                // This puts the last log lines into the pod's status, where they outlive the kubelet's restart.
+                .withTerminationMessagePolicy("FallbackToLogsOnError")
+                .withNewSecurityContext()
+                .withPrivileged(true)
+                .withNewCapabilities()
+                .withAdd("CAP_SYS_BOOT")
+                .endCapabilities()
+                .endSecurityContext()
+                .addNewVolumeMount()
+                .withName("host-root")
+                .withMountPath("/host")
+                .endVolumeMount();
+    }
+
+    private static EnvVar field(String name, String path) {
+        return new EnvVarBuilder()
+                .withName(name)
+                .withNewValueFrom()
+                .withNewFieldRef()
+                .withFieldPath(path)
+                .endFieldRef()
+                .endValueFrom()
+                .build();
+    }
+
+    /** Only for people to recognise: the id makes the Job's name unique, and that must fit in 63 characters. */
+    private static String shortName(String node) {
+        return node.substring(0, Math.min(node.length(), MAX_NODE_PART)).replace('.', '-');
+    }
+}

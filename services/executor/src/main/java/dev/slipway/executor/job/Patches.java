@@ -1,0 +1,37 @@
+package dev.slipway.executor.job;
+
+import dev.slipway.contracts.Json;
+import dev.slipway.platform.cluster.ClusterApi;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.Map;
+
+/** Compare-and-set by merge patch. Unlike an update, it cannot drop a field that this client does not know. */
+public final class Patches {
+    private Patches() {}
+
+    /** Fails with a conflict if the object has changed since it was read, or has been replaced. */
+    public static void ifUnchanged(
+            ClusterApi api,
+            String resource,
+            HasMetadata read,
+            Map<String, String> annotations,
+            Map<String, Boolean> spec) {
+        ObjectMeta metadata = read.getMetadata();
+        String patch = Json.MAPPER.writeValueAsString(Map.of(
+                "metadata",
+                Map.of(
+                        "uid",
+                        metadata.getUid(),
+                        "resourceVersion",
+                        metadata.getResourceVersion(),
+                        "annotations",
+                        annotations),
+                "spec",
+                spec));
+        api.write(
+                "patch", resource, client -> client.resource(read).patch(PatchContext.of(PatchType.JSON_MERGE), patch));
+    }
+}

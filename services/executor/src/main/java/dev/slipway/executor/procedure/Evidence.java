@@ -1,0 +1,27 @@
+package dev.slipway.executor.procedure;
+
+import dev.slipway.contracts.fleet.Node;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the cluster says about one token's node, right now. Each call is a read, made when it is asked for: the protocol
+ * depends on the order of some, and most turns need few.
+ */
+public interface Evidence {
+    /** Empty if the Node was deleted, even when another has its name. A {@link Move.WriteMark} is conditional on this read. */
+    Optional<Node> node();
+
+    boolean ledgerListsToken();
+
+    List<Node> otherServers();
+
+    JobFacts job();
+
+    /** When the kubelet last renewed its Lease, by its own clock; empty if it has none. */
+    Optional<Instant> heartbeat();
+
+    /** The node's etcd and control-plane mirror pods. K3s has none. */
+    List<StaticPod> staticPods();
+}

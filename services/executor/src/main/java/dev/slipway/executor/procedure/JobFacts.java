@@ -1,0 +1,41 @@
+package dev.slipway.executor.procedure;
+
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import java.util.List;
+
+/**
+ * A token's Job.
+ *
+ * @param hasLivePods whether any of its pods has yet to end, which can be so whatever became of the Job
+ * @param detail what holds it up or why it failed, in Kubernetes' words; may be empty
+ * @param log the last lines of its latest failed pod
+ */
+public record JobFacts(ObjectRef ref, Phase phase, boolean hasLivePods, String detail, List<String> log) {
+
+    public enum Phase {
+        ABSENT,
+        SUSPENDED,
+        PENDING,
+        RUNNING,
+        SUCCEEDED,
+        FAILED
+    }
+
+    /** Whether it can still change the node with no further move of ours. */
+    boolean mayAct() {
+        return hasLivePods || phase == Phase.PENDING || phase == Phase.RUNNING;
+    }
+
+    Reason asWait() {
+        return phase == Phase.PENDING
+                ? reason(ReasonCode.JOB_PENDING, "has no running pod yet")
+                : reason(ReasonCode.JOB_RUNNING, "is running");
+    }
+
+    Reason reason(ReasonCode code, String what) {
+        return Reason.of(code, "Job " + ref.path() + " " + what + (detail.isEmpty() ? "" : ": " + detail))
+                .about(ref);
+    }
+}

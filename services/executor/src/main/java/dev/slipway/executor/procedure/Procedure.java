@@ -1,0 +1,299 @@
+package dev.slipway.executor.procedure;
+
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.token.Mark;
+import dev.slipway.contracts.token.Outcome;
+import dev.slipway.contracts.token.Step;
+import dev.slipway.contracts.token.Token;
+import dev.slipway.executor.procedure.Move.Cordon;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes one token through cordon, drain, act, verify and close, a move at a time. The step is always read from the
+ * Node's mark, never remembered, so any executor can take the next turn, and two can take the same one.
+ */
+public final class Procedure {
+    /** Watches bring the news. This is for when they are down, and for what has no watch. */
+    private static final Duration LOOK_AGAIN = Duration.ofSeconds(2);
+
+    /** Kubernetes ends the Job at its deadline and says why. Our own clock only steps in if that does not happen. */
+    private static final Duration DEADLINE_GRACE = Duration.ofSeconds(10);
+
+    private final Token token;
+    private final Evidence evidence;
+    private final Instant now;
+    private Memory memory;
+
+    private Procedure(Token token, Memory memory, Evidence evidence, Instant now) {
+        this.token = token;
+        this.memory = memory;
+        this.evidence = evidence;
+        this.now = now;
+    }
+
+    public static Turn next(Token token, Memory memory, Evidence evidence, Instant now) {
+        Procedure procedure = new Procedure(token, memory, evidence, now);
+        Move move = evidence.node().map(procedure::moveFor).orElseGet(procedure::clearAway);
+        return new Turn(procedure.memory.step(), move, procedure.memory);
+    }
+
+    private Move moveFor(Node node) {
+        Mark mark = node.mark();
+        Token.Work work = token.work();
+        if (mark == null || !mark.token().equals(token.id())) {
+            memory = memory.at(work == null ? Step.CLOSING : Step.CORDON, now);
+            return open(node, work);
+        }
+        memory = memory.at(mark.step(), now);
+        return switch (mark.step()) {
+            case CORDON, DRAIN -> work == null ? write(mark.closing(Outcome.UNTOUCHED)) : drain(node, mark, work);
+            // Even a Job that looks suspended may be resumed by another executor before the mark is written.
+            case ACT -> work == null ? write(mark.closing(Outcome.UNVERIFIED)) : act(node, mark, work);
+            case VERIFY -> work == null ? write(mark.closing(Outcome.UNVERIFIED)) : verify(node, mark, work);
+            case CLOSING -> close(node, mark);
+            // An executor that stalled may have made its Job after all. It finds the mark closed, and ends up here.
+            case CLOSED -> evidence.job().phase() == JobFacts.Phase.SUSPENDED ? new Move.DeleteJob() : new Move.Done();
+            case UNKNOWN -> foreignMark(node);
+        };
+    }
+
+    /** Rule 2: the Node was read first, then the ledger is, and the write holds only if the Node has not changed. */
+    private Move open(Node node, Token.@Nullable Work work) {
+        if (node.hasOpenMark()) {
+            return foreignMark(node);
+        }
+        if (!evidence.ledgerListsToken()) {
+            // The planner will find the same, and withdraw the token or rebuild the Lease.
+            return await(null);
+        }
+        if (work == null) {
+            return write(mark(0, Step.CLOSING, false, Outcome.UNTOUCHED));
+        }
+        Optional<Reason> objection = node.ailment()
+                .map(ailment -> aboutNode(ReasonCode.NODE_UNHEALTHY, ailment)
+                        .withRemedy("repair it, or leave it out with `slipway rollout skip`"))
+                .or(() -> Peers.objection(node, work, evidence));
+        if (objection.isPresent()) {
+            return await(objection.get());
+        }
+        Step first = work.drain().enabled() ? Step.DRAIN : Step.ACT;
+        return new Move.WriteMark(mark(work.attempt(), first, !node.cordoned(), null), Cordon.SET);
+    }
+
+    private Move drain(Node node, Mark mark, Token.Work work) {
+        if (!node.cordoned()) {
+            return cordonLifted();
+        }
+        return switch (memory.drain()) {
+            case DrainProgress.Drained() -> write(mark.advanceTo(Step.ACT));
+            case DrainProgress.Refused(Reason reason) -> fail(reason);
+            case DrainProgress.Waiting waiting ->
+                memory.hasOutlasted(work.drain().timeout(), now)
+                        ? fail(timedOut(
+                                ReasonCode.DRAIN_TIMEOUT,
+                                "was not drained",
+                                work.drain().timeout(),
+                                waiting.reason()))
+                        : new Move.Evict(work.drain());
+        };
+    }
+
+    private Move act(Node node, Mark mark, Token.Work work) {
+        JobFacts job = evidence.job();
+        boolean arrived = node.hasReached(target(work));
+        if (job.phase() != JobFacts.Phase.ABSENT) {
+            memory = memory.withJobSeen();
+        }
+        return switch (job.phase()) {
+            case ABSENT -> arrived ? write(mark.advanceTo(Step.VERIFY)) : create(job, work);
+            case SUSPENDED -> resume(work);
+            case PENDING, RUNNING ->
+                memory.hasOutlasted(work.timeout().plus(DEADLINE_GRACE), now)
+                        ? new Move.Fail(
+                                timedOut(
+                                        ReasonCode.NODE_TIMEOUT,
+                                        "did not finish its Job",
+                                        work.timeout(),
+                                        job.asWait()),
+                                job.log())
+                        : await(job.asWait());
+            case SUCCEEDED -> write(mark.advanceTo(Step.VERIFY));
+            // A good upgrade often kills its own pod, so the node has the last word.
+            case FAILED ->
+                arrived
+                        ? write(mark.advanceTo(Step.VERIFY))
+                        : new Move.Fail(
+                                job.reason(ReasonCode.JOB_FAILED, "failed").withRemedy(retryOrSkip()), job.log());
+        };
+    }
+
+    private Move create(JobFacts job, Token.Work work) {
+        if (memory.jobSeen() || job.hasLivePods()) {
+            return fail(job.reason(ReasonCode.JOB_FAILED, "was deleted by someone else, and is not made again")
+                    .withRemedy(retryOrSkip()));
+        }
+        if (memory.hasOutlasted(work.timeout(), now)) {
+            return fail(timedOut(ReasonCode.JOB_REJECTED, "could not be given its Job", work.timeout(), null));
+        }
+        return new Move.CreateJob(work);
+    }
+
+    /** Rule 3: the mark is read again now that the Job exists. Whoever closes it after this will find the Job. */
+    private Move resume(Token.Work work) {
+        memory = memory.restarted(now);
+        Optional<Node> again = evidence.node()
+                .filter(node -> node.mark() != null
+                        && node.mark().token().equals(token.id())
+                        && node.mark().step() == Step.ACT);
+        if (again.isEmpty()) {
+            return new Move.Await(null, Duration.ZERO);
+        }
+        if (!again.get().cordoned()) {
+            return cordonLifted();
+        }
+        return Peers.objection(again.get(), work, evidence)
+                .map(Procedure::await)
+                .orElseGet(Move.ResumeJob::new);
+    }
+
+    private Move verify(Node node, Mark mark, Token.Work work) {
+        Version target = target(work);
+        Optional<Reason> ailment;
+        if (node.hasReached(target)) {
+            ailment = observe(node, target);
+        } else {
+            memory = memory.blinded();
+            ailment = Optional.of(aboutNode(
+                    ReasonCode.VERSION_NOT_REPORTED,
+                    node.ailment().map(what -> what + " and ").orElse("") + "still reports " + node.kubeletVersion()));
+        }
+        if (ailment.isEmpty()) {
+            return settled(write(mark.closing(Outcome.VERIFIED)));
+        }
+        return memory.hasOutlasted(work.timeout(), now)
+                ? fail(timedOut(
+                        ReasonCode.NODE_TIMEOUT, "did not come back on " + target, work.timeout(), ailment.get()))
+                : await(ailment.get());
+    }
+
+    /** Rule 4: no Job may still start or run, and a node that one may have touched has to be well. */
+    private Move close(Node node, Mark mark) {
+        JobFacts job = evidence.job();
+        if (job.mayAct()) {
+            memory = memory.blinded();
+            return await(node.ailment()
+                    .map(ailment -> keptOut(aboutNode(ReasonCode.NODE_UNHEALTHY, ailment)))
+                    .orElseGet(job::asWait));
+        }
+        if (job.phase() != JobFacts.Phase.ABSENT) {
+            return new Move.DeleteJob();
+        }
+        Move back = new Move.WriteMark(mark.advanceTo(Step.CLOSED), mark.ownsCordon() ? Cordon.LIFT : Cordon.LEAVE);
+        if (mark.outcome() == Outcome.UNTOUCHED) {
+            return back;
+        }
+        return observe(node, null).map(ailment -> await(keptOut(ailment))).orElseGet(() -> settled(back));
+    }
+
+    /** The Node is gone. Its Job must not be left for the next Node of that name. */
+    private Move clearAway() {
+        JobFacts job = evidence.job();
+        boolean clear = job.phase() == JobFacts.Phase.ABSENT && !job.hasLivePods();
+        memory = memory.at(clear ? Step.CLOSED : Step.CLOSING, now);
+        if (clear) {
+            return new Move.Done();
+        }
+        return job.phase() == JobFacts.Phase.ABSENT ? new Move.DeletePods() : new Move.DeleteJob();
+    }
+
+    private Optional<Reason> observe(Node node, @Nullable Version target) {
+        memory = memory.with(memory.convalescence().observe(node, evidence, target, now));
+        return Optional.ofNullable(memory.convalescence().ailment());
+    }
+
+    private Move settled(Move then) {
+        Duration left = memory.convalescence().remainingOf(token.settle(), now);
+        if (left.isZero()) {
+            return then;
+        }
+        return new Move.Await(
+                aboutNode(ReasonCode.SETTLING, "has to stay healthy for " + Words.duration(token.settle())),
+                Collections.min(List.of(left, LOOK_AGAIN)));
+    }
+
+    private Move foreignMark(Node node) {
+        boolean readable = node.mark() != null && node.mark().step() != Step.UNKNOWN;
+        return await(
+                readable
+                        ? aboutNode(ReasonCode.EARLIER_NODES_FIRST, "is still out under an earlier drain token")
+                        : aboutNode(
+                                        ReasonCode.LEDGER_UNREADABLE,
+                                        "has a " + Mark.ANNOTATION
+                                                + " mark that is damaged, or from a later release of Slipway")
+                                .withRemedy("use that release; or, if none is at work, remove the annotation"));
+    }
+
+    private Move cordonLifted() {
+        return fail(aboutNode(ReasonCode.CORDON_LIFTED, "was uncordoned by someone else before its upgrade began")
+                .withRemedy(retryOrSkip()));
+    }
+
+    private Reason timedOut(ReasonCode code, String what, Duration timeout, @Nullable Reason last) {
+        Reason plain =
+                aboutNode(code, what + " within " + Words.duration(timeout)).withRemedy(retryOrSkip());
+        if (last == null) {
+            return plain;
+        }
+        return new Reason(
+                code,
+                plain.message() + ": " + last.message(),
+                last.objects(),
+                last.remedy() == null ? plain.remedy() : last.remedy() + "; then `slipway rollout retry`");
+    }
+
+    private Reason keptOut(Reason ailment) {
+        return ailment.withRemedy(
+                token.node() + " keeps its cordon and its token until it recovers, or its Node is deleted");
+    }
+
+    private Reason aboutNode(ReasonCode code, String what) {
+        return Reason.of(code, token.node() + " " + what).about(ObjectRef.node(token.node()));
+    }
+
+    private Mark mark(int attempt, Step step, boolean ownsCordon, @Nullable Outcome outcome) {
+        return new Mark(Mark.FORMAT, token.id(), token.sequence(), attempt, step, ownsCordon, outcome);
+    }
+
+    private static String retryOrSkip() {
+        return "mend the cause and use `slipway rollout retry`, or leave the node out with `slipway rollout skip`";
+    }
+
+    private static Version target(Token.Work work) {
+        return switch (work.action()) {
+            case Action.Upgrade upgrade -> upgrade.version();
+        };
+    }
+
+    private static Move write(Mark mark) {
+        return new Move.WriteMark(mark, Cordon.LEAVE);
+    }
+
+    private static Move await(@Nullable Reason reason) {
+        return new Move.Await(reason, LOOK_AGAIN);
+    }
+
+    private static Move fail(Reason reason) {
+        return new Move.Fail(reason, List.of());
+    }
+}
