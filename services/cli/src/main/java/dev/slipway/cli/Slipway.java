@@ -1,0 +1,168 @@
+package dev.slipway.cli;
+
+import dev.slipway.cli.command.ClusterCommands;
+import dev.slipway.cli.command.DemoCommand;
+import dev.slipway.cli.command.RolloutCommands;
+import dev.slipway.cli.command.ServeCommand;
+import dev.slipway.cli.command.StatusCommand;
+import dev.slipway.cli.command.Subcommand;
+import dev.slipway.cli.command.UpgradeCommand;
+import dev.slipway.cli.command.Values;
+import dev.slipway.cli.exit.ExitCode;
+import dev.slipway.cli.exit.Failure;
+import dev.slipway.cli.host.ServiceLog;
+import dev.slipway.cli.terminal.Line;
+import dev.slipway.cli.terminal.Screen;
+import dev.slipway.cli.terminal.Shell;
+import dev.slipway.cli.terminal.Style;
+import dev.slipway.contracts.Words;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point: reads the arguments, runs one verb, and turns however that ends into a message and an exit code. */
+@Command(
+        name = "slipway",
+        description = {
+            "Upgrades RKE2 and K3s clusters node by node, within what each can spare.",
+            "With --url or $SLIPWAY_URL a command works through an installation. Otherwise it is one-shot: it starts what it needs, works on the kubeconfig's cluster, and exits."
+        },
+        footer = {"  slipway demo", "  slipway upgrade --kubeconfig edge.yaml --to v1.33.7+rke2r3"},
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {
+            "0:Done, or nothing to do",
+            "1:Started and did not finish: failed, paused or timed out",
+            "2:Bad arguments or input; nothing changed",
+            "3:Refused by a safety check; no node was touched",
+            "4:The cluster or the installation cannot be reached, or refused the credentials"
+        },
+        subcommands = {
+            DemoCommand.class,
+            UpgradeCommand.class,
+            StatusCommand.class,
+            RolloutCommands.class,
+            ClusterCommands.class,
+            ServeCommand.class
+        })
+public final class Slipway {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show Slipway's version.")
+    boolean version;
+
+    private Slipway() {}
+
+    public static void main(String[] arguments) {
+        Shell shell = Shell.ofThisProcess();
+        Runtime.getRuntime().addShutdownHook(new Thread(shell.interruption()::onShutdown, "interruption"));
+        ExitCode exitCode = ExitCode.UNFINISHED;
+        try {
+            exitCode = run(shell, arguments);
+        } finally {
+            shell.interruption().commandEnded(exitCode);
+        }
+        // The broker and the HTTP clients leave threads that would keep the JVM alive.
+        System.exit(exitCode.number());
+    }
+
+    static ExitCode run(Shell shell, String... arguments) {
+        try {
+            return dispatch(shell, commands().parseArgs(arguments));
+        } catch (ParameterException e) {
+            return report(shell, misuse(e));
+        } catch (Failure failure) {
+            return report(shell, failure);
+        } catch (RuntimeException e) {
+            ServiceLog.record(e);
+            return report(
+                    shell,
+                    new Failure(
+                            ExitCode.UNFINISHED,
+                            "a fault in Slipway: " + e,
+                            "if the services had started, their log in the data folder has the details"));
+        }
+    }
+
+    static CommandLine commands() {
+        CommandLine commands =
+                new CommandLine(new Slipway()).setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);
+        Values.register(commands);
+        return commands;
+    }
+
+    private static ExitCode dispatch(Shell shell, ParseResult parsed) {
+        CommandLine named = parsed.asCommandLineList().getLast();
+        if (parsed.isVersionHelpRequested()) {
+            shell.out()
+                    .print(Line.of("slipway "
+                            + Objects.requireNonNullElse(
+                                    Slipway.class.getPackage().getImplementationVersion(), "(not packaged)")));
+            return ExitCode.DONE;
+        }
+        if (parsed.asCommandLineList().stream().anyMatch(CommandLine::isUsageHelpRequested)) {
+            shell.out().write(help(named, shell.out()));
+            return ExitCode.DONE;
+        }
+        Object command = named.getCommand();
+        if (command instanceof Subcommand verb) {
+            return verb.run(shell);
+        }
+        shell.err().write(help(named, shell.err()));
+        return ExitCode.BAD_INPUT;
+    }
+
+    private static String help(CommandLine command, Screen screen) {
+        command.getCommandSpec()
+                .usageMessage()
+                .abbreviateSynopsis(true)
+                .sortOptions(false)
+                .longOptionsMaxWidth(28)
+                .descriptionHeading("%n")
+                .parameterListHeading("%n")
+                .optionListHeading("%nOptions:%n")
+                .commandListHeading("%nCommands:%n")
+                .footerHeading("%nFor example:%n");
+        return command.getUsageMessage(screen.abilities().colour() ? Ansi.ON : Ansi.OFF);
+    }
+
+    private static Failure misuse(ParameterException e) {
+        String advice = "see " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help";
+        if (e instanceof UnmatchedArgumentException unmatched
+                && !unmatched.getUnmatched().isEmpty()) {
+            boolean wantsVerb = !e.getCommandLine().getSubcommands().isEmpty();
+            String word = unmatched.getUnmatched().getFirst();
+            String complaint =
+                    word.startsWith("-") ? "unknown option" : wantsVerb ? "unknown command" : "unexpected argument";
+            String guess = unmatched.getSuggestions().stream()
+                    .findFirst()
+                    .map(near -> "did you mean " + near + "? Or ")
+                    .orElse("");
+            // What follows an equals sign may be a secret.
+            return Failure.badInput(complaint + " '" + Words.excerpt(word.split("=", 2)[0], 80) + "'")
+                    .withRemedy(
+                            (wantsVerb && word.startsWith("-") ? "options go after the command; " : guess) + advice);
+        }
+        return Failure.badInput(String.valueOf(e.getMessage())).withRemedy(advice);
+    }
+
+    private static ExitCode report(Shell shell, Failure failure) {
+        Line label = Line.of(failure.exitCode() == ExitCode.UNSAFE ? "Refused:" : "Error:", Style.BAD);
+        shell.err().print(label.plus(" " + failure.message()));
+        failure.remedy().ifPresent(remedy -> shell.err().print(Line.of(remedy).indented()));
+        return failure.exitCode();
+    }
+}

@@ -1,0 +1,138 @@
+package dev.slipway.cli.client;
+
+import dev.slipway.cli.exit.ExitCode;
+import dev.slipway.cli.exit.Failure;
+import dev.slipway.contracts.Json;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.api.Problem;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
+import java.nio.channels.UnresolvedAddressException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+
+/** Sends requests to one gateway, and turns all that can go wrong into a {@link Failure}. */
+final class Endpoint {
+    private static final Duration CONNECT_PATIENCE = Duration.ofSeconds(10);
+    /** Longer than the gateway waits for a service, so that its answer explains a delay. */
+    private static final Duration ANSWER_PATIENCE = Duration.ofSeconds(90);
+
+    private static final Pattern TOKEN = Pattern.compile("[\\x21-\\x7e]+");
+    private static final int MAX_PROBLEM_BYTES = 8 << 20;
+
+    private final HttpClient http = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(CONNECT_PATIENCE)
+            .build();
+    private final String url;
+    private final String token;
+
+    Endpoint(URI url, String token) {
+        if (!TOKEN.matcher(token).matches()) {
+            throw Failure.badInput("the API token may hold only printable ASCII characters, and no spaces");
+        }
+        this.url = url.toString().replaceFirst("/+$", "");
+        this.token = token;
+    }
+
+    /** Fit for one segment of a path, or for a query's value. */
+    static String encode(String text) {
+        return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
+    }
+
+    <T> T call(String method, String route, @Nullable Object body, Function<byte[], T> reader) {
+        try (InputStream content = open(method, route, body)) {
+            T value = reader.apply(content.readAllBytes());
+            return Optional.ofNullable(value).orElseThrow(() -> notSlipway("null"));
+        } catch (JacksonException e) {
+            throw notSlipway("something that this release cannot read");
+        } catch (IOException e) {
+            throw unreachable(e);
+        }
+    }
+
+    /** The body of a successful answer. */
+    InputStream open(String method, String route, @Nullable Object body) {
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + "/api/v1/" + route))
+                .timeout(ANSWER_PATIENCE)
+                .header("Authorization", "Bearer " + token);
+        if (body == null) {
+            request.method(method, HttpRequest.BodyPublishers.noBody());
+        } else {
+            request.header("Content-Type", "application/json")
+                    .method(method, HttpRequest.BodyPublishers.ofByteArray(Json.MAPPER.writeValueAsBytes(body)));
+        }
+        try {
+            HttpResponse<InputStream> response = http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+            if (response.statusCode() / 100 != 2) {
+                throw refusal(response);
+            }
+            return response.body();
+        } catch (IOException e) {
+            throw unreachable(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw unreachable(e);
+        }
+    }
+
+    private Failure refusal(HttpResponse<InputStream> response) throws IOException {
+        int status = response.statusCode();
+        try (InputStream content = response.body()) {
+            Problem problem = Json.MAPPER.readValue(content.readNBytes(MAX_PROBLEM_BYTES), Problem.class);
+            if (problem == null) {
+                return notSlipway("HTTP " + status);
+            }
+            Reason reason = problem.reason();
+            // A later release's code reads as unknown, but its status still tells the kind.
+            return reason.code() == ReasonCode.UNKNOWN
+                    ? new Failure(exitCodeOf(status), reason.message(), reason.remedy())
+                    : Failure.of(reason);
+        } catch (JacksonException e) {
+            return notSlipway("HTTP " + status);
+        }
+    }
+
+    private static ExitCode exitCodeOf(int status) {
+        return switch (status) {
+            case 400, 404, 409 -> ExitCode.BAD_INPUT;
+            case 422 -> ExitCode.UNSAFE;
+            default -> ExitCode.UNAVAILABLE;
+        };
+    }
+
+    private Failure notSlipway(String answer) {
+        return Failure.unavailable(url + " answered with " + answer)
+                .withRemedy("check that it is the address of Slipway's gateway, and that the gateway is up");
+    }
+
+    Failure unreachable(Exception e) {
+        return Failure.unavailable("cannot reach Slipway at " + url + ": " + explain(e));
+    }
+
+    /** The JDK's client gives these no message. */
+    private static String explain(Throwable e) {
+        for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+            if (cause instanceof UnresolvedAddressException) {
+                return "its host name is unknown";
+            }
+        }
+        if (e instanceof HttpTimeoutException) {
+            return "it did not answer in time";
+        }
+        return e instanceof ConnectException ? "nothing accepts connections there" : Failure.causeOf(e);
+    }
+}

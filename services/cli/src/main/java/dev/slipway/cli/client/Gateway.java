@@ -1,0 +1,127 @@
+package dev.slipway.cli.client;
+
+import static dev.slipway.cli.client.Endpoint.encode;
+
+import dev.slipway.contracts.Json;
+import dev.slipway.contracts.api.AddClusterRequest;
+import dev.slipway.contracts.api.ClusterStatus;
+import dev.slipway.contracts.api.ControlRequest;
+import dev.slipway.contracts.api.Items;
+import dev.slipway.contracts.api.RolloutDetail;
+import dev.slipway.contracts.api.RolloutRequest;
+import dev.slipway.contracts.api.StartResult;
+import dev.slipway.contracts.api.UpdateClusterRequest;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.contracts.internal.PlannerCommand.Verb;
+import dev.slipway.contracts.rollout.Plan;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A method for each route. A cluster is given by name or id, and where it may be absent, that means all. */
+public final class Gateway {
+    private final Endpoint endpoint;
+    private final @Nullable String externalRef;
+
+    /** Every change that is asked for will carry {@code externalRef}. */
+    public Gateway(URI url, String token, @Nullable String externalRef) {
+        this.endpoint = new Endpoint(url, token);
+        this.externalRef = externalRef;
+    }
+
+    public List<Cluster> clusters(Selector selector) {
+        return list(
+                "clusters" + query("selector", selector.equals(Selector.EVERYTHING) ? null : selector.toString()),
+                Cluster.class);
+    }
+
+    public Cluster cluster(String cluster) {
+        return call("GET", "clusters/" + encode(cluster), null, Cluster.class);
+    }
+
+    public List<Node> nodes(String cluster) {
+        return list("clusters/" + encode(cluster) + "/nodes", Node.class);
+    }
+
+    public Cluster add(AddClusterRequest request) {
+        return call("POST", referenced("clusters"), request, Cluster.class);
+    }
+
+    public Cluster update(String cluster, UpdateClusterRequest request) {
+        return call("PATCH", referenced("clusters/" + encode(cluster)), request, Cluster.class);
+    }
+
+    public void remove(String cluster, boolean force) {
+        try {
+            endpoint.open("DELETE", referenced("clusters/" + encode(cluster) + "?force=" + force), null)
+                    .close();
+        } catch (IOException e) {
+            throw endpoint.unreachable(e);
+        }
+    }
+
+    public Plan plan(String cluster, RolloutSpec spec) {
+        return call("POST", "clusters/" + encode(cluster) + "/plans", new RolloutRequest(spec), Plan.class);
+    }
+
+    public StartResult start(String cluster, RolloutSpec spec) {
+        return call(
+                "POST",
+                referenced("clusters/" + encode(cluster) + "/rollouts"),
+                new RolloutRequest(spec),
+                StartResult.class);
+    }
+
+    /** Newest first. */
+    public List<Rollout> rollouts(@Nullable String cluster) {
+        return list("rollouts" + query("cluster", cluster), Rollout.class);
+    }
+
+    /** Oldest first, which is the order in which they run. */
+    public List<Rollout> unfinishedRollouts(@Nullable String cluster) {
+        return rollouts(cluster).reversed().stream()
+                .filter(rollout -> !rollout.state().isFinished())
+                .toList();
+    }
+
+    public RolloutDetail rollout(String id) {
+        return call("GET", "rollouts/" + encode(id), null, RolloutDetail.class);
+    }
+
+    public RolloutDetail control(String id, Verb verb, ControlRequest request) {
+        return call("POST", referenced("rollouts/" + encode(id) + "/" + verb.wireName()), request, RolloutDetail.class);
+    }
+
+    public List<ClusterStatus> status(@Nullable String cluster) {
+        return list("status" + query("cluster", cluster), ClusterStatus.class);
+    }
+
+    public Changes changes(@Nullable String cluster) {
+        return Changes.readFrom(endpoint.open("GET", "changes" + query("cluster", cluster), null));
+    }
+
+    private <T> T call(String method, String route, @Nullable Object body, Class<T> answer) {
+        return endpoint.call(method, route, body, json -> Json.MAPPER.readValue(json, answer));
+    }
+
+    private <T> List<T> list(String route, Class<T> item) {
+        var items = Json.MAPPER.getTypeFactory().constructParametricType(Items.class, item);
+        Items<T> answer = endpoint.call("GET", route, null, json -> Json.MAPPER.readValue(json, items));
+        return answer.items();
+    }
+
+    private String referenced(String route) {
+        return externalRef == null
+                ? route
+                : route + (route.contains("?") ? "&" : "?") + "externalRef=" + encode(externalRef);
+    }
+
+    private static String query(String name, @Nullable String value) {
+        return value == null ? "" : "?" + name + "=" + encode(value);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.slipway.cli.command;
+
+import dev.slipway.cli.exit.Failure;
+import dev.slipway.cli.terminal.Line;
+import dev.slipway.cli.terminal.Style;
+import dev.slipway.cli.view.Phrases;
+import dev.slipway.cli.view.RolloutView;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a cluster's unfinished rollouts mean for a new request.
+ *
+ * @param same the one with the same spec, which the request carries on
+ * @param others those that it would have to wait for. One that is being aborted is no obstacle
+ */
+record Backlog(@Nullable Rollout same, List<Rollout> others) {
+    static Backlog of(List<Rollout> unfinished, RolloutSpec spec) {
+        List<Rollout> wanted = unfinished.stream()
+                .filter(rollout -> rollout.state() != Rollout.State.ABORTING)
+                .toList();
+        return new Backlog(
+                wanted.stream()
+                        .filter(rollout -> rollout.spec().equals(spec))
+                        .findFirst()
+                        .orElse(null),
+                wanted.stream()
+                        .takeWhile(rollout -> !rollout.spec().equals(spec))
+                        .toList());
+    }
+
+    /** A one-shot run does not queue: it would first have to do work that its user has not asked for this time. */
+    void requireNoOther(UnaryOperator<String> command) {
+        if (!others.isEmpty()) {
+            Rollout other = others.getFirst();
+            throw Failure.badInput(other.clusterName() + " has an unfinished rollout with other flags: " + other.id()
+                            + ", to " + Phrases.target(other.spec()))
+                    .withRemedy("repeat the command that started it, or end it with: "
+                            + command.apply("rollout abort " + other.id()));
+        }
+    }
+
+    List<Line> notes() {
+        List<Line> notes = new ArrayList<>();
+        others.forEach(
+                other -> notes.add(Line.of("Ahead of it: ", Style.WARNING).plus(RolloutView.headline(other))));
+        if (same != null) {
+            notes.add(Line.of("Carries on: ", Style.BUSY).plus(RolloutView.headline(same)));
+            Reason cause = same.cause();
+            if (cause != null) {
+                notes.add(Line.of("It stopped because: " + cause.message(), Style.DIM)
+                        .indented());
+            }
+        }
+        return notes;
+    }
+}

@@ -1,0 +1,103 @@
+package dev.slipway.cli.command;
+
+import dev.slipway.cli.connection.Place;
+import dev.slipway.cli.exit.ExitCode;
+import dev.slipway.cli.exit.Failure;
+import dev.slipway.cli.folder.Claim;
+import dev.slipway.cli.folder.DataFolder;
+import dev.slipway.cli.host.Host;
+import dev.slipway.cli.host.Profile;
+import dev.slipway.cli.host.Sockets;
+import dev.slipway.cli.terminal.Line;
+import dev.slipway.cli.terminal.Shell;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "serve",
+        description = {
+            "Run an installation: every service and a Kafka broker in one process.",
+            "The API token is $SLIPWAY_API_TOKEN, and the key for stored credentials $SLIPWAY_ENCRYPTION_KEY. Either is otherwise made on the first start and kept in the data folder."
+        },
+        footer = "  slipway serve --port 8080 --data-dir /var/lib/slipway")
+public final class ServeCommand extends Subcommand {
+    private static final String KEY_VARIABLE = "SLIPWAY_ENCRYPTION_KEY";
+
+    @Option(
+            names = "--port",
+            paramLabel = "PORT",
+            description = "For the HTTP API; 0 takes any free one. Default: 8080.")
+    private Values.Port port = new Values.Port(8080);
+
+    @Option(
+            names = "--address",
+            paramLabel = "ADDRESS",
+            description = "Where the HTTP API listens. Default: 127.0.0.1.")
+    private String address = Profile.LOOPBACK;
+
+    @Option(names = "--data-dir", paramLabel = "DIR", description = "Default: $XDG_STATE_HOME/slipway/serve.")
+    private @Nullable Path dataDir;
+
+    @Option(
+            names = "--kafka-port",
+            paramLabel = "PORT",
+            description = "For the embedded broker, on loopback. Default: any free one.")
+    private Values.@Nullable Port kafkaPort;
+
+    @Option(
+            names = "--bootstrap-servers",
+            paramLabel = "HOST:PORT,...",
+            description = "Use this Kafka, and start no broker.")
+    private @Nullable String bootstrapServers;
+
+    @Override
+    public ExitCode run(Shell shell) {
+        if (bootstrapServers != null && kafkaPort != null) {
+            throw Failure.badInput("--kafka-port is for the embedded broker, which --bootstrap-servers replaces");
+        }
+        DataFolder folder = dataDir == null ? DataFolder.forServe(shell.environment()) : new DataFolder(dataDir);
+        Claim claim = folder.tryClaim().orElseThrow(() -> taken(folder));
+        Profile profile = profile(shell, claim);
+        try (Host host = shell.during("Starting Slipway on " + folder.path(), () -> Host.start(claim, profile))) {
+            shell.interruption().defer();
+            host.startWork(null);
+            Serving serving =
+                    Serving.of(host, shell.variable(Place.TOKEN_VARIABLE).isEmpty());
+            print(shell, serving, serving.lines());
+            shell.interruption().awaitRequest();
+            shell.err().print(Line.of("Stopping. Unfinished rollouts go on at the next start."));
+        }
+        return ExitCode.DONE;
+    }
+
+    private Profile profile(Shell shell, Claim claim) {
+        int brokerPort = kafkaPort == null ? 0 : kafkaPort.number();
+        if (brokerPort != 0 && brokerPort == port.number()) {
+            throw Failure.badInput("--port and --kafka-port are both " + brokerPort);
+        }
+        Sockets.requireFree(address, port.number(), "--port");
+        if (bootstrapServers == null) {
+            Sockets.requireFree(Profile.LOOPBACK, brokerPort, "--kafka-port");
+        } else {
+            Sockets.requireKafka(bootstrapServers);
+        }
+        return new Profile(
+                false,
+                address,
+                port.number(),
+                brokerPort,
+                bootstrapServers,
+                shell.variable(Place.TOKEN_VARIABLE).orElseGet(claim::apiToken),
+                shell.variable(KEY_VARIABLE).orElseGet(claim::encryptionKey));
+    }
+
+    private static Failure taken(DataFolder folder) {
+        String holder = folder.runningProcess()
+                .map(process -> "process " + process.pid() + ", at " + process.url())
+                .orElse("another process");
+        return Failure.badInput("the data folder " + folder.path() + " is in use by " + holder)
+                .withRemedy("stop that one, or name another folder with --data-dir");
+    }
+}

@@ -1,0 +1,47 @@
+package dev.slipway.cli.command;
+
+import dev.slipway.cli.connection.ClusterLease;
+import dev.slipway.cli.connection.Connection;
+import dev.slipway.cli.connection.Connector;
+import dev.slipway.cli.connection.Place;
+import dev.slipway.cli.exit.ExitCode;
+import dev.slipway.cli.terminal.Shell;
+import dev.slipway.cli.view.StatusView;
+import dev.slipway.contracts.api.ClusterStatus;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "status",
+        description = {
+            "Show what is moving or stuck, and why.",
+            "With a kubeconfig it also shows the cluster's Lease and its drain tokens, whoever wrote them. It resumes nothing."
+        },
+        footer = {"  slipway status --kubeconfig edge.yaml"})
+public final class StatusCommand extends Subcommand {
+    @Mixin
+    private ClusterFlags where = new ClusterFlags();
+
+    /** The result for programs. */
+    record Result(List<ClusterStatus> items, @Nullable ClusterLease lease) {}
+
+    @Override
+    public ExitCode run(Shell shell) {
+        Place place = Place.of(where.target(), Place.Need.RECORDS, shell);
+        List<ClusterStatus> statuses = List.of();
+        // With no records there is nothing to start the services for.
+        if (!(place instanceof Place.Folder folder) || folder.folder().isInUse()) {
+            try (Connection connection = new Connector(shell, where.target(), null).open(place)) {
+                statuses = connection.gateway().status(connection.cluster());
+            }
+        }
+        ClusterLease lease = place instanceof Place.Folder folder && folder.cluster() != null
+                ? folder.cluster().lease()
+                : null;
+        print(shell, new Result(statuses, lease), StatusView.of(statuses, lease, Instant.now()));
+        return ExitCode.DONE;
+    }
+}

@@ -1,0 +1,41 @@
+package dev.slipway.cli.command;
+
+import dev.slipway.cli.exit.ExitCode;
+import dev.slipway.cli.terminal.Format;
+import dev.slipway.cli.terminal.Line;
+import dev.slipway.cli.terminal.Screen;
+import dev.slipway.cli.terminal.Shell;
+import java.util.List;
+import picocli.CommandLine.Option;
+
+/** What every verb has: a way to run, and a choice of how its result is written. */
+public abstract class Subcommand {
+    enum Output {
+        TABLE,
+        JSON,
+        YAML
+    }
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FORMAT",
+            description = "table (the default), json or yaml.")
+    private Output output = Output.TABLE;
+
+    /** Returns how it ended, or throws a {@link Failure} with all that the user is to be told. */
+    public abstract ExitCode run(Shell shell);
+
+    /** Writes the result: {@code data} for programs, or else {@code lines} for people. */
+    final void print(Shell shell, Object data, List<Line> lines) {
+        switch (output) {
+            case TABLE -> shell.out().print(lines);
+            case JSON -> shell.out().write(Format.json(data));
+            case YAML -> shell.out().write(Format.yaml(data));
+        }
+    }
+
+    /** For lines that come before the result. Standard output holds only the one document when a program reads it. */
+    final Screen prose(Shell shell) {
+        return output == Output.TABLE ? shell.out() : shell.err();
+    }
+}

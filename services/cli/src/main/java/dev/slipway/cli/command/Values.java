@@ -1,0 +1,125 @@
+package dev.slipway.cli.command;
+
+import dev.slipway.cli.connection.Target;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.fleet.Concurrency;
+import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.rollout.Waiver;
+import java.math.BigDecimal;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import picocli.CommandLine;
+
+/** Reads the values of flags. Each refusal says what was expected. */
+public final class Values {
+    private static final Pattern DURATION_PART = Pattern.compile("(\\d{1,6}(?:\\.\\d{1,3})?)(ms|s|m|h)");
+    private static final Pattern DURATION = Pattern.compile("(?:" + DURATION_PART + "){1,4}");
+    private static final Pattern CHANNEL = Pattern.compile("stable|latest(-patch)?|testing|v?\\d+\\.\\d+|https?://.*");
+    private static final Pattern PORT = Pattern.compile("\\d{1,5}");
+
+    private Values() {}
+
+    /** A TCP port, where 0 stands for any free one. */
+    record Port(int number) {}
+
+    /** A check's name in {@code --waive}. */
+    record Check(ReasonCode code) {}
+
+    public static void register(CommandLine commands) {
+        register(commands, Version.class, Values::version);
+        register(commands, Duration.class, Values::duration);
+        register(commands, Concurrency.class, Concurrency::parse);
+        register(commands, Selector.class, Selector::parse);
+        register(commands, URI.class, Target::parseUrl);
+        register(commands, Path.class, text -> Path.of(notBlank(text)));
+        register(commands, Port.class, Values::port);
+        register(commands, Check.class, Values::check);
+        register(commands, Subcommand.Output.class, Values::output);
+    }
+
+    private static <T> void register(CommandLine commands, Class<T> type, Function<String, T> parser) {
+        commands.registerConverter(type, text -> {
+            try {
+                return parser.apply(text);
+            } catch (IllegalArgumentException e) {
+                throw new CommandLine.TypeConversionException(e.getMessage());
+            }
+        });
+    }
+
+    static Version version(String text) {
+        if (CHANNEL.matcher(text).matches()) {
+            throw refusal(
+                    text, "names a channel, and only an exact version will do, such as v1.33.7+rke2r3 or v1.33.7+k3s1");
+        }
+        return Version.parse(text);
+    }
+
+    /** As Go and kubectl write them. */
+    static Duration duration(String text) {
+        if (!text.equals("0") && !DURATION.matcher(text).matches()) {
+            throw refusal(text, "is not a duration: expected one like 90s, 10m or 1h30m");
+        }
+        return DURATION_PART
+                .matcher(text)
+                .results()
+                .map(part -> Duration.ofMillis(new BigDecimal(part.group(1))
+                        .multiply(BigDecimal.valueOf(millisIn(part.group(2))))
+                        .longValue()))
+                .reduce(Duration.ZERO, Duration::plus);
+    }
+
+    private static long millisIn(String unit) {
+        return switch (unit) {
+            case "h" -> Duration.ofHours(1).toMillis();
+            case "m" -> Duration.ofMinutes(1).toMillis();
+            case "s" -> Duration.ofSeconds(1).toMillis();
+            default -> 1;
+        };
+    }
+
+    private static Port port(String text) {
+        if (!PORT.matcher(text).matches() || Integer.parseInt(text) > 65_535) {
+            throw refusal(text, "is not a port: expected 1 to 65535, or 0 for any free one");
+        }
+        return new Port(Integer.parseInt(text));
+    }
+
+    private static Check check(String text) {
+        return Waiver.WAIVABLE.stream()
+                .filter(code -> code.wireName().equals(text))
+                .findFirst()
+                .map(Check::new)
+                .orElseThrow(() -> refusal(
+                        text,
+                        "cannot be waived; "
+                                + Words.list(Waiver.WAIVABLE.stream()
+                                        .map(ReasonCode::wireName)
+                                        .toList()) + " can"));
+    }
+
+    private static Subcommand.Output output(String text) {
+        return Arrays.stream(Subcommand.Output.values())
+                .filter(output -> output.name().equalsIgnoreCase(text))
+                .findFirst()
+                .orElseThrow(() -> refusal(text, "is not a format: expected table, json or yaml"));
+    }
+
+    /** An empty word is most often a shell variable that was never set. */
+    private static String notBlank(String text) {
+        if (text.isBlank()) {
+            throw new IllegalArgumentException("it is empty");
+        }
+        return text;
+    }
+
+    private static IllegalArgumentException refusal(String text, String complaint) {
+        return new IllegalArgumentException("'" + Words.excerpt(text, 80) + "' " + complaint);
+    }
+}

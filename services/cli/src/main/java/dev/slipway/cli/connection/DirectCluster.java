@@ -1,0 +1,115 @@
+package dev.slipway.cli.connection;
+
+import dev.slipway.cli.exit.Failure;
+import dev.slipway.cli.host.ServiceLog;
+import dev.slipway.contracts.token.Ledger;
+import dev.slipway.contracts.token.Mark;
+import dev.slipway.contracts.token.Step;
+import dev.slipway.platform.cluster.ClusterApi;
+import dev.slipway.platform.cluster.ClusterClients;
+import dev.slipway.platform.cluster.ClusterException;
+import dev.slipway.platform.kubeconfig.Kubeconfig;
+import dev.slipway.platform.kubeconfig.KubeconfigException;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.api.model.coordination.v1.LeaseSpec;
+import java.time.ZonedDateTime;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** The little that the command reads from a cluster itself, with no service running. It writes nothing. */
+public record DirectCluster(Kubeconfig kubeconfig, String id) {
+    private static final int MAX_NAME_LENGTH = 50;
+
+    /** Finds the context as kubectl would, and opens none of the files that it names. */
+    public static Kubeconfig find(Target target, Map<String, String> environment) {
+        return explained(() -> Kubeconfig.find(target.kubeconfig(), target.context(), environment));
+    }
+
+    /** The text to hand over. An installation reads no files and runs no plugins. */
+    public static String textFor(Place place, Kubeconfig kubeconfig) {
+        return explained(
+                () -> (place.isOneShot() ? kubeconfig : kubeconfig.flatten().requireSelfContained()).toJson());
+    }
+
+    /** Asks the cluster who it is, which also shows that it can be reached. */
+    static DirectCluster identify(Kubeconfig kubeconfig) {
+        return new DirectCluster(kubeconfig, ask(kubeconfig, ClusterApi::clusterId));
+    }
+
+    /** The context's name, as far as a cluster may have it. */
+    String suggestedName() {
+        String name = kubeconfig.contextName().replaceAll("[^A-Za-z0-9._-]+", "-");
+        // What tells long names apart, such as ARNs, is at their end.
+        name = name.substring(Math.max(0, name.length() - MAX_NAME_LENGTH)).replaceAll("^[._-]+|[._-]+$", "");
+        return name.isEmpty() ? "cluster" : name;
+    }
+
+    public ClusterLease lease() {
+        return ask(kubeconfig, this::lease);
+    }
+
+    private ClusterLease lease(ClusterApi api) {
+        Lease lease = api.read(
+                "get",
+                "leases",
+                client -> client.leases()
+                        .inNamespace(Ledger.LEASE_NAMESPACE)
+                        .withName(Ledger.LEASE_NAME)
+                        .get());
+        Optional<LeaseSpec> spec = Optional.ofNullable(lease).map(Lease::getSpec);
+        Optional<String> annotation = Optional.ofNullable(lease)
+                .map(found -> found.getMetadata().getAnnotations().get(Ledger.ANNOTATION));
+        Optional<Ledger> ledger = annotation.flatMap(Ledger::parse);
+        return new ClusterLease(
+                id,
+                kubeconfig.server(),
+                spec.map(LeaseSpec::getHolderIdentity)
+                        .filter(holder -> !holder.isEmpty())
+                        .orElse(null),
+                spec.map(LeaseSpec::getRenewTime).map(ZonedDateTime::toInstant).orElse(null),
+                annotation.isEmpty() || ledger.isPresent(),
+                ledger.map(Ledger::installation).orElse(null),
+                ledger.stream()
+                        .flatMap(found -> found.tokens().stream())
+                        .map(entry -> token(api, entry))
+                        .toList());
+    }
+
+    private static ClusterLease.OpenToken token(ClusterApi api, Ledger.Entry entry) {
+        Optional<Node> node = api.read(
+                "get",
+                "nodes",
+                client -> Optional.ofNullable(
+                        client.nodes().withName(entry.node()).get()));
+        Step step = node.map(found -> found.getMetadata().getAnnotations().get(Mark.ANNOTATION))
+                .map(Mark::parse)
+                .filter(mark -> mark.token().equals(entry.id()))
+                .map(Mark::step)
+                .orElse(null);
+        boolean cordoned =
+                node.map(Node::getSpec).map(spec -> spec.getUnschedulable()).orElse(false);
+        return new ClusterLease.OpenToken(entry.id(), entry.node(), entry.holder(), step, cordoned);
+    }
+
+    private static <T> T ask(Kubeconfig kubeconfig, Function<ClusterApi, T> question) {
+        ServiceLog.discard();
+        return explained(() -> {
+            try (var clients = new ClusterClients(true)) {
+                return question.apply(clients.connect(kubeconfig));
+            }
+        });
+    }
+
+    private static <T> T explained(Supplier<T> attempt) {
+        try {
+            return attempt.get();
+        } catch (KubeconfigException e) {
+            throw Failure.badInput(Failure.causeOf(e));
+        } catch (ClusterException e) {
+            throw Failure.of(e.reason());
+        }
+    }
+}

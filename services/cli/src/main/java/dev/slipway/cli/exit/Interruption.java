@@ -1,0 +1,44 @@
+package dev.slipway.cli.exit;
+
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Ctrl-C and SIGTERM. They end the process at once, which the data folder survives as it does any crash, until a command
+ * has something to put in order and {@link #defer}s them.
+ */
+public final class Interruption {
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private final CompletableFuture<Boolean> requested = new CompletableFuture<>();
+    private final CompletableFuture<ExitCode> ended = new CompletableFuture<>();
+    private volatile boolean deferred;
+
+    /** From now on a signal only asks the command to end. */
+    public void defer() {
+        deferred = true;
+    }
+
+    public boolean isRequested() {
+        return requested.isDone();
+    }
+
+    public void awaitRequest() {
+        requested.join();
+    }
+
+    public void commandEnded(ExitCode exitCode) {
+        ended.complete(exitCode);
+    }
+
+    /** The shutdown hook. It halts, because a JVM that a signal is stopping takes no other exit code. */
+    public void onShutdown() {
+        if (deferred) {
+            requested.complete(true);
+            ExitCode exitCode = ended.completeOnTimeout(ExitCode.UNFINISHED, PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                    .join();
+            Runtime.getRuntime().halt(exitCode.number());
+        }
+    }
+}

@@ -1,0 +1,151 @@
+package dev.slipway.cli.folder;
+
+import dev.slipway.cli.exit.Failure;
+import dev.slipway.contracts.Json;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tools.jackson.core.JacksonException;
+
+/** A data folder as any process may see it. Writing to it takes a {@link Claim}. */
+public record DataFolder(Path path) {
+    static final int FORMAT = 1;
+
+    /** The content of {@code slipway.json}. */
+    record Manifest(int format) {}
+
+    public DataFolder {
+        path = path.toAbsolutePath().normalize();
+    }
+
+    public static DataFolder forServe(Map<String, String> environment) {
+        return new DataFolder(stateHome(environment).resolve("serve"));
+    }
+
+    /** By the cluster's id, so that every kubeconfig that leads to it finds the same state. */
+    public static DataFolder forCluster(String clusterId, Map<String, String> environment) {
+        // The id is whatever the API server says it is, and must not be able to name another folder.
+        String name = clusterId.replaceAll("[^A-Za-z0-9-]", "_");
+        return new DataFolder(stateHome(environment).resolve("clusters").resolve(name));
+    }
+
+    /** Every folder that {@link #forCluster} has given and a command has used. */
+    public static List<DataFolder> ofAllClusters(Map<String, String> environment) {
+        try (Stream<Path> folders = Files.list(stateHome(environment).resolve("clusters"))) {
+            return folders.map(DataFolder::new).filter(DataFolder::isInUse).toList();
+        } catch (IOException e) {
+            return List.of();
+        }
+    }
+
+    private static Path stateHome(Map<String, String> environment) {
+        Path stated = Path.of(environment.getOrDefault("XDG_STATE_HOME", ""));
+        // The XDG specification has a relative path ignored.
+        if (stated.isAbsolute()) {
+            return stated.resolve("slipway");
+        }
+        String home = environment.getOrDefault("HOME", "");
+        return Path.of(home.isEmpty() ? System.getProperty("user.home") : home, ".local", "state", "slipway");
+    }
+
+    /** Whether Slipway has kept anything here. */
+    public boolean isInUse() {
+        return Files.exists(manifestFile());
+    }
+
+    /** Takes the folder for this process, and makes it if need be. Empty while another process has it. */
+    public Optional<Claim> tryClaim() {
+        try {
+            PrivateFiles.createFolder(path);
+            checkFormat();
+            FileChannel lock = PrivateFiles.open(path.resolve("lock"));
+            if (lock.tryLock() == null) {
+                lock.close();
+                return Optional.empty();
+            }
+            // A process that crashed has left its address behind.
+            Files.deleteIfExists(runningFile());
+            if (!isInUse()) {
+                PrivateFiles.write(manifestFile(), Json.MAPPER.writeValueAsString(new Manifest(FORMAT)));
+            }
+            return Optional.of(new Claim(this, lock));
+        } catch (IOException e) {
+            throw unusable(e);
+        }
+    }
+
+    /** What the folder's holder has announced. It means something only while {@link #tryClaim} comes back empty. */
+    public Optional<RunningProcess> runningProcess() {
+        return read(runningFile()).map(text -> parse(runningFile(), text, RunningProcess.class));
+    }
+
+    public Optional<String> apiToken() {
+        return read(apiTokenFile());
+    }
+
+    public Path apiTokenFile() {
+        return path.resolve("api-token");
+    }
+
+    public Path logFile() {
+        return logFolder().resolve("slipway.log");
+    }
+
+    Path logFolder() {
+        return path.resolve("logs");
+    }
+
+    Path kafkaFolder() {
+        return path.resolve("kafka");
+    }
+
+    Path runningFile() {
+        return path.resolve("running.json");
+    }
+
+    Optional<String> read(Path file) {
+        try {
+            return PrivateFiles.read(file);
+        } catch (IOException e) {
+            throw unusable(e);
+        }
+    }
+
+    Failure unusable(IOException cause) {
+        return Failure.badInput("cannot use the data folder " + path + ": " + PrivateFiles.explain(cause))
+                .withRemedy("name another with --data-dir");
+    }
+
+    private Path manifestFile() {
+        return path.resolve("slipway.json");
+    }
+
+    private void checkFormat() {
+        if (Files.exists(kafkaFolder()) && !isInUse()) {
+            throw Failure.badInput(path + " is not one of Slipway's data folders, and has a kafka folder of its own")
+                    .withRemedy("name a new or empty one with --data-dir");
+        }
+        int format = read(manifestFile())
+                .map(text -> parse(manifestFile(), text, Manifest.class).format())
+                .orElse(FORMAT);
+        if (format > FORMAT) {
+            throw Failure.badInput("the data folder " + path + " has format " + format
+                            + ", and this release reads format " + FORMAT)
+                    .withRemedy("use the later release of Slipway that wrote it");
+        }
+    }
+
+    private static <T> T parse(Path file, String text, Class<T> type) {
+        Failure damaged = Failure.badInput(file + " is damaged: it is not the JSON that Slipway writes there");
+        try {
+            return Optional.ofNullable(Json.MAPPER.readValue(text, type)).orElseThrow(() -> damaged);
+        } catch (JacksonException e) {
+            throw damaged;
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package dev.slipway.cli.host;
+
+import dev.slipway.cli.broker.EmbeddedBroker;
+import dev.slipway.cli.exit.Failure;
+import dev.slipway.cli.folder.Claim;
+import dev.slipway.cli.folder.DataFolder;
+import dev.slipway.cli.folder.RunningProcess;
+import dev.slipway.executor.ExecutorApplication;
+import dev.slipway.gateway.GatewayApplication;
+import dev.slipway.inventory.InventoryApplication;
+import dev.slipway.planner.PlannerApplication;
+import dev.slipway.platform.runner.Standby;
+import java.net.URI;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/** The same four applications that an installation runs apart, side by side around the embedded broker. */
+public final class Host implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Host.class);
+
+    /** In the order in which they stop: the executor lets go of the nodes before the planner gives the Lease up. */
+    private enum Service {
+        EXECUTOR,
+        PLANNER,
+        INVENTORY,
+        GATEWAY;
+
+        SpringApplicationBuilder builder() {
+            return switch (this) {
+                case EXECUTOR -> ExecutorApplication.builder().web(WebApplicationType.NONE);
+                case PLANNER -> PlannerApplication.builder().web(WebApplicationType.NONE);
+                case INVENTORY -> InventoryApplication.builder().web(WebApplicationType.NONE);
+                case GATEWAY -> GatewayApplication.builder();
+            };
+        }
+    }
+
+    private final Claim claim;
+    private final Profile profile;
+    private final Map<Service, ConfigurableApplicationContext> running = new ConcurrentHashMap<>();
+    private @Nullable EmbeddedBroker broker;
+
+    private Host(Claim claim, Profile profile) {
+        this.claim = claim;
+        this.profile = profile;
+    }
+
+    /** Returns once the gateway answers. The host keeps the claim until it is closed. */
+    public static Host start(Claim claim, Profile profile) {
+        ServiceLog.writeTo(claim.logFile());
+        Host host = new Host(claim, profile);
+        try {
+            host.startAll();
+            return host;
+        } catch (RuntimeException e) {
+            LOG.error("the services did not start", e);
+            host.close();
+            throw Failure.unavailable("the services did not start: " + Failure.causeOf(e))
+                    .withRemedy("their log is " + claim.folder().logFile());
+        }
+    }
+
+    private void startAll() {
+        if (profile.bootstrapServers() == null) {
+            broker = EmbeddedBroker.start(claim.kafkaFolder(), profile.kafkaPort());
+        }
+        try (ExecutorService sideBySide = Executors.newCachedThreadPool()) {
+            CompletableFuture.allOf(Arrays.stream(Service.values())
+                            .map(service -> CompletableFuture.runAsync(() -> startOne(service), sideBySide))
+                            .toArray(CompletableFuture<?>[]::new))
+                    .join();
+        }
+    }
+
+    private void startOne(Service service) {
+        running.put(
+                service,
+                service.builder()
+                        .registerShutdownHook(false)
+                        .properties(profile.defaults())
+                        .run(profile.arguments(bootstrapServers())));
+    }
+
+    public DataFolder folder() {
+        return claim.folder();
+    }
+
+    public String apiToken() {
+        return profile.apiToken();
+    }
+
+    public String bootstrapServers() {
+        return broker != null ? broker.bootstrapServers() : Objects.requireNonNull(profile.bootstrapServers());
+    }
+
+    /** Where this machine reaches the gateway. */
+    public URI url() {
+        var gateway = Objects.requireNonNull(running.get(Service.GATEWAY)).getEnvironment();
+        String address = Set.of("0.0.0.0", "::").contains(profile.address()) ? Profile.LOOPBACK : profile.address();
+        String host = address.contains(":") ? "[" + address + "]" : address;
+        return URI.create("http://" + host + ":" + gateway.getRequiredProperty("local.server.port"));
+    }
+
+    /** Lets the services write to clusters, and other commands attach. */
+    public void startWork(RunningProcess.@Nullable OneShot oneShot) {
+        running.values().forEach(service -> service.getBean(Standby.class).lift());
+        claim.announce(new RunningProcess(ProcessHandle.current().pid(), url(), oneShot));
+    }
+
+    /** After this no node changes hands, and the gateway still tells how things were left. */
+    public void stopWork() {
+        try {
+            claim.withdraw();
+        } finally {
+            stop(Service.EXECUTOR);
+            stop(Service.PLANNER);
+        }
+    }
+
+    @Override
+    public void close() {
+        try (claim) {
+            stopWork();
+            stop(Service.INVENTORY);
+            stop(Service.GATEWAY);
+            if (broker != null) {
+                broker.close();
+            }
+        }
+    }
+
+    private void stop(Service service) {
+        ConfigurableApplicationContext context = running.remove(service);
+        if (context != null) {
+            context.close();
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package dev.slipway.cli.host;
+
+import dev.slipway.cli.folder.Claim;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the services in this process are there for.
+ *
+ * @param oneShot they serve only the user who started them, and begin on standby
+ * @param port the gateway's; 0 takes any free one, as it does for {@code kafkaPort}
+ * @param bootstrapServers a Kafka to use in place of the embedded broker
+ */
+public record Profile(
+        boolean oneShot,
+        String address,
+        int port,
+        int kafkaPort,
+        @Nullable String bootstrapServers,
+        String apiToken,
+        String encryptionKey) {
+    public static final String LOOPBACK = "127.0.0.1";
+
+    public static Profile oneShot(Claim claim) {
+        return new Profile(true, LOOPBACK, 0, 0, null, claim.apiToken(), claim.encryptionKey());
+    }
+
+    public static Profile demo(Claim claim, int port) {
+        return new Profile(false, LOOPBACK, port, 0, null, claim.apiToken(), claim.encryptionKey());
+    }
+
+    /** Settings that the environment may override. */
+    Map<String, Object> defaults() {
+        // Partitions spread clusters over replicas, and the embedded broker's services have none.
+        return bootstrapServers == null ? Map.of("slipway.kafka.partitions", 1) : Map.of();
+    }
+
+    /** Settings that hold whatever the environment says, in the form of Spring Boot's arguments. */
+    String[] arguments(String kafka) {
+        Map<String, Object> settings = new LinkedHashMap<>();
+        settings.put("slipway.kafka.bootstrap-servers", kafka);
+        settings.put("slipway.api-token", apiToken);
+        settings.put("slipway.encryption-key", encryptionKey);
+        settings.put("slipway.standby", oneShot);
+        settings.put("server.address", address);
+        settings.put("server.port", port);
+        // A graceful end would wait for streams of changes, which have no end.
+        settings.put("server.shutdown", "immediate");
+        if (bootstrapServers == null) {
+            // The group then knows the next process for this one, and does not wait out a crashed member's session.
+            settings.put("slipway.kafka.properties.group.instance.id", "embedded");
+        }
+        if (oneShot) {
+            settings.put("slipway.trust-kubeconfigs", true);
+            settings.put("slipway.kafka.topic-prefix", "slipway");
+            // The working directory may hold anybody's gateway.properties.
+            settings.put("spring.config.location", "optional:classpath:/");
+        }
+        return settings.entrySet().stream()
+                .map(setting -> "--" + setting.getKey() + "=" + setting.getValue())
+                .toArray(String[]::new);
+    }
+
+    /** Leaves out the secrets. */
+    @Override
+    public String toString() {
+        return "Profile[" + address + ":" + port + "]";
+    }
+}

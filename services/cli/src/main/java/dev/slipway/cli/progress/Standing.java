@@ -1,0 +1,56 @@
+package dev.slipway.cli.progress;
+
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.api.RolloutDetail;
+import dev.slipway.contracts.token.Step;
+import dev.slipway.contracts.token.Token;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+
+/** Whether there is any point in following a rollout further. In the order of how much there is. */
+enum Standing {
+    /** Finished, or paused with no node in progress. Its last events may still be on their way, on another topic. */
+    AT_REST(Duration.ofMillis(300)),
+    /** Only unhealthy nodes are left out, and they wait for a person. The record may be stale, or the node about to return. */
+    STUCK(Duration.ofSeconds(10)),
+    MOVING(ChronoUnit.FOREVER.getDuration());
+
+    private final Duration patience;
+
+    Standing(Duration patience) {
+        this.patience = patience;
+    }
+
+    /** How long it has to hold before following ends. */
+    Duration patience() {
+        return patience;
+    }
+
+    static Standing of(RolloutDetail detail) {
+        return switch (detail.rollout().state()) {
+            case SUCCEEDED, ABORTED -> AT_REST;
+            case QUEUED, RUNNING -> MOVING;
+            case ABORTING -> detail.tokens().isEmpty() ? MOVING : ofNodesOut(detail);
+            case PAUSED -> ofNodesOut(detail);
+        };
+    }
+
+    private static Standing ofNodesOut(RolloutDetail detail) {
+        List<Token> tokens = detail.tokens();
+        // A rollout's record may arrive ahead of its tokens.
+        if (detail.rollout().progress().active() > tokens.size()
+                || !tokens.stream().allMatch(Standing::needsRepair)) {
+            return MOVING;
+        }
+        return tokens.isEmpty() ? AT_REST : STUCK;
+    }
+
+    private static boolean needsRepair(Token token) {
+        Wait waiting = token.waiting();
+        return token.step() == Step.CLOSING
+                && waiting != null
+                && waiting.reason().code() == ReasonCode.NODE_UNHEALTHY;
+    }
+}

@@ -1,0 +1,78 @@
+package dev.slipway.cli.terminal;
+
+import dev.slipway.cli.exit.Interruption;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a command knows of where it runs.
+ *
+ * @param out for results
+ * @param err for progress, warnings and questions
+ * @param keyboard absent when nobody is there to answer
+ */
+public record Shell(
+        Map<String, String> environment,
+        Screen out,
+        Screen err,
+        @Nullable BufferedReader keyboard,
+        Interruption interruption) {
+    public static Shell ofThisProcess() {
+        Map<String, String> environment = System.getenv();
+        return new Shell(
+                environment,
+                screen(System.out, Tty.abilitiesOf(1, environment)),
+                screen(System.err, Tty.abilitiesOf(2, environment)),
+                Tty.isTerminal(0) ? new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8)) : null,
+                new Interruption());
+    }
+
+    /** A blank variable counts as unset. */
+    public Optional<String> variable(String name) {
+        return Optional.ofNullable(environment.get(name)).map(String::strip).filter(value -> !value.isEmpty());
+    }
+
+    public boolean canAsk() {
+        return keyboard != null;
+    }
+
+    /** Anything but a yes is a no. */
+    public boolean confirms(String question) {
+        if (keyboard == null) {
+            return false;
+        }
+        err.write("\n" + Line.of(question).text() + " [y/N] ");
+        try {
+            String answer = keyboard.readLine();
+            return answer != null && Set.of("y", "yes").contains(answer.strip().toLowerCase(Locale.ROOT));
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    /** Says what takes the time: with a spinner on a terminal, and once in a pipe. */
+    public <T> T during(String activity, Supplier<T> work) {
+        if (!err.abilities().live()) {
+            err.print(Line.of(activity));
+            return work.get();
+        }
+        try (Spinner spinner = new Spinner(err, activity)) {
+            spinner.start();
+            return work.get();
+        }
+    }
+
+    private static Screen screen(OutputStream stream, Screen.Abilities abilities) {
+        return new Screen(new PrintWriter(stream, false, StandardCharsets.UTF_8), abilities);
+    }
+}

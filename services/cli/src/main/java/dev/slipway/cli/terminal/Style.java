@@ -1,0 +1,22 @@
+package dev.slipway.cli.terminal;
+
+/** What a piece of text means; a terminal shows that as colour. */
+public enum Style {
+    PLAIN(""),
+    BOLD("1"),
+    DIM("2"),
+    BAD("31"),
+    GOOD("32"),
+    WARNING("33"),
+    BUSY("36");
+
+    private final String code;
+
+    Style(String code) {
+        this.code = code;
+    }
+
+    String paint(String text) {
+        return this == PLAIN || text.isBlank() ? text : "\u001b[" + code + "m" + text + "\u001b[0m";
+    }
+}

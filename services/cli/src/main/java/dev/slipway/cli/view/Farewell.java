@@ -1,0 +1,92 @@
+package dev.slipway.cli.view;
+
+import dev.slipway.cli.connection.Target;
+import dev.slipway.cli.terminal.Line;
+import dev.slipway.cli.terminal.Style;
+import dev.slipway.cli.terminal.Table;
+import dev.slipway.contracts.api.RolloutDetail;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutNode;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** The last lines of a command that followed a rollout. */
+public final class Farewell {
+    private Farewell() {}
+
+    /** How far it has come, in one sentence. */
+    public static Line result(Rollout rollout) {
+        String tally = Phrases.tally(rollout.progress());
+        Instant started = rollout.startedAt();
+        Instant finished = rollout.finishedAt();
+        if (rollout.state() == Rollout.State.SUCCEEDED && started != null && finished != null) {
+            return Line.of("Upgraded " + rollout.clusterName() + " to " + Phrases.target(rollout.spec()), Style.GOOD)
+                    .plus(": " + tally + " in " + Phrases.elapsed(started, finished) + ".");
+        }
+        String state = switch (rollout.state()) {
+            case QUEUED, PAUSED, ABORTING -> "is " + rollout.state().wireName();
+            case RUNNING -> "is unfinished";
+            case ABORTED -> "was aborted";
+            case SUCCEEDED -> "has finished";
+        };
+        return Line.of(
+                        "The upgrade of " + rollout.clusterName() + " to " + Phrases.target(rollout.spec()) + " "
+                                + state,
+                        Style.WARNING)
+                .plus(" (" + rollout.id() + "): " + tally + ".");
+    }
+
+    /**
+     * Why it has not succeeded, which nodes are still out, and how to go on.
+     *
+     * @param driven whether something goes on moving its nodes after this command
+     * @param command makes a whole command line of the words after {@code slipway}
+     */
+    public static List<Line> unfinished(
+            RolloutDetail detail, boolean driven, UnaryOperator<String> command, Instant now) {
+        List<Line> lines = new ArrayList<>(RolloutView.causes(detail.rollout(), detail.nodes()));
+        if (detail.tokens().isEmpty()) {
+            lines.add(Line.of("No node is out of service."));
+        } else {
+            lines.add(Line.of("Still out of service:", Style.WARNING));
+            lines.addAll(RolloutView.tokens(detail.tokens(), now));
+        }
+        lines.addAll(waysOn(detail, driven, command));
+        return lines;
+    }
+
+    private static List<Line> waysOn(RolloutDetail detail, boolean driven, UnaryOperator<String> command) {
+        Rollout rollout = detail.rollout();
+        String id = " " + rollout.id();
+        Optional<RolloutNode> failed = detail.nodes().stream()
+                .filter(node -> node.state() == RolloutNode.State.FAILED)
+                .findFirst();
+        Map<String, String> ways = new LinkedHashMap<>();
+        if (rollout.state().isFinished()) {
+            return List.of();
+        } else if (driven && rollout.state() != Rollout.State.PAUSED) {
+            ways.put("It goes on. To watch it:", "rollout watch" + id);
+        } else if (rollout.state() == Rollout.State.ABORTING) {
+            ways.put("To bring them back:", "rollout abort" + id);
+        } else if (failed.isPresent()) {
+            ways.put("To try again:", "rollout retry" + id);
+            ways.put(
+                    "To go on without it:",
+                    "rollout skip" + id + " --node "
+                            + Target.quoted(failed.get().name()));
+        } else {
+            ways.put("To carry on:", "rollout resume" + id);
+        }
+        if (rollout.state() != Rollout.State.ABORTING) {
+            ways.put("To give up:", "rollout abort" + id);
+        }
+        Table table = new Table();
+        ways.forEach((purpose, words) -> table.row(purpose, Line.of(command.apply(words), Style.BOLD)));
+        return table.lines();
+    }
+}

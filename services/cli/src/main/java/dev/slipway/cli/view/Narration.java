@@ -1,0 +1,70 @@
+package dev.slipway.cli.view;
+
+import dev.slipway.cli.terminal.Line;
+import dev.slipway.cli.terminal.Style;
+import dev.slipway.contracts.event.Event;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * Events as lines.
+ *
+ * @param namesClusters whether more than one cluster is being told of
+ */
+public record Narration(boolean namesClusters, ZoneId zone) {
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT);
+
+    /** For a pipe: every change. */
+    public Optional<Line> logged(Event event) {
+        Optional<String> text = switch (event) {
+            case Event.Answer answer -> Optional.empty();
+            case Event.WaitEnded ended -> Optional.empty();
+            case Event.WaitStarted wait -> Optional.of(waiter(wait) + " " + wait.message());
+            default -> Optional.of(event.message());
+        };
+        return text.map(words -> stamp(event).plus(words));
+    }
+
+    /** For a terminal, where the {@link Board} shows the steps: what is worth keeping once it has passed. */
+    public List<Line> milestone(Event event) {
+        return switch (event) {
+            case Event.NodeDone done -> marked(event, "✓", Style.GOOD);
+            case Event.NodeFailed failed -> marked(event, "✗", Style.BAD);
+            case Event.ClusterDisconnected lost -> marked(event, "!", Style.WARNING);
+            case Event.NodeSkipped skipped -> marked(event, "!", Style.WARNING);
+            case Event.NodeGone gone -> marked(event, "!", Style.WARNING);
+            case Event.TokenInherited inherited -> marked(event, "!", Style.WARNING);
+            case Event.RestoreDetected restored -> marked(event, "!", Style.WARNING);
+            case Event.RolloutAborting aborting -> marked(event, "!", Style.WARNING);
+            case Event.ClusterConnected back -> marked(event, "·", Style.DIM);
+            case Event.NodeJoined joined -> marked(event, "·", Style.DIM);
+            case Event.NodeRetried retried -> marked(event, "·", Style.DIM);
+            case Event.RolloutResumed resumed -> marked(event, "·", Style.DIM);
+            case Event.RolloutPaused paused ->
+                List.of(stamp(event).plus("!", Style.WARNING).plus(" paused: no further node starts"));
+            default -> List.of();
+        };
+    }
+
+    /** A wait in full, as the board has room for only one line of it. */
+    public List<Line> lastingWait(Event.WaitStarted wait) {
+        return Phrases.explained(stamp(wait).plus("!", Style.WARNING).plus(" " + waiter(wait)), wait.reason());
+    }
+
+    private List<Line> marked(Event event, String mark, Style style) {
+        return List.of(stamp(event).plus(mark, style).plus(" " + event.message()));
+    }
+
+    private static String waiter(Event.WaitStarted wait) {
+        return wait.about().node() == null ? "waiting:" : wait.about().node() + " waits:";
+    }
+
+    private Line stamp(Event event) {
+        String time = TIME.format(LocalTime.ofInstant(event.about().at(), zone));
+        return Line.of(time + " " + (namesClusters ? event.about().clusterName() + " " : ""), Style.DIM);
+    }
+}

@@ -1,0 +1,100 @@
+package dev.slipway.cli.view;
+
+import dev.slipway.cli.terminal.Line;
+import dev.slipway.cli.terminal.Style;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.fleet.Role;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.contracts.token.Step;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The words and cells that several views share. */
+public final class Phrases {
+    static final String NONE = "-";
+
+    private Phrases() {}
+
+    /** To two units at most: {@code 45s}, {@code 3m05s}, {@code 2h10m}, {@code 3d4h}. */
+    public static String elapsed(Instant from, Instant to) {
+        Duration time = to.isBefore(from) ? Duration.ZERO : Duration.between(from, to);
+        if (time.toDays() > 0) {
+            return time.toDays() + "d" + time.toHoursPart() + "h";
+        }
+        if (time.toHours() > 0) {
+            return String.format(Locale.ROOT, "%dh%02dm", time.toHours(), time.toMinutesPart());
+        }
+        return time.toMinutes() > 0
+                ? String.format(Locale.ROOT, "%dm%02ds", time.toMinutes(), time.toSecondsPart())
+                : time.toSeconds() + "s";
+    }
+
+    static String ago(Instant then, Instant now) {
+        return elapsed(then, now) + " ago";
+    }
+
+    static String roles(List<Role> roles) {
+        return roles.isEmpty() ? "worker" : roles.stream().map(Role::wireName).collect(Collectors.joining(","));
+    }
+
+    static String orNone(@Nullable Object value) {
+        return value == null ? NONE : value.toString();
+    }
+
+    public static Version target(RolloutSpec spec) {
+        return switch (spec.action()) {
+            case Action.Upgrade upgrade -> upgrade.version();
+        };
+    }
+
+    static String tally(Rollout.Progress progress) {
+        return progress.done() + " of " + Words.count(progress.total(), "node") + " done"
+                + (progress.failed() == 0 ? "" : ", " + progress.failed() + " failed")
+                + (progress.skipped() == 0 ? "" : ", " + progress.skipped() + " skipped");
+    }
+
+    static Line state(Rollout.State state) {
+        return Line.of(
+                state.wireName(),
+                switch (state) {
+                    case QUEUED -> Style.DIM;
+                    case RUNNING -> Style.BUSY;
+                    case PAUSED, ABORTING -> Style.WARNING;
+                    case ABORTED -> Style.BAD;
+                    case SUCCEEDED -> Style.GOOD;
+                });
+    }
+
+    static String step(Step step) {
+        return switch (step) {
+            case CORDON -> "cordoning";
+            case DRAIN -> "draining";
+            case ACT -> "upgrading";
+            case VERIFY -> "verifying";
+            case CLOSING, CLOSED -> "returning";
+            case UNKNOWN -> "unknown";
+        };
+    }
+
+    static String message(@Nullable Wait wait) {
+        return wait == null ? "" : wait.reason().message();
+    }
+
+    /** The cause after a label, and under it what to do. */
+    static List<Line> explained(Line label, Reason reason) {
+        Line cause = label.plus(" " + reason.message());
+        String remedy = reason.remedy();
+        return remedy == null
+                ? List.of(cause)
+                : List.of(cause, Line.of(" ".repeat(label.width() + 1)).plus(remedy, Style.DIM));
+    }
+}

@@ -1,0 +1,107 @@
+package dev.slipway.cli.view;
+
+import dev.slipway.cli.terminal.Line;
+import dev.slipway.cli.terminal.Style;
+import dev.slipway.cli.terminal.Table;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.rollout.Finding;
+import dev.slipway.contracts.rollout.Plan;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What an upgrade would do. */
+public final class PlanView {
+    /** Enough to see the order; {@code -o json} has them all. */
+    private static final int MAX_ROWS = 40;
+
+    private PlanView() {}
+
+    public static List<Line> of(String cluster, RolloutSpec spec, Plan plan) {
+        List<Line> lines = new ArrayList<>();
+        if (!plan.nodes().isEmpty()) {
+            lines.add(Line.of("Upgrade " + cluster + " to " + Phrases.target(spec), Style.BOLD));
+            lines.add(Line.EMPTY);
+            lines.addAll(nodes(plan));
+            lines.add(Line.EMPTY);
+            lines.addAll(terms(spec, plan));
+        }
+        if (!plan.inherited().isEmpty()) {
+            lines.add(Line.of("Note:", Style.WARNING)
+                    .plus(" an earlier run left " + Words.list(plan.inherited())
+                            + " out of service, to be brought back first"));
+        }
+        for (Plan.LeftOut leftOut : plan.leftOut()) {
+            lines.add(Line.of("Left out:", Style.WARNING)
+                    .plus(" " + leftOut.name() + ": " + leftOut.reason().message()));
+        }
+        for (Finding finding : plan.findings()) {
+            // The refusal itself is the command's last word, and is not said twice.
+            if (!plan.refusal().equals(Optional.of(finding.reason()))) {
+                lines.addAll(Phrases.explained(label(finding), finding.reason()));
+            }
+        }
+        return lines;
+    }
+
+    private static List<Line> nodes(Plan plan) {
+        boolean zoned = plan.nodes().stream().anyMatch(node -> node.zone() != null);
+        Table table = new Table("NODE", "ROLES", zoned ? "ZONE" : "", "VERSION NOW");
+        plan.nodes().stream()
+                .limit(MAX_ROWS)
+                .forEach(node -> table.row(
+                        node.name(),
+                        Phrases.roles(node.roles()),
+                        zoned ? Phrases.orNone(node.zone()) : "",
+                        node.version()));
+        List<Line> lines = new ArrayList<>(table.indentedLines());
+        if (plan.nodes().size() > MAX_ROWS) {
+            lines.add(Line.of("and " + (plan.nodes().size() - MAX_ROWS) + " more; -o json lists them all", Style.DIM)
+                    .indented());
+        }
+        return lines;
+    }
+
+    private static List<Line> terms(RolloutSpec spec, Plan plan) {
+        Table table = new Table();
+        table.row(Line.of("Order", Style.DIM), order(plan));
+        table.row(
+                Line.of("Drain", Style.DIM),
+                spec.drain().enabled()
+                        ? "up to " + Words.duration(spec.drain().timeout()) + " a node"
+                        : "none: pods stay where they are");
+        table.row(Line.of("Image", Style.DIM), Phrases.orNone(plan.image()));
+        if (plan.upToDate() > 0) {
+            table.row(Line.of("Up to date", Style.DIM), Words.count(plan.upToDate(), "node"));
+        }
+        return table.indentedLines();
+    }
+
+    private static String order(Plan plan) {
+        long workers =
+                plan.nodes().stream().filter(node -> node.roles().isEmpty()).count();
+        long servers = plan.nodes().size() - workers;
+        return Stream.of(stage(servers, "server", 1), stage(workers, "worker", plan.workerLimit()))
+                .filter(stage -> !stage.isEmpty())
+                .collect(Collectors.joining(", then "));
+    }
+
+    private static String stage(long count, String noun, int limit) {
+        if (count < 2) {
+            return count == 0 ? "" : Words.count(count, noun);
+        }
+        return Words.count(count, noun) + (limit == 1 ? " one" : " up to " + limit) + " at a time";
+    }
+
+    private static Line label(Finding finding) {
+        String check = " (" + finding.reason().code().wireName() + "):";
+        return switch (finding.severity()) {
+            case BLOCKER -> Line.of("Blocker" + check, Style.BAD);
+            case WAIVED -> Line.of("Waived" + check, Style.WARNING);
+            case WARNING -> Line.of("Warning:", Style.WARNING);
+        };
+    }
+}

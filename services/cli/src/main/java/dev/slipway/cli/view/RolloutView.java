@@ -1,0 +1,160 @@
+package dev.slipway.cli.view;
+
+import dev.slipway.cli.terminal.Line;
+import dev.slipway.cli.terminal.Style;
+import dev.slipway.cli.terminal.Table;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.api.RolloutDetail;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.token.Token;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Rollouts, and the parts of one that explain where it stands. */
+public final class RolloutView {
+    private RolloutView() {}
+
+    public static List<Line> list(List<Rollout> rollouts, Instant now) {
+        if (rollouts.isEmpty()) {
+            return List.of(Line.of("No rollouts."));
+        }
+        Table table = new Table("ID", "CLUSTER", "TARGET", "STATE", "DONE", "AGE");
+        for (Rollout rollout : rollouts) {
+            table.row(
+                    rollout.id(),
+                    rollout.clusterName(),
+                    Phrases.target(rollout.spec()),
+                    Phrases.state(rollout.state()),
+                    rollout.progress().done() + "/" + rollout.progress().total(),
+                    Phrases.elapsed(rollout.createdAt(), now));
+        }
+        return table.lines();
+    }
+
+    public static List<Line> show(RolloutDetail detail, Instant now) {
+        Rollout rollout = detail.rollout();
+        String reference = rollout.requester().externalRef();
+        List<Line> lines = new ArrayList<>();
+        lines.add(headline(rollout));
+        lines.add(Line.of(
+                "Asked for by " + rollout.requester().name() + (reference == null ? "" : " (" + reference + ")") + " "
+                        + Phrases.ago(rollout.createdAt(), now),
+                Style.DIM));
+        if (!detail.nodes().isEmpty()) {
+            lines.add(Line.EMPTY);
+            lines.addAll(nodes(detail, now));
+        }
+        List<Line> causes = causes(rollout, detail.nodes());
+        if (!causes.isEmpty()) {
+            lines.add(Line.EMPTY);
+            lines.addAll(causes);
+        }
+        return lines;
+    }
+
+    /** {@code r-1a2b  edge to v1.33.7+rke2r3  running  3 of 8 nodes done}. */
+    public static Line headline(Rollout rollout) {
+        return Line.of(rollout.id(), Style.BOLD)
+                .plus("  " + rollout.clusterName() + " to " + Phrases.target(rollout.spec()) + "  ")
+                .plus(Phrases.state(rollout.state()))
+                .plus(rollout.startedAt() == null ? "" : "  " + Phrases.tally(rollout.progress()));
+    }
+
+    /** Its headline, its wait, and the nodes that are out. */
+    public static List<Line> underWay(RolloutDetail detail, Instant now) {
+        List<Line> lines = new ArrayList<>(List.of(headline(detail.rollout())));
+        Wait waiting = detail.rollout().waiting();
+        if (waiting != null && waiting.reason().code() != ReasonCode.STANDBY) {
+            lines.add(Line.of("waiting: " + waiting.reason().message()).indented());
+        }
+        lines.addAll(tokens(detail.tokens(), now));
+        return lines;
+    }
+
+    /** Why it does not move: its failed nodes with their last words, its pause or abort, and its wait. */
+    static List<Line> causes(Rollout rollout, List<RolloutNode> nodes) {
+        List<Line> lines = new ArrayList<>();
+        List<Reason> told = new ArrayList<>();
+        for (RolloutNode node : nodes) {
+            Reason cause = node.cause();
+            if (node.state() == RolloutNode.State.FAILED && cause != null) {
+                lines.addAll(Phrases.explained(Line.of(node.name() + " failed:", Style.BAD), cause));
+                node.log().forEach(line -> lines.add(Line.of("  | ", Style.DIM).plus(line)));
+                told.add(cause);
+            }
+        }
+        Reason cause = rollout.cause();
+        if (cause != null && !told.contains(cause)) {
+            lines.addAll(Phrases.explained(Line.of("Cause:", Style.WARNING), cause));
+        }
+        Wait waiting = rollout.waiting();
+        if (waiting != null) {
+            lines.addAll(Phrases.explained(Line.of("Waiting:", Style.WARNING), waiting.reason()));
+        }
+        return lines;
+    }
+
+    /** A row for each node that is out, and under it what would end its wait. */
+    static List<Line> tokens(List<Token> tokens, Instant now) {
+        Table table = new Table();
+        for (Token token : tokens) {
+            Wait waiting = token.waiting();
+            table.row(
+                    token.node(),
+                    Line.of(Phrases.step(token.step()), Style.BUSY),
+                    Phrases.elapsed(token.grantedAt(), now),
+                    Phrases.message(waiting));
+            if (waiting != null && waiting.reason().remedy() != null) {
+                table.row("", "", "", Line.of(waiting.reason().remedy(), Style.DIM));
+            }
+        }
+        return table.indentedLines();
+    }
+
+    private static List<Line> nodes(RolloutDetail detail, Instant now) {
+        Map<String, Token> tokens = new HashMap<>();
+        detail.tokens().forEach(token -> tokens.put(token.node(), token));
+        Table table = new Table("NODE", "ROLES", "FROM", "STATE", "TIME", "");
+        for (RolloutNode node : detail.nodes()) {
+            Token token = tokens.get(node.name());
+            Instant started = node.startedAt();
+            table.row(
+                    node.name(),
+                    Phrases.roles(node.roles()),
+                    node.fromVersion(),
+                    state(node, token),
+                    started == null
+                            ? Phrases.NONE
+                            : Phrases.elapsed(started, Objects.requireNonNullElse(node.finishedAt(), now)),
+                    note(node, token));
+        }
+        return table.indentedLines();
+    }
+
+    private static Line state(RolloutNode node, @Nullable Token token) {
+        String name = node.state().wireName();
+        return switch (node.state()) {
+            case PENDING, GONE -> Line.of(name, Style.DIM);
+            case ACTIVE -> Line.of(token == null ? name : Phrases.step(token.step()), Style.BUSY);
+            case DONE -> Line.of(name, Style.GOOD);
+            case FAILED -> Line.of(token == null ? name : name + ", still out", Style.BAD);
+            case SKIPPED -> Line.of(token == null ? name : name + ", still out", Style.WARNING);
+        };
+    }
+
+    private static String note(RolloutNode node, @Nullable Token token) {
+        if (token != null) {
+            return Phrases.message(token.waiting());
+        }
+        Reason cause = node.cause();
+        return node.state() == RolloutNode.State.SKIPPED && cause != null ? cause.message() : "";
+    }
+}

@@ -1,0 +1,96 @@
+package dev.slipway.cli.view;
+
+import dev.slipway.cli.connection.ClusterLease;
+import dev.slipway.cli.terminal.Line;
+import dev.slipway.cli.terminal.Style;
+import dev.slipway.cli.terminal.Table;
+import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.api.ClusterStatus;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.token.Ledger;
+import dev.slipway.contracts.token.Step;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What is moving or stuck, and why. */
+public final class StatusView {
+    private StatusView() {}
+
+    public static List<Line> of(List<ClusterStatus> statuses, @Nullable ClusterLease lease, Instant now) {
+        List<Line> lines = new ArrayList<>();
+        statuses.forEach(status -> lines.addAll(cluster(status, now)));
+        if (lease != null) {
+            lines.addAll(lease(lease, now));
+        }
+        return lines.isEmpty() ? List.of(Line.of("No clusters.")) : lines;
+    }
+
+    private static List<Line> cluster(ClusterStatus status, Instant now) {
+        List<Line> details = new ArrayList<>();
+        Wait problem = status.cluster().problem();
+        if (problem != null) {
+            details.addAll(Phrases.explained(
+                    Line.of("Disconnected for " + Phrases.elapsed(problem.since(), now) + ":", Style.BAD),
+                    problem.reason()));
+        }
+        for (Rollout rollout : status.rollouts()) {
+            details.add(RolloutView.headline(rollout));
+            List<RolloutNode> failed = status.failed().stream()
+                    .filter(node -> node.rolloutId().equals(rollout.id()))
+                    .toList();
+            RolloutView.causes(rollout, failed).forEach(line -> details.add(line.indented()));
+        }
+        if (!status.tokens().isEmpty()) {
+            details.add(Line.of("Out of service:"));
+            details.addAll(RolloutView.tokens(status.tokens(), now));
+        }
+        if (!status.unavailable().isEmpty()) {
+            Table table = new Table();
+            status.unavailable().forEach(node -> table.row(node.name(), ClusterView.state(node)));
+            details.add(Line.of("Unavailable, with no drain token:"));
+            details.addAll(table.indentedLines());
+        }
+        ClusterStatus.HeldLease lease = status.lease();
+        if (lease != null) {
+            details.add(Line.of(
+                    "Lease taken by " + lease.holder() + " " + Phrases.ago(lease.acquiredAt(), now), Style.DIM));
+        }
+        Line title = Line.of(status.cluster().name(), Style.BOLD)
+                .plus("  " + ClusterView.summary(status.cluster()))
+                .plus(details.isEmpty() ? "  nothing is moving or stuck" : "", Style.DIM);
+        return Stream.concat(Stream.of(title), details.stream().map(Line::indented))
+                .toList();
+    }
+
+    private static List<Line> lease(ClusterLease lease, Instant now) {
+        Instant renewed = lease.renewedAt();
+        String holder = lease.holder() == null
+                ? "not held"
+                : "held by " + lease.holder() + (renewed == null ? "" : ", renewed " + Phrases.ago(renewed, now));
+        Line title = Line.of("Lease " + Ledger.LEASE.path(), Style.BOLD).plus(" on " + lease.server() + ": " + holder);
+        if (!lease.readable()) {
+            return List.of(
+                    title,
+                    Line.of("Its ledger is damaged, or was written by a later release", Style.BAD)
+                            .indented());
+        }
+        if (lease.tokens().isEmpty()) {
+            return List.of(title, Line.of("No drain tokens are open").indented());
+        }
+        Table table = new Table("NODE", "STEP", "CORDONED", "TOKEN", "ROLLOUT");
+        for (ClusterLease.OpenToken token : lease.tokens()) {
+            Step step = token.step();
+            table.row(
+                    token.node(),
+                    step == null ? "not begun" : Phrases.step(step),
+                    token.cordoned() ? "yes" : "no",
+                    token.id(),
+                    token.holder());
+        }
+        return Stream.concat(Stream.of(title), table.indentedLines().stream()).toList();
+    }
+}

@@ -1,0 +1,155 @@
+package dev.slipway.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import picocli.CommandLine;
+
+class ArgumentsTest {
+    private static final String UPGRADE = "upgrade --yes --to v1.33.7+rke2r3 ";
+
+    @TempDir
+    private Path home;
+
+    static Stream<CommandLine> everyCommand() {
+        return withSubcommands(Slipway.commands());
+    }
+
+    private static Stream<CommandLine> withSubcommands(CommandLine command) {
+        return Stream.concat(
+                Stream.of(command), command.getSubcommands().values().stream().flatMap(ArgumentsTest::withSubcommands));
+    }
+
+    @ParameterizedTest
+    @MethodSource("everyCommand")
+    void everyHelpHasExamplesThatParse(CommandLine command) {
+        Run help = run((command.getCommandSpec().qualifiedName() + " --help").substring("slipway ".length()));
+
+        assertThat(help.exitCode()).isZero();
+        List<String> examples = help.out().split("For example:\n")[1].lines().toList();
+        assertThat(examples).isNotEmpty().allSatisfy(example -> {
+            String[] words = example.strip().replaceAll("'.*'", "words").split(" ");
+            assertThat(Slipway.commands()
+                            .parseArgs(Arrays.copyOfRange(words, 1, words.length))
+                            .errors())
+                    .isEmpty();
+        });
+    }
+
+    @Test
+    void noVerbIsBadInputAndShowsTheVerbs() {
+        Run run = run("rollout");
+
+        assertThat(run.exitCode()).isEqualTo(2);
+        assertThat(run.err()).contains("pause", "resume", "abort");
+    }
+
+    @Test
+    void tellsItsVersion() {
+        assertThat(run("--version").out()).startsWith("slipway ");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "upgrade --yes | --to",
+                "upgrade --yes --to banana | 'banana' is not a version",
+                "upgrade --yes --to stable | only an exact version",
+                "upgrade --yes --to latest-patch | only an exact version",
+                "upgrade --to v1.33.7+rke2r3 | give --yes",
+                UPGRADE + "--worker-concurrency 0 | at least 1, not 0",
+                UPGRADE + "--worker-concurrency -3 | at least 1, not -3",
+                UPGRADE + "--worker-concurrency 101% | from 1% to 100%",
+                UPGRADE + "--drain-timeout 10 | '10' is not a duration",
+                UPGRADE + "--drain-timeout 0s | the drain timeout must be from 1s",
+                UPGRADE + "--node-timeout 999999h | the node timeout must be from",
+                UPGRADE + "--selector a=b=c | is not a label selector",
+                UPGRADE + "--image UPPER | is not an image repository",
+                UPGRADE + "--waive downgrade --reason why | 'downgrade' cannot be waived",
+                UPGRADE + "--waive skipped-minor | --waive and --reason go together",
+                UPGRADE + "--kubeconfig missing.yaml | missing.yaml",
+                UPGRADE + "--cluster edge | would be a cluster of an installation",
+                UPGRADE + "--dryrun | did you mean --dry-run?",
+                UPGRADE + "-o xml | 'xml' is not a format",
+                UPGRADE + "--url http://127.0.0.1:1 --kubeconfig edge.yaml | are for one-shot runs",
+                "upgarde | did you mean upgrade?",
+                "--url http://127.0.0.1:1 status | options go after the command",
+                "status | There is no kubeconfig",
+                "status --url slipway.example | expected an address like",
+                "status --url http://127.0.0.1:1 | SLIPWAY_API_TOKEN is not set",
+                "rollout skip r-1 | --node",
+                "rollout show ../status | is not a rollout's id",
+                "cluster add not/a/name | is not a cluster name",
+                "cluster set edge | nothing to change",
+                "cluster set edge --max-workers-out 0 | at least 1",
+                "cluster set edge --label a!=b | is not a label key",
+                "serve --port 70000 | is not a port",
+                "serve --kafka-port 9092 --bootstrap-servers 127.0.0.1:1 | --kafka-port is for the embedded broker"
+            })
+    void badInputGetsOneMessageAndLeavesNothingBehind(String arguments, String message) {
+        run(arguments).assertRefused(2, message);
+
+        assertThat(home).isEmptyDirectory();
+    }
+
+    @Test
+    void aPasswordInAUrlIsNotRepeated() {
+        Run run = run("status --url https://admin:hunter2@127.0.0.1");
+
+        run.assertRefused(2, "expected an address like");
+        assertThat(run.err()).doesNotContain("hunter2");
+    }
+
+    @Test
+    void aDeadApiServerIsFoundBeforeAnythingStarts() throws IOException {
+        String server = "http://127.0.0.1:" + closedPort();
+        Path kubeconfig = Files.writeString(home.resolve("dead.yaml"), """
+                current-context: dead
+                contexts: [{name: dead, context: {cluster: dead, user: dead}}]
+                clusters: [{name: dead, cluster: {server: "%s"}}]
+                users: [{name: dead, user: {token: secret}}]
+                """.formatted(server));
+
+        run(UPGRADE + "--kubeconfig " + kubeconfig).assertRefused(4, server);
+
+        assertThat(home.resolve(".local")).doesNotExist();
+    }
+
+    @Test
+    void serveRefusesAPortThatIsTaken() throws IOException {
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            run("serve --port " + taken.getLocalPort())
+                    .assertRefused(2, "cannot listen on 127.0.0.1:" + taken.getLocalPort());
+        }
+    }
+
+    @Test
+    void serveSaysWhenItsKafkaCannotBeReached() throws IOException {
+        run("serve --port 0 --bootstrap-servers 127.0.0.1:" + closedPort()).assertRefused(4, "cannot reach Kafka");
+    }
+
+    private static int closedPort() throws IOException {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        }
+    }
+
+    private Run run(String arguments) {
+        return Run.of(Map.of("HOME", home.toString()), arguments.split(" "));
+    }
+}
