@@ -87,9 +87,10 @@ final class Grants {
             }
             switch (budget.grant(node.get(), run.target())) {
                 case Verdict.Granted(Budget remaining) -> {
+                    // A node that is still pulling keeps its place, so that a retry is not overtaken by the next node.
+                    budget = remaining;
                     if (Pulls.isDone(draft, member)) {
                         next.add(entryFor(run, member));
-                        budget = remaining;
                     } else {
                         holdups.add(Pulls.waitFor(draft, run, member));
                     }
@@ -106,9 +107,6 @@ final class Grants {
                     }
                 }
             }
-        }
-        if (!next.equals(ledger.tokens())) {
-            holdups.clear();
         }
     }
 

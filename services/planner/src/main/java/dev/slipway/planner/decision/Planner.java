@@ -40,19 +40,17 @@ public final class Planner {
         Requests.decide(draft);
         Lifecycle.startNext(draft);
 
-        Ledger write = null;
+        Optional<Grants> grants = view.flatMap(cluster -> lease.map(held -> {
+            Pulls.plan(draft, cluster);
+            return new Grants(draft, cluster, held.ledger());
+        }));
+        Ledger write = grants.flatMap(Grants::write).orElse(null);
         Optional<Reason> obstacle = obstacle(draft);
-        if (view.isPresent() && lease.isPresent()) {
-            Pulls.plan(draft, view.get());
-            Grants grants = new Grants(draft, view.get(), lease.get().ledger());
-            write = grants.write().orElse(null);
-            obstacle = obstacle.or(grants::holdup);
-        } else if (obstacle.isEmpty()) {
-            // The view or the lease is a moment away, and a wait is not worth announcing or ending for that.
-            return draft.decision(null);
+        // When the view, the lease or a write is only a moment away, a wait is not worth starting or ending.
+        if (obstacle.isPresent() || (grants.isPresent() && write == null)) {
+            Reason reason = obstacle.or(() -> grants.flatMap(Grants::holdup)).orElse(null);
+            draft.current().ifPresent(run -> run.waitFor(isIdle(draft, run) ? null : reason));
         }
-        Reason reason = obstacle.orElse(null);
-        draft.current().ifPresent(run -> run.waitFor(isIdle(draft, run) ? null : reason));
         return draft.decision(write);
     }
 

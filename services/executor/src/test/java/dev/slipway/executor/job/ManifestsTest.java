@@ -1,0 +1,85 @@
+package dev.slipway.executor.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.internal.Task;
+import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.contracts.token.Step;
+import dev.slipway.contracts.token.Token;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ManifestsTest {
+
+    @Test
+    void theActingJobIsSuspendedBoundedAndShapedForTheStockImages() {
+        Job job = acting("server-1");
+        PodSpec pod = job.getSpec().getTemplate().getSpec();
+        Container container = pod.getContainers().getFirst();
+
+        assertThat(job.getSpec().getSuspend()).isTrue();
+        assertThat(job.getSpec().getActiveDeadlineSeconds()).isEqualTo(900);
+        assertThat(pod.getHostPID()).isTrue();
+        assertThat(pod.getVolumes().getFirst().getHostPath().getPath()).isEqualTo("/");
+        assertThat(container.getName()).isEqualTo("upgrade");
+        assertThat(container.getImage()).isEqualTo("rancher/k3s-upgrade:v1.33.7-k3s1");
+        assertThat(container.getCommand()).isEmpty();
+        assertThat(container.getSecurityContext().getPrivileged()).isTrue();
+        assertThat(container.getVolumeMounts().getFirst().getMountPath()).isEqualTo("/host");
+    }
+
+    @Test
+    void thePullJobDoesNotRunTheImagesEntryPoint() {
+        Job job = Manifests.pulling(new Task.Pull("c", "p-1", "n", "image:1", Duration.ofMinutes(1)));
+
+        assertThat(job.getSpec()
+                        .getTemplate()
+                        .getSpec()
+                        .getContainers()
+                        .getFirst()
+                        .getCommand())
+                .containsExactly("true");
+    }
+
+    @Test
+    void anyNodesNameGivesAValidJobName() {
+        assertThat(acting("ip-10-200-100-250.eu-central-1.compute.internal." + "x".repeat(200))
+                        .getMetadata()
+                        .getName())
+                .matches("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])");
+    }
+
+    private static Job acting(String node) {
+        var work = new Token.Work(
+                new Action.Upgrade(Version.parse("v1.33.7+k3s1"), null),
+                999,
+                DrainOptions.DEFAULT,
+                Duration.ofMinutes(15),
+                List.of());
+        return Manifests.acting(
+                new Token(
+                        "t999999999-0123456789",
+                        "c",
+                        "edge",
+                        1,
+                        node,
+                        "uid",
+                        Token.Kind.ROLLOUT,
+                        "r",
+                        Requester.SLIPWAY,
+                        Instant.EPOCH,
+                        Duration.ZERO,
+                        work,
+                        Step.CORDON,
+                        null),
+                work);
+    }
+}

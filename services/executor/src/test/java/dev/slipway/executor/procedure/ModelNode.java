@@ -1,0 +1,189 @@
+package dev.slipway.executor.procedure;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.Role;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.contracts.token.Mark;
+import dev.slipway.contracts.token.Step;
+import dev.slipway.contracts.token.Token;
+import dev.slipway.executor.procedure.JobFacts.Phase;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** One node with its Job, its peers and a clock. It answers the procedure's reads, and makes its moves. */
+final class ModelNode implements Evidence {
+    static final String OLD = "v1.33.5+rke2r1";
+    static final String NEW = "v1.33.7+rke2r3";
+    static final Duration SETTLE = Duration.ofSeconds(60);
+    static final Duration TIMEOUT = Duration.ofMinutes(15);
+
+    /** Every read and write, in order. */
+    final List<String> calls = new ArrayList<>();
+
+    Token token = new Token(
+            "t1",
+            "c",
+            "edge",
+            1,
+            "n",
+            "uid",
+            Token.Kind.ROLLOUT,
+            "r",
+            Requester.SLIPWAY,
+            Instant.EPOCH,
+            SETTLE,
+            new Token.Work(
+                    new Action.Upgrade(Version.parse(NEW), null),
+                    1,
+                    DrainOptions.DEFAULT,
+                    TIMEOUT,
+                    List.of("tolerated")),
+            Step.CORDON,
+            null);
+    Instant now = Instant.parse("2026-01-01T00:00:00Z");
+    Memory memory = Memory.fresh(now);
+
+    boolean exists = true;
+    boolean listed = true;
+    boolean ready = true;
+    boolean cordoned;
+    String version = OLD;
+    Mark mark;
+    List<Node> peers = List.of();
+    List<StaticPod> staticPods = List.of();
+    Supplier<Instant> heartbeat = () -> now;
+    DrainProgress drain = new DrainProgress.Drained();
+    Phase job = Phase.ABSENT;
+    boolean livePods;
+    Runnable afterJobRead = () -> {};
+
+    static Node server(String name, boolean ready, boolean cordoned, Mark mark) {
+        return new Node("c", name, "uid", List.of(Role.ETCD), OLD, null, ready, null, cordoned, mark, Map.of(), 0);
+    }
+
+    /** Makes moves until one is to wait, fail or stop, and returns that one. */
+    Move run() {
+        for (int turns = 0; turns < 30; turns++) {
+            Optional<Move> last = turn();
+            if (last.isPresent()) {
+                return last.get();
+            }
+        }
+        throw new AssertionError("the procedure does not come to rest: " + calls);
+    }
+
+    Move runAfter(Duration time) {
+        now = now.plus(time);
+        return run();
+    }
+
+    /** Makes one move, and returns it if it changed nothing. */
+    Optional<Move> turn() {
+        Turn turn = Procedure.next(token, memory, this, now);
+        memory = turn.memory();
+        switch (turn.move()) {
+            case Move.WriteMark(Mark next, Move.Cordon cordon) -> {
+                mark = next;
+                cordoned = cordon == Move.Cordon.LEAVE ? cordoned : cordon == Move.Cordon.SET;
+                calls.add("mark " + next.step().wireName());
+            }
+            case Move.Evict evict -> {
+                memory = memory.with(drain);
+                calls.add("evict");
+                return drain instanceof DrainProgress.Waiting ? Optional.of(evict) : Optional.empty();
+            }
+            case Move.CreateJob create -> {
+                memory = memory.withJobSeen();
+                changeJob("create", Phase.SUSPENDED);
+            }
+            case Move.ResumeJob resume -> changeJob("resume", Phase.RUNNING);
+            case Move.DeleteJob delete -> changeJob("delete", Phase.ABSENT);
+            case Move.DeletePods delete -> livePods = false;
+            default -> {
+                return Optional.of(turn.move());
+            }
+        }
+        return Optional.empty();
+    }
+
+    void runUntil(Phase phase) {
+        while (job != phase) {
+            assertThat(turn()).isEmpty();
+        }
+    }
+
+    void finishUpgrade() {
+        job = Phase.SUCCEEDED;
+        version = NEW;
+    }
+
+    void crash() {
+        memory = Memory.fresh(now);
+    }
+
+    void recall() {
+        token = token.withoutWork();
+    }
+
+    List<String> writes() {
+        return calls.stream().filter(call -> !call.startsWith("read")).toList();
+    }
+
+    @Override
+    public Optional<Node> node() {
+        calls.add("read node");
+        return Optional.of(new Node(
+                        "c", "n", "uid", List.of(Role.ETCD), version, null, ready, null, cordoned, mark, Map.of(), 0))
+                .filter(node -> exists);
+    }
+
+    @Override
+    public boolean ledgerListsToken() {
+        calls.add("read ledger");
+        return listed;
+    }
+
+    @Override
+    public List<Node> otherServers() {
+        calls.add("read peers");
+        return peers;
+    }
+
+    @Override
+    public JobFacts job() {
+        calls.add("read job");
+        afterJobRead.run();
+        return new JobFacts(
+                new ObjectRef("Job", "slipway-system", "j"),
+                job,
+                livePods,
+                "",
+                job == Phase.FAILED ? List.of("no space left") : List.of());
+    }
+
+    @Override
+    public Optional<Instant> heartbeat() {
+        return Optional.ofNullable(heartbeat.get());
+    }
+
+    @Override
+    public List<StaticPod> staticPods() {
+        return staticPods;
+    }
+
+    private void changeJob(String call, Phase next) {
+        calls.add(call);
+        job = next;
+    }
+}

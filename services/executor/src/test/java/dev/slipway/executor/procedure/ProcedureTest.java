@@ -1,0 +1,290 @@
+package dev.slipway.executor.procedure;
+
+import static dev.slipway.executor.procedure.ModelNode.NEW;
+import static dev.slipway.executor.procedure.ModelNode.SETTLE;
+import static dev.slipway.executor.procedure.ModelNode.TIMEOUT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.contracts.token.Mark;
+import dev.slipway.contracts.token.Outcome;
+import dev.slipway.contracts.token.Step;
+import dev.slipway.contracts.token.Token;
+import dev.slipway.executor.procedure.JobFacts.Phase;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ProcedureTest {
+    private static final List<String> WHOLE = List.of(
+            "mark drain",
+            "evict",
+            "mark act",
+            "create",
+            "resume",
+            "mark verify",
+            "mark closing",
+            "delete",
+            "mark closed");
+
+    private final ModelNode node = new ModelNode();
+
+    @Test
+    void takesANodeOutUpgradesItAndPutsItBack() {
+        assertThat(waitOf(node.run())).isEqualTo(ReasonCode.JOB_RUNNING);
+        assertThat(node.cordoned).isTrue();
+        node.finishUpgrade();
+        assertThat(waitOf(node.run())).isEqualTo(ReasonCode.SETTLING);
+        assertThat(waitOf(node.runAfter(SETTLE.minusMillis(1)))).isEqualTo(ReasonCode.SETTLING);
+
+        assertThat(node.runAfter(Duration.ofMillis(1))).isEqualTo(new Move.Done());
+        assertThat(node.writes()).isEqualTo(WHOLE);
+        assertThat(node.mark.outcome()).isEqualTo(Outcome.VERIFIED);
+        assertThat(node.cordoned).isFalse();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11})
+    void aCrashAfterAnyTurnRepeatsNothingButEvictions(int crashAfter) {
+        for (int turn = 1; turn < 20; turn++) {
+            if (node.turn().isPresent()) {
+                node.now = node.now.plus(SETTLE);
+                if (node.job == Phase.RUNNING) {
+                    node.finishUpgrade();
+                }
+            }
+            if (turn == crashAfter) {
+                node.crash();
+            }
+        }
+
+        assertThat(node.writes().stream().filter(write -> !write.equals("evict")))
+                .isEqualTo(
+                        WHOLE.stream().filter(write -> !write.equals("evict")).toList());
+        assertThat(node.cordoned).isFalse();
+    }
+
+    @Test
+    void readsTheNodeBeforeTheLedgerAndTheMarkAfterTheJob() {
+        node.run();
+
+        assertThat(node.calls)
+                .startsWith("read node", "read ledger", "read peers", "mark drain")
+                .containsSequence("read job", "read node", "read peers", "resume");
+    }
+
+    @Test
+    void aTokenThatTheLedgerDoesNotListTouchesNothing() {
+        node.listed = false;
+        node.run();
+        node.recall();
+        node.run();
+
+        assertThat(node.writes()).isEmpty();
+    }
+
+    @Test
+    void aJobIsNotResumedOnceAnotherExecutorHasClosedTheMark() {
+        node.runUntil(Phase.SUSPENDED);
+        Mark closed = node.mark.closing(Outcome.UNVERIFIED).advanceTo(Step.CLOSED);
+        node.afterJobRead = () -> node.mark = closed;
+        node.turn();
+
+        assertThat(node.run()).isEqualTo(new Move.Done());
+        assertThat(node.writes()).doesNotContain("resume").endsWith("create", "delete");
+    }
+
+    @Test
+    void aTokenThatNeverStartedStillGetsAClosedMarkAndNeverOpensAgain() {
+        Token granted = node.token;
+        node.recall();
+        node.run();
+        node.token = granted;
+
+        assertThat(node.run()).isEqualTo(new Move.Done());
+        assertThat(node.writes()).containsExactly("mark closing", "mark closed");
+        assertThat(node.cordoned).isFalse();
+    }
+
+    @Test
+    void anotherTokensOpenMarkIsNeverOverwritten() {
+        node.mark = new Mark(Mark.FORMAT, "t0", 0, 1, Step.ACT, true, null);
+        assertThat(waitOf(node.run())).isEqualTo(ReasonCode.EARLIER_NODES_FIRST);
+        node.mark = Mark.parse("not JSON");
+
+        assertThat(waitOf(node.run())).isEqualTo(ReasonCode.LEDGER_UNREADABLE);
+        assertThat(node.writes()).isEmpty();
+    }
+
+    @Test
+    void anAdministratorsCordonStays() {
+        node.cordoned = true;
+        upgrade();
+
+        assertThat(node.runAfter(SETTLE)).isEqualTo(new Move.Done());
+        assertThat(node.cordoned).isTrue();
+    }
+
+    @Test
+    void aServerWaitsForItsPeersBeforeTheCordonAndAgainBeforeTheJob() {
+        node.peers = List.of(ModelNode.server("down", false, false, null));
+        assertThat(waitOf(node.run())).isEqualTo(ReasonCode.OTHER_SERVER_OUT);
+        assertThat(node.cordoned).isFalse();
+
+        node.peers = List.of(ModelNode.server("tolerated", true, true, null));
+        node.runUntil(Phase.SUSPENDED);
+        node.peers = List.of(ModelNode.server("cordoned", true, true, null));
+        assertThat(waitOf(node.runAfter(Duration.ofDays(1)))).isEqualTo(ReasonCode.OTHER_SERVER_OUT);
+
+        node.peers = List.of();
+        assertThat(waitOf(node.run()))
+                .as("the wait does not count against the Job")
+                .isEqualTo(ReasonCode.JOB_RUNNING);
+    }
+
+    @Test
+    void aDrainThatTimesOutNamesItsCauseAndTheNodeGoesStraightBack() {
+        ObjectRef pod = ObjectRef.pod("shop", "db-0");
+        node.drain = new DrainProgress.Waiting(
+                Reason.of(ReasonCode.DISRUPTION_BUDGET, "the budget holds db-0").about(pod));
+        node.run();
+
+        Reason failure = failureOf(node.runAfter(DrainOptions.DEFAULT.timeout()));
+        assertThat(failure.message()).isEqualTo("n was not drained within 10m: the budget holds db-0");
+        assertThat(failure.objects()).containsExactly(pod);
+        node.recall();
+        assertThat(node.run()).isEqualTo(new Move.Done());
+        assertThat(node.mark.outcome()).isEqualTo(Outcome.UNTOUCHED);
+        assertThat(node.cordoned).isFalse();
+    }
+
+    @Test
+    void aNodeThatWasUncordonedUnderUsIsNotUpgraded() {
+        node.runUntil(Phase.SUSPENDED);
+        node.cordoned = false;
+
+        assertThat(failureOf(node.run()).code()).isEqualTo(ReasonCode.CORDON_LIFTED);
+    }
+
+    @Test
+    void aFailedJobFailsTheNodeWithItsLogUnlessTheUpgradeWorked() {
+        node.run();
+        node.job = Phase.FAILED;
+        assertThat(((Move.Fail) node.run()).log()).containsExactly("no space left");
+
+        node.version = NEW;
+        assertThat(waitOf(node.run())).isEqualTo(ReasonCode.SETTLING);
+    }
+
+    @Test
+    void aJobThatSomeoneDeletesIsNotMadeAgain() {
+        node.run();
+        node.job = Phase.ABSENT;
+
+        assertThat(failureOf(node.run()).code()).isEqualTo(ReasonCode.JOB_FAILED);
+        assertThat(node.writes()).containsOnlyOnce("create");
+    }
+
+    @Test
+    void aJobThatSucceedsProvesNothing() {
+        node.run();
+        node.job = Phase.SUCCEEDED;
+
+        assertThat(waitOf(node.run())).isEqualTo(ReasonCode.VERSION_NOT_REPORTED);
+        assertThat(failureOf(node.runAfter(TIMEOUT)).code()).isEqualTo(ReasonCode.NODE_TIMEOUT);
+    }
+
+    @Test
+    void aFlapOrAnOutageStartsTheSettleTimeAgain() {
+        upgrade();
+        node.ready = false;
+        assertThat(waitOf(node.runAfter(SETTLE))).isEqualTo(ReasonCode.NODE_UNHEALTHY);
+        node.ready = true;
+        assertThat(waitOf(node.run())).isEqualTo(ReasonCode.SETTLING);
+
+        node.memory = node.memory.blinded();
+        assertThat(waitOf(node.runAfter(SETTLE))).isEqualTo(ReasonCode.SETTLING);
+        assertThat(node.runAfter(SETTLE)).isEqualTo(new Move.Done());
+    }
+
+    @Test
+    void aReadyThatLingersOnASilentNodeDoesNotCount() {
+        Instant last = node.now;
+        node.heartbeat = () -> last;
+        upgrade();
+
+        assertThat(waitOf(node.runAfter(SETTLE))).isEqualTo(ReasonCode.NODE_UNHEALTHY);
+    }
+
+    @Test
+    void aNodeWhoseClockIsWrongProvesItselfByRenewing() {
+        node.heartbeat = () -> node.now.minus(Duration.ofHours(1));
+        assertThat(waitOf(upgrade())).isEqualTo(ReasonCode.NODE_UNHEALTHY);
+
+        assertThat(waitOf(node.runAfter(Duration.ofSeconds(10)))).isEqualTo(ReasonCode.SETTLING);
+    }
+
+    @Test
+    void aNewKubeletDoesNotProveANewApiServer() {
+        ObjectRef pod = ObjectRef.pod("kube-system", "kube-apiserver-n");
+        node.staticPods = List.of(new StaticPod(pod, true, Version.parse("v1.33.5")));
+        assertThat(waitOf(upgrade())).isEqualTo(ReasonCode.VERSION_NOT_REPORTED);
+        node.staticPods = List.of(new StaticPod(pod, false, Version.parse("v1.33.7")));
+        assertThat(waitOf(node.run())).isEqualTo(ReasonCode.NODE_UNHEALTHY);
+        node.staticPods = List.of(new StaticPod(pod, true, Version.parse("v1.33.7")));
+        assertThat(waitOf(node.run())).isEqualTo(ReasonCode.SETTLING);
+    }
+
+    @Test
+    void closingWaitsForARunningJobAndThenForHealthHoweverLong() {
+        node.run();
+        node.recall();
+        assertThat(waitOf(node.run())).isEqualTo(ReasonCode.JOB_RUNNING);
+
+        node.job = Phase.FAILED;
+        node.ready = false;
+        assertThat(waitOf(node.runAfter(Duration.ofDays(30)))).isEqualTo(ReasonCode.NODE_UNHEALTHY);
+        node.ready = true;
+        assertThat(waitOf(node.run())).isEqualTo(ReasonCode.SETTLING);
+        assertThat(node.cordoned).isTrue();
+        assertThat(node.runAfter(SETTLE)).isEqualTo(new Move.Done());
+        assertThat(node.mark.outcome()).isEqualTo(Outcome.UNVERIFIED);
+    }
+
+    @Test
+    void aDeletedNodesJobAndPodsGoBeforeItsTokenCloses() {
+        node.run();
+        node.livePods = true;
+        node.exists = false;
+        node.turn();
+        assertThat(node.memory.step()).isEqualTo(Step.CLOSING);
+
+        assertThat(node.run()).isEqualTo(new Move.Done());
+        assertThat(node.job).isEqualTo(Phase.ABSENT);
+        assertThat(node.livePods).isFalse();
+        assertThat(node.memory.step()).isEqualTo(Step.CLOSED);
+    }
+
+    private Move upgrade() {
+        node.run();
+        node.finishUpgrade();
+        return node.run();
+    }
+
+    private static ReasonCode waitOf(Move move) {
+        assertThat(move).isInstanceOf(Move.Await.class);
+        return ((Move.Await) move).reason().code();
+    }
+
+    private static Reason failureOf(Move move) {
+        assertThat(move).isInstanceOf(Move.Fail.class);
+        return ((Move.Fail) move).reason();
+    }
+}

@@ -1,0 +1,112 @@
+package dev.slipway.planner;
+
+import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.NodeSummary;
+import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.contracts.fleet.Role;
+import dev.slipway.contracts.fleet.Voter;
+import dev.slipway.contracts.token.Mark;
+import dev.slipway.contracts.token.Outcome;
+import dev.slipway.contracts.token.Step;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A node that a test changes as it goes. */
+public final class TestNode {
+    public static final String CLUSTER = "cluster-uid";
+    public static final String OLD = "v1.33.5+rke2r1";
+    public static final String NEW = "v1.33.7+rke2r3";
+
+    private final String name;
+    private final List<Role> roles;
+    private final Map<String, String> labels = new HashMap<>();
+    private String uid;
+    private String version = OLD;
+    private String zone;
+    private boolean ready = true;
+    private Voter voter;
+    private boolean cordoned;
+    private Mark mark;
+
+    public TestNode(String name, Role... roles) {
+        this.name = name;
+        this.uid = "uid-" + name;
+        this.roles = List.of(roles);
+    }
+
+    /** {@code s1…}, each with etcd and the control plane, and {@code w1…}. */
+    public static List<TestNode> cluster(int servers, int workers) {
+        return Stream.concat(
+                        IntStream.rangeClosed(1, servers)
+                                .mapToObj(i -> new TestNode("s" + i, Role.ETCD, Role.CONTROL_PLANE)),
+                        IntStream.rangeClosed(1, workers).mapToObj(i -> new TestNode("w" + i)))
+                .toList();
+    }
+
+    public static Cluster describe(List<Node> nodes, Policy policy, Wait problem) {
+        return new Cluster(
+                CLUSTER,
+                "edge",
+                "https://edge.example",
+                Map.of(),
+                policy,
+                NodeSummary.of(nodes),
+                problem,
+                Instant.EPOCH,
+                1);
+    }
+
+    public TestNode on(String kubeletVersion) {
+        version = kubeletVersion;
+        return this;
+    }
+
+    public TestNode in(String name) {
+        zone = name;
+        return this;
+    }
+
+    public TestNode ready(boolean isReady) {
+        ready = isReady;
+        return this;
+    }
+
+    public TestNode voter(Voter standing) {
+        voter = standing;
+        return this;
+    }
+
+    public TestNode cordoned(boolean isCordoned) {
+        cordoned = isCordoned;
+        return this;
+    }
+
+    public TestNode labelled(String key, String value) {
+        labels.put(key, value);
+        return this;
+    }
+
+    public TestNode recreated() {
+        uid += "-again";
+        return marked(null).cordoned(false);
+    }
+
+    public TestNode marked(String token, Step step, Outcome outcome) {
+        return marked(new Mark(Mark.FORMAT, token, 1, 1, step, true, outcome)).cordoned(step != Step.CLOSED);
+    }
+
+    public TestNode marked(Mark next) {
+        mark = next;
+        return this;
+    }
+
+    public Node fact() {
+        return new Node(CLUSTER, name, uid, roles, version, zone, ready, voter, cordoned, mark, labels, 1);
+    }
+}

@@ -1,0 +1,139 @@
+package dev.slipway.planner.check;
+
+import static dev.slipway.planner.Specs.upgrade;
+import static dev.slipway.planner.Specs.upgradeTo;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.contracts.internal.Report;
+import dev.slipway.contracts.rollout.Plan;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.planner.TestNode;
+import dev.slipway.planner.budget.ClusterView;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PreflightTest {
+    private List<TestNode> nodes = TestNode.cluster(3, 2);
+
+    @ParameterizedTest
+    @CsvSource({
+        "v1.33.5+rke2r1, v1.33.7+rke2r3, ",
+        "v1.33.5+rke2r1, v1.33.5+rke2r2, ",
+        "v1.33.5+rke2r1, v1.34.0+rke2r1, ",
+        "v1.34.0+rke2r1, v1.34.0-rc2+rke2r1, ",
+        "v1.33.5+rke2r2, v1.33.5+rke2r1, blocker downgrade",
+        "v1.33.5+k3s1, v1.32.9+k3s1, blocker downgrade",
+        "v1.33.5+rke2r1, v1.35.0+rke2r1, blocker skipped-minor",
+        "v1.33.5+rke2r1, v2.0.0+rke2r1, blocker skipped-minor",
+        "v1.33.5+rke2r1, v1.33.7+k3s1, blocker wrong-distribution",
+        "v1.33.5+k3s1, v1.33.7, blocker wrong-distribution",
+        "v1.33.5, v1.33.7, blocker image-required",
+        "unknown, v1.33.7+k3s1, blocker unsupported-node"
+    })
+    void judgesTheStepBetweenVersions(String from, String to, String finding) {
+        nodes.forEach(node -> node.on(from));
+
+        assertThat(findings(preflight(upgradeTo(to)).plan()))
+                .isEqualTo(Stream.ofNullable(finding).toList());
+    }
+
+    @Test
+    void aWaiverLetsABlockerPassAndStaysOnRecord() {
+        Plan plan = preflight(upgradeTo("v1.35.0+rke2r1", "'waivers': [{'check': 'skipped-minor', 'reason': 'a lab'}]"))
+                .plan();
+
+        assertThat(plan.refusal()).isEmpty();
+        assertThat(findings(plan)).containsExactly("waived skipped-minor");
+    }
+
+    @Test
+    void aWorkerBeyondTheTargetIsLeftAloneButAServerMeansADowngrade() {
+        nodes.get(4).on("v1.33.9+rke2r1");
+        assertThat(findings(preflight(upgrade()).plan())).containsExactly("warning ahead-of-target");
+        assertThat(preflight(upgrade()).plan().upToDate()).isEqualTo(1);
+
+        nodes.get(0).on("v1.33.9+rke2r1");
+        assertThat(findings(preflight(upgrade()).plan())).containsExactly("blocker downgrade");
+    }
+
+    @Test
+    void onlyWorkersThatAreDownCanBeLeftOut() {
+        nodes.get(4).ready(false);
+        assertThat(findings(preflight(upgrade()).plan())).containsExactly("blocker node-unhealthy");
+
+        Preflight skipping = preflight(upgrade("'skipUnready': true"));
+        assertThat(skipping.plan().refusal()).isEmpty();
+        assertThat(skipping.plan().leftOut()).extracting(Plan.LeftOut::name).containsExactly("w2");
+        assertThat(skipping.baseline().excused()).containsExactly("w2");
+
+        nodes.get(1).ready(false);
+        assertThat(preflight(upgrade("'skipUnready': true"))
+                        .plan()
+                        .refusal()
+                        .orElseThrow()
+                        .message())
+                .isEqualTo("s2 is not Ready");
+    }
+
+    @Test
+    void aSelectorMayNotPutWorkersAheadOrSelectNothing() {
+        nodes.get(3).labelled("pool", "gpu");
+
+        assertThat(findings(preflight(upgrade("'selector': 'pool=gpu'")).plan()))
+                .containsExactly("blocker api-server-behind");
+        assertThat(findings(preflight(upgrade("'selector': 'pool=cpu'")).plan()))
+                .containsExactly("blocker nothing-selected");
+    }
+
+    @Test
+    void windowsNodesAreRefusedUnlessTheSelectorLeavesThemOut() {
+        nodes.get(4).labelled("kubernetes.io/os", "windows");
+
+        assertThat(findings(preflight(upgrade()).plan())).containsExactly("blocker unsupported-node");
+        assertThat(findings(preflight(upgrade("'selector': 'kubernetes.io/os!=windows'"))
+                        .plan()))
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, true", "2, true", "3, false"})
+    void warnsOfAnOutageWithTooFewMembersForAQuorum(int servers, boolean warns) {
+        nodes = TestNode.cluster(servers, 1);
+
+        assertThat(findings(preflight(upgrade()).plan()).contains("warning api-outage-expected"))
+                .isEqualTo(warns);
+    }
+
+    @Test
+    void podsBlockOrWarnAsTheDrainOptionsSay() {
+        Report.Pods pods = Report.Pods.of(List.of(ObjectRef.pod("default", "debug")));
+        var survey = new Report.Surveyed(TestNode.CLUSTER, "s", null, List.of(), pods, pods, "them/1", List.of());
+
+        assertThat(findings(preflight(upgrade()).plan(survey, "us")))
+                .containsExactly("blocker unmanaged-pods", "warning emptydir-data", "warning lease-held-elsewhere");
+        assertThat(findings(preflight(upgrade("'drain': {'evictUnmanaged': true, 'protectEmptyDir': true}"))
+                        .plan(survey, "them")))
+                .containsExactly("blocker emptydir-data", "warning unmanaged-pods");
+    }
+
+    private Preflight preflight(RolloutSpec spec) {
+        List<Node> facts = nodes.stream().map(TestNode::fact).toList();
+        return new Preflight(
+                spec,
+                ClusterView.of(TestNode.describe(facts, Policy.NONE, null), facts)
+                        .orElseThrow());
+    }
+
+    private static List<String> findings(Plan plan) {
+        return plan.findings().stream()
+                .map(finding -> finding.severity().wireName() + " "
+                        + finding.reason().code().wireName())
+                .toList();
+    }
+}

@@ -1,0 +1,139 @@
+package dev.slipway.planner.decision;
+
+import static dev.slipway.planner.Specs.upgrade;
+import static dev.slipway.planner.decision.World.refusal;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.internal.PlannerCommand;
+import dev.slipway.contracts.internal.PlannerCommand.Verb;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.token.Outcome;
+import dev.slipway.planner.TestNode;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class ControlsTest {
+    private final World world = World.ofWorkers(3);
+
+    @BeforeEach
+    void start() {
+        world.start(upgrade());
+    }
+
+    @Test
+    void aPauseLetsTheNodeInProgressFinishAndThenGivesUpTheLease() {
+        Event.Answer answer = world.control(Verb.PAUSE, null);
+        assertThat(((Event.CommandAccepted) answer).revision())
+                .isEqualTo(world.rollout().revision());
+        assertThat(world.token("w1").work()).isNotNull();
+
+        assertThat(world.upgrade("w1").out()).isEmpty();
+        assertThat(world.holdsLease).isFalse();
+        world.control(Verb.RESUME, null);
+        assertThat(world.out()).containsExactly("w2");
+    }
+
+    @Test
+    void anAbortEndsOnlyWhenItsNodeIsBackAndStaysAborted() {
+        world.control(Verb.ABORT, null);
+        assertThat(world.rollout().state()).isEqualTo(Rollout.State.ABORTING);
+        assertThat(world.token("w1").work()).isNull();
+
+        assertThat(world.close("w1", Outcome.UNTOUCHED).rollout().state()).isEqualTo(Rollout.State.ABORTED);
+        assertThat(refusal(world.control(Verb.RESUME, null))).isEqualTo(ReasonCode.WRONG_STATE);
+        assertThat(world.out()).isEmpty();
+    }
+
+    @Test
+    void aFailurePausesKeepsTheLogAndTakesARetry() {
+        String first = world.token("w1").id();
+        world.fail("w1");
+        assertThat(world.rollout().cause().code()).isEqualTo(ReasonCode.JOB_FAILED);
+        assertThat(world.member("w1").log()).containsExactly("no space left");
+        assertThat(world.token("w1").work()).isNull();
+
+        world.close("w1", Outcome.UNVERIFIED);
+        assertThat(refusal(world.control(Verb.RESUME, null))).isEqualTo(ReasonCode.WRONG_STATE);
+        world.control(Verb.RETRY, null);
+
+        assertThat(world.token("w1").id()).isNotEqualTo(first);
+        assertThat(world.token("w1").work().attempt()).isEqualTo(2);
+    }
+
+    @Test
+    void aSkippedNodeThatIsStillOutUnderItsTokenStillCounts() {
+        world.fail("w1").node("w1").ready(false);
+        world.control(Verb.SKIP, "w1");
+
+        assertThat(world.rollout().state()).isEqualTo(Rollout.State.RUNNING);
+        assertThat(world.out()).containsExactly("w1");
+        assertThat(world.waiting().objects()).containsExactly(ObjectRef.node("w1"));
+    }
+
+    @Test
+    void aWorkerThatIsDownStopsCountingOnceItIsSkipped() {
+        world.node("w2").ready(false);
+        assertThat(world.upgrade("w1").out()).isEmpty();
+
+        world.control(Verb.SKIP, "w2");
+        assertThat(world.upgrade("w3").rollout().progress()).isEqualTo(new Rollout.Progress(3, 2, 0, 0, 1));
+        assertThat(world.rollout().state()).isEqualTo(Rollout.State.SUCCEEDED);
+    }
+
+    @Test
+    void aServerThatIsDownCountsEvenWhenSkipped() {
+        World servers = World.of(3, 0);
+        servers.start(upgrade());
+        servers.node("s2").ready(false);
+        servers.control(Verb.SKIP, "s2");
+
+        assertThat(servers.upgrade("s1").out()).isEmpty();
+    }
+
+    @Test
+    void skippingAnApiServerPausesBeforeTheWorkers() {
+        World mixed = World.of(2, 1);
+        mixed.start(upgrade());
+        mixed.control(Verb.SKIP, "s2");
+
+        assertThat(mixed.upgrade("s1").rollout().cause().code()).isEqualTo(ReasonCode.API_SERVER_BEHIND);
+        mixed.control(Verb.RETRY, "s2");
+        assertThat(mixed.upgrade("s2").out()).containsExactly("w1");
+    }
+
+    @Test
+    void aRetryCannotBringBackANodeThatTheUpgradeWouldHarm() {
+        world.add(new TestNode("w4").on("v1.31.0+rke2r1"));
+        world.settle();
+
+        assertThat(refusal(world.control(Verb.RETRY, "w4"))).isEqualTo(ReasonCode.SKIPPED_MINOR);
+    }
+
+    @Test
+    void verbsThatDoNotFitAreRefusedAndChangeNothing() {
+        Rollout before = world.rollout();
+
+        assertThat(refusal(world.control(Verb.RETRY, null))).isEqualTo(ReasonCode.WRONG_STATE);
+        assertThat(refusal(world.control(Verb.RETRY, "w2"))).isEqualTo(ReasonCode.WRONG_STATE);
+        assertThat(refusal(world.control(Verb.SKIP, "w9"))).isEqualTo(ReasonCode.NODE_NOT_FOUND);
+        assertThat(refusal(world.control(Verb.SKIP, null))).isEqualTo(ReasonCode.INVALID_REQUEST);
+        assertThat(refusal(world.send(new PlannerCommand.ControlRollout(
+                        world.header(), TestNode.CLUSTER, "r-none", Verb.ABORT, null, null))))
+                .isEqualTo(ReasonCode.ROLLOUT_NOT_FOUND);
+        assertThat(world.rollout()).isEqualTo(before);
+    }
+
+    @Test
+    void aCommandThatComesAgainChangesNothing() {
+        var pause = new PlannerCommand.ControlRollout(
+                world.header(), TestNode.CLUSTER, world.rollout().id(), Verb.PAUSE, null, null);
+        world.send(pause);
+        world.control(Verb.RESUME, null);
+        world.send(pause);
+
+        assertThat(world.rollout().state()).isEqualTo(Rollout.State.RUNNING);
+    }
+}

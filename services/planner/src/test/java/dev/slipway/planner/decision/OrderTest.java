@@ -1,0 +1,224 @@
+package dev.slipway.planner.decision;
+
+import static dev.slipway.planner.Specs.upgrade;
+import static dev.slipway.planner.TestNode.NEW;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Role;
+import dev.slipway.contracts.fleet.Voter;
+import dev.slipway.contracts.internal.Report;
+import dev.slipway.contracts.internal.Task;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.token.Outcome;
+import dev.slipway.contracts.token.Step;
+import dev.slipway.planner.TestNode;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class OrderTest {
+
+    @Test
+    void serversGoOneAtATimeAndThenWorkersUpToTheLimit() {
+        World world = World.of(3, 3);
+        world.start(upgrade("'workerConcurrency': 2"));
+
+        assertThat(world.out()).containsExactly("s1");
+        assertThat(world.upgrade("s1").out()).containsExactly("s2");
+        assertThat(world.upgrade("s2").out()).containsExactly("s3");
+        assertThat(world.upgrade("s3").out()).containsExactly("w1", "w2");
+        assertThat(world.upgrade("w2").out()).containsExactly("w1", "w3");
+        assertThat(world.waiting()).as("its own nodes in progress are no wait").isNull();
+        world.upgrade("w1", "w3");
+
+        assertThat(world.rollout().state()).isEqualTo(Rollout.State.SUCCEEDED);
+        assertThat(world.rollout().progress()).isEqualTo(new Rollout.Progress(6, 6, 0, 0, 0));
+        assertThat(world.ledger.tokens()).isEmpty();
+        assertThat(world.holdsLease).isFalse();
+        assertThat(world.events)
+                .extracting(event -> event.about().requester().externalRef())
+                .containsOnly("TICKET-1");
+    }
+
+    @Test
+    void etcdMembersGoBeforeOtherServersAndWorkersZoneByZone() {
+        World world = new World(List.of(
+                new TestNode("api", Role.CONTROL_PLANE),
+                new TestNode("db", Role.ETCD),
+                new TestNode("w1").in("b"),
+                new TestNode("w2").in("a"),
+                new TestNode("w3").in("b")));
+        world.start(upgrade("'workerConcurrency': 3"));
+
+        assertThat(world.out()).containsExactly("db");
+        assertThat(world.upgrade("db").out()).containsExactly("api");
+        assertThat(world.upgrade("api").out()).containsExactly("w2");
+        assertThat(world.upgrade("w2").out()).containsExactly("w1", "w3");
+    }
+
+    @Test
+    void oneWriteReleasesANodeAndGrantsTheNextEvenAcrossStages() {
+        World world = World.of(1, 1);
+        world.start(upgrade());
+        long before = world.ledger.sequence();
+
+        assertThat(world.upgrade("s1").out()).containsExactly("w1");
+        assertThat(world.ledger.sequence()).isEqualTo(before + 1);
+    }
+
+    @Test
+    void peersThatFlapAfterARestartDoNotGoTogether() {
+        World world = World.of(3, 1);
+        world.start(upgrade());
+        world.node("s2").ready(false);
+        world.node("s3").voter(Voter.UNHEALTHY);
+
+        assertThat(world.upgrade("s1").out()).isEmpty();
+        world.node("s2").ready(true);
+        assertThat(world.settle().out()).isEmpty();
+        assertThat(world.waiting().message()).isEqualTo("only 1 server may be out, and s3 is an unhealthy etcd member");
+        world.node("s3").voter(Voter.HEALTHY);
+        assertThat(world.settle().out()).containsExactly("s2");
+        assertThat(world.waiting()).isNull();
+    }
+
+    @Test
+    void aCordonFromBeforeTheRolloutDoesNotCountUntilItIsLiftedAndSetAgain() {
+        World world = World.ofWorkers(4);
+        world.node("w4").on(NEW).cordoned(true);
+        world.start(upgrade());
+        assertThat(world.out()).containsExactly("w1");
+
+        world.node("w4").cordoned(false);
+        world.settle().node("w4").cordoned(true);
+
+        assertThat(world.upgrade("w1").out()).isEmpty();
+        assertThat(world.waiting().message()).contains("w4 was cordoned by someone else");
+    }
+
+    @Test
+    void theFirstNodePullsAloneAndNoneIsGrantedBeforeItHasTheImage() {
+        World world = World.of(3, 9);
+        world.answersPulls = false;
+        world.start(upgrade());
+
+        assertThat(world.pulls())
+                .extracting(Task.Pull::node, Task.Pull::image)
+                .containsExactly(tuple("s1", "rancher/rke2-upgrade:v1.33.7-rke2r3"));
+        assertThat(world.out()).isEmpty();
+        assertThat(world.waiting().code()).isEqualTo(ReasonCode.PULLING_IMAGE);
+
+        String id = world.pulls().getFirst().id();
+        world.reports.put(id, new Report.Pulling(TestNode.CLUSTER, id, true, null, null));
+        assertThat(world.settle().out()).containsExactly("s1");
+        assertThat(world.pulls()).extracting(Task.Pull::node).containsExactlyInAnyOrder("s2", "s3", "w1", "w2", "w3");
+    }
+
+    @Test
+    void anImageThatCannotBePulledFailsOnceAndGrantsNothing() {
+        World world = World.of(3, 2);
+        world.answersPulls = false;
+        world.start(upgrade());
+        String id = world.pulls().getFirst().id();
+        world.reports.put(
+                id,
+                new Report.Pulling(
+                        TestNode.CLUSTER,
+                        id,
+                        false,
+                        null,
+                        Reason.of(ReasonCode.IMAGE_PULL_FAILED, "manifest unknown")));
+        world.settle();
+
+        assertThat(world.rollout().cause().message()).isEqualTo("manifest unknown");
+        assertThat(world.events(Event.NodeFailed.class)).hasSize(1);
+        assertThat(world.pulls()).isEmpty();
+        assertThat(world.events(Event.TokenGranted.class)).isEmpty();
+    }
+
+    @Test
+    void nodesThatComeGoOrGetUpgradedByOthersAreFollowed() {
+        World world = World.ofWorkers(4);
+        world.start(upgrade());
+        world.nodes.remove("w2");
+        world.node("w3").on(NEW);
+        world.node("w4").recreated();
+        world.add(new TestNode("w5"));
+        world.add(new TestNode("w6").on("v1.33.5+k3s1"));
+        world.upgrade("w1").upgrade("w4").upgrade("w5");
+
+        assertThat(world.rollout().state()).isEqualTo(Rollout.State.SUCCEEDED);
+        assertThat(world.member("w2").state()).isEqualTo(RolloutNode.State.GONE);
+        assertThat(world.member("w4").uid()).isEqualTo("uid-w4-again");
+        assertThat(world.member("w6").cause().code()).isEqualTo(ReasonCode.WRONG_DISTRIBUTION);
+        assertThat(world.events(Event.TokenGranted.class))
+                .extracting(event -> event.about().node())
+                .containsExactly("w1", "w4", "w5");
+    }
+
+    @Test
+    void nothingIsGrantedWhileTheWatchIsDown() {
+        World world = World.of(3, 0);
+        world.start(upgrade());
+        world.watchProblem = Reason.of(ReasonCode.CLUSTER_UNREACHABLE, "no answer");
+
+        assertThat(world.upgrade("s1").out()).isEmpty();
+        assertThat(world.waiting()).isEqualTo(world.watchProblem);
+        world.watchProblem = null;
+        assertThat(world.settle().out()).containsExactly("s2");
+    }
+
+    @Test
+    void nothingIsDecidedOnHalfOfAChange() {
+        World world = World.of(3, 0);
+        world.start(upgrade());
+        world.node("s1").on(NEW).marked(world.token("s1").id(), Step.CLOSED, Outcome.VERIFIED);
+        Facts whole = world.facts();
+        world.node("s3").ready(false);
+        Facts half = new Facts(
+                whole.now(), World.US, false, world.facts().cluster(), whole.nodes(), whole.reports(), whole.lease());
+
+        assertThat(Planner.decide(world.state, whole, null).write()).isNotNull();
+        assertThat(Planner.decide(world.state, half, null).write()).isNull();
+    }
+
+    @Test
+    void onStandbyTheClusterIsLeftAlone() {
+        World world = World.of(1, 1);
+        world.standby = true;
+        world.start(upgrade());
+
+        assertThat(world.holdsLease).isFalse();
+        assertThat(world.pulls()).isEmpty();
+        assertThat(world.waiting().code()).isEqualTo(ReasonCode.STANDBY);
+    }
+
+    @Test
+    void aClusterThatIsRemovedAndAddedAgainCarriesOn() {
+        World world = World.of(3, 0);
+        world.start(upgrade());
+        world.listed = false;
+        assertThat(world.settle().waiting().code()).isEqualTo(ReasonCode.CLUSTER_REMOVED);
+
+        world.listed = true;
+        assertThat(world.upgrade("s1").out()).containsExactly("s2");
+        assertThat(world.events(Event.RestoreDetected.class)).isEmpty();
+    }
+
+    @Test
+    void aClustersOnlyNodeIsNotDrainedAndServersSettleLonger() {
+        World alone = World.of(1, 0);
+        alone.start(upgrade());
+        World pair = World.ofWorkers(1);
+        pair.start(upgrade());
+
+        assertThat(alone.token("s1").work().drain().enabled()).isFalse();
+        assertThat(alone.token("s1").settle()).hasSeconds(60);
+        assertThat(pair.token("w1").work().drain().enabled()).isTrue();
+        assertThat(pair.token("w1").settle()).hasSeconds(10);
+    }
+}

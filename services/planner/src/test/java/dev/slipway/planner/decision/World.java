@@ -1,0 +1,235 @@
+package dev.slipway.planner.decision;
+
+import static dev.slipway.planner.TestNode.CLUSTER;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.contracts.internal.Command;
+import dev.slipway.contracts.internal.PlannerCommand;
+import dev.slipway.contracts.internal.PlannerCommand.Verb;
+import dev.slipway.contracts.internal.Report;
+import dev.slipway.contracts.internal.Task;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.contracts.token.Ledger;
+import dev.slipway.contracts.token.Outcome;
+import dev.slipway.contracts.token.Step;
+import dev.slipway.contracts.token.Token;
+import dev.slipway.planner.TestNode;
+import dev.slipway.planner.ledger.Holder;
+import dev.slipway.planner.ledger.LeaseView;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Plays the inventory, the executor and the Lease around the planner, and decides until nothing more happens. */
+final class World {
+    static final String US = "us";
+
+    final Map<String, TestNode> nodes = new TreeMap<>();
+    final Map<String, Report> reports = new TreeMap<>();
+    final List<Event> events = new ArrayList<>();
+
+    State state = State.blank(CLUSTER);
+    Ledger ledger = new Ledger("nobody", 0, List.of());
+    Instant now = Instant.parse("2026-01-01T00:00:00Z");
+    Policy policy = Policy.NONE;
+    Reason watchProblem;
+    Reason leaseProblem;
+    boolean listed = true;
+    boolean standby;
+    boolean answersSurveys = true;
+    boolean answersPulls = true;
+    boolean holdsLease;
+
+    private int commands;
+
+    World(List<TestNode> cluster) {
+        cluster.forEach(this::add);
+    }
+
+    static World of(int servers, int workers) {
+        return new World(TestNode.cluster(servers, workers));
+    }
+
+    /** The servers are upgraded already. */
+    static World ofWorkers(int workers) {
+        World world = of(1, workers);
+        world.node("s1").on(TestNode.NEW);
+        return world;
+    }
+
+    void add(TestNode node) {
+        nodes.put(node.fact().name(), node);
+    }
+
+    TestNode node(String name) {
+        return nodes.get(name);
+    }
+
+    Event.Answer start(RolloutSpec spec) {
+        return send(new PlannerCommand.StartRollout(header(), CLUSTER, 1, spec, false));
+    }
+
+    Event.Answer control(Verb verb, String node) {
+        return send(
+                new PlannerCommand.ControlRollout(header(), CLUSTER, rollout().id(), verb, node, null));
+    }
+
+    Command.Header header() {
+        return new Command.Header("command-" + commands++, new Requester("admin", "TICKET-1"), now.plusSeconds(25));
+    }
+
+    /** Returns the answer, or null if there is none yet. */
+    Event.Answer send(PlannerCommand command) {
+        decide(command);
+        settle();
+        return events(Event.Answer.class).stream()
+                .filter(answer -> answer.commandId().equals(command.header().id()))
+                .findFirst()
+                .orElse(null);
+    }
+
+    World settle() {
+        for (int turns = 0; turns < 100; turns++) {
+            State before = state;
+            boolean held = holdsLease;
+            Decision decision = decide(null);
+            if (decision.write() != null) {
+                ledger = decision.write();
+            } else if (!answerTasks() && state.equals(before) && held == holdsLease) {
+                return this;
+            }
+        }
+        throw new AssertionError("the planner does not come to rest");
+    }
+
+    /** One decision. Its ledger write is left to the caller. */
+    Decision decide(PlannerCommand command) {
+        now = now.plusMillis(1);
+        Decision decision = Planner.decide(state, facts(), command);
+        state = decision.state();
+        events.addAll(decision.events());
+        holdsLease = decision.wantsLease();
+        return decision;
+    }
+
+    Facts facts() {
+        List<Node> facts = nodes.values().stream().map(TestNode::fact).toList();
+        Cluster cluster =
+                TestNode.describe(facts, policy, watchProblem == null ? null : new Wait(watchProblem, Instant.EPOCH));
+        LeaseView lease = !holdsLease
+                ? new LeaseView.Unseen()
+                : leaseProblem != null
+                        ? new LeaseView.Unavailable(leaseProblem)
+                        : new LeaseView.Held(new Holder(US, "1"), ledger);
+        return new Facts(now, US, standby, listed ? cluster : null, facts, List.copyOf(reports.values()), lease);
+    }
+
+    /** The executor sees the node through. */
+    World upgrade(String... names) {
+        Stream.of(names)
+                .forEach(name -> node(name).on(TestNode.NEW).marked(token(name).id(), Step.CLOSED, Outcome.VERIFIED));
+        return settle();
+    }
+
+    World close(String name, Outcome outcome) {
+        node(name).marked(token(name).id(), Step.CLOSED, outcome);
+        return settle();
+    }
+
+    World fail(String name) {
+        node(name).marked(token(name).id(), Step.ACT, null);
+        return report(name, Step.ACT, Reason.of(ReasonCode.JOB_FAILED, "exit code 1"));
+    }
+
+    World report(String name, Step step, Reason failure) {
+        String id = token(name).id();
+        reports.put(
+                id,
+                new Report.Working(
+                        CLUSTER, id, step, null, failure, failure == null ? List.of() : List.of("no space left")));
+        return settle();
+    }
+
+    /** The nodes that have tokens. */
+    List<String> out() {
+        return state.tokens().stream().map(Token::node).sorted().toList();
+    }
+
+    Token token(String node) {
+        return state.tokens().stream()
+                .filter(token -> token.node().equals(node))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** The first that is unfinished, or else the latest. */
+    Rollout rollout() {
+        return state.rollouts().stream()
+                .filter(rollout -> !rollout.state().isFinished())
+                .findFirst()
+                .orElseGet(() -> state.rollouts().getLast());
+    }
+
+    Reason waiting() {
+        return rollout().waiting() == null ? null : rollout().waiting().reason();
+    }
+
+    RolloutNode member(String name) {
+        return state.nodes().stream()
+                .filter(member -> member.rolloutId().equals(rollout().id())
+                        && member.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    List<Task.Pull> pulls() {
+        return state.tasks().stream()
+                .filter(Task.Pull.class::isInstance)
+                .map(Task.Pull.class::cast)
+                .toList();
+    }
+
+    <T> List<T> events(Class<T> type) {
+        return events.stream().filter(type::isInstance).map(type::cast).toList();
+    }
+
+    static ReasonCode refusal(Event.Answer answer) {
+        assertThat(answer).isInstanceOf(Event.CommandRefused.class);
+        return ((Event.CommandRefused) answer).reason().code();
+    }
+
+    private boolean answerTasks() {
+        int before = reports.size();
+        for (Task task : state.tasks()) {
+            if (task instanceof Task.Survey && answersSurveys) {
+                reports.putIfAbsent(
+                        task.id(),
+                        new Report.Surveyed(
+                                CLUSTER,
+                                task.id(),
+                                null,
+                                List.of(),
+                                Report.Pods.NONE,
+                                Report.Pods.NONE,
+                                null,
+                                ledger.tokens()));
+            } else if (task instanceof Task.Pull && answersPulls) {
+                reports.putIfAbsent(task.id(), new Report.Pulling(CLUSTER, task.id(), true, null, null));
+            }
+        }
+        return reports.size() > before;
+    }
+}
