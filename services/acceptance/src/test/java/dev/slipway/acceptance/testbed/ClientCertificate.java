@@ -15,17 +15,24 @@ import java.util.Map;
 /** An administrator's self-signed certificate, with its P-256 key in the form that K3s and RKE2 write. Both in PEM. */
 public record ClientCertificate(String certificate, String key) {
 
-    private static final String USER = "certified";
-    private static final String PASSWORD = "testbed";
+    static final String USER = "certified";
+    static final String PASSWORD = "testbed";
 
     static ClientCertificate generate() {
+        Path store = keyStore("-dname", "CN=" + USER + ",O=system:masters");
+        return Scratch.io(() -> read(store));
+    }
+
+    /** A new store with one self-signed key under {@link #USER} and {@link #PASSWORD}. */
+    static Path keyStore(String... options) {
         Path folder = Scratch.folder("certificate");
         var command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "keytool").toString()));
         command.addAll(List.of("-genkeypair", "-keyalg", "EC", "-groupname", "secp256r1", "-keystore", "store.p12"));
-        command.addAll(List.of("-storepass", PASSWORD, "-alias", USER, "-dname", "CN=" + USER + ",O=system:masters"));
+        command.addAll(List.of("-storepass", PASSWORD, "-alias", USER));
+        command.addAll(List.of(options));
         new Running(command, folder, Map.of()).awaitExit().assertSuccess();
-        return Scratch.io(() -> read(folder.resolve("store.p12")));
+        return folder.resolve("store.p12");
     }
 
     private static ClientCertificate read(Path file) throws IOException {
@@ -45,7 +52,7 @@ public record ClientCertificate(String certificate, String key) {
         }
     }
 
-    private static String pem(String label, byte[] der) {
+    static String pem(String label, byte[] der) {
         String body = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(der);
         return "-----BEGIN " + label + "-----\n" + body + "\n-----END " + label + "-----\n";
     }

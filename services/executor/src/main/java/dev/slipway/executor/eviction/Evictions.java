@@ -107,11 +107,11 @@ public final class Evictions {
                     .about(first.ref());
         }
         BudgetFacts holding = budget.get();
+        String why = holding.allowed() > 0 ? ": another pod has its turn" : ": it needs " + holding.needed() + " healthy and has " + holding.healthy();
         List<ObjectRef> held = Blockers.refs(refused, holding::covers);
         return Reason.of(
                         ReasonCode.DISRUPTION_BUDGET,
-                        "PodDisruptionBudget " + holding.ref().path() + " holds " + Blockers.name(held) + ": it needs "
-                                + holding.needed() + " healthy and has " + holding.healthy())
+                        "PodDisruptionBudget " + holding.ref().path() + " holds " + Blockers.name(held) + why)
                 .about(Stream.concat(Stream.of(holding.ref()), held.stream()).toList())
                 .withRemedy("if no other replica can become Ready, add one or relax the budget");
     }

@@ -1,0 +1,150 @@
+package dev.slipway.acceptance.upgrade;
+
+import dev.slipway.acceptance.testbed.Result;
+import dev.slipway.acceptance.testbed.Running;
+import dev.slipway.acceptance.testbed.Testbed;
+import dev.slipway.acceptance.testbed.Waits;
+import dev.slipway.executor.ExecutorApplication;
+import dev.slipway.planner.PlannerApplication;
+import dev.slipway.simulator.cluster.ClusterSpec;
+import dev.slipway.simulator.kubelet.Kubelet;
+import io.fabric8.kubernetes.client.Config;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import static dev.slipway.acceptance.upgrade.Upgrades.NEW;
+import static dev.slipway.acceptance.upgrade.Upgrades.OLD;
+import static dev.slipway.acceptance.upgrade.Upgrades.assertCleanFinish;
+import static dev.slipway.acceptance.upgrade.Upgrades.rke2;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** The command against an installation of separate processes, which all these tests share. */
+class SeparateServicesIT {
+    private static Deployment deployment;
+
+    private Testbed bed;
+
+    @BeforeAll
+    static void deploy() {
+        deployment = new Deployment();
+    }
+
+    @AfterAll
+    static void undeploy() {
+        deployment.close();
+    }
+
+    @AfterEach
+    void removeTheCluster() {
+        try (Testbed used = bed) {
+            deployment.assertQuietLogs(Config.fromKubeconfig(used.operator().kubeconfigText()).getAutoOAuthToken());
+            deployment.slipway().run("cluster", "remove", "edge").assertSuccess();
+        }
+    }
+
+    @Test
+    void upgradesThreeServersAndFiveWorkers() {
+        add(ClusterSpec.rke2("edge", OLD).servers(3).taintedServers().workers(5));
+        bed.workloads().typical();
+
+        upgrade("--worker-concurrency", 2).awaitExit().assertSuccess();
+
+        assertCleanFinish(bed, NEW);
+        assertThat(bed.timeline().assertAtMostOut(1, 2).assertServersBeforeWorkers().mostWorkersOut()).isEqualTo(2);
+    }
+
+    @Test
+    void aPlannerAndAnExecutorThatCrashInMidJobCarryOnEvenWithoutTheLease() {
+        add(rke2(3, 0));
+        Kubelet first = bed.kubelets().node("server-1").holdUpgrades();
+        Running upgrade = upgrade().awaitWhileAlive("the first Job", () -> first.upgradePods() == 1);
+
+        deployment.crashAndRestart(PlannerApplication.class);
+        deployment.crashAndRestart(ExecutorApplication.class);
+        bed.client().resource(Upgrades.lease(bed)).delete();
+        first.releaseUpgrades();
+
+        upgrade.awaitExit().assertSuccess();
+        assertCleanFinish(bed, NEW);
+        bed.timeline().assertAtMostOut(1, 0);
+        assertThat(bed.kubelets().all()).extracting(Kubelet::upgradePods).containsOnly(1);
+    }
+
+    @Test
+    void aDrainThatTimesOutNamesThePodAndItsBudgetAndCanBeRetriedOrSkipped() {
+        add(ClusterSpec.rke2("edge", OLD).servers(1).taintedServers().workers(2));
+        bed.workloads().deploymentOn("worker-1", "db", 1).budget("db", 0);
+        String pod = bed.workloads().pods("db").getFirst().getMetadata().getName();
+
+        Result paused = upgrade("--drain-timeout", "2s").awaitExit().assertExit(1);
+        assertThat(paused.stderr()).contains("worker-1 was not drained within 2s: PodDisruptionBudget default/db holds pod default/" + pod);
+        awaitInService("worker-1");
+        rollout("resume").assertExit(2);
+
+        rollout("retry", "--wait").assertExit(1);
+        assertThat(bed.timeline().cordonOrder()).containsExactly("server-1", "worker-1", "worker-1");
+        rollout("skip", "worker-1", "--wait").assertSuccess();
+
+        assertThat(bed.kubelets().workers()).extracting(Kubelet::version).containsExactly(OLD, NEW);
+        assertThat(bed.workloads().pods("db")).extracting(db -> db.getMetadata().getName()).containsExactly(pod);
+    }
+
+    @Test
+    void aPauseHoldsTheNextNodeAndAnAbortWaitsForARunningJob() {
+        add(rke2(3, 0));
+        Kubelet first = bed.kubelets().node("server-1").holdUpgrades();
+        Kubelet second = bed.kubelets().node("server-2").holdUpgrades();
+        upgrade("--no-wait").awaitExit().assertSuccess();
+        Waits.eventually("the first Job").until(() -> first.upgradePods() == 1);
+
+        rollout("pause").assertSuccess();
+        first.releaseUpgrades();
+        Waits.eventually("the lease to be given up").until(() -> Upgrades.lease(bed).getSpec().getHolderIdentity() == null);
+        assertThat(bed.timeline().cordonOrder()).containsExactly("server-1");
+
+        rollout("resume").assertSuccess();
+        Waits.eventually("the second Job").until(() -> second.upgradePods() == 1);
+        Running abort = deployment.slipway().start("rollout", "abort", "--wait", "--cluster", "edge")
+                .awaitWhileAlive("the mark to be closing", () -> bed.node("server-2").getMetadata().getAnnotations().get("slipway.dev/token").contains("closing"));
+        assertThat(bed.node("server-2").getSpec().getUnschedulable()).isTrue();
+        second.releaseUpgrades();
+
+        abort.awaitExit().assertSuccess();
+        awaitInService("server-2");
+        assertThat(bed.kubelets().servers()).extracting(Kubelet::version).containsExactly(NEW, NEW, OLD);
+    }
+
+    @Test
+    void aNodeThatDoesNotComeBackKeepsItsTokenUntilItsNodeIsDeleted() {
+        add(rke2(1, 2));
+        bed.kubelets().node("worker-1").stayDownAfterRestart();
+
+        assertThat(upgrade("--node-timeout", "6s").awaitExit().assertExit(1).stderr()).contains("worker-1");
+        rollout("skip", "worker-1").assertSuccess();
+        Running watch = deployment.slipway().start("rollout", "watch", "--cluster", "edge").awaitOutput("worker-1 holds a drain token");
+        assertThat(bed.timeline().cordonOrder()).containsExactly("server-1", "worker-1");
+
+        bed.client().nodes().withName("worker-1").delete();
+        watch.awaitExit().assertSuccess();
+        assertThat(bed.kubelets().node("worker-2").version()).isEqualTo(NEW);
+    }
+
+    private void add(ClusterSpec cluster) {
+        bed = Testbed.start(cluster);
+        deployment.slipway().run("cluster", "add", "edge", "--kubeconfig", bed.kubeconfig()).assertSuccess();
+    }
+
+    private void awaitInService(String node) {
+        Waits.eventually(node + " to be uncordoned").until(() -> !Boolean.TRUE.equals(bed.node(node).getSpec().getUnschedulable()));
+    }
+
+    private static Running upgrade(Object... flags) {
+        return deployment.slipway().start(Stream.concat(Stream.of("upgrade", "--cluster", "edge", "--to", NEW, "--settle", "300ms", "--yes"), Stream.of(flags)).toArray());
+    }
+
+    private static Result rollout(Object... arguments) {
+        return deployment.slipway().run(Stream.of(Stream.of("rollout"), Stream.of(arguments), Stream.of("--cluster", "edge")).flatMap(part -> part).toArray());
+    }
+}
