@@ -143,6 +143,14 @@ class ArgumentsTest {
         run("serve --port 0 --bootstrap-servers 127.0.0.1:" + closedPort()).assertRefused(4, "cannot reach Kafka");
     }
 
+    @Test
+    void serveRefusesAMalformedKeyBeforeItStoresAnything() {
+        Run.of(Map.of("HOME", home.toString(), "SLIPWAY_ENCRYPTION_KEY", "short"), "serve", "--port", "0")
+                .assertRefused(2, "32 bytes");
+
+        assertThat(home.resolve(".local/state/slipway/serve/kafka")).doesNotExist();
+    }
+
     private static int closedPort() throws IOException {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();

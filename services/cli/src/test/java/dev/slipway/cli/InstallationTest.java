@@ -156,7 +156,7 @@ class InstallationTest {
 
         assertThat(run.out())
                 .contains("Carries on: r-1")
-                .endsWith("Upgraded edge to v1.33.7+rke2r3: 4 of 4 nodes done in 3m05s.\n");
+                .endsWith("Upgraded edge to v1.33.7+rke2r3 in 3m05s: 4 of 4 nodes done.\n");
         assertThat(run.exitCode()).isZero();
         assertThat(requests).contains("POST /api/v1/rollouts/r-1/retry?externalRef=CHG%207%268");
     }

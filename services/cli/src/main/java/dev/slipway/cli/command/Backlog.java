@@ -40,8 +40,8 @@ record Backlog(@Nullable Rollout same, List<Rollout> others) {
             Rollout other = others.getFirst();
             throw Failure.badInput(other.clusterName() + " has an unfinished rollout with other flags: " + other.id()
                             + ", to " + Phrases.target(other.spec()))
-                    .withRemedy("repeat the command that started it, or end it with: "
-                            + command.apply("rollout abort " + other.id()));
+                    .withRemedy("carry it on with `" + command.apply("rollout resume " + other.id())
+                            + "`, or end it with `" + command.apply("rollout abort " + other.id()) + "`");
         }
     }
 

@@ -10,6 +10,7 @@ import dev.slipway.cli.host.Profile;
 import dev.slipway.cli.host.Sockets;
 import dev.slipway.cli.terminal.Line;
 import dev.slipway.cli.terminal.Shell;
+import dev.slipway.platform.secrets.Cipher;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -90,7 +91,18 @@ public final class ServeCommand extends Subcommand {
                 brokerPort,
                 bootstrapServers,
                 shell.variable(Place.TOKEN_VARIABLE).orElseGet(claim::apiToken),
-                shell.variable(KEY_VARIABLE).orElseGet(claim::encryptionKey));
+                shell.variable(KEY_VARIABLE)
+                        .map(key -> checkedKey(key, claim.folder()))
+                        .orElseGet(claim::encryptionKey));
+    }
+
+    private static String checkedKey(String key, DataFolder folder) {
+        Failure.checked(() -> new Cipher(key));
+        if (folder.encryptionKey().filter(kept -> !kept.equals(key)).isPresent()) {
+            throw Failure.badInput(KEY_VARIABLE + " is not the key that sealed the credentials in " + folder.path())
+                    .withRemedy("unset it, and the folder's own key is used");
+        }
+        return key;
     }
 
     private static Failure taken(DataFolder folder) {

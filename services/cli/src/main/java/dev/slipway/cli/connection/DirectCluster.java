@@ -8,6 +8,7 @@ import dev.slipway.contracts.token.Step;
 import dev.slipway.platform.cluster.ClusterApi;
 import dev.slipway.platform.cluster.ClusterClients;
 import dev.slipway.platform.cluster.ClusterException;
+import dev.slipway.platform.cluster.Leases;
 import dev.slipway.platform.kubeconfig.Kubeconfig;
 import dev.slipway.platform.kubeconfig.KubeconfigException;
 import io.fabric8.kubernetes.api.model.Node;
@@ -52,17 +53,9 @@ public record DirectCluster(Kubeconfig kubeconfig, String id) {
     }
 
     private ClusterLease lease(ClusterApi api) {
-        Lease lease = api.read(
-                "get",
-                "leases",
-                client -> client.leases()
-                        .inNamespace(Ledger.LEASE_NAMESPACE)
-                        .withName(Ledger.LEASE_NAME)
-                        .get());
+        Lease lease = Leases.read(api);
         Optional<LeaseSpec> spec = Optional.ofNullable(lease).map(Lease::getSpec);
-        Optional<String> annotation = Optional.ofNullable(lease)
-                .map(found -> found.getMetadata().getAnnotations().get(Ledger.ANNOTATION));
-        Optional<Ledger> ledger = annotation.flatMap(Ledger::parse);
+        Optional<Ledger> ledger = Leases.ledger(lease);
         return new ClusterLease(
                 id,
                 kubeconfig.server(),
@@ -70,7 +63,7 @@ public record DirectCluster(Kubeconfig kubeconfig, String id) {
                         .filter(holder -> !holder.isEmpty())
                         .orElse(null),
                 spec.map(LeaseSpec::getRenewTime).map(ZonedDateTime::toInstant).orElse(null),
-                annotation.isEmpty() || ledger.isPresent(),
+                Leases.ledgerText(lease).isEmpty() || ledger.isPresent(),
                 ledger.map(Ledger::installation).orElse(null),
                 ledger.stream()
                         .flatMap(found -> found.tokens().stream())

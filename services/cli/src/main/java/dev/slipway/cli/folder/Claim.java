@@ -35,8 +35,8 @@ public final class Claim implements AutoCloseable {
 
     /** Made on first use, but never for records that another key has sealed. */
     public String encryptionKey() {
-        Path file = folder.path().resolve("encryption-key");
-        return folder.read(file).orElseGet(() -> {
+        Path file = folder.encryptionKeyFile();
+        return folder.encryptionKey().orElseGet(() -> {
             if (Files.exists(folder.kafkaFolder())) {
                 throw Failure.badInput(file + " is missing, so the credentials in this folder cannot be read")
                         .withRemedy("put it back, or give serve the key in SLIPWAY_ENCRYPTION_KEY");

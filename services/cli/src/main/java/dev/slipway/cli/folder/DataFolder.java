@@ -88,12 +88,20 @@ public record DataFolder(Path path) {
         return read(apiTokenFile());
     }
 
+    public Optional<String> encryptionKey() {
+        return read(encryptionKeyFile());
+    }
+
     public Path apiTokenFile() {
         return path.resolve("api-token");
     }
 
     public Path logFile() {
         return logFolder().resolve("slipway.log");
+    }
+
+    Path encryptionKeyFile() {
+        return path.resolve("encryption-key");
     }
 
     Path logFolder() {
@@ -108,7 +116,7 @@ public record DataFolder(Path path) {
         return path.resolve("running.json");
     }
 
-    Optional<String> read(Path file) {
+    private Optional<String> read(Path file) {
         try {
             return PrivateFiles.read(file);
         } catch (IOException e) {

@@ -72,7 +72,11 @@ final class Display {
         screen.print(Line.of(message, Style.WARNING));
     }
 
+    /** Takes the board away, and leaves a gap before the result. */
     void clear() {
         screen.show(List.of());
+        if (screen.abilities().live()) {
+            screen.print(Line.EMPTY);
+        }
     }
 }

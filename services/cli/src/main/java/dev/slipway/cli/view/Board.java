@@ -78,10 +78,9 @@ public final class Board {
                     waiting == null ? Line.EMPTY : cause(waiting));
         }
         List<Line> lines = new ArrayList<>(table.indentedLines());
-        Wait waiting = detail.rollout().waiting();
-        if (waiting != null) {
-            lines.add(Line.of("· ", Style.DIM).plus(cause(waiting)).indented());
-        }
+        RolloutView.holdup(detail.rollout())
+                .ifPresent(wait ->
+                        lines.add(Line.of("· ", Style.DIM).plus(cause(wait)).indented()));
         return lines;
     }
 

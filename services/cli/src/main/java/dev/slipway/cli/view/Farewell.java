@@ -26,7 +26,7 @@ public final class Farewell {
         Instant finished = rollout.finishedAt();
         if (rollout.state() == Rollout.State.SUCCEEDED && started != null && finished != null) {
             return Line.of("Upgraded " + rollout.clusterName() + " to " + Phrases.target(rollout.spec()), Style.GOOD)
-                    .plus(": " + tally + " in " + Phrases.elapsed(started, finished) + ".");
+                    .plus(" in " + Phrases.elapsed(started, finished) + ": " + tally + ".");
         }
         String state = switch (rollout.state()) {
             case QUEUED, PAUSED, ABORTING -> "is " + rollout.state().wireName();

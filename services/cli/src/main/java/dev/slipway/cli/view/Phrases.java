@@ -95,6 +95,6 @@ public final class Phrases {
         String remedy = reason.remedy();
         return remedy == null
                 ? List.of(cause)
-                : List.of(cause, Line.of(" ".repeat(label.width() + 1)).plus(remedy, Style.DIM));
+                : List.of(cause, Line.of(remedy, Style.DIM).indented());
     }
 }

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Rollouts, and the parts of one that explain where it stands. */
@@ -71,12 +72,17 @@ public final class RolloutView {
     /** Its headline, its wait, and the nodes that are out. */
     public static List<Line> underWay(RolloutDetail detail, Instant now) {
         List<Line> lines = new ArrayList<>(List.of(headline(detail.rollout())));
-        Wait waiting = detail.rollout().waiting();
-        if (waiting != null && waiting.reason().code() != ReasonCode.STANDBY) {
-            lines.add(Line.of("waiting: " + waiting.reason().message()).indented());
-        }
+        holdup(detail.rollout())
+                .ifPresent(wait ->
+                        lines.add(Line.of("waiting: " + wait.reason().message()).indented()));
         lines.addAll(tokens(detail.tokens(), now));
         return lines;
+    }
+
+    /** The wait of a rollout that is being followed. Standby is how the following command itself starts, and is over. */
+    static Optional<Wait> holdup(Rollout rollout) {
+        return Optional.ofNullable(rollout.waiting())
+                .filter(wait -> wait.reason().code() != ReasonCode.STANDBY);
     }
 
     /** Why it does not move: its failed nodes with their last words, its pause or abort, and its wait. */

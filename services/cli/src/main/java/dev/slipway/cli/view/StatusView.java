@@ -22,14 +22,15 @@ public final class StatusView {
 
     public static List<Line> of(List<ClusterStatus> statuses, @Nullable ClusterLease lease, Instant now) {
         List<Line> lines = new ArrayList<>();
-        statuses.forEach(status -> lines.addAll(cluster(status, now)));
+        statuses.forEach(status -> lines.addAll(cluster(status, lease == null, now)));
         if (lease != null) {
             lines.addAll(lease(lease, now));
         }
         return lines.isEmpty() ? List.of(Line.of("No clusters.")) : lines;
     }
 
-    private static List<Line> cluster(ClusterStatus status, Instant now) {
+    /** The recorded lease is left out when the cluster's own is at hand, which is never stale. */
+    private static List<Line> cluster(ClusterStatus status, boolean withRecordedLease, Instant now) {
         List<Line> details = new ArrayList<>();
         Wait problem = status.cluster().problem();
         if (problem != null) {
@@ -55,7 +56,7 @@ public final class StatusView {
             details.addAll(table.indentedLines());
         }
         ClusterStatus.HeldLease lease = status.lease();
-        if (lease != null) {
+        if (withRecordedLease && lease != null) {
             details.add(Line.of(
                     "Lease taken by " + lease.holder() + " " + Phrases.ago(lease.acquiredAt(), now), Style.DIM));
         }

@@ -31,7 +31,7 @@ class BacklogTest {
         assertThatThrownBy(() -> backlog.requireNoOther(words -> "slipway " + words))
                 .isInstanceOfSatisfying(Failure.class, failure -> {
                     assertThat(failure.exitCode()).isEqualTo(ExitCode.BAD_INPUT);
-                    assertThat(failure.remedy().orElseThrow()).endsWith("slipway rollout abort r-2");
+                    assertThat(failure.remedy().orElseThrow()).contains("slipway rollout abort r-2");
                 });
     }
 
