@@ -1,5 +1,10 @@
 package dev.slipway.acceptance;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -9,13 +14,11 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 class ArchitectureTest {
-    private static final JavaClasses PRODUCT = new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("dev.slipway");
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.slipway");
 
     private static final String[] DECISIONS = {
         "dev.slipway.inventory.fleet",
@@ -30,9 +33,20 @@ class ArchitectureTest {
 
     @Test
     void decisionsArePlainJava() {
-        classes().that().resideInAnyPackage(DECISIONS)
-                .should().onlyDependOnClassesThat(resideInAnyPackage(DECISIONS).or(resideInAnyPackage(
-                        "dev.slipway.contracts..", "org.jspecify..", "java.lang..", "java.time..", "java.util", "java.util.function", "java.util.regex", "java.util.stream")))
+        classes()
+                .that()
+                .resideInAnyPackage(DECISIONS)
+                .should()
+                .onlyDependOnClassesThat(resideInAnyPackage(DECISIONS)
+                        .or(resideInAnyPackage(
+                                "dev.slipway.contracts..",
+                                "org.jspecify..",
+                                "java.lang..",
+                                "java.time..",
+                                "java.util",
+                                "java.util.function",
+                                "java.util.regex",
+                                "java.util.stream")))
                 .check(PRODUCT);
     }
 
@@ -40,10 +54,18 @@ class ArchitectureTest {
     void decisionsReadNoClockAndThrowNoDice() {
         Set<String> owners = Set.of("System", "Thread", "Clock", "Random");
         Set<String> methods = Set.of("now", "random", "randomUUID");
-        DescribedPredicate<JavaAccess<?>> impure = DescribedPredicate.describe("is the JDK's clock, randomness or environment",
-                call -> call.getTargetOwner().getPackageName().startsWith("java.") && (owners.contains(call.getTargetOwner().getSimpleName()) || methods.contains(call.getName())));
+        DescribedPredicate<JavaAccess<?>> impure = DescribedPredicate.describe(
+                "is the JDK's clock, randomness or environment",
+                call -> call.getTargetOwner().getPackageName().startsWith("java.")
+                        && (owners.contains(call.getTargetOwner().getSimpleName())
+                                || methods.contains(call.getName())));
 
-        noClasses().that().resideInAnyPackage(DECISIONS).should().accessTargetWhere(impure).check(PRODUCT);
+        noClasses()
+                .that()
+                .resideInAnyPackage(DECISIONS)
+                .should()
+                .accessTargetWhere(impure)
+                .check(PRODUCT);
     }
 
     @ParameterizedTest
@@ -51,24 +73,45 @@ class ArchitectureTest {
     void onlyTheCommandDependsOnAService(String service) {
         String own = "dev.slipway." + service + "..";
 
-        classes().that().resideInAPackage(own).should().onlyHaveDependentClassesThat().resideInAnyPackage(own, "dev.slipway.cli..").check(PRODUCT);
+        classes()
+                .that()
+                .resideInAPackage(own)
+                .should()
+                .onlyHaveDependentClassesThat()
+                .resideInAnyPackage(own, "dev.slipway.cli..")
+                .check(PRODUCT);
     }
 
     @Test
     void theSimulatorSharesNoCodeWithWhatItTests() {
-        noClasses().that().resideInAPackage("dev.slipway.simulator..").should().dependOnClassesThat().resideInAnyPackage("dev.slipway.contracts..", "dev.slipway.platform..").check(PRODUCT);
+        noClasses()
+                .that()
+                .resideInAPackage("dev.slipway.simulator..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.slipway.contracts..", "dev.slipway.platform..")
+                .check(PRODUCT);
     }
 
     @Test
     void onlyTheBudgetGrants() {
-        noClasses().that().doNotHaveFullyQualifiedName("dev.slipway.planner.budget.Budget")
-                .should().accessTargetWhere(DescribedPredicate.describe("makes a grant", (JavaAccess<?> call) -> call.getName().equals("<init>") && call.getTargetOwner().getName().endsWith("Verdict$Granted")))
+        noClasses()
+                .that()
+                .doNotHaveFullyQualifiedName("dev.slipway.planner.budget.Budget")
+                .should()
+                .accessTargetWhere(DescribedPredicate.describe(
+                        "makes a grant",
+                        (JavaAccess<?> call) -> call.getName().equals("<init>")
+                                && call.getTargetOwner().getName().endsWith("Verdict$Granted")))
                 .check(PRODUCT);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"platform", "inventory", "planner", "executor", "gateway"})
     void packagesHaveNoCycles(String module) {
-        slices().matching("dev.slipway." + module + ".(*)..").should().beFreeOfCycles().check(PRODUCT);
+        slices().matching("dev.slipway." + module + ".(*)..")
+                .should()
+                .beFreeOfCycles()
+                .check(PRODUCT);
     }
 }

@@ -1,5 +1,7 @@
 package dev.slipway.acceptance.drain;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slipway.acceptance.testbed.AuditLog;
 import dev.slipway.acceptance.testbed.Result;
 import dev.slipway.acceptance.testbed.Testbed;
@@ -26,7 +28,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The executor's drain beside the real {@code kubectl drain}, on twin nodes of the real control plane. */
 class DrainIT {
@@ -34,8 +35,10 @@ class DrainIT {
     private static final String THEIRS = "worker-2";
 
     private final ClusterClients clients = new ClusterClients(false);
-    private final Testbed bed = Testbed.start(ClusterSpec.k3s("edge", "v1.33.5+k3s1").workers(3));
-    private final ClusterApi api = clients.connect(Kubeconfig.parse(bed.operator().kubeconfigText(), null));
+    private final Testbed bed =
+            Testbed.start(ClusterSpec.k3s("edge", "v1.33.5+k3s1").workers(3));
+    private final ClusterApi api =
+            clients.connect(Kubeconfig.parse(bed.operator().kubeconfigText(), null));
 
     @AfterEach
     void close() {
@@ -44,7 +47,8 @@ class DrainIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"false, false, bare owned", "false, true, bare owned scratch", "true, true, scratch", "true, false, ''"})
+    @CsvSource({"false, false, bare owned", "false, true, bare owned scratch", "true, true, scratch", "true, false, ''"
+    })
     void theSamePodsGoAndTheSameOnesBlock(boolean evictUnmanaged, boolean protectEmptyDir, String expectedBlockers) {
         bed.workloads().daemonSet("cni");
         Menagerie ours = new Menagerie(bed, OURS);
@@ -52,43 +56,92 @@ class DrainIT {
         ours.populate();
         theirs.populate();
 
-        Result kubectl = bed.kubectl("drain", THEIRS, "--ignore-daemonsets", "--force=" + evictUnmanaged, "--delete-emptydir-data=" + !protectEmptyDir);
-        List<String> theirBlockers = Pattern.compile("default/(\\S+)").matcher(kubectl.exitCode() == 0 ? "" : kubectl.stderr()).results()
-                .map(match -> Menagerie.kindOf(match.group(1))).distinct().sorted().toList();
+        Result kubectl = bed.kubectl(
+                "drain",
+                THEIRS,
+                "--ignore-daemonsets",
+                "--force=" + evictUnmanaged,
+                "--delete-emptydir-data=" + !protectEmptyDir);
+        List<String> theirBlockers = Pattern.compile("default/(\\S+)")
+                .matcher(kubectl.exitCode() == 0 ? "" : kubectl.stderr())
+                .results()
+                .map(match -> Menagerie.kindOf(match.group(1)))
+                .distinct()
+                .sorted()
+                .toList();
         List<String> ourBlockers;
         try (Drain drain = drain(evictUnmanaged, protectEmptyDir)) {
-            DrainProgress end = until(drain, progress -> progress instanceof DrainProgress.Drained || waitsFor(progress, ReasonCode.UNMANAGED_PODS) || waitsFor(progress, ReasonCode.EMPTYDIR_DATA));
-            ourBlockers = end instanceof DrainProgress.Waiting(Reason reason) ? reason.objects().stream().map(pod -> Menagerie.kindOf(pod.name())).sorted().toList() : List.of();
+            DrainProgress end = until(
+                    drain,
+                    progress -> progress instanceof DrainProgress.Drained
+                            || waitsFor(progress, ReasonCode.UNMANAGED_PODS)
+                            || waitsFor(progress, ReasonCode.EMPTYDIR_DATA));
+            ourBlockers = end instanceof DrainProgress.Waiting(Reason reason)
+                    ? reason.objects().stream()
+                            .map(pod -> Menagerie.kindOf(pod.name()))
+                            .sorted()
+                            .toList()
+                    : List.of();
         }
 
         assertThat(ourBlockers).isEqualTo(theirBlockers);
         assertThat(String.join(" ", ourBlockers)).isEqualTo(expectedBlockers);
-        assertThat(ours.kindsPresent()).isEqualTo(theirs.kindsPresent()).hasSize(ourBlockers.isEmpty() ? 2 : 8).contains("cni", "static");
+        assertThat(ours.kindsPresent())
+                .isEqualTo(theirs.kindsPresent())
+                .hasSize(ourBlockers.isEmpty() ? 2 : 8)
+                .contains("cni", "static");
     }
 
     @Test
     void aBudgetHoldsBothAndItsChangeLetsOursGoOnWithoutPolling() {
-        bed.workloads().deploymentOn(OURS, "ours", 3).budget("ours", 0).deploymentOn(THEIRS, "theirs", 3).budget("theirs", 0);
-        assertThat(bed.kubectl("drain", THEIRS, "--timeout=1s").assertExit(1).stderr()).contains("disruption budget");
+        bed.workloads()
+                .deploymentOn(OURS, "ours", 3)
+                .budget("ours", 0)
+                .deploymentOn(THEIRS, "theirs", 3)
+                .budget("theirs", 0);
+        assertThat(bed.kubectl("drain", THEIRS, "--timeout=1s").assertExit(1).stderr())
+                .contains("disruption budget");
 
         try (Drain drain = drain(false, false)) {
-            var held = (DrainProgress.Waiting) until(drain, progress -> waitsFor(progress, ReasonCode.DISRUPTION_BUDGET) && progress.toString().contains("default/ours holds"));
-            assertThat(held.reason().objects()).extracting(ObjectRef::kind).containsExactly("PodDisruptionBudget", "Pod", "Pod", "Pod");
+            var held = (DrainProgress.Waiting) until(
+                    drain,
+                    progress -> waitsFor(progress, ReasonCode.DISRUPTION_BUDGET)
+                            && progress.toString().contains("default/ours holds"));
+            assertThat(held.reason().objects())
+                    .extracting(ObjectRef::kind)
+                    .containsExactly("PodDisruptionBudget", "Pod", "Pod", "Pod");
 
-            bed.kubectl("patch", "pdb", "ours", "-p", "{\"spec\":{\"maxUnavailable\":1}}").assertSuccess();
+            bed.kubectl("patch", "pdb", "ours", "-p", "{\"spec\":{\"maxUnavailable\":1}}")
+                    .assertSuccess();
             until(drain, DrainProgress.Drained.class::isInstance);
         }
         bed.workloads().awaitReady("ours", 3);
-        assertThat(bed.audit().writesBy(bed.operator())).filteredOn(request -> request.status() == 201).hasSize(3);
+        assertThat(bed.audit().writesBy(bed.operator()))
+                .filteredOn(request -> request.status() == 201)
+                .hasSize(3);
     }
 
     @Test
     void aPodUnderTwoBudgetsFailsBoth() {
         bed.workloads().barePod("ours", OURS).barePod("theirs", THEIRS);
-        Stream.of("one", "two").forEach(name -> bed.client().resource(new PodDisruptionBudgetBuilder()
-                .withNewMetadata().withNamespace("default").withName(name).endMetadata()
-                .withNewSpec().withNewSelector().addNewMatchExpression().withKey("app").withOperator("Exists").endMatchExpression().endSelector().withNewMinAvailable(0).endSpec()
-                .build()).create());
+        Stream.of("one", "two")
+                .forEach(name -> bed.client()
+                        .resource(new PodDisruptionBudgetBuilder()
+                                .withNewMetadata()
+                                .withNamespace("default")
+                                .withName(name)
+                                .endMetadata()
+                                .withNewSpec()
+                                .withNewSelector()
+                                .addNewMatchExpression()
+                                .withKey("app")
+                                .withOperator("Exists")
+                                .endMatchExpression()
+                                .endSelector()
+                                .withNewMinAvailable(0)
+                                .endSpec()
+                                .build())
+                        .create());
 
         bed.kubectl("drain", THEIRS, "--force").assertExit(1);
         try (Drain drain = drain(true, false)) {
@@ -109,20 +162,28 @@ class DrainIT {
         };
         try (Drain drain = new Drain(api, OURS, new DrainOptions(true, Duration.ofMinutes(1), true, false), stall)) {
             Waits.eventually("the list").until(() -> listed.getCount() == 0);
-            bed.client().pods().inNamespace("default").withName("db-0").withGracePeriod(0).delete();
+            bed.client()
+                    .pods()
+                    .inNamespace("default")
+                    .withName("db-0")
+                    .withGracePeriod(0)
+                    .delete();
             bed.workloads().barePod("db-0", THEIRS);
             drain.pass();
             replaced.complete(null);
             until(drain, DrainProgress.Drained.class::isInstance);
         }
 
-        assertThat(bed.audit().writesBy(bed.operator())).extracting(AuditLog.Request::status).containsOnly(409);
+        assertThat(bed.audit().writesBy(bed.operator()))
+                .extracting(AuditLog.Request::status)
+                .containsOnly(409);
         assertThat(bed.workloads().pods("db-0")).singleElement().matches(pod -> !pod.isMarkedForDeletion());
     }
 
     private Drain drain(boolean evictUnmanaged, boolean protectEmptyDir) {
         bed.setCordoned(OURS, true);
-        return new Drain(api, OURS, new DrainOptions(true, Duration.ofMinutes(1), evictUnmanaged, protectEmptyDir), () -> {});
+        return new Drain(
+                api, OURS, new DrainOptions(true, Duration.ofMinutes(1), evictUnmanaged, protectEmptyDir), () -> {});
     }
 
     private static DrainProgress until(Drain drain, Predicate<DrainProgress> reached) {

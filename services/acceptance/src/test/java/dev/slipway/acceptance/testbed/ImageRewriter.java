@@ -34,7 +34,10 @@ public final class ImageRewriter implements AutoCloseable {
         this.client = client;
         this.mirror = mirror;
         char[] password = ClientCertificate.PASSWORD.toCharArray();
-        KeyStore store = KeyStore.getInstance(ClientCertificate.keyStore("-dname", "CN=webhook", "-ext", "san=ip:127.0.0.1").toFile(), password);
+        KeyStore store = KeyStore.getInstance(
+                ClientCertificate.keyStore("-dname", "CN=webhook", "-ext", "san=ip:127.0.0.1")
+                        .toFile(),
+                password);
         KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
         keys.init(store, password);
         SSLContext tls = SSLContext.getInstance("TLS");
@@ -45,14 +48,29 @@ public final class ImageRewriter implements AutoCloseable {
         server.createContext("/", this::review);
         server.start();
 
-        String authority = ClientCertificate.pem("CERTIFICATE", store.getCertificate(ClientCertificate.USER).getEncoded());
+        String authority = ClientCertificate.pem(
+                "CERTIFICATE", store.getCertificate(ClientCertificate.USER).getEncoded());
         registration = client.resource(new MutatingWebhookConfigurationBuilder()
-                .withNewMetadata().withName("mirror").endMetadata()
-                .addNewWebhook()
-                .withName("mirror.example.com").withSideEffects("None").withAdmissionReviewVersions("v1")
-                .withNewClientConfig().withUrl("https://127.0.0.1:" + server.getAddress().getPort()).withCaBundle(base64(authority)).endClientConfig()
-                .addNewRule().withOperations("CREATE").withApiGroups("batch").withApiVersions("v1").withResources("jobs").endRule()
-                .endWebhook().build()).create();
+                        .withNewMetadata()
+                        .withName("mirror")
+                        .endMetadata()
+                        .addNewWebhook()
+                        .withName("mirror.example.com")
+                        .withSideEffects("None")
+                        .withAdmissionReviewVersions("v1")
+                        .withNewClientConfig()
+                        .withUrl("https://127.0.0.1:" + server.getAddress().getPort())
+                        .withCaBundle(base64(authority))
+                        .endClientConfig()
+                        .addNewRule()
+                        .withOperations("CREATE")
+                        .withApiGroups("batch")
+                        .withApiVersions("v1")
+                        .withResources("jobs")
+                        .endRule()
+                        .endWebhook()
+                        .build())
+                .create();
         Waits.eventually("the webhook to be called").until(this::isInForce);
     }
 
@@ -64,19 +82,52 @@ public final class ImageRewriter implements AutoCloseable {
     }
 
     private boolean isInForce() {
-        Job probe = new JobBuilder().withNewMetadata().withNamespace("default").withName("probe").endMetadata()
-                .withNewSpec().withNewTemplate().withNewSpec().withRestartPolicy("Never")
-                .addNewContainer().withName("probe").withImage("probe").endContainer()
-                .endSpec().endTemplate().endSpec().build();
-        return client.resource(probe).dryRun().create().getSpec().getTemplate().getSpec().getContainers().getFirst().getImage().startsWith(mirror);
+        Job probe = new JobBuilder()
+                .withNewMetadata()
+                .withNamespace("default")
+                .withName("probe")
+                .endMetadata()
+                .withNewSpec()
+                .withNewTemplate()
+                .withNewSpec()
+                .withRestartPolicy("Never")
+                .addNewContainer()
+                .withName("probe")
+                .withImage("probe")
+                .endContainer()
+                .endSpec()
+                .endTemplate()
+                .endSpec()
+                .build();
+        return client.resource(probe)
+                .dryRun()
+                .create()
+                .getSpec()
+                .getTemplate()
+                .getSpec()
+                .getContainers()
+                .getFirst()
+                .getImage()
+                .startsWith(mirror);
     }
 
     private void review(HttpExchange exchange) throws IOException {
         String image = "/spec/template/spec/containers/0/image";
         JsonNode request = Json.MAPPER.readTree(exchange.getRequestBody()).get("request");
-        String patch = Json.MAPPER.writeValueAsString(List.of(Map.of("op", "replace", "path", image, "value", mirror + request.at("/object" + image).asString())));
-        byte[] answer = Json.MAPPER.writeValueAsBytes(Map.of("apiVersion", "admission.k8s.io/v1", "kind", "AdmissionReview",
-                "response", Map.of("uid", request.get("uid"), "allowed", true, "patchType", "JSONPatch", "patch", base64(patch))));
+        String patch = Json.MAPPER.writeValueAsString(List.of(Map.of(
+                "op",
+                "replace",
+                "path",
+                image,
+                "value",
+                mirror + request.at("/object" + image).asString())));
+        byte[] answer = Json.MAPPER.writeValueAsBytes(Map.of(
+                "apiVersion",
+                "admission.k8s.io/v1",
+                "kind",
+                "AdmissionReview",
+                "response",
+                Map.of("uid", request.get("uid"), "allowed", true, "patchType", "JSONPatch", "patch", base64(patch))));
         exchange.getResponseHeaders().set("Content-Type", "application/json");
         exchange.sendResponseHeaders(200, answer.length);
         try (var body = exchange.getResponseBody()) {

@@ -1,5 +1,7 @@
 package dev.slipway.acceptance.upgrade;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slipway.acceptance.testbed.Ports;
 import dev.slipway.acceptance.testbed.Running;
 import dev.slipway.acceptance.testbed.Slipway;
@@ -9,15 +11,12 @@ import dev.slipway.gateway.GatewayApplication;
 import dev.slipway.inventory.InventoryApplication;
 import dev.slipway.planner.PlannerApplication;
 import dev.slipway.platform.secrets.Cipher;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.kafka.KafkaContainer;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** An installation as it runs in production: each service in its own process, sharing nothing but Kafka. */
 final class Deployment implements AutoCloseable {
@@ -38,10 +37,20 @@ final class Deployment implements AutoCloseable {
             stopKafka = broker::close;
             processes.set("SLIPWAY_KAFKA_BOOTSTRAP_SERVERS", broker.bootstrapServers());
         }
-        processes.set("SLIPWAY_KAFKA_PARTITIONS", "3").set("SLIPWAY_ENCRYPTION_KEY", Cipher.newKey()).set("SLIPWAY_API_TOKEN", token).set("SLIPWAY_URL", "http://127.0.0.1:" + port);
+        processes
+                .set("SLIPWAY_KAFKA_PARTITIONS", "3")
+                .set("SLIPWAY_ENCRYPTION_KEY", Cipher.newKey())
+                .set("SLIPWAY_API_TOKEN", token)
+                .set("SLIPWAY_URL", "http://127.0.0.1:" + port);
 
-        Stream.of(InventoryApplication.class, PlannerApplication.class, ExecutorApplication.class, GatewayApplication.class).forEach(this::start);
-        services.forEach((service, process) -> process.awaitOutput(service == GatewayApplication.class ? "Started GatewayApplication" : "owns partitions"));
+        Stream.of(
+                        InventoryApplication.class,
+                        PlannerApplication.class,
+                        ExecutorApplication.class,
+                        GatewayApplication.class)
+                .forEach(this::start);
+        services.forEach((service, process) -> process.awaitOutput(
+                service == GatewayApplication.class ? "Started GatewayApplication" : "owns partitions"));
     }
 
     /** The command, pointed at this installation. */
@@ -71,6 +80,8 @@ final class Deployment implements AutoCloseable {
     }
 
     private void start(Class<?> service) {
-        services.put(service, processes.startService(service, "--server.port=" + (service == GatewayApplication.class ? port : 0)));
+        services.put(
+                service,
+                processes.startService(service, "--server.port=" + (service == GatewayApplication.class ? port : 0)));
     }
 }

@@ -1,5 +1,12 @@
 package dev.slipway.acceptance.upgrade;
 
+import static dev.slipway.acceptance.upgrade.Upgrades.NEW;
+import static dev.slipway.acceptance.upgrade.Upgrades.assertCleanFinish;
+import static dev.slipway.acceptance.upgrade.Upgrades.jobsCreated;
+import static dev.slipway.acceptance.upgrade.Upgrades.rke2;
+import static dev.slipway.acceptance.upgrade.Upgrades.upgrade;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slipway.acceptance.testbed.ImageRewriter;
 import dev.slipway.acceptance.testbed.Result;
 import dev.slipway.acceptance.testbed.Running;
@@ -12,12 +19,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-import static dev.slipway.acceptance.upgrade.Upgrades.NEW;
-import static dev.slipway.acceptance.upgrade.Upgrades.assertCleanFinish;
-import static dev.slipway.acceptance.upgrade.Upgrades.jobsCreated;
-import static dev.slipway.acceptance.upgrade.Upgrades.rke2;
-import static dev.slipway.acceptance.upgrade.Upgrades.upgrade;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Failures of other tools that their users have reported, staged again. */
 class IncidentsIT {
@@ -32,14 +33,18 @@ class IncidentsIT {
             Result result = upgrade(bed, NEW).awaitExit().assertSuccess();
 
             assertCleanFinish(bed, NEW);
-            assertThat(bed.timeline().downWithoutCordon()).as("the peers did flap").contains("server-2", "server-3");
+            assertThat(bed.timeline().downWithoutCordon())
+                    .as("the peers did flap")
+                    .contains("server-2", "server-3");
             assertThat(result.stderr()).contains("is not Ready");
             // A peer that falls over by itself is nobody's doing. A cordon while one is out would be ours.
             Map<String, Sighting> servers = new HashMap<>();
             for (Timeline.Change change : bed.timeline().changes()) {
                 Sighting node = change.after();
                 if (node.server() && node.cordoned() && !change.before().cordoned()) {
-                    assertThat(servers.values()).as("when %s was cordoned", node.node()).noneMatch(Sighting::isOut);
+                    assertThat(servers.values())
+                            .as("when %s was cordoned", node.node())
+                            .noneMatch(Sighting::isOut);
                 }
                 if (node.server()) {
                     servers.put(node.node(), node);
@@ -53,8 +58,10 @@ class IncidentsIT {
     @Test
     void jobLoop() throws Exception {
         String image = "registry.mirror.example.com/hub/rancher/rke2-upgrade";
-        try (var bed = Testbed.start(rke2(1, 0)); var rewriter = new ImageRewriter(bed.client(), "cache.example.com/")) {
-            Kubelet node = bed.kubelets().node("server-1").failImagePulls("manifest unknown: no such tag on the mirror");
+        try (var bed = Testbed.start(rke2(1, 0));
+                var rewriter = new ImageRewriter(bed.client(), "cache.example.com/")) {
+            Kubelet node =
+                    bed.kubelets().node("server-1").failImagePulls("manifest unknown: no such tag on the mirror");
 
             Result unpulled = upgrade(bed, NEW, "--image", image).awaitExit().assertExit(1);
             assertThat(unpulled.stderr()).contains("manifest unknown: no such tag on the mirror");
@@ -70,9 +77,16 @@ class IncidentsIT {
             bed.assertInServiceOn(Upgrades.OLD);
 
             node.allowUpgrades().holdUpgrades();
-            Running retry = upgrade(bed, NEW, "--image", image).awaitWhileAlive("the second attempt", () -> node.upgradePods() == 4);
-            assertThat(Upgrades.jobs(bed)).singleElement()
-                    .extracting(job -> job.getSpec().getTemplate().getSpec().getContainers().getFirst().getImage())
+            Running retry = upgrade(bed, NEW, "--image", image)
+                    .awaitWhileAlive("the second attempt", () -> node.upgradePods() == 4);
+            assertThat(Upgrades.jobs(bed))
+                    .singleElement()
+                    .extracting(job -> job.getSpec()
+                            .getTemplate()
+                            .getSpec()
+                            .getContainers()
+                            .getFirst()
+                            .getImage())
                     .isEqualTo("cache.example.com/" + image + ":v1.33.7-rke2r3");
             node.releaseUpgrades();
             retry.awaitExit().assertSuccess();

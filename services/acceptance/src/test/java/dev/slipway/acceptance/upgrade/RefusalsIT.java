@@ -1,5 +1,9 @@
 package dev.slipway.acceptance.upgrade;
 
+import static dev.slipway.acceptance.upgrade.Upgrades.NEW;
+import static dev.slipway.acceptance.upgrade.Upgrades.rke2;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slipway.acceptance.testbed.AuditLog;
 import dev.slipway.acceptance.testbed.Ports;
 import dev.slipway.acceptance.testbed.Result;
@@ -16,9 +20,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static dev.slipway.acceptance.upgrade.Upgrades.NEW;
-import static dev.slipway.acceptance.upgrade.Upgrades.rke2;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Each bad request gets one message, its exit code, no stack trace, and no change in the cluster. */
 class RefusalsIT {
@@ -52,13 +53,16 @@ class RefusalsIT {
     void refusesAKubeconfigThatCannotBeRead(@TempDir Path folder) throws IOException {
         assertRefused(new User("nobody", folder.resolve("missing.yaml")), 2, "missing.yaml", "--to", NEW);
         Path broken = Files.writeString(folder.resolve("broken.yaml"), "users: [{user: {token: hunter2");
-        assertThat(assertRefused(new User("nobody", broken), 2, "broken.yaml", "--to", NEW).stderr()).doesNotContain("hunter2");
+        assertThat(assertRefused(new User("nobody", broken), 2, "broken.yaml", "--to", NEW)
+                        .stderr())
+                .doesNotContain("hunter2");
     }
 
     @Test
     void reportsADeadApiServer(@TempDir Path folder) throws IOException {
         String dead = "127.0.0.1:" + Ports.free();
-        Path kubeconfig = Files.writeString(folder.resolve("dead.yaml"), bed.operator().kubeconfigText().replaceAll("127\\.0\\.0\\.1:\\d+", dead));
+        Path kubeconfig = Files.writeString(
+                folder.resolve("dead.yaml"), bed.operator().kubeconfigText().replaceAll("127\\.0\\.0\\.1:\\d+", dead));
 
         assertRefused(new User(bed.operator().name(), kubeconfig), 4, dead, "--to", NEW);
     }
@@ -75,18 +79,29 @@ class RefusalsIT {
         assertRefused(bed.operator(), 3, "default/debug", "--to", NEW);
 
         AuditLog audit = bed.audit().fromNow();
-        Result preview = Upgrades.upgrade(bed, NEW, "--evict-unmanaged", "--dry-run", "-o", "json").awaitExit().assertSuccess();
-        assertThat(Json.MAPPER.readTree(preview.stdout()).at("/plan/nodes").findValuesAsString("name")).containsExactly("server-1", "server-2", "server-3", "worker-1");
+        Result preview = Upgrades.upgrade(bed, NEW, "--evict-unmanaged", "--dry-run", "-o", "json")
+                .awaitExit()
+                .assertSuccess();
+        assertThat(Json.MAPPER.readTree(preview.stdout()).at("/plan/nodes").findValuesAsString("name"))
+                .containsExactly("server-1", "server-2", "server-3", "worker-1");
         assertThat(audit.writesBy(bed.operator())).isEmpty();
-        bed.client().pods().inNamespace("default").withName("debug").withGracePeriod(0).delete();
+        bed.client()
+                .pods()
+                .inNamespace("default")
+                .withName("debug")
+                .withGracePeriod(0)
+                .delete();
     }
 
     private static Result assertRefused(User user, int exitCode, String message, String... flags) {
         AuditLog audit = bed.audit().fromNow();
-        Result result = bed.slipway().run(Stream.concat(Stream.of("upgrade", "--yes", "--kubeconfig", user.kubeconfig()), Stream.of(flags)).toArray());
+        Result result = bed.slipway()
+                .run(Stream.concat(Stream.of("upgrade", "--yes", "--kubeconfig", user.kubeconfig()), Stream.of(flags))
+                        .toArray());
 
         assertThat(result.assertExit(exitCode).stderr()).contains(message).doesNotContain("Exception", "\tat ");
-        assertThat(result.stderr().lines().filter(line -> line.contains(message) && line.startsWith("error"))).hasSize(1);
+        assertThat(result.stderr().lines().filter(line -> line.contains(message) && line.startsWith("error")))
+                .hasSize(1);
         assertThat(audit.writesBy(user)).isEmpty();
         return result;
     }

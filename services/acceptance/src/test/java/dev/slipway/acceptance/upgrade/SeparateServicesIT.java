@@ -1,5 +1,11 @@
 package dev.slipway.acceptance.upgrade;
 
+import static dev.slipway.acceptance.upgrade.Upgrades.NEW;
+import static dev.slipway.acceptance.upgrade.Upgrades.OLD;
+import static dev.slipway.acceptance.upgrade.Upgrades.assertCleanFinish;
+import static dev.slipway.acceptance.upgrade.Upgrades.rke2;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slipway.acceptance.testbed.Result;
 import dev.slipway.acceptance.testbed.Running;
 import dev.slipway.acceptance.testbed.Testbed;
@@ -14,11 +20,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static dev.slipway.acceptance.upgrade.Upgrades.NEW;
-import static dev.slipway.acceptance.upgrade.Upgrades.OLD;
-import static dev.slipway.acceptance.upgrade.Upgrades.assertCleanFinish;
-import static dev.slipway.acceptance.upgrade.Upgrades.rke2;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The command against an installation of separate processes, which all these tests share. */
 class SeparateServicesIT {
@@ -39,7 +40,8 @@ class SeparateServicesIT {
     @AfterEach
     void removeTheCluster() {
         try (Testbed used = bed) {
-            deployment.assertQuietLogs(Config.fromKubeconfig(used.operator().kubeconfigText()).getAutoOAuthToken());
+            deployment.assertQuietLogs(
+                    Config.fromKubeconfig(used.operator().kubeconfigText()).getAutoOAuthToken());
             deployment.slipway().run("cluster", "remove", "edge").assertSuccess();
         }
     }
@@ -52,7 +54,11 @@ class SeparateServicesIT {
         upgrade("--worker-concurrency", 2).awaitExit().assertSuccess();
 
         assertCleanFinish(bed, NEW);
-        assertThat(bed.timeline().assertAtMostOut(1, 2).assertServersBeforeWorkers().mostWorkersOut()).isEqualTo(2);
+        assertThat(bed.timeline()
+                        .assertAtMostOut(1, 2)
+                        .assertServersBeforeWorkers()
+                        .mostWorkersOut())
+                .isEqualTo(2);
     }
 
     @Test
@@ -79,7 +85,9 @@ class SeparateServicesIT {
         String pod = bed.workloads().pods("db").getFirst().getMetadata().getName();
 
         Result paused = upgrade("--drain-timeout", "2s").awaitExit().assertExit(1);
-        assertThat(paused.stderr()).contains("worker-1 was not drained within 2s: PodDisruptionBudget default/db holds pod default/" + pod);
+        assertThat(paused.stderr())
+                .contains(
+                        "worker-1 was not drained within 2s: PodDisruptionBudget default/db holds pod default/" + pod);
         awaitInService("worker-1");
         rollout("resume").assertExit(2);
 
@@ -88,7 +96,9 @@ class SeparateServicesIT {
         rollout("skip", "worker-1", "--wait").assertSuccess();
 
         assertThat(bed.kubelets().workers()).extracting(Kubelet::version).containsExactly(OLD, NEW);
-        assertThat(bed.workloads().pods("db")).extracting(db -> db.getMetadata().getName()).containsExactly(pod);
+        assertThat(bed.workloads().pods("db"))
+                .extracting(db -> db.getMetadata().getName())
+                .containsExactly(pod);
     }
 
     @Test
@@ -101,13 +111,22 @@ class SeparateServicesIT {
 
         rollout("pause").assertSuccess();
         first.releaseUpgrades();
-        Waits.eventually("the lease to be given up").until(() -> Upgrades.lease(bed).getSpec().getHolderIdentity() == null);
+        Waits.eventually("the lease to be given up")
+                .until(() -> Upgrades.lease(bed).getSpec().getHolderIdentity() == null);
         assertThat(bed.timeline().cordonOrder()).containsExactly("server-1");
 
         rollout("resume").assertSuccess();
         Waits.eventually("the second Job").until(() -> second.upgradePods() == 1);
-        Running abort = deployment.slipway().start("rollout", "abort", "--wait", "--cluster", "edge")
-                .awaitWhileAlive("the mark to be closing", () -> bed.node("server-2").getMetadata().getAnnotations().get("slipway.dev/token").contains("closing"));
+        Running abort = deployment
+                .slipway()
+                .start("rollout", "abort", "--wait", "--cluster", "edge")
+                .awaitWhileAlive(
+                        "the mark to be closing",
+                        () -> bed.node("server-2")
+                                .getMetadata()
+                                .getAnnotations()
+                                .get("slipway.dev/token")
+                                .contains("closing"));
         assertThat(bed.node("server-2").getSpec().getUnschedulable()).isTrue();
         second.releaseUpgrades();
 
@@ -121,9 +140,13 @@ class SeparateServicesIT {
         add(rke2(1, 2));
         bed.kubelets().node("worker-1").stayDownAfterRestart();
 
-        assertThat(upgrade("--node-timeout", "6s").awaitExit().assertExit(1).stderr()).contains("worker-1");
+        assertThat(upgrade("--node-timeout", "6s").awaitExit().assertExit(1).stderr())
+                .contains("worker-1");
         rollout("skip", "worker-1").assertSuccess();
-        Running watch = deployment.slipway().start("rollout", "watch", "--cluster", "edge").awaitOutput("worker-1 holds a drain token");
+        Running watch = deployment
+                .slipway()
+                .start("rollout", "watch", "--cluster", "edge")
+                .awaitOutput("worker-1 holds a drain token");
         assertThat(bed.timeline().cordonOrder()).containsExactly("server-1", "worker-1");
 
         bed.client().nodes().withName("worker-1").delete();
@@ -133,18 +156,31 @@ class SeparateServicesIT {
 
     private void add(ClusterSpec cluster) {
         bed = Testbed.start(cluster);
-        deployment.slipway().run("cluster", "add", "edge", "--kubeconfig", bed.kubeconfig()).assertSuccess();
+        deployment
+                .slipway()
+                .run("cluster", "add", "edge", "--kubeconfig", bed.kubeconfig())
+                .assertSuccess();
     }
 
     private void awaitInService(String node) {
-        Waits.eventually(node + " to be uncordoned").until(() -> !Boolean.TRUE.equals(bed.node(node).getSpec().getUnschedulable()));
+        Waits.eventually(node + " to be uncordoned")
+                .until(() -> !Boolean.TRUE.equals(bed.node(node).getSpec().getUnschedulable()));
     }
 
     private static Running upgrade(Object... flags) {
-        return deployment.slipway().start(Stream.concat(Stream.of("upgrade", "--cluster", "edge", "--to", NEW, "--settle", "300ms", "--yes"), Stream.of(flags)).toArray());
+        return deployment
+                .slipway()
+                .start(Stream.concat(
+                                Stream.of("upgrade", "--cluster", "edge", "--to", NEW, "--settle", "300ms", "--yes"),
+                                Stream.of(flags))
+                        .toArray());
     }
 
     private static Result rollout(Object... arguments) {
-        return deployment.slipway().run(Stream.of(Stream.of("rollout"), Stream.of(arguments), Stream.of("--cluster", "edge")).flatMap(part -> part).toArray());
+        return deployment
+                .slipway()
+                .run(Stream.of(Stream.of("rollout"), Stream.of(arguments), Stream.of("--cluster", "edge"))
+                        .flatMap(part -> part)
+                        .toArray());
     }
 }

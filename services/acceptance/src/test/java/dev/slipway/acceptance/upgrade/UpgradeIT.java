@@ -1,14 +1,5 @@
 package dev.slipway.acceptance.upgrade;
 
-import dev.slipway.acceptance.testbed.AuditLog;
-import dev.slipway.acceptance.testbed.Result;
-import dev.slipway.acceptance.testbed.Testbed;
-import dev.slipway.acceptance.testbed.Timeline;
-import dev.slipway.simulator.cluster.ClusterSpec;
-import dev.slipway.simulator.cluster.Role;
-import dev.slipway.simulator.kubelet.Kubelet;
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static dev.slipway.acceptance.upgrade.Upgrades.NEW;
 import static dev.slipway.acceptance.upgrade.Upgrades.NEW_K3S;
 import static dev.slipway.acceptance.upgrade.Upgrades.OLD;
@@ -18,17 +9,29 @@ import static dev.slipway.acceptance.upgrade.Upgrades.rke2;
 import static dev.slipway.acceptance.upgrade.Upgrades.upgrade;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.acceptance.testbed.AuditLog;
+import dev.slipway.acceptance.testbed.Result;
+import dev.slipway.acceptance.testbed.Testbed;
+import dev.slipway.acceptance.testbed.Timeline;
+import dev.slipway.simulator.cluster.ClusterSpec;
+import dev.slipway.simulator.cluster.Role;
+import dev.slipway.simulator.kubelet.Kubelet;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
 /** The one-shot command, on the real control plane. */
 class UpgradeIT {
 
     @Test
     void upgradesThreeServersAndFiveWorkersAndThenHasNothingToDo() {
-        try (var bed = Testbed.start(ClusterSpec.rke2("edge", OLD).servers(3).taintedServers().workers(5))) {
+        try (var bed = Testbed.start(
+                ClusterSpec.rke2("edge", OLD).servers(3).taintedServers().workers(5))) {
             bed.workloads().typical();
             List<String> daemons = uids(bed, "cni");
             List<String> web = uids(bed, "web");
 
-            Result first = upgrade(bed, NEW, "--worker-concurrency", 2).awaitExit().assertSuccess();
+            Result first =
+                    upgrade(bed, NEW, "--worker-concurrency", 2).awaitExit().assertSuccess();
 
             assertCleanFinish(bed, NEW);
             Timeline timeline = bed.timeline().assertAtMostOut(1, 2).assertServersBeforeWorkers();
@@ -42,7 +45,11 @@ class UpgradeIT {
             assertThat(first.stdout()).contains("kube-system/metrics-server", "8 of 8 nodes done");
 
             AuditLog audit = bed.audit().fromNow();
-            assertThat(upgrade(bed, NEW, "--worker-concurrency", 2).awaitExit().assertSuccess().stdout()).contains("Nothing to do");
+            assertThat(upgrade(bed, NEW, "--worker-concurrency", 2)
+                            .awaitExit()
+                            .assertSuccess()
+                            .stdout())
+                    .contains("Nothing to do");
             assertThat(audit.writesBy(bed.operator())).isEmpty();
         }
     }
@@ -64,7 +71,11 @@ class UpgradeIT {
 
     @Test
     void takesSplitRolesInOrderAndKeepsAnAdministratorsCordon() {
-        ClusterSpec split = ClusterSpec.rke2("edge", OLD).nodes("etcd", 3, Role.ETCD).nodes("api", 2, Role.CONTROL_PLANE).taintedServers().workers(3);
+        ClusterSpec split = ClusterSpec.rke2("edge", OLD)
+                .nodes("etcd", 3, Role.ETCD)
+                .nodes("api", 2, Role.CONTROL_PLANE)
+                .taintedServers()
+                .workers(3);
         try (var bed = Testbed.start(split)) {
             bed.workloads().typical();
             bed.setCordoned("worker-2", true);
@@ -72,10 +83,15 @@ class UpgradeIT {
             upgrade(bed, NEW).awaitExit().assertSuccess();
 
             Timeline timeline = bed.timeline();
-            assertThat(timeline.upgradeOrder()).containsExactly("etcd-1", "etcd-2", "etcd-3", "api-1", "api-2", "worker-1", "worker-2", "worker-3");
+            assertThat(timeline.upgradeOrder())
+                    .containsExactly(
+                            "etcd-1", "etcd-2", "etcd-3", "api-1", "api-2", "worker-1", "worker-2", "worker-3");
             assertThat(timeline.mostServersOut()).isEqualTo(1);
-            assertThat(timeline.mostOut(node -> !node.server() && !node.node().equals("worker-2"))).isEqualTo(1);
-            assertThat(timeline.cordonOrder()).as("it was never uncordoned in between").containsOnlyOnce("worker-2");
+            assertThat(timeline.mostOut(node -> !node.server() && !node.node().equals("worker-2")))
+                    .isEqualTo(1);
+            assertThat(timeline.cordonOrder())
+                    .as("it was never uncordoned in between")
+                    .containsOnlyOnce("worker-2");
             assertThat(bed.node("worker-2").getSpec().getUnschedulable()).isTrue();
             bed.setCordoned("worker-2", false);
             assertCleanFinish(bed, NEW);
@@ -84,10 +100,13 @@ class UpgradeIT {
 
     @Test
     void upgradesAnotherDistributionWithAnImageOfItsOwn() {
-        try (var bed = Testbed.start(ClusterSpec.plain("lab", "v1.33.5").servers(1).workers(1))) {
+        try (var bed =
+                Testbed.start(ClusterSpec.plain("lab", "v1.33.5").servers(1).workers(1))) {
             bed.workloads().barePod("debug", "worker-1");
 
-            upgrade(bed, "v1.33.7", "--image", "registry.example.com/kubeadm-upgrade", "--no-drain").awaitExit().assertSuccess();
+            upgrade(bed, "v1.33.7", "--image", "registry.example.com/kubeadm-upgrade", "--no-drain")
+                    .awaitExit()
+                    .assertSuccess();
 
             assertCleanFinish(bed, "v1.33.7");
             assertThat(bed.workloads().pods("debug")).hasSize(1);
@@ -100,14 +119,21 @@ class UpgradeIT {
             Kubelet first = bed.kubelets().node("server-1").holdUpgrades();
             Kubelet second = bed.kubelets().node("server-2").holdUpgrades();
 
-            Result interrupted = upgrade(bed, NEW).awaitWhileAlive("the first Job", () -> first.upgradePods() == 1).signal("INT").awaitExit();
+            Result interrupted = upgrade(bed, NEW)
+                    .awaitWhileAlive("the first Job", () -> first.upgradePods() == 1)
+                    .signal("INT")
+                    .awaitExit();
             assertThat(interrupted.assertExit(1).stderr()).contains("Interrupted", "server-1");
             first.releaseUpgrades();
 
-            upgrade(bed, NEW).awaitWhileAlive("the second Job", () -> second.upgradePods() == 1).kill();
+            upgrade(bed, NEW)
+                    .awaitWhileAlive("the second Job", () -> second.upgradePods() == 1)
+                    .kill();
             second.releaseUpgrades();
 
-            Result fresh = upgrade(bed, NEW, "--data-dir", bed.slipway().home().resolve("fresh")).awaitExit().assertSuccess();
+            Result fresh = upgrade(bed, NEW, "--data-dir", bed.slipway().home().resolve("fresh"))
+                    .awaitExit()
+                    .assertSuccess();
             assertThat(fresh.stderr()).contains("holds the cluster lease", "server-2 was left with a drain token");
             assertCleanFinish(bed, NEW);
             bed.timeline().assertAtMostOut(1, 1).assertServersBeforeWorkers();
@@ -116,6 +142,9 @@ class UpgradeIT {
     }
 
     private static List<String> uids(Testbed bed, String app) {
-        return bed.workloads().pods(app).stream().map(pod -> pod.getMetadata().getUid()).sorted().toList();
+        return bed.workloads().pods(app).stream()
+                .map(pod -> pod.getMetadata().getUid())
+                .sorted()
+                .toList();
     }
 }

@@ -1,5 +1,7 @@
 package dev.slipway.acceptance.upgrade;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slipway.acceptance.testbed.AuditLog;
 import dev.slipway.acceptance.testbed.Running;
 import dev.slipway.acceptance.testbed.Testbed;
@@ -9,7 +11,6 @@ import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import java.util.List;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What the upgrade tests share: versions, the command line, and what a finished run must leave behind. */
 final class Upgrades {
@@ -26,25 +27,42 @@ final class Upgrades {
 
     /** Starts a one-shot upgrade, with a short settle time. */
     static Running upgrade(Testbed bed, String version, Object... flags) {
-        return oneShot(bed, Stream.concat(Stream.of("upgrade", "--to", version, "--settle", "300ms", "--yes"), Stream.of(flags)).toArray());
+        return oneShot(
+                bed,
+                Stream.concat(Stream.of("upgrade", "--to", version, "--settle", "300ms", "--yes"), Stream.of(flags))
+                        .toArray());
     }
 
     static Running oneShot(Testbed bed, Object... arguments) {
-        return bed.slipway().start(Stream.concat(Stream.of(arguments), Stream.of("--kubeconfig", bed.kubeconfig())).toArray());
+        return bed.slipway()
+                .start(Stream.concat(Stream.of(arguments), Stream.of("--kubeconfig", bed.kubeconfig()))
+                        .toArray());
     }
 
     static Lease lease(Testbed bed) {
-        return bed.client().leases().inNamespace("kube-system").withName("slipway").get();
+        return bed.client()
+                .leases()
+                .inNamespace("kube-system")
+                .withName("slipway")
+                .get();
     }
 
     static List<Job> jobs(Testbed bed) {
-        return bed.client().batch().v1().jobs().inNamespace("slipway-system").list().getItems();
+        return bed.client()
+                .batch()
+                .v1()
+                .jobs()
+                .inNamespace("slipway-system")
+                .list()
+                .getItems();
     }
 
     /** The names of the Jobs that were asked for, whatever the answer, once for each request. */
     static List<String> jobsCreated(Testbed bed, String kind) {
         return bed.audit().writesBy(bed.operator()).stream()
-                .filter(request -> request.verb().equals("create") && request.resource().equals("jobs") && request.name().startsWith(kind + "-"))
+                .filter(request -> request.verb().equals("create")
+                        && request.resource().equals("jobs")
+                        && request.name().startsWith(kind + "-"))
                 .map(AuditLog.Request::name)
                 .toList();
     }
@@ -54,6 +72,7 @@ final class Upgrades {
         bed.assertInServiceOn(version);
         assertThat(bed.kubelets().all()).extracting(Kubelet::restarts).containsOnly(1);
         assertThat(jobs(bed)).isEmpty();
-        assertThat(lease(bed).getMetadata().getAnnotations().get("slipway.dev/ledger")).contains("\"tokens\":[]");
+        assertThat(lease(bed).getMetadata().getAnnotations().get("slipway.dev/ledger"))
+                .contains("\"tokens\":[]");
     }
 }

@@ -107,7 +107,9 @@ public final class Evictions {
                     .about(first.ref());
         }
         BudgetFacts holding = budget.get();
-        String why = holding.allowed() > 0 ? ": another pod has its turn" : ": it needs " + holding.needed() + " healthy and has " + holding.healthy();
+        String why = holding.allowed() > 0
+                ? ": another pod has its turn"
+                : ": it needs " + holding.needed() + " healthy and has " + holding.healthy();
         List<ObjectRef> held = Blockers.refs(refused, holding::covers);
         return Reason.of(
                         ReasonCode.DISRUPTION_BUDGET,
