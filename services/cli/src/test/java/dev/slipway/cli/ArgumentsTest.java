@@ -89,7 +89,7 @@ class ArgumentsTest {
                 UPGRADE + "--url http://127.0.0.1:1 --kubeconfig edge.yaml | are for one-shot runs",
                 "upgarde | did you mean upgrade?",
                 "--url http://127.0.0.1:1 status | options go after the command",
-                "status | There is no kubeconfig",
+                "status | there is no kubeconfig",
                 "status --url slipway.example | expected an address like",
                 "status --url http://127.0.0.1:1 | SLIPWAY_API_TOKEN is not set",
                 "rollout skip r-1 | --node",

@@ -42,7 +42,7 @@ final class Admission {
             refusal = Reason.of(ReasonCode.INVALID_KUBECONFIG, e.problem());
         } catch (WrongKeyException e) {
             refusal = Reason.of(ReasonCode.SERVICE_UNAVAILABLE, e.problem())
-                    .withRemedy("Give the gateway and the inventory the same encryption key");
+                    .withRemedy("give the gateway and the inventory the same encryption key");
         } catch (ClusterException e) {
             refusal = e.reason();
         }

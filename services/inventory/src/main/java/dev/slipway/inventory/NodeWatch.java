@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** Watches one cluster's Nodes, with whichever credentials it was last shown. */
 final class NodeWatch implements AutoCloseable {
     private static final Reason NO_CREDENTIALS = Reason.of(
-                    ReasonCode.CREDENTIALS_REFUSED, "No credentials are stored for the cluster")
-            .withRemedy("Add the cluster again");
+                    ReasonCode.CREDENTIALS_REFUSED, "no credentials are stored for the cluster")
+            .withRemedy("add the cluster again");
 
     private final Connection connection;
     private final Runnable onChange;

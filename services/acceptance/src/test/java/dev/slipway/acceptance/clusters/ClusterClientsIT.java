@@ -86,7 +86,7 @@ class ClusterClientsIT {
     void aPluginThatFailsIsQuoted() {
         draft.plugin("echo please log in >&2; exit 3");
 
-        assertThat(failure()).hasMessage("The credential plugin sh exited with code 3: please log in");
+        assertThat(failure()).hasMessage("the credential plugin sh exited with code 3: please log in");
     }
 
     @ParameterizedTest
@@ -119,7 +119,7 @@ class ClusterClientsIT {
     void refusalsSayWhatIsMissing() {
         draft.user("as", "nobody");
         assertThat(failure())
-                .hasMessageStartingWith("Not allowed to get namespaces")
+                .hasMessageStartingWith("not allowed to get namespaces")
                 .hasMessageContaining("nobody");
 
         draft.user("token", "wrong");

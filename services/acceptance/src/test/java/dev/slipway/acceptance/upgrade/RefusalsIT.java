@@ -100,7 +100,10 @@ class RefusalsIT {
                         .toArray());
 
         assertThat(result.assertExit(exitCode).stderr()).contains(message).doesNotContain("Exception", "\tat ");
-        assertThat(result.stderr().lines().filter(line -> line.contains(message) && line.startsWith("error")))
+        assertThat(result.stderr()
+                        .lines()
+                        .filter(line ->
+                                line.contains(message) && line.startsWith(exitCode == 3 ? "Refused:" : "Error:")))
                 .hasSize(1);
         assertThat(audit.writesBy(user)).isEmpty();
         return result;

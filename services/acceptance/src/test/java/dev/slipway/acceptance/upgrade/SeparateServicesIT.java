@@ -93,7 +93,7 @@ class SeparateServicesIT {
 
         rollout("retry", "--wait").assertExit(1);
         assertThat(bed.timeline().cordonOrder()).containsExactly("server-1", "worker-1", "worker-1");
-        rollout("skip", "worker-1", "--wait").assertSuccess();
+        rollout("skip", "--node", "worker-1", "--wait").assertSuccess();
 
         assertThat(bed.kubelets().workers()).extracting(Kubelet::version).containsExactly(OLD, NEW);
         assertThat(bed.workloads().pods("db"))
@@ -142,7 +142,7 @@ class SeparateServicesIT {
 
         assertThat(upgrade("--node-timeout", "6s").awaitExit().assertExit(1).stderr())
                 .contains("worker-1");
-        rollout("skip", "worker-1").assertSuccess();
+        rollout("skip", "--node", "worker-1").assertSuccess();
         Running watch = deployment
                 .slipway()
                 .start("rollout", "watch", "--cluster", "edge")

@@ -18,7 +18,7 @@ import java.util.Map;
 
 /** Shows progress on standard error: a board and milestones on a terminal, and one line for each change in a pipe. */
 final class Display {
-    /** A wait that may need someone is written out in full once it has lasted this long. Most are over sooner. */
+    /** Most waits are over sooner than this, and are then not worth a line of their own. */
     private static final Duration LASTING = Duration.ofSeconds(15);
 
     private final Screen screen;
@@ -36,17 +36,26 @@ final class Display {
         if (event instanceof Event.WaitStarted wait && wait.reason().code() == ReasonCode.STANDBY) {
             return;
         }
-        if (!screen.abilities().live()) {
-            narration.logged(event).ifPresent(screen::print);
-            return;
-        }
         String waiter = event.about().clusterId() + "/" + event.about().node();
-        switch (event) {
-            case Event.WaitStarted wait when wait.reason().remedy() != null -> untoldWaits.put(waiter, wait);
-            case Event.WaitEnded ended -> untoldWaits.remove(waiter);
-            case Event.TokenReleased released -> untoldWaits.remove(waiter);
-            default -> narration.milestone(event).forEach(screen::print);
+        if (event instanceof Event.WaitEnded || event instanceof Event.TokenReleased) {
+            untoldWaits.remove(waiter);
         }
+        if (event instanceof Event.WaitStarted wait && isToldIfItLasts(wait)) {
+            untoldWaits.put(waiter, wait);
+        } else if (screen.abilities().live()) {
+            narration.milestone(event).forEach(screen::print);
+        } else {
+            narration.logged(event).ifPresent(screen::print);
+        }
+    }
+
+    /**
+     * A board shows every wait at once, and spells out one that may need someone. A pipe is told of that kind at once,
+     * and of a routine one when it drags on.
+     */
+    private boolean isToldIfItLasts(Event.WaitStarted wait) {
+        boolean mayNeedSomeone = wait.reason().remedy() != null;
+        return screen.abilities().live() == mayNeedSomeone;
     }
 
     /** Where things stand when following begins, which a pipe would otherwise learn only with the next change. */
@@ -57,15 +66,16 @@ final class Display {
     }
 
     void show(List<RolloutDetail> details, Instant now) {
-        if (!screen.abilities().live()) {
-            return;
-        }
         List<Event.WaitStarted> lasting = untoldWaits.values().stream()
                 .filter(wait -> wait.about().at().plus(LASTING).isBefore(now))
                 .toList();
         untoldWaits.values().removeAll(lasting);
-        lasting.forEach(wait -> screen.print(narration.lastingWait(wait)));
-        screen.show(Board.of(details, now));
+        if (screen.abilities().live()) {
+            lasting.forEach(wait -> screen.print(narration.lastingWait(wait)));
+            screen.show(Board.of(details, now));
+        } else {
+            lasting.forEach(wait -> narration.logged(wait).ifPresent(screen::print));
+        }
     }
 
     void warn(String message) {

@@ -61,7 +61,8 @@ public record Narration(boolean namesClusters, ZoneId zone) {
     }
 
     private static String waiter(Event.WaitStarted wait) {
-        return wait.about().node() == null ? "waiting:" : wait.about().node() + " waits:";
+        String node = wait.about().node();
+        return node == null || wait.message().startsWith(node + " ") ? "waiting:" : node + " waits:";
     }
 
     private Line stamp(Event event) {

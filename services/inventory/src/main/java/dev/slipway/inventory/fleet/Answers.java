@@ -28,8 +28,8 @@ public final class Answers {
 
     public static Event.Answer expired(InventoryCommand command, @Nullable Listing listing, Instant now) {
         Reason reason = Reason.of(
-                        ReasonCode.COMMAND_EXPIRED, "The request expired before the inventory could carry it out")
-                .withRemedy("Send it again");
+                        ReasonCode.COMMAND_EXPIRED, "the request expired before the inventory could carry it out")
+                .withRemedy("send it again");
         return refuse(command, listing, reason, now);
     }
 

@@ -29,7 +29,7 @@ public final class Commands {
     static final int MAX_LABELS = 64;
 
     private static final Reason TOO_MANY_LABELS =
-            Reason.of(ReasonCode.INVALID_REQUEST, "A cluster may have " + MAX_LABELS + " labels at most");
+            Reason.of(ReasonCode.INVALID_REQUEST, "a cluster may have " + MAX_LABELS + " labels at most");
 
     private Commands() {}
 
@@ -145,7 +145,7 @@ public final class Commands {
     }
 
     private static Change notFound(InventoryCommand command, Instant now) {
-        String message = "No cluster with the id " + command.partitionKey() + " is in the inventory";
+        String message = "no cluster with the id " + command.partitionKey() + " is in the inventory";
         return refuse(null, command, Reason.of(ReasonCode.CLUSTER_NOT_FOUND, message), now);
     }
 

@@ -58,8 +58,8 @@ public final class Naming {
     }
 
     static Reason alreadyAdded(Cluster cluster) {
-        return Reason.of(ReasonCode.ALREADY_ADDED, "This cluster is already in the inventory as " + cluster.name())
-                .withRemedy("Add it under that name to replace its credentials, or rename it");
+        return Reason.of(ReasonCode.ALREADY_ADDED, "this cluster is already in the inventory as " + cluster.name())
+                .withRemedy("add it under that name to replace its credentials, or rename it");
     }
 
     private static InventoryCommand routePast(List<String> rivals, RegisterCluster registration) {
@@ -69,7 +69,7 @@ public final class Naming {
     private static Reason taken(String name, String holder) {
         return Reason.of(
                         ReasonCode.NAME_TAKEN,
-                        "The name " + name + " belongs to another cluster, whose id is " + holder)
-                .withRemedy("Choose another name, or remove that cluster first");
+                        "the name " + name + " belongs to another cluster, whose id is " + holder)
+                .withRemedy("choose another name, or remove that cluster first");
     }
 }

@@ -98,14 +98,14 @@ final class Failures {
         String said = fromKubernetes && status.getMessage() != null ? ": " + oneLine(status.getMessage()) : "";
         Reason reason = switch (kind) {
             case UNAUTHORIZED ->
-                Reason.of(CREDENTIALS_REFUSED, "The cluster at " + server + " refused the credentials")
-                        .withRemedy("Use a kubeconfig whose token or certificate is still valid");
+                Reason.of(CREDENTIALS_REFUSED, "the cluster at " + server + " refused the credentials")
+                        .withRemedy("use a kubeconfig whose token or certificate is still valid");
             case FORBIDDEN ->
-                Reason.of(PERMISSION_MISSING, "Not allowed to " + call + said)
-                        .withRemedy("Allow the kubeconfig's user to " + call);
+                Reason.of(PERMISSION_MISSING, "not allowed to " + call + said)
+                        .withRemedy("allow the kubeconfig's user to " + call);
             case UNREACHABLE -> unreachable("it answers with HTTP " + code);
             case NOT_FOUND, CONFLICT, THROTTLED, REJECTED, SERVER_ERROR ->
-                Reason.of(API_ERROR, "Could not " + call + " (HTTP " + code + ")" + said);
+                Reason.of(API_ERROR, "could not " + call + " (HTTP " + code + ")" + said);
         };
         return new ClusterException(kind, reason, status, null);
     }
@@ -133,8 +133,8 @@ final class Failures {
     }
 
     private Reason unreachable(String why) {
-        return Reason.of(CLUSTER_UNREACHABLE, "Cannot reach the API server at " + route + ": " + why)
-                .withRemedy("Check that it is running, and that the kubeconfig is right");
+        return Reason.of(CLUSTER_UNREACHABLE, "cannot reach the API server at " + route + ": " + why)
+                .withRemedy("check that it is running, and that the kubeconfig is right");
     }
 
     private ClusterException unreachable(String why, @Nullable Throwable cause) {
@@ -146,36 +146,36 @@ final class Failures {
     }
 
     ClusterException notKubernetes(@Nullable Throwable cause) {
-        Reason reason = Reason.of(API_ERROR, "What answers at " + server + " is not a Kubernetes API server")
-                .withRemedy("Check the server in the kubeconfig");
+        Reason reason = Reason.of(API_ERROR, "what answers at " + server + " is not a Kubernetes API server")
+                .withRemedy("check the server in the kubeconfig");
         return new ClusterException(Kind.SERVER_ERROR, reason, null, cause);
     }
 
     ClusterException otherCluster(String expected, String found) {
         String message =
-                "Another cluster now answers at " + server + ": its id is " + oneLine(found) + ", not " + expected;
+                "another cluster now answers at " + server + ": its id is " + oneLine(found) + ", not " + expected;
         return new ClusterException(
                 Kind.UNREACHABLE,
                 Reason.of(CLUSTER_REPLACED, message)
-                        .withRemedy("Add the cluster again with its new address, or remove it if it is gone"));
+                        .withRemedy("add the cluster again with its new address, or remove it if it is gone"));
     }
 
     static ClusterException interrupted() {
-        return new ClusterException(Kind.UNREACHABLE, Reason.of(CLUSTER_UNREACHABLE, "The call was interrupted"));
+        return new ClusterException(Kind.UNREACHABLE, Reason.of(CLUSTER_UNREACHABLE, "the call was interrupted"));
     }
 
     static ClusterException closed(String server) {
         return new ClusterException(
-                Kind.UNREACHABLE, Reason.of(CLUSTER_UNREACHABLE, "The connection to " + server + " has been closed"));
+                Kind.UNREACHABLE, Reason.of(CLUSTER_UNREACHABLE, "the connection to " + server + " has been closed"));
     }
 
     static Reason noLogin(KubeconfigException e) {
-        return Reason.of(CREDENTIALS_REFUSED, e.problem()).withRemedy("Use a kubeconfig that can log in from here");
+        return Reason.of(CREDENTIALS_REFUSED, e.problem()).withRemedy("use a kubeconfig that can log in from here");
     }
 
     static Reason wrongKey(WrongKeyException e) {
         return Reason.of(CREDENTIALS_REFUSED, e.problem())
-                .withRemedy("Give every service the installation's encryption key, or add the cluster again");
+                .withRemedy("give every service the installation's encryption key, or add the cluster again");
     }
 
     static String oneLine(String text) {

@@ -51,7 +51,7 @@ record Login(@Nullable String authorization, @Nullable Certificate certificate, 
         }
         if (provider.idToken() == null) {
             throw new KubeconfigException(
-                    "The kubeconfig's auth-provider holds no id-token; replace it with an exec plugin");
+                    "the kubeconfig's auth-provider holds no id-token; replace it with an exec plugin");
         }
         return bearer(provider.idToken());
     }
@@ -59,7 +59,7 @@ record Login(@Nullable String authorization, @Nullable Certificate certificate, 
     /** Checked here because the HTTP client's own complaint about a header quotes it. */
     static String bearer(String token) {
         if (!token.strip().matches("[ -~]+")) {
-            throw new KubeconfigException("The token is empty, or is not one line of ASCII text");
+            throw new KubeconfigException("the token is empty, or is not one line of ASCII text");
         }
         return "Bearer " + token.strip();
     }

@@ -143,6 +143,6 @@ final class Plugin {
     }
 
     private KubeconfigException failed(String how) {
-        return new KubeconfigException("The credential plugin " + exec.command() + " " + how);
+        return new KubeconfigException("the credential plugin " + exec.command() + " " + how);
     }
 }

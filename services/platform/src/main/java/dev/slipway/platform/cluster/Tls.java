@@ -55,7 +55,7 @@ final class Tls extends SslContext {
                     .getKeyManagerFactory(vertx)
                     .getKeyManagers();
         } catch (Exception e) {
-            throw new KubeconfigException("The client certificate and key are not a PEM certificate and its"
+            throw new KubeconfigException("the client certificate and key are not a PEM certificate and its"
                     + " unencrypted RSA or EC private key");
         }
     }
@@ -73,7 +73,7 @@ final class Tls extends SslContext {
         try {
             return pem.getTrustManagerFactory(vertx).getTrustManagers();
         } catch (Exception e) {
-            throw new KubeconfigException("The kubeconfig's certificate authority is not a PEM certificate");
+            throw new KubeconfigException("the kubeconfig's certificate authority is not a PEM certificate");
         }
     }
 

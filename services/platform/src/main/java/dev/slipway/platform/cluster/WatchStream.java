@@ -162,7 +162,7 @@ final class WatchStream<T extends HasMetadata> implements AutoCloseable {
                 }
             }
         }
-        throw new KubernetesClientException("A watch event is larger than 16 MiB");
+        throw new KubernetesClientException("a watch event is larger than 16 MiB");
     }
 
     private Signal take(Duration patience) {
@@ -179,7 +179,7 @@ final class WatchStream<T extends HasMetadata> implements AutoCloseable {
     }
 
     private static KubernetesClientException broken(Throwable cause) {
-        return new KubernetesClientException("The watch failed", cause);
+        return new KubernetesClientException("the watch failed", cause);
     }
 
     @Override

@@ -57,7 +57,7 @@ final class Document {
 
     private static KubeconfigException unreadable(String name, String problem, int line) {
         return new KubeconfigException(
-                "Cannot read " + name + ": " + problem + (line > 0 ? " (line " + line + ")" : ""));
+                "cannot read " + name + ": " + problem + (line > 0 ? " (line " + line + ")" : ""));
     }
 
     /** A kubeconfig has no numbers or dates, so a password of digits stays as it was written. */

@@ -26,7 +26,7 @@ final class Fields {
     }
 
     KubeconfigException invalid(String problem) {
-        return new KubeconfigException("In " + place + ", " + problem);
+        return new KubeconfigException("in " + place + ", " + problem);
     }
 
     boolean has(String field) {

@@ -34,7 +34,7 @@ public record Kubeconfig(String contextName, Endpoint endpoint, User user) {
     /** Reads YAML or JSON of at most 256 KiB. Relative paths start from the working directory. */
     public static Kubeconfig parse(String text, @Nullable String context) {
         if (text.length() > MAX_TEXT_KIB * 1024 || text.getBytes(UTF_8).length > MAX_TEXT_KIB * 1024) {
-            throw new KubeconfigException("The kubeconfig is larger than " + MAX_TEXT_KIB
+            throw new KubeconfigException("the kubeconfig is larger than " + MAX_TEXT_KIB
                     + " KiB; reduce it to one context with `kubectl config view --minify --flatten`");
         }
         Fields document = Document.parse(text, "the kubeconfig", Path.of("").toAbsolutePath());
@@ -51,7 +51,7 @@ public record Kubeconfig(String contextName, Endpoint endpoint, User user) {
                     .distinct()
                     .toList();
             if (files.isEmpty()) {
-                throw new KubeconfigException("None of the files in KUBECONFIG exists: " + list);
+                throw new KubeconfigException("none of the files in KUBECONFIG exists: " + list);
             }
             return files;
         }
@@ -59,7 +59,7 @@ public record Kubeconfig(String contextName, Endpoint endpoint, User user) {
         Path usual = Path.of(home.isEmpty() ? "~" : home, ".kube", "config");
         if (home.isEmpty() || Files.notExists(usual)) {
             throw new KubeconfigException(
-                    "There is no kubeconfig at " + usual + "; give --kubeconfig or set KUBECONFIG");
+                    "there is no kubeconfig at " + usual + "; give --kubeconfig or set KUBECONFIG");
         }
         return List.of(usual);
     }
@@ -91,13 +91,13 @@ public record Kubeconfig(String contextName, Endpoint endpoint, User user) {
         for (Content content :
                 Arrays.asList(endpoint.certificateAuthority(), user.certificate(), user.key(), user.token())) {
             if (content instanceof Content.InFile file) {
-                throw new KubeconfigException("The kubeconfig names a file in " + file.field()
+                throw new KubeconfigException("the kubeconfig names a file in " + file.field()
                         + ", and an installation reads no files for an upload; add it with `slipway cluster add`,"
                         + " which puts the file's content in its place");
             }
         }
         if (user.exec() != null || user.authProvider() != null) {
-            throw new KubeconfigException("The kubeconfig's user logs in with "
+            throw new KubeconfigException("the kubeconfig's user logs in with "
                     + (user.exec() != null ? "exec" : "auth-provider")
                     + ", and an installation runs no plugins for an upload; use a ServiceAccount's token"
                     + " or a client certificate");

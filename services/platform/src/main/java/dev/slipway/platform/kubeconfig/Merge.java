@@ -38,15 +38,15 @@ final class Merge {
         Map<String, Fields> contexts = entries("context");
         throw new KubeconfigException(
                 contexts.isEmpty()
-                        ? "There are no contexts in " + name
-                        : "There is no current-context in " + name + "; choose one with --context: " + list(contexts));
+                        ? "there are no contexts in " + name
+                        : "there is no current-context in " + name + "; choose one with --context: " + list(contexts));
     }
 
     private Fields entry(String kind, String entryName) {
         Map<String, Fields> entries = entries(kind);
         Fields entry = entries.get(entryName);
         if (entry == null) {
-            throw new KubeconfigException("There is no " + kind + " " + quote(entryName) + " in " + name
+            throw new KubeconfigException("there is no " + kind + " " + quote(entryName) + " in " + name
                     + (entries.isEmpty() ? "" : "; it has " + list(entries)));
         }
         return entry.mapping(kind, kind + " " + quote(entryName) + " of " + name);

@@ -28,7 +28,7 @@ final class TextFile {
         } catch (IOException e) {
             problem = Files.isDirectory(path) ? "it is a directory" : e.getMessage();
         }
-        throw new KubeconfigException("Cannot read " + what + " " + path + ": " + problem);
+        throw new KubeconfigException("cannot read " + what + " " + path + ": " + problem);
     }
 
     /** Windows PowerShell writes UTF-16 when output is redirected. */

@@ -58,7 +58,7 @@ public final class Cipher {
     /** Throws {@link WrongKeyException} unless it is just what this key sealed for this purpose */
     public String open(Sealed sealed, String purpose) {
         if (!sealed.keyId().equals(keyId)) {
-            throw new WrongKeyException("The credentials were encrypted under another key than this service has");
+            throw new WrongKeyException("the credentials were encrypted under another key than this service has");
         }
         try {
             byte[] whole = Base64.getDecoder().decode(sealed.ciphertext());
@@ -110,11 +110,11 @@ public final class Cipher {
     }
 
     private static IllegalArgumentException badKey(String problem) {
-        return new IllegalArgumentException("The encryption key " + problem
+        return new IllegalArgumentException("the encryption key " + problem
                 + ": every service needs the same 32 bytes in base64, such as `openssl rand -base64 32` prints");
     }
 
     private static WrongKeyException damaged() {
-        return new WrongKeyException("The encrypted credentials are damaged, or belong to another cluster");
+        return new WrongKeyException("the encrypted credentials are damaged, or belong to another cluster");
     }
 }

@@ -80,7 +80,7 @@ class ClusterApiTest {
 
         assertThat(failure.status().getDetails().getCauses().getFirst().getReason())
                 .isEqualTo("DisruptionBudget");
-        assertThat(failure).hasMessage("Could not create pods/eviction (HTTP 429): not now");
+        assertThat(failure).hasMessage("could not create pods/eviction (HTTP 429): not now");
         assertThat(requests).hasValue(1);
     }
 
@@ -115,7 +115,7 @@ class ClusterApiTest {
         server.stop(0);
 
         assertThat(failureOf(api::clusterId))
-                .hasMessage("Cannot reach the API server at " + address() + ": the connection was refused");
+                .hasMessage("cannot reach the API server at " + address() + ": the connection was refused");
     }
 
     @Test

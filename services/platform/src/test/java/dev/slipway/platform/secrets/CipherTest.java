@@ -49,6 +49,6 @@ class CipherTest {
     void aBadKeyIsExplained(String bad, String problem) {
         assertThatThrownBy(() -> new Cipher(bad))
                 .isInstanceOf(IllegalArgumentException.class)
-                .hasMessageStartingWith("The encryption key " + problem);
+                .hasMessageStartingWith("the encryption key " + problem);
     }
 }
