@@ -23,6 +23,7 @@
     <module>services/planner</module>
     <module>services/executor</module>
     <module>services/gateway</module>
+    <module>services/audit</module>
     <module>services/simulator</module>
     <module>services/cli</module>
     <module>services/acceptance</module>
@@ -77,6 +78,11 @@
       <dependency>
         <groupId>dev.slipway</groupId>
         <artifactId>slipway-gateway</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.slipway</groupId>
+        <artifactId>slipway-audit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.internal.Checkpoint;
 import dev.slipway.contracts.internal.Credentials;
@@ -29,6 +30,7 @@ public final class MessageTypes {
                     Rollout.class,
                     RolloutNode.class,
                     Token.class,
+                    HeldLease.class,
                     Event.class,
                     DeadLetter.class,
                     InventoryCommand.class,

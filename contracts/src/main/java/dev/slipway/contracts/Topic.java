@@ -6,6 +6,7 @@ public enum Topic {
     NODES("nodes", true),
     ROLLOUTS("rollouts", true),
     TOKENS("tokens", true),
+    LEASES("leases", true),
     EVENTS("events", false),
     DEAD_LETTERS("dead-letters", false),
     INVENTORY_COMMANDS("internal.inventory-commands", false),

@@ -1,11 +1,11 @@
 package dev.slipway.contracts.api;
 
 import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.token.Token;
-import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param failed their nodes that wait for a retry or a skip
  * @param tokens every open token
  * @param unavailable nodes that are unhealthy or cordoned and have no token
- * @param lease absent unless this installation has taken the cluster lease for the work in hand
+ * @param lease absent unless this installation holds the cluster lease now
  */
 public record ClusterStatus(
         Cluster cluster,
@@ -25,8 +25,6 @@ public record ClusterStatus(
         List<Token> tokens,
         List<Node> unavailable,
         @Nullable HeldLease lease) {
-
-    public record HeldLease(String holder, Instant acquiredAt) {}
 
     public ClusterStatus {
         rollouts = List.copyOf(rollouts);

@@ -74,11 +74,21 @@ public sealed interface Event extends Message {
     @MessageType(value = "cluster.disconnected.v1", on = Topic.EVENTS)
     record ClusterDisconnected(About about, String message, Reason reason) implements Event {}
 
+    /**
+     * The census differs from the last one. It holds from this edition until that of the next such event.
+     *
+     * @param changed the nodes that came, went or changed, up to {@value Census#MAX_NODES}
+     */
+    @MessageType(value = "cluster.observed.v1", on = Topic.EVENTS)
+    record ClusterObserved(About about, String message, Edition edition, Census census, List<String> changed)
+            implements Event {}
+
     @MessageType(value = "rollout.queued.v1", on = Topic.EVENTS)
     record RolloutQueued(About about, String message, RolloutSpec spec) implements Event {}
 
     @MessageType(value = "rollout.started.v1", on = Topic.EVENTS)
-    record RolloutStarted(About about, String message, RolloutSpec spec, Rollout.Baseline baseline) implements Event {}
+    record RolloutStarted(About about, String message, RolloutSpec spec, Rollout.Baseline baseline, Edition decidedOn)
+            implements Event {}
 
     @MessageType(value = "rollout.paused.v1", on = Topic.EVENTS)
     record RolloutPaused(About about, String message, Reason reason) implements Event {}
@@ -122,9 +132,17 @@ public sealed interface Event extends Message {
      *
      * @param limit how many nodes of its class could be out
      * @param out those that were, this one included
+     * @param decidedOn the state of the cluster that the planner judged by; absent if a restore has lost that
      */
     @MessageType(value = "token.granted.v1", on = Topic.EVENTS)
-    record TokenGranted(About about, String message, String tokenId, long sequence, int limit, List<String> out)
+    record TokenGranted(
+            About about,
+            String message,
+            String tokenId,
+            long sequence,
+            int limit,
+            List<String> out,
+            @Nullable Edition decidedOn)
             implements Event {}
 
     /** The ledger lists a token that this installation has no record of. It will be closed. */

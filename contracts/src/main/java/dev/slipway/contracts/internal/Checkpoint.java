@@ -3,6 +3,7 @@ package dev.slipway.contracts.internal;
 import dev.slipway.contracts.Document;
 import dev.slipway.contracts.MessageType;
 import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.event.Edition;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param sequence the ledger's, as last seen
  * @param sequenceOwed whether a pause or abort has yet to advance that sequence
  * @param leaseHolder the replica that was last announced as holding the lease
+ * @param writeDecidedOn the state of the cluster for which a ledger write was asked, until that write is seen
  * @param pulled the pull tasks that succeeded, until their nodes go
  * @param undecided requests that wait for their survey
  * @param answered the latest commands, to tell a duplicate
@@ -22,6 +24,7 @@ public record Checkpoint(
         long sequence,
         boolean sequenceOwed,
         @Nullable String leaseHolder,
+        @Nullable Edition writeDecidedOn,
         List<String> pulled,
         List<PlannerCommand.StartRollout> undecided,
         List<String> answered)
@@ -35,7 +38,7 @@ public record Checkpoint(
 
     /** For a cluster that the planner has had nothing to do with. */
     public static Checkpoint blank(String clusterId) {
-        return new Checkpoint(clusterId, 0, false, null, List.of(), List.of(), List.of());
+        return new Checkpoint(clusterId, 0, false, null, null, List.of(), List.of(), List.of());
     }
 
     @Override

@@ -8,9 +8,13 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaFieldAccess;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.event.Event;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -21,6 +25,7 @@ class ArchitectureTest {
             .importPackages("dev.slipway");
 
     private static final String[] DECISIONS = {
+        "dev.slipway.audit",
         "dev.slipway.inventory.fleet",
         "dev.slipway.planner.budget",
         "dev.slipway.planner.check",
@@ -69,7 +74,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"inventory", "planner", "executor", "gateway", "simulator"})
+    @ValueSource(strings = {"inventory", "planner", "executor", "gateway", "audit", "simulator"})
     void onlyTheCommandDependsOnAService(String service) {
         String own = "dev.slipway." + service + "..";
 
@@ -91,6 +96,38 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAnyPackage("dev.slipway.contracts..", "dev.slipway.platform..")
                 .check(PRODUCT);
+    }
+
+    /** The records have methods that the planner decides by, such as a share of the workers. The audit may only read fields. */
+    @Test
+    void theAuditSharesNoLogicWithThePlanner() {
+        classes()
+                .that()
+                .resideInAPackage("dev.slipway.audit..")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage("dev.slipway.audit..", "dev.slipway.contracts..", "org.jspecify..", "java..")
+                .check(PRODUCT);
+        noClasses()
+                .that()
+                .resideInAPackage("dev.slipway.audit..")
+                .should()
+                .accessTargetWhere(
+                        DescribedPredicate.describe("is logic in the contracts", ArchitectureTest::isContractLogic))
+                .check(PRODUCT);
+    }
+
+    private static boolean isContractLogic(JavaAccess<?> access) {
+        if (access instanceof JavaFieldAccess
+                || !access.getTargetOwner().getPackageName().startsWith("dev.slipway.contracts")) {
+            return false;
+        }
+        Class<?> owner = access.getTargetOwner().reflect();
+        boolean readsAField = owner.isRecord()
+                ? Stream.of(owner.getRecordComponents())
+                        .anyMatch(field -> field.getName().equals(access.getName()))
+                : owner == Event.class && access.getName().equals("about");
+        return !readsAField && owner != Words.class;
     }
 
     @Test

@@ -11,7 +11,6 @@ import dev.slipway.gateway.http.StrictRequests;
 import dev.slipway.gateway.route.ChangeRoutes;
 import dev.slipway.gateway.route.ClusterRoutes;
 import dev.slipway.gateway.route.RolloutRoutes;
-import dev.slipway.gateway.view.LeaseHistory;
 import dev.slipway.gateway.view.Views;
 import dev.slipway.platform.kafka.Kafka;
 import dev.slipway.platform.service.Services;
@@ -72,23 +71,22 @@ public class GatewayApplication {
     }
 
     @Bean
-    Dispatcher dispatcher(Kafka kafka, Views views, GatewaySettings settings) {
-        return new Dispatcher(kafka::send, views, settings.gateway().commandTimeout());
-    }
-
-    @Bean
     ChangeRoutes changeRoutes(Views views, GatewaySettings settings) {
         return new ChangeRoutes(views, settings.gateway().heartbeat());
     }
 
     /** Returns once the views have caught up. The port opens after all beans are made, so nobody sees them half built. */
     @Bean
-    LeaseHistory followTopics(Kafka kafka, Views views, Dispatcher dispatcher) {
-        kafka.follow(Set.of(Topic.CLUSTERS, Topic.NODES, Topic.ROLLOUTS, Topic.TOKENS, Topic.EVENTS), entries -> {
-            views.apply(entries);
-            dispatcher.collectAnswers(entries);
-        });
-        return new LeaseHistory(kafka, views);
+    Dispatcher dispatcher(Kafka kafka, Views views, GatewaySettings settings) {
+        Dispatcher dispatcher =
+                new Dispatcher(kafka::send, views, settings.gateway().commandTimeout());
+        kafka.follow(
+                Set.of(Topic.CLUSTERS, Topic.NODES, Topic.ROLLOUTS, Topic.TOKENS, Topic.LEASES, Topic.EVENTS),
+                entries -> {
+                    views.apply(entries);
+                    dispatcher.collectAnswers(entries);
+                });
+        return dispatcher;
     }
 
     /** A graceful shutdown waits for open requests, and a stream would never end by itself. */

@@ -1,5 +1,6 @@
 package dev.slipway.planner;
 
+import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.internal.Checkpoint;
@@ -24,6 +25,7 @@ import dev.slipway.platform.runner.Documents;
 import dev.slipway.platform.runner.Machine;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +58,8 @@ final class PlannerMachine implements Machine {
         while (api != null && keeper.serve(api, decision)) {
             decision = decide(null);
         }
+        // A renewal leads to no decision, and is on the record all the same.
+        publish(decision.state(), List.of());
         Instant leaseDue = decision.wantsLease() && api != null ? keeper.due() : null;
         if (!decision.wantsLease()) {
             api = connection.update(null).orElse(null);
@@ -89,7 +93,14 @@ final class PlannerMachine implements Machine {
                 documents.all(Report.class),
                 keeper.view());
         Decision decision = Planner.decide(state, facts, command);
-        cell.publish(decision.state().documents(), decision.events());
+        publish(decision.state(), decision.events());
         return decision;
+    }
+
+    private void publish(State state, List<Event> events) {
+        cell.publish(
+                Stream.concat(keeper.tenure().stream(), state.documents().stream())
+                        .toList(),
+                events);
     }
 }

@@ -50,6 +50,10 @@ public final class TestNode {
     }
 
     public static Cluster describe(List<Node> nodes, Policy policy, Wait problem) {
+        return describe(nodes, policy, problem, 1);
+    }
+
+    public static Cluster describe(List<Node> nodes, Policy policy, Wait problem, long revision) {
         return new Cluster(
                 CLUSTER,
                 "edge",
@@ -59,7 +63,7 @@ public final class TestNode {
                 NodeSummary.of(nodes),
                 problem,
                 Instant.EPOCH,
-                1);
+                revision);
     }
 
     public TestNode on(String kubeletVersion) {

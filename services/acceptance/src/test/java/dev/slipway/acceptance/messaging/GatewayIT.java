@@ -27,6 +27,7 @@ import dev.slipway.contracts.event.About;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Concurrency;
+import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.internal.Command;
@@ -39,6 +40,7 @@ import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.platform.secrets.Cipher;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -296,7 +298,14 @@ class GatewayIT {
     @Test
     void aNewGatewayHasTheSameViewsAtOnceTimesOutUnansweredCommandsAndEndsItsStreamsWhenItStops() {
         Node deleted = Samples.node(id, "deleted");
-        topics.publish(deleted, new Event.LeaseAcquired(about(cluster), "taken", "planner-1"));
+        topics.publish(
+                deleted,
+                new HeldLease(
+                        id,
+                        "planner-1",
+                        Instant.now(),
+                        Instant.now(),
+                        Instant.now().plusSeconds(600)));
         topics.delete(deleted);
         given(node, cluster, rollout);
         ChangeStream stream;

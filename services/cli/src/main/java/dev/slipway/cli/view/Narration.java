@@ -22,6 +22,7 @@ public record Narration(boolean namesClusters, ZoneId zone) {
     public Optional<Line> logged(Event event) {
         Optional<String> text = switch (event) {
             case Event.Answer answer -> Optional.empty();
+            case Event.ClusterObserved observed -> Optional.empty();
             case Event.RolloutQueued queued -> Optional.empty();
             case Event.WaitEnded ended -> Optional.empty();
             case Event.WaitStarted wait -> Optional.of(waiter(wait) + " " + wait.message());

@@ -6,6 +6,7 @@ import dev.slipway.cli.terminal.Style;
 import dev.slipway.cli.terminal.Table;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.api.ClusterStatus;
+import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.token.Ledger;
@@ -55,10 +56,10 @@ public final class StatusView {
             details.add(Line.of("Unavailable, with no drain token:"));
             details.addAll(table.indentedLines());
         }
-        ClusterStatus.HeldLease lease = status.lease();
+        HeldLease lease = status.lease();
         if (withRecordedLease && lease != null) {
             details.add(Line.of(
-                    "Lease taken by " + lease.holder() + " " + Phrases.ago(lease.acquiredAt(), now), Style.DIM));
+                    "Lease held by " + lease.holder() + ", renewed " + Phrases.ago(lease.renewedAt(), now), Style.DIM));
         }
         Line title = Line.of(status.cluster().name(), Style.BOLD)
                 .plus("  " + ClusterView.summary(status.cluster()))

@@ -13,6 +13,7 @@ import dev.slipway.gateway.http.StrictBody;
 import dev.slipway.gateway.view.Fleet;
 import dev.slipway.gateway.view.Views;
 import java.net.URI;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -84,6 +85,6 @@ public final class ClusterRoutes {
     @GetMapping("/status")
     Items<ClusterStatus> status(@RequestParam @Nullable String cluster) {
         return new Items<>(views.read(fleet -> (cluster == null ? fleet.clusters() : List.of(fleet.cluster(cluster)))
-                .stream().map(fleet::statusOf).toList()));
+                .stream().map(each -> fleet.statusOf(each, Instant.now())).toList()));
     }
 }

@@ -9,8 +9,8 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.RolloutDetail;
-import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
@@ -19,9 +19,7 @@ import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.platform.kafka.Entry;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -36,7 +34,7 @@ public final class Fleet {
     private final Shelf<Rollout> rollouts = new Shelf<>();
     private final Shelf<RolloutNode> rolloutNodes = new Shelf<>();
     private final Shelf<Token> tokens = new Shelf<>();
-    private final Map<String, ClusterStatus.HeldLease> leases = new HashMap<>();
+    private final Shelf<HeldLease> leases = new Shelf<>();
 
     void put(Message message) {
         switch (message) {
@@ -45,12 +43,7 @@ public final class Fleet {
             case Rollout rollout -> rollouts.put(rollout);
             case RolloutNode node -> rolloutNodes.put(node);
             case Token token -> tokens.put(token);
-            case Event.LeaseAcquired lease ->
-                leases.merge(
-                        lease.partitionKey(),
-                        new ClusterStatus.HeldLease(
-                                lease.holder(), lease.about().at()),
-                        (known, read) -> read.acquiredAt().isBefore(known.acquiredAt()) ? known : read);
+            case HeldLease lease -> leases.put(lease);
             default -> {}
         }
     }
@@ -63,13 +56,15 @@ public final class Fleet {
             case NODES -> nodes.remove(key);
             case ROLLOUTS -> rollouts.remove(key).or(() -> rolloutNodes.remove(key));
             case TOKENS -> tokens.remove(key);
+            case LEASES -> leases.remove(key);
             default -> Optional.empty();
         };
     }
 
     /** A rollout comes after its parts, as it does on its topic. */
     Stream<Document> documents() {
-        return Stream.of(clusters, nodes, rolloutNodes, tokens, rollouts).<Document>flatMap(Shelf::all);
+        return Stream.of(clusters, nodes, leases, rolloutNodes, tokens, rollouts)
+                .<Document>flatMap(Shelf::all);
     }
 
     public List<Cluster> clusters() {
@@ -167,7 +162,7 @@ public final class Fleet {
         return new Scope(rollout.clusterId(), rolloutId);
     }
 
-    public ClusterStatus statusOf(Cluster cluster) {
+    public ClusterStatus statusOf(Cluster cluster, Instant now) {
         List<Rollout> unfinished = unfinishedIn(cluster);
         List<Token> open = tokensIn(cluster.id()).toList();
         Set<String> accountedFor = open.stream().map(Token::node).collect(Collectors.toSet());
@@ -178,23 +173,10 @@ public final class Fleet {
         List<Node> unavailable = nodes.under(cluster.id())
                 .filter(node -> (node.cordoned() || !node.isHealthy()) && !accountedFor.contains(node.name()))
                 .toList();
-        ClusterStatus.HeldLease lease = busySince(cluster)
-                .flatMap(since -> Optional.ofNullable(leases.get(cluster.id()))
-                        .filter(held -> !held.acquiredAt().isBefore(since)))
+        HeldLease lease = leases.get(cluster.id())
+                .filter(held -> now.isBefore(held.expiresAt()))
                 .orElse(null);
         return new ClusterStatus(cluster, unfinished, failed, open, unavailable, lease);
-    }
-
-    /** When the work in hand began. A rollout that queued behind another carries on under the same lease. */
-    public Optional<Instant> busySince(Cluster cluster) {
-        Instant since = null;
-        for (Rollout rollout : rolloutsOf(cluster)) {
-            Instant end = rollout.finishedAt();
-            if (end == null || (since != null && !end.isBefore(since))) {
-                since = rollout.createdAt();
-            }
-        }
-        return Optional.ofNullable(since);
     }
 
     private Stream<Token> tokensIn(String clusterId) {

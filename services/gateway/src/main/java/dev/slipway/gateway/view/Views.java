@@ -4,7 +4,6 @@ import dev.slipway.contracts.Message;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.api.Change;
-import dev.slipway.contracts.event.Event;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.platform.kafka.Entry;
 import java.time.Duration;
@@ -36,11 +35,6 @@ public final class Views implements AutoCloseable {
 
     public void apply(List<Entry> entries) {
         change(() -> entries.forEach(this::applyOne));
-    }
-
-    /** Takes in an event from before this process started, without telling subscribers. */
-    void recall(Event event) {
-        change(() -> fleet.put(event));
     }
 
     /** The query's result must not be a live part of the fleet. */

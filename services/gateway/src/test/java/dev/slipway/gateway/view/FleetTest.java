@@ -3,7 +3,6 @@ package dev.slipway.gateway.view;
 import static dev.slipway.contracts.rollout.RolloutNode.State.ACTIVE;
 import static dev.slipway.contracts.rollout.RolloutNode.State.FAILED;
 import static dev.slipway.gateway.view.Samples.cluster;
-import static dev.slipway.gateway.view.Samples.leaseAcquired;
 import static dev.slipway.gateway.view.Samples.node;
 import static dev.slipway.gateway.view.Samples.part;
 import static dev.slipway.gateway.view.Samples.rollout;
@@ -15,12 +14,14 @@ import dev.slipway.contracts.Message;
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Role;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.platform.kafka.Entry;
+import java.time.Instant;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 
@@ -86,7 +87,7 @@ class FleetTest {
         put(part("old", "fine", FAILED), part("now", "broken", FAILED), part("now", "upgrading", ACTIVE));
         put(node("c", "fine", true), node("c", "upgrading", false), node("c", "down", false));
 
-        ClusterStatus status = fleet.statusOf(EDGE);
+        ClusterStatus status = fleet.statusOf(EDGE, Instant.EPOCH);
 
         assertThat(status.rollouts()).extracting(Rollout::id).containsExactly("now", "next");
         assertThat(status.failed()).extracting(RolloutNode::name).containsExactly("broken");
@@ -95,18 +96,15 @@ class FleetTest {
     }
 
     @Test
-    void theLeaseShowsOnlyIfItWasTakenForTheWorkInHand() {
-        put(rollout("first", 10, null), leaseAcquired("new", 12), leaseAcquired("recalled", 11));
-        assertThat(fleet.statusOf(EDGE).lease().holder()).isEqualTo("new");
+    void theLeaseShowsUntilItIsGivenUpOrLapses() {
+        var lease = new HeldLease("c", "us/1", Instant.EPOCH, Instant.EPOCH, Instant.ofEpochSecond(15));
+        put(rollout("paused", 0, null), lease);
 
-        put(rollout("first", 10, 20), rollout("queued", 15, null));
-        assertThat(fleet.statusOf(EDGE).lease().holder()).isEqualTo("new");
+        assertThat(fleet.statusOf(EDGE, Instant.ofEpochSecond(14)).lease()).isEqualTo(lease);
+        assertThat(fleet.statusOf(EDGE, Instant.ofEpochSecond(15)).lease()).isNull();
 
-        put(rollout("queued", 15, 30));
-        assertThat(fleet.statusOf(EDGE).lease()).isNull();
-
-        put(rollout("later", 40, null));
-        assertThat(fleet.statusOf(EDGE).lease()).isNull();
+        fleet.remove(Entry.Tombstone.of(lease));
+        assertThat(fleet.statusOf(EDGE, Instant.ofEpochSecond(14)).lease()).isNull();
     }
 
     @Test

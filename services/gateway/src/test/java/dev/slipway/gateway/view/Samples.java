@@ -1,8 +1,6 @@
 package dev.slipway.gateway.view;
 
 import dev.slipway.contracts.Requester;
-import dev.slipway.contracts.event.About;
-import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.NodeSummary;
@@ -74,10 +72,6 @@ final class Samples {
                 null,
                 Step.DRAIN,
                 null);
-    }
-
-    static Event leaseAcquired(String holder, int second) {
-        return new Event.LeaseAcquired(About.cluster(at(second), "c", "edge", Requester.SLIPWAY), "", holder);
     }
 
     private static Instant at(int second) {

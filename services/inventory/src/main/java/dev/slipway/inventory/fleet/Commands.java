@@ -81,11 +81,16 @@ public final class Commands {
         Listing next = known.revise(profile, known.nodes(), cluster.problem());
         List<String> changed = differences(known.profile(), profile);
         if (changed.isEmpty()) {
-            return accept(next, command, cluster.name() + " already has these settings", List.of(), now);
+            return accept(known, next, command, cluster.name() + " already has these settings", List.of(), now);
         }
         String message = cluster.name() + " has " + Words.list(changed);
         return accept(
-                next, command, message, List.of(new Event.ClusterUpdated(about(next, command, now), message)), now);
+                known,
+                next,
+                command,
+                message,
+                List.of(new Event.ClusterUpdated(about(next, command, now), message)),
+                now);
     }
 
     public static Change remove(@Nullable Listing known, RemoveCluster command, Instant now) {
@@ -104,7 +109,12 @@ public final class Commands {
         Listing first = Listing.first(command.clusterId(), profile, nodes, now);
         String message = command.name() + " was added with " + Words.count(nodes.size(), "node");
         return accept(
-                first, command, message, List.of(new Event.ClusterAdded(about(first, command, now), message)), now);
+                null,
+                first,
+                command,
+                message,
+                List.of(new Event.ClusterAdded(about(first, command, now), message)),
+                now);
     }
 
     /** Always an event: the credentials may be new, and who replaced them belongs on the record. */
@@ -116,7 +126,7 @@ public final class Commands {
                 command.name() + " was added again" + (changed.isEmpty() ? "" : ", with " + Words.list(changed));
         List<Message> events = new ArrayList<>(known.connectionNews(next, now));
         events.add(new Event.ClusterUpdated(about(next, command, now), message));
-        return accept(next, command, message, events, now);
+        return accept(known, next, command, message, events, now);
     }
 
     private static List<String> differences(Profile before, Profile after) {
@@ -137,8 +147,14 @@ public final class Commands {
     }
 
     private static Change accept(
-            Listing next, InventoryCommand command, String message, List<Message> events, Instant now) {
+            @Nullable Listing known,
+            Listing next,
+            InventoryCommand command,
+            String message,
+            List<Message> events,
+            Instant now) {
         List<Message> messages = new ArrayList<>(events);
+        messages.addAll(Observations.between(known, next, now));
         messages.add(Answers.accept(
                 command, about(next, command, now), message, next.cluster().revision()));
         return new Change(next, messages);

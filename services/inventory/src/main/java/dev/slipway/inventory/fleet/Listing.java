@@ -11,6 +11,7 @@ import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.NodeSummary;
 import dev.slipway.contracts.fleet.Policy;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +42,9 @@ public record Listing(Cluster cluster, List<Node> nodes) {
             case Sighting.Seen(List<Node> seen) -> revise(profile(), seen, null);
             case Sighting.Lost(Reason reason) -> revise(profile(), nodes, Wait.after(cluster.problem(), reason, now));
         };
-        return new Change(next, connectionNews(next, now));
+        List<Message> news = new ArrayList<>(connectionNews(next, now));
+        news.addAll(Observations.between(this, next, now));
+        return new Change(next, news);
     }
 
     Profile profile() {

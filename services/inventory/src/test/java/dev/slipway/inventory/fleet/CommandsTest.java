@@ -11,7 +11,10 @@ import static dev.slipway.inventory.fleet.Fixtures.seen;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.event.About;
+import dev.slipway.contracts.event.Census;
+import dev.slipway.contracts.event.Edition;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Concurrency;
@@ -38,6 +41,12 @@ class CommandsTest {
         assertThat(change.messages())
                 .containsExactly(
                         new Event.ClusterAdded(about, "edge was added with 1 node"),
+                        new Event.ClusterObserved(
+                                About.cluster(NOW, ID, "edge", Requester.SLIPWAY),
+                                "edge has 1 of 1 node Ready",
+                                new Edition(NOW, 1),
+                                new Census(true, Policy.NONE, 1, List.of(), 0),
+                                List.of()),
                         new Event.CommandAccepted(about, "edge was added with 1 node", HEADER.id(), 1, null));
         assertThat(change.listing().cluster().nodes())
                 .isEqualTo(NodeSummary.of(change.listing().nodes()));

@@ -10,12 +10,17 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.event.Census;
+import dev.slipway.contracts.event.Edition;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.Step;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class ListingTest {
@@ -44,6 +49,41 @@ class ListingTest {
     }
 
     @Test
+    void aChangeThatBearsOnTheBudgetIsAnEventAndNoOtherIs() {
+        var open = new Mark(Mark.FORMAT, "token", 1, 1, Step.DRAIN, true, null);
+
+        assertThat(listing.observe(seen(node("b", "uid-b", open)), NOW).messages())
+                .containsExactly(new Event.ClusterObserved(
+                        listing.about(Requester.SLIPWAY, NOW),
+                        "a is gone and b is Ready, under a drain token",
+                        new Edition(NOW, 2),
+                        new Census(
+                                true,
+                                Policy.NONE,
+                                1,
+                                List.of(new Census.Standing("b", List.of(), true, null, false, "token")),
+                                0),
+                        List.of("a", "b")));
+        assertThat(listing.observe(seen(node("a"), node("b", "uid-b", open.advanceTo(Step.CLOSED))), NOW)
+                        .messages())
+                .isEmpty();
+    }
+
+    @Test
+    void theCensusOfALargeOutageIsCutAndSaysSo() {
+        var open = new Mark(Mark.FORMAT, "token", 1, 1, Step.DRAIN, true, null);
+        Node[] many = IntStream.range(0, Census.MAX_NODES + 5)
+                .mapToObj(number -> node("n" + number, "uid", open))
+                .toArray(Node[]::new);
+
+        var observed = (Event.ClusterObserved)
+                listing.observe(seen(many), NOW).messages().getFirst();
+
+        assertThat(observed.census().nodes()).hasSize(Census.MAX_NODES);
+        assertThat(observed.census().omitted()).isEqualTo(5);
+    }
+
+    @Test
     void aNodeThatGoesIsAChangeToTheCluster() {
         Listing next = listing.observe(seen(node("a")), NOW).listing();
 
@@ -68,7 +108,8 @@ class ListingTest {
         Reason reworded = Reason.of(DOWN.code(), "it does not answer");
         Change still = lost.listing().observe(new Sighting.Lost(reworded), NOW.plusSeconds(9));
 
-        assertThat(lost.messages()).singleElement().isInstanceOf(Event.ClusterDisconnected.class);
+        assertThat(lost.messages())
+                .hasExactlyElementsOfTypes(Event.ClusterDisconnected.class, Event.ClusterObserved.class);
         assertThat(still.messages()).isEmpty();
         assertThat(still.listing().nodes()).isEqualTo(listing.nodes());
         assertThat(still.listing().cluster().problem()).isEqualTo(new Wait(reworded, NOW));
@@ -89,6 +130,7 @@ class ListingTest {
         Change back = down.observe(seen(node("a"), node("b")), NOW);
 
         assertThat(back.listing().cluster().problem()).isNull();
-        assertThat(back.messages()).singleElement().isInstanceOf(Event.ClusterConnected.class);
+        assertThat(back.messages())
+                .hasExactlyElementsOfTypes(Event.ClusterConnected.class, Event.ClusterObserved.class);
     }
 }

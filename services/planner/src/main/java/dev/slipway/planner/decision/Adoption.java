@@ -155,7 +155,8 @@ record Adoption(Draft draft, ClusterView view) {
                         entry.id(),
                         entry.sequence(),
                         budget.limitFor(node),
-                        budget.outWith(node)));
+                        budget.outWith(node),
+                        draft.checkpoint().writeDecidedOn()));
     }
 
     private Token token(Ledger.Entry entry, Requester requester, Token.@Nullable Work work) {

@@ -2,6 +2,7 @@ package dev.slipway.planner.decision;
 
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.event.Edition;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.internal.Checkpoint;
@@ -49,6 +50,7 @@ final class Draft {
     private long sequence;
     private boolean sequenceOwed;
     private @Nullable String leaseHolder;
+    private @Nullable Edition writeDecidedOn;
 
     Draft(State state, Facts facts) {
         Checkpoint checkpoint = state.checkpoint();
@@ -64,6 +66,7 @@ final class Draft {
         this.sequence = checkpoint.sequence();
         this.sequenceOwed = checkpoint.sequenceOwed();
         this.leaseHolder = checkpoint.leaseHolder();
+        this.writeDecidedOn = checkpoint.writeDecidedOn();
 
         Map<String, List<RolloutNode>> members =
                 state.nodes().stream().collect(Collectors.groupingBy(RolloutNode::rolloutId));
@@ -175,13 +178,24 @@ final class Draft {
 
     Checkpoint checkpoint() {
         return new Checkpoint(
-                clusterId, sequence, sequenceOwed, leaseHolder, List.copyOf(pulled), undecided, answers.remembered());
+                clusterId,
+                sequence,
+                sequenceOwed,
+                leaseHolder,
+                writeDecidedOn,
+                List.copyOf(pulled),
+                undecided,
+                answers.remembered());
     }
 
     Decision decision(@Nullable Ledger write) {
         boolean hasWork = running().isPresent() || !tokens.isEmpty() || sequenceOwed || write != null;
         if (!hasWork) {
             leaseHolder = null;
+        }
+        if (view != null && lease().isPresent()) {
+            // After a crash the grant is announced on a later view, by which an audit would misjudge it.
+            writeDecidedOn = write == null ? null : Edition.of(view.cluster());
         }
         List<Run> finished =
                 runs.stream().filter(run -> run.state().isFinished()).toList();

@@ -2,6 +2,7 @@ package dev.slipway.planner.lease;
 
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Token;
@@ -21,6 +22,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -58,6 +60,15 @@ public final class LeaseKeeper {
 
     public LeaseView view() {
         return view;
+    }
+
+    /** The Lease as this replica last wrote it, while it believes that it holds it. */
+    public Optional<HeldLease> tenure() {
+        return Optional.ofNullable(held).map(Lease::getSpec).map(spec -> {
+            Instant renewed = spec.getRenewTime().toInstant();
+            ZonedDateTime acquired = Objects.requireNonNullElse(spec.getAcquireTime(), spec.getRenewTime());
+            return new HeldLease(clusterId, self.identity(), acquired.toInstant(), renewed, renewed.plus(DURATION));
+        });
     }
 
     /** When a lease that is wanted has to be renewed or tried for again. */

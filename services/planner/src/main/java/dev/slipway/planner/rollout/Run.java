@@ -6,6 +6,7 @@ import dev.slipway.contracts.ShortId;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.event.About;
+import dev.slipway.contracts.event.Edition;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
@@ -120,7 +121,12 @@ public final class Run {
         enter(State.RUNNING, null, State.QUEUED);
         startedAt = journal.now();
         baseline = preflight.baseline();
-        journal.add(new Event.RolloutStarted(about(), title() + " has started", spec(), baseline));
+        journal.add(new Event.RolloutStarted(
+                about(),
+                title() + " has started",
+                spec(),
+                baseline,
+                Edition.of(preflight.view().cluster())));
         for (Node node : preflight.due()) {
             RolloutNode member = members.enrol(node);
             preflight.excuseFor(node).ifPresent(excuse -> members.skip(member, excuse, about()));

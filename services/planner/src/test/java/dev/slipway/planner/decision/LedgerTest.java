@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.event.Edition;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.internal.PlannerCommand.Verb;
 import dev.slipway.contracts.rollout.RolloutNode;
@@ -43,6 +44,19 @@ class LedgerTest {
         assertThat(world.settle().out()).containsExactly("s2");
         assertThat(world.token("s2").work()).isNotNull();
         assertThat(world.events(Event.RestoreDetected.class)).isEmpty();
+    }
+
+    @Test
+    void aGrantThatIsAnnouncedLateNamesTheViewThatItWasDecidedOn() {
+        world.ledger = upgradeFirstServerUpToTheWrite();
+        Edition decidedOn = Edition.of(world.facts().cluster());
+        world.holdsLease = false;
+        world.revision++;
+
+        assertThat(world.settle().events(Event.TokenGranted.class).getLast().decidedOn())
+                .isEqualTo(decidedOn)
+                .isNotEqualTo(Edition.of(world.facts().cluster()));
+        assertThat(world.state.checkpoint().writeDecidedOn()).isNull();
     }
 
     @Test

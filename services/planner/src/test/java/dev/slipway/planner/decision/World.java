@@ -45,6 +45,7 @@ final class World {
     Ledger ledger = new Ledger("nobody", 0, List.of());
     Instant now = Instant.parse("2026-01-01T00:00:00Z");
     Policy policy = Policy.NONE;
+    long revision = 1;
     Reason watchProblem;
     Reason leaseProblem;
     boolean listed = true;
@@ -127,8 +128,8 @@ final class World {
 
     Facts facts() {
         List<Node> facts = nodes.values().stream().map(TestNode::fact).toList();
-        Cluster cluster =
-                TestNode.describe(facts, policy, watchProblem == null ? null : new Wait(watchProblem, Instant.EPOCH));
+        Cluster cluster = TestNode.describe(
+                facts, policy, watchProblem == null ? null : new Wait(watchProblem, Instant.EPOCH), revision);
         LeaseView lease = !holdsLease
                 ? new LeaseView.Unseen()
                 : leaseProblem != null

@@ -3,11 +3,9 @@ package dev.slipway.platform.kafka;
 import dev.slipway.contracts.Message;
 import dev.slipway.contracts.ShortId;
 import dev.slipway.contracts.Topic;
-import dev.slipway.contracts.event.Event;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,7 +14,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
@@ -138,53 +135,6 @@ public final class Kafka implements AutoCloseable, HealthIndicator {
     /** Reads compacted partitions to their present end, passes over logs, and returns where each partition goes on. */
     public Map<TopicPartition, Long> replay(
             List<TopicPartition> partitions, Consumer<List<ConsumerRecord<String, byte[]>>> sink) {
-        return readToEnd(
-                partitions,
-                sink,
-                consumer -> partitions.stream()
-                        .filter(partition -> topics.named(partition.topic()).compacted())
-                        .collect(Collectors.toMap(partition -> partition, partition -> 0L)));
-    }
-
-    /** Reads the events so far of each cluster since its time, along with any others that share its partition. */
-    public void history(Map<String, Instant> sinceByCluster, Consumer<Event> listener) {
-        Map<TopicPartition, Long> times = new HashMap<>();
-        sinceByCluster.forEach((cluster, since) -> times.merge(
-                topics.partition(Topic.EVENTS, topics.partitionFor(cluster)), since.toEpochMilli(), Math::min));
-        if (times.isEmpty()) {
-            return;
-        }
-        readToEnd(
-                List.copyOf(times.keySet()),
-                records -> decode(records).forEach(entry -> {
-                    if (entry instanceof Entry.Value(Event event)) {
-                        listener.accept(event);
-                    }
-                }),
-                consumer -> consumer.offsetsForTimes(times).entrySet().stream()
-                        .filter(first -> first.getValue() != null)
-                        .collect(Collectors.toMap(
-                                Map.Entry::getKey, first -> first.getValue().offset())));
-    }
-
-    /** Down once a follower has stopped for good, as what it feeds would go stale. An outage is waited out instead. */
-    @Override
-    public Health health() {
-        return (followers.stream().allMatch(KafkaMessageListenerContainer::isRunning) ? Health.up() : Health.down())
-                .build();
-    }
-
-    @Override
-    public void close() {
-        followers.forEach(KafkaMessageListenerContainer::stop);
-        producers.destroy();
-    }
-
-    /** A partition for which {@code starts} finds no offset is read from its end. */
-    private Map<TopicPartition, Long> readToEnd(
-            List<TopicPartition> partitions,
-            Consumer<List<ConsumerRecord<String, byte[]>>> sink,
-            Function<KafkaConsumer<?, ?>, Map<TopicPartition, Long>> starts) {
         Map<String, Object> config = configs.reader();
         // Closing waits for the fetch in flight, which at the end of a log would hang for half a second.
         config.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 10);
@@ -192,7 +142,9 @@ public final class Kafka implements AutoCloseable, HealthIndicator {
             consumer.assign(partitions);
             Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
             ends.forEach(consumer::seek);
-            starts.apply(consumer).forEach(consumer::seek);
+            partitions.stream()
+                    .filter(partition -> topics.named(partition.topic()).compacted())
+                    .forEach(partition -> consumer.seek(partition, 0));
             Instant lastProgress = Instant.now();
             while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
                 List<ConsumerRecord<String, byte[]>> records = new ArrayList<>();
@@ -206,6 +158,19 @@ public final class Kafka implements AutoCloseable, HealthIndicator {
             }
             return partitions.stream().collect(Collectors.toMap(partition -> partition, consumer::position));
         }
+    }
+
+    /** Down once a follower has stopped for good, as what it feeds would go stale. An outage is waited out instead. */
+    @Override
+    public Health health() {
+        return (followers.stream().allMatch(KafkaMessageListenerContainer::isRunning) ? Health.up() : Health.down())
+                .build();
+    }
+
+    @Override
+    public void close() {
+        followers.forEach(KafkaMessageListenerContainer::stop);
+        producers.destroy();
     }
 
     private List<Entry> decode(List<ConsumerRecord<String, byte[]>> records) {

@@ -1,0 +1,12 @@
+package dev.slipway.contracts.event;
+
+import dev.slipway.contracts.fleet.Cluster;
+import java.time.Instant;
+
+/** Names one state of a cluster's record. Revisions start again when a cluster is removed and added, so it takes both. */
+public record Edition(Instant addedAt, long revision) {
+
+    public static Edition of(Cluster cluster) {
+        return new Edition(cluster.addedAt(), cluster.revision());
+    }
+}

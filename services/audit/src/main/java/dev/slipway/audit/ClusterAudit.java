@@ -1,0 +1,231 @@
+package dev.slipway.audit;
+
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.event.Census.Standing;
+import dev.slipway.contracts.event.Edition;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Role;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows one cluster's tokens, censuses and rollouts. Of a grant it takes the node, the token's id and the edition that
+ * it was decided on; the planner's own limit and list of who was out play no part.
+ */
+final class ClusterAudit {
+
+    /** The planner trails the inventory by moments, so a grant never rests on a census from far back. */
+    static final int CENSUSES_KEPT = 128;
+
+    /** An open token. Its roles stand in once its Node is no longer listed. */
+    private record Open(String node, List<Role> roles) {}
+
+    private record Out(List<Role> roles, String why) {}
+
+    private record Excess(Violation.Kind kind, String message) {}
+
+    private final Findings findings;
+    private final Deque<Picture> newestFirst = new ArrayDeque<>();
+    private final Map<String, Open> tokens = new HashMap<>();
+    private long censuses;
+    private @Nullable Terms terms;
+
+    ClusterAudit(Findings findings) {
+        this.findings = findings;
+    }
+
+    void replay(Event event) {
+        String node = String.valueOf(event.about().node());
+        switch (event) {
+            case Event.ClusterObserved observed -> {
+                newestFirst.addFirst(new Picture(++censuses, observed.edition(), observed.census()));
+                if (newestFirst.size() > CENSUSES_KEPT) {
+                    newestFirst.removeLast();
+                }
+            }
+            case Event.RolloutStarted started -> terms = new Terms(started, pictureAt(started.decidedOn()));
+            case Event.NodeSkipped skipped -> {
+                if (terms != null && skipped.reason().code() == ReasonCode.OPERATOR_REQUEST) {
+                    terms.excuse(node, censuses);
+                }
+            }
+            case Event.TokenGranted grant -> {
+                judge(grant, node);
+                open(grant.tokenId(), node);
+            }
+            case Event.TokenInherited inherited -> {
+                gap(
+                        Gap.Kind.UNRECORDED_GRANT,
+                        event,
+                        "the grant of " + node + "'s token " + inherited.tokenId()
+                                + " is not on this record; the token counts from here on");
+                open(inherited.tokenId(), node);
+            }
+            case Event.TokenReleased released -> tokens.remove(released.tokenId());
+            case Event.RestoreDetected restore ->
+                gap(
+                        Gap.Kind.RESTORE,
+                        event,
+                        restore.ledgerSequence() > restore.recordedSequence()
+                                ? "Slipway's records were restored: what the ledger's writes "
+                                        + (restore.recordedSequence() + 1) + " to " + restore.ledgerSequence()
+                                        + " granted is lost"
+                                : "the ledger and the records disagreed after a restore, so the cluster may have had other tokens open than the records show");
+            default -> {}
+        }
+    }
+
+    private void judge(Event.TokenGranted grant, String node) {
+        Picture seen = pictureAt(grant.decidedOn());
+        Terms known = terms != null && terms.rolloutId().equals(grant.about().rolloutId()) ? terms : null;
+        findings.countGrant(grant.about(), seen != null && known != null && known.isVerified());
+
+        if (tokens.values().stream().anyMatch(open -> open.node.equals(node))
+                || (seen != null
+                        && seen.node(node)
+                                .map(Standing::token)
+                                .filter(token -> !token.equals(grant.tokenId()))
+                                .isPresent())) {
+            violation(grant, Violation.Kind.SECOND_TOKEN, node + " was granted a token while it held another");
+        }
+        if (seen == null) {
+            gap(
+                    Gap.Kind.NODES_UNKNOWN,
+                    grant,
+                    "the record does not tell how the nodes stood when " + node
+                            + " was granted, so only the open tokens were checked");
+            // Roles hardly change, so any census tells whether two servers held tokens.
+            Optional.ofNullable(newestFirst.peekFirst())
+                    .filter(latest -> !latest.rolesOf(node).isEmpty())
+                    .flatMap(latest -> excess(node, latest, holders(latest), null))
+                    .ifPresent(excess -> violation(grant, excess.kind, excess.message));
+            return;
+        }
+        if (known == null) {
+            gap(
+                    Gap.Kind.ROLLOUT_UNKNOWN,
+                    grant,
+                    "the start of the rollout that took " + node
+                            + " is not on the record, so its concurrency, cordons and unhealthy workers were not checked");
+        } else {
+            known.endExemptions(seen);
+            if (!known.isVerified()) {
+                gap(
+                        Gap.Kind.NODES_UNKNOWN,
+                        grant,
+                        "the record does not tell how the nodes stood when the rollout that took " + node
+                                + " started, so the planner's list of exempt nodes was believed");
+            }
+        }
+        judgeOn(seen, grant, node, known);
+    }
+
+    private void judgeOn(Picture seen, Event.TokenGranted grant, String node, @Nullable Terms known) {
+        if (!seen.census().watched()) {
+            violation(grant, Violation.Kind.GRANTED_BLIND, node + " was granted while the Nodes could not be watched");
+        }
+        if (seen.node(node).filter(Picture::isDown).isPresent()) {
+            violation(grant, Violation.Kind.UNHEALTHY_NODE, node + " was granted while it was unhealthy");
+        }
+        Picture latest = newestFirst.getFirst();
+        excess(node, seen, out(seen, known), known)
+                .ifPresentOrElse(
+                        excess -> violation(grant, excess.kind, excess.message),
+                        () -> excess(node, latest, out(latest, known), known)
+                                .ifPresent(excess -> gap(
+                                        Gap.Kind.OVERTAKEN,
+                                        grant,
+                                        "within the budget on what the planner had read, but by the inventory's next news "
+                                                + excess.message)));
+    }
+
+    private SortedMap<String, Out> holders(Picture picture) {
+        SortedMap<String, Out> out = new TreeMap<>();
+        tokens.values()
+                .forEach(open -> out.put(
+                        open.node,
+                        new Out(picture.node(open.node).map(Standing::roles).orElse(open.roles), "held a token")));
+        return out;
+    }
+
+    /** Without the rollout's terms, only what no rollout could have been exempt from. */
+    private SortedMap<String, Out> out(Picture picture, @Nullable Terms known) {
+        SortedMap<String, Out> out = holders(picture);
+        for (Standing node : picture.census().nodes()) {
+            Optional<String> why;
+            if (node.token() != null) {
+                why = Optional.of("had an open mark");
+            } else if (known != null) {
+                why = known.whyOut(node);
+            } else {
+                why = Optional.of("was unhealthy")
+                        .filter(unused -> !node.roles().isEmpty() && Picture.isDown(node));
+            }
+            why.ifPresent(words -> out.putIfAbsent(node.name(), new Out(node.roles(), words)));
+        }
+        return out;
+    }
+
+    private static Optional<Excess> excess(
+            String node, Picture picture, SortedMap<String, Out> out, @Nullable Terms known) {
+        List<Role> roles = picture.rolesOf(node);
+        List<Map.Entry<String, Out>> others = out.entrySet().stream()
+                .filter(other ->
+                        !other.getKey().equals(node) && other.getValue().roles.isEmpty() == roles.isEmpty())
+                .toList();
+        int limit = roles.isEmpty()
+                ? Math.min(
+                        picture.workers(known == null ? null : known.concurrency()),
+                        picture.workers(picture.census().policy().maxWorkersOut()))
+                : 1;
+        if (others.size() + 1 <= limit) {
+            return Optional.empty();
+        }
+        boolean etcd = roles.contains(Role.ETCD)
+                && others.stream().anyMatch(other -> other.getValue().roles.contains(Role.ETCD));
+        return Optional.of(new Excess(
+                etcd ? Violation.Kind.SECOND_ETCD_MEMBER : Violation.Kind.BUDGET_EXCEEDED,
+                node + " made " + Words.count(others.size() + 1L, roles.isEmpty() ? "worker" : "server")
+                        + " out, with a limit of " + limit + ": "
+                        + Words.list(others.stream()
+                                .map(other -> other.getKey() + " " + other.getValue().why)
+                                .toList())));
+    }
+
+    /** The census that held at this edition, if it is on the record and lists all that it should. */
+    private @Nullable Picture pictureAt(@Nullable Edition edition) {
+        return newestFirst.stream()
+                .filter(picture -> edition != null
+                        && picture.edition().addedAt().equals(edition.addedAt())
+                        && picture.edition().revision() <= edition.revision())
+                .findFirst()
+                .filter(picture -> picture.census().omitted() == 0)
+                .orElse(null);
+    }
+
+    private void open(String tokenId, String node) {
+        tokens.put(
+                tokenId,
+                new Open(
+                        node,
+                        newestFirst.isEmpty()
+                                ? List.of()
+                                : newestFirst.getFirst().rolesOf(node)));
+    }
+
+    private void violation(Event.TokenGranted grant, Violation.Kind kind, String message) {
+        findings.add(new Violation(kind, grant.about(), grant.tokenId(), message));
+    }
+
+    private void gap(Gap.Kind kind, Event event, String message) {
+        findings.add(new Gap(kind, event.about(), message));
+    }
+}

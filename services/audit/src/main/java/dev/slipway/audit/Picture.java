@@ -1,0 +1,48 @@
+package dev.slipway.audit;
+
+import dev.slipway.contracts.event.Census;
+import dev.slipway.contracts.event.Census.Standing;
+import dev.slipway.contracts.event.Edition;
+import dev.slipway.contracts.fleet.Concurrency;
+import dev.slipway.contracts.fleet.Role;
+import dev.slipway.contracts.fleet.Voter;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One census, and what can be read from it.
+ *
+ * @param number its place among the cluster's censuses
+ */
+record Picture(long number, Edition edition, Census census) {
+
+    /** Empty for a worker that is in service, and for a node that does not exist. */
+    Optional<Standing> node(String name) {
+        return census.nodes().stream().filter(node -> node.name().equals(name)).findFirst();
+    }
+
+    List<Role> rolesOf(String name) {
+        return node(name).map(Standing::roles).orElse(List.of());
+    }
+
+    Set<String> names(Predicate<Standing> which) {
+        return census.nodes().stream().filter(which).map(Standing::name).collect(Collectors.toSet());
+    }
+
+    /** How many workers the figure stands for here. A share rounds down, but not to none. */
+    int workers(@Nullable Concurrency figure) {
+        if (figure == null) {
+            return Integer.MAX_VALUE;
+        }
+        return figure.percent() ? Math.max(1, Math.floorDiv(census.workers() * figure.amount(), 100)) : figure.amount();
+    }
+
+    static boolean isDown(Standing node) {
+        boolean badVoter = node.roles().contains(Role.ETCD) && node.voter() != null && node.voter() != Voter.HEALTHY;
+        return !node.ready() || badVoter;
+    }
+}

@@ -1,0 +1,74 @@
+package dev.slipway.audit;
+
+import dev.slipway.contracts.event.Census.Standing;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Concurrency;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What one rollout may take out, and which nodes it need not count. */
+final class Terms {
+
+    private final String rolloutId;
+    private final Concurrency concurrency;
+
+    /** Each node with the number of the census from which its exemption dates. */
+    private final Map<String, Long> oldCordons = new HashMap<>();
+
+    private final Map<String, Long> excused = new HashMap<>();
+    private final boolean verified;
+
+    /** The exemptions are worked out from the census at the start. Only without one is the planner's list believed. */
+    Terms(Event.RolloutStarted started, @Nullable Picture atStart) {
+        rolloutId = String.valueOf(started.about().rolloutId());
+        concurrency = started.spec().workerConcurrency();
+        verified = atStart != null;
+        if (atStart == null) {
+            started.baseline().cordoned().forEach(name -> oldCordons.put(name, 0L));
+            started.baseline().excused().forEach(name -> excused.put(name, 0L));
+            return;
+        }
+        atStart.names(Standing::cordoned).forEach(name -> oldCordons.put(name, atStart.number()));
+        if (started.spec().skipUnready()) {
+            atStart.names(Picture::isDown).forEach(name -> excused.put(name, atStart.number()));
+        }
+    }
+
+    String rolloutId() {
+        return rolloutId;
+    }
+
+    Concurrency concurrency() {
+        return concurrency;
+    }
+
+    boolean isVerified() {
+        return verified;
+    }
+
+    void excuse(String name, long latestCensus) {
+        excused.put(name, latestCensus);
+    }
+
+    /** A node that the planner has seen back in service counts again. An older census than the exemption shows nothing. */
+    void endExemptions(Picture seen) {
+        Set<String> cordoned = seen.names(Standing::cordoned);
+        Set<String> away = seen.names(node -> node.cordoned() || Picture.isDown(node));
+        oldCordons.entrySet().removeIf(old -> old.getValue() <= seen.number() && !cordoned.contains(old.getKey()));
+        excused.entrySet().removeIf(old -> old.getValue() <= seen.number() && !away.contains(old.getKey()));
+    }
+
+    /** Why a node with no token counts as out, worded to follow its name. */
+    Optional<String> whyOut(Standing node) {
+        if (node.roles().isEmpty() && excused.containsKey(node.name())) {
+            return Optional.empty();
+        }
+        if (Picture.isDown(node)) {
+            return Optional.of("was unhealthy");
+        }
+        return node.cordoned() && !oldCordons.containsKey(node.name()) ? Optional.of("was cordoned") : Optional.empty();
+    }
+}

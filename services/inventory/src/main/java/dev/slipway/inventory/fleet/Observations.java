@@ -1,0 +1,65 @@
+package dev.slipway.inventory.fleet;
+
+import dev.slipway.contracts.Message;
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.event.About;
+import dev.slipway.contracts.event.Census;
+import dev.slipway.contracts.event.Edition;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Concurrency;
+import dev.slipway.contracts.fleet.Node;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Puts each change that bears on the budget on the record. The compacted topics forget, and an audit must not. */
+final class Observations {
+
+    private Observations() {}
+
+    /** One event, or none if the census is the same. */
+    static List<Message> between(@Nullable Listing before, Listing after, Instant now) {
+        Census census = Census.of(after.cluster(), after.nodes());
+        if (before != null && census.equals(Census.of(before.cluster(), before.nodes()))) {
+            return List.of();
+        }
+        SortedMap<String, String> news = before == null ? new TreeMap<>() : news(before, after);
+        String message = news.isEmpty() ? summary(after.cluster()) : Words.list(List.copyOf(news.values()));
+        List<String> changed = news.keySet().stream().limit(Census.MAX_NODES).toList();
+        About about = after.about(Requester.SLIPWAY, now);
+        return List.of(new Event.ClusterObserved(about, message, Edition.of(after.cluster()), census, changed));
+    }
+
+    /** A phrase for each node that differs, by name. */
+    private static SortedMap<String, String> news(Listing before, Listing after) {
+        Map<String, Census.Standing> known = new HashMap<>();
+        before.nodes().forEach(node -> known.put(node.name(), Census.Standing.of(node)));
+        SortedMap<String, String> news = new TreeMap<>();
+        for (Node node : after.nodes()) {
+            if (!Census.Standing.of(node).equals(known.remove(node.name()))) {
+                news.put(node.name(), node.name() + " " + condition(node));
+            }
+        }
+        known.keySet().forEach(name -> news.put(name, name + " is gone"));
+        return news;
+    }
+
+    private static String condition(Node node) {
+        return node.ailment().orElse("is Ready")
+                + (node.cordoned() ? ", cordoned" : "")
+                + (node.hasOpenMark() ? ", under a drain token" : "");
+    }
+
+    private static String summary(Cluster cluster) {
+        Concurrency most = cluster.policy().maxWorkersOut();
+        return cluster.name() + (cluster.problem() == null ? " has " : " was last seen with ")
+                + cluster.nodes().ready() + " of " + Words.count(cluster.nodes().total(), "node") + " Ready"
+                + (most == null ? "" : ", and a limit of " + most + " on workers out");
+    }
+}
