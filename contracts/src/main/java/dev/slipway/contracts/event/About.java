@@ -30,6 +30,10 @@ public record About(
         return new About(at, clusterId, clusterName, id, node, requester);
     }
 
+    public About by(Requester other) {
+        return new About(at, clusterId, clusterName, rolloutId, node, other);
+    }
+
     public About onNode(String name) {
         return new About(at, clusterId, clusterName, rolloutId, name, requester);
     }

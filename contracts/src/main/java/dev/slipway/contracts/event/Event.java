@@ -149,6 +149,10 @@ public sealed interface Event extends Message {
     @MessageType(value = "token.inherited.v1", on = Topic.EVENTS)
     record TokenInherited(About about, String message, String tokenId, long sequence) implements Event {}
 
+    /** An operator had the token closed without waiting. {@code about} says who, and {@code reason} is their words. */
+    @MessageType(value = "token.overridden.v1", on = Topic.EVENTS)
+    record TokenOverridden(About about, String message, String tokenId, String reason) implements Event {}
+
     @MessageType(value = "token.released.v1", on = Topic.EVENTS)
     record TokenReleased(About about, String message, String tokenId, Outcome outcome) implements Event {}
 

@@ -4,16 +4,22 @@ import dev.slipway.contracts.Document;
 import dev.slipway.contracts.MessageType;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.event.Edition;
+import dev.slipway.contracts.token.OperatorOverride;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the planner stores for a cluster beside its public rollouts and tokens.
  *
  * @param sequence the ledger's, as last seen
- * @param sequenceOwed whether a pause or abort has yet to advance that sequence
+ * @param stopsOwed how many pauses and aborts have yet to advance that sequence, each with a write of its own
+ * @param highestSequence the highest ever seen. A mark of this installation's with a higher one proves a restore
+ * @param restoredAt when a restore was last noticed
  * @param leaseHolder the replica that was last announced as holding the lease
  * @param writeDecidedOn the state of the cluster for which a ledger write was asked, until that write is seen
+ * @param overrides by token id, until that token has been inherited
  * @param pulled the pull tasks that succeeded, until their nodes go
  * @param undecided requests that wait for their survey
  * @param answered the latest commands, to tell a duplicate
@@ -22,15 +28,19 @@ import org.jspecify.annotations.Nullable;
 public record Checkpoint(
         String clusterId,
         long sequence,
-        boolean sequenceOwed,
+        int stopsOwed,
+        long highestSequence,
+        @Nullable Instant restoredAt,
         @Nullable String leaseHolder,
         @Nullable Edition writeDecidedOn,
+        Map<String, OperatorOverride> overrides,
         List<String> pulled,
         List<PlannerCommand.StartRollout> undecided,
         List<String> answered)
         implements Document {
 
     public Checkpoint {
+        overrides = Map.copyOf(overrides);
         pulled = List.copyOf(pulled);
         undecided = List.copyOf(undecided);
         answered = List.copyOf(answered);
@@ -38,7 +48,8 @@ public record Checkpoint(
 
     /** For a cluster that the planner has had nothing to do with. */
     public static Checkpoint blank(String clusterId) {
-        return new Checkpoint(clusterId, 0, false, null, null, List.of(), List.of(), List.of());
+
+        return new Checkpoint(clusterId, 0, 0, 0, null, null, null, Map.of(), List.of(), List.of(), List.of());
     }
 
     @Override

@@ -43,6 +43,10 @@ public sealed interface PlannerCommand extends Command {
             @Nullable String reason)
             implements PlannerCommand {}
 
+    /** Has a node's tokens closed without waiting for their Jobs or for its health, and pauses the running rollout. */
+    @MessageType(value = "internal.token.override.v1", on = Topic.PLANNER_COMMANDS)
+    record OverrideToken(Header header, String clusterId, String node, String reason) implements PlannerCommand {}
+
     enum Verb implements WireName {
         PAUSE,
         /** Refused while a node is failed: that takes a retry or a skip. */

@@ -8,11 +8,13 @@ import tools.jackson.core.JacksonException;
  * A token's state on its Node, as the annotation {@value #ANNOTATION}. It is written only by compare-and-set, and it is
  * where a restarted executor resumes. A closed mark stays, so that its token can never be opened again.
  *
+ * @param installation the one that opened it
  * @param ownsCordon whether this token set the cordon, and so may lift it
  * @param outcome known from {@link Step#CLOSING} on
  */
 public record Mark(
         int format,
+        String installation,
         String token,
         long sequence,
         int attempt,
@@ -23,7 +25,7 @@ public record Mark(
     public static final String ANNOTATION = "slipway.dev/token";
     public static final int FORMAT = 1;
 
-    private static final Mark UNREADABLE = new Mark(FORMAT, "unreadable", 0, 0, Step.UNKNOWN, false, null);
+    private static final Mark UNREADABLE = new Mark(FORMAT, "", "unreadable", 0, 0, Step.UNKNOWN, false, null);
 
     /** Never fails: what cannot be understood is a mark at {@link Step#UNKNOWN}, which keeps its node out. */
     public static Mark parse(String annotation) {
@@ -51,10 +53,14 @@ public record Mark(
         return advance(Step.CLOSING, result);
     }
 
+    public Mark closed(Outcome result) {
+        return advance(Step.CLOSED, result);
+    }
+
     private Mark advance(Step next, @Nullable Outcome result) {
         if (next.compareTo(step) <= 0) {
             throw new IllegalStateException("the mark of " + token + " cannot go from " + step + " to " + next);
         }
-        return new Mark(format, token, sequence, attempt, next, ownsCordon, result);
+        return new Mark(format, installation, token, sequence, attempt, next, ownsCordon, result);
     }
 }

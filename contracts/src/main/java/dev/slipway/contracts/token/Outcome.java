@@ -12,5 +12,7 @@ public enum Outcome implements WireName {
     /** A Job may have run, and the node is healthy, but nobody saw the action through. */
     @JsonEnumDefaultValue
     UNVERIFIED,
-    NODE_DELETED
+    NODE_DELETED,
+    /** An operator had it closed, whatever state the node was in. */
+    OVERRIDDEN
 }

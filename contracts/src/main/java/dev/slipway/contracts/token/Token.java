@@ -11,21 +11,25 @@ import dev.slipway.contracts.rollout.DrainOptions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Permission to take one node out of service, and the executor's order to do so. The record exists from the grant to
  * the release, and never expires.
  *
+ * @param installation the one whose executor attends to it
  * @param holder the id of the rollout that has it
  * @param settle how long the node must stay healthy after a Job before it returns
  * @param work what to do; absent once the token is to be closed with no more done
+ * @param override present once an operator has had it closed without any more waiting
  */
 @MessageType(value = "token.v1", on = Topic.TOKENS)
 public record Token(
         String id,
         String clusterId,
         String clusterName,
+        String installation,
         long sequence,
         String node,
         String nodeUid,
@@ -35,6 +39,7 @@ public record Token(
         Instant grantedAt,
         Duration settle,
         @Nullable Work work,
+        @Nullable OperatorOverride override,
         Step step,
         @Nullable Wait waiting)
         implements Document {
@@ -66,29 +71,29 @@ public record Token(
         return new Ledger.Entry(id, sequence, node, nodeUid, kind, holder);
     }
 
+    /** Whether the two ask the same of an executor, and differ only in how far it has come. */
+    public boolean hasSameOrdersAs(Token other) {
+        return Objects.equals(work, other.work) && Objects.equals(override, other.override);
+    }
+
     public Token withoutWork() {
-        return new Token(
-                id,
-                clusterId,
-                clusterName,
-                sequence,
-                node,
-                nodeUid,
-                kind,
-                holder,
-                requester,
-                grantedAt,
-                settle,
-                null,
-                step,
-                waiting);
+        return with(null, override, step, waiting);
+    }
+
+    public Token overridden(OperatorOverride decision) {
+        return with(null, decision, step, waiting);
     }
 
     public Token at(Step reached, @Nullable Wait wait) {
+        return with(work, override, reached, wait);
+    }
+
+    private Token with(@Nullable Work toDo, @Nullable OperatorOverride decision, Step reached, @Nullable Wait wait) {
         return new Token(
                 id,
                 clusterId,
                 clusterName,
+                installation,
                 sequence,
                 node,
                 nodeUid,
@@ -97,7 +102,8 @@ public record Token(
                 requester,
                 grantedAt,
                 settle,
-                work,
+                toDo,
+                decision,
                 reached,
                 wait);
     }

@@ -2,6 +2,7 @@ package dev.slipway.cli;
 
 import dev.slipway.cli.command.ClusterCommands;
 import dev.slipway.cli.command.DemoCommand;
+import dev.slipway.cli.command.NodeCommands;
 import dev.slipway.cli.command.RolloutCommands;
 import dev.slipway.cli.command.ServeCommand;
 import dev.slipway.cli.command.StatusCommand;
@@ -47,6 +48,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             UpgradeCommand.class,
             StatusCommand.class,
             RolloutCommands.class,
+            NodeCommands.class,
             ClusterCommands.class,
             ServeCommand.class
         })

@@ -71,6 +71,7 @@ public final class Samples {
                 "t-" + node,
                 CLUSTER,
                 "edge",
+                "home",
                 1,
                 node,
                 "uid",
@@ -79,6 +80,7 @@ public final class Samples {
                 Requester.SLIPWAY,
                 START,
                 Duration.ZERO,
+                null,
                 null,
                 step,
                 Wait.after(null, wait, START));

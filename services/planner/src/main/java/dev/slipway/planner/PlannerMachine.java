@@ -2,6 +2,7 @@ package dev.slipway.planner;
 
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.internal.Checkpoint;
 import dev.slipway.contracts.internal.Command;
@@ -17,7 +18,9 @@ import dev.slipway.planner.decision.Facts;
 import dev.slipway.planner.decision.Planner;
 import dev.slipway.planner.decision.State;
 import dev.slipway.planner.lease.LeaseKeeper;
+import dev.slipway.planner.lease.LiveLease;
 import dev.slipway.planner.ledger.Holder;
+import dev.slipway.planner.ledger.LeaseView;
 import dev.slipway.platform.cluster.ClusterApi;
 import dev.slipway.platform.cluster.Connection;
 import dev.slipway.platform.runner.Cell;
@@ -26,6 +29,7 @@ import dev.slipway.platform.runner.Machine;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +39,7 @@ final class PlannerMachine implements Machine {
     private final Cell cell;
     private final Connection connection;
     private final Holder self;
+    private final LiveLease lease;
     private final LeaseKeeper keeper;
 
     private @Nullable ClusterApi api;
@@ -43,7 +48,8 @@ final class PlannerMachine implements Machine {
         this.cell = cell;
         this.connection = connection;
         this.self = self;
-        this.keeper = new LeaseKeeper(cell.key(), self, cell::confirmOwnership);
+        this.lease = new LiveLease(cell.key(), () -> Objects.requireNonNull(api));
+        this.keeper = new LeaseKeeper(lease, self, cell::confirmOwnership, System::nanoTime);
     }
 
     @Override
@@ -55,12 +61,13 @@ final class PlannerMachine implements Machine {
                     .update(cell.documents().one(Credentials.class).orElse(null))
                     .orElse(null);
         }
-        while (api != null && keeper.serve(api, decision)) {
+        while (api != null && keeper.serve(decision)) {
             decision = decide(null);
         }
         // A renewal leads to no decision, and is on the record all the same.
         publish(decision.state(), List.of());
-        Instant leaseDue = decision.wantsLease() && api != null ? keeper.due() : null;
+
+        Instant leaseDue = decision.wantsLease() && api != null ? Instant.now().plus(keeper.untilDue()) : null;
         if (!decision.wantsLease()) {
             api = connection.update(null).orElse(null);
         }
@@ -71,7 +78,7 @@ final class PlannerMachine implements Machine {
     @Override
     public void close() {
         if (api != null) {
-            keeper.release(api);
+            keeper.release();
         }
         connection.close();
     }
@@ -98,9 +105,7 @@ final class PlannerMachine implements Machine {
     }
 
     private void publish(State state, List<Event> events) {
-        cell.publish(
-                Stream.concat(keeper.tenure().stream(), state.documents().stream())
-                        .toList(),
-                events);
+        Optional<HeldLease> tenure = keeper.view() instanceof LeaseView.Held ? lease.tenure() : Optional.empty();
+        cell.publish(Stream.concat(tenure.stream(), state.documents().stream()).toList(), events);
     }
 }

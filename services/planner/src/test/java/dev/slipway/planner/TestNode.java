@@ -102,7 +102,8 @@ public final class TestNode {
     }
 
     public TestNode marked(String token, Step step, Outcome outcome) {
-        return marked(new Mark(Mark.FORMAT, token, 1, 1, step, true, outcome)).cordoned(step != Step.CLOSED);
+        return marked(new Mark(Mark.FORMAT, "other", token, 1, 1, step, true, outcome))
+                .cordoned(step != Step.CLOSED);
     }
 
     public TestNode marked(Mark next) {

@@ -121,7 +121,7 @@ class InventoryIT {
         slipway.add("edge", draft);
         slipway.awaitCluster(cluster -> cluster.revision() == 1);
         int before = slipway.published(Node.class).size();
-        var mark = new Mark(Mark.FORMAT, "token", 1, 1, Step.DRAIN, true, null);
+        var mark = new Mark(Mark.FORMAT, "other", "token", 1, 1, Step.DRAIN, true, null);
 
         bed.kubectl("annotate", "node", "worker-2", "note=nothing that Slipway reads")
                 .assertSuccess();

@@ -58,7 +58,11 @@ public final class Slipway implements AutoCloseable {
     }
 
     private Running java(List<String> program, Object... arguments) {
+        // A shell's background job ignores SIGINT, and so would the command if the tests were started as one.
         var command = new ArrayList<>(List.of(
+                "perl",
+                "-e",
+                "$SIG{INT} = 'DEFAULT'; exec @ARGV",
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "@" + Checkout.file("scripts/lib/java.options"),
                 "-Duser.home=" + home,

@@ -37,7 +37,7 @@ class RefusalsIT {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            --to 1.33                                      | 2 | '1.33' is not a version
+            --to v1.33.x                                   | 2 | 'v1.33.x' is not a version
             --to v1.33.7+rke2r3 --worker-concurrency 0     | 2 | at least 1, not 0
             --to v1.33.7+rke2r3 --worker-concurrency -2    | 2 | at least 1, not -2
             --to v1.33.7+rke2r3 --selector pool=none       | 2 | no node matches the selector pool=none

@@ -7,6 +7,7 @@ import dev.slipway.contracts.api.AddClusterRequest;
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.ControlRequest;
 import dev.slipway.contracts.api.Items;
+import dev.slipway.contracts.api.ReleaseRequest;
 import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.api.RolloutRequest;
 import dev.slipway.contracts.api.StartResult;
@@ -95,6 +96,14 @@ public final class Gateway {
 
     public RolloutDetail control(String id, Verb verb, ControlRequest request) {
         return call("POST", referenced("rollouts/" + encode(id) + "/" + verb.wireName()), request, RolloutDetail.class);
+    }
+
+    public ClusterStatus release(String cluster, String node, ReleaseRequest request) {
+        return call(
+                "POST",
+                referenced("clusters/" + encode(cluster) + "/nodes/" + encode(node) + "/release"),
+                request,
+                ClusterStatus.class);
     }
 
     public List<ClusterStatus> status(@Nullable String cluster) {

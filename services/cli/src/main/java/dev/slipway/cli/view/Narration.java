@@ -40,6 +40,7 @@ public record Narration(boolean namesClusters, ZoneId zone) {
             case Event.NodeSkipped skipped -> marked(event, "!", Style.WARNING);
             case Event.NodeGone gone -> marked(event, "!", Style.WARNING);
             case Event.TokenInherited inherited -> marked(event, "!", Style.WARNING);
+            case Event.TokenOverridden overridden -> marked(event, "!", Style.WARNING);
             case Event.RestoreDetected restored -> marked(event, "!", Style.WARNING);
             case Event.RolloutAborting aborting -> marked(event, "!", Style.WARNING);
             case Event.ClusterConnected back -> marked(event, "·", Style.DIM);

@@ -117,9 +117,10 @@ public final class RolloutView {
                     token.node(),
                     Line.of(Phrases.step(token.step()), Style.BUSY),
                     Phrases.elapsed(token.grantedAt(), now),
+                    Line.of(token.holder(), Style.DIM),
                     Phrases.message(waiting));
             if (waiting != null && waiting.reason().remedy() != null) {
-                table.row("", "", "", Line.of(waiting.reason().remedy(), Style.DIM));
+                table.row("", "", "", "", Line.of(waiting.reason().remedy(), Style.DIM));
             }
         }
         return table.indentedLines();

@@ -76,8 +76,8 @@ class ViewsTest {
 
         assertThat(farewell(detail, false)).isEqualTo("""
                 Still out of service:
-                  worker-1  draining  42s  the budget shop holds shop-1
-                                           scale shop up
+                  worker-1  draining  42s  r-1  the budget shop holds shop-1
+                                                scale shop up
                 To carry on:  slipway rollout resume r-1
                 To give up:   slipway rollout abort r-1
                 """);

@@ -10,6 +10,8 @@ import java.util.Map;
 
 /** Compare-and-set by merge patch. Unlike an update, it cannot drop a field that this client does not know. */
 public final class Patches {
+    private static final String FIELD_MANAGER = "slipway";
+
     private Patches() {}
 
     /** Fails with a conflict if the object has changed since it was read, or has been replaced. */
@@ -31,7 +33,19 @@ public final class Patches {
                         annotations),
                 "spec",
                 spec));
-        api.write(
-                "patch", resource, client -> client.resource(read).patch(PatchContext.of(PatchType.JSON_MERGE), patch));
+        PatchContext context = new PatchContext.Builder()
+                .withPatchType(PatchType.JSON_MERGE)
+                .withFieldManager(FIELD_MANAGER)
+                .build();
+        api.write("patch", resource, client -> client.resource(read).patch(context, patch));
+    }
+
+    /** Whether the API server's managed fields give this field of the spec to another client. */
+    public static boolean isAnothers(HasMetadata object, String specField) {
+        return object.getMetadata().getManagedFields().stream()
+                .anyMatch(entry -> !FIELD_MANAGER.equals(entry.getManager())
+                        && entry.getFieldsV1() != null
+                        && entry.getFieldsV1().getAdditionalProperties().get("f:spec") instanceof Map<?, ?> spec
+                        && spec.containsKey("f:" + specField));
     }
 }

@@ -54,6 +54,12 @@ public record Convalescence(
         return new Convalescence(ailment, null, heartbeat, heartbeatChangedAt);
     }
 
+    /** Whether the kubelet has been heard from since the node began to look well, if it has a heartbeat at all. */
+    boolean hasShownLife() {
+        return heartbeat == null
+                || (healthySince != null && heartbeatChangedAt != null && heartbeatChangedAt.isAfter(healthySince));
+    }
+
     /** Zero once the node has been well for long enough. */
     Duration remainingOf(Duration settle, Instant now) {
         Duration left = healthySince == null ? settle : Duration.between(now, healthySince.plus(settle));

@@ -1,6 +1,7 @@
 package dev.slipway.executor.procedure;
 
 import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.token.Ledger;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +14,11 @@ public interface Evidence {
     /** Empty if the Node was deleted, even when another has its name. A {@link Move.WriteMark} is conditional on this read. */
     Optional<Node> node();
 
-    boolean ledgerListsToken();
+    /** Whether the Node as last read has a cordon that Kubernetes records as someone else's write. */
+    boolean cordonIsAnothers();
+
+    /** The ledger's open tokens; none if it is missing or cannot be read. */
+    List<Ledger.Entry> ledger();
 
     List<Node> otherServers();
 

@@ -32,7 +32,7 @@ public sealed interface Move {
     /** The very Job that was read; a suspended one only if it is unchanged since. */
     record DeleteJob() implements Move {}
 
-    /** The pods of a Job whose Node is gone, which no kubelet will end. */
+    /** The pods of a deleted Job, without waiting for a kubelet that may never end them. */
     record DeletePods() implements Move {}
 
     /** Look again when something changes, and after {@code atMost} if nothing does. */

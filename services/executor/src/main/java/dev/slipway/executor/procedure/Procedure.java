@@ -7,6 +7,7 @@ import dev.slipway.contracts.Words;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.Outcome;
 import dev.slipway.contracts.token.Step;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -73,12 +75,20 @@ public final class Procedure {
         if (node.hasOpenMark()) {
             return foreignMark(node);
         }
-        if (!evidence.ledgerListsToken()) {
-            // The planner will find the same, and withdraw the token or rebuild the Lease.
-            return await(null);
+        List<Ledger.Entry> ledger = evidence.ledger();
+        Mark earlier = node.mark();
+        if (!ledger.contains(token.entry()) && (work != null || !lists(ledger, token.id()))) {
+            return notListed();
         }
-        if (work == null) {
-            return write(mark(0, Step.CLOSING, false, Outcome.UNTOUCHED));
+        if (earlier != null && lists(ledger, earlier.token())) {
+            // Until it is released, that token's closed mark is all that keeps it from opening again.
+            return foreignMark(node);
+        }
+        // A token that has got further than this, or that a later one has overtaken, has lost its mark and is spent.
+        boolean spent = token.step() != Step.CORDON || (earlier != null && earlier.sequence() > token.sequence());
+        if (work == null || spent || node.hasReached(target(work))) {
+            boolean acted = token.step() == Step.ACT || token.step() == Step.VERIFY;
+            return write(mark(0, Step.CLOSING, false, acted ? Outcome.UNVERIFIED : Outcome.UNTOUCHED));
         }
         Optional<Reason> objection = node.ailment()
                 .map(ailment -> aboutNode(ReasonCode.NODE_UNHEALTHY, ailment)
@@ -117,7 +127,7 @@ public final class Procedure {
         }
         return switch (job.phase()) {
             case ABSENT -> arrived ? write(mark.advanceTo(Step.VERIFY)) : create(job, work);
-            case SUSPENDED -> resume(work);
+            case SUSPENDED -> arrived ? write(mark.advanceTo(Step.VERIFY)) : resume(work);
             case PENDING, RUNNING ->
                 memory.hasOutlasted(work.timeout().plus(DEADLINE_GRACE), now)
                         ? new Move.Fail(
@@ -162,6 +172,9 @@ public final class Procedure {
         if (!again.get().cordoned()) {
             return cordonLifted();
         }
+        if (!evidence.ledger().contains(token.entry())) {
+            return notListed();
+        }
         return Peers.objection(again.get(), work, evidence)
                 .map(Procedure::await)
                 .orElseGet(Move.ResumeJob::new);
@@ -190,6 +203,9 @@ public final class Procedure {
     /** Rule 4: no Job may still start or run, and a node that one may have touched has to be well. */
     private Move close(Node node, Mark mark) {
         JobFacts job = evidence.job();
+        if (token.override() != null) {
+            return removal(job).orElseGet(() -> giveBack(mark, Outcome.OVERRIDDEN));
+        }
         if (job.mayAct()) {
             memory = memory.blinded();
             return await(node.ailment()
@@ -199,22 +215,39 @@ public final class Procedure {
         if (job.phase() != JobFacts.Phase.ABSENT) {
             return new Move.DeleteJob();
         }
-        Move back = new Move.WriteMark(mark.advanceTo(Step.CLOSED), mark.ownsCordon() ? Cordon.LIFT : Cordon.LEAVE);
-        if (mark.outcome() == Outcome.UNTOUCHED) {
-            return back;
+        Outcome outcome = Objects.requireNonNullElse(mark.outcome(), Outcome.UNVERIFIED);
+        if (outcome == Outcome.UNTOUCHED) {
+            return giveBack(mark, outcome);
         }
-        return observe(node, null).map(ailment -> await(keptOut(ailment))).orElseGet(() -> settled(back));
+        Optional<Reason> ailment = observe(node, null);
+        if (ailment.isPresent()) {
+            return await(keptOut(ailment.get()));
+        }
+        // With no new version to prove that the kubelet came back, a short settle time could pass on an old Ready.
+        boolean alive = outcome == Outcome.VERIFIED || memory.convalescence().hasShownLife();
+        return settled(
+                alive ? giveBack(mark, outcome) : await(aboutNode(ReasonCode.SETTLING, "has to renew its node Lease")));
+    }
+
+    private Move giveBack(Mark mark, Outcome outcome) {
+        // Someone may have lifted our cordon and set their own.
+        boolean ours = mark.ownsCordon() && !evidence.cordonIsAnothers();
+        return new Move.WriteMark(mark.closed(outcome), ours ? Cordon.LIFT : Cordon.LEAVE);
     }
 
     /** The Node is gone. Its Job must not be left for the next Node of that name. */
     private Move clearAway() {
-        JobFacts job = evidence.job();
-        boolean clear = job.phase() == JobFacts.Phase.ABSENT && !job.hasLivePods();
-        memory = memory.at(clear ? Step.CLOSED : Step.CLOSING, now);
-        if (clear) {
-            return new Move.Done();
+        Optional<Move> removal = removal(evidence.job());
+        memory = memory.at(removal.isEmpty() ? Step.CLOSED : Step.CLOSING, now);
+        return removal.orElseGet(Move.Done::new);
+    }
+
+    /** The Job goes before its pods, or it would replace them. */
+    private static Optional<Move> removal(JobFacts job) {
+        if (job.phase() != JobFacts.Phase.ABSENT) {
+            return Optional.of(new Move.DeleteJob());
         }
-        return job.phase() == JobFacts.Phase.ABSENT ? new Move.DeletePods() : new Move.DeleteJob();
+        return job.hasLivePods() ? Optional.of(new Move.DeletePods()) : Optional.empty();
     }
 
     private Optional<Reason> observe(Node node, @Nullable Version target) {
@@ -244,6 +277,14 @@ public final class Procedure {
                                 .withRemedy("use that release; or, if none is at work, remove the annotation"));
     }
 
+    /** The planner will find the same, and withdraw the token or rebuild the Lease. */
+    private Move notListed() {
+        return await(Reason.of(
+                        ReasonCode.TOKEN_NOT_LISTED,
+                        "the cluster's ledger does not list the drain token of " + token.node())
+                .about(Ledger.LEASE));
+    }
+
     private Move cordonLifted() {
         return fail(aboutNode(ReasonCode.CORDON_LIFTED, "was uncordoned by someone else before its upgrade began")
                 .withRemedy(retryOrSkip()));
@@ -263,8 +304,9 @@ public final class Procedure {
     }
 
     private Reason keptOut(Reason ailment) {
-        return ailment.withRemedy(
-                token.node() + " keeps its cordon and its token until it recovers, or its Node is deleted");
+        return ailment.withRemedy(token.node()
+                + " keeps its cordon and its token until it recovers or its Node is deleted; to free it sooner, use `slipway node release "
+                + token.node() + " --override --reason TEXT`");
     }
 
     private Reason aboutNode(ReasonCode code, String what) {
@@ -272,7 +314,12 @@ public final class Procedure {
     }
 
     private Mark mark(int attempt, Step step, boolean ownsCordon, @Nullable Outcome outcome) {
-        return new Mark(Mark.FORMAT, token.id(), token.sequence(), attempt, step, ownsCordon, outcome);
+        return new Mark(
+                Mark.FORMAT, token.installation(), token.id(), token.sequence(), attempt, step, ownsCordon, outcome);
+    }
+
+    private static boolean lists(List<Ledger.Entry> ledger, String tokenId) {
+        return ledger.stream().anyMatch(entry -> entry.id().equals(tokenId));
     }
 
     private static String retryOrSkip() {

@@ -3,10 +3,12 @@ package dev.slipway.executor.token;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.executor.drain.PodReader;
 import dev.slipway.executor.job.JobStatus;
 import dev.slipway.executor.job.Jobs;
+import dev.slipway.executor.job.Patches;
 import dev.slipway.executor.procedure.Evidence;
 import dev.slipway.executor.procedure.JobFacts;
 import dev.slipway.executor.procedure.StaticPod;
@@ -26,8 +28,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the cluster for one turn, and keeps the Node and Job that it read for the write that follows. */
-final class LiveEvidence implements Evidence {
+/** Reads a real cluster, and keeps the Node and Job that it read for the write that follows. */
+class LiveEvidence implements Evidence {
     private static final List<String> SERVER_LABELS = List.of("etcd", "control-plane", "master");
     private static final String API_SERVER = "kube-apiserver";
     private static final List<String> COMPONENTS =
@@ -58,10 +60,13 @@ final class LiveEvidence implements Evidence {
     }
 
     @Override
-    public boolean ledgerListsToken() {
-        return Leases.ledger(Leases.read(api))
-                .filter(ledger -> ledger.lists(token.id()))
-                .isPresent();
+    public boolean cordonIsAnothers() {
+        return Patches.isAnothers(nodeAsRead(), "unschedulable");
+    }
+
+    @Override
+    public List<Ledger.Entry> ledger() {
+        return Leases.ledger(Leases.read(api)).map(Ledger::tokens).orElse(List.of());
     }
 
     /** A selector cannot say "or", and three short lists cost less than one with every worker in it. */

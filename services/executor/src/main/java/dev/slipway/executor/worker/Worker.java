@@ -17,9 +17,6 @@ public abstract class Worker {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
     private static final Duration PAUSE_AFTER_FAULT = Duration.ofSeconds(5);
 
-    /** How long to leave a cluster that has failed a call. */
-    protected static final Duration PAUSE_AFTER_ERROR = Duration.ofSeconds(1);
-
     private final Runnable onReport;
     private final Thread thread =
             Thread.ofVirtual().name(getClass().getSimpleName()).unstarted(this::runToTheEnd);

@@ -69,6 +69,7 @@ class ManifestsTest {
                         "t999999999-0123456789",
                         "c",
                         "edge",
+                        "home",
                         1,
                         node,
                         "uid",
@@ -78,6 +79,7 @@ class ManifestsTest {
                         Instant.EPOCH,
                         Duration.ZERO,
                         work,
+                        null,
                         Step.CORDON,
                         null),
                 work);

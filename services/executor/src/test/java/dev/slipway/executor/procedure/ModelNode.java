@@ -9,6 +9,7 @@ import dev.slipway.contracts.fleet.Role;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.Step;
 import dev.slipway.contracts.token.Token;
@@ -31,31 +32,13 @@ final class ModelNode implements Evidence {
     /** Every read and write, in order. */
     final List<String> calls = new ArrayList<>();
 
-    Token token = new Token(
-            "t1",
-            "c",
-            "edge",
-            1,
-            "n",
-            "uid",
-            Token.Kind.ROLLOUT,
-            "r",
-            Requester.SLIPWAY,
-            Instant.EPOCH,
-            SETTLE,
-            new Token.Work(
-                    new Action.Upgrade(Version.parse(NEW), null),
-                    1,
-                    DrainOptions.DEFAULT,
-                    TIMEOUT,
-                    List.of("tolerated")),
-            Step.CORDON,
-            null);
+    Token token = token(SETTLE);
     Instant now = Instant.parse("2026-01-01T00:00:00Z");
     Memory memory = Memory.fresh(now);
 
     boolean exists = true;
-    boolean listed = true;
+    List<Ledger.Entry> ledger = List.of(token.entry());
+    boolean cordonIsAnothers;
     boolean ready = true;
     boolean cordoned;
     String version = OLD;
@@ -67,6 +50,31 @@ final class ModelNode implements Evidence {
     Phase job = Phase.ABSENT;
     boolean livePods;
     Runnable afterJobRead = () -> {};
+
+    static Token token(Duration settle) {
+        return new Token(
+                "t1",
+                "c",
+                "edge",
+                "us",
+                1,
+                "n",
+                "uid",
+                Token.Kind.ROLLOUT,
+                "r",
+                Requester.SLIPWAY,
+                Instant.EPOCH,
+                settle,
+                new Token.Work(
+                        new Action.Upgrade(Version.parse(NEW), null),
+                        1,
+                        DrainOptions.DEFAULT,
+                        TIMEOUT,
+                        List.of("tolerated")),
+                null,
+                Step.CORDON,
+                null);
+    }
 
     static Node server(String name, boolean ready, boolean cordoned, Mark mark) {
         return new Node("c", name, "uid", List.of(Role.ETCD), OLD, null, ready, null, cordoned, mark, Map.of(), 0);
@@ -149,9 +157,14 @@ final class ModelNode implements Evidence {
     }
 
     @Override
-    public boolean ledgerListsToken() {
+    public boolean cordonIsAnothers() {
+        return cordonIsAnothers;
+    }
+
+    @Override
+    public List<Ledger.Entry> ledger() {
         calls.add("read ledger");
-        return listed;
+        return ledger;
     }
 
     @Override

@@ -8,9 +8,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Mark;
+import dev.slipway.contracts.token.OperatorOverride;
 import dev.slipway.contracts.token.Outcome;
 import dev.slipway.contracts.token.Step;
 import dev.slipway.contracts.token.Token;
@@ -77,12 +80,12 @@ class ProcedureTest {
 
         assertThat(node.calls)
                 .startsWith("read node", "read ledger", "read peers", "mark drain")
-                .containsSequence("read job", "read node", "read peers", "resume");
+                .containsSequence("read job", "read node", "read ledger", "read peers", "resume");
     }
 
     @Test
     void aTokenThatTheLedgerDoesNotListTouchesNothing() {
-        node.listed = false;
+        node.ledger = List.of();
         node.run();
         node.recall();
         node.run();
@@ -115,7 +118,7 @@ class ProcedureTest {
 
     @Test
     void anotherTokensOpenMarkIsNeverOverwritten() {
-        node.mark = new Mark(Mark.FORMAT, "t0", 0, 1, Step.ACT, true, null);
+        node.mark = new Mark(Mark.FORMAT, "other", "t0", 0, 1, Step.ACT, true, null);
         assertThat(waitOf(node.run())).isEqualTo(ReasonCode.EARLIER_NODES_FIRST);
         node.mark = Mark.parse("not JSON");
 
@@ -270,6 +273,78 @@ class ProcedureTest {
         assertThat(node.job).isEqualTo(Phase.ABSENT);
         assertThat(node.livePods).isFalse();
         assertThat(node.memory.step()).isEqualTo(Step.CLOSED);
+    }
+
+    @Test
+    void aCordonThatSomeoneSetInPlaceOfOursStays() {
+        upgrade();
+        node.cordonIsAnothers = true;
+
+        assertThat(node.runAfter(SETTLE)).isEqualTo(new Move.Done());
+        assertThat(node.cordoned).isTrue();
+    }
+
+    @Test
+    void aJobIsNotResumedForATokenThatTheLedgerOnlyRebuiltFromItsMark() {
+        node.runUntil(Phase.SUSPENDED);
+        node.ledger = List.of(new Ledger.Entry("t1", 1, "n", "uid", Token.Kind.ROLLOUT, "unknown"));
+
+        assertThat(waitOf(node.run())).isEqualTo(ReasonCode.TOKEN_NOT_LISTED);
+        assertThat(node.job).isEqualTo(Phase.SUSPENDED);
+    }
+
+    @Test
+    void aClosedMarkStaysUntilItsTokenHasLeftTheLedger() {
+        node.mark = new Mark(Mark.FORMAT, "us", "t0", 0, 1, Step.CLOSED, true, Outcome.VERIFIED);
+        node.ledger = List.of(new Ledger.Entry("t0", 0, "n", "uid", Token.Kind.ROLLOUT, "r"), node.token.entry());
+
+        assertThat(waitOf(node.run())).isEqualTo(ReasonCode.EARLIER_NODES_FIRST);
+        assertThat(node.writes()).isEmpty();
+    }
+
+    @Test
+    void aNodeThatHasArrivedMeanwhileIsNotTakenOut() {
+        node.version = NEW;
+
+        assertThat(node.run()).isEqualTo(new Move.Done());
+        assertThat(node.writes()).containsExactly("mark closing", "mark closed");
+    }
+
+    @Test
+    void aTokenThatHasLostItsMarkDoesNotStartOver() {
+        node.token = node.token.at(Step.ACT, null);
+
+        assertThat(waitOf(node.run())).isEqualTo(ReasonCode.SETTLING);
+        assertThat(node.writes()).containsExactly("mark closing");
+        assertThat(node.mark.outcome()).isEqualTo(Outcome.UNVERIFIED);
+    }
+
+    @Test
+    void anUnverifiedNodeHasToBeHeardFromHoweverShortTheSettleTime() {
+        node.token = ModelNode.token(Duration.ZERO);
+        node.run();
+        Instant last = node.now;
+        node.heartbeat = () -> last;
+        node.job = Phase.FAILED;
+        node.recall();
+
+        assertThat(waitOf(node.run())).isEqualTo(ReasonCode.SETTLING);
+        node.heartbeat = () -> node.now;
+        assertThat(node.runAfter(Duration.ofSeconds(10))).isEqualTo(new Move.Done());
+    }
+
+    @Test
+    void anOverrideDeletesTheJobAndItsPodsAndWaitsForNothing() {
+        node.run();
+        node.livePods = true;
+        node.ready = false;
+        node.token = node.token.overridden(new OperatorOverride(Requester.SLIPWAY, "dead disk", node.now));
+
+        assertThat(node.run()).isEqualTo(new Move.Done());
+        assertThat(node.writes()).endsWith("mark closing", "delete", "mark closed");
+        assertThat(node.livePods).isFalse();
+        assertThat(node.mark.outcome()).isEqualTo(Outcome.OVERRIDDEN);
+        assertThat(node.cordoned).isFalse();
     }
 
     private Move upgrade() {

@@ -3,7 +3,9 @@ package dev.slipway.gateway.command;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.ControlRequest;
+import dev.slipway.contracts.api.ReleaseRequest;
 import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.api.StartResult;
 import dev.slipway.contracts.event.Event;
@@ -15,6 +17,7 @@ import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Views;
+import java.util.Optional;
 
 /** What the gateway asks of the planner. */
 public final class RolloutCommands {
@@ -57,6 +60,16 @@ public final class RolloutCommands {
                 .revision();
         return dispatcher.onceShown(
                 fleet -> fleet.rolloutAt(clusterId, id, revision).map(fleet::detailOf));
+    }
+
+    public ClusterStatus release(String nameOrId, String node, ReleaseRequest request, Requester requester)
+            throws InterruptedException {
+        Cluster cluster = views.read(fleet -> fleet.cluster(nameOrId));
+        dispatcher.ask(
+                new PlannerCommand.OverrideToken(dispatcher.header(requester), cluster.id(), node, request.reason()));
+        return dispatcher.onceShown(fleet -> Optional.of(fleet.statusOf(fleet.cluster(cluster.id())))
+                .filter(status -> status.tokens().stream()
+                        .noneMatch(token -> token.node().equals(node) && token.override() == null)));
     }
 
     private PlannerCommand startOf(String nameOrId, RolloutSpec spec, boolean dryRun, Requester requester) {

@@ -61,6 +61,7 @@ final class Samples {
                 "t-" + node,
                 "c",
                 "edge",
+                "home",
                 1,
                 node,
                 node,
@@ -69,6 +70,7 @@ final class Samples {
                 Requester.SLIPWAY,
                 at(0),
                 Duration.ZERO,
+                null,
                 null,
                 Step.DRAIN,
                 null);

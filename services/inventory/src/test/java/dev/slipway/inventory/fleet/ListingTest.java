@@ -38,7 +38,7 @@ class ListingTest {
 
     @Test
     void onlyTheNodeWhoseMarkChangedTakesTheNewRevision() {
-        var mark = new Mark(Mark.FORMAT, "token", 1, 1, Step.DRAIN, true, null);
+        var mark = new Mark(Mark.FORMAT, "other", "token", 1, 1, Step.DRAIN, true, null);
 
         Listing next =
                 listing.observe(seen(node("a"), node("b", "uid-b", mark)), NOW).listing();

@@ -1,6 +1,5 @@
 package dev.slipway.planner.decision;
 
-import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.event.About;
@@ -39,7 +38,9 @@ record Adoption(Draft draft, ClusterView view) {
         Checkpoint recorded = draft.checkpoint();
         Ledger ledger = lease.ledger();
         Set<String> known = draft.tokens().stream().map(Token::id).collect(Collectors.toSet());
-        Drift drift = Drift.between(ledger, recorded, known, draft.facts().installation());
+        Drift drift = draft.hasForgottenAMark()
+                ? Drift.RESTORE
+                : Drift.between(ledger, recorded, known, draft.facts().installation());
         List<Token> gone = draft.tokens().stream()
                 .filter(token -> !ledger.lists(token.id()))
                 .toList();
@@ -56,13 +57,16 @@ record Adoption(Draft draft, ClusterView view) {
             case NONE -> {}
             case OWN_WRITE -> {
                 if (gone.isEmpty() && added.isEmpty()) {
-                    draft.paySequence();
+                    draft.payStop();
                 }
             }
             case FOREIGN_WRITES -> adoption.checkAgain();
-            case RESTORE -> adoption.announceRestore(ledger.sequence(), recorded.sequence());
+            case RESTORE -> Restores.announce(draft, adoption.about(), ledger, recorded);
         }
         gone.forEach(adoption::release);
+        // An entry that was rebuilt from a mark has lost its holder, and may never have been counted against the
+        // budget.
+        draft.recall(token -> !ledger.tokens().contains(token.entry()));
         added.forEach(entry -> adoption.adopt(entry, drift == Drift.OWN_WRITE));
     }
 
@@ -72,17 +76,6 @@ record Adoption(Draft draft, ClusterView view) {
                 .flatMap(run -> new Preflight(run.spec(), view).plan().refusal())
                 .filter(refusal -> refusal.code() != ReasonCode.NODE_UNHEALTHY)
                 .ifPresent(refusal -> draft.pause(refusal, Requester.SLIPWAY));
-    }
-
-    private void announceRestore(long inLedger, long inKafka) {
-        String message = "Slipway's records or the cluster were restored from a backup: the cluster's ledger is at "
-                + inLedger + " and Kafka at " + inKafka + ". The cluster's view now holds";
-        draft.journal().add(new Event.RestoreDetected(about(), message, inLedger, inKafka));
-        draft.pause(
-                Reason.of(ReasonCode.RESTORE_DETECTED, message)
-                        .about(Ledger.LEASE)
-                        .withRemedy("check that this rollout is still wanted, then resume or abort it"),
-                Requester.SLIPWAY);
     }
 
     private void release(Token token) {
@@ -170,6 +163,7 @@ record Adoption(Draft draft, ClusterView view) {
                 entry.id(),
                 cluster.id(),
                 cluster.name(),
+                draft.facts().installation(),
                 entry.sequence(),
                 entry.node(),
                 entry.nodeUid(),
@@ -179,6 +173,7 @@ record Adoption(Draft draft, ClusterView view) {
                 draft.facts().now(),
                 settle,
                 work,
+                null,
                 work == null ? Step.CLOSING : Step.CORDON,
                 null);
     }

@@ -48,7 +48,7 @@ final class Answers {
     }
 
     /** For a command that leaves no rollout behind. */
-    void accept(Command command, String message, Plan plan) {
+    void accept(Command command, String message, @Nullable Plan plan) {
         add(
                 command,
                 () -> new Event.CommandAccepted(

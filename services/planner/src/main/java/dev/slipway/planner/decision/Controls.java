@@ -79,7 +79,7 @@ record Controls(Draft draft, Run run, ControlRollout command) {
         }
         if (run.state() != Rollout.State.ABORTING && run.state() != Rollout.State.ABORTED) {
             if (run.isUnderWay()) {
-                draft.oweSequence();
+                draft.oweStop();
             }
             run.abort(request("aborted"), by());
             draft.recall(token -> token.holder().equals(run.id()));

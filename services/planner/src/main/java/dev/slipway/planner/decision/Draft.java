@@ -11,6 +11,9 @@ import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.token.Ledger;
+import dev.slipway.contracts.token.Mark;
+import dev.slipway.contracts.token.OperatorOverride;
+import dev.slipway.contracts.token.Step;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.planner.budget.ClusterView;
 import dev.slipway.planner.ledger.LeaseView;
@@ -44,11 +47,14 @@ final class Draft {
     private final List<Run> runs = new ArrayList<>();
     private final SortedMap<String, Token> tokens = new TreeMap<>();
     private final SortedMap<String, Task> tasks = new TreeMap<>();
+    private final Map<String, OperatorOverride> overrides;
     private final SortedSet<String> pulled;
     private final List<PlannerCommand.StartRollout> undecided;
 
     private long sequence;
-    private boolean sequenceOwed;
+    private int stopsOwed;
+    private long highestSequence;
+    private @Nullable Instant restoredAt;
     private @Nullable String leaseHolder;
     private @Nullable Edition writeDecidedOn;
 
@@ -64,7 +70,10 @@ final class Draft {
         this.pulled = new TreeSet<>(checkpoint.pulled());
         this.undecided = new ArrayList<>(checkpoint.undecided());
         this.sequence = checkpoint.sequence();
-        this.sequenceOwed = checkpoint.sequenceOwed();
+        this.stopsOwed = checkpoint.stopsOwed();
+        this.highestSequence = checkpoint.highestSequence();
+        this.restoredAt = checkpoint.restoredAt();
+        this.overrides = new TreeMap<>(checkpoint.overrides());
         this.leaseHolder = checkpoint.leaseHolder();
         this.writeDecidedOn = checkpoint.writeDecidedOn();
 
@@ -118,7 +127,7 @@ final class Draft {
     void pause(Reason reason, Requester by) {
         running().ifPresent(run -> {
             run.pause(reason, by);
-            oweSequence();
+            oweStop();
         });
     }
 
@@ -163,16 +172,31 @@ final class Draft {
         return undecided;
     }
 
-    void oweSequence() {
-        sequenceOwed = true;
+    /** By token id. */
+    Map<String, OperatorOverride> overrides() {
+        return overrides;
     }
 
-    void paySequence() {
-        sequenceOwed = false;
+    void oweStop() {
+        stopsOwed++;
+    }
+
+    void payStop() {
+        stopsOwed--;
+    }
+
+    void noteRestore() {
+        restoredAt = facts.now();
+    }
+
+    /** A token is recorded before it is opened, so this cannot be unless Kafka has gone back in time. */
+    boolean hasForgottenAMark() {
+        return ownMarks().anyMatch(mark -> mark.sequence() > highestSequence);
     }
 
     void seen(LeaseView.Held lease) {
         sequence = lease.ledger().sequence();
+        highestSequence = ownMarks().mapToLong(Mark::sequence).reduce(Math.max(highestSequence, sequence), Math::max);
         leaseHolder = lease.holder().identity();
     }
 
@@ -180,16 +204,19 @@ final class Draft {
         return new Checkpoint(
                 clusterId,
                 sequence,
-                sequenceOwed,
+                stopsOwed,
+                highestSequence,
+                restoredAt,
                 leaseHolder,
                 writeDecidedOn,
+                overrides,
                 List.copyOf(pulled),
                 undecided,
                 answers.remembered());
     }
 
     Decision decision(@Nullable Ledger write) {
-        boolean hasWork = running().isPresent() || !tokens.isEmpty() || sequenceOwed || write != null;
+        boolean hasWork = write != null || hasWork();
         if (!hasWork) {
             leaseHolder = null;
         }
@@ -214,5 +241,21 @@ final class Draft {
                 .min(Comparator.naturalOrder())
                 .orElse(null);
         return new Decision(state, events, hasWork && !facts.standby() && facts.cluster() != null, write, alarm);
+    }
+
+    /** Another installation's open marks are no work of an idle one's: adding a cluster only observes it. */
+    private boolean hasWork() {
+        return running().isPresent()
+                || !tokens.isEmpty()
+                || stopsOwed > 0
+                || !overrides.isEmpty()
+                || hasForgottenAMark()
+                || ownMarks().anyMatch(mark -> !mark.isClosed() && mark.step() != Step.UNKNOWN);
+    }
+
+    private Stream<Mark> ownMarks() {
+        return facts.nodes().stream()
+                .flatMap(node -> Stream.ofNullable(node.mark()))
+                .filter(mark -> mark.installation().equals(facts.installation()));
     }
 }

@@ -34,15 +34,13 @@ final class Grants {
         this.view = view;
         this.ledger = ledger;
         ledger.tokens().stream().filter(entry -> !isClosed(entry)).forEach(next::add);
-        if (draft.current().isPresent()) {
-            next.addAll(Marks.unlisted(view.nodes(Node::hasOpenMark), ledger.tokens()));
-        }
+        next.addAll(Marks.unlisted(view.nodes(Node::hasOpenMark), ledger.tokens()));
         draft.running().ifPresent(this::offer);
     }
 
     Optional<Ledger> write() {
         // A pause or abort has a write to itself, which is how it is told apart when the ledger is next read.
-        boolean owed = draft.checkpoint().sequenceOwed();
+        boolean owed = draft.checkpoint().stopsOwed() > 0;
         if (!owed && next.equals(ledger.tokens())) {
             return Optional.empty();
         }

@@ -30,6 +30,7 @@ final class Intake {
         switch (command) {
             case PlannerCommand.StartRollout start -> Requests.add(draft, start);
             case PlannerCommand.ControlRollout control -> Controls.apply(draft, control);
+            case PlannerCommand.OverrideToken override -> Overrides.request(draft, override);
         }
     }
 

@@ -37,13 +37,13 @@ final class Lifecycle {
                                 "a cluster runs one rollout at a time, and " + ahead.id() + " is ahead")
                         .about(ObjectRef.rollout(ahead.id())));
             } else if (run.state() == Rollout.State.QUEUED) {
-                draft.view().ifPresent(view -> start(run, view));
+                draft.view().ifPresent(view -> start(draft, run, view));
             }
         }
     }
 
     /** The cluster has moved on since the rollout was accepted, so it is checked again. */
-    private static void start(Run run, ClusterView view) {
+    private static void start(Draft draft, Run run, ClusterView view) {
         Preflight preflight = new Preflight(run.spec(), view);
         Wait problem = view.cluster().problem();
         Optional<Reason> refusal = preflight.plan().refusal();
@@ -51,6 +51,7 @@ final class Lifecycle {
             run.waitFor(problem.reason());
         } else if (refusal.isEmpty()) {
             run.start(preflight);
+            Restores.holdIfQueuedBefore(draft, run);
         } else if (refusal.get().code() == ReasonCode.NODE_UNHEALTHY) {
             run.waitFor(refusal.get());
         } else {

@@ -35,6 +35,7 @@ public final class Planner {
         if (view.isPresent() && lease.isPresent()) {
             Adoption.follow(draft, view.get(), lease.get());
         }
+        Overrides.apply(draft);
         view.ifPresent(cluster -> draft.current().ifPresent(run -> Roll.call(run, cluster, draft.nodesWithTokens())));
         Lifecycle.finish(draft);
         Requests.decide(draft);

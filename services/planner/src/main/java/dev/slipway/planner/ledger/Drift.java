@@ -28,6 +28,6 @@ public enum Drift {
             return FOREIGN_WRITES;
         }
         // A write that changed no token stood for a pause or abort. If Kafka knows of none, Kafka has lost it.
-        return ahead == 1 && (!sameTokens || recorded.sequenceOwed()) ? OWN_WRITE : RESTORE;
+        return ahead == 1 && (!sameTokens || recorded.stopsOwed() > 0) ? OWN_WRITE : RESTORE;
     }
 }

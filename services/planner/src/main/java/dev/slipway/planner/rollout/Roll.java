@@ -34,7 +34,11 @@ public final class Roll {
 
     private static void admitNewcomers(Run run, ClusterView view, Set<String> holdingTokens) {
         for (Node node : new Preflight(run.spec(), view).due()) {
-            boolean isNew = run.members().named(node.name(), node.uid()).isEmpty();
+            // A restore of the cluster can bring a deleted Node back.
+            boolean isNew = run.members()
+                    .named(node.name(), node.uid())
+                    .filter(member -> member.state() != State.GONE)
+                    .isEmpty();
             // A Node that has only just registered has no version yet.
             if (isNew && node.version().isPresent() && !holdingTokens.contains(node.name())) {
                 RolloutNode member = run.members().join(node);

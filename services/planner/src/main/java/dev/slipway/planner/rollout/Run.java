@@ -87,6 +87,10 @@ public final class Run {
         return stored.requester();
     }
 
+    public Instant createdAt() {
+        return stored.createdAt();
+    }
+
     public State state() {
         return state;
     }

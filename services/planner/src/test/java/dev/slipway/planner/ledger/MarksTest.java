@@ -19,7 +19,7 @@ class MarksTest {
         List<Node> nodes = List.of(
                 new TestNode("open").marked("t1", Step.DRAIN, null).fact(),
                 new TestNode("closed")
-                        .marked(new Mark(Mark.FORMAT, "t9", 9, 1, Step.CLOSED, true, Outcome.VERIFIED))
+                        .marked(new Mark(Mark.FORMAT, "other", "t9", 9, 1, Step.CLOSED, true, Outcome.VERIFIED))
                         .fact(),
                 new TestNode("known").marked("t2", Step.ACT, null).fact());
         List<Ledger.Entry> known = List.of(

@@ -42,6 +42,11 @@ public final class ClusterException extends RuntimeException {
         return kind;
     }
 
+    /** Whether the object had changed or gone since it was read, so that reading it again is all the remedy needed. */
+    public boolean wasOvertaken() {
+        return kind == Kind.CONFLICT || kind == Kind.NOT_FOUND;
+    }
+
     public Reason reason() {
         return reason;
     }

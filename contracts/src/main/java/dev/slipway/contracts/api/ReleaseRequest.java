@@ -1,0 +1,18 @@
+package dev.slipway.contracts.api;
+
+/**
+ * Asks for a node's drain token back.
+ *
+ * @param override whether to close the token without waiting for its Job to end or its node to be healthy
+ * @param reason the operator's words, for the record
+ */
+public record ReleaseRequest(boolean override, String reason) {
+    public ReleaseRequest {
+        if (!override) {
+            throw new IllegalArgumentException("a rollout's token closes by itself; to free a stuck one, override it");
+        }
+        if (reason.isBlank() || reason.length() > 1024) {
+            throw new IllegalArgumentException("an override needs a reason of 1 to 1024 characters");
+        }
+    }
+}

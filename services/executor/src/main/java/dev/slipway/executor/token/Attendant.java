@@ -1,0 +1,131 @@
+package dev.slipway.executor.token;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.internal.Report;
+import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.contracts.token.Mark;
+import dev.slipway.contracts.token.Step;
+import dev.slipway.contracts.token.Token;
+import dev.slipway.executor.procedure.DrainProgress;
+import dev.slipway.executor.procedure.Memory;
+import dev.slipway.executor.procedure.Move;
+import dev.slipway.executor.procedure.Procedure;
+import dev.slipway.executor.procedure.Turn;
+import dev.slipway.platform.cluster.ClusterException;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Asks {@link Procedure} for one token's next move, makes it, and keeps the report. It has no thread and never waits. */
+public final class Attendant {
+    /**
+     * How long to leave the token alone.
+     *
+     * @param watchful whether a change to its Node or Job ends the rest early
+     */
+    public record Rest(Duration atMost, boolean watchful) {
+        static final Rest NONE = new Rest(Duration.ZERO, false);
+
+        static Rest watching(Duration atMost) {
+            return new Rest(atMost, true);
+        }
+    }
+
+    private static final Rest BETWEEN_EVICTIONS = Rest.watching(Duration.ofSeconds(1));
+    private static final Rest AFTER_CONFLICT = Rest.watching(Duration.ofMillis(50));
+    private static final Rest AFTER_ERROR = Rest.watching(Duration.ofSeconds(1));
+    private static final Rest UNTIL_RECALLED = new Rest(Duration.ofHours(1), false);
+
+    /** A closed token is withdrawn within moments. If it is not, a restore may have taken its mark back. */
+    private static final Rest ONCE_CLOSED = new Rest(Duration.ofSeconds(5), false);
+
+    private final Hands hands;
+    private final InstantSource clock;
+    private Report.Working standing;
+    private Memory memory;
+
+    /** {@code stored} is what an earlier attendant last reported of this token. */
+    public Attendant(Hands hands, InstantSource clock, Token token, Report.@Nullable Working stored) {
+        this.hands = hands;
+        this.clock = clock;
+        this.standing = stored != null
+                ? stored
+                : new Report.Working(token.clusterId(), token.id(), token.step(), null, null, List.of());
+        this.memory = Memory.fresh(clock.instant());
+    }
+
+    public Report.Working standing() {
+        return standing;
+    }
+
+    public Rest takeTurn(Token token) {
+        if (standing.failure() != null && token.work() != null) {
+            return UNTIL_RECALLED;
+        }
+        try {
+            Turn turn = Procedure.next(token, memory, hands, clock.instant());
+            memory = turn.memory();
+            if (turn.step() != Step.DRAIN) {
+                hands.stopEvicting();
+            }
+            return make(turn.step(), turn.move());
+        } catch (ClusterException e) {
+            if (e.wasOvertaken()) {
+                return AFTER_CONFLICT;
+            }
+            memory = memory.blinded();
+            tell(standing.step(), e.reason());
+            return AFTER_ERROR;
+        }
+    }
+
+    private Rest make(Step step, Move move) {
+        switch (move) {
+            case Move.WriteMark(Mark mark, Move.Cordon cordon) -> {
+                hands.writeMark(mark, cordon);
+                // The planner hears of a closed mark from the inventory, and a report would only be in that news's way.
+                if (mark.isClosed()) {
+                    return ONCE_CLOSED;
+                }
+                tell(mark.step(), null);
+            }
+            case Move.Evict(DrainOptions options) -> {
+                memory = memory.with(hands.evict(options));
+                if (memory.drain() instanceof DrainProgress.Waiting waiting) {
+                    tell(step, waiting.reason());
+                    return BETWEEN_EVICTIONS;
+                }
+            }
+            case Move.CreateJob(Token.Work work) ->
+                hands.createJob(work)
+                        .ifPresentOrElse(
+                                refusal -> fail(step, refusal, List.of()), () -> memory = memory.withJobSeen());
+            case Move.ResumeJob() -> hands.resumeJob();
+            case Move.DeleteJob() -> hands.deleteJob();
+            case Move.DeletePods() -> hands.deletePods();
+            case Move.Await await -> {
+                tell(step, await.reason());
+                return Rest.watching(await.atMost());
+            }
+            case Move.Fail(Reason reason, List<String> log) -> fail(step, reason, log);
+            case Move.Done() -> {
+                tell(step, null);
+                return ONCE_CLOSED;
+            }
+        }
+        return Rest.NONE;
+    }
+
+    private void tell(Step step, @Nullable Reason reason) {
+        Wait wait = Wait.after(standing.waiting(), reason, clock.instant());
+        standing =
+                new Report.Working(standing.clusterId(), standing.id(), step, wait, standing.failure(), standing.log());
+    }
+
+    private void fail(Step step, Reason reason, List<String> log) {
+        hands.stopEvicting();
+        standing = new Report.Working(standing.clusterId(), standing.id(), step, null, reason, log);
+    }
+}

@@ -1,0 +1,32 @@
+package dev.slipway.executor.token;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.contracts.token.Mark;
+import dev.slipway.contracts.token.Token;
+import dev.slipway.executor.procedure.DrainProgress;
+import dev.slipway.executor.procedure.Evidence;
+import dev.slipway.executor.procedure.Move;
+import java.util.Optional;
+
+/**
+ * Makes each kind of {@link Move} on one token's node, in a real cluster or the seeded simulation's. A write is
+ * conditional on what these hands last read.
+ */
+public interface Hands extends Evidence {
+    void writeMark(Mark mark, Move.Cordon cordon);
+
+    DrainProgress evict(DrainOptions options);
+
+    /** Ends whatever the evictions were watching. */
+    void stopEvicting();
+
+    /** Returns why the cluster will not have the Job, if it will not. */
+    Optional<Reason> createJob(Token.Work work);
+
+    void resumeJob();
+
+    void deleteJob();
+
+    void deletePods();
+}

@@ -1,0 +1,77 @@
+package dev.slipway.executor.token;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.contracts.token.Mark;
+import dev.slipway.contracts.token.Token;
+import dev.slipway.executor.drain.Drain;
+import dev.slipway.executor.job.Jobs;
+import dev.slipway.executor.job.Manifests;
+import dev.slipway.executor.job.Patches;
+import dev.slipway.executor.procedure.DrainProgress;
+import dev.slipway.executor.procedure.Move;
+import dev.slipway.platform.cluster.ClusterApi;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The writes to a real cluster, each conditional on the Node or Job that was last read. */
+final class LiveHands extends LiveEvidence implements Hands {
+    private final ClusterApi api;
+    private final Jobs jobs;
+    private final Token token;
+    private final Runnable onDrainNews;
+    private @Nullable Drain drain;
+
+    LiveHands(ClusterApi api, Token token, Runnable onDrainNews) {
+        super(api, token);
+        this.api = api;
+        this.jobs = new Jobs(api);
+        this.token = token;
+        this.onDrainNews = onDrainNews;
+    }
+
+    @Override
+    public void writeMark(Mark mark, Move.Cordon cordon) {
+        Map<String, Boolean> spec =
+                cordon == Move.Cordon.LEAVE ? Map.of() : Map.of("unschedulable", cordon == Move.Cordon.SET);
+        Patches.ifUnchanged(api, "nodes", nodeAsRead(), Map.of(Mark.ANNOTATION, mark.toJson()), spec);
+    }
+
+    @Override
+    public DrainProgress evict(DrainOptions options) {
+        if (drain == null) {
+            drain = new Drain(api, token.node(), options, onDrainNews);
+        }
+        return drain.pass();
+    }
+
+    @Override
+    public void stopEvicting() {
+        if (drain != null) {
+            drain.close();
+            drain = null;
+        }
+    }
+
+    @Override
+    public Optional<Reason> createJob(Token.Work work) {
+        return jobs.create(Manifests.acting(token, work));
+    }
+
+    @Override
+    public void resumeJob() {
+        jobs.resume(Objects.requireNonNull(jobAsRead().job()));
+    }
+
+    @Override
+    public void deleteJob() {
+        jobs.delete(Objects.requireNonNull(jobAsRead().job()));
+    }
+
+    @Override
+    public void deletePods() {
+        jobs.deleteAtOnce(jobAsRead().pods());
+    }
+}

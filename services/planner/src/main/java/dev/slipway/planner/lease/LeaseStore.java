@@ -1,0 +1,43 @@
+package dev.slipway.planner.lease;
+
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.token.Ledger;
+import dev.slipway.planner.ledger.Holder;
+import dev.slipway.platform.cluster.ClusterException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One cluster's Lease: the real one, or the seeded simulation's. Each write is a compare-and-set on what this store last
+ * read or wrote. Any call may throw a {@link ClusterException}.
+ */
+public interface LeaseStore {
+    /**
+     * The Lease as it was read.
+     *
+     * @param version changes with every write
+     * @param duration how long its holder asked for
+     */
+    record Stored(
+            String version,
+            Optional<Holder> holder,
+            Duration duration,
+            @Nullable String ledger) {}
+
+    Duration DURATION = Duration.ofSeconds(15);
+
+    /** Fails unless the API server is still this cluster's. */
+    void requireIdentity();
+
+    Optional<Stored> read();
+
+    /** Creates the Lease if it was last seen to be missing. */
+    void write(Holder holder, Ledger ledger);
+
+    /** Clears the holder, and keeps the ledger. */
+    void vacate();
+
+    List<Node> nodes();
+}

@@ -1,0 +1,119 @@
+package dev.slipway.planner.decision;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.internal.PlannerCommand;
+import dev.slipway.contracts.internal.PlannerCommand.Verb;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.token.Ledger;
+import dev.slipway.contracts.token.Mark;
+import dev.slipway.contracts.token.Outcome;
+import dev.slipway.contracts.token.Step;
+import dev.slipway.planner.Specs;
+import dev.slipway.planner.TestNode;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Overrides, and restores that the ledger's sequence alone would not show. */
+class RecoveryTest {
+    private final World world = World.ofWorkers(2);
+
+    @Test
+    void anOverrideIsRecordedFailsTheNodeAndPausesTheRollout() {
+        world.start(Specs.upgrade());
+
+        assertThat(override("w1")).isInstanceOf(Event.CommandAccepted.class);
+        world.close("w1", Outcome.OVERRIDDEN);
+
+        assertThat(world.out()).isEmpty();
+        assertThat(world.member("w1").state()).isEqualTo(RolloutNode.State.FAILED);
+        assertThat(world.rollout().cause().message()).isEqualTo("admin overrode the drain token of w1: dead disk");
+        assertThat(world.events(Event.TokenOverridden.class)).singleElement().satisfies(event -> {
+            assertThat(event.reason()).isEqualTo("dead disk");
+            assertThat(event.about().requester().name()).isEqualTo("admin");
+        });
+    }
+
+    @Test
+    void anOverrideReachesATokenThatOnlyTheClusterKnowsOf() {
+        world.node("w1").marked("t1", Step.VERIFY, null).ready(false);
+        world.settle();
+        assertThat(world.holdsLease)
+                .as("another installation's mark is only observed")
+                .isFalse();
+
+        override("w1");
+
+        assertThat(world.token("w1").override().reason()).isEqualTo("dead disk");
+        assertThat(world.close("w1", Outcome.OVERRIDDEN).holdsLease).isFalse();
+    }
+
+    @Test
+    void anOverrideOfNoTokenIsRefusedAndPausesNothing() {
+        world.start(Specs.upgrade());
+
+        assertThat(World.refusal(override("w2"))).isEqualTo(ReasonCode.WRONG_STATE);
+        assertThat(world.rollout().state()).isEqualTo(Rollout.State.RUNNING);
+    }
+
+    @Test
+    void anIdlePlannerThatWasRestoredClosesItsOwnMarksAndSaysSoOnce() {
+        world.start(Specs.upgrade());
+        world.node("w1")
+                .marked(new Mark(Mark.FORMAT, World.US, world.token("w1").id(), 1, 1, Step.DRAIN, true, null))
+                .cordoned(true);
+        world.state = State.blank(TestNode.CLUSTER);
+        world.holdsLease = false;
+
+        assertThat(world.settle().token("w1").work()).isNull();
+        world.close("w1", Outcome.UNTOUCHED);
+
+        assertThat(world.events(Event.RestoreDetected.class)).hasSize(1);
+        assertThat(world.holdsLease).isFalse();
+    }
+
+    @Test
+    void aRolloutThatWasQueuedBeforeARestoreStartsPaused() {
+        world.start(Specs.upgrade());
+        world.start(Specs.upgrade("'workerConcurrency': 2"));
+        world.ledger = new Ledger(World.US, 9, List.of());
+        world.settle();
+
+        world.control(Verb.ABORT, null);
+
+        assertThat(world.rollout().spec()).isEqualTo(Specs.upgrade("'workerConcurrency': 2"));
+        assertThat(world.rollout().cause().code()).isEqualTo(ReasonCode.RESTORE_DETECTED);
+        assertThat(world.out()).isEmpty();
+    }
+
+    @Test
+    void eachStopAdvancesTheLedgerSoThatNoneHidesBehindAnother() {
+        world.start(Specs.upgrade());
+        long before = world.ledger.sequence();
+        world.leaseProblem = Reason.of(ReasonCode.CLUSTER_UNREACHABLE, "away");
+        List.of(Verb.PAUSE, Verb.RESUME, Verb.ABORT).forEach(verb -> world.control(verb, null));
+
+        world.leaseProblem = null;
+
+        assertThat(world.settle().ledger.sequence()).isEqualTo(before + 2);
+    }
+
+    @Test
+    void aNodeThatARestoreBringsBackTakesPartAgain() {
+        world.start(Specs.upgrade());
+        TestNode deleted = world.nodes.remove("w2");
+        assertThat(world.settle().member("w2").state()).isEqualTo(RolloutNode.State.GONE);
+
+        world.add(deleted);
+
+        assertThat(world.settle().member("w2").state()).isEqualTo(RolloutNode.State.PENDING);
+    }
+
+    private Event.Answer override(String node) {
+        return world.send(new PlannerCommand.OverrideToken(world.header(), TestNode.CLUSTER, node, "dead disk"));
+    }
+}
