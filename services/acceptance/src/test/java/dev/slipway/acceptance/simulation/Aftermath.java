@@ -1,0 +1,85 @@
+package dev.slipway.acceptance.simulation;
+
+import dev.slipway.acceptance.simulation.ModelCluster.Cordon;
+import dev.slipway.acceptance.simulation.ModelCluster.JobObject;
+import dev.slipway.acceptance.simulation.ModelCluster.LeaseObject;
+import dev.slipway.acceptance.simulation.ModelCluster.NodeObject;
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.token.Token;
+import dev.slipway.executor.procedure.JobFacts.Phase;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** What has to hold once the faults have stopped and nothing moves any more. */
+record Aftermath(World world) {
+    /** P6. Each rollout that has not finished names something that really is in its way, and what to do about it. */
+    void requireNamedBlockers() {
+        for (Installation installation : world.installations) {
+            List<Token> tokens = installation.plannerState().tokens();
+            for (Rollout rollout : installation.unfinished()) {
+                List<Reason> reasons = Stream.concat(
+                                Stream.of(rollout.waiting()), tokens.stream().map(Token::waiting))
+                        .filter(Objects::nonNull)
+                        .map(Wait::reason)
+                        .toList();
+                boolean explained = rollout.state() == Rollout.State.PAUSED
+                        ? rollout.cause().code() == ReasonCode.OPERATOR_REQUEST
+                                || rollout.cause().remedy() != null
+                        : reasons.stream().anyMatch(reason -> isRealBlocker(installation, rollout, reason));
+                Promises.require(
+                        explained,
+                        "P6",
+                        () -> rollout.id() + " of " + installation.id + " is " + rollout.state()
+                                + " for no true reason: " + reasons + ", tokens " + tokens);
+            }
+        }
+    }
+
+    /** The work is done, and nothing of Slipway's is left in the way. A suspended Job may be, which can never run. */
+    void requireCleanFinish(Version goal) {
+        ModelCluster cluster = world.cluster;
+        for (NodeObject node : cluster.nodes.values()) {
+            Promises.require(
+                    node.cordon() != Cordon.SLIPWAY
+                            && (node.mark() == null || node.mark().isClosed()),
+                    "P7",
+                    () -> "left behind: " + node);
+            Promises.require(node.status().version().equals(goal), "P3", () -> "not upgraded: " + node);
+        }
+        for (JobObject job : cluster.jobs.values()) {
+            Promises.require(job.phase() == Phase.SUSPENDED, "P2", () -> "left behind: " + job);
+        }
+        for (Installation installation : world.installations) {
+            Promises.require(
+                    installation.unfinished().isEmpty()
+                            && installation.plannerState().tokens().isEmpty(),
+                    "P6",
+                    () -> installation.id + " never finishes: " + installation.unfinished()
+                            + installation.plannerState().tokens());
+        }
+    }
+
+    private boolean isRealBlocker(Installation installation, Rollout rollout, Reason reason) {
+        LeaseObject lease = world.cluster.lease;
+        return switch (reason.code()) {
+            case QUEUED -> !installation.unfinished().getFirst().equals(rollout);
+            case CLUSTER_UNREACHABLE -> !world.kubelets.isApiUp();
+            case LEASE_HELD_ELSEWHERE ->
+                lease != null
+                        && lease.holder() != null
+                        && !lease.holder().installation().equals(installation.id);
+            default -> reason.remedy() != null && reason.objects().stream().anyMatch(this::isOut);
+        };
+    }
+
+    private boolean isOut(ObjectRef object) {
+        NodeObject node = world.cluster.nodes.get(object.name());
+        return node != null && (!world.kubelets.machines.get(node.name()).up || node.cordon() == Cordon.ADMIN);
+    }
+}

@@ -1,0 +1,152 @@
+package dev.slipway.acceptance.simulation;
+
+import dev.slipway.acceptance.simulation.Machine.Defect;
+import dev.slipway.acceptance.simulation.ModelCluster.LeaseObject;
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.internal.Report;
+import dev.slipway.contracts.internal.Task;
+import dev.slipway.contracts.token.Token;
+import dev.slipway.executor.procedure.Narration;
+import dev.slipway.executor.token.Attendant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** A production {@link Attendant} for each token. Surveys and pulls need no token, and are only played. */
+final class ExecutorReplica extends Replica {
+    private final Map<String, Post> posts = new TreeMap<>();
+    private final Map<String, Long> tasksSince = new TreeMap<>();
+    private SortedMap<String, Report> reports = new TreeMap<>();
+
+    ExecutorReplica(Installation home) {
+        // The cluster's record stands for its credentials.
+        super(home, "executor", List.of(Topic.REPORTS), List.of(Topic.TOKENS, Topic.TASKS, Topic.CLUSTERS));
+        all(Topic.REPORTS, Report.class).forEach(report -> reports.put(report.id(), report));
+    }
+
+    @Override
+    Replica successor() {
+        return new ExecutorReplica(home);
+    }
+
+    @Override
+    void clusterChanged() {
+        posts.values().stream().filter(post -> post.watchful).forEach(post -> post.routine.runIn(world.latency()));
+    }
+
+    @Override
+    void step() {
+        boolean connected = !all(Topic.CLUSTERS, Cluster.class).isEmpty();
+        SortedMap<String, Report> next = new TreeMap<>();
+        List<Event> events = new ArrayList<>();
+        List<Token> tokens = all(Topic.TOKENS, Token.class);
+        posts.keySet().retainAll(connected ? tokens.stream().map(Token::id).toList() : List.of());
+        for (Token token : tokens) {
+            Report.Working stored = (Report.Working) reports.get(token.id());
+            Report.Working standing = connected
+                    ? posts.computeIfAbsent(token.id(), id -> new Post(token, stored))
+                            .update(token)
+                    : stored;
+            if (standing != null) {
+                next.put(token.id(), standing);
+                events.addAll(Narration.of(token, stored, standing, scheduler.instant()));
+            }
+        }
+        for (Task task : all(Topic.TASKS, Task.class)) {
+            Optional.ofNullable(reports.get(task.id()))
+                    .or(() -> connected ? play(task) : Optional.empty())
+                    .ifPresent(report -> next.put(task.id(), report));
+        }
+        if (!next.equals(reports)) {
+            publish(next.values(), events, () -> reports = next);
+        }
+    }
+
+    private Optional<Report> play(Task task) {
+        long age = scheduler.now() - tasksSince.computeIfAbsent(task.id(), id -> scheduler.now());
+        Report report = switch (task) {
+            case Task.Survey survey -> survey(survey);
+            case Task.Pull pull -> pull(pull, age);
+        };
+        if (report == null) {
+            wakeIn(1_000);
+        }
+        return Optional.ofNullable(report);
+    }
+
+    private Report survey(Task.Survey task) {
+        LeaseObject lease = world.cluster.lease;
+        Reason problem = world.kubelets.isApiUp() ? null : unreachable().reason();
+        return new Report.Surveyed(
+                task.clusterId(),
+                task.id(),
+                problem,
+                List.of(),
+                Report.Pods.NONE,
+                Report.Pods.NONE,
+                null,
+                lease == null ? List.of() : lease.ledger().tokens());
+    }
+
+    private Report pull(Task.Pull task, long age) {
+        Machine machine = world.kubelets.machines.get(task.node());
+        if (machine.defect == Defect.CANNOT_PULL || age > task.timeout().toMillis()) {
+            Reason failure = Reason.of(ReasonCode.IMAGE_PULL_FAILED, "no such image")
+                    .about(ObjectRef.node(task.node()))
+                    .withRemedy("retry");
+            return new Report.Pulling(task.clusterId(), task.id(), false, null, failure);
+        }
+        if (!machine.up || !world.kubelets.isApiUp() || scheduler.chance(0.5)) {
+            return null;
+        }
+        machine.images.add(task.image());
+        return new Report.Pulling(task.clusterId(), task.id(), true, null, null);
+    }
+
+    /** One token's worker. */
+    private final class Post {
+        private final Routine routine = new Routine(ExecutorReplica.this, this::turn);
+        private final ModelHands hands;
+        private final Attendant attendant;
+        private Token token;
+        private boolean watchful;
+
+        Post(Token token, Report.Working stored) {
+            this.token = token;
+            this.hands = new ModelHands(ExecutorReplica.this, token);
+            this.attendant = new Attendant(hands, scheduler, token, stored);
+            routine.runIn(world.latency());
+        }
+
+        Report.Working update(Token latest) {
+            if (!latest.hasSameOrdersAs(token)) {
+                routine.runIn(1);
+            }
+            token = latest;
+            return attendant.standing();
+        }
+
+        private void turn() {
+            if (posts.get(token.id()) != this) {
+                return;
+            }
+            Report.Working before = attendant.standing();
+            hands.beginTurn(token);
+            Attendant.Rest rest = attendant.takeTurn(token);
+            watchful = rest.watchful();
+            routine.runIn(rest.atMost().toMillis() + scheduler.between(1, 20));
+            if (!attendant.standing().equals(before)) {
+                // A worker does not wait for its reports to commit, so a fenced one can take many more turns.
+                wakeIn(isFenced() ? scheduler.between(1, 30_000) : 1);
+            }
+        }
+    }
+}

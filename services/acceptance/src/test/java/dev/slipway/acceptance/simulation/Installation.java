@@ -1,0 +1,83 @@
+package dev.slipway.acceptance.simulation;
+
+import dev.slipway.contracts.Message;
+import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.internal.Checkpoint;
+import dev.slipway.contracts.internal.PlannerCommand;
+import dev.slipway.contracts.internal.Task;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.token.Token;
+import dev.slipway.planner.decision.State;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** One Kafka, and the replica of each service that owns the cluster's partition. */
+final class Installation {
+    static final List<Topic> PLANNER_TOPICS = List.of(Topic.ROLLOUTS, Topic.TOKENS, Topic.TASKS, Topic.CHECKPOINTS);
+
+    final World world;
+    final String id;
+    final Log log = new Log();
+    final List<Replica> owners = new ArrayList<>();
+    boolean listsCluster = true;
+    int restores;
+
+    Installation(World world, String id) {
+        this.world = world;
+        this.id = id;
+        owners.addAll(List.of(new InventoryReplica(this), new PlannerReplica(this), new ExecutorReplica(this)));
+    }
+
+    void send(PlannerCommand command) {
+        log.append(command);
+        owners.stream().filter(PlannerReplica.class::isInstance).forEach(Replica::wake);
+    }
+
+    void record(Message event) {
+        log.append(event);
+        world.happened(this, (Event) event);
+    }
+
+    void logGrew() {
+        owners.forEach(Replica::logGrew);
+    }
+
+    /** Does nothing if it has been replaced already. */
+    void replace(Replica replica) {
+        int place = owners.indexOf(replica);
+        if (place >= 0) {
+            replica.fence();
+            owners.set(place, replica.successor());
+            world.note(owners.get(place).name + " takes over");
+        }
+    }
+
+    void restore(Log.Backup backup) {
+        log.restore(backup);
+        restores++;
+        List.copyOf(owners).forEach(this::replace);
+    }
+
+    /** As it is committed. */
+    State plannerState() {
+        Feed rollouts = new Feed(log, Topic.ROLLOUTS);
+        return new State(
+                new Feed(log, Topic.CHECKPOINTS)
+                        .all(Checkpoint.class).stream().findFirst().orElseGet(() -> Checkpoint.blank(ModelCluster.ID)),
+                rollouts.all(Rollout.class),
+                rollouts.all(RolloutNode.class),
+                new Feed(log, Topic.TOKENS).all(Token.class),
+                new Feed(log, Topic.TASKS).all(Task.class));
+    }
+
+    /** The one under way, if there is one, comes first. */
+    List<Rollout> unfinished() {
+        return plannerState().rollouts().stream()
+                .filter(rollout -> !rollout.state().isFinished())
+                .sorted(Comparator.comparing(Rollout::createdAt).thenComparing(Rollout::id))
+                .toList();
+    }
+}

@@ -1,0 +1,147 @@
+package dev.slipway.acceptance.simulation;
+
+import dev.slipway.acceptance.simulation.Machine.Defect;
+import dev.slipway.acceptance.simulation.ModelCluster.JobObject;
+import dev.slipway.acceptance.simulation.ModelCluster.NodeObject;
+import dev.slipway.acceptance.simulation.ModelCluster.Status;
+import dev.slipway.contracts.fleet.Role;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.executor.procedure.JobFacts.Phase;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Plays the machines, their kubelets and the Job controller, a tick at a time. */
+final class Kubelets {
+    private static final int HEARTBEAT_EVERY = 10_000;
+    private static final int LONGEST_LINGER = 45_000;
+
+    final SortedMap<String, Machine> machines = new TreeMap<>();
+    long apiAwayUntil;
+
+    private final World world;
+    private final Scheduler scheduler;
+    private final ModelCluster cluster;
+    private boolean apiUp = true;
+
+    Kubelets(World world) {
+        this.world = world;
+        this.scheduler = world.scheduler;
+        this.cluster = world.cluster;
+    }
+
+    boolean isApiUp() {
+        return apiUp;
+    }
+
+    void add(String name, List<Role> roles, Version version) {
+        machines.put(name, new Machine(name, roles, version));
+    }
+
+    void takeDown(Machine machine, long until) {
+        machine.goDown(until, scheduler.now() + scheduler.oneOf(500, 3_000, LONGEST_LINGER));
+    }
+
+    void tick() {
+        for (Machine machine : machines.values()) {
+            if (!machine.up && scheduler.now() >= machine.backAt) {
+                machine.up = true;
+                machine.downFor = null;
+                machine.heartbeat = scheduler.now() - HEARTBEAT_EVERY;
+            }
+        }
+        if (apiUp != canServe()) {
+            apiUp = !apiUp;
+            world.note(apiUp ? "the API is back" : "the API is away");
+            world.clusterChanged();
+        }
+        if (apiUp) {
+            machines.values().forEach(this::report);
+            List.copyOf(cluster.jobs.values()).forEach(this::advance);
+        }
+        scheduler.after(scheduler.between(300, 1200), this::tick);
+    }
+
+    private boolean canServe() {
+        int quorumMargin = 0;
+        boolean apiServer = false;
+        for (Machine machine : machines.values()) {
+            quorumMargin += !machine.roles.contains(Role.ETCD) ? 0 : machine.up ? 1 : -1;
+            apiServer |= machine.up && machine.roles.contains(Role.CONTROL_PLANE);
+        }
+        return scheduler.now() >= apiAwayUntil && apiServer && quorumMargin > 0;
+    }
+
+    private void report(Machine machine) {
+        long now = scheduler.now();
+        NodeObject node = cluster.nodes.get(machine.name);
+        if (!machine.up) {
+            if (node != null && node.status().ready() && now >= machine.missedAt) {
+                cluster.report(
+                        node,
+                        new Status(node.status().version(), false, node.status().voterHealthy()));
+            }
+            return;
+        }
+        if (now >= machine.heartbeat + HEARTBEAT_EVERY) {
+            machine.heartbeat = now;
+        }
+        Status status = new Status(machine.version, true, now >= machine.voterSickUntil);
+        if (node == null && now >= machine.registersAt) {
+            cluster.register(machine.name, machine.roles, status);
+        } else if (node != null && !node.status().equals(status)) {
+            cluster.report(node, status);
+        } else {
+            return;
+        }
+        world.promises.reported(cluster.nodes.get(machine.name));
+    }
+
+    private void advance(JobObject job) {
+        Machine machine = machines.get(job.token().node());
+        boolean reachable = machine.up && cluster.nodes.containsKey(machine.name);
+        switch (job.phase()) {
+            case PENDING, RUNNING -> {
+                if (scheduler.now() >= job.deadline()) {
+                    cluster.update(job, Phase.FAILED, job.livePod());
+                } else if (reachable && !job.livePod()) {
+                    cluster.update(job, Phase.RUNNING, true);
+                } else if (reachable && scheduler.chance(0.3)) {
+                    runPod(job, machine);
+                }
+            }
+            case ABSENT, FAILED -> {
+                if (job.livePod() && reachable) {
+                    cluster.update(job, job.phase(), false);
+                }
+            }
+            case SUSPENDED, SUCCEEDED -> {}
+        }
+    }
+
+    /** Like the stock upgrade images, it does nothing on a machine that has the version already. */
+    private void runPod(JobObject job, Machine machine) {
+        Version target = World.targetOf(job.token().work().action());
+        if (machine.servedJob == job.uid()) {
+            cluster.update(job, scheduler.oneOf(Phase.SUCCEEDED, Phase.FAILED), false);
+        } else if (machine.version.compareTo(target) >= 0) {
+            cluster.update(job, Phase.SUCCEEDED, false);
+        } else if (machine.defect == Defect.UPGRADE_FAILS) {
+            cluster.update(job, Phase.FAILED, false);
+        } else {
+            world.note(machine.name + " restarts under " + job.token().id());
+            machine.servedJob = job.uid();
+            machine.version = machine.defect == Defect.UPGRADE_DOES_NOT_TAKE ? machine.version : target;
+            takeDown(
+                    machine,
+                    machine.defect == Defect.STAYS_DOWN
+                            ? Long.MAX_VALUE
+                            : scheduler.now() + scheduler.between(2_000, 20_000));
+            machine.downFor = job.token();
+            // The pod's end is reported either just before the kubelet goes, or once it is back.
+            if (scheduler.chance(0.5)) {
+                cluster.update(job, scheduler.chance(0.15) ? Phase.FAILED : Phase.SUCCEEDED, false);
+            }
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.slipway.acceptance.simulation;
+
+import dev.slipway.contracts.fleet.Role;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.token.Token;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** A node as it really is, whatever the API shows. */
+final class Machine {
+    /** What stays wrong with a machine until somebody repairs it. */
+    enum Defect {
+        CANNOT_PULL,
+        POD_HELD_BY_BUDGET,
+        UPGRADE_FAILS,
+        UPGRADE_DOES_NOT_TAKE,
+        STAYS_DOWN
+    }
+
+    final String name;
+    final List<Role> roles;
+    final Set<String> images = new HashSet<>();
+    Version version;
+    Defect defect;
+    int pods = 2;
+    boolean up = true;
+    long backAt;
+
+    /** When Kubernetes will notice that it is down. Until then its old Ready lingers. */
+    long missedAt;
+
+    long heartbeat;
+    long voterSickUntil;
+    long registersAt;
+
+    /** The token whose Job took it down, for as long as it is. */
+    Token downFor;
+
+    /** The Job whose pod has done its work here. */
+    long servedJob;
+
+    Machine(String name, List<Role> roles, Version version) {
+        this.name = name;
+        this.roles = roles;
+        this.version = version;
+    }
+
+    void goDown(long until, long noticedAt) {
+        missedAt = up ? noticedAt : missedAt;
+        up = false;
+        backAt = until;
+    }
+}

@@ -1,0 +1,183 @@
+package dev.slipway.acceptance.simulation;
+
+import dev.slipway.acceptance.simulation.Machine.Defect;
+import dev.slipway.acceptance.simulation.ModelCluster.Cordon;
+import dev.slipway.acceptance.simulation.ModelCluster.JobObject;
+import dev.slipway.acceptance.simulation.ModelCluster.NodeObject;
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.contracts.token.Ledger;
+import dev.slipway.contracts.token.Mark;
+import dev.slipway.contracts.token.Token;
+import dev.slipway.executor.procedure.DrainProgress;
+import dev.slipway.executor.procedure.JobFacts;
+import dev.slipway.executor.procedure.JobFacts.Phase;
+import dev.slipway.executor.procedure.Move;
+import dev.slipway.executor.procedure.StaticPod;
+import dev.slipway.executor.token.Hands;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** The executor's reads and writes on the modelled cluster, with the preconditions that the real ones carry. */
+final class ModelHands implements Hands {
+    private final Replica replica;
+    private final World world;
+    private final ModelCluster cluster;
+    private Token token;
+    private Promises.Turn turn;
+    private NodeObject nodeAsRead;
+    private JobObject jobAsRead;
+
+    ModelHands(Replica replica, Token token) {
+        this.replica = replica;
+        this.world = replica.world;
+        this.cluster = world.cluster;
+        this.token = token;
+    }
+
+    void beginTurn(Token latest) {
+        token = latest;
+        turn = new Promises.Turn(token, cluster.version, cluster.nodes.get(token.node()));
+    }
+
+    @Override
+    public Optional<Node> node() {
+        nodeAsRead = replica.read(() -> cluster.nodes.get(token.node()));
+        return Optional.ofNullable(nodeAsRead)
+                .filter(node -> node.uid().equals(token.nodeUid()))
+                .map(NodeObject::facts);
+    }
+
+    @Override
+    public boolean cordonIsAnothers() {
+        return nodeAsRead.cordon() == Cordon.ADMIN;
+    }
+
+    @Override
+    public List<Ledger.Entry> ledger() {
+        return replica.read(
+                () -> cluster.lease == null ? List.of() : cluster.lease.ledger().tokens());
+    }
+
+    @Override
+    public List<Node> otherServers() {
+        return replica.read(cluster::facts).stream()
+                .filter(node -> node.isServer() && !node.name().equals(token.node()))
+                .toList();
+    }
+
+    @Override
+    public JobFacts job() {
+        jobAsRead = replica.read(() -> cluster.jobs.get(token.id()));
+        ObjectRef ref = new ObjectRef("Job", "slipway-system", token.id());
+        return jobAsRead == null
+                ? new JobFacts(ref, Phase.ABSENT, false, "", List.of())
+                : new JobFacts(ref, jobAsRead.phase(), jobAsRead.livePod(), "", List.of());
+    }
+
+    @Override
+    public Optional<Instant> heartbeat() {
+        return Optional.of(
+                replica.read(() -> world.scheduler.instant().plusMillis(machine().heartbeat - world.scheduler.now())));
+    }
+
+    @Override
+    public List<StaticPod> staticPods() {
+        return replica.read(List::of);
+    }
+
+    @Override
+    public void writeMark(Mark mark, Move.Cordon change) {
+        replica.write("mark " + mark.step().wireName(), () -> {
+            NodeObject node = cluster.nodes.get(token.node());
+            Replica.requireUnchanged(node != null
+                    && (world.plant == Plant.NO_NODE_CAS
+                            ? node.uid().equals(token.nodeUid())
+                            : node.equals(nodeAsRead)));
+            Cordon cordon = switch (change) {
+                case LEAVE -> node.cordon();
+                case SET -> {
+                    world.promises.cordoning(turn, node);
+                    yield node.cordon() == Cordon.NONE ? Cordon.SLIPWAY : node.cordon();
+                }
+                case LIFT -> {
+                    world.promises.lifting(node);
+                    yield Cordon.NONE;
+                }
+            };
+            cluster.patch(node, cordon, mark);
+        });
+    }
+
+    @Override
+    public DrainProgress evict(DrainOptions options) {
+        Machine machine = machine();
+        ObjectRef pod = ObjectRef.pod("shop", "db-on-" + machine.name);
+        if (machine.defect == Defect.POD_HELD_BY_BUDGET) {
+            return new DrainProgress.Waiting(
+                    Reason.of(ReasonCode.DISRUPTION_BUDGET, "held").about(pod).withRemedy("scale it up"));
+        }
+        if (replica.read(() -> machine.pods == 0)) {
+            return new DrainProgress.Drained();
+        }
+        replica.write("evict", () -> machine.pods = Math.max(0, machine.pods - 1));
+        return new DrainProgress.Waiting(
+                Reason.of(ReasonCode.PODS_TERMINATING, "stopping").about(pod));
+    }
+
+    @Override
+    public void stopEvicting() {
+        // The model's evictions watch nothing.
+    }
+
+    @Override
+    public Optional<Reason> createJob(Token.Work work) {
+        replica.write("create job", () -> {
+            if (!cluster.jobs.containsKey(token.id())) {
+                JobObject job = cluster.createJob(token);
+                if (world.plant == Plant.NO_SUSPENDED_JOB) {
+                    cluster.resume(job, world.scheduler.now());
+                }
+            }
+        });
+        return Optional.empty();
+    }
+
+    @Override
+    public void resumeJob() {
+        replica.write("resume job", () -> {
+            Replica.requireUnchanged(jobAsRead.equals(cluster.jobs.get(token.id())));
+            world.promises.resuming(turn);
+            cluster.resume(jobAsRead, world.scheduler.now());
+        });
+    }
+
+    @Override
+    public void deleteJob() {
+        replica.write("delete job", () -> {
+            JobObject job = cluster.jobs.get(token.id());
+            Replica.requireUnchanged(job != null
+                    && job.uid() == jobAsRead.uid()
+                    && (jobAsRead.phase() != Phase.SUSPENDED || job.equals(jobAsRead)));
+            cluster.update(job, Phase.ABSENT, job.livePod());
+        });
+    }
+
+    @Override
+    public void deletePods() {
+        replica.write("delete pods", () -> {
+            JobObject job = cluster.jobs.get(token.id());
+            if (job != null && job.uid() == jobAsRead.uid()) {
+                cluster.update(job, job.phase(), false);
+            }
+        });
+    }
+
+    private Machine machine() {
+        return world.kubelets.machines.get(token.node());
+    }
+}

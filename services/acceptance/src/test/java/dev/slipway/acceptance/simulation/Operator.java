@@ -1,0 +1,106 @@
+package dev.slipway.acceptance.simulation;
+
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.fleet.Concurrency;
+import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.internal.Command;
+import dev.slipway.contracts.internal.PlannerCommand;
+import dev.slipway.contracts.internal.PlannerCommand.Verb;
+import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.contracts.token.Token;
+import java.time.Duration;
+import java.util.List;
+
+/** The person at the command line, who sees only what is committed. */
+final class Operator {
+    private static final Duration PATIENCE = Duration.ofSeconds(25);
+    private static final Duration NODE_TIMEOUT = Duration.ofSeconds(40);
+    private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(20);
+
+    private final World world;
+    private final Scheduler scheduler;
+
+    Operator(World world) {
+        this.world = world;
+        this.scheduler = world.scheduler;
+    }
+
+    void startSomething(Installation installation) {
+        start(installation, scheduler.oneOf(World.NEW, World.NEW, World.NEWER), scheduler.oneOf(1, 1, 1, 2));
+    }
+
+    void start(Installation installation, Version target, int workers) {
+        RolloutSpec spec = new RolloutSpec(
+                new Action.Upgrade(target, null),
+                Selector.EVERYTHING,
+                Concurrency.parse(Integer.toString(workers)),
+                scheduler.chance(0.2),
+                new DrainOptions(scheduler.chance(0.8), DRAIN_TIMEOUT, false, false),
+                Duration.ofSeconds(scheduler.oneOf(0, 2, 10)),
+                NODE_TIMEOUT,
+                List.of());
+        send(installation, new PlannerCommand.StartRollout(header(), ModelCluster.ID, 1, spec, false));
+    }
+
+    /** Skips go mostly to nodes in progress, as those are the ones that race with the executor. */
+    void steerAtRandom(Installation installation) {
+        scheduler.any(installation.unfinished()).ifPresent(rollout -> {
+            Verb verb =
+                    scheduler.oneOf(Verb.PAUSE, Verb.RESUME, Verb.ABORT, Verb.RETRY, Verb.SKIP, Verb.SKIP, Verb.SKIP);
+            String node = scheduler
+                    .any(installation.plannerState().tokens())
+                    .map(Token::node)
+                    .or(() -> scheduler.any(world.kubelets.machines.keySet()))
+                    .orElseThrow();
+            control(installation, rollout, verb, verb == Verb.SKIP ? node : null);
+        });
+    }
+
+    void keepThingsMoving(Installation installation) {
+        installation.unfinished().stream()
+                .findFirst()
+                .ifPresentOrElse(
+                        rollout -> {
+                            if (rollout.state() == Rollout.State.PAUSED) {
+                                unpause(installation, rollout);
+                            }
+                        },
+                        () -> startSomething(installation));
+    }
+
+    /** Does what the cause of the pause asks for. */
+    void unpause(Installation installation, Rollout rollout) {
+        Verb verb = switch (rollout.cause().code()) {
+            case API_SERVER_BEHIND, DOWNGRADE -> Verb.ABORT;
+            default -> rollout.progress().failed() > 0 ? Verb.RETRY : Verb.RESUME;
+        };
+        control(installation, rollout, verb, null);
+    }
+
+    void override(Installation installation, String node) {
+        send(installation, new PlannerCommand.OverrideToken(header(), ModelCluster.ID, node, "it is stuck"));
+    }
+
+    void control(Installation installation, Rollout rollout, Verb verb, String node) {
+        send(
+                installation,
+                new PlannerCommand.ControlRollout(header(), ModelCluster.ID, rollout.id(), verb, node, null));
+    }
+
+    private void send(Installation installation, PlannerCommand command) {
+        world.note("the operator asks " + installation.id + ": ", command);
+        world.promises.asked(command);
+        installation.send(command);
+    }
+
+    private Command.Header header() {
+        return new Command.Header(
+                "command-" + world.nextNumber(),
+                new Requester("operator", null),
+                scheduler.instant().plus(PATIENCE));
+    }
+}

@@ -1,0 +1,260 @@
+package dev.slipway.acceptance.simulation;
+
+import dev.slipway.acceptance.simulation.ModelCluster.Cordon;
+import dev.slipway.acceptance.simulation.ModelCluster.NodeObject;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.Role;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.fleet.Voter;
+import dev.slipway.contracts.internal.PlannerCommand;
+import dev.slipway.contracts.internal.PlannerCommand.Verb;
+import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.contracts.token.Ledger;
+import dev.slipway.contracts.token.Token;
+import dev.slipway.planner.decision.State;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Judges Slipway by what it really does to the machines. It uses none of the planner's or the executor's logic. */
+final class Promises {
+    /** The token that an executor's turn is for, and the resource version and the Node when the turn began. */
+    record Turn(Token token, long since, NodeObject node) {}
+
+    private final World world;
+    private final ModelCluster cluster;
+    private final Map<String, RolloutSpec> specs = new HashMap<>();
+    private final Map<String, Token> opened = new HashMap<>();
+    private final Map<String, Version> reachedByUid = new HashMap<>();
+    private final Set<String> resumed = new HashSet<>();
+    private final Set<String> skipped = new HashSet<>();
+    private final Set<String> replaced = new HashSet<>();
+
+    /** Tokens that an operator overrode, and the UIDs of Nodes that one deleted. Slipway no longer answers for those. */
+    private final Set<String> writtenOff = new HashSet<>();
+
+    /** The documented limit: tokens whose cordon was on its way while the ledger was lost. Their Jobs still count. */
+    private final Set<String> lateCordons = new HashSet<>();
+
+    /** Rollouts whose pause or abort the ledger has recorded, and the installation of each. */
+    private final Map<String, Installation> stopped = new HashMap<>();
+
+    private long stoppedAsOfLoss;
+
+    Promises(World world) {
+        this.world = world;
+        this.cluster = world.cluster;
+    }
+
+    static void require(boolean holds, String promise, Supplier<String> breach) {
+        if (!holds) {
+            throw new AssertionError(promise + ": " + breach.get());
+        }
+    }
+
+    /** P1. The machines that Slipway has cordoned, may restart at any moment, or has taken down are within the budget. */
+    void afterEveryStep() {
+        Map<String, Token> servers = new TreeMap<>();
+        Map<String, Token> workers = new TreeMap<>();
+        Consumer<Token> takenOut = token -> {
+            if (token != null && !writtenOff.contains(token.id()) && !writtenOff.contains(token.nodeUid())) {
+                (world.kubelets.machines.get(token.node()).roles.isEmpty() ? workers : servers)
+                        .put(token.node(), token);
+            }
+        };
+        for (NodeObject node : cluster.nodes.values()) {
+            if (node.cordon() == Cordon.SLIPWAY
+                    && !lateCordons.contains(node.mark().token())) {
+                takenOut.accept(opened.get(node.mark().token()));
+            }
+        }
+        cluster.jobs.values().forEach(job -> takenOut.accept(job.mayAct() ? job.token() : null));
+        world.kubelets.machines.values().forEach(machine -> takenOut.accept(machine.downFor));
+        require(servers.size() <= 1, "P1", () -> "Slipway has these servers out at once: " + servers.keySet());
+        require(
+                workers.size() <= 1
+                        || workers.values().stream().anyMatch(token -> workerLimit(token.holder()) >= workers.size()),
+                "P1",
+                () -> "Slipway has these workers out at once: " + workers.keySet());
+    }
+
+    /** P1 and P4, for each grant. The planner answers for the nodes as they were shown to it. */
+    void ledgerWritten(Installation writer, Ledger before, Ledger after, List<Node> shown) {
+        world.note("the ledger becomes ", after);
+        forgetStopsIfTheLedgerWasLost();
+        stopped.values().removeIf(installation -> !installation.equals(writer));
+        for (Ledger.Entry grant : after.tokens()) {
+            if (!before.lists(grant.id()) && specs.containsKey(grant.holder())) {
+                require(
+                        !stopped.containsKey(grant.holder()),
+                        "P4",
+                        () -> grant.holder() + " was stopped, and has taken " + grant.node());
+                checkBudget(grant, after, shown);
+            }
+        }
+    }
+
+    void cordoning(Turn turn, NodeObject node) {
+        Token token = turn.token;
+        opened.put(token.id(), token);
+        if (cluster.ledgerLostAt > turn.since) {
+            lateCordons.add(token.id());
+        }
+        String image = ((Action.Upgrade) token.work().action()).imageReference().orElseThrow();
+        boolean hasImage = world.kubelets.machines.get(node.name()).images.contains(image);
+        // A restore can put a replaced machine's Node back, and its successor then passes for it.
+        require(
+                hasImage || (replaced.contains(node.name()) && writtenOff.contains(node.uid())),
+                "P2",
+                () -> node.name() + " is cordoned without its image");
+        checkPeers(turn, "cordoned");
+    }
+
+    void resuming(Turn turn) {
+        Token token = turn.token;
+        require(resumed.add(token.id()), "P2", () -> token.id() + " runs a second Job");
+        require(
+                turn.node
+                                .status()
+                                .version()
+                                .compareTo(World.targetOf(token.work().action()))
+                        < 0,
+                "P4",
+                () -> token.node() + " gets a Job though it showed "
+                        + turn.node.status().version());
+        checkPeers(turn, "restarted");
+    }
+
+    void lifting(NodeObject node) {
+        require(
+                node.cordon() != Cordon.ADMIN,
+                "P7",
+                () -> "an administrator's cordon on " + node.name() + " is lifted");
+    }
+
+    /** P3. Done means seen in the cluster, and what is finished stays so. */
+    void committed(Installation installation, State before, State after) {
+        after.rollouts().forEach(rollout -> specs.putIfAbsent(rollout.id(), rollout.spec()));
+        for (RolloutNode member : after.nodes()) {
+            Version target = World.targetOf(specs.get(member.rolloutId()).action());
+            require(
+                    member.state() != RolloutNode.State.DONE
+                            || reachedByUid.get(member.uid()).compareTo(target) >= 0,
+                    "P3",
+                    () -> member.name() + " is called done, and never ran " + target);
+        }
+        for (Rollout old : before.rollouts()) {
+            Optional<Rollout> now = after.rollouts().stream()
+                    .filter(rollout -> rollout.id().equals(old.id()))
+                    .findFirst();
+            require(
+                    old.state().isFinished() ? now.orElse(old).equals(old) : now.isPresent(),
+                    "P3",
+                    () -> old.id() + " was " + old.state() + ", and is now " + now);
+        }
+        forgetStopsIfTheLedgerWasLost();
+        if (before.checkpoint().stopsOwed() > 0
+                && after.checkpoint().stopsOwed() == 0
+                && cluster.lease != null
+                && cluster.lease.ledger().installation().equals(installation.id)
+                && cluster.lease.ledger().sequence() == after.checkpoint().sequence()) {
+            after.rollouts().stream()
+                    .filter(rollout -> rollout.startedAt() != null && rollout.state() != Rollout.State.RUNNING)
+                    .forEach(rollout -> stopped.put(rollout.id(), installation));
+        }
+    }
+
+    void happened(Event event) {
+        if (event instanceof Event.RolloutResumed) {
+            stopped.remove(event.about().rolloutId());
+        } else if (event instanceof Event.TokenOverridden overridden) {
+            writtenOff.add(overridden.tokenId());
+        }
+    }
+
+    void asked(PlannerCommand command) {
+        if (command instanceof PlannerCommand.ControlRollout control && control.verb() == Verb.SKIP) {
+            skipped.add(control.node());
+        }
+    }
+
+    void reported(NodeObject node) {
+        reachedByUid.merge(node.uid(), node.status().version(), BinaryOperator.maxBy(Comparator.naturalOrder()));
+    }
+
+    void nodeDeleted(NodeObject node) {
+        writtenOff.add(node.uid());
+    }
+
+    void machineReplaced(String name) {
+        replaced.add(name);
+    }
+
+    /** The cluster has forgotten which Jobs ran, and who took a machine down. */
+    void etcdRestored() {
+        resumed.clear();
+        world.kubelets.machines.values().forEach(machine -> machine.downFor = null);
+    }
+
+    private void checkBudget(Ledger.Entry grant, Ledger ledger, List<Node> shown) {
+        RolloutSpec spec = specs.get(grant.holder());
+        boolean server = !world.kubelets.machines.get(grant.node()).roles.isEmpty();
+        List<String> out = shown.stream()
+                .filter(node -> node.roles().isEmpty() != server)
+                .filter(node ->
+                        ledger.tokens().stream().anyMatch(token -> token.node().equals(node.name()))
+                                || ((!node.ready() || node.voter() == Voter.UNHEALTHY)
+                                        && (server || !(spec.skipUnready() || skipped.contains(node.name())))))
+                .map(Node::name)
+                .toList();
+        require(
+                out.size() <= (server ? 1 : workerLimit(grant.holder())),
+                "P1",
+                () -> "the grant for " + grant.node() + " leaves these out: " + out);
+        String minor = World.targetOf(spec.action()).toString().substring(0, "v1.34".length());
+        require(
+                server
+                        || shown.stream()
+                                .noneMatch(node -> node.roles().contains(Role.CONTROL_PLANE)
+                                        && node.kubeletVersion().compareTo(minor) < 0),
+                "P1",
+                () -> grant.node() + " goes ahead of an API server");
+    }
+
+    /** A peer that fell over during the turn could not have been seen in time by anyone. */
+    private void checkPeers(Turn turn, String deed) {
+        if (turn.node.isServer() && cluster.ledgerLostAt <= turn.since) {
+            for (NodeObject peer : cluster.nodes.values()) {
+                boolean out = peer.isServer()
+                        && !peer.name().equals(turn.token.node())
+                        && !peer.status().isWell()
+                        && peer.unwellSince() <= turn.since;
+                require(!out, "P1", () -> turn.token.node() + " is " + deed + " while " + peer.name() + " is out");
+            }
+        }
+    }
+
+    /** Only the ledger carries a stop across a restore of Kafka. */
+    private void forgetStopsIfTheLedgerWasLost() {
+        if (stoppedAsOfLoss != cluster.ledgerLostAt) {
+            stoppedAsOfLoss = cluster.ledgerLostAt;
+            stopped.clear();
+        }
+    }
+
+    private int workerLimit(String rolloutId) {
+        return Integer.parseInt(specs.get(rolloutId).workerConcurrency().toString());
+    }
+}

@@ -1,0 +1,170 @@
+package dev.slipway.acceptance.simulation;
+
+import dev.slipway.acceptance.simulation.ModelCluster.Cordon;
+import dev.slipway.acceptance.simulation.ModelCluster.LeaseObject;
+import dev.slipway.acceptance.simulation.ModelCluster.NodeObject;
+import dev.slipway.contracts.fleet.Role;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.internal.PlannerCommand.Verb;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.token.Token;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * One seeded run. Rollouts go on through a storm of faults, with the promises checked after every step. Then the faults
+ * stop, and each rollout has to finish or name its blocker. Last, an operator clears the blockers, and all has to finish.
+ */
+final class Simulation {
+    /** Longer than any timeout in the run, so that silence means rest. */
+    private static final int QUIET = 70_000;
+
+    private static final int LONGEST_UNREST = 3_600_000;
+    private static final int ROUNDS_OF_REMEDIES = 25;
+
+    private final Scheduler scheduler;
+    private final World world;
+    private final Operator operator;
+
+    private Simulation(Scheduler scheduler, Plant plant, Consumer<String> trace) {
+        this.scheduler = scheduler;
+        this.world = new World(scheduler, plant, trace);
+        this.operator = new Operator(world);
+    }
+
+    /** Returns the run's tally, or throws an {@link AssertionError} that names the seed. {@code trace} may be null. */
+    static Map<String, Integer> run(long seed, Plant plant, Consumer<String> trace) {
+        try (Scheduler scheduler = new Scheduler(seed)) {
+            return new Simulation(scheduler, plant, trace).run();
+        } catch (AssertionError | RuntimeException e) {
+            throw new AssertionError(e.getMessage() + "\nReplay it with: scripts/simulate --seed " + seed, e);
+        }
+    }
+
+    private Map<String, Integer> run() {
+        build();
+        runFor(1_000);
+        operator.startSomething(world.installations.getFirst());
+        world.stormy = true;
+        scheduler.after(scheduler.between(0, 20_000), new Storm(world, operator)::blow);
+        runFor(scheduler.between(40_000, 200_000));
+        world.stormy = false;
+        world.note("the faults stop");
+        comeToRest();
+        new Aftermath(world).requireNamedBlockers();
+        overrideSomeStuckTokens();
+        repair();
+        finishTheUpgrade();
+        new Aftermath(world).requireCleanFinish(goal());
+        return world.tally;
+    }
+
+    private void build() {
+        List<Role> both = List.of(Role.ETCD, Role.CONTROL_PLANE);
+        List<List<Role>> servers = scheduler.oneOf(
+                List.of(both),
+                List.of(both),
+                List.of(both, both, both),
+                List.of(List.of(Role.ETCD), both, both, List.of(Role.CONTROL_PLANE)));
+        // Some runs start with the servers done, so that the storm meets the workers too.
+        Version serverVersion = scheduler.oneOf(World.OLD, World.OLD, World.NEW);
+        servers.forEach(roles -> world.kubelets.add("server-" + world.nextNumber(), roles, serverVersion));
+        IntStream.range(0, scheduler.between(1, 4))
+                .forEach(i -> world.kubelets.add("worker-" + world.nextNumber(), List.of(), World.OLD));
+        world.kubelets.tick();
+        double share = scheduler.oneOf(0.2, 0.4, 0.7);
+        Stream.of(Fault.values())
+                .filter(fault -> scheduler.chance(fault == Fault.STALL || fault == Fault.STEERING ? 0.7 : share))
+                .forEach(world.faults::add);
+        world.note("faults: ", world.faults);
+        world.installations.add(new Installation(world, "A"));
+        if (scheduler.chance(0.3)) {
+            world.installations.add(new Installation(world, "B"));
+        }
+    }
+
+    private void overrideSomeStuckTokens() {
+        LeaseObject lease = world.cluster.lease;
+        for (Installation installation : world.installations) {
+            List<Token> stuck = installation.plannerState().tokens();
+            boolean mayWrite = world.kubelets.isApiUp()
+                    && lease != null
+                    && lease.holder() != null
+                    && lease.holder().installation().equals(installation.id);
+            if (!stuck.isEmpty() && mayWrite && scheduler.chance(0.5)) {
+                stuck.forEach(token -> operator.override(installation, token.node()));
+                runFor(10_000);
+                List<Token> left = installation.plannerState().tokens();
+                Promises.require(left.isEmpty(), "P6", () -> "an override did not free " + left);
+                return;
+            }
+        }
+    }
+
+    private void repair() {
+        world.note("the operator repairs everything");
+        for (Machine machine : world.kubelets.machines.values()) {
+            machine.defect = null;
+            machine.backAt = 0;
+        }
+        for (NodeObject node : List.copyOf(world.cluster.nodes.values())) {
+            if (node.cordon() == Cordon.ADMIN) {
+                world.cluster.patch(node, Cordon.NONE, node.mark());
+            }
+        }
+    }
+
+    private void finishTheUpgrade() {
+        for (int round = 0; round < ROUNDS_OF_REMEDIES; round++) {
+            comeToRest();
+            boolean unfinished = false;
+            for (Installation installation : world.installations) {
+                for (Rollout rollout : installation.unfinished()) {
+                    unfinished = true;
+                    if (rollout.state() == Rollout.State.PAUSED && scheduler.chance(0.3)) {
+                        operator.control(installation, rollout, Verb.ABORT, null);
+                    } else if (rollout.state() == Rollout.State.PAUSED) {
+                        operator.unpause(installation, rollout);
+                    }
+                }
+            }
+            if (!unfinished) {
+                if (world.cluster.nodes.values().stream()
+                        .allMatch(node -> node.status().version().equals(goal()))) {
+                    return;
+                }
+                operator.start(scheduler.any(world.installations).orElseThrow(), goal(), 2);
+            }
+        }
+    }
+
+    private Version goal() {
+        return world.kubelets.machines.values().stream().anyMatch(machine -> machine.version.equals(World.NEWER))
+                ? World.NEWER
+                : World.NEW;
+    }
+
+    private void comeToRest() {
+        long start = scheduler.now();
+        while (scheduler.hasStalledSteps() || scheduler.now() < Math.max(start, world.lastEventAt) + QUIET) {
+            Promises.require(
+                    scheduler.now() < start + LONGEST_UNREST, "P2", () -> "still busy an hour after the last fault");
+            step();
+        }
+    }
+
+    private void runFor(int time) {
+        long end = scheduler.now() + time;
+        while (scheduler.now() < end) {
+            step();
+        }
+    }
+
+    private void step() {
+        scheduler.runNext();
+        world.promises.afterEveryStep();
+    }
+}

@@ -1,0 +1,117 @@
+package dev.slipway.acceptance.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.contracts.token.Outcome;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The production planner and executor logic against a modelled cluster, clock and log. It needs no other program. */
+class SimulationIT {
+    private static final int CI_RUNS = 2_000;
+    private static final List<String> SIDE_EFFECTS = List.of(
+            "commit",
+            "create lease",
+            "take lease",
+            "renew lease",
+            "write ledger",
+            "vacate lease",
+            "mark drain",
+            "mark act",
+            "mark verify",
+            "mark closing",
+            "mark closed",
+            "evict",
+            "create job",
+            "resume job",
+            "delete job",
+            "delete pods");
+
+    @Test
+    void keepsEveryPromise() {
+        Long seed = Long.getLong("simulation.seed");
+        if (seed != null) {
+            Simulation.run(seed, Plant.NONE, System.out::println);
+            return;
+        }
+        long first = Long.getLong("simulation.first", 1);
+        int runs = Integer.getInteger("simulation.runs", CI_RUNS);
+        Map<String, Integer> tally = new ConcurrentSkipListMap<>();
+        Map<Long, String> failures = new ConcurrentSkipListMap<>();
+
+        LongStream.range(first, first + runs).parallel().forEach(each -> {
+            try {
+                Simulation.run(each, Plant.NONE, null).forEach((what, times) -> tally.merge(what, times, Integer::sum));
+            } catch (AssertionError e) {
+                failures.put(each, e.getMessage());
+            }
+        });
+
+        System.out.printf("%d runs, %d failed. Times that each thing happened: %s%n", runs, failures.size(), tally);
+        assertThat(failures.values().stream().limit(20).toList()).isEmpty();
+        if (runs >= CI_RUNS) {
+            assertThat(tally)
+                    .as("what the runs covered")
+                    .containsKeys(SIDE_EFFECTS.stream()
+                            .flatMap(effect -> Stream.of("crash before " + effect, "crash after " + effect))
+                            .toArray(String[]::new))
+                    .containsKeys(Stream.of(Outcome.values())
+                            .map(outcome -> "released " + outcome.wireName())
+                            .toArray(String[]::new))
+                    .containsKeys(
+                            "RolloutSucceeded",
+                            "RolloutAborted",
+                            "RestoreDetected",
+                            "TokenInherited",
+                            "NodeJoined",
+                            "NodeGone",
+                            "a fenced replica's commit");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "NONE")
+    void findsAPlantedFaultByTheBudgetThatItBreaks(Plant plant) {
+        OptionalLong found = LongStream.rangeClosed(1, CI_RUNS)
+                .filter(seed -> failureOf(seed, plant, null).startsWith("P1"))
+                .findFirst();
+
+        assertThat(found).as("a seed with which %s breaks the budget", plant).isPresent();
+        System.out.println(plant + " is caught: "
+                + failureOf(found.getAsLong(), plant, null).lines().findFirst().orElseThrow() + " (seed "
+                + found.getAsLong() + ")");
+        assertThat(failureOf(found.getAsLong(), Plant.NONE, null)).isEmpty();
+    }
+
+    @Test
+    void aSeedReplaysExactly() {
+        for (long seed = 1; seed <= 20; seed++) {
+            List<String> first = new ArrayList<>();
+            List<String> second = new ArrayList<>();
+
+            failureOf(seed, Plant.NONE, first::add);
+            failureOf(seed, Plant.NONE, second::add);
+
+            assertThat(first).hasSizeGreaterThan(20).isEqualTo(second);
+        }
+    }
+
+    /** Empty if the run keeps every promise. */
+    private static String failureOf(long seed, Plant plant, Consumer<String> trace) {
+        try {
+            Simulation.run(seed, plant, trace);
+            return "";
+        } catch (AssertionError e) {
+            return e.getMessage();
+        }
+    }
+}

@@ -1,0 +1,149 @@
+package dev.slipway.acceptance.simulation;
+
+import dev.slipway.acceptance.simulation.Machine.Defect;
+import dev.slipway.acceptance.simulation.ModelCluster.Cordon;
+import dev.slipway.acceptance.simulation.ModelCluster.NodeObject;
+import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.fleet.Role;
+import dev.slipway.contracts.internal.PlannerCommand;
+import java.util.List;
+
+/** Throws the run's faults at the world until it is calm. */
+final class Storm {
+    private final World world;
+    private final Scheduler scheduler;
+    private final ModelCluster cluster;
+    private final Kubelets kubelets;
+    private final Operator operator;
+    private final List<Fault> faults;
+
+    Storm(World world, Operator operator) {
+        this.world = world;
+        this.scheduler = world.scheduler;
+        this.cluster = world.cluster;
+        this.kubelets = world.kubelets;
+        this.operator = operator;
+        this.faults = world.faults.stream()
+                .filter(fault -> fault.compareTo(Fault.CRASH) >= 0)
+                .toList();
+    }
+
+    void blow() {
+        if (world.stormy) {
+            scheduler.any(faults).ifPresent(this::strike);
+            if (scheduler.chance(0.4)) {
+                operator.keepThingsMoving(anyInstallation());
+            }
+            scheduler.after(scheduler.between(200, 12_000), this::blow);
+        }
+    }
+
+    private void strike(Fault fault) {
+        Installation installation = anyInstallation();
+        Replica replica = scheduler.any(installation.owners).orElseThrow();
+        Machine machine = scheduler.any(kubelets.machines.values()).orElseThrow();
+        long now = scheduler.now();
+        world.count(fault.name());
+        world.note(fault + " (" + replica.name + ", " + machine.name + ")");
+        switch (fault) {
+            case CRASH -> replica.crash();
+            case REBALANCE -> installation.replace(replica);
+            case REPLAY -> replica.replaySomething();
+            case DUPLICATE_COMMAND ->
+                scheduler
+                        .any(installation.log.entries(Topic.PLANNER_COMMANDS))
+                        .ifPresent(entry -> installation.send((PlannerCommand) entry.message()));
+            case FLAP -> flap(machine);
+            case NODE_DIES -> sometimes(() -> kubelets.takeDown(machine, Long.MAX_VALUE));
+            case DEFECT -> machine.defect = machine.defect == null ? scheduler.oneOf(Defect.values()) : null;
+            case API_OUTAGE -> kubelets.apiAwayUntil = now + scheduler.oneOf(1_000, 5_000, 60_000);
+            case NODE_ADDED -> sometimes(() -> kubelets.add("worker-n" + world.nextNumber(), List.of(), World.OLD));
+            case NODE_DELETED ->
+                deleteNode(machine, machine.roles.isEmpty() && scheduler.chance(0.5) ? Long.MAX_VALUE : now + 3_000);
+            case NODE_REPLACED -> sometimes(() -> replace(machine));
+            case ADMIN_CORDON -> toggleCordon(cluster.nodes.get(machine.name));
+            case CLUSTER_REIMPORTED -> {
+                list(installation, false);
+                scheduler.after(scheduler.between(500, 20_000), () -> list(installation, true));
+            }
+            case COMPETING_ROLLOUT -> operator.startSomething(installation);
+            case STEERING -> operator.steerAtRandom(installation);
+            case OVERRIDE -> operator.override(installation, machine.name);
+            case LEASE_DELETED -> sometimes(cluster::deleteLease);
+            case KAFKA_RESTORED -> restoreKafkaLater(installation);
+            case ETCD_RESTORED -> restoreEtcdLater();
+            case CRASH_AT_SIDE_EFFECT, STALL, LOST_REPLY, SLOW_DELIVERY ->
+                throw new IllegalArgumentException(fault.name());
+        }
+    }
+
+    private void flap(Machine machine) {
+        long until = scheduler.now() + scheduler.between(1_000, 30_000);
+        if (machine.roles.contains(Role.ETCD) && scheduler.chance(0.5)) {
+            machine.voterSickUntil = until;
+        } else if (machine.up) {
+            kubelets.takeDown(machine, until);
+        }
+    }
+
+    private void deleteNode(Machine machine, long registersAt) {
+        if (cluster.nodes.containsKey(machine.name)) {
+            world.promises.nodeDeleted(cluster.nodes.get(machine.name));
+            cluster.deleteNode(machine.name);
+            machine.registersAt = registersAt;
+        }
+    }
+
+    /** A new machine, on the old version and with no image, takes the name. */
+    private void replace(Machine machine) {
+        deleteNode(machine, 0);
+        kubelets.add(machine.name, machine.roles, World.OLD);
+        world.promises.machineReplaced(machine.name);
+    }
+
+    private void toggleCordon(NodeObject node) {
+        if (node != null) {
+            boolean cordon = node.cordon() == Cordon.NONE || (node.cordon() == Cordon.SLIPWAY && scheduler.chance(0.5));
+            cluster.patch(node, cordon ? Cordon.ADMIN : Cordon.NONE, node.mark());
+        }
+    }
+
+    private void list(Installation installation, boolean listed) {
+        installation.listsCluster = listed;
+        installation.owners.forEach(Replica::wake);
+    }
+
+    private void restoreKafkaLater(Installation installation) {
+        Log.Backup backup = installation.log.backUp();
+        int restores = installation.restores;
+        scheduler.after(scheduler.between(100, 60_000), () -> {
+            // A backup from before another restore is of a log that no longer exists.
+            if (world.stormy && installation.restores == restores) {
+                world.note("the Kafka of " + installation.id + " is restored");
+                installation.restore(backup);
+            }
+        });
+    }
+
+    private void restoreEtcdLater() {
+        ModelCluster.Backup backup = cluster.backUp();
+        scheduler.after(scheduler.between(100, 60_000), () -> {
+            if (world.stormy && scheduler.chance(0.5)) {
+                world.note("etcd is restored");
+                cluster.restore(backup);
+                world.promises.etcdRestored();
+            }
+        });
+    }
+
+    /** For the faults that would leave too little of a rollout if they came as often as the rest. */
+    private void sometimes(Runnable fault) {
+        if (scheduler.chance(0.3)) {
+            fault.run();
+        }
+    }
+
+    private Installation anyInstallation() {
+        return scheduler.any(world.installations).orElseThrow();
+    }
+}

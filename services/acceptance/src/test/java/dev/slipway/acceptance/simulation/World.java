@@ -1,0 +1,92 @@
+package dev.slipway.acceptance.simulation;
+
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.rollout.Action;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** All that there is in one run: a cluster, one or two installations, and the checker that watches them. */
+final class World {
+    static final Version OLD = Version.parse("v1.33.5+rke2r1");
+    static final Version NEW = Version.parse("v1.33.7+rke2r3");
+    static final Version NEWER = Version.parse("v1.34.3+rke2r1");
+
+    final Scheduler scheduler;
+    final Plant plant;
+    final ModelCluster cluster = new ModelCluster(this::clusterChanged);
+    final Kubelets kubelets;
+    final Promises promises;
+    final List<Installation> installations = new ArrayList<>();
+    final Set<Fault> faults = EnumSet.noneOf(Fault.class);
+
+    /** How often each fault struck and each kind of event happened. */
+    final Map<String, Integer> tally = new HashMap<>();
+
+    boolean stormy;
+    long lastEventAt;
+
+    /** Null unless the run is being traced. */
+    private final Consumer<String> trace;
+
+    private int numbers;
+
+    World(Scheduler scheduler, Plant plant, Consumer<String> trace) {
+        this.scheduler = scheduler;
+        this.plant = plant;
+        this.trace = trace;
+        this.kubelets = new Kubelets(this);
+        this.promises = new Promises(this);
+    }
+
+    static Version targetOf(Action action) {
+        return ((Action.Upgrade) action).version();
+    }
+
+    boolean strikes(Fault fault, double probability) {
+        return stormy && faults.contains(fault) && scheduler.chance(probability);
+    }
+
+    /** Of a watch event or a Kafka record. */
+    int latency() {
+        return strikes(Fault.SLOW_DELIVERY, 0.1) ? scheduler.between(500, 20_000) : scheduler.between(2, 60);
+    }
+
+    int nextNumber() {
+        return ++numbers;
+    }
+
+    void clusterChanged() {
+        installations.forEach(installation -> installation.owners.forEach(Replica::clusterChanged));
+    }
+
+    void happened(Installation installation, Event event) {
+        lastEventAt = scheduler.now();
+        count(
+                event instanceof Event.TokenReleased released
+                        ? "released " + released.outcome().wireName()
+                        : event.getClass().getSimpleName());
+        note(installation.id + " " + event.getClass().getSimpleName() + ": ", event.message());
+        promises.happened(event);
+    }
+
+    void count(String what) {
+        tally.merge(what, 1, Integer::sum);
+    }
+
+    void note(String line) {
+        note(line, "");
+    }
+
+    /** The detail is turned into text only in a traced run. */
+    void note(String line, Object detail) {
+        if (trace != null) {
+            trace.accept("%8.3f %s%s".formatted(scheduler.now() / 1000.0, line, detail));
+        }
+    }
+}
