@@ -4,10 +4,14 @@ import dev.slipway.acceptance.simulation.ModelCluster.Cordon;
 import dev.slipway.acceptance.simulation.ModelCluster.JobObject;
 import dev.slipway.acceptance.simulation.ModelCluster.LeaseObject;
 import dev.slipway.acceptance.simulation.ModelCluster.NodeObject;
+import dev.slipway.audit.Audit;
+import dev.slipway.audit.Violation;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.token.Token;
@@ -62,6 +66,17 @@ record Aftermath(World world) {
                     "P6",
                     () -> installation.id + " never finishes: " + installation.unfinished()
                             + installation.plannerState().tokens());
+        }
+    }
+
+    /** {@code slipway audit} has to agree with the ground truth, which the run has checked by now. */
+    void requireCleanAudit() {
+        for (Installation installation : world.installations) {
+            List<Violation> violations = Audit.of(installation.log.entries(Topic.EVENTS).stream()
+                            .map(entry -> (Event) entry.message())
+                            .toList())
+                    .violations();
+            Promises.require(violations.isEmpty(), "audit", violations::toString);
         }
     }
 

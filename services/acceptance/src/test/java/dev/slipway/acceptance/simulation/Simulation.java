@@ -54,11 +54,13 @@ final class Simulation {
         world.stormy = false;
         world.note("the faults stop");
         comeToRest();
-        new Aftermath(world).requireNamedBlockers();
+        Aftermath aftermath = new Aftermath(world);
+        aftermath.requireNamedBlockers();
         overrideSomeStuckTokens();
         repair();
         finishTheUpgrade();
-        new Aftermath(world).requireCleanFinish(goal());
+        aftermath.requireCleanFinish(goal());
+        aftermath.requireCleanAudit();
         return world.tally;
     }
 

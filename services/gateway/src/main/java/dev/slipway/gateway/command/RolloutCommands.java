@@ -17,6 +17,7 @@ import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Views;
+import java.time.Instant;
 import java.util.Optional;
 
 /** What the gateway asks of the planner. */
@@ -67,7 +68,7 @@ public final class RolloutCommands {
         Cluster cluster = views.read(fleet -> fleet.cluster(nameOrId));
         dispatcher.ask(
                 new PlannerCommand.OverrideToken(dispatcher.header(requester), cluster.id(), node, request.reason()));
-        return dispatcher.onceShown(fleet -> Optional.of(fleet.statusOf(fleet.cluster(cluster.id())))
+        return dispatcher.onceShown(fleet -> Optional.of(fleet.statusOf(fleet.cluster(cluster.id()), Instant.now()))
                 .filter(status -> status.tokens().stream()
                         .noneMatch(token -> token.node().equals(node) && token.override() == null)));
     }

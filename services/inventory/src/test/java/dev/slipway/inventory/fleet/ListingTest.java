@@ -50,7 +50,7 @@ class ListingTest {
 
     @Test
     void aChangeThatBearsOnTheBudgetIsAnEventAndNoOtherIs() {
-        var open = new Mark(Mark.FORMAT, "token", 1, 1, Step.DRAIN, true, null);
+        var open = new Mark(Mark.FORMAT, "other", "token", 1, 1, Step.DRAIN, true, null);
 
         assertThat(listing.observe(seen(node("b", "uid-b", open)), NOW).messages())
                 .containsExactly(new Event.ClusterObserved(
@@ -71,7 +71,7 @@ class ListingTest {
 
     @Test
     void theCensusOfALargeOutageIsCutAndSaysSo() {
-        var open = new Mark(Mark.FORMAT, "token", 1, 1, Step.DRAIN, true, null);
+        var open = new Mark(Mark.FORMAT, "other", "token", 1, 1, Step.DRAIN, true, null);
         Node[] many = IntStream.range(0, Census.MAX_NODES + 5)
                 .mapToObj(number -> node("n" + number, "uid", open))
                 .toArray(Node[]::new);
