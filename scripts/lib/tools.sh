@@ -95,8 +95,11 @@ kubernetes_is_on_path() {
 
 # The tests look in the tools folder first, then on the PATH.
 find_kubernetes() {
-  export SLIPWAY_TOOLS
   [[ ! -d $SLIPWAY_TOOLS/kubernetes ]] && kubernetes_is_on_path && return
+  install_kubernetes
+}
+
+install_kubernetes() {
   install_packages kubernetes "Kubernetes 1.$OLDEST_KUBERNETES_MINOR or newer (${KUBERNETES_PROGRAMS[*]})" \
     "${KUBERNETES_PACKAGES[@]}"
 }

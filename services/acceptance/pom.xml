@@ -13,6 +13,11 @@
   <artifactId>slipway-acceptance</artifactId>
   <description>Tests that cross services, on a real broker and a real control plane</description>
 
+  <properties>
+    <!-- These need root. -->
+    <excluded.tests>**/realnode/*</excluded.tests>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.slipway</groupId>
@@ -48,6 +53,9 @@
           <forkCount>1</forkCount>
           <reuseForks>true</reuseForks>
           <trimStackTrace>false</trimStackTrace>
+          <excludes>
+            <exclude>${excluded.tests}</exclude>
+          </excludes>
           <systemPropertyVariables>
             <slipway.checkout>${maven.multiModuleProjectDirectory}</slipway.checkout>
             <junit.jupiter.execution.timeout.default>10m</junit.jupiter.execution.timeout.default>
@@ -56,4 +64,13 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>real-node</id>
+      <properties>
+        <excluded.tests>none</excluded.tests>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -23,9 +23,11 @@ import org.junit.jupiter.api.io.TempDir;
 /** The real scripts, in a checkout of their own, around stand-ins for Java, Maven and micromamba that record calls. */
 class ScriptsIT {
 
-    private static final List<String> SCRIPTS = List.of("slipway", "test", "lib/tools.sh", "lib/java.options");
+    private static final List<String> SCRIPTS =
+            List.of("slipway", "test", "lib/tools.sh", "lib/node.sh", "lib/java.options");
     private static final List<String> SYSTEM_PROGRAMS =
             List.of("bash", "dirname", "readlink", "find", "flock", "perl", "mkdir", "rm", "mv", "touch", "tail");
+    private static final String MAKE_PREFIX = "while [[ $1 != --prefix ]]; do shift; done; mkdir -p \"$2\"";
 
     @TempDir
     private Path home;
@@ -99,13 +101,68 @@ class ScriptsIT {
 
     @Test
     void kubernetesIsInstalledOnce() throws IOException {
-        program("bin/micromamba", "while [[ $1 != --prefix ]]; do shift; done; mkdir -p \"$2\"");
+        program("bin/micromamba", MAKE_PREFIX);
 
         start("test").awaitExit().assertSuccess();
         start("test").awaitExit().assertSuccess();
 
         assertThat(calls("micromamba")).singleElement().asString().contains("conda-forge", "kubernetes-server=");
         assertThat(calls("mvn")).hasSize(2).allMatch(call -> call.endsWith("verify"));
+    }
+
+    @Test
+    void theRealNodeTestNamesWhatTheMachineLacksBeforeItBuilds() throws IOException {
+        program("bin/uname", "echo Darwin");
+        assertRealNodeRefused("needs Linux, and this is Darwin");
+        program("bin/uname", "echo Linux");
+        program("bin/id", "echo 1000");
+        assertRealNodeRefused("needs root");
+        program("bin/id", "echo 0");
+        assertRealNodeRefused("needs unshare");
+        layOutRootOnLinux();
+        program("bin/unshare", "exit 1");
+        assertRealNodeRefused("refuses them");
+        program("bin/unshare", "");
+        assertRealNodeRefused("has no apt-get");
+        program("bin/apt-get", "echo Unable to locate package; exit 100");
+        assertRealNodeRefused("Unable to locate package");
+        assertThat(start("test", "--real-node", "--unit")
+                        .awaitExit()
+                        .assertExit(1)
+                        .stderr())
+                .contains("Give one of them");
+    }
+
+    @Test
+    void theRealNodeTestJoinsTheOneMavenRunAndItsProgramsAreInstalledOnce() throws IOException {
+        layOutRootOnLinux();
+        program("bin/apt-get", "");
+        program("bin/dpkg-deb", "");
+
+        start("test", "--real-node").awaitExit().assertSuccess();
+        start("test", "--real-node", "-Dit.test=RealNodeIT").awaitExit().assertSuccess();
+        start("test").awaitExit().assertSuccess();
+
+        assertThat(calls("micromamba")).hasSize(2).last().asString().contains("kubernetes-node=");
+        assertThat(calls("apt-get")).hasSize(2).last().asString().contains("download containerd");
+        assertThat(calls("mvn"))
+                .map(call -> call.replace("--batch-mode --no-transfer-progress ", ""))
+                .containsExactly("-Preal-node verify", "-Preal-node -Dit.test=RealNodeIT verify", "verify");
+    }
+
+    private void layOutRootOnLinux() throws IOException {
+        program("bin/uname", "echo Linux");
+        program("bin/id", "echo 0");
+        for (String name : List.of("unshare", "setpriv", "nsenter", "mount", "umount", "pivot_root")) {
+            program("bin/" + name, "");
+        }
+        program("bin/micromamba", MAKE_PREFIX);
+    }
+
+    private void assertRealNodeRefused(String why) throws IOException {
+        assertThat(start("test", "--real-node").awaitExit().assertExit(1).stderr())
+                .contains(why);
+        assertThat(calls("mvn")).isEmpty();
     }
 
     private Running start(String script, String... arguments) {

@@ -20,10 +20,19 @@ public final class Checkout {
         return file;
     }
 
+    /** The file at this path in the tools folder, for the tests that need one version of a program and no other. */
+    public static Path tool(String path) {
+        Path file = tools().resolve(path);
+        if (!Files.exists(file)) {
+            throw new IllegalStateException(
+                    file + " is missing. Run the tests with scripts/test --real-node, which installs it.");
+        }
+        return file;
+    }
+
     /** Looks in the tools folder that scripts/test fills, then on the PATH. */
     static Path program(String name) {
-        Path tools = root().resolve(System.getenv().getOrDefault("SLIPWAY_TOOLS", ".tools"))
-                .resolve("kubernetes/bin");
+        Path tools = tools().resolve("kubernetes/bin");
         Stream<Path> path = Arrays.stream(
                         System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
                 .map(Path::of);
@@ -33,6 +42,10 @@ public final class Checkout {
                 .findFirst()
                 .orElseThrow(() -> new IllegalStateException(name + " is neither in " + tools
                         + " nor on the PATH. Run the tests with scripts/test, which installs it."));
+    }
+
+    private static Path tools() {
+        return root().resolve(System.getenv().getOrDefault("SLIPWAY_TOOLS", ".tools"));
     }
 
     /** Maven and IDEs run a test in its module's folder. */

@@ -2,19 +2,36 @@ package dev.slipway.acceptance.testbed;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.springframework.util.FileSystemUtils;
 
-/** The folders and processes of one test run. When the JVM exits, none of them is left. */
-final class Scratch {
+/** The folders and processes of one test run. When the JVM exits or is killed, none of them is left. */
+public final class Scratch {
 
     private static final Path ROOT = io(() -> Files.createTempDirectory("slipway-test-"));
     private static final Set<Process> PROCESSES = ConcurrentHashMap.newKeySet();
+
+    /** Holds a file for each running process, named by its ID. */
+    private static final Path PIDS = folder("pids");
+
+    /**
+     * Clears up when its input ends, which it also does when the JVM is killed and runs no hook. A dying process may still
+     * add a file, hence the second try.
+     */
+    private static final Process SURVIVOR = io(() -> new ProcessBuilder(
+                    "sh",
+                    "-c",
+                    "read -r line; kill -s KILL $(ls \"$0\"); rm -rf \"$1\" || { sleep 1; rm -rf \"$1\"; }",
+                    PIDS.toString(),
+                    ROOT.toString())
+            .redirectOutput(Redirect.DISCARD)
+            .redirectError(Redirect.DISCARD)
+            .start());
 
     static {
         Runtime.getRuntime().addShutdownHook(new Thread(Scratch::clear));
@@ -22,11 +39,11 @@ final class Scratch {
 
     private Scratch() {}
 
-    static Path folder(String name) {
+    public static Path folder(String name) {
         return io(() -> Files.createTempDirectory(ROOT, name + "-"));
     }
 
-    static Path write(Path file, String text) {
+    public static Path write(Path file, String text) {
         return io(() -> Files.writeString(file, text));
     }
 
@@ -38,6 +55,8 @@ final class Scratch {
     static Process start(ProcessBuilder builder) {
         Process process = io(builder::start);
         PROCESSES.add(process);
+        Path pid = write(PIDS.resolve(Long.toString(process.pid())), "");
+        process.onExit().thenRun(() -> io(() -> Files.deleteIfExists(pid)));
         return process;
     }
 
@@ -59,7 +78,10 @@ final class Scratch {
 
     private static void clear() {
         PROCESSES.stream().filter(Process::isAlive).forEach(Scratch::kill);
-        io(() -> FileSystemUtils.deleteRecursively(ROOT));
+        io(() -> {
+            SURVIVOR.getOutputStream().close();
+            return SURVIVOR.onExit().join();
+        });
     }
 
     interface Io<T> {

@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# What the test on real nodes needs. The caller has sourced tools.sh.
+
+# The kubelet that the nodes start with. The one that they are taken to comes with KUBERNETES_PACKAGES.
+NODE_PACKAGES=(kubernetes-node=1.33.4 runc=1.4.1 cni-plugins=1.3.0 socat)
+# conda-forge has none of these.
+DEBIAN_PACKAGES=(containerd busybox-static docker-registry)
+NAMESPACE_PROGRAMS=(unshare setpriv nsenter mount umount pivot_root)
+
+require_namespaces() {
+  local program
+  [[ $(uname -s) == Linux ]] || fail "--real-node needs Linux, and this is $(uname -s)."
+  [[ $(id -u) == 0 ]] || fail "--real-node needs root, to make the nodes' namespaces. Run it with sudo."
+  for program in "${NAMESPACE_PROGRAMS[@]}"; do
+    has "$program" || fail "--real-node needs $program, which is not on the PATH. Install util-linux."
+  done
+  unshare --user --net --mount --cgroup --ipc --uts --pid --fork true ||
+    fail "--real-node needs user, mount and network namespaces, and this machine or container refuses them."
+}
+
+# Unpacks the packages into the folder. The machine's own package lists and packages stay as they are.
+unpack_unless_present() {
+  local folder=$1 archive
+  shift
+  [[ -f $folder/.installed && $(<"$folder/.installed") == "$*" ]] && return
+  has apt-get || fail "--real-node takes $* from Debian's packages, and this machine has no apt-get."
+
+  say "Unpacking $* into $folder ..."
+  rm -rf "$folder"
+  mkdir -p "$folder/apt/partial"
+  (
+    cd "$folder/apt"
+    apt=(apt-get -o "Dir::State::Lists=$PWD" -o "Dir::Cache=$PWD" -o APT::Sandbox::User=root)
+    # A source that cannot be reached matters only if the download then fails.
+    "${apt[@]}" update
+    "${apt[@]}" download "$@" || exit
+    for archive in *.deb; do dpkg-deb --extract "$archive" "$folder" || exit; done
+  ) </dev/null >"$folder.log" 2>&1 || {
+    tail -n 20 "$folder.log" >&2
+    fail "apt-get could not fetch $*; its output is in $folder.log"
+  }
+  rm -rf "$folder/apt"
+  printf '%s\n' "$*" >"$folder/.installed"
+}
+
+# The control plane is never the machine's own here: it must not be older than the new kubelet.
+find_real_node() {
+  install_kubernetes
+  install_packages node "the node's programs (${NODE_PACKAGES[*]})" "${NODE_PACKAGES[@]}"
+  locked "$SLIPWAY_TOOLS/debian.lock" unpack_unless_present "$SLIPWAY_TOOLS/debian" "${DEBIAN_PACKAGES[@]}"
+}

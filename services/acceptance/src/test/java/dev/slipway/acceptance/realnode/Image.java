@@ -1,0 +1,40 @@
+package dev.slipway.acceptance.realnode;
+
+import dev.slipway.acceptance.testbed.Checkout;
+import dev.slipway.acceptance.testbed.Scratch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A container image: BusyBox, a shell script as its entry point, and whatever is added. Each layer is a tar file. */
+record Image(List<Path> layers, List<String> entryPoint) {
+
+    static Image running(String script) throws IOException {
+        Path root = Scratch.folder("layer");
+        Path bin = Files.createDirectory(root.resolve("bin"));
+        Path busybox = Files.copy(Checkout.tool("debian/bin/busybox"), bin.resolve("busybox"));
+        for (String applet : Machine.run(busybox, "--list").lines().toList()) {
+            if (!applet.equals("busybox")) {
+                Files.createSymbolicLink(bin.resolve(applet), busybox.getFileName());
+            }
+        }
+        Files.copy(Machine.resource(script), bin.resolve(script));
+        return new Image(List.of(tar(root, "bin")), List.of("sh", "/bin/" + script));
+    }
+
+    /** Puts the file into {@code /payload}. */
+    Image carrying(Path file) throws IOException {
+        Path root = Scratch.folder("layer");
+        Files.copy(file, Files.createDirectory(root.resolve("payload")).resolve(file.getFileName()));
+        return new Image(
+                Stream.concat(layers.stream(), Stream.of(tar(root, "payload"))).toList(), entryPoint);
+    }
+
+    private static Path tar(Path root, String folder) {
+        Path layer = root.resolve("layer.tar");
+        Machine.run(Checkout.tool("debian/bin/busybox"), "tar", "-cf", layer, "-C", root, folder);
+        return layer;
+    }
+}

@@ -1,0 +1,65 @@
+package dev.slipway.acceptance.realnode;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.acceptance.testbed.Checkout;
+import dev.slipway.acceptance.testbed.Running;
+import dev.slipway.acceptance.testbed.Scratch;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** The real nodes run as root on someone's machine, so not even a killed test may leave anything on it. */
+class KilledRunIT {
+
+    private static final String READY = "a pod runs";
+
+    @Test
+    void leavesNoProcessMountCgroupOrFile() throws Exception {
+        Footprint before = Footprint.now();
+        Path temporary = Scratch.folder("tmp");
+        try (Running run = startAnotherJvm(temporary).awaitOutput(READY)) {
+            ProcessHandle jvm = ProcessHandle.of(run.pid()).orElseThrow();
+            List<ProcessHandle> processes = jvm.descendants().toList();
+            List<Path> namespaces = Footprint.mountNamespaces(processes);
+            assertThat(processes)
+                    .map(process -> Path.of(process.info().command().orElse(""))
+                            .getFileName()
+                            .toString())
+                    .contains("kube-apiserver", "docker-registry", "kubelet", "containerd", "busybox");
+            assertThat(Footprint.processesIn(namespaces)).isNotEmpty();
+            assertThat(temporary).isNotEmptyDirectory();
+
+            // The JVM alone: closing the run would kill its descendants for it.
+            jvm.destroyForcibly();
+
+            Footprint.awaitGone(processes);
+            assertThat(Footprint.processesIn(namespaces)).isEmpty();
+            assertThat(Footprint.now()).isEqualTo(before);
+            assertThat(temporary).isEmptyDirectory();
+        }
+    }
+
+    private static Running startAnotherJvm(Path temporary) {
+        return new Running(
+                List.of(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "@" + Checkout.file("scripts/lib/java.options"),
+                        "-Djava.io.tmpdir=" + temporary,
+                        "-Dslipway.checkout=" + Checkout.file(""),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Victim.class.getName()),
+                temporary,
+                Map.of("SLIPWAY_TOOLS", Checkout.tool("").toString()));
+    }
+
+    static final class Victim {
+        public static void main(String[] arguments) throws Exception {
+            RealCluster.start("node-1").bed().workloads().barePod("web", "node-1");
+            System.out.println(READY);
+            Thread.currentThread().join();
+        }
+    }
+}

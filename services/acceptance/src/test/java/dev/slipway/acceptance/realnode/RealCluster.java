@@ -1,0 +1,57 @@
+package dev.slipway.acceptance.realnode;
+
+import dev.slipway.acceptance.testbed.Testbed;
+import dev.slipway.acceptance.testbed.Users;
+import dev.slipway.simulator.cluster.ClusterSpec;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.client.readiness.Readiness;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The testbed's control plane with no simulated kubelet, a registry, and real nodes. */
+record RealCluster(Testbed bed, Registry registry, List<Machine> machines) implements AutoCloseable {
+
+    static final String OLD = "v1.33.4";
+    static final String NEW = "v1.34.3";
+
+    /** Returns once the nodes take pods. They can run the workloads {@code web} and {@code cni}. */
+    static RealCluster start(String... names) throws IOException, InterruptedException {
+        var cluster = new RealCluster(Testbed.start(ClusterSpec.plain("real", OLD)), new Registry(), new ArrayList<>());
+        try {
+            cluster.boot(names);
+            return cluster;
+        } catch (IOException | RuntimeException | AssertionError e) {
+            cluster.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() {
+        machines.forEach(Machine::close);
+        registry.close();
+        bed.close();
+    }
+
+    private void boot(String... names) throws IOException, InterruptedException {
+        String kubeconfig =
+                bed.users().allowed(Users.rule(List.of("*"), List.of("*"))).kubeconfigText();
+        for (String name : names) {
+            machines.add(
+                    new Machine(name, kubeconfig, bed.client().getMasterUrl().getPort(), registry));
+        }
+        Image idle = Image.running("idle.sh");
+        for (String app : List.of("pause", "web", "cni")) {
+            registry.push("example/" + app, "1", idle);
+        }
+        machines.forEach(machine -> machine.await("a Ready kubelet", () -> takesPods(machine)));
+    }
+
+    private boolean takesPods(Machine machine) {
+        Node node = bed.client().nodes().withName(machine.name()).get();
+        return node != null
+                && Readiness.isNodeReady(node)
+                && node.getSpec().getTaints().isEmpty();
+    }
+}

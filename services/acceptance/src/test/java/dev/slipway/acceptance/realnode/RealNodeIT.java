@@ -1,0 +1,162 @@
+package dev.slipway.acceptance.realnode;
+
+import static dev.slipway.acceptance.realnode.RealCluster.NEW;
+import static dev.slipway.acceptance.realnode.RealCluster.OLD;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.acceptance.testbed.AuditLog;
+import dev.slipway.acceptance.testbed.Checkout;
+import dev.slipway.acceptance.testbed.Result;
+import dev.slipway.acceptance.testbed.Testbed;
+import dev.slipway.acceptance.testbed.Waits;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.readiness.Readiness;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** The built command against real kubelets, containerd, runc and a registry. Nothing is simulated. */
+class RealNodeIT {
+
+    private static final String REPOSITORY = "kubelet-upgrade";
+    private static final String JOBS = "slipway-system";
+
+    @Test
+    void waitsForTheImageToBePublishedAndThenUpgradesTwoNodesInTurn() throws Exception {
+        Footprint untouched = Footprint.now();
+        List<ProcessHandle> processes;
+        try (var cluster = RealCluster.start("node-1", "node-2")) {
+            Testbed bed = cluster.bed();
+            bed.workloads().daemonSet("cni").deploymentOn("node-1", "web", 1);
+            List<Before> nodes = cluster.machines().stream().map(Before::new).toList();
+            Pod web = bed.workloads().pods("web").getFirst();
+            List<String> daemons = containers(bed.workloads().pods("cni"));
+            assertThat(running(cluster)).containsAll(containers(List.of(web)));
+
+            assertFailsOnTheMissingImage(cluster);
+            String digest = cluster.registry()
+                    .push(
+                            REPOSITORY,
+                            NEW,
+                            Image.running("upgrade.sh").carrying(Checkout.tool("kubernetes/bin/kubelet")));
+            try (var nodeStates = new History<>(bed.client().nodes());
+                    var jobPods = new History<>(bed.client().pods().inNamespace(JOBS))) {
+                Result result = upgrade(cluster).assertSuccess();
+
+                assertThat(result.stdout()).contains("2 of 2 nodes done");
+                for (Before node : nodes) {
+                    assertUpgraded(bed, node, digest);
+                    assertPulledBeforeCordon(node.machine().name(), digest, nodeStates, jobPods);
+                }
+            }
+
+            assertThat(bed.timeline().assertAtMostOut(0, 1).cordonOrder()).containsExactly("node-1", "node-2");
+            assertThat(evicted(bed)).contains(web.getMetadata().getName());
+            assertThat(running(cluster))
+                    .doesNotContainAnyElementsOf(containers(List.of(web)))
+                    .as("a DaemonSet's containers outlive the restart")
+                    .containsAll(daemons);
+            assertBackInService(cluster);
+            assertThat(Footprint.now()).isEqualTo(untouched);
+            processes = Footprint.processesIn(Footprint.mountNamespaces(
+                    ProcessHandle.current().descendants().toList()));
+        }
+        assertThat(processes).isNotEmpty();
+        Footprint.awaitGone(processes);
+        assertThat(Footprint.now()).isEqualTo(untouched);
+    }
+
+    private static void assertFailsOnTheMissingImage(RealCluster cluster) {
+        Result result = upgrade(cluster);
+        assertThat(result.assertExit(1).stderr())
+                .contains("node-1 cannot pull", REPOSITORY + ":" + NEW + ": not found");
+        assertThat(cluster.bed().timeline().cordonOrder()).isEmpty();
+    }
+
+    private static void assertUpgraded(Testbed bed, Before before, String digest) {
+        Machine machine = before.machine();
+        assertThat(before.version()).endsWith(OLD);
+        assertThat(machine.runningKubeletVersion()).endsWith(NEW);
+        assertThat(machine.pidOf("kubelet")).isNotEqualTo(before.kubelet());
+        assertThat(machine.pidOf("containerd")).isNotEqualTo(before.containerd());
+        assertThat(machine.shell("cat /var/log/upgrades")).isEqualTo(machine.name() + " " + NEW);
+        assertThat(machine.images()).contains(digest);
+        assertThat(bed.timeline().changes())
+                .filteredOn(change -> change.after().node().equals(machine.name())
+                        && change.before().version().equals(OLD)
+                        && change.after().version().equals(NEW))
+                .singleElement()
+                .matches(change -> change.after().cordoned(), "behind a cordon");
+    }
+
+    private static void assertPulledBeforeCordon(String name, String digest, History<Node> nodes, History<Pod> pods) {
+        long pulled = pods.first(
+                "the image on " + name,
+                pod -> name.equals(pod.getSpec().getNodeName())
+                        && pod.getStatus().getContainerStatuses().stream()
+                                .anyMatch(container -> container.getImageID().endsWith(digest)));
+        long cordoned = nodes.first(
+                "a cordon on " + name, node -> name.equals(node.getMetadata().getName()) && isCordoned(node));
+        assertThat(pulled).as("the revision at which %s had the image", name).isLessThan(cordoned);
+    }
+
+    private static void assertBackInService(RealCluster cluster) {
+        Testbed bed = cluster.bed();
+        assertThat(bed.nodes()).hasSize(2).allMatch(node -> Readiness.isNodeReady(node) && !isCordoned(node));
+        assertThat(bed.client().batch().v1().jobs().inAnyNamespace().list().getItems())
+                .isEmpty();
+        Waits.eventually("the Jobs' pods to go")
+                .until(() ->
+                        bed.client().pods().inNamespace(JOBS).list().getItems().isEmpty());
+        // Draining node-2 sent it back to node-1, so a new kubelet has started it.
+        List<Pod> web = bed.workloads().awaitReady("web", 1).pods("web");
+        assertThat(running(cluster)).containsAll(containers(web));
+    }
+
+    private static Result upgrade(RealCluster cluster) {
+        String image = cluster.registry().address() + "/" + REPOSITORY;
+        Testbed bed = cluster.bed();
+        return bed.slipway()
+                .run(
+                        "upgrade",
+                        "--kubeconfig",
+                        bed.kubeconfig(),
+                        "--to",
+                        NEW,
+                        "--image",
+                        image,
+                        "--settle",
+                        "1s",
+                        "--yes");
+    }
+
+    private static List<String> evicted(Testbed bed) {
+        return bed.audit().writesBy(bed.operator()).stream()
+                .filter(request -> request.resource().equals("pods/eviction") && request.status() == 201)
+                .map(AuditLog.Request::name)
+                .toList();
+    }
+
+    private static List<String> running(RealCluster cluster) {
+        return cluster.machines().stream()
+                .flatMap(machine -> machine.runningContainers().stream())
+                .toList();
+    }
+
+    private static List<String> containers(List<Pod> pods) {
+        return pods.stream()
+                .map(pod -> pod.getStatus().getContainerStatuses().getFirst().getContainerID())
+                .map(id -> id.replace("containerd://", ""))
+                .toList();
+    }
+
+    private static boolean isCordoned(Node node) {
+        return Boolean.TRUE.equals(node.getSpec().getUnschedulable());
+    }
+
+    private record Before(Machine machine, String version, String kubelet, String containerd) {
+        Before(Machine machine) {
+            this(machine, machine.runningKubeletVersion(), machine.pidOf("kubelet"), machine.pidOf("containerd"));
+        }
+    }
+}
