@@ -3,6 +3,8 @@ kind: KubeletConfiguration
 address: 127.0.0.1
 authentication: {anonymous: {enabled: true}, webhook: {enabled: false}}
 authorization: {mode: AlwaysAllow}
+# So that a test can fill the node.
+maxPods: 3
 resolvConf: ""
 volumePluginDir: /var/lib/kubelet/volume-plugins
 

@@ -15,7 +15,7 @@ record RealCluster(Testbed bed, Registry registry, List<Machine> machines) imple
     static final String OLD = "v1.33.4";
     static final String NEW = "v1.34.3";
 
-    /** Returns once the nodes take pods. They can run the workloads {@code web} and {@code cni}. */
+    /** Returns once the nodes take pods. They can run the workloads {@code web}, {@code db} and {@code cni}. */
     static RealCluster start(String... names) throws IOException, InterruptedException {
         var cluster = new RealCluster(Testbed.start(ClusterSpec.plain("real", OLD)), new Registry(), new ArrayList<>());
         try {
@@ -42,7 +42,7 @@ record RealCluster(Testbed bed, Registry registry, List<Machine> machines) imple
                     new Machine(name, kubeconfig, bed.client().getMasterUrl().getPort(), registry));
         }
         Image idle = Image.running("idle.sh");
-        for (String app : List.of("pause", "web", "cni")) {
+        for (String app : List.of("pause", "web", "db", "cni")) {
             registry.push("example/" + app, "1", idle);
         }
         machines.forEach(machine -> machine.await("a Ready kubelet", () -> takesPods(machine)));

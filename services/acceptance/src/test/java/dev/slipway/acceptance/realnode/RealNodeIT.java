@@ -6,13 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.acceptance.testbed.AuditLog;
 import dev.slipway.acceptance.testbed.Checkout;
+import dev.slipway.acceptance.testbed.Ports;
 import dev.slipway.acceptance.testbed.Result;
+import dev.slipway.acceptance.testbed.Slipway;
 import dev.slipway.acceptance.testbed.Testbed;
 import dev.slipway.acceptance.testbed.Waits;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.util.List;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
 /** The built command against real kubelets, containerd, runc and a registry. Nothing is simulated. */
@@ -22,7 +25,7 @@ class RealNodeIT {
     private static final String JOBS = "slipway-system";
 
     @Test
-    void waitsForTheImageToBePublishedAndThenUpgradesTwoNodesInTurn() throws Exception {
+    void disturbsNothingUntilTheImageIsOnTheNodeAndThenUpgradesTwoNodesInTurn() throws Exception {
         Footprint untouched = Footprint.now();
         List<ProcessHandle> processes;
         try (var cluster = RealCluster.start("node-1", "node-2")) {
@@ -33,6 +36,8 @@ class RealNodeIT {
             List<String> daemons = containers(bed.workloads().pods("cni"));
             assertThat(running(cluster)).containsAll(containers(List.of(web)));
 
+            serve(bed);
+            assertFailsOnAFullNode(cluster);
             assertFailsOnTheMissingImage(cluster);
             String digest = cluster.registry()
                     .push(
@@ -64,6 +69,31 @@ class RealNodeIT {
         assertThat(processes).isNotEmpty();
         Footprint.awaitGone(processes);
         assertThat(Footprint.now()).isEqualTo(untouched);
+    }
+
+    /** One installation for the three runs, because each one-shot run would start a broker. */
+    private static void serve(Testbed bed) {
+        Slipway slipway =
+                bed.slipway().set("SLIPWAY_API_TOKEN", UUID.randomUUID().toString());
+        int port = Ports.free();
+        slipway.start("serve", "--port", port).awaitOutput("SLIPWAY_URL");
+        slipway.set("SLIPWAY_URL", "http://127.0.0.1:" + port)
+                .run("cluster", "add", "real", "--kubeconfig", bed.kubeconfig())
+                .assertSuccess();
+    }
+
+    /** The kubelet would kill one of the node's pods to admit a critical one. */
+    private static void assertFailsOnAFullNode(RealCluster cluster) {
+        Testbed bed = cluster.bed();
+        bed.workloads().deploymentOn("node-1", "db", 1);
+        List<String> running = running(cluster);
+
+        assertThat(upgrade(cluster).assertExit(1).stderr()).contains("Pod was rejected", "make room");
+
+        assertThat(running(cluster)).containsExactlyInAnyOrderElementsOf(running);
+        bed.client().apps().deployments().inNamespace("default").withName("db").delete();
+        Waits.eventually("room on node-1")
+                .until(() -> bed.workloads().pods("db").isEmpty());
     }
 
     private static void assertFailsOnTheMissingImage(RealCluster cluster) {
@@ -115,19 +145,9 @@ class RealNodeIT {
 
     private static Result upgrade(RealCluster cluster) {
         String image = cluster.registry().address() + "/" + REPOSITORY;
-        Testbed bed = cluster.bed();
-        return bed.slipway()
-                .run(
-                        "upgrade",
-                        "--kubeconfig",
-                        bed.kubeconfig(),
-                        "--to",
-                        NEW,
-                        "--image",
-                        image,
-                        "--settle",
-                        "1s",
-                        "--yes");
+        return cluster.bed()
+                .slipway()
+                .run("upgrade", "--cluster", "real", "--to", NEW, "--image", image, "--settle", "1s", "--yes");
     }
 
     private static List<String> evicted(Testbed bed) {

@@ -5,7 +5,10 @@ import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -13,10 +16,17 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The pods of one Job, oldest first. */
-public record JobPods(List<Pod> pods) {
+/**
+ * The pods of one Job, oldest first.
+ *
+ * @param events those of the latest pod, if it is slow to start
+ */
+public record JobPods(List<Pod> pods, List<Event> events) {
     private static final int LOG_LINES = 20;
     private static final int LINE_LENGTH = 400;
+
+    /** Most pods have started by then, and their Events need not be read. */
+    private static final Duration USUAL_START = Duration.ofSeconds(5);
 
     public JobPods {
         pods = pods.stream()
@@ -42,10 +52,40 @@ public record JobPods(List<Pod> pods) {
                 || statuses()
                         .anyMatch(status -> status.getImageID() != null
                                 && !status.getImageID().isEmpty())
-                || states().anyMatch(state -> state.getRunning() != null
-                        || (state.getTerminated() != null
-                                && !"ContainerStatusUnknown"
-                                        .equals(state.getTerminated().getReason())));
+                || states().anyMatch(state -> state.getRunning() != null)
+                || endings().findAny().isPresent();
+    }
+
+    /** The latest pod, if its status may not tell the whole story. */
+    Optional<Pod> slowToStart(Instant now) {
+        return pods.reversed().stream()
+                .limit(1)
+                .filter(pod -> isIn(pod, "Pending"))
+                .filter(pod -> !now.isBefore(
+                        Instant.parse(pod.getMetadata().getCreationTimestamp()).plus(USUAL_START)))
+                .findFirst();
+    }
+
+    /** What the kubelet keeps failing at. Of a sandbox or a mount, the status says only {@code ContainerCreating}. */
+    public Optional<String> obstacle() {
+        return waiting()
+                .filter(waiting -> waiting.getMessage() != null)
+                .map(waiting -> waiting.getReason() + ", " + waiting.getMessage())
+                .or(() -> events.stream()
+                        .filter(event -> event.getReason() != null && event.getLastTimestamp() != null)
+                        .filter(event -> isFailure(event) || event.getReason().startsWith("Pull"))
+                        .max(Comparator.comparing(Event::getLastTimestamp))
+                        .filter(JobPods::isFailure)
+                        .map(Event::getMessage));
+    }
+
+    /** Why a kubelet would not take the pod, as when its node is full. */
+    public Optional<String> rejection() {
+        return pods.stream()
+                .filter(pod -> isIn(pod, "Failed")
+                        && pod.getStatus().getContainerStatuses().isEmpty())
+                .flatMap(pod -> Stream.ofNullable(pod.getStatus().getMessage()))
+                .findFirst();
     }
 
     /** Why a container has not started. */
@@ -75,9 +115,15 @@ public record JobPods(List<Pod> pods) {
     }
 
     private Optional<ContainerStateTerminated> lastFailed() {
-        return states().flatMap(state -> Stream.ofNullable(state.getTerminated()))
+        return endings()
                 .filter(ended -> !Objects.equals(ended.getExitCode(), 0))
                 .reduce((earlier, later) -> later);
+    }
+
+    /** When a pod is deleted before it starts, the kubelet makes up an ending with exit code 137. That one is left out. */
+    private Stream<ContainerStateTerminated> endings() {
+        return states().flatMap(state -> Stream.ofNullable(state.getTerminated()))
+                .filter(ended -> !"ContainerStatusUnknown".equals(ended.getReason()));
     }
 
     private Stream<ContainerState> states() {
@@ -91,6 +137,10 @@ public record JobPods(List<Pod> pods) {
                 .flatMap(pod -> pod.getStatus().getContainerStatuses().stream()
                         .filter(status ->
                                 Set.of(Manifests.UPGRADE, Manifests.PULL).contains(status.getName())));
+    }
+
+    private static boolean isFailure(Event event) {
+        return event.getReason().startsWith("Failed");
     }
 
     private static boolean isIn(Pod pod, String phase) {

@@ -45,9 +45,7 @@ public record JobStatus(String id, @Nullable Job job, JobPods pods) {
         return switch (phase) {
             case ABSENT, SUSPENDED, RUNNING, SUCCEEDED -> "";
             case PENDING ->
-                pods.waiting()
-                        .filter(waiting -> waiting.getMessage() != null)
-                        .map(waiting -> waiting.getReason() + ", " + waiting.getMessage())
+                pods.obstacle()
                         .or(() -> pods.lastFailure().map(failure -> "the last one ended with " + failure))
                         .orElse("");
             case FAILED ->

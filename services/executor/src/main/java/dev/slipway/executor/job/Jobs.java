@@ -8,14 +8,15 @@ import dev.slipway.platform.cluster.ClusterException;
 import dev.slipway.platform.cluster.ClusterException.Kind;
 import io.fabric8.kubernetes.api.model.DeleteOptions;
 import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
+import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that concern Slipway's Jobs in one cluster. */
@@ -41,7 +42,11 @@ public record Jobs(ClusterApi api) {
                                 .withLabel(Manifests.WORK_LABEL, id)
                                 .list())
                 .getItems();
-        return new JobStatus(id, jobs.isEmpty() ? null : jobs.getFirst(), new JobPods(pods));
+        List<Event> events = new JobPods(pods, List.of())
+                .slowToStart(Instant.now())
+                .map(this::events)
+                .orElse(List.of());
+        return new JobStatus(id, jobs.isEmpty() ? null : jobs.getFirst(), new JobPods(pods, events));
     }
 
     /** Makes the namespace too if it is missing. Returns why the cluster will not have the Job, if it will not. */
@@ -103,11 +108,10 @@ public record Jobs(ClusterApi api) {
                         client -> client.resource(pod).withGracePeriod(0).delete()));
     }
 
-    /** The texts of an object's Events with this reason. They only explain, so a failure to read them is no error. */
-    public List<String> events(HasMetadata object, String reason) {
+    /** Events only explain, so a failure to read them is no error. */
+    public List<Event> events(HasMetadata object) {
         try {
-            return api
-                    .read(
+            return api.read(
                             "list",
                             "events",
                             client -> client.v1()
@@ -117,11 +121,7 @@ public record Jobs(ClusterApi api) {
                                             "involvedObject.name",
                                             object.getMetadata().getName())
                                     .list())
-                    .getItems()
-                    .stream()
-                    .filter(event -> reason.equals(event.getReason()))
-                    .flatMap(event -> Stream.ofNullable(event.getMessage()))
-                    .toList();
+                    .getItems();
         } catch (ClusterException e) {
             return List.of();
         }

@@ -63,11 +63,19 @@ public final class Manifests {
                 .editSpec()
                 .withSuspend(true)
                 .withBackoffLimit(POD_RETRIES)
+                .editTemplate()
+                .editSpec()
+                .withPriorityClassName("system-node-critical")
+                .endSpec()
+                .endTemplate()
                 .endSpec()
                 .build();
     }
 
-    /** It asks for the same privileges as the acting Job, so that admission refuses them before any node is cordoned. */
+    /**
+     * It asks for the same privileges as the acting Job, so that admission refuses them before any node is cordoned. It
+     * does not ask for its priority: a full node's kubelet would kill a pod to make room, whatever that pod's budget.
+     */
     public static Job pulling(Task.Pull task) {
         return job(
                         task.node(),
@@ -120,7 +128,6 @@ public final class Manifests {
                 .withHostIPC(true)
                 .withHostNetwork(true)
                 .withDnsPolicy("ClusterFirstWithHostNet")
-                .withPriorityClassName("system-node-critical")
                 .withAutomountServiceAccountToken(false)
                 .addNewToleration()
                 .withOperator("Exists")

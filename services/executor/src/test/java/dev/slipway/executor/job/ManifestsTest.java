@@ -50,6 +50,16 @@ class ManifestsTest {
     }
 
     @Test
+    void onlyTheJobThatRunsUnderATokenMayDisplaceAPod() {
+        Job pull = Manifests.pulling(new Task.Pull("c", "p-1", "n", "image:1", Duration.ofMinutes(1)));
+
+        assertThat(pull.getSpec().getTemplate().getSpec().getPriorityClassName())
+                .isNull();
+        assertThat(acting("n").getSpec().getTemplate().getSpec().getPriorityClassName())
+                .isEqualTo("system-node-critical");
+    }
+
+    @Test
     void anyNodesNameGivesAValidJobName() {
         assertThat(acting("ip-10-200-100-250.eu-central-1.compute.internal." + "x".repeat(200))
                         .getMetadata()

@@ -1,0 +1,133 @@
+package dev.slipway.executor.pull;
+
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.internal.Report;
+import dev.slipway.contracts.internal.Task;
+import dev.slipway.executor.job.JobPods;
+import dev.slipway.executor.job.JobStatus;
+import dev.slipway.executor.job.Jobs;
+import dev.slipway.executor.procedure.JobFacts;
+import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Says how one pull is going, from one look at its Job after another. */
+final class PullJudge {
+    private static final Set<String> PULL_ERRORS = Set.of(
+            "ErrImagePull",
+            "ImagePullBackOff",
+            "InvalidImageName",
+            "ErrImageNeverPull",
+            "RegistryUnavailable",
+            "SignatureValidationFailed");
+
+    /** A new namespace refuses pods for a moment, until it has its ServiceAccount. A policy goes on refusing. */
+    private static final Duration ADMISSION_PATIENCE = Duration.ofSeconds(10);
+
+    private final Task.Pull task;
+    private final Function<HasMetadata, List<Event>> events;
+
+    /** At the Job's deadline Kubernetes deletes the pod, and with it the reason why it never started. */
+    private @Nullable String obstacle;
+
+    PullJudge(Task.Pull task, Function<HasMetadata, List<Event>> events) {
+        this.task = task;
+        this.events = events;
+    }
+
+    Report.Pulling judge(JobStatus status, Duration age) {
+        JobFacts facts = status.facts();
+        if (status.pods().gotImage() || facts.phase() == JobFacts.Phase.SUCCEEDED) {
+            return new Report.Pulling(task.clusterId(), task.id(), true, null, null);
+        }
+        Optional<ContainerStateWaiting> error =
+                status.pods().waiting().filter(waiting -> PULL_ERRORS.contains(waiting.getReason()));
+        if (error.isPresent()) {
+            return cannotPull(registryError(error.get(), status.pods()));
+        }
+        Job job = status.job();
+        if (job == null) {
+            return cannotPull("its Job was deleted by someone else");
+        }
+        Optional<String> rejection = status.pods().rejection();
+        if (rejection.isPresent()) {
+            return cannotStart(rejection.get(), "make room for one more pod on " + task.node());
+        }
+        if (status.pods().pods().stream().anyMatch(pod -> !pod.isMarkedForDeletion() && !JobPods.hasEnded(pod))) {
+            obstacle = status.pods().obstacle().orElse(null);
+        }
+        boolean late = age.compareTo(task.timeout()) >= 0;
+        if (late || facts.phase() == JobFacts.Phase.FAILED) {
+            return obstacle != null
+                    ? cannotStart(obstacle, "mend the node or the image")
+                    : cannotPull(late ? "it was not there within " + Words.duration(task.timeout()) : facts.detail());
+        }
+        if (status.pods().pods().isEmpty() && age.compareTo(ADMISSION_PATIENCE) >= 0) {
+            return messages(job, "FailedCreate")
+                    .findFirst()
+                    .map(why -> failed(Jobs.rejected(status.ref(), Words.excerpt(why, 600))))
+                    .orElseGet(() -> waiting(null));
+        }
+        return waiting(obstacle == null ? null : aboutPod(ReasonCode.JOB_PENDING, obstacle));
+    }
+
+    /** Before Kubernetes 1.32, a back-off's message leaves out the error that caused it. The pod's Events still have it. */
+    private String registryError(ContainerStateWaiting waiting, JobPods pods) {
+        String said = Objects.requireNonNullElse(waiting.getMessage(), waiting.getReason());
+        if (!waiting.getReason().equals("ImagePullBackOff")) {
+            return said;
+        }
+        return Stream.concat(Stream.of(said), messages(pods.pods().getLast(), "Failed"))
+                .max(Comparator.comparingInt(String::length))
+                .orElseThrow();
+    }
+
+    private Stream<String> messages(HasMetadata object, String reason) {
+        return events.apply(object).stream()
+                .filter(event -> reason.equals(event.getReason()))
+                .flatMap(event -> Stream.ofNullable(event.getMessage()));
+    }
+
+    private Report.Pulling cannotStart(String why, String remedy) {
+        return failed(
+                aboutPod(ReasonCode.IMAGE_PULL_FAILED, why).withRemedy(remedy + ", then `slipway rollout retry`"));
+    }
+
+    private Reason aboutPod(ReasonCode code, String why) {
+        return Reason.of(
+                        code,
+                        task.node() + " cannot start a pod from " + task.image() + ": " + Words.excerpt(why, 1000))
+                .about(ObjectRef.node(task.node()));
+    }
+
+    private Report.Pulling cannotPull(String why) {
+        return failed(
+                Reason.of(
+                                ReasonCode.IMAGE_PULL_FAILED,
+                                task.node() + " cannot pull " + task.image() + ": " + Words.excerpt(why, 1000))
+                        .about(ObjectRef.node(task.node()))
+                        .withRemedy(
+                                "check the version and the registry, then `slipway rollout retry`; for another image, abort and give --image"));
+    }
+
+    Report.Pulling failed(Reason reason) {
+        return new Report.Pulling(task.clusterId(), task.id(), false, null, reason);
+    }
+
+    Report.Pulling waiting(@Nullable Reason reason) {
+        return new Report.Pulling(task.clusterId(), task.id(), false, reason, null);
+    }
+}
