@@ -101,6 +101,8 @@ class RealNodeIT {
         assertThat(result.assertExit(1).stderr())
                 .contains("node-1 cannot pull", REPOSITORY + ":" + NEW + ": not found");
         assertThat(cluster.bed().timeline().cordonOrder()).isEmpty();
+        // Its pod takes up the node's last place.
+        awaitNoJobPods(cluster.bed());
     }
 
     private static void assertUpgraded(Testbed bed, Before before, String digest) {
@@ -135,12 +137,16 @@ class RealNodeIT {
         assertThat(bed.nodes()).hasSize(2).allMatch(node -> Readiness.isNodeReady(node) && !isCordoned(node));
         assertThat(bed.client().batch().v1().jobs().inAnyNamespace().list().getItems())
                 .isEmpty();
-        Waits.eventually("the Jobs' pods to go")
-                .until(() ->
-                        bed.client().pods().inNamespace(JOBS).list().getItems().isEmpty());
+        awaitNoJobPods(bed);
         // Draining node-2 sent it back to node-1, so a new kubelet has started it.
         List<Pod> web = bed.workloads().awaitReady("web", 1).pods("web");
         assertThat(running(cluster)).containsAll(containers(web));
+    }
+
+    private static void awaitNoJobPods(Testbed bed) {
+        Waits.eventually("the Jobs' pods to go")
+                .until(() ->
+                        bed.client().pods().inNamespace(JOBS).list().getItems().isEmpty());
     }
 
     private static Result upgrade(RealCluster cluster) {
