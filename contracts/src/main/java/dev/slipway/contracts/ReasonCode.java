@@ -48,6 +48,7 @@ public enum ReasonCode implements WireName {
     // Waits
     QUEUED(Kind.PROGRESS),
     STANDBY(Kind.PROGRESS),
+    INVENTORY_BEHIND(Kind.PROGRESS),
     LEASE_HELD_ELSEWHERE(Kind.PROGRESS),
     LEDGER_UNREADABLE(Kind.PROGRESS),
     TOKEN_NOT_LISTED(Kind.PROGRESS),

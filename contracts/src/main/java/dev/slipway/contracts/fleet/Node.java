@@ -87,6 +87,10 @@ public record Node(
         return mark != null && !mark.isClosed();
     }
 
+    public boolean isOutUnder(String tokenId) {
+        return mark != null && !mark.isClosed() && mark.token().equals(tokenId);
+    }
+
     public boolean isCordonedByOthers() {
         return cordoned && !(mark != null && !mark.isClosed() && mark.ownsCordon());
     }

@@ -84,7 +84,8 @@ record Aftermath(World world) {
         LeaseObject lease = world.cluster.lease;
         return switch (reason.code()) {
             case QUEUED -> !installation.unfinished().getFirst().equals(rollout);
-            case CLUSTER_UNREACHABLE -> !world.kubelets.isApiUp();
+            // A cluster cannot be added again while its API is away.
+            case CLUSTER_UNREACHABLE, CLUSTER_REMOVED -> !world.kubelets.isApiUp();
             case LEASE_HELD_ELSEWHERE ->
                 lease != null
                         && lease.holder() != null

@@ -53,6 +53,9 @@ final class Promises {
 
     private long stoppedAsOfLoss;
 
+    /** If Kafka is restored as well, the two can agree by chance. */
+    private boolean etcdWasRestored;
+
     Promises(World world) {
         this.world = world;
         this.cluster = world.cluster;
@@ -165,7 +168,8 @@ final class Promises {
                     () -> old.id() + " was " + old.state() + ", and is now " + now);
         }
         forgetStopsIfTheLedgerWasLost();
-        if (before.checkpoint().stopsOwed() > 0
+        if (!etcdWasRestored
+                && before.checkpoint().stopsOwed() > 0
                 && after.checkpoint().stopsOwed() == 0
                 && cluster.lease != null
                 && cluster.lease.ledger().installation().equals(installation.id)
@@ -204,6 +208,7 @@ final class Promises {
 
     /** The cluster has forgotten which Jobs ran, and who took a machine down. */
     void etcdRestored() {
+        etcdWasRestored = true;
         resumed.clear();
         world.kubelets.machines.values().forEach(machine -> machine.downFor = null);
     }

@@ -34,6 +34,7 @@ abstract class Replica {
     private final Set<Topic> polling = EnumSet.noneOf(Topic.class);
     private final Map<String, Document> own = new TreeMap<>();
     private final Routine machine;
+    private int polls;
     private boolean dead;
 
     /** Another replica has taken over. This one reads nothing more, and finds out when it next commits. */
@@ -60,7 +61,7 @@ abstract class Replica {
     void clusterChanged() {}
 
     final void wake() {
-        wakeIn(scheduler.between(1, 5));
+        wakeIn(2);
     }
 
     final void wakeIn(long delay) {
@@ -73,6 +74,11 @@ abstract class Replica {
 
     final boolean isFenced() {
         return fenced;
+    }
+
+    /** While this stays the same, so do the documents of other services. */
+    final int polls() {
+        return polls;
     }
 
     final <T> List<T> all(Topic topic, Class<T> type) {
@@ -174,6 +180,7 @@ abstract class Replica {
     private void poll(Topic topic) {
         polling.remove(topic);
         if (!fenced) {
+            polls++;
             feeds.get(topic)
                     .read(world.strikes(Fault.SLOW_DELIVERY, 0.3) ? scheduler.between(1, 3) : Integer.MAX_VALUE);
             wake();

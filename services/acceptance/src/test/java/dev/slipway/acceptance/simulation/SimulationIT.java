@@ -6,10 +6,14 @@ import dev.slipway.contracts.token.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.SortedMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.stream.LongStream;
+import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,12 +52,13 @@ class SimulationIT {
         Map<String, Integer> tally = new ConcurrentSkipListMap<>();
         Map<Long, String> failures = new ConcurrentSkipListMap<>();
 
-        LongStream.range(first, first + runs).parallel().forEach(each -> {
+        forEachSeed(first, runs, each -> {
             try {
                 Simulation.run(each, Plant.NONE, null).forEach((what, times) -> tally.merge(what, times, Integer::sum));
             } catch (AssertionError e) {
                 failures.put(each, e.getMessage());
             }
+            return true;
         });
 
         System.out.printf("%d runs, %d failed. Times that each thing happened: %s%n", runs, failures.size(), tally);
@@ -81,15 +86,21 @@ class SimulationIT {
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "NONE")
     void findsAPlantedFaultByTheBudgetThatItBreaks(Plant plant) {
-        OptionalLong found = LongStream.rangeClosed(1, CI_RUNS)
-                .filter(seed -> failureOf(seed, plant, null).startsWith("P1"))
-                .findFirst();
+        SortedMap<Long, String> found = new ConcurrentSkipListMap<>();
 
-        assertThat(found).as("a seed with which %s breaks the budget", plant).isPresent();
-        System.out.println(plant + " is caught: "
-                + failureOf(found.getAsLong(), plant, null).lines().findFirst().orElseThrow() + " (seed "
-                + found.getAsLong() + ")");
-        assertThat(failureOf(found.getAsLong(), Plant.NONE, null)).isEmpty();
+        forEachSeed(1, CI_RUNS, seed -> {
+            String failure = failureOf(seed, plant, null);
+            if (failure.startsWith("P1")) {
+                found.put(seed, failure);
+            }
+            return found.isEmpty();
+        });
+
+        assertThat(found).as("a seed with which %s breaks the budget", plant).isNotEmpty();
+        long seed = found.firstKey();
+        System.out.println(plant + " is caught by seed " + seed + ": "
+                + found.get(seed).lines().findFirst().orElseThrow());
+        assertThat(failureOf(seed, Plant.NONE, null)).isEmpty();
     }
 
     @Test
@@ -102,6 +113,27 @@ class SimulationIT {
             failureOf(seed, Plant.NONE, second::add);
 
             assertThat(first).hasSizeGreaterThan(20).isEqualTo(second);
+        }
+    }
+
+    /** Until {@code run} returns false. On virtual threads, which hand over to a stalled step without the kernel's help. */
+    private static void forEachSeed(long first, int runs, LongPredicate run) {
+        AtomicLong next = new AtomicLong(first);
+        try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            IntStream.range(0, Runtime.getRuntime().availableProcessors())
+                    .mapToObj(core -> CompletableFuture.runAsync(
+                            () -> {
+                                for (long seed = next.getAndIncrement();
+                                        seed < first + runs;
+                                        seed = next.getAndIncrement()) {
+                                    if (!run.test(seed)) {
+                                        next.set(first + runs);
+                                    }
+                                }
+                            },
+                            threads))
+                    .toList()
+                    .forEach(CompletableFuture::join);
         }
     }
 

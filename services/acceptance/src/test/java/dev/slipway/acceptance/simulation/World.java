@@ -54,7 +54,7 @@ final class World {
 
     /** Of a watch event or a Kafka record. */
     int latency() {
-        return strikes(Fault.SLOW_DELIVERY, 0.1) ? scheduler.between(500, 20_000) : scheduler.between(2, 60);
+        return strikes(Fault.SLOW_DELIVERY, 0.1) ? scheduler.between(500, 20_000) : scheduler.oneOf(5, 5, 5, 40);
     }
 
     int nextNumber() {

@@ -54,7 +54,8 @@ public final class Procedure {
         Mark mark = node.mark();
         Token.Work work = token.work();
         if (mark == null || !mark.token().equals(token.id())) {
-            memory = memory.at(work == null ? Step.CLOSING : Step.CORDON, now);
+            // The step is never taken back, as it is all that tells a token that has lost its mark from a new one.
+            memory = memory.at(work == null && token.step() == Step.CORDON ? Step.CLOSING : token.step(), now);
             return open(node, work);
         }
         memory = memory.at(mark.step(), now);

@@ -313,6 +313,12 @@ class ProcedureTest {
     @Test
     void aTokenThatHasLostItsMarkDoesNotStartOver() {
         node.token = node.token.at(Step.ACT, null);
+        node.ledger = List.of();
+        node.run();
+        assertThat(node.memory.step())
+                .as("what it reports while the ledger is missing too")
+                .isEqualTo(Step.ACT);
+        node.ledger = List.of(node.token.entry());
 
         assertThat(waitOf(node.run())).isEqualTo(ReasonCode.SETTLING);
         assertThat(node.writes()).containsExactly("mark closing");

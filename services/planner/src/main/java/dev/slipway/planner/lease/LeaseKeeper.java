@@ -11,8 +11,11 @@ import dev.slipway.planner.ledger.LeaseView;
 import dev.slipway.planner.ledger.Marks;
 import dev.slipway.platform.cluster.ClusterException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,6 +34,11 @@ public final class LeaseKeeper {
             .about(Ledger.LEASE)
             .withRemedy("use that release; or, if none is at work, delete the Lease and it is rebuilt from the Nodes");
 
+    private static final Reason MISLED = Reason.of(
+                    ReasonCode.INVENTORY_BEHIND, "the inventory shows a drain token closed that is open in the cluster")
+            .about(Ledger.LEASE)
+            .withRemedy("check that the inventory service is running");
+
     /** A state of someone else's Lease, and when this replica first saw it. */
     private record Sighting(String version, long nanos) {}
 
@@ -40,6 +48,10 @@ public final class LeaseKeeper {
     private final LongSupplier nanoTime;
     private LeaseView view = new LeaseView.Unseen();
     private @Nullable Sighting sighting;
+
+    /** The tokens that the ledger listed when the Lease was taken. */
+    private Set<Ledger.Entry> found = Set.of();
+
     private long dueNanos;
     private boolean mayBeHolder;
 
@@ -73,7 +85,7 @@ public final class LeaseKeeper {
                     acquire(decision.state());
                 }
             } else if (decision.write() != null) {
-                write(decision.write());
+                writeUnlessMisled(decision.write());
             } else if (isDue) {
                 write(held.ledger());
             }
@@ -114,7 +126,7 @@ public final class LeaseKeeper {
             lease.map(LeaseStore.Stored::ledger)
                     .map(Ledger::parse)
                     .orElseGet(() -> Optional.of(rebuild(state)))
-                    .ifPresentOrElse(this::write, () -> see(new LeaseView.Unavailable(UNREADABLE), RETRY_EVERY));
+                    .ifPresentOrElse(this::take, () -> see(new LeaseView.Unavailable(UNREADABLE), RETRY_EVERY));
         }
     }
 
@@ -147,6 +159,29 @@ public final class LeaseKeeper {
                 store.nodes(),
                 state.checkpoint().sequence(),
                 state.tokens().stream().map(Token::entry).toList());
+    }
+
+    private void take(Ledger ledger) {
+        found = Set.copyOf(ledger.tokens());
+        write(ledger);
+    }
+
+    /**
+     * A restore of the cluster can reopen a mark that the inventory still shows closed. The Lease has to be taken anew after
+     * one, so only the release of a token that was found then is checked against the Nodes themselves.
+     */
+    private void writeUnlessMisled(Ledger next) {
+        List<String> released = found.stream()
+                .map(Ledger.Entry::id)
+                .filter(id -> !next.lists(id))
+                .toList();
+        if (!released.isEmpty()
+                && store.nodes().stream().anyMatch(node -> released.stream().anyMatch(node::isOutUnder))) {
+            see(new LeaseView.Unavailable(MISLED), RETRY_EVERY);
+        } else {
+            write(next);
+            found = found.stream().filter(next.tokens()::contains).collect(Collectors.toSet());
+        }
     }
 
     private void write(Ledger ledger) {

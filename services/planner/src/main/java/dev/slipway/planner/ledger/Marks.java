@@ -16,17 +16,26 @@ public final class Marks {
 
     private Marks() {}
 
-    /** The ledger for a Lease that is missing. Known tokens stay in it, as one may be about to open. */
+    /**
+     * The ledger for a Lease that is missing. Known tokens stay in it, as one may be about to open. If others turn up, the
+     * known ones were granted without counting those, and lose their holders so that they are closed too.
+     */
     public static Ledger rebuild(List<Node> live, long knownSequence, List<Ledger.Entry> known) {
         long marked = live.stream()
                 .flatMap(node -> Stream.ofNullable(node.mark()))
                 .mapToLong(Mark::sequence)
                 .max()
                 .orElse(0);
+        List<Ledger.Entry> others = unlisted(live, known);
+        Stream<Ledger.Entry> kept = known.stream()
+                .map(entry -> others.isEmpty()
+                        ? entry
+                        : new Ledger.Entry(
+                                entry.id(), entry.sequence(), entry.node(), entry.nodeUid(), entry.kind(), UNKNOWN));
         return new Ledger(
                 UNKNOWN,
                 Math.max(marked, knownSequence),
-                Stream.concat(known.stream(), unlisted(live, known).stream()).toList());
+                Stream.concat(kept, others.stream()).toList());
     }
 
     /** Entries for the open marks that are not listed. A mark that cannot be read is not this release's to close. */

@@ -31,5 +31,10 @@ class MarksTest {
                 .containsExactlyInAnyOrder("t1", "t2", "t3");
         assertThat(Marks.rebuild(nodes, 3, known).sequence()).isEqualTo(9);
         assertThat(Marks.rebuild(nodes, 12, known).sequence()).isEqualTo(12);
+        assertThat(Marks.rebuild(nodes, 3, known).tokens())
+                .as("t2 and t3 were granted without counting t1")
+                .extracting(Ledger.Entry::holder)
+                .containsOnly("unknown");
+        assertThat(Marks.rebuild(nodes.subList(1, 3), 3, known).tokens()).isEqualTo(known);
     }
 }
