@@ -8,6 +8,7 @@ import ch.qos.logback.core.rolling.FixedWindowRollingPolicy;
 import ch.qos.logback.core.rolling.RollingFileAppender;
 import ch.qos.logback.core.rolling.SizeBasedTriggeringPolicy;
 import ch.qos.logback.core.util.FileSize;
+import dev.slipway.platform.service.RepeatFilter;
 import java.nio.file.Path;
 import java.util.List;
 import org.slf4j.Logger;
@@ -74,6 +75,7 @@ public final class ServiceLog {
         context.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(appender);
         context.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.INFO);
         TALKATIVE.forEach(name -> context.getLogger(name).setLevel(Level.WARN));
+        RepeatFilter.install();
     }
 
     private static LoggerContext context() {

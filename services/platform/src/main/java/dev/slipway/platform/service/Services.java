@@ -3,6 +3,7 @@ package dev.slipway.platform.service;
 import java.util.Map;
 import org.springframework.boot.Banner;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.event.ContextClosedEvent;
 
 /** Starts a service the same way in a process of its own and beside the others. */
 public final class Services {
@@ -14,6 +15,12 @@ public final class Services {
         return new SpringApplicationBuilder(application)
                 .main(application)
                 .bannerMode(Banner.Mode.OFF)
+                .initializers(context -> RepeatFilter.install())
+                .listeners(event -> {
+                    if (event instanceof ContextClosedEvent) {
+                        RepeatFilter.flush();
+                    }
+                })
                 .properties(Map.<String, Object>of(
                         "spring.config.name",
                         name,
