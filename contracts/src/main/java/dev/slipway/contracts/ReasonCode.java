@@ -44,6 +44,7 @@ public enum ReasonCode implements WireName {
     AHEAD_OF_TARGET(Kind.PROGRESS),
     ALREADY_CORDONED(Kind.PROGRESS),
     CONCURRENCY_CAPPED(Kind.PROGRESS),
+    RANCHER_AGENT_MANIFEST(Kind.PROGRESS),
 
     // Waits
     QUEUED(Kind.PROGRESS),

@@ -30,6 +30,7 @@ public sealed interface Report extends Document {
      * @param emptyDir pods whose emptyDir data an eviction would lose
      * @param leaseHolder who holds the cluster lease, if anyone does
      * @param openTokens the ledger's
+     * @param rancherAgent the Addon {@link Addon#RANCHER_AGENT}, if there is one and the user may read it
      */
     @MessageType(value = "internal.report.survey.v1", on = Topic.REPORTS)
     record Surveyed(
@@ -40,8 +41,20 @@ public sealed interface Report extends Document {
             Pods unmanaged,
             Pods emptyDir,
             @Nullable String leaseHolder,
-            List<Ledger.Entry> openTokens)
+            List<Ledger.Entry> openTokens,
+            @Nullable Addon rancherAgent)
             implements Report {}
+
+    /**
+     * What RKE2 or K3s records of a manifest file that it has applied.
+     *
+     * @param source the file's path on a server
+     * @param checksum the SHA-256 of its content
+     */
+    record Addon(String source, String checksum) {
+
+        public static final ObjectRef RANCHER_AGENT = new ObjectRef("Addon", "kube-system", "cluster-agent");
+    }
 
     /** A count of pods, and the first few. */
     record Pods(int count, List<ObjectRef> sample) {

@@ -93,7 +93,8 @@ final class ExecutorReplica extends Replica {
                 Report.Pods.NONE,
                 Report.Pods.NONE,
                 null,
-                lease == null ? List.of() : lease.ledger().tokens());
+                lease == null ? List.of() : lease.ledger().tokens(),
+                null);
     }
 
     private Report pull(Task.Pull task, long age) {

@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Looks once at permissions, pods and the Lease. Someone is waiting for the answer, so a failure is reported, not retried. */
+/** Looks once at permissions, pods, add-ons and the Lease. Someone waits for the answer, so a failure is not retried. */
 public final class SurveyWorker extends Worker {
     private static final long PAGE_SIZE = 500;
 
@@ -59,12 +59,21 @@ public final class SurveyWorker extends Worker {
                 Report.Pods.of(Blockers.refs(pods, PodFacts::isUnmanaged)),
                 Report.Pods.of(Blockers.refs(pods, PodFacts::losesData)),
                 Leases.holder(lease),
-                Leases.ledger(lease).map(Ledger::tokens).orElse(List.of()));
+                Leases.ledger(lease).map(Ledger::tokens).orElse(List.of()),
+                Addons.rancherAgent(api).orElse(null));
     }
 
     private Report.Surveyed cutShort(@Nullable Reason problem, List<String> missing) {
         return new Report.Surveyed(
-                task.clusterId(), task.id(), problem, missing, Report.Pods.NONE, Report.Pods.NONE, null, List.of());
+                task.clusterId(),
+                task.id(),
+                problem,
+                missing,
+                Report.Pods.NONE,
+                Report.Pods.NONE,
+                null,
+                List.of(),
+                null);
     }
 
     private List<String> missingPermissions() {

@@ -46,7 +46,11 @@ public record Preflight(RolloutSpec spec, ClusterView view) {
     }
 
     public Plan plan(Report.Surveyed survey, String installation) {
-        return plan(SurveyChecks.of(survey, spec.drain(), installation), survey.openTokens());
+        List<Finding> findings = new ArrayList<>(SurveyChecks.of(survey, spec.drain(), installation));
+        if (due().stream().anyMatch(Node::isServer)) {
+            SurveyChecks.rancherAgent(survey, view).ifPresent(findings::add);
+        }
+        return plan(findings, survey.openTokens());
     }
 
     /** For a rollout that is under way already: whatever would have refused it now makes it wait, and so is a warning. */

@@ -7,12 +7,20 @@ import dev.slipway.contracts.Words;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.rollout.DrainOptions;
 import dev.slipway.contracts.rollout.Finding;
+import dev.slipway.planner.budget.ClusterView;
 import dev.slipway.planner.ledger.Holder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Judges the evidence that the executor gathered from inside the cluster. */
 final class SurveyChecks {
+    private static final String AGENT_MANIFEST = "/server/manifests/rancher/cluster-agent.yaml";
+    private static final String EMPTY_FILE_CHECKSUM = "e3b0c442";
+
+    /** Rancher puts this on the nodes of an imported cluster, never on those of one that it provisions. */
+    private static final String IMPORTED_LABEL = "upgrade.cattle.io/kubernetes-upgrade";
+
     private SurveyChecks() {}
 
     static List<Finding> of(Report.Surveyed survey, DrainOptions drain, String installation) {
@@ -42,6 +50,28 @@ final class SurveyChecks {
                 .filter(holder -> !holder.installation().equals(installation))
                 .ifPresent(holder -> findings.add(Finding.warning(holder.isInTheWay())));
         return findings;
+    }
+
+    /** A server applies all its manifests when it starts. The Addon outlives its file, so this can be no more than a warning. */
+    static Optional<Finding> rancherAgent(Report.Surveyed survey, ClusterView view) {
+        Report.Addon addon = survey.rancherAgent();
+        if (addon == null
+                || !addon.source().endsWith(AGENT_MANIFEST)
+                || addon.checksum().startsWith(EMPTY_FILE_CHECKSUM)) {
+            return Optional.empty();
+        }
+        boolean imported =
+                !view.nodes(node -> node.labels().containsKey(IMPORTED_LABEL)).isEmpty();
+        String message =
+                "Rancher once wrote " + Words.excerpt(addon.source(), 300) + ", which a server applies at every start. "
+                        + (imported ? "The cluster has been imported since, so" : "If the cluster was imported since,")
+                        + " that puts dead credentials back, and Rancher reports \"Cluster agent is not connected\"";
+        String remedy = (imported ? "" : "if Rancher still provisions this cluster, upgrade it there. Otherwise, ")
+                + "on each server remove the file or create cluster-agent.yaml.skip beside it, then import the cluster again."
+                + " Do not use --disable, which deletes the agent";
+        return Optional.of(Finding.warning(Reason.of(ReasonCode.RANCHER_AGENT_MANIFEST, message)
+                .about(Report.Addon.RANCHER_AGENT)
+                .withRemedy(remedy)));
     }
 
     private static Reason about(Report.Pods pods, ReasonCode code, String opening) {

@@ -8,6 +8,7 @@ import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.internal.Report;
+import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.planner.TestNode;
@@ -19,6 +20,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class PreflightTest {
+    private static final String AGENT_MANIFEST = "/var/lib/rancher/rke2/server/manifests/rancher/cluster-agent.yaml";
+
     private List<TestNode> nodes = TestNode.cluster(3, 2);
 
     @ParameterizedTest
@@ -113,13 +116,61 @@ class PreflightTest {
     @Test
     void podsBlockOrWarnAsTheDrainOptionsSay() {
         Report.Pods pods = Report.Pods.of(List.of(ObjectRef.pod("default", "debug")));
-        var survey = new Report.Surveyed(TestNode.CLUSTER, "s", null, List.of(), pods, pods, "them/1", List.of());
+        var survey = new Report.Surveyed(TestNode.CLUSTER, "s", null, List.of(), pods, pods, "them/1", List.of(), null);
 
         assertThat(findings(preflight(upgrade()).plan(survey, "us")))
                 .containsExactly("blocker unmanaged-pods", "warning emptydir-data", "warning lease-held-elsewhere");
         assertThat(findings(preflight(upgrade("'drain': {'evictUnmanaged': true, 'protectEmptyDir': true}"))
                         .plan(survey, "them")))
                 .containsExactly("blocker emptydir-data", "warning unmanaged-pods");
+    }
+
+    @Test
+    void warnsOfRanchersAgentManifestOnlyWhenAServerIsGoingToRestart() {
+        Report.Surveyed survey = withAddon(AGENT_MANIFEST, "9f86d081");
+
+        assertThat(preflight(upgrade()).plan(survey, "us").findings())
+                .singleElement()
+                .satisfies(finding -> {
+                    assertThat(finding.severity()).isEqualTo(Finding.Severity.WARNING);
+                    assertThat(finding.reason().message()).contains(AGENT_MANIFEST, "If the cluster was imported");
+                    assertThat(finding.reason().remedy())
+                            .contains("cluster-agent.yaml.skip", "import the cluster again");
+                });
+
+        nodes.get(3).labelled("upgrade.cattle.io/kubernetes-upgrade", "true").labelled("pool", "gpu");
+        assertThat(preflight(upgrade())
+                        .plan(survey, "us")
+                        .findings()
+                        .getFirst()
+                        .reason()
+                        .message())
+                .contains("The cluster has been imported since");
+        assertThat(findings(preflight(upgrade("'selector': 'pool=gpu'")).plan(survey, "us")))
+                .doesNotContain("warning rancher-agent-manifest");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        AGENT_MANIFEST + ", e3b0c44298fc1c14",
+        "/var/lib/rancher/rke2/server/manifests/cluster-agent.yaml, 9f86d081"
+    })
+    void anEmptyAgentManifestOrAnotherFileOfThatNameIsHarmless(String source, String checksum) {
+        assertThat(findings(preflight(upgrade()).plan(withAddon(source, checksum), "us")))
+                .isEmpty();
+    }
+
+    private static Report.Surveyed withAddon(String source, String checksum) {
+        return new Report.Surveyed(
+                TestNode.CLUSTER,
+                "s",
+                null,
+                List.of(),
+                Report.Pods.NONE,
+                Report.Pods.NONE,
+                null,
+                List.of(),
+                new Report.Addon(source, checksum));
     }
 
     private Preflight preflight(RolloutSpec spec) {

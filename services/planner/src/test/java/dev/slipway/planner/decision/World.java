@@ -226,7 +226,8 @@ final class World {
                                 Report.Pods.NONE,
                                 Report.Pods.NONE,
                                 null,
-                                ledger.tokens()));
+                                ledger.tokens(),
+                                null));
             } else if (task instanceof Task.Pull && answersPulls) {
                 reports.putIfAbsent(task.id(), new Report.Pulling(CLUSTER, task.id(), true, null, null));
             }
