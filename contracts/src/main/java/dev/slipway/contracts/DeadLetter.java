@@ -1,8 +1,23 @@
 package dev.slipway.contracts;
 
-/** Points at a record that a service could not read. It holds no copy: the record may be a private one. */
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
+
+/** Points at a record that a service could not take. It holds no copy, not even of the key: the record may be a private one. */
 @MessageType(value = "dead-letter.v1", on = Topic.DEAD_LETTERS)
-public record DeadLetter(String reader, String topic, int partition, long offset, String problem) implements Message {
+public record DeadLetter(String reader, String topic, int partition, long offset, Cause cause, String problem)
+        implements Message {
+
+    public enum Cause implements WireName {
+        /** No release of Slipway wrote it that way. */
+        @JsonEnumDefaultValue
+        DAMAGED,
+        /** A kind of record that a later release has added. */
+        UNKNOWN_TYPE,
+        /** A kind that this release knows, in a later version or with a value that it does not know. */
+        LATER_FORMAT,
+        /** A command that was read, and on which the service failed. */
+        FAULT
+    }
 
     @Override
     public String partitionKey() {

@@ -20,6 +20,7 @@ public enum ReasonCode implements WireName {
     COMMAND_EXPIRED(Kind.UNAVAILABLE),
     SERVICE_UNAVAILABLE(Kind.UNAVAILABLE),
     INTERNAL_ERROR(Kind.UNAVAILABLE),
+    LATER_FORMAT(Kind.UNAVAILABLE),
 
     // Reaching a cluster
     CLUSTER_UNREACHABLE(Kind.UNAVAILABLE),

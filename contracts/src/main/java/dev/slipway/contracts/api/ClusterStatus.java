@@ -1,5 +1,6 @@
 package dev.slipway.contracts.api;
 
+import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param tokens every open token
  * @param unavailable nodes that are unhealthy or cordoned and have no token
  * @param lease absent unless this installation holds the cluster lease now
+ * @param outdated present when a later release has written one of these documents, so that an older one is shown or none
  */
 public record ClusterStatus(
         Cluster cluster,
@@ -24,7 +26,8 @@ public record ClusterStatus(
         List<RolloutNode> failed,
         List<Token> tokens,
         List<Node> unavailable,
-        @Nullable HeldLease lease) {
+        @Nullable HeldLease lease,
+        @Nullable Reason outdated) {
 
     public ClusterStatus {
         rollouts = List.copyOf(rollouts);

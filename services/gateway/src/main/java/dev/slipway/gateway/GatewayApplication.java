@@ -5,11 +5,13 @@ import dev.slipway.contracts.Topic;
 import dev.slipway.gateway.command.ClusterCommands;
 import dev.slipway.gateway.command.Dispatcher;
 import dev.slipway.gateway.command.RolloutCommands;
+import dev.slipway.gateway.history.History;
 import dev.slipway.gateway.http.Access;
 import dev.slipway.gateway.http.Problems;
 import dev.slipway.gateway.http.StrictRequests;
 import dev.slipway.gateway.route.ChangeRoutes;
 import dev.slipway.gateway.route.ClusterRoutes;
+import dev.slipway.gateway.route.HistoryRoutes;
 import dev.slipway.gateway.route.RolloutRoutes;
 import dev.slipway.gateway.view.Views;
 import dev.slipway.platform.kafka.Kafka;
@@ -35,6 +37,8 @@ import tools.jackson.databind.json.JsonMapper;
 @Import({
     ClusterRoutes.class,
     RolloutRoutes.class,
+    HistoryRoutes.class,
+    History.class,
     ClusterCommands.class,
     RolloutCommands.class,
     StrictRequests.class,

@@ -5,20 +5,24 @@ import static dev.slipway.acceptance.messaging.Samples.about;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
 import dev.slipway.acceptance.messaging.TestGateway.Reply;
 import dev.slipway.cli.broker.EmbeddedBroker;
+import dev.slipway.contracts.DeadLetter;
 import dev.slipway.contracts.Document;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.ShortId;
+import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.api.AddClusterRequest;
 import dev.slipway.contracts.api.Change;
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.ControlRequest;
+import dev.slipway.contracts.api.HistoryPage;
 import dev.slipway.contracts.api.Problem;
 import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.api.RolloutRequest;
@@ -37,6 +41,7 @@ import dev.slipway.contracts.internal.Sealed;
 import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.platform.kafka.EventLog;
 import dev.slipway.platform.secrets.Cipher;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -51,6 +56,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -248,6 +257,10 @@ class GatewayIT {
             GET  | //clusters                    | ''                                | 400 | INVALID_REQUEST   | not in a normal form
             GET  | /status?cluster=a&cluster=b   | ''                                | 400 | INVALID_REQUEST   | cluster: given more than once
             GET  | /changes?cluster=x            | ''                                | 404 | CLUSTER_NOT_FOUND | no cluster has the name
+            GET  | /history?limit=5001           | ''                                | 400 | INVALID_REQUEST   | limit: expected 1 to 5000
+            GET  | /history?since=yesterday      | ''                                | 400 | INVALID_REQUEST   | since: expected a time
+            GET  | /history?after=3-0            | ''                                | 400 | INVALID_REQUEST   | after: it is not
+            GET  | /history?node=                | ''                                | 400 | INVALID_REQUEST   | node must have
             DELETE | /clusters/x?force=maybe     | ''                                | 400 | INVALID_REQUEST   | force:
             DELETE | /clusters/x                 | {"force": true}                   | 400 | INVALID_REQUEST   | takes no body
             """)
@@ -329,6 +342,117 @@ class GatewayIT {
         }
 
         assertThat(stream.end()).succeedsWithin(PATIENCE);
+    }
+
+    @Test
+    void theHistoryMergesPartitionsByTimeAndItsPagesLoseAndRepeatNothing() {
+        List<Event> events = new ArrayList<>();
+        for (int number = 0; number < 30; number++) {
+            About about = About.cluster(Instant.now(), "merged-" + number % 6, name, Requester.SLIPWAY);
+            events.add(new Event.ClusterUpdated(about, "change " + number));
+            ProducerRecord<String, byte[]> record = topics.kafka().wire().encode(events.getLast());
+            topics.write(new ProducerRecord<>(
+                    record.topic(),
+                    record.partition(),
+                    events.getFirst().about().at().toEpochMilli() + number,
+                    record.key(),
+                    record.value(),
+                    record.headers()));
+        }
+        assertThat(events.stream()
+                        .map(event -> topics.kafka().topics().partitionFor(event.partitionKey()))
+                        .distinct())
+                .hasSize(3);
+
+        List<HistoryPage> pages = history("cluster=" + name + "&limit=7");
+
+        assertThat(pages).extracting(page -> page.items().size()).startsWith(7, 7, 7, 7, 2);
+        assertThat(eventsOf(pages)).isEqualTo(events);
+        assertThat(eventsOf(history(
+                        "cluster=" + name + "&until=" + events.get(3).about().at())))
+                .isEqualTo(events.subList(0, 3));
+    }
+
+    @Test
+    void aPageIsBoundedInBytesAndStartsAtItsTime() {
+        given(node, cluster);
+        topics.publish(new Event.ClusterAdded(about(cluster), "before"));
+        Instant since = Instant.now();
+        for (int number = 0; number < 6; number++) {
+            topics.publish(new Event.ClusterUpdated(about(cluster), "x".repeat(900_000)));
+        }
+
+        assertThat(history("cluster=" + name + "&since=" + since))
+                .extracting(page -> page.items().size())
+                .containsExactly(5, 1);
+    }
+
+    @Test
+    void theHistoryTellsOfEventsThatExpiredOrCannotBeReadAndShowsNoAbortedOne() throws Exception {
+        try (TestTopics own = new TestTopics(broker, 1);
+                Admin admin = Admin.create(Map.of("bootstrap.servers", broker.bootstrapServers()));
+                var producer =
+                        new KafkaProducer<String, byte[]>(own.kafka().configs().transactionalProducer(id))) {
+            own.publish(new Event.ClusterAdded(about(cluster), "expired"));
+            Event kept = new Event.ClusterUpdated(about(cluster), "kept");
+            own.publish(kept);
+            own.publishAs("dev.slipway.cluster.moved.v1", kept);
+            producer.initTransactions();
+            producer.beginTransaction();
+            producer.send(own.kafka().wire().encode(new Event.ClusterRemoved(about(cluster), "aborted")))
+                    .get();
+            producer.abortTransaction();
+            var all = new EventLog.Query(id, null, null, event -> true, 10, null);
+            assertThat(own.kafka().events().read(all).expiredBefore()).isNull();
+
+            admin.deleteRecords(
+                            Map.of(own.kafka().topics().partition(Topic.EVENTS, 0), RecordsToDelete.beforeOffset(1)))
+                    .all()
+                    .get();
+
+            EventLog.Page page = own.kafka().events().read(all);
+            assertThat(page).isEqualTo(new EventLog.Page(List.of(kept), null, 1, page.expiredBefore()));
+            assertThat(page.expiredBefore()).isNotNull();
+            assertThat(own.kafka()
+                            .events()
+                            .read(new EventLog.Query(id, Instant.now(), null, event -> true, 10, null))
+                            .expiredBefore())
+                    .isNull();
+        }
+    }
+
+    @Test
+    void aLaterReleasesDocumentIsADeadLetterAndTheStatusSaysSo() {
+        given(node, cluster);
+
+        topics.publishAs("dev.slipway.node.v2", node);
+
+        SOON.untilAsserted(
+                () -> assertThat(gateway.get("/status?cluster=" + name).items(ClusterStatus.class))
+                        .extracting("outdated.code")
+                        .containsExactly(ReasonCode.LATER_FORMAT));
+        SOON.untilAsserted(() -> assertThat(topics.all(DeadLetter.class))
+                .extracting(DeadLetter::reader, DeadLetter::cause)
+                .contains(tuple("gateway", DeadLetter.Cause.LATER_FORMAT)));
+    }
+
+    private List<HistoryPage> history(String query) {
+        List<HistoryPage> pages = new ArrayList<>();
+        do {
+            pages.add(gateway.get("/history?" + query
+                            + (pages.isEmpty()
+                                    ? ""
+                                    : "&after=" + pages.getLast().next()))
+                    .as(200, HistoryPage.class));
+        } while (pages.getLast().next() != null);
+        return pages;
+    }
+
+    private static List<Event> eventsOf(List<HistoryPage> pages) {
+        return pages.stream()
+                .flatMap(page -> page.items().stream())
+                .map(item -> item.event().orElseThrow())
+                .toList();
     }
 
     /** Returns once the gateway shows the documents. */

@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.slipway.cli.broker.EmbeddedBroker;
 import dev.slipway.contracts.DeadLetter;
+import dev.slipway.contracts.DeadLetter.Cause;
+import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.event.Event;
@@ -173,21 +175,91 @@ class RunnerIT {
 
         expectAnswers(tuple("one", "first", 1L), tuple("two", "next", 2L));
         assertThat(topics.all(DeadLetter.class))
-                .containsExactly(new DeadLetter(Replica.SERVICE, inbox, 0, 0, "it is not a CloudEvent in binary mode"));
+                .containsExactly(new DeadLetter(
+                        Replica.SERVICE, inbox, 0, 0, Cause.DAMAGED, "it is not a CloudEvent in binary mode"));
     }
 
     @Test
-    void aCommandThatBreaksItsMachineIsDroppedAndTheMachineStartsAgain() {
+    void damagedDocumentsAreReportedWheneverTheyCameAndNothingOfThemIsRepeated() {
+        for (Topic topic : List.of(Topic.CLUSTERS, Topic.NODES)) {
+            topics.write(new ProducerRecord<>(
+                    topics.kafka().topics().nameOf(topic), "hunter2", "hunter2".getBytes(StandardCharsets.UTF_8)));
+        }
+        ask("east", "one");
+        start("only");
+        expectAnswers(tuple("one", "only", 1L));
+
+        topics.publishAs("hunter2", Samples.node("east", "hunter2"));
+        ask("east", "two");
+
+        expectAnswers(tuple("one", "only", 1L), tuple("two", "only", 2L));
+        SOON.untilAsserted(() -> assertThat(topics.all(DeadLetter.class))
+                .extracting(DeadLetter::cause)
+                .containsExactly(Cause.DAMAGED, Cause.DAMAGED, Cause.DAMAGED));
+        assertThat(topics.records())
+                .filteredOn(record -> record.topic().endsWith("dead-letters"))
+                .noneMatch(record -> (record + new String(record.value(), StandardCharsets.UTF_8)).contains("hunter2"));
+    }
+
+    @Test
+    void aClusterWithALaterReleasesStateIsLeftAsItIsAndNoOtherWaits() {
+        topics.publish(Samples.cluster("east", "east", 7));
+        topics.publishAs("dev.slipway.cluster.v2", Samples.cluster("east", "east", 8));
+        topics.publishAs("dev.slipway.rack.v1", Samples.cluster("west/rack", "rack", 1));
+        Replica replica = start("old");
+
+        ask("east", "refused");
+        ask("west", "served");
+
+        expectAnswers(tuple("served", "old", 1L));
+        assertThat(refusal().reason().message()).contains("dev.slipway.cluster.v2 is a later version");
+        assertThat(replica.runs("east")).isFalse();
+        assertThat(topics.keysOn(Topic.CLUSTERS)).containsExactly("east", "east", "west/rack", "west");
+        assertThat(topics.all(DeadLetter.class))
+                .extracting(DeadLetter::cause)
+                .containsExactly(Cause.LATER_FORMAT, Cause.UNKNOWN_TYPE);
+    }
+
+    @Test
+    void aMachineStandsAsideOnlyForAsLongAsAFollowedDocumentIsALaterReleases() {
+        Node node = Samples.node("east", "w1");
+        topics.publish(node);
+        Replica replica = start("old");
+        SOON.until(() -> replica.runs("east"));
+
+        topics.publishAs("dev.slipway.node.v2", node);
+        SOON.until(() -> !replica.runs("east"));
+        topics.publish(node);
+
+        SOON.until(() -> replica.nodesSeenIn("east") == 1);
+        assertThat(topics.all(Event.class)).hasExactlyElementsOfTypes(Event.WaitStarted.class, Event.WaitEnded.class);
+    }
+
+    @Test
+    void aCommandThatBreaksItsMachineIsRefusedAndTheMachineStartsAgain() {
         start("only", Map.of(), id -> {
             if (id.equals("poison")) {
-                throw new IllegalStateException("a fault that this test causes");
+                throw new StackOverflowError("a fault that this test causes, quoting hunter2");
             }
         });
 
         ask("east", "poison");
         ask("east", "sound");
+        ask("west", "other");
 
-        expectAnswers(tuple("sound", "only", 1L));
+        SOON.untilAsserted(() -> assertThat(topics.all(Event.CommandAccepted.class))
+                .extracting(Event.CommandAccepted::commandId)
+                .containsExactlyInAnyOrder("sound", "other"));
+        assertThat(refusal().reason().code()).isEqualTo(ReasonCode.INTERNAL_ERROR);
+        assertThat(topics.all(DeadLetter.class))
+                .extracting(DeadLetter::offset, DeadLetter::cause, DeadLetter::problem)
+                .containsExactly(tuple(0L, Cause.FAULT, "the counter failed on the command with StackOverflowError"));
+        assertThat(topics.all(Event.class)).asString().doesNotContain("hunter2");
+    }
+
+    private Event.CommandRefused refusal() {
+        return SOON.until(() -> topics.all(Event.CommandRefused.class), refusals -> refusals.size() == 1)
+                .getFirst();
     }
 
     private Replica start(String name) {

@@ -10,6 +10,7 @@ import dev.slipway.contracts.Topic;
 import dev.slipway.platform.kafka.Entry;
 import dev.slipway.platform.kafka.Kafka;
 import dev.slipway.platform.kafka.KafkaSettings;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -73,6 +74,21 @@ final class TestTopics implements AutoCloseable {
 
     void publish(Message... messages) {
         Arrays.stream(messages).map(kafka.wire()::encode).forEach(this::write);
+    }
+
+    /** As a later release might write it. */
+    void publishAs(String type, Message message) {
+        ProducerRecord<String, byte[]> record = kafka.wire().encode(message);
+        record.headers().remove("ce_type").add("ce_type", type.getBytes(StandardCharsets.UTF_8));
+        write(record);
+    }
+
+    /** The keys of all that was written to a topic, tombstones too. */
+    List<String> keysOn(Topic topic) {
+        return records().stream()
+                .filter(record -> record.topic().equals(kafka.topics().nameOf(topic)))
+                .map(ConsumerRecord::key)
+                .toList();
     }
 
     void delete(Document document) {

@@ -4,6 +4,7 @@ import dev.slipway.cli.connection.ClusterLease;
 import dev.slipway.cli.terminal.Line;
 import dev.slipway.cli.terminal.Style;
 import dev.slipway.cli.terminal.Table;
+import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.fleet.HeldLease;
@@ -38,6 +39,10 @@ public final class StatusView {
             details.addAll(Phrases.explained(
                     Line.of("Disconnected for " + Phrases.elapsed(problem.since(), now) + ":", Style.BAD),
                     problem.reason()));
+        }
+        Reason outdated = status.outdated();
+        if (outdated != null) {
+            details.addAll(Phrases.explained(Line.of("Out of date:", Style.BAD), outdated));
         }
         for (Rollout rollout : status.rollouts()) {
             details.add(RolloutView.headline(rollout));

@@ -19,7 +19,9 @@ import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.platform.kafka.Entry;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -36,7 +38,19 @@ public final class Fleet {
     private final Shelf<Token> tokens = new Shelf<>();
     private final Shelf<HeldLease> leases = new Shelf<>();
 
+    /** By the tombstone that would remove each. What is shown in their place is older. */
+    private final Map<Entry.Tombstone, Entry.Later> unreadable = new LinkedHashMap<>();
+
+    void put(Entry.Later record) {
+        if (record.isOfKnownKind()) {
+            unreadable.put(new Entry.Tombstone(record.topic(), record.key()), record);
+        }
+    }
+
     void put(Message message) {
+        if (message instanceof Document document) {
+            unreadable.remove(Entry.Tombstone.of(document));
+        }
         switch (message) {
             case Cluster cluster -> clusters.put(cluster);
             case Node node -> nodes.put(node);
@@ -50,6 +64,7 @@ public final class Fleet {
 
     /** Returns the document that was there. */
     Optional<Document> remove(Entry.Tombstone tombstone) {
+        unreadable.remove(tombstone);
         String key = tombstone.key();
         return switch (tombstone.topic()) {
             case CLUSTERS -> clusters.remove(key);
@@ -147,6 +162,19 @@ public final class Fleet {
                         .toList());
     }
 
+    /** The cluster to look for in the history. Empty for one that is not in the inventory: it may have been. */
+    public Optional<String> knownClusterId(@Nullable String nameOrId, @Nullable String rolloutId) {
+        if (nameOrId == null) {
+            return rollouts.all()
+                    .filter(rollout -> rollout.id().equals(rolloutId))
+                    .map(Rollout::clusterId)
+                    .findFirst();
+        }
+        boolean known =
+                clusters.get(nameOrId).isPresent() || !clustersNamed(nameOrId).isEmpty();
+        return known ? Optional.of(cluster(nameOrId).id()) : Optional.empty();
+    }
+
     /** Either may be left out. */
     public Scope scopeOf(@Nullable String nameOrId, @Nullable String rolloutId) {
         String clusterId = nameOrId == null ? null : cluster(nameOrId).id();
@@ -176,7 +204,12 @@ public final class Fleet {
         HeldLease lease = leases.get(cluster.id())
                 .filter(held -> now.isBefore(held.expiresAt()))
                 .orElse(null);
-        return new ClusterStatus(cluster, unfinished, failed, open, unavailable, lease);
+        Reason outdated = unreadable.values().stream()
+                .filter(record -> record.clusterId().equals(cluster.id()))
+                .findFirst()
+                .map(Entry.Later::reason)
+                .orElse(null);
+        return new ClusterStatus(cluster, unfinished, failed, open, unavailable, lease, outdated);
     }
 
     private Stream<Token> tokensIn(String clusterId) {

@@ -15,8 +15,6 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Shares the {@link Fleet} between the thread that follows the topics and those that serve requests. One lock covers
@@ -25,7 +23,6 @@ import org.slf4j.LoggerFactory;
 public final class Views implements AutoCloseable {
 
     static final int MAX_SUBSCRIPTIONS = 1000;
-    private static final Logger LOG = LoggerFactory.getLogger(Views.class);
 
     private final Fleet fleet = new Fleet();
     private final Lock lock = new ReentrantLock();
@@ -97,7 +94,8 @@ public final class Views implements AutoCloseable {
             }
             case Entry.Tombstone tombstone ->
                 fleet.remove(tombstone).ifPresent(gone -> announce(gone, Change.Deleted.of(gone)));
-            case Entry.Unreadable unreadable -> LOG.warn("Passing over {}", unreadable);
+            case Entry.Later later -> fleet.put(later);
+            case Entry.Unreadable unreadable -> {}
         }
     }
 

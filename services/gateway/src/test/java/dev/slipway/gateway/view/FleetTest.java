@@ -10,7 +10,10 @@ import static dev.slipway.gateway.view.Samples.token;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.slipway.contracts.DeadLetter;
 import dev.slipway.contracts.Message;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.fleet.Cluster;
@@ -105,6 +108,19 @@ class FleetTest {
 
         fleet.remove(Entry.Tombstone.of(lease));
         assertThat(fleet.statusOf(EDGE, Instant.ofEpochSecond(14)).lease()).isNull();
+    }
+
+    @Test
+    void theStatusSaysWhileALaterReleasesRecordHidesOneOfItsOwn() {
+        fleet.put(new Entry.Later(
+                Topic.TOKENS, "c/t-a", new Entry.Unreadable("tokens", 0, 7, DeadLetter.Cause.LATER_FORMAT, "v2")));
+
+        assertThat(fleet.statusOf(EDGE, Instant.EPOCH).outdated().code()).isEqualTo(ReasonCode.LATER_FORMAT);
+        assertThat(fleet.statusOf(cluster("d", "core", 1), Instant.EPOCH).outdated())
+                .isNull();
+
+        put(token("r", "a"));
+        assertThat(fleet.statusOf(EDGE, Instant.EPOCH).outdated()).isNull();
     }
 
     @Test

@@ -9,6 +9,7 @@ import static dev.slipway.gateway.view.Samples.token;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.slipway.contracts.DeadLetter;
 import dev.slipway.contracts.Message;
 import dev.slipway.contracts.api.Change;
 import dev.slipway.contracts.fleet.Cluster;
@@ -43,7 +44,7 @@ class ViewsTest {
 
         views.apply(List.of(
                 Entry.Tombstone.of(token("other", "b")),
-                new Entry.Unreadable("t", 0, 0, "damaged"),
+                new Entry.Unreadable("t", 0, 0, DeadLetter.Cause.DAMAGED, "damaged"),
                 Entry.Tombstone.of(token("r", "a"))));
 
         assertThat(subscription.take(Duration.ZERO))

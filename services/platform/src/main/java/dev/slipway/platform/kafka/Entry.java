@@ -1,8 +1,11 @@
 package dev.slipway.platform.kafka;
 
+import dev.slipway.contracts.DeadLetter;
 import dev.slipway.contracts.Document;
 import dev.slipway.contracts.Message;
 import dev.slipway.contracts.MessageTypes;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Topic;
 
 /** One record of a topic, decoded. */
@@ -18,11 +21,37 @@ public sealed interface Entry {
         }
 
         public String clusterId() {
-            int slash = key.indexOf('/');
-            return slash < 0 ? key : key.substring(0, slash);
+            return clusterOf(key);
         }
     }
 
     /** The problem never quotes the record, which may be a private one. */
-    record Unreadable(String topic, int partition, long offset, String problem) implements Entry {}
+    record Unreadable(String topic, int partition, long offset, DeadLetter.Cause cause, String problem)
+            implements Entry {}
+
+    /** The document with this key is now one that only a later release can read. It must not be written over. */
+    record Later(Topic topic, String key, Unreadable record) implements Entry {
+
+        public String clusterId() {
+            return clusterOf(key);
+        }
+
+        /** Otherwise it is of a new kind, which concerns nobody who does not know it. */
+        public boolean isOfKnownKind() {
+            return record.cause == DeadLetter.Cause.LATER_FORMAT;
+        }
+
+        public Reason reason() {
+            return Reason.of(
+                            ReasonCode.LATER_FORMAT,
+                            "a later release of Slipway wrote this cluster's record at offset " + record.offset + " of "
+                                    + record.topic + "-" + record.partition + ": " + record.problem)
+                    .withRemedy("run that release; this one leaves the cluster and its records as they are");
+        }
+    }
+
+    private static String clusterOf(String key) {
+        int slash = key.indexOf('/');
+        return slash < 0 ? key : key.substring(0, slash);
+    }
 }

@@ -22,6 +22,8 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
@@ -35,12 +37,14 @@ import org.springframework.kafka.support.TopicPartitionOffset;
 /** One service's connection to the installation's topics. */
 public final class Kafka implements AutoCloseable, HealthIndicator {
 
+    private static final Logger LOG = LoggerFactory.getLogger(Kafka.class);
     private static final Duration REPLAY_PATIENCE = Duration.ofSeconds(60);
 
     private final String service;
     private final ClientConfigs configs;
     private final Topics topics;
     private final Wire wire;
+    private final DeadLetters deadLetters;
     private final String installation;
     private final DefaultKafkaProducerFactory<String, byte[]> producers;
     private final KafkaTemplate<String, byte[]> template;
@@ -51,6 +55,7 @@ public final class Kafka implements AutoCloseable, HealthIndicator {
         this.configs = configs;
         this.topics = topics;
         this.wire = new Wire(topics, service);
+        this.deadLetters = new DeadLetters(service, wire);
         this.installation = ShortId.of(kafkaClusterId, topics.prefix());
         this.producers = new DefaultKafkaProducerFactory<>(configs.producer());
         this.producers.setPhysicalCloseTimeout(1);
@@ -95,6 +100,14 @@ public final class Kafka implements AutoCloseable, HealthIndicator {
         return wire;
     }
 
+    public DeadLetters deadLetters() {
+        return deadLetters;
+    }
+
+    public EventLog events() {
+        return new EventLog(configs, topics, wire);
+    }
+
     /** Writes one message outside any transaction, and returns when the broker has it. */
     public void send(Message message) {
         try {
@@ -109,7 +122,8 @@ public final class Kafka implements AutoCloseable, HealthIndicator {
 
     /**
      * Hands every partition of the topics to the listener, a batch at a time, until this is closed. What compacted topics
-     * hold already arrives before this returns; a log is followed from its present end.
+     * hold already arrives before this returns; a log is followed from its present end. What cannot be read is also
+     * sent to the dead letters.
      */
     public void follow(Set<Topic> followed, Consumer<List<Entry>> listener) {
         List<TopicPartition> partitions = followed.stream()
@@ -174,6 +188,23 @@ public final class Kafka implements AutoCloseable, HealthIndicator {
     }
 
     private List<Entry> decode(List<ConsumerRecord<String, byte[]>> records) {
-        return records.stream().map(wire::decode).toList();
+        List<Entry> entries = records.stream().map(wire::decode).toList();
+        for (Entry entry : entries) {
+            if (entry instanceof Entry.Unreadable unreadable) {
+                report(unreadable);
+            } else if (entry instanceof Entry.Later later) {
+                report(later.record());
+            }
+        }
+        return entries;
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A follower does not wait for its letters, nor stop for a lost one.
+    private void report(Entry.Unreadable record) {
+        try {
+            template.send(deadLetters.about(record));
+        } catch (KafkaException | org.springframework.kafka.KafkaException e) {
+            LOG.debug("A dead letter was lost", e);
+        }
     }
 }

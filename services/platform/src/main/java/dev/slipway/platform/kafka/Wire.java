@@ -1,29 +1,43 @@
 package dev.slipway.platform.kafka;
 
+import dev.slipway.contracts.DeadLetter.Cause;
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.Message;
 import dev.slipway.contracts.MessageTypes;
 import dev.slipway.contracts.Topic;
-import dev.slipway.contracts.Words;
 import dev.slipway.contracts.event.Event;
 import io.cloudevents.CloudEvent;
 import io.cloudevents.CloudEventData;
 import io.cloudevents.core.builder.CloudEventBuilder;
 import io.cloudevents.kafka.KafkaMessageFactory;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.exc.InvalidFormatException;
+import tools.jackson.databind.exc.InvalidTypeIdException;
+import tools.jackson.databind.exc.ValueInstantiationException;
 
 /** Messages as Kafka records: CloudEvents 1.0 in binary mode, so that a record's value is its plain JSON. */
 public final class Wire {
 
     /** Just under a broker's default limit. Refusing here fails one cluster's step, and not a whole transaction. */
     static final int MAX_BYTES = 1_000_000;
+
+    private static final Pattern TYPE = Pattern.compile("(dev\\.slipway\\.[a-z][a-z.-]{0,62})\\.v[1-9]\\d{0,3}");
+    private static final Set<String> KINDS = MessageTypes.all().keySet().stream()
+            .map(name -> name.substring(0, name.lastIndexOf('.')))
+            .collect(Collectors.toSet());
 
     private final Topics topics;
     private final URI source;
@@ -36,9 +50,11 @@ public final class Wire {
     public ProducerRecord<String, byte[]> encode(Message message) {
         String type = MessageTypes.nameOf(message.getClass());
         byte[] data = Json.MAPPER.writeValueAsBytes(message);
-        if (data.length > MAX_BYTES) {
+        // The key goes twice, the second time as the subject.
+        int size = data.length + 2 * message.key().getBytes(StandardCharsets.UTF_8).length;
+        if (size > MAX_BYTES) {
             throw new IllegalArgumentException(
-                    "a " + type + " of " + data.length + " bytes is over the limit of " + MAX_BYTES);
+                    "a " + type + " of " + size + " bytes is over the limit of " + MAX_BYTES);
         }
         Instant time = message instanceof Event event ? event.about().at() : Instant.now();
         CloudEvent envelope = CloudEventBuilder.v1()
@@ -59,41 +75,103 @@ public final class Wire {
                 topics.nameOf(tombstone.topic()), topics.partitionFor(tombstone.clusterId()), tombstone.key(), null);
     }
 
+    /** Never fails, whatever the record holds. */
     public Entry decode(ConsumerRecord<String, byte[]> record) {
         Topic topic = topics.named(record.topic());
-        if (record.value() == null && record.key() != null && topic.compacted()) {
-            return new Entry.Tombstone(topic, record.key());
+        if (!topic.compacted() || record.key() == null) {
+            return open(record, topic);
         }
+        var tombstone = new Entry.Tombstone(topic, record.key());
+        if (topics.partitionFor(tombstone.clusterId()) != record.partition()) {
+            return misplaced(record);
+        }
+        Entry entry = record.value() == null ? tombstone : open(record, topic);
+        return entry instanceof Entry.Unreadable unreadable && unreadable.cause() != Cause.DAMAGED
+                ? new Entry.Later(topic, record.key(), unreadable)
+                : entry;
+    }
+
+    private Entry open(ConsumerRecord<String, byte[]> record, Topic topic) {
         CloudEvent envelope;
         try {
             envelope = KafkaMessageFactory.createReader(record).toEvent();
         } catch (RuntimeException e) {
-            return unreadable(record, "it is not a CloudEvent in binary mode");
+            return unreadable(record, Cause.DAMAGED, "it is not a CloudEvent in binary mode");
         }
-        Optional<Class<? extends Message>> type =
-                MessageTypes.named(envelope.getType()).filter(known -> MessageTypes.topicOf(known) == topic);
+        String name = envelope.getType();
+        Optional<Class<? extends Message>> type = MessageTypes.named(name);
         if (type.isEmpty()) {
-            return unreadable(
-                    record, "this release knows no type " + Words.excerpt(envelope.getType(), 100) + " on this topic");
+            return ofUnknownType(record, name);
+        }
+        if (MessageTypes.topicOf(type.get()) != topic) {
+            return unreadable(record, Cause.DAMAGED, "a " + name + " does not belong on this topic");
         }
         CloudEventData data = envelope.getData();
         Message message;
         try {
             message = data == null ? null : Json.MAPPER.readValue(data.toBytes(), type.get());
         } catch (JacksonException e) {
-            return unreadable(
-                    record, "its data is not a valid " + envelope.getType() + " at '" + e.getPathReference() + "'");
+            return isFromLaterRelease(e)
+                    ? unreadable(
+                            record,
+                            Cause.LATER_FORMAT,
+                            "its " + name + " has a value that this release does not know" + place(e))
+                    : unreadable(record, Cause.DAMAGED, "its data is not a valid " + name + place(e));
         }
         if (message == null) {
-            return unreadable(record, "it has no data");
+            return unreadable(record, Cause.DAMAGED, "it has no data");
         }
-        // Two replicas would otherwise each decide for the same cluster.
+        // Compaction, and a tombstone, go by the record's key.
+        if (topic.compacted() && !message.key().equals(record.key())) {
+            return unreadable(record, Cause.DAMAGED, "its key is not that of its data");
+        }
         return topics.partitionFor(message.partitionKey()) == record.partition()
                 ? new Entry.Value(message)
-                : unreadable(record, "it is not in its cluster's partition");
+                : misplaced(record);
     }
 
-    private static Entry unreadable(ConsumerRecord<?, ?> record, String problem) {
-        return new Entry.Unreadable(record.topic(), record.partition(), record.offset(), problem);
+    /** Only a name in the shape of Slipway's own is repeated: any other could be anything. */
+    private static Entry ofUnknownType(ConsumerRecord<?, ?> record, String name) {
+        Matcher parts = TYPE.matcher(name);
+        if (!parts.matches()) {
+            return unreadable(record, Cause.DAMAGED, "its type is not one of Slipway's");
+        }
+        return KINDS.contains(parts.group(1))
+                ? unreadable(record, Cause.LATER_FORMAT, name + " is a later version than this release reads")
+                : unreadable(record, Cause.UNKNOWN_TYPE, "this release knows no type " + name);
+    }
+
+    /** Within a version, a release may add constants and subtypes, and allow values that were refused before. */
+    private static boolean isFromLaterRelease(JacksonException e) {
+        return switch (e) {
+            case InvalidFormatException format -> format.getTargetType().isEnum();
+            case InvalidTypeIdException subtype -> subtype.getTypeId() != null;
+            default -> e instanceof ValueInstantiationException && e.getCause() instanceof IllegalArgumentException;
+        };
+    }
+
+    /** Only the names that a record declares. A map's keys and unknown fields are data. */
+    private static String place(JacksonException e) {
+        String path = e.getPath().stream()
+                .filter(Wire::isDeclared)
+                .map(JacksonException.Reference::getPropertyName)
+                .collect(Collectors.joining("."));
+        return path.isEmpty() ? "" : " at '" + path + "'";
+    }
+
+    private static boolean isDeclared(JacksonException.Reference step) {
+        return step.from() instanceof Class<?> type
+                && type.isRecord()
+                && Stream.of(type.getRecordComponents())
+                        .anyMatch(field -> field.getName().equals(step.getPropertyName()));
+    }
+
+    /** Two replicas would otherwise each decide for the same cluster. */
+    private static Entry misplaced(ConsumerRecord<?, ?> record) {
+        return unreadable(record, Cause.DAMAGED, "it is not in its cluster's partition");
+    }
+
+    private static Entry unreadable(ConsumerRecord<?, ?> record, Cause cause, String problem) {
+        return new Entry.Unreadable(record.topic(), record.partition(), record.offset(), cause, problem);
     }
 }

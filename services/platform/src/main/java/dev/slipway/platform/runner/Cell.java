@@ -2,6 +2,8 @@ package dev.slipway.platform.runner;
 
 import dev.slipway.contracts.Document;
 import dev.slipway.contracts.Message;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.internal.Command;
 import dev.slipway.platform.kafka.Entry;
 import java.time.Duration;
@@ -34,6 +36,8 @@ public final class Cell {
 
     record Deleted(Entry.Tombstone tombstone) implements Mail {}
 
+    record Superseded(Entry.Later record) implements Mail {}
+
     record Asked(Command command, long offset) implements Mail {}
 
     private record Woken() implements Mail {}
@@ -44,12 +48,15 @@ public final class Cell {
     private final BlockingQueue<List<Mail>> mailbox = new LinkedBlockingQueue<>();
     private final Deque<Asked> commands = new ArrayDeque<>();
     private final Thread thread;
+    private final Notices notices;
     private volatile boolean stopping;
+    private @Nullable Machine machine;
     private @Nullable Asked unhandled;
 
     Cell(String key, Shard shard) {
         this.key = key;
         this.shard = shard;
+        this.notices = new Notices(key, shard.service(), documents);
         this.thread = Thread.ofVirtual().name(shard.name() + "-" + key).unstarted(this::run);
     }
 
@@ -82,6 +89,7 @@ public final class Cell {
     public void publish(Collection<? extends Document> own, List<? extends Message> messages) {
         List<? extends Document> changed =
                 own.stream().filter(document -> !documents.holds(document)).toList();
+        changed.forEach(documents::requireWritable);
         List<Entry.Tombstone> gone = documents.surplus(shard.blueprint().owns(), own);
         List<ProducerRecord<String, byte[]>> records = new ArrayList<>();
         gone.forEach(tombstone -> records.add(shard.wire().encode(tombstone)));
@@ -127,26 +135,27 @@ public final class Cell {
         MDC.put("cluster", key);
         String lastFault = "";
         while (!stopping) {
+            Throwable fault;
             try {
-                runMachine();
+                work();
                 return;
             } catch (Committer.Closed | InterruptedException e) {
                 return;
-            } catch (RuntimeException e) {
-                if (stopping) {
-                    return;
-                }
-                if (!lastFault.equals(e.toString())) {
-                    LOG.error(
-                            "The machine of {} failed and will start again; the same fault is not logged twice",
-                            key,
-                            e);
-                }
-                lastFault = e.toString();
+            } catch (RuntimeException | StackOverflowError | LinkageError e) {
+                fault = e;
             }
+            if (stopping) {
+                return;
+            }
+            if (!lastFault.equals(fault.toString())) {
+                LOG.error(
+                        "The machine of {} failed and will start again; the same fault is not logged twice",
+                        key,
+                        fault);
+            }
+            lastFault = fault.toString();
             try {
-                // A command that broke the machine once would do so again.
-                markHandled();
+                dropCommand(fault);
                 Thread.sleep(PAUSE_AFTER_FAULT);
                 wake();
             } catch (Committer.Closed | InterruptedException e) {
@@ -155,24 +164,64 @@ public final class Cell {
         }
     }
 
-    private void runMachine() throws InterruptedException {
-        Machine machine = shard.blueprint().machines().apply(this);
+    /** Returns once the cell has nothing left, or is stopping. */
+    private void work() throws InterruptedException {
         try {
             Optional<Instant> alarm = Optional.empty();
             while (!stopping) {
                 collectMail(alarm);
-                Asked asked = commands.poll();
-                unhandled = asked;
-                alarm = machine.step(asked == null ? null : asked.command());
+                Reason hold = documents.outdated().orElse(null);
+                tell(notices.ofHold(hold));
+                unhandled = commands.poll();
+                Command command = unhandled == null ? null : unhandled.command();
+                if (hold == null) {
+                    alarm = machine().step(command);
+                } else {
+                    // A machine would decide on an old state, and write it over the new.
+                    closeMachine();
+                    alarm = Optional.empty();
+                    tell(command == null ? List.of() : List.of(notices.refusal(command, hold)));
+                }
                 markHandled();
                 if (alarm.isEmpty() && commands.isEmpty() && documents.isEmpty() && shard.retire(this)) {
                     return;
                 }
             }
         } finally {
+            closeMachine();
+        }
+    }
+
+    private Machine machine() {
+        if (machine == null) {
+            machine = shard.blueprint().machines().apply(this);
+        }
+        return machine;
+    }
+
+    private void closeMachine() {
+        Machine closing = machine;
+        machine = null;
+        if (closing != null) {
             // Closing may have a last call to make, which the interrupt would cut short.
             Thread.interrupted();
-            machine.close();
+            closing.close();
+        }
+    }
+
+    /** A command that broke the machine once would do so again. Its sender is told, and so are the dead letters. */
+    private void dropCommand(Throwable fault) {
+        if (unhandled != null) {
+            Reason reason = notices.fault(fault);
+            commit(List.of(
+                    shard.faultAt(unhandled.offset(), reason.message()),
+                    shard.wire().encode(notices.refusal(unhandled.command(), reason))));
+        }
+    }
+
+    private void tell(List<Event> events) {
+        if (!events.isEmpty()) {
+            commit(events.stream().map(shard.wire()::encode).toList());
         }
     }
 
@@ -185,6 +234,7 @@ public final class Cell {
                 switch (mail) {
                     case Changed(Document document) -> documents.put(document);
                     case Deleted(Entry.Tombstone tombstone) -> documents.remove(tombstone);
+                    case Superseded(Entry.Later record) -> documents.put(record);
                     case Asked asked -> commands.add(asked);
                     case Woken() -> {}
                 }

@@ -2,10 +2,12 @@ package dev.slipway.platform.runner;
 
 import dev.slipway.contracts.Document;
 import dev.slipway.contracts.MessageTypes;
+import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Topic;
 import dev.slipway.platform.kafka.Entry;
 import java.util.Collection;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +22,9 @@ public final class Documents {
 
     private final Map<Topic, SortedMap<String, Document>> byTopic = new EnumMap<>(Topic.class);
 
+    /** By the tombstone that would remove each. */
+    private final Map<Entry.Tombstone, Entry.Later> later = new LinkedHashMap<>();
+
     /** In the order of their keys. */
     public <T extends Document> List<T> all(Class<T> type) {
         return matching(type).toList();
@@ -31,7 +36,27 @@ public final class Documents {
     }
 
     boolean isEmpty() {
-        return byTopic.values().stream().allMatch(Map::isEmpty);
+        return later.isEmpty() && byTopic.values().stream().allMatch(Map::isEmpty);
+    }
+
+    /** Why these documents are not the cluster's true state, if a later release has written one of them. */
+    Optional<Reason> outdated() {
+        return later.values().stream()
+                .filter(record -> record.isOfKnownKind() || on(record.topic()).containsKey(record.key()))
+                .findFirst()
+                .map(Entry.Later::reason);
+    }
+
+    /** Throws if a later release has taken the document's key for a new kind of record. */
+    void requireWritable(Document document) {
+        Entry.Later taken = later.get(Entry.Tombstone.of(document));
+        if (taken != null) {
+            throw new IllegalStateException(taken.reason().message());
+        }
+    }
+
+    void put(Entry.Later record) {
+        later.put(new Entry.Tombstone(record.topic(), record.key()), record);
     }
 
     boolean holds(Document document) {
@@ -48,10 +73,12 @@ public final class Documents {
     }
 
     void put(Document document) {
+        later.remove(Entry.Tombstone.of(document));
         on(MessageTypes.topicOf(document.getClass())).put(document.key(), document);
     }
 
     void remove(Entry.Tombstone tombstone) {
+        later.remove(tombstone);
         on(tombstone.topic()).remove(tombstone.key());
     }
 

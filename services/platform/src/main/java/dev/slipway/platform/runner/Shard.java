@@ -17,20 +17,22 @@ import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** One partition for as long as this replica owns it: its committer, and a cell for each of its clusters. */
 final class Shard {
 
-    private static final Logger LOG = LoggerFactory.getLogger(Shard.class);
+    /** A stored record is met again at each load, so a topic full of rubbish must not be reported in full each time. */
+    private static final int MAX_LETTERS_PER_LOAD = 1000;
 
     private final Kafka kafka;
     private final Blueprint blueprint;
     private final Standby standby;
+    private final int partition;
     private final String name;
     private final Committer committer;
     private final Map<String, Cell> cells = new HashMap<>();
+    private final List<Entry.Unreadable> metWhileLoading = new ArrayList<>();
     private boolean running;
 
     Shard(
@@ -43,6 +45,7 @@ final class Shard {
         this.kafka = kafka;
         this.blueprint = blueprint;
         this.standby = standby;
+        this.partition = partition;
         this.name = kafka.service() + "-" + partition;
         this.committer = new Committer(
                 name,
@@ -55,6 +58,10 @@ final class Shard {
 
     String name() {
         return name;
+    }
+
+    String service() {
+        return kafka.service();
     }
 
     Blueprint blueprint() {
@@ -91,6 +98,10 @@ final class Shard {
                 case Entry.Value(Message other) ->
                     throw new IllegalStateException(name + " follows the log of " + other.getClass());
                 case Entry.Tombstone tombstone -> post.accept(tombstone.clusterId(), new Cell.Deleted(tombstone));
+                case Entry.Later later -> {
+                    post.accept(later.clusterId(), new Cell.Superseded(later));
+                    setAside(later.record(), false);
+                }
                 case Entry.Unreadable unreadable -> setAside(unreadable, inInbox);
             }
         }
@@ -107,7 +118,16 @@ final class Shard {
     /** Lets the machines run, once everything stored has been delivered. */
     synchronized void start() {
         running = true;
+        metWhileLoading.forEach(record -> setAside(record, false));
+        metWhileLoading.clear();
         cells.values().forEach(Cell::start);
+    }
+
+    /** The dead letter for the command at this offset of the inbox. */
+    ProducerRecord<String, byte[]> faultAt(long offset, String problem) {
+        String inbox = kafka.topics().nameOf(blueprint.inputs().getFirst());
+        return kafka.deadLetters()
+                .about(new Entry.Unreadable(inbox, partition, offset, DeadLetter.Cause.FAULT, problem));
     }
 
     synchronized void wakeAll() {
@@ -138,13 +158,13 @@ final class Shard {
 
     @SuppressWarnings("FutureReturnValueIgnored") // The committer reports its own failure.
     private void setAside(Entry.Unreadable record, boolean inInbox) {
-        LOG.warn("Passing over {}", record);
-        // While loading, it is one that an earlier owner has reported.
         if (running) {
-            DeadLetter letter = new DeadLetter(
-                    kafka.service(), record.topic(), record.partition(), record.offset(), record.problem());
             committer.submit(
-                    List.of(wire().encode(letter)), inInbox ? OptionalLong.of(record.offset()) : OptionalLong.empty());
+                    List.of(kafka.deadLetters().about(record)),
+                    inInbox ? OptionalLong.of(record.offset()) : OptionalLong.empty());
+        } else if (metWhileLoading.size() < MAX_LETTERS_PER_LOAD) {
+            // A commit now would carry an inbox position that is not known yet.
+            metWhileLoading.add(record);
         }
     }
 }

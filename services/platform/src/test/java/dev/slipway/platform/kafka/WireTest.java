@@ -5,11 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.slipway.contracts.DeadLetter.Cause;
 import dev.slipway.contracts.Json;
+import dev.slipway.contracts.Message;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.event.About;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutSpec;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -96,9 +102,85 @@ class WireTest {
     }
 
     @Test
+    void aProblemNamesTheFieldAndNoKeyOrUnknownFieldOfTheData() {
+        assertThat(changed(NODE, "\"labels\":{}", "\"labels\":{\"hunter2\":[]}"))
+                .extracting("problem")
+                .isEqualTo("its data is not a valid dev.slipway.node.v1 at 'labels'");
+        assertThat(changed(NODE, "\"labels\":{}", "\"hunter2\":{\"hunter2\":"))
+                .asString()
+                .contains("DAMAGED")
+                .doesNotContain("hunter2");
+        assertThat(retyped(NODE, "hunter2")).asString().contains("DAMAGED").doesNotContain("hunter2");
+    }
+
+    @Test
+    void unknownFieldsAreIgnored() {
+        assertThat(changed(NODE, "\"labels\"", "\"rack\":{\"row\":[1]},\"labels\""))
+                .isEqualTo(new Entry.Value(NODE));
+    }
+
+    @Test
+    void aLaterReleasesDocumentIsToldFromADamagedOne() {
+        var spec = RolloutSpec.of(new Action.Upgrade(Version.parse("v1.33.7+k3s1"), null));
+        var rollout = new Rollout(
+                "r",
+                "21",
+                "edge",
+                spec,
+                Requester.SLIPWAY,
+                Rollout.State.RUNNING,
+                null,
+                null,
+                new Rollout.Progress(0, 0, 0, 0, 0),
+                Rollout.Baseline.NONE,
+                AT,
+                null,
+                null,
+                1);
+
+        assertThat(List.of(
+                        retyped(NODE, "dev.slipway.node.v2"),
+                        changed(NODE, "\"roles\":[]", "\"roles\":[\"hunter2\"]"),
+                        changed(rollout, "\"running\"", "\"hunter2\""),
+                        changed(rollout, "\"upgrade\"", "\"hunter2\""),
+                        changed(rollout, "\"waivers\":[]", "\"waivers\":[{\"check\":\"hunter2\",\"reason\":\"x\"}]")))
+                .allSatisfy(entry -> assertThat(entry)
+                        .isInstanceOf(Entry.Later.class)
+                        .asString()
+                        .contains("LATER_FORMAT")
+                        .doesNotContain("hunter2"));
+        assertThat(retyped(NODE, "dev.slipway.rack.v1"))
+                .isInstanceOf(Entry.Later.class)
+                .extracting("record.cause")
+                .isEqualTo(Cause.UNKNOWN_TYPE);
+        assertThat(changed(rollout, "\"state\"", "\"other\""))
+                .extracting("cause")
+                .isEqualTo(Cause.DAMAGED);
+    }
+
+    @Test
+    void aLaterReleasesEventIsMerelyUnreadable() {
+        assertThat(retyped(EVENT, "dev.slipway.cluster.moved.v1"))
+                .extracting("cause")
+                .isEqualTo(Cause.UNKNOWN_TYPE);
+    }
+
+    @Test
+    void aDocumentUnderAnotherKeyAndAMisplacedTombstoneAreDamaged() {
+        ProducerRecord<String, byte[]> good = wire.encode(NODE);
+
+        assertThat(changed(NODE, "\"w1\"", "\"w2\""))
+                .extracting("problem")
+                .isEqualTo("its key is not that of its data");
+        assertThat(problemOf(good, good.topic(), (good.partition() + 1) % 12, null))
+                .contains("partition");
+    }
+
+    @Test
     void aRecordWithoutHeadersIsUnreadable() {
         assertThat(wire.decode(new ConsumerRecord<>("lab.events", 3, 8, "key", "{}".getBytes(UTF_8))))
-                .isEqualTo(new Entry.Unreadable("lab.events", 3, 8, "it is not a CloudEvent in binary mode"));
+                .isEqualTo(new Entry.Unreadable(
+                        "lab.events", 3, 8, Cause.DAMAGED, "it is not a CloudEvent in binary mode"));
     }
 
     @Test
@@ -106,6 +188,24 @@ class WireTest {
         Event huge = new Event.ClusterAdded(EVENT.about(), "x".repeat(Wire.MAX_BYTES));
 
         assertThatThrownBy(() -> wire.encode(huge)).hasMessageContaining("over the limit");
+    }
+
+    private Entry changed(Message message, String from, String to) {
+        ProducerRecord<String, byte[]> good = wire.encode(message);
+        String json = new String(good.value(), UTF_8);
+        assertThat(json).contains(from);
+        return wire.decode(received(new ProducerRecord<>(
+                good.topic(),
+                good.partition(),
+                good.key(),
+                json.replace(from, to).getBytes(UTF_8),
+                good.headers())));
+    }
+
+    private Entry retyped(Message message, String type) {
+        ProducerRecord<String, byte[]> record = wire.encode(message);
+        record.headers().remove("ce_type").add("ce_type", type.getBytes(UTF_8));
+        return wire.decode(received(record));
     }
 
     private String problemOf(ProducerRecord<String, byte[]> original, String topic, int partition, byte[] value) {

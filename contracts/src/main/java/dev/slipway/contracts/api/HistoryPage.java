@@ -1,0 +1,64 @@
+package dev.slipway.contracts.api;
+
+import dev.slipway.contracts.Json;
+import dev.slipway.contracts.MessageTypes;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.event.About;
+import dev.slipway.contracts.event.Event;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Some of the history, oldest first. It may hold few events or none, and yet have a next page.
+ *
+ * @param next what to send as {@code after}; absent on the last page
+ * @param unreadable how many records were passed over that may have matched
+ * @param expiredBefore present if retention has removed events that may have matched; none since this time
+ */
+public record HistoryPage(
+        List<Item> items,
+        @Nullable String next,
+        int unreadable,
+        @Nullable Instant expiredBefore) {
+
+    public static final int MAX_ITEMS = 5000;
+
+    /** An event under its CloudEvents type. The data stays JSON, so that a client can pass on a type that it does not know. */
+    public record Item(String type, JsonNode data) {
+
+        public static Item of(Event event) {
+            return new Item(MessageTypes.nameOf(event.getClass()), Json.MAPPER.valueToTree(event));
+        }
+
+        /** Empty for one that only a later release can read. */
+        public Optional<Event> event() {
+            return MessageTypes.named(type)
+                    .filter(Event.class::isAssignableFrom)
+                    .flatMap(known -> as(known.asSubclass(Event.class)));
+        }
+
+        public Optional<Gist> gist() {
+            return as(Gist.class);
+        }
+
+        private <T> Optional<T> as(Class<T> shape) {
+            try {
+                return Optional.ofNullable(Json.MAPPER.treeToValue(data, shape));
+            } catch (JacksonException e) {
+                return Optional.empty();
+            }
+        }
+    }
+
+    /** What events of every type and release have in common. */
+    public record Gist(
+            About about, String message, @Nullable Reason reason) {}
+
+    public HistoryPage {
+        items = List.copyOf(items);
+    }
+}

@@ -1,0 +1,55 @@
+package dev.slipway.contracts.api;
+
+import java.time.Instant;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which events are wanted: those that match every part that is given.
+ *
+ * @param cluster a name or an id
+ * @param type a type without its {@code dev.slipway.} and version, or its first words: {@code token.granted} or {@code token}
+ * @param until exclusive
+ */
+public record HistoryQuery(
+        @Nullable String cluster,
+        @Nullable String node,
+        @Nullable String rollout,
+        @Nullable String type,
+        @Nullable Instant since,
+        @Nullable Instant until) {
+
+    private static final int MAX_NAME_LENGTH = 253;
+    private static final Instant LATEST = Instant.parse("9999-12-31T23:59:59Z");
+    private static final Pattern AFFIXES = Pattern.compile("^dev\\.slipway\\.|\\.v\\d+$");
+
+    public HistoryQuery {
+        checkName("cluster", cluster);
+        checkName("node", node);
+        checkName("rollout", rollout);
+        checkName("type", type);
+        checkTime("since", since);
+        checkTime("until", until);
+        if (since != null && until != null && !since.isBefore(until)) {
+            throw new IllegalArgumentException("since must be earlier than until");
+        }
+        type = type == null ? null : shortType(type);
+    }
+
+    /** {@code token.granted} for {@code dev.slipway.token.granted.v1}. */
+    public static String shortType(String name) {
+        return AFFIXES.matcher(name).replaceAll("");
+    }
+
+    private static void checkName(String part, @Nullable String name) {
+        if (name != null && (name.isBlank() || name.length() > MAX_NAME_LENGTH)) {
+            throw new IllegalArgumentException(part + " must have from 1 to " + MAX_NAME_LENGTH + " characters");
+        }
+    }
+
+    private static void checkTime(String part, @Nullable Instant time) {
+        if (time != null && (time.isBefore(Instant.EPOCH) || time.isAfter(LATEST))) {
+            throw new IllegalArgumentException(part + " must be in the years 1970 to 9999");
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package dev.slipway.gateway.history;
+
+import dev.slipway.contracts.MessageTypes;
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.api.HistoryQuery;
+import dev.slipway.contracts.event.About;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.gateway.refusal.Refusal;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Picks the events that a query asks for. The log sees to its times. */
+final class Filter implements Predicate<Event> {
+
+    private final HistoryQuery query;
+    private final @Nullable String clusterId;
+    private final @Nullable Set<Class<?>> types;
+
+    /** With no {@code clusterId}, the query's cluster is one that was removed, and is known only from its events. */
+    Filter(HistoryQuery query, @Nullable String clusterId) {
+        this.query = query;
+        this.clusterId = clusterId;
+        this.types = query.type() == null ? null : typesUnder(query.type());
+    }
+
+    @Override
+    public boolean test(Event event) {
+        About about = event.about();
+        String cluster =
+                Objects.requireNonNullElse(clusterId, Objects.requireNonNullElse(query.cluster(), about.clusterName()));
+        return (cluster.equals(about.clusterId()) || (clusterId == null && cluster.equals(about.clusterName())))
+                && (query.rollout() == null || query.rollout().equals(about.rolloutId()))
+                && (query.node() == null || concerns(event, query.node()))
+                && (types == null || types.contains(event.getClass()));
+    }
+
+    /** A node's history also has the changes in its health, and the waits and pauses for which it was to blame. */
+    private static boolean concerns(Event event, String node) {
+        ObjectRef named = ObjectRef.node(node);
+        return node.equals(event.about().node())
+                || switch (event) {
+                    case Event.ClusterObserved observed -> observed.changed().contains(node);
+                    case Event.WaitStarted wait -> wait.reason().objects().contains(named);
+                    case Event.RolloutPaused paused -> paused.reason().objects().contains(named);
+                    case Event.CommandRefused refused ->
+                        refused.reason().objects().contains(named);
+                    default -> false;
+                };
+    }
+
+    private static Set<Class<?>> typesUnder(String start) {
+        Set<Class<?>> types = new HashSet<>();
+        SortedSet<String> subjects = new TreeSet<>();
+        MessageTypes.all().forEach((name, type) -> {
+            if (Event.class.isAssignableFrom(type)) {
+                String words = HistoryQuery.shortType(name);
+                subjects.add(words.substring(0, words.indexOf('.')));
+                if ((words + ".").startsWith(start + ".")) {
+                    types.add(type);
+                }
+            }
+        });
+        if (types.isEmpty()) {
+            throw Refusal.invalid("type: no event is a '" + Words.excerpt(start, 70) + "'; types start with "
+                    + String.join(", ", subjects));
+        }
+        return types;
+    }
+}

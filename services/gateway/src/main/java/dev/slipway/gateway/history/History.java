@@ -1,0 +1,76 @@
+package dev.slipway.gateway.history;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.api.HistoryPage;
+import dev.slipway.contracts.api.HistoryQuery;
+import dev.slipway.gateway.refusal.Refusal;
+import dev.slipway.gateway.view.Views;
+import dev.slipway.platform.kafka.Bookmark;
+import dev.slipway.platform.kafka.EventLog;
+import dev.slipway.platform.kafka.Kafka;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Answers questions about the past. Only a few pages are read at once, which bounds what they can cost together. */
+public final class History {
+
+    private static final Logger LOG = LoggerFactory.getLogger(History.class);
+    private static final int MAX_READERS = 4;
+    private static final Duration QUEUE_PATIENCE = Duration.ofSeconds(30);
+
+    private final Kafka kafka;
+    private final Views views;
+    private final Semaphore readers = new Semaphore(MAX_READERS, true);
+
+    public History(Kafka kafka, Views views) {
+        this.kafka = kafka;
+        this.views = views;
+    }
+
+    public HistoryPage page(HistoryQuery query, int limit, @Nullable String after) throws InterruptedException {
+        if (limit < 1 || limit > HistoryPage.MAX_ITEMS) {
+            throw Refusal.invalid("limit: expected 1 to " + HistoryPage.MAX_ITEMS);
+        }
+        String clusterId = views.read(fleet -> fleet.knownClusterId(query.cluster(), query.rollout()))
+                .orElse(null);
+        EventLog.Page page = read(new EventLog.Query(
+                clusterId, query.since(), query.until(), new Filter(query, clusterId), limit, bookmark(after)));
+        Bookmark next = page.next();
+        return new HistoryPage(
+                page.events().stream().map(HistoryPage.Item::of).toList(),
+                next == null ? null : next.toString(),
+                page.unreadable(),
+                page.expiredBefore());
+    }
+
+    private @Nullable Bookmark bookmark(@Nullable String after) {
+        try {
+            return after == null ? null : Bookmark.parse(after, kafka.topics().partitions());
+        } catch (IllegalArgumentException e) {
+            throw Refusal.invalid("after: " + e.getMessage());
+        }
+    }
+
+    private EventLog.Page read(EventLog.Query query) throws InterruptedException {
+        if (!readers.tryAcquire(QUEUE_PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+            throw new Refusal(
+                    Reason.of(ReasonCode.SERVICE_UNAVAILABLE, "this gateway is busy reading the history for others")
+                            .withRemedy("ask again in a moment"));
+        }
+        try {
+            return kafka.events().read(query);
+        } catch (KafkaException e) {
+            LOG.warn("The history could not be read: {}", e.toString());
+            throw new Refusal(Reason.of(ReasonCode.SERVICE_UNAVAILABLE, "Kafka did not hand over the events")
+                    .withRemedy("check that the gateway can reach its brokers"));
+        } finally {
+            readers.release();
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package dev.slipway.gateway.route;
+
+import dev.slipway.contracts.api.HistoryPage;
+import dev.slipway.contracts.api.HistoryQuery;
+import dev.slipway.gateway.history.History;
+import dev.slipway.gateway.refusal.Refusal;
+import java.time.DateTimeException;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+/** What happened. */
+@RestController
+public final class HistoryRoutes {
+
+    private final History history;
+
+    HistoryRoutes(History history) {
+        this.history = history;
+    }
+
+    @GetMapping("/api/v1/history")
+    HistoryPage page(
+            @RequestParam @Nullable String cluster,
+            @RequestParam @Nullable String node,
+            @RequestParam @Nullable String rollout,
+            @RequestParam @Nullable String type,
+            @RequestParam @Nullable String since,
+            @RequestParam @Nullable String until,
+            @RequestParam(defaultValue = "500") int limit,
+            @RequestParam @Nullable String after)
+            throws InterruptedException {
+        HistoryQuery query;
+        try {
+            query = new HistoryQuery(cluster, node, rollout, type, time("since", since), time("until", until));
+        } catch (IllegalArgumentException e) {
+            throw Refusal.invalid(String.valueOf(e.getMessage()));
+        }
+        return history.page(query, limit, after);
+    }
+
+    private static @Nullable Instant time(String name, @Nullable String text) {
+        try {
+            return text == null ? null : Instant.parse(text);
+        } catch (DateTimeException e) {
+            throw Refusal.invalid(name + ": expected a time like 2026-03-01T10:15:00Z");
+        }
+    }
+}
