@@ -1,8 +1,12 @@
 package dev.slipway.cli;
 
+import dev.slipway.cli.command.AuditCommand;
+import dev.slipway.cli.command.BackupCommand;
 import dev.slipway.cli.command.ClusterCommands;
 import dev.slipway.cli.command.DemoCommand;
+import dev.slipway.cli.command.HistoryCommand;
 import dev.slipway.cli.command.NodeCommands;
+import dev.slipway.cli.command.RestoreCommand;
 import dev.slipway.cli.command.RolloutCommands;
 import dev.slipway.cli.command.ServeCommand;
 import dev.slipway.cli.command.StatusCommand;
@@ -50,7 +54,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
             RolloutCommands.class,
             NodeCommands.class,
             ClusterCommands.class,
-            ServeCommand.class
+            HistoryCommand.class,
+            AuditCommand.class,
+            ServeCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class
         })
 public final class Slipway {
     @Option(
@@ -121,6 +129,7 @@ public final class Slipway {
         }
         Object command = named.getCommand();
         if (command instanceof Subcommand verb) {
+            verb.checkOutput();
             return verb.run(shell);
         }
         shell.err().write(help(named, shell.err()));

@@ -23,6 +23,8 @@ class SecondCommandIT extends Simulation {
         assertThat(run(UPGRADE + " --no-drain").assertExit(2).stderr()).contains("slipway rollout abort r-");
         edge.setApiAvailable(false);
         run("rollout pause --reason lunch" + HERE).assertSuccess();
+        assertThat(run("history --type rollout" + HERE).assertSuccess().stdout())
+                .contains("paused by admin: lunch");
         edge.setApiAvailable(true);
         server.releaseUpgrades();
         assertThat(upgrade.awaitExit().assertExit(1).stderr()).contains("lunch", "No node is out of service");
@@ -34,6 +36,7 @@ class SecondCommandIT extends Simulation {
         start("rollout resume" + HERE)
                 .awaitWhileAlive("the worker's restart", () -> worker.restarts() == 1)
                 .kill();
+        assertThat(run("audit" + HERE).assertSuccess().stdout()).contains("No violation in 2 grants");
         assertThat(run("rollout abort" + HERE).assertExit(1).stderr())
                 .containsSubsequence("Still out of service", "worker-1", "slipway rollout abort");
         worker.comeBack();

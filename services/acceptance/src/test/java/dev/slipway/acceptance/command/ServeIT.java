@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.slipway.acceptance.testbed.Running;
 import dev.slipway.acceptance.testbed.Waits;
 import dev.slipway.contracts.Json;
+import dev.slipway.platform.secrets.Cipher;
 import dev.slipway.simulator.kubelet.Kubelet;
 import dev.slipway.simulator.kubelet.Kubelets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.springframework.util.FileSystemUtils;
 import tools.jackson.databind.JsonNode;
 
 /** {@code slipway serve}, and the other commands against it. Each start costs seconds, so a test tells a whole story. */
@@ -47,6 +49,10 @@ class ServeIT extends Simulation {
 
         assertThat(run("serve --port 0 --data-dir data").assertExit(2).stderr())
                 .contains("in use by process " + serve.pid());
+        assertThat(run("backup early.zip --data-dir data").assertExit(2).stderr())
+                .contains("in use by process " + serve.pid());
+        assertThat(run("history --cluster hub").assertSuccess().stdout())
+                .containsSubsequence("hub has the new name", "command.refused", "hub was removed");
         slipway.set("SLIPWAY_API_TOKEN", "not-the-token");
         assertThat(run("status").assertExit(4).stderr()).contains("token");
 
@@ -65,6 +71,8 @@ class ServeIT extends Simulation {
         assertThat(run(UPGRADE + " --external-ref CHG-7").assertExit(1).stderr())
                 .contains("no space left on device", "slipway rollout retry r-");
         assertThat(run("status").assertSuccess().stdout()).contains("paused", "worker-1 failed");
+        Waits.eventually("the lease to be given up")
+                .until(() -> !json("status").at("/items/0").has("lease"));
         run("rollout resume").assertExit(2);
         run("rollout skip --node worker-1 --reason later").assertSuccess();
         Running watch = start("rollout watch").awaitOutput("worker-2");
@@ -72,7 +80,9 @@ class ServeIT extends Simulation {
         assertThat(watch.signal("TERM").awaitExit().assertExit(1).stderr())
                 .contains("Still out of service", "It goes on");
 
+        assertThat(json("status").at("/items/0/lease/holder").asString()).contains("/");
         serve.kill();
+        moveThroughABackup();
         kubelets.node("worker-2").releaseUpgrades();
         serve();
 
@@ -87,6 +97,33 @@ class ServeIT extends Simulation {
         run("rollout watch " + id).assertSuccess();
         assertThat(kubelets.all()).map(Kubelet::version).containsOnly(NEW);
         assertThat(json("rollout list").get("items")).hasSize(2);
+
+        assertThat(run("history --node worker-1 -o csv").assertSuccess().stdout())
+                .containsSubsequence(
+                        "token.granted",
+                        "\"CHG-7\",\"node.failed\"",
+                        "job-failed",
+                        "skipped by admin: later",
+                        id,
+                        "node.done")
+                .doesNotContain("worker-3");
+        assertThat(run("audit --strict").assertSuccess().stdout())
+                .isEqualTo("No violation in 5 grants on 1 cluster.\n");
+    }
+
+    /** What the crash left is backed up and lost. The key is then missing, and then wrong, before it is right. */
+    private void moveThroughABackup() throws IOException {
+        Path data = slipway.home().resolve("data");
+        run("backup data.zip --data-dir data --key-file data.key").assertSuccess();
+        FileSystemUtils.deleteRecursively(data);
+        slipway.set("SLIPWAY_ENCRYPTION_KEY", Files.readString(slipway.home().resolve("data.key")));
+        run("restore data.zip --data-dir data").assertSuccess();
+
+        slipway.set("SLIPWAY_ENCRYPTION_KEY", Cipher.newKey());
+        assertThat(run("serve --port 0 --data-dir data").assertExit(2).stderr()).contains("is not the key");
+        slipway.set("SLIPWAY_ENCRYPTION_KEY", "");
+        assertThat(run("serve --port 0 --data-dir data").assertExit(2).stderr()).contains("encryption-key is missing");
+        Files.copy(slipway.home().resolve("data.key"), data.resolve("encryption-key"));
     }
 
     /** Points the user's later commands at it. */

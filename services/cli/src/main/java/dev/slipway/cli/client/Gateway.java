@@ -6,6 +6,8 @@ import dev.slipway.contracts.Json;
 import dev.slipway.contracts.api.AddClusterRequest;
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.ControlRequest;
+import dev.slipway.contracts.api.HistoryPage;
+import dev.slipway.contracts.api.HistoryQuery;
 import dev.slipway.contracts.api.Items;
 import dev.slipway.contracts.api.ReleaseRequest;
 import dev.slipway.contracts.api.RolloutDetail;
@@ -22,6 +24,7 @@ import dev.slipway.contracts.rollout.RolloutSpec;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A method for each route. A cluster is given by name or id, and where it may be absent, that means all. */
@@ -110,6 +113,17 @@ public final class Gateway {
         return list("status" + query("cluster", cluster), ClusterStatus.class);
     }
 
+    /** Hands over each page as it comes, oldest first, for as long as the reader returns true. */
+    public void history(HistoryQuery query, Predicate<HistoryPage> reader) {
+        String route = "history?limit=" + HistoryPage.MAX_ITEMS + and("cluster", query.cluster())
+                + and("node", query.node()) + and("rollout", query.rollout()) + and("type", query.type())
+                + and("since", query.since()) + and("until", query.until());
+        HistoryPage page = call("GET", route, null, HistoryPage.class);
+        while (reader.test(page) && page.next() != null) {
+            page = call("GET", route + and("after", page.next()), null, HistoryPage.class);
+        }
+    }
+
     public Changes changes(@Nullable String cluster) {
         return Changes.readFrom(endpoint.open("GET", "changes" + query("cluster", cluster), null));
     }
@@ -128,6 +142,10 @@ public final class Gateway {
         return externalRef == null
                 ? route
                 : route + (route.contains("?") ? "&" : "?") + "externalRef=" + encode(externalRef);
+    }
+
+    private static String and(String name, @Nullable Object value) {
+        return value == null ? "" : "&" + name + "=" + encode(value.toString());
     }
 
     private static String query(String name, @Nullable String value) {

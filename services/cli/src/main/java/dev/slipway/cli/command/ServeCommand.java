@@ -5,12 +5,12 @@ import dev.slipway.cli.exit.ExitCode;
 import dev.slipway.cli.exit.Failure;
 import dev.slipway.cli.folder.Claim;
 import dev.slipway.cli.folder.DataFolder;
+import dev.slipway.cli.folder.Key;
 import dev.slipway.cli.host.Host;
 import dev.slipway.cli.host.Profile;
 import dev.slipway.cli.host.Sockets;
 import dev.slipway.cli.terminal.Line;
 import dev.slipway.cli.terminal.Shell;
-import dev.slipway.platform.secrets.Cipher;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -24,7 +24,6 @@ import picocli.CommandLine.Option;
         },
         footer = "  slipway serve --port 8080 --data-dir /var/lib/slipway")
 public final class ServeCommand extends Subcommand {
-    private static final String KEY_VARIABLE = "SLIPWAY_ENCRYPTION_KEY";
 
     @Option(
             names = "--port",
@@ -59,7 +58,8 @@ public final class ServeCommand extends Subcommand {
             throw Failure.badInput("--kafka-port is for the embedded broker, which --bootstrap-servers replaces");
         }
         DataFolder folder = dataDir == null ? DataFolder.forServe(shell.environment()) : new DataFolder(dataDir);
-        Claim claim = folder.tryClaim().orElseThrow(() -> taken(folder));
+        Claim claim = folder.tryClaim()
+                .orElseThrow(() -> folder.taken().withRemedy("stop that one, or name another folder with --data-dir"));
         Profile profile = profile(shell, claim);
         try (Host host = shell.during("Starting Slipway on " + folder.path(), () -> Host.start(claim, profile))) {
             shell.interruption().defer();
@@ -91,25 +91,8 @@ public final class ServeCommand extends Subcommand {
                 brokerPort,
                 bootstrapServers,
                 shell.variable(Place.TOKEN_VARIABLE).orElseGet(claim::apiToken),
-                shell.variable(KEY_VARIABLE)
-                        .map(key -> checkedKey(key, claim.folder()))
-                        .orElseGet(claim::encryptionKey));
-    }
-
-    private static String checkedKey(String key, DataFolder folder) {
-        Failure.checked(() -> new Cipher(key));
-        if (folder.encryptionKey().filter(kept -> !kept.equals(key)).isPresent()) {
-            throw Failure.badInput(KEY_VARIABLE + " is not the key that sealed the credentials in " + folder.path())
-                    .withRemedy("unset it, and the folder's own key is used");
-        }
-        return key;
-    }
-
-    private static Failure taken(DataFolder folder) {
-        String holder = folder.runningProcess()
-                .map(process -> "process " + process.pid() + ", at " + process.url())
-                .orElse("another process");
-        return Failure.badInput("the data folder " + folder.path() + " is in use by " + holder)
-                .withRemedy("stop that one, or name another folder with --data-dir");
+                Key.inEnvironment(shell.environment())
+                        .map(claim::use)
+                        .orElseGet(() -> claim.encryptionKey(shell.environment())));
     }
 }

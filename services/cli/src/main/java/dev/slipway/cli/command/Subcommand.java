@@ -1,6 +1,7 @@
 package dev.slipway.cli.command;
 
 import dev.slipway.cli.exit.ExitCode;
+import dev.slipway.cli.exit.Failure;
 import dev.slipway.cli.terminal.Format;
 import dev.slipway.cli.terminal.Line;
 import dev.slipway.cli.terminal.Screen;
@@ -13,17 +14,29 @@ public abstract class Subcommand {
     enum Output {
         TABLE,
         JSON,
-        YAML
+        YAML,
+        CSV
     }
 
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FORMAT",
-            description = "table (the default), json or yaml.")
+            description = "table (the default), json or yaml; history also writes csv.")
     private Output output = Output.TABLE;
 
     /** Returns how it ended, or throws a {@link Failure} with all that the user is to be told. */
     public abstract ExitCode run(Shell shell);
+
+    /** Before anything is started. */
+    public void checkOutput() {
+        if (output == Output.CSV) {
+            throw Failure.badInput("only history writes csv").withRemedy("choose table, json or yaml");
+        }
+    }
+
+    final Output output() {
+        return output;
+    }
 
     /** Writes the result: {@code data} for programs, or else {@code lines} for people. */
     final void print(Shell shell, Object data, List<Line> lines) {
@@ -31,6 +44,7 @@ public abstract class Subcommand {
             case TABLE -> shell.out().print(lines);
             case JSON -> shell.out().write(Format.json(data));
             case YAML -> shell.out().write(Format.yaml(data));
+            case CSV -> throw new IllegalStateException("this verb has no CSV");
         }
     }
 

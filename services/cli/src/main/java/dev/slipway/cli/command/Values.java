@@ -10,9 +10,15 @@ import dev.slipway.contracts.rollout.Waiver;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine;
 
@@ -21,6 +27,7 @@ public final class Values {
     private static final Pattern DURATION_PART = Pattern.compile("(\\d{1,6}(?:\\.\\d{1,3})?)(ms|s|m|h)");
     private static final Pattern DURATION = Pattern.compile("(?:" + DURATION_PART + "){1,4}");
     private static final Pattern CHANNEL = Pattern.compile("stable|latest(-patch)?|testing|v?\\d+\\.\\d+|https?://.*");
+    private static final Pattern DAYS = Pattern.compile("(\\d{1,4})d");
     private static final Pattern PORT = Pattern.compile("\\d{1,5}");
 
     private Values() {}
@@ -34,6 +41,7 @@ public final class Values {
     public static void register(CommandLine commands) {
         register(commands, Version.class, Values::version);
         register(commands, Duration.class, Values::duration);
+        register(commands, Instant.class, text -> time(text, ZonedDateTime.now(ZoneId.systemDefault())));
         register(commands, Concurrency.class, Concurrency::parse);
         register(commands, Selector.class, Selector::parse);
         register(commands, URI.class, Target::parseUrl);
@@ -73,6 +81,24 @@ public final class Values {
                         .multiply(BigDecimal.valueOf(millisIn(part.group(2))))
                         .longValue()))
                 .reduce(Duration.ZERO, Duration::plus);
+    }
+
+    /** A time ago, a date, or a date and time. It is in the user's zone unless it names an offset. */
+    static Instant time(String text, ZonedDateTime now) {
+        Matcher days = DAYS.matcher(text);
+        if (days.matches()) {
+            return now.minusDays(Integer.parseInt(days.group(1))).toInstant();
+        }
+        if (DURATION.matcher(text).matches()) {
+            return now.minus(duration(text)).toInstant();
+        }
+        try {
+            String whole = text.length() == "2026-03-01".length() ? text + "T00:00" : text.replace(' ', 'T');
+            return Instant.from(
+                    DateTimeFormatter.ISO_DATE_TIME.withZone(now.getZone()).parse(whole));
+        } catch (DateTimeException e) {
+            throw refusal(text, "is not a time: expected one like 2h, 7d, 2026-03-01 or 2026-03-01T10:15:00Z");
+        }
     }
 
     private static long millisIn(String unit) {

@@ -121,7 +121,7 @@ public final class Connector {
     }
 
     private Connection host(Claim claim, Place.Folder place) {
-        Profile profile = Profile.oneShot(claim);
+        Profile profile = Profile.oneShot(claim, shell.environment());
         Host host = shell.during("Starting Slipway on " + place.folder().path(), () -> Host.start(claim, profile));
         return new Connection(
                 new Gateway(host.url(), host.apiToken(), externalRef),

@@ -2,13 +2,14 @@ package dev.slipway.cli.folder;
 
 import dev.slipway.cli.exit.Failure;
 import dev.slipway.contracts.Json;
+import dev.slipway.platform.secrets.Cipher;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
-import java.util.Base64;
 import java.util.HexFormat;
+import java.util.Map;
 
 /** The sole right to write to a data folder. It rests on a file lock, so it ends with the process, however that ends. */
 public final class Claim implements AutoCloseable {
@@ -33,16 +34,32 @@ public final class Claim implements AutoCloseable {
                 .orElseGet(() -> keep(folder.apiTokenFile(), HexFormat.of().formatHex(secret())));
     }
 
-    /** Made on first use, but never for records that another key has sealed. */
-    public String encryptionKey() {
+    /** The folder's own key, or else the environment's if it has records already. A new folder makes its own. */
+    public String encryptionKey(Map<String, String> environment) {
+        boolean isNew = folder.manifest().keyId() == null && !Files.exists(folder.kafkaFolder());
         Path file = folder.encryptionKeyFile();
-        return folder.encryptionKey().orElseGet(() -> {
-            if (Files.exists(folder.kafkaFolder())) {
-                throw Failure.badInput(file + " is missing, so the credentials in this folder cannot be read")
-                        .withRemedy("put it back, or give serve the key in SLIPWAY_ENCRYPTION_KEY");
+        if (isNew && !Files.exists(file)) {
+            keep(file, Cipher.newKey());
+        }
+        return use(folder.encryptionKey()
+                .or(() -> Key.inEnvironment(environment))
+                .orElseThrow(
+                        () -> Failure.badInput(file + " is missing, so the credentials in this folder cannot be read")
+                                .withRemedy("nothing was changed; put it back, or give the key in " + Key.VARIABLE)));
+    }
+
+    /** Returns its text unless it is the wrong key. The first key that is used with a folder is the right one from then on. */
+    public String use(Key key) {
+        Manifest manifest = folder.manifest();
+        manifest.require(key, folder.path());
+        if (manifest.keyId() == null) {
+            try {
+                folder.writeManifest(key);
+            } catch (IOException e) {
+                throw folder.unusable(e);
             }
-            return keep(file, Base64.getEncoder().encodeToString(secret()));
-        });
+        }
+        return key.text();
     }
 
     public Path kafkaFolder() {

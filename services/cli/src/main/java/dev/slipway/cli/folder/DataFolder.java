@@ -10,14 +10,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
 /** A data folder as any process may see it. Writing to it takes a {@link Claim}. */
 public record DataFolder(Path path) {
-    static final int FORMAT = 1;
-
-    /** The content of {@code slipway.json}. */
-    record Manifest(int format) {}
 
     public DataFolder {
         path = path.toAbsolutePath().normalize();
@@ -71,7 +68,7 @@ public record DataFolder(Path path) {
             // A process that crashed has left its address behind.
             Files.deleteIfExists(runningFile());
             if (!isInUse()) {
-                PrivateFiles.write(manifestFile(), Json.MAPPER.writeValueAsString(new Manifest(FORMAT)));
+                writeManifest(null);
             }
             return Optional.of(new Claim(this, lock));
         } catch (IOException e) {
@@ -88,8 +85,21 @@ public record DataFolder(Path path) {
         return read(apiTokenFile());
     }
 
-    public Optional<String> encryptionKey() {
-        return read(encryptionKeyFile());
+    Optional<Key> encryptionKey() {
+        return Files.exists(encryptionKeyFile()) ? Optional.of(Key.read(encryptionKeyFile())) : Optional.empty();
+    }
+
+    Manifest manifest() {
+        return read(manifestFile())
+                .map(text -> Manifest.parse(text, Manifest.class, manifestFile().toString()))
+                .orElseGet(() -> new Manifest(Manifest.FORMAT, null));
+    }
+
+    void writeManifest(@Nullable Key key) throws IOException {
+        PrivateFiles.write(
+                manifestFile(),
+                Json.MAPPER.writeValueAsString(new Manifest(
+                        Manifest.FORMAT, key == null ? null : key.cipher().keyId())));
     }
 
     public Path apiTokenFile() {
@@ -124,6 +134,14 @@ public record DataFolder(Path path) {
         }
     }
 
+    /** For a command that cannot share the folder, once {@link #tryClaim} has come back empty. */
+    public Failure taken() {
+        String holder = runningProcess()
+                .map(process -> "process " + process.pid() + ", at " + process.url())
+                .orElse("another process");
+        return Failure.badInput("the data folder " + path + " is in use by " + holder);
+    }
+
     Failure unusable(IOException cause) {
         return Failure.badInput("cannot use the data folder " + path + ": " + PrivateFiles.explain(cause))
                 .withRemedy("name another with --data-dir");
@@ -138,14 +156,7 @@ public record DataFolder(Path path) {
             throw Failure.badInput(path + " is not one of Slipway's data folders, and has a kafka folder of its own")
                     .withRemedy("name a new or empty one with --data-dir");
         }
-        int format = read(manifestFile())
-                .map(text -> parse(manifestFile(), text, Manifest.class).format())
-                .orElse(FORMAT);
-        if (format > FORMAT) {
-            throw Failure.badInput("the data folder " + path + " has format " + format
-                            + ", and this release reads format " + FORMAT)
-                    .withRemedy("use the later release of Slipway that wrote it");
-        }
+        manifest();
     }
 
     private static <T> T parse(Path file, String text, Class<T> type) {

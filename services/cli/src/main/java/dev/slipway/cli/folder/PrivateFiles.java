@@ -40,10 +40,23 @@ final class PrivateFiles {
         return folder;
     }
 
+    /** Fails if it exists, so only one process can have made it. */
+    static Path createNewFolder(Path folder) throws IOException {
+        return Files.createDirectory(folder, PosixFilePermissions.asFileAttribute(FOLDER));
+    }
+
     static FileChannel open(Path file) throws IOException {
         return FileChannel.open(
                 file,
                 Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
+                PosixFilePermissions.asFileAttribute(FILE));
+    }
+
+    /** Fails if the file exists. */
+    static FileChannel create(Path file) throws IOException {
+        return FileChannel.open(
+                file,
+                Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
                 PosixFilePermissions.asFileAttribute(FILE));
     }
 

@@ -22,12 +22,12 @@ public record Profile(
         String encryptionKey) {
     public static final String LOOPBACK = "127.0.0.1";
 
-    public static Profile oneShot(Claim claim) {
-        return new Profile(true, LOOPBACK, 0, 0, null, claim.apiToken(), claim.encryptionKey());
+    public static Profile oneShot(Claim claim, Map<String, String> environment) {
+        return new Profile(true, LOOPBACK, 0, 0, null, claim.apiToken(), claim.encryptionKey(environment));
     }
 
     public static Profile demo(Claim claim, int port) {
-        return new Profile(false, LOOPBACK, port, 0, null, claim.apiToken(), claim.encryptionKey());
+        return new Profile(false, LOOPBACK, port, 0, null, claim.apiToken(), claim.encryptionKey(Map.of()));
     }
 
     /** Settings that the environment may override. */

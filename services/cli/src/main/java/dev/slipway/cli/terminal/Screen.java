@@ -53,6 +53,11 @@ public final class Screen {
         writer.flush();
     }
 
+    /** Whether the reader has gone, as {@code head} does. */
+    public boolean isClosed() {
+        return writer.checkError();
+    }
+
     /** Each line overwrites an old one, in a single write: erasing the whole area first would flicker. */
     private void redraw(List<Line> scrolling, List<Line> live) {
         boolean overwriting = !liveArea.isEmpty();

@@ -13,6 +13,8 @@ import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.contracts.token.Step;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 /** The words and cells that several views share. */
 public final class Phrases {
     static final String NONE = "-";
+
+    private static final DateTimeFormatter MOMENT = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
 
     private Phrases() {}
 
@@ -36,6 +40,11 @@ public final class Phrases {
         return time.toMinutes() > 0
                 ? String.format(Locale.ROOT, "%dm%02ds", time.toMinutes(), time.toSecondsPart())
                 : time.toSeconds() + "s";
+    }
+
+    /** To the second, and with no zone: people are shown their own. */
+    static String moment(Instant at, ZoneId zone) {
+        return MOMENT.format(at.atZone(zone));
     }
 
     static String ago(Instant then, Instant now) {

@@ -3,6 +3,7 @@ package dev.slipway.cli.folder;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.slipway.platform.secrets.Cipher;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DataFolderTest {
     @TempDir
@@ -25,7 +27,7 @@ class DataFolderTest {
     void onlyItsOwnerCanReadWhatItHolds() throws IOException {
         DataFolder folder = new DataFolder(parent.resolve("new"));
         try (Claim claim = folder.tryClaim().orElseThrow()) {
-            claim.encryptionKey();
+            claim.encryptionKey(Map.of());
             claim.apiToken();
             claim.kafkaFolder();
             claim.logFile();
@@ -45,11 +47,12 @@ class DataFolderTest {
         DataFolder folder = new DataFolder(parent);
         List<String> first;
         try (Claim claim = folder.tryClaim().orElseThrow()) {
-            first = List.of(claim.apiToken(), claim.encryptionKey());
+            first = List.of(claim.apiToken(), claim.encryptionKey(Map.of()));
         }
         try (Claim claim = folder.tryClaim().orElseThrow()) {
-            assertThat(List.of(claim.apiToken(), claim.encryptionKey())).isEqualTo(first);
-            assertThat(Base64.getDecoder().decode(claim.encryptionKey())).hasSize(32);
+            assertThat(List.of(claim.apiToken(), claim.encryptionKey(Map.of()))).isEqualTo(first);
+            assertThat(Base64.getDecoder().decode(claim.encryptionKey(Map.of())))
+                    .hasSize(32);
         }
     }
 
@@ -66,15 +69,16 @@ class DataFolderTest {
 
     @Test
     void refusesALaterFormatAndLeavesItAlone() throws IOException {
-        Files.writeString(parent.resolve("slipway.json"), "{\"format\": 2}");
+        Files.writeString(parent.resolve("slipway.json"), "{\"format\": 2, \"keyId\": [1]}");
 
         assertThatThrownBy(new DataFolder(parent)::tryClaim).hasMessageContaining("has format 2");
         assertThat(parent.toFile().list()).containsExactly("slipway.json");
     }
 
-    @Test
-    void refusesADamagedManifest() throws IOException {
-        Files.writeString(parent.resolve("slipway.json"), "{");
+    @ParameterizedTest
+    @ValueSource(strings = {"{", "{}", "null", "", "{\"format\": \"two\"}"})
+    void refusesADamagedManifest(String text) throws IOException {
+        Files.writeString(parent.resolve("slipway.json"), text);
 
         assertThatThrownBy(new DataFolder(parent)::tryClaim).hasMessageContaining("slipway.json is damaged");
     }
@@ -95,11 +99,44 @@ class DataFolderTest {
     }
 
     @Test
+    void knowsAKeyThatItWasNeverGivenToKeep() {
+        String right = Cipher.newKey();
+        try (Claim claim = new DataFolder(parent).tryClaim().orElseThrow()) {
+            claim.use(new Key(right, "the first"));
+
+            assertThatThrownBy(() -> claim.use(new Key(Cipher.newKey(), "the second")))
+                    .hasMessageContaining("the second is not the key");
+            assertThatThrownBy(() -> claim.encryptionKey(Map.of())).hasMessageContaining("encryption-key is missing");
+            assertThat(claim.encryptionKey(Map.of(Key.VARIABLE, right))).isEqualTo(right);
+            assertThat(parent.toFile().list()).containsExactlyInAnyOrder("slipway.json", "lock");
+        }
+    }
+
+    @Test
+    void refusesAKeyFileThatWasReplacedOrDamagedAndLeavesIt() throws IOException {
+        try (Claim claim = new DataFolder(parent).tryClaim().orElseThrow()) {
+            String right = claim.encryptionKey(Map.of());
+            Path file = Files.writeString(parent.resolve("encryption-key"), Cipher.newKey());
+            assertThatThrownBy(() -> claim.encryptionKey(Map.of()))
+                    .hasMessageContaining("encryption-key is not the key");
+
+            Files.writeString(file, "hunter2!");
+            assertThatThrownBy(() -> claim.encryptionKey(Map.of()))
+                    .hasMessageContaining("is not base64")
+                    .hasMessageNotContaining("hunter2");
+            assertThat(file).hasContent("hunter2!");
+
+            Files.writeString(file, right);
+            assertThat(claim.encryptionKey(Map.of())).isEqualTo(right);
+        }
+    }
+
+    @Test
     void makesNoNewKeyForOldRecords() {
         try (Claim claim = new DataFolder(parent).tryClaim().orElseThrow()) {
             claim.kafkaFolder();
 
-            assertThatThrownBy(claim::encryptionKey).hasMessageContaining("encryption-key is missing");
+            assertThatThrownBy(() -> claim.encryptionKey(Map.of())).hasMessageContaining("encryption-key is missing");
         }
     }
 

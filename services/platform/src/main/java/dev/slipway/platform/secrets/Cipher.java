@@ -37,6 +37,11 @@ public final class Cipher {
         keyId = idOf(bytes);
     }
 
+    /** A digest that tells keys apart, and gives nothing of them away. */
+    public String keyId() {
+        return keyId;
+    }
+
     /** A random key in the form that the constructor takes. */
     public static String newKey() {
         return Base64.getEncoder().encodeToString(random(KEY_BYTES));

@@ -1,0 +1,64 @@
+package dev.slipway.cli.view;
+
+import dev.slipway.audit.AuditReport;
+import dev.slipway.cli.terminal.Line;
+import dev.slipway.cli.terminal.Style;
+import dev.slipway.cli.terminal.Table;
+import dev.slipway.contracts.WireName;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.event.About;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An audit's findings, and last its verdict. */
+public final class AuditView {
+
+    private AuditView() {}
+
+    public static List<Line> of(AuditReport report, ZoneId zone) {
+        List<Line> lines = new ArrayList<>();
+        Table violations = new Table();
+        report.violations().forEach(found -> row(violations, found.about(), found.kind(), found.message(), zone));
+        lines.addAll(section(Line.of("Violations:", Style.BAD), violations, report.violationCount()));
+        Table gaps = new Table();
+        report.gaps().forEach(gap -> row(gaps, gap.about(), gap.kind(), gap.message(), zone));
+        lines.addAll(section(Line.of("Not checked, or not settled:", Style.WARNING), gaps, report.gapCount()));
+        lines.add(verdict(report));
+        return lines;
+    }
+
+    private static void row(Table table, @Nullable About about, WireName kind, String message, ZoneId zone) {
+        table.row(
+                about == null ? "" : Phrases.moment(about.at(), zone),
+                about == null ? "" : about.clusterName(),
+                kind.wireName(),
+                message);
+    }
+
+    private static List<Line> section(Line title, Table table, long count) {
+        if (count == 0) {
+            return List.of();
+        }
+        List<Line> lines = new ArrayList<>(List.of(title));
+        lines.addAll(table.indentedLines());
+        if (count > AuditReport.MAX_LISTED) {
+            lines.add(Line.of("and " + (count - AuditReport.MAX_LISTED) + " more; --since moves on")
+                    .indented());
+        }
+        return lines;
+    }
+
+    private static Line verdict(AuditReport report) {
+        String scope =
+                " in " + Words.count(report.grants(), "grant") + " on " + Words.count(report.clusters(), "cluster");
+        long partly = report.grants() - report.fullyChecked();
+        String reserve = (partly == 0 ? "" : ", " + partly + " of them checked only in part")
+                + (report.gapCount() == 0 ? "." : ". The record has " + Words.count(report.gapCount(), "gap") + ".");
+        return (report.violationCount() > 0
+                        ? Line.of(Words.count(report.violationCount(), "violation"), Style.BAD)
+                        : Line.of("No violation", report.gapCount() == 0 ? Style.GOOD : Style.WARNING))
+                .plus(scope + reserve);
+    }
+}

@@ -1,0 +1,176 @@
+package dev.slipway.cli.view;
+
+import dev.slipway.cli.exit.Failure;
+import dev.slipway.cli.terminal.Csv;
+import dev.slipway.cli.terminal.Format;
+import dev.slipway.cli.terminal.Line;
+import dev.slipway.cli.terminal.Screen;
+import dev.slipway.cli.terminal.Style;
+import dev.slipway.cli.terminal.Table;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.api.HistoryPage;
+import dev.slipway.contracts.api.HistoryQuery;
+import dev.slipway.contracts.api.Items;
+import dev.slipway.contracts.event.About;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Writes events as they come, so that a year of them needs no more memory than a page. Nothing is written before the first. */
+public sealed interface HistoryWriter {
+
+    void add(HistoryPage.Item item);
+
+    void finish();
+
+    /** A long history is several tables, as a column's width depends on all its rows. */
+    final class AsTable implements HistoryWriter {
+        private static final int ROWS = 1000;
+
+        private final Screen screen;
+        private final ZoneId zone;
+        private Table table = blank();
+        private int rows;
+
+        public AsTable(Screen screen, ZoneId zone) {
+            this.screen = screen;
+            this.zone = zone;
+        }
+
+        @Override
+        public void add(HistoryPage.Item item) {
+            HistoryPage.Gist gist = gistOf(item);
+            About about = gist.about();
+            String reference = about.requester().externalRef();
+            Reason reason = gist.reason();
+            table.row(
+                    Line.of(Phrases.moment(about.at(), zone), Style.DIM),
+                    about.clusterName(),
+                    Phrases.orNone(about.rolloutId()),
+                    Phrases.orNone(about.node()),
+                    about.requester().name() + (reference == null ? "" : " (" + Words.excerpt(reference, 24) + ")"),
+                    HistoryQuery.shortType(item.type()),
+                    gist.message()
+                            + (reason == null || gist.message().contains(reason.message())
+                                    ? ""
+                                    : ": " + reason.message()));
+            if (++rows == ROWS) {
+                finish();
+            }
+        }
+
+        @Override
+        public void finish() {
+            if (rows > 0) {
+                screen.print(table.lines());
+                table = blank();
+                rows = 0;
+            }
+        }
+
+        private static Table blank() {
+            return new Table("TIME", "CLUSTER", "ROLLOUT", "NODE", "ASKED BY", "EVENT", "MESSAGE");
+        }
+    }
+
+    final class AsCsv implements HistoryWriter {
+        private static final String HEADINGS = Csv.row(List.of(
+                "time",
+                "cluster",
+                "cluster_id",
+                "rollout",
+                "node",
+                "requester",
+                "external_ref",
+                "type",
+                "message",
+                "reason_code",
+                "reason"));
+
+        private final Screen screen;
+        private String opening = HEADINGS;
+
+        public AsCsv(Screen screen) {
+            this.screen = screen;
+        }
+
+        @Override
+        public void add(HistoryPage.Item item) {
+            HistoryPage.Gist gist = gistOf(item);
+            About about = gist.about();
+            Reason reason = gist.reason();
+            // From the JSON, where a later release's code is still itself.
+            String code = item.data().at("/reason/code").asString("");
+            screen.write(opening
+                    + Csv.row(Stream.of(
+                                    about.at(),
+                                    about.clusterName(),
+                                    about.clusterId(),
+                                    about.rolloutId(),
+                                    about.node(),
+                                    about.requester().name(),
+                                    about.requester().externalRef(),
+                                    HistoryQuery.shortType(item.type()),
+                                    gist.message(),
+                                    code,
+                                    reason == null ? "" : reason.message())
+                            .map(cell -> Objects.toString(cell, ""))
+                            .toList()));
+            opening = "";
+        }
+
+        @Override
+        public void finish() {
+            screen.write(opening);
+        }
+    }
+
+    final class AsJson implements HistoryWriter {
+        private final Screen screen;
+        private boolean begun;
+
+        public AsJson(Screen screen) {
+            this.screen = screen;
+        }
+
+        @Override
+        public void add(HistoryPage.Item item) {
+            screen.write((begun ? ",\n" : "{\n  \"items\": [\n")
+                    + Format.json(item).indent(4).stripTrailing());
+            begun = true;
+        }
+
+        @Override
+        public void finish() {
+            screen.write(begun ? "\n  ]\n}\n" : Format.json(new Items<>(List.of())));
+        }
+    }
+
+    final class AsYaml implements HistoryWriter {
+        private final Screen screen;
+        private boolean begun;
+
+        public AsYaml(Screen screen) {
+            this.screen = screen;
+        }
+
+        @Override
+        public void add(HistoryPage.Item item) {
+            screen.write((begun ? "" : "items:\n") + Format.yaml(List.of(item)));
+            begun = true;
+        }
+
+        @Override
+        public void finish() {
+            screen.write(begun ? "" : Format.yaml(new Items<>(List.of())));
+        }
+    }
+
+    private static HistoryPage.Gist gistOf(HistoryPage.Item item) {
+        return item.gist()
+                .orElseThrow(() -> Failure.unavailable("the installation sent an event that this release cannot read")
+                        .withRemedy("-o json passes it on as it is"));
+    }
+}
