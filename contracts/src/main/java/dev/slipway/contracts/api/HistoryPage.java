@@ -2,7 +2,6 @@ package dev.slipway.contracts.api;
 
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.MessageTypes;
-import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.event.About;
 import dev.slipway.contracts.event.Event;
 import java.time.Instant;
@@ -45,6 +44,17 @@ public record HistoryPage(
             return as(Gist.class);
         }
 
+        /** Empty unless the event has a reason with a code. A code that this release does not know stays as it is. */
+        public String reasonCode() {
+            return data.at("/reason/code").asString("");
+        }
+
+        /** A reason's message, or an operator's own words; empty if the event has neither. */
+        public String reasonText() {
+            JsonNode reason = data.path("reason");
+            return (reason.isObject() ? reason.path("message") : reason).asString("");
+        }
+
         private <T> Optional<T> as(Class<T> shape) {
             try {
                 return Optional.ofNullable(Json.MAPPER.treeToValue(data, shape));
@@ -55,8 +65,7 @@ public record HistoryPage(
     }
 
     /** What events of every type and release have in common. */
-    public record Gist(
-            About about, String message, @Nullable Reason reason) {}
+    public record Gist(About about, String message) {}
 
     public HistoryPage {
         items = List.copyOf(items);

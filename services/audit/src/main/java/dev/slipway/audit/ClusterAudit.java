@@ -46,6 +46,9 @@ final class ClusterAudit {
         String node = String.valueOf(event.about().node());
         switch (event) {
             case Event.ClusterObserved observed -> {
+                observed.census().nodes().stream()
+                        .filter(marked -> marked.token() != null && !isKnown(marked.token()))
+                        .forEach(marked -> unrecorded(event, marked.name(), String.valueOf(marked.token())));
                 newestFirst.addFirst(new Picture(++censuses, observed.edition(), observed.census()));
                 if (newestFirst.size() > CENSUSES_KEPT) {
                     newestFirst.removeLast();
@@ -62,11 +65,9 @@ final class ClusterAudit {
                 open(grant.tokenId(), node);
             }
             case Event.TokenInherited inherited -> {
-                gap(
-                        Gap.Kind.UNRECORDED_GRANT,
-                        event,
-                        "the grant of " + node + "'s token " + inherited.tokenId()
-                                + " is not on this record; the token counts from here on");
+                if (!isKnown(inherited.tokenId())) {
+                    unrecorded(event, node, inherited.tokenId());
+                }
                 open(inherited.tokenId(), node);
             }
             case Event.TokenReleased released -> tokens.remove(released.tokenId());
@@ -209,6 +210,24 @@ final class ClusterAudit {
                 .findFirst()
                 .filter(picture -> picture.census().omitted() == 0)
                 .orElse(null);
+    }
+
+    /** Whether the token's grant was seen, or its lack has been told already. */
+    private boolean isKnown(String tokenId) {
+        return tokens.containsKey(tokenId)
+                || (!newestFirst.isEmpty()
+                        && !newestFirst
+                                .getFirst()
+                                .names(node -> tokenId.equals(node.token()))
+                                .isEmpty());
+    }
+
+    private void unrecorded(Event event, String node, String tokenId) {
+        gap(
+                Gap.Kind.UNRECORDED_GRANT,
+                event,
+                "the grant of " + node + "'s token " + tokenId
+                        + " is not on this record: another installation made it, or its event is lost");
     }
 
     private void open(String tokenId, String node) {

@@ -15,7 +15,7 @@ public record Gap(Kind kind, @Nullable About about, String message) {
         EVENTS_EXPIRED,
         EVENTS_UNREADABLE,
         RESTORE,
-        /** The ledger had a token whose grant is not on this installation's record. */
+        /** The cluster had a token whose grant is not on this installation's record. */
         UNRECORDED_GRANT,
         /** The record does not tell how the nodes stood. */
         NODES_UNKNOWN,

@@ -220,6 +220,16 @@ class AuditTest {
     }
 
     @Test
+    void anotherInstallationsTokenIsToldOnce() {
+        story.marked("w1", "theirs")
+                .observe()
+                .add(new Event.TokenInherited(story.about("w1"), "", "theirs", 9))
+                .observe();
+
+        expectGaps(Gap.Kind.UNRECORDED_GRANT);
+    }
+
+    @Test
     void withoutTheRolloutsStartThePolicyAndTheServersAreStillChecked() {
         story.policy = new Policy(Concurrency.of(2));
         story.down("w9").down("s3").grant("w1", "w2", "w3", "s1");

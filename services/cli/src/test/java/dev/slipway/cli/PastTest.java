@@ -113,6 +113,14 @@ class PastTest {
     }
 
     @Test
+    void anOperatorsOwnWordsAreAReasonToo() {
+        add(new Event.TokenOverridden(EDGE.onNode("w1"), "freed", "t-w1", "dead disk"));
+
+        assertThat(run("history").out()).endsWith("freed: dead disk\n");
+        assertThat(run("history -o csv").out()).endsWith("\"freed\",\"\",\"dead disk\"\r\n");
+    }
+
+    @Test
     void aPlantedViolationFailsTheAudit() {
         assertThat(run("audit --strict")).isEqualTo(new Run(0, "No violation in 1 grant on 1 cluster.\n", ""));
 

@@ -7,7 +7,6 @@ import dev.slipway.cli.terminal.Line;
 import dev.slipway.cli.terminal.Screen;
 import dev.slipway.cli.terminal.Style;
 import dev.slipway.cli.terminal.Table;
-import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.api.HistoryPage;
 import dev.slipway.contracts.api.HistoryQuery;
@@ -44,7 +43,7 @@ public sealed interface HistoryWriter {
             HistoryPage.Gist gist = gistOf(item);
             About about = gist.about();
             String reference = about.requester().externalRef();
-            Reason reason = gist.reason();
+            String reason = item.reasonText();
             table.row(
                     Line.of(Phrases.moment(about.at(), zone), Style.DIM),
                     about.clusterName(),
@@ -52,10 +51,7 @@ public sealed interface HistoryWriter {
                     Phrases.orNone(about.node()),
                     about.requester().name() + (reference == null ? "" : " (" + Words.excerpt(reference, 24) + ")"),
                     HistoryQuery.shortType(item.type()),
-                    gist.message()
-                            + (reason == null || gist.message().contains(reason.message())
-                                    ? ""
-                                    : ": " + reason.message()));
+                    gist.message() + (gist.message().contains(reason) ? "" : ": " + reason));
             if (++rows == ROWS) {
                 finish();
             }
@@ -100,9 +96,7 @@ public sealed interface HistoryWriter {
         public void add(HistoryPage.Item item) {
             HistoryPage.Gist gist = gistOf(item);
             About about = gist.about();
-            Reason reason = gist.reason();
-            // From the JSON, where a later release's code is still itself.
-            String code = item.data().at("/reason/code").asString("");
+
             screen.write(opening
                     + Csv.row(Stream.of(
                                     about.at(),
@@ -114,8 +108,8 @@ public sealed interface HistoryWriter {
                                     about.requester().externalRef(),
                                     HistoryQuery.shortType(item.type()),
                                     gist.message(),
-                                    code,
-                                    reason == null ? "" : reason.message())
+                                    item.reasonCode(),
+                                    item.reasonText())
                             .map(cell -> Objects.toString(cell, ""))
                             .toList()));
             opening = "";
