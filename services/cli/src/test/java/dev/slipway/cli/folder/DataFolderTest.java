@@ -132,6 +132,20 @@ class DataFolderTest {
     }
 
     @Test
+    void takesANewKeyOnceTheLostOnesIdIsRemoved() throws IOException {
+        try (Claim claim = new DataFolder(parent).tryClaim().orElseThrow()) {
+            Key lost = new Key(claim.encryptionKey(Map.of()), "the lost one");
+            claim.kafkaFolder();
+            String next = Cipher.newKey();
+            Files.writeString(parent.resolve("slipway.json"), "{\"format\": 1}");
+            Files.writeString(parent.resolve("encryption-key"), next + "\n");
+
+            assertThat(claim.encryptionKey(Map.of())).isEqualTo(next);
+            assertThatThrownBy(() -> claim.use(lost)).hasMessageContaining("is not the key");
+        }
+    }
+
+    @Test
     void makesNoNewKeyForOldRecords() {
         try (Claim claim = new DataFolder(parent).tryClaim().orElseThrow()) {
             claim.kafkaFolder();

@@ -51,9 +51,11 @@ final class Observations {
     }
 
     private static String condition(Node node) {
-        return node.ailment().orElse("is Ready")
-                + (node.cordoned() ? ", cordoned" : "")
-                + (node.hasOpenMark() ? ", under a drain token" : "");
+        String health = node.ailment().orElse("is Ready");
+        if (node.hasOpenMark()) {
+            return health + " under a drain token";
+        }
+        return node.cordoned() ? health + " behind a cordon" : health;
     }
 
     private static String summary(Cluster cluster) {

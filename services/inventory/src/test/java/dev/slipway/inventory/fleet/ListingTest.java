@@ -55,7 +55,7 @@ class ListingTest {
         assertThat(listing.observe(seen(node("b", "uid-b", open)), NOW).messages())
                 .containsExactly(new Event.ClusterObserved(
                         listing.about(Requester.SLIPWAY, NOW),
-                        "a is gone and b is Ready, under a drain token",
+                        "a is gone and b is Ready under a drain token",
                         new Edition(NOW, 2),
                         new Census(
                                 true,
