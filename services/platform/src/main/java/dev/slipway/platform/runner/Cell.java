@@ -133,7 +133,6 @@ public final class Cell {
 
     private void run() {
         MDC.put("cluster", key);
-        String lastFault = "";
         while (!stopping) {
             Throwable fault;
             try {
@@ -147,13 +146,7 @@ public final class Cell {
             if (stopping) {
                 return;
             }
-            if (!lastFault.equals(fault.toString())) {
-                LOG.error(
-                        "The machine of {} failed and will start again; the same fault is not logged twice",
-                        key,
-                        fault);
-            }
-            lastFault = fault.toString();
+            LOG.error("The machine of {} failed and will start again", key, fault);
             try {
                 dropCommand(fault);
                 Thread.sleep(PAUSE_AFTER_FAULT);
