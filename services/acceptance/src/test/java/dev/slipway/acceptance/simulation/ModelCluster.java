@@ -47,8 +47,8 @@ final class ModelCluster {
 
         Node facts() {
             Voter voter = !roles.contains(Role.ETCD) ? null : status.voterHealthy ? Voter.HEALTHY : Voter.UNHEALTHY;
-            return new Node(
-                    ID,
+            Map<String, String> labels = isServer() ? Map.of() : Map.of("pool", name.hashCode() % 2 == 0 ? "a" : "b");
+return new Node(ID,
                     name,
                     uid,
                     roles,
@@ -57,9 +57,7 @@ final class ModelCluster {
                     status.ready,
                     voter,
                     cordon != Cordon.NONE,
-                    mark,
-                    Map.of(),
-                    0);
+                    mark, labels, 0);
         }
     }
 

@@ -30,13 +30,13 @@ final class Operator {
     }
 
     void startSomething(Installation installation) {
-        start(installation, scheduler.oneOf(World.NEW, World.NEW, World.NEWER), scheduler.oneOf(1, 1, 1, 2));
+        start(installation, scheduler.oneOf(World.NEW, World.NEW, World.NEWER), scheduler.oneOf(1, 1, 1, 2), scheduler.oneOf("", "pool!=a", "pool!=b"));
     }
 
-    void start(Installation installation, Version target, int workers) {
+    void start(Installation installation, Version target, int workers, String selector) {
         RolloutSpec spec = new RolloutSpec(
                 new Action.Upgrade(target, null),
-                Selector.EVERYTHING,
+                Selector.parse(selector),
                 Concurrency.parse(Integer.toString(workers)),
                 scheduler.chance(0.2),
                 new DrainOptions(scheduler.chance(0.8), DRAIN_TIMEOUT, false, false),
@@ -46,21 +46,20 @@ final class Operator {
         send(installation, new PlannerCommand.StartRollout(header(), ModelCluster.ID, 1, spec, false));
     }
 
-    /** Skips go mostly to nodes in progress, as those are the ones that race with the executor. */
+    
     void steerAtRandom(Installation installation) {
         scheduler.any(installation.unfinished()).ifPresent(rollout -> {
             Verb verb =
-                    scheduler.oneOf(Verb.PAUSE, Verb.RESUME, Verb.ABORT, Verb.RETRY, Verb.SKIP, Verb.SKIP, Verb.SKIP);
-            String node = scheduler
-                    .any(installation.plannerState().tokens())
-                    .map(Token::node)
-                    .or(() -> scheduler.any(world.kubelets.machines.keySet()))
-                    .orElseThrow();
+                    scheduler.oneOf(Verb.PAUSE, Verb.RESUME, Verb.ABORT, Verb.RETRY, Verb.SKIP);
+            String node = scheduler.any(world.kubelets.machines.keySet()).orElseThrow();
             control(installation, rollout, verb, verb == Verb.SKIP ? node : null);
         });
     }
 
-    void keepThingsMoving(Installation installation) {
+    void skipANodeInProgress(Installation installation) {
+ scheduler.any(installation.plannerState().tokens()).ifPresent(token -> installation.unfinished().stream().findFirst().ifPresent(rollout -> control(installation, rollout, Verb.SKIP, token.node()))); }
+
+void keepThingsMoving(Installation installation) {
         installation.unfinished().stream()
                 .findFirst()
                 .ifPresentOrElse(

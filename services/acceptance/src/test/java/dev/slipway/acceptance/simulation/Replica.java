@@ -103,14 +103,14 @@ abstract class Replica {
         if (!dead) {
             dead = true;
             world.note(name + " dies");
-            scheduler.after(scheduler.between(500, SESSION_TIMEOUT), () -> home.replace(this));
+            scheduler.after(scheduler.between(500, untilTakeover()), () -> home.replace(this));
         }
     }
 
     /** It may carry on for a while, as a process does that has yet to hear of a rebalance. */
     final void fence() {
         fenced = true;
-        scheduler.after(scheduler.between(0, 150_000), () -> dead = true);
+        scheduler.after(scheduler.between(10_000, 150_000), () -> dead = true);
     }
 
     final <T> T read(Supplier<T> call) {
@@ -216,13 +216,16 @@ abstract class Replica {
         int time = scheduler.chance(0.6) ? scheduler.between(1, 2_000) : scheduler.between(SESSION_TIMEOUT, 90_000);
         world.note(name + " stalls for " + time + " ms");
         if (time >= SESSION_TIMEOUT) {
-            scheduler.after(SESSION_TIMEOUT, () -> home.replace(this));
-        }
+            scheduler.after(untilTakeover(), () -> home.replace(this));
+world.onLongStall.accept(this); }
         scheduler.stall(time);
         world.note(name + " wakes");
     }
 
-    private void requireApi() {
+    /** With no second replica it takes longer than the lease lasts. */
+private int untilTakeover() { return scheduler.oneOf(SESSION_TIMEOUT, SESSION_TIMEOUT, 50_000); }
+
+private void requireApi() {
         if (!world.kubelets.isApiUp()) {
             throw unreachable();
         }

@@ -9,6 +9,7 @@ final class Routine {
     private final Runnable step;
     private long dueAt = NEVER;
     private boolean busy;
+private boolean begun;
 
     Routine(Replica replica, Runnable step) {
         this.replica = replica;
@@ -31,7 +32,10 @@ final class Routine {
         }
         dueAt = NEVER;
         busy = true;
-        if (replica.world.strikes(Fault.STALL, 0.15)) {
+        // A token's first turn is the one that opens it.
+double odds = begun ? 0.1 : 0.5;
+begun = true;
+if (replica.world.strikes(Fault.STALL, odds)) {
             scheduler.stallably(this::run);
         } else {
             run();

@@ -81,13 +81,10 @@ final class Scheduler implements InstantSource, AutoCloseable {
         return !unfinished.isEmpty();
     }
 
-    /** Returns once the rest of the world has moved on by this long. */
-    void stall(long time) {
-        Fiber fiber = running;
-        after(time, fiber::resume);
-        fiber.handBack.release();
-        fiber.awaitTurn();
-    }
+    /** Returns once the rest of the world has moved on by this long, or {@link #endStalls} is called. */
+void stall(long time) { Fiber fiber = running; fiber.resumeAfter(time); fiber.handBack.release(); fiber.awaitTurn(); }
+
+void endStalls() { unfinished.stream().filter(fiber -> !fiber.equals(running)).forEach(fiber -> fiber.resumeAfter(between(1, 1_000))); }
 
     @Override
     public void close() {
@@ -98,7 +95,8 @@ final class Scheduler implements InstantSource, AutoCloseable {
         private final Semaphore turn = new Semaphore(0);
         private final Semaphore handBack = new Semaphore(0);
         private final Thread thread;
-        private boolean finished;
+        private int resumptions;
+private boolean finished;
         private Throwable failure;
 
         Fiber(Runnable step) {
@@ -115,8 +113,9 @@ final class Scheduler implements InstantSource, AutoCloseable {
             });
         }
 
-        void resume() {
-            running = this;
+        void resumeAfter(long time) { int expected = resumptions; after(time, () -> { if (resumptions == expected) { resume(); } }); }
+
+void resume() { resumptions++; running = this;
             turn.release();
             handBack.acquireUninterruptibly();
             running = null;

@@ -47,7 +47,7 @@ final class Simulation {
     private Map<String, Integer> run() {
         build();
         runFor(1_000);
-        operator.startSomething(world.installations.getFirst());
+        world.installations.forEach(operator::startSomething);
         world.stormy = true;
         scheduler.after(scheduler.between(0, 20_000), new Storm(world, operator)::blow);
         runFor(scheduler.between(40_000, 200_000));
@@ -74,12 +74,12 @@ final class Simulation {
         // Some runs start with the servers done, so that the storm meets the workers too.
         Version serverVersion = scheduler.oneOf(World.OLD, World.OLD, World.NEW);
         servers.forEach(roles -> world.kubelets.add("server-" + world.nextNumber(), roles, serverVersion));
-        IntStream.range(0, scheduler.between(1, 4))
+        IntStream.range(0, scheduler.between(2, 4))
                 .forEach(i -> world.kubelets.add("worker-" + world.nextNumber(), List.of(), World.OLD));
         world.kubelets.tick();
         double share = scheduler.oneOf(0.2, 0.4, 0.7);
         Stream.of(Fault.values())
-                .filter(fault -> scheduler.chance(fault == Fault.STALL || fault == Fault.STEERING ? 0.7 : share))
+                .filter(fault -> scheduler.chance(fault == Fault.STALL ? 0.7 : share))
                 .forEach(world.faults::add);
         world.note("faults: ", world.faults);
         world.installations.add(new Installation(world, "A"));
@@ -138,7 +138,7 @@ final class Simulation {
                         .allMatch(node -> node.status().version().equals(goal()))) {
                     return;
                 }
-                operator.start(scheduler.any(world.installations).orElseThrow(), goal(), 2);
+                operator.start(scheduler.any(world.installations).orElseThrow(), goal(), 2, "");
             }
         }
     }

@@ -24,9 +24,8 @@ final class Storm {
         this.kubelets = world.kubelets;
         this.operator = operator;
         this.faults = world.faults.stream()
-                .filter(fault -> fault.compareTo(Fault.CRASH) >= 0)
-                .toList();
-    }
+                .filter(fault -> fault.compareTo(Fault.CRASH) >= 0).toList();
+world.onLongStall = this::exploit; }
 
     void blow() {
         if (world.stormy) {
@@ -38,7 +37,15 @@ final class Storm {
         }
     }
 
-    private void strike(Fault fault) {
+    /** The protocol is at risk when the world moves on during a stall, which chance alone would seldom arrange. */
+private void exploit(Replica stalled) {
+ if (stalled instanceof ExecutorReplica && scheduler.chance(0.6)) {
+ operator.skipANodeInProgress(stalled.home);
+ } else if (stalled instanceof PlannerReplica) {
+ world.installations.stream().filter(other -> !other.equals(stalled.home)).forEach(operator::keepThingsMoving);
+ } }
+
+private void strike(Fault fault) {
         Installation installation = anyInstallation();
         Replica replica = scheduler.any(installation.owners).orElseThrow();
         Machine machine = scheduler.any(kubelets.machines.values()).orElseThrow();

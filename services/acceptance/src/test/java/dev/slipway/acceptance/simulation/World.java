@@ -28,7 +28,8 @@ final class World {
     /** How often each fault struck and each kind of event happened. */
     final Map<String, Integer> tally = new HashMap<>();
 
-    boolean stormy;
+    Consumer<Replica> onLongStall = replica -> {};
+boolean stormy;
     long lastEventAt;
 
     /** Null unless the run is being traced. */
