@@ -50,6 +50,8 @@
         <!-- Runs every *IT, one after another in one JVM, so that they share a control plane. -->
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- This JVM lives for minutes, and the seeded simulation needs the optimising compiler. -->
+          <argLine>-XX:+UseSerialGC</argLine>
           <forkCount>1</forkCount>
           <reuseForks>true</reuseForks>
           <trimStackTrace>false</trimStackTrace>

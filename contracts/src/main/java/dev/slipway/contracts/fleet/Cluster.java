@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param id the UID of its {@code kube-system} Namespace
  * @param server the API server's address
  * @param problem why its Nodes cannot be watched just now; what is known of them is then stale
- * @param revision grows by one with each change to the cluster or to any of its nodes
+ * @param revision grows by one with each change to the cluster or to any of its nodes, and does not start over when
+ *     the cluster is added again
  */
 @MessageType(value = "cluster.v1", on = Topic.CLUSTERS)
 public record Cluster(

@@ -119,7 +119,7 @@ class InventoryIT {
     @Test
     void onlyChangesArePublishedEvenAcrossARestart() {
         slipway.add("edge", draft);
-        slipway.awaitCluster(cluster -> cluster.revision() == 1);
+        slipway.awaitCluster(cluster -> changesTo(cluster) == 0);
         int before = slipway.published(Node.class).size();
         var mark = new Mark(Mark.FORMAT, "other", "token", 1, 1, Step.DRAIN, true, null);
 
@@ -127,11 +127,11 @@ class InventoryIT {
                 .assertSuccess();
         bed.kubectl("annotate", "node", "worker-1", Mark.ANNOTATION + "=" + mark.toJson())
                 .assertSuccess();
-        slipway.awaitCluster(cluster -> cluster.revision() == 2);
+        slipway.awaitCluster(cluster -> changesTo(cluster) == 1);
         slipway.stopInventory();
         bed.setCordoned("worker-2", true);
         slipway.startInventory();
-        slipway.awaitCluster(cluster -> cluster.revision() == 3);
+        slipway.awaitCluster(cluster -> changesTo(cluster) == 2);
 
         assertThat(slipway.published(Node.class).stream().skip(before))
                 .extracting(Node::name, Node::mark, Node::cordoned)
@@ -173,7 +173,7 @@ class InventoryIT {
                 .until(() -> slipway.published(Credentials.class).size() >= before + 2);
         assertThat(slipway.published(Credentials.class)).hasSize(before + 2);
         bed.kubectl("label", "node", "worker-1", "seen=yes").assertSuccess();
-        slipway.awaitCluster(cluster -> cluster.revision() == 2);
+        slipway.awaitCluster(cluster -> changesTo(cluster) == 1);
     }
 
     @Test
@@ -227,5 +227,9 @@ class InventoryIT {
                         Event.CommandRefused.class,
                         refusal -> assertThat(refusal.reason().code()).isEqualTo(code));
         assertThat(answer.message()).contains(words);
+    }
+
+    private static long changesTo(Cluster cluster) {
+        return cluster.revision() - cluster.addedAt().toEpochMilli();
     }
 }

@@ -1,14 +1,18 @@
 package dev.slipway.acceptance.simulation;
 
 import dev.slipway.contracts.Document;
+import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
-import dev.slipway.contracts.fleet.NodeSummary;
-import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.contracts.internal.Command;
+import dev.slipway.contracts.internal.InventoryCommand;
+import dev.slipway.contracts.internal.Sealed;
 import dev.slipway.inventory.fleet.Change;
+import dev.slipway.inventory.fleet.Commands;
 import dev.slipway.inventory.fleet.Listing;
 import dev.slipway.inventory.fleet.Sighting;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,38 +42,34 @@ final class InventoryReplica extends Replica {
 
     @Override
     void step() {
-        boolean apiUp = world.kubelets.isApiUp();
-        if (!home.listsCluster && listing != null) {
-            listing = null;
-            publish(List.of(), List.of(), () -> {});
-        } else if (home.listsCluster && (apiUp || listing != null)) {
-            Sighting sighting = apiUp
-                    ? new Sighting.Seen(world.cluster.facts())
-                    : new Sighting.Lost(unreachable().reason());
-            Change change = Objects.requireNonNullElseGet(listing, this::blank).observe(sighting, scheduler.instant());
-            if (!change.listing().equals(listing)) {
-                listing = change.listing();
-                publish(
-                        Stream.<Document>concat(listing.nodes().stream(), Stream.of(listing.cluster()))
-                                .toList(),
-                        change.messages(),
-                        () -> {});
-            }
+        Instant now = scheduler.instant();
+        Sighting sighting = world.kubelets.isApiUp()
+                ? new Sighting.Seen(world.cluster.facts())
+                : new Sighting.Lost(unreachable().reason());
+        Command.Header header = new Command.Header(name + now, Requester.SLIPWAY, now.plusSeconds(1));
+        if (listing != null) {
+            apply(
+                    home.listsCluster
+                            ? listing.observe(sighting, now)
+                            : Commands.remove(
+                                    listing, new InventoryCommand.RemoveCluster(header, ModelCluster.ID), now));
+        } else if (home.listsCluster) {
+            var register = new InventoryCommand.RegisterCluster(
+                    header, ModelCluster.ID, "edge", new Sealed("key", ""), Map.of(), null);
+            apply(Commands.register(null, register, () -> "https://edge.example", sighting, now));
         }
     }
 
-    private Listing blank() {
-        return new Listing(
-                new Cluster(
-                        ModelCluster.ID,
-                        "edge",
-                        "https://edge.example",
-                        Map.of(),
-                        Policy.NONE,
-                        NodeSummary.of(List.of()),
-                        null,
-                        scheduler.instant(),
-                        0),
-                List.of());
+    private void apply(Change change) {
+        if (!Objects.equals(change.listing(), listing)) {
+            listing = change.listing();
+            publish(
+                    listing == null
+                            ? List.of()
+                            : Stream.<Document>concat(listing.nodes().stream(), Stream.of(listing.cluster()))
+                                    .toList(),
+                    change.messages(),
+                    () -> {});
+        }
     }
 }

@@ -48,7 +48,8 @@ final class ModelCluster {
         Node facts() {
             Voter voter = !roles.contains(Role.ETCD) ? null : status.voterHealthy ? Voter.HEALTHY : Voter.UNHEALTHY;
             Map<String, String> labels = isServer() ? Map.of() : Map.of("pool", name.hashCode() % 2 == 0 ? "a" : "b");
-return new Node(ID,
+            return new Node(
+                    ID,
                     name,
                     uid,
                     roles,
@@ -57,7 +58,9 @@ return new Node(ID,
                     status.ready,
                     voter,
                     cordon != Cordon.NONE,
-                    mark, labels, 0);
+                    mark,
+                    labels,
+                    0);
         }
     }
 

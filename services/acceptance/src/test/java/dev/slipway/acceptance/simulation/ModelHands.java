@@ -102,8 +102,10 @@ final class ModelHands implements Hands {
                 case LEAVE -> node.cordon();
                 case SET -> {
                     world.promises.cordoning(turn, node);
-// The worst moment for an old write to land.
-if (world.scheduler.chance(0.7)) { world.scheduler.endStalls(); }
+                    // The worst moment for an old write to land.
+                    if (world.scheduler.chance(0.7)) {
+                        world.scheduler.endStalls();
+                    }
                     yield node.cordon() == Cordon.NONE ? Cordon.SLIPWAY : node.cordon();
                 }
                 case LIFT -> {

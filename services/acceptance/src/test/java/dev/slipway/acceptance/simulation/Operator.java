@@ -11,7 +11,6 @@ import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.DrainOptions;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutSpec;
-import dev.slipway.contracts.token.Token;
 import java.time.Duration;
 import java.util.List;
 
@@ -30,7 +29,11 @@ final class Operator {
     }
 
     void startSomething(Installation installation) {
-        start(installation, scheduler.oneOf(World.NEW, World.NEW, World.NEWER), scheduler.oneOf(1, 1, 1, 2), scheduler.oneOf("", "pool!=a", "pool!=b"));
+        start(
+                installation,
+                scheduler.oneOf(World.NEW, World.NEW, World.NEWER),
+                scheduler.oneOf(1, 1, 1, 2),
+                scheduler.oneOf("", "pool!=a", "pool!=b"));
     }
 
     void start(Installation installation, Version target, int workers, String selector) {
@@ -46,20 +49,23 @@ final class Operator {
         send(installation, new PlannerCommand.StartRollout(header(), ModelCluster.ID, 1, spec, false));
     }
 
-    
     void steerAtRandom(Installation installation) {
         scheduler.any(installation.unfinished()).ifPresent(rollout -> {
-            Verb verb =
-                    scheduler.oneOf(Verb.PAUSE, Verb.RESUME, Verb.ABORT, Verb.RETRY, Verb.SKIP);
+            Verb verb = scheduler.oneOf(Verb.PAUSE, Verb.RESUME, Verb.ABORT, Verb.RETRY, Verb.SKIP);
             String node = scheduler.any(world.kubelets.machines.keySet()).orElseThrow();
             control(installation, rollout, verb, verb == Verb.SKIP ? node : null);
         });
     }
 
     void skipANodeInProgress(Installation installation) {
- scheduler.any(installation.plannerState().tokens()).ifPresent(token -> installation.unfinished().stream().findFirst().ifPresent(rollout -> control(installation, rollout, Verb.SKIP, token.node()))); }
+        scheduler
+                .any(installation.plannerState().tokens())
+                .ifPresent(token -> installation.unfinished().stream()
+                        .findFirst()
+                        .ifPresent(rollout -> control(installation, rollout, Verb.SKIP, token.node())));
+    }
 
-void keepThingsMoving(Installation installation) {
+    void keepThingsMoving(Installation installation) {
         installation.unfinished().stream()
                 .findFirst()
                 .ifPresentOrElse(

@@ -217,15 +217,18 @@ abstract class Replica {
         world.note(name + " stalls for " + time + " ms");
         if (time >= SESSION_TIMEOUT) {
             scheduler.after(untilTakeover(), () -> home.replace(this));
-world.onLongStall.accept(this); }
+            world.onLongStall.accept(this);
+        }
         scheduler.stall(time);
         world.note(name + " wakes");
     }
 
     /** With no second replica it takes longer than the lease lasts. */
-private int untilTakeover() { return scheduler.oneOf(SESSION_TIMEOUT, SESSION_TIMEOUT, 50_000); }
+    private int untilTakeover() {
+        return scheduler.oneOf(SESSION_TIMEOUT, SESSION_TIMEOUT, 50_000);
+    }
 
-private void requireApi() {
+    private void requireApi() {
         if (!world.kubelets.isApiUp()) {
             throw unreachable();
         }

@@ -9,7 +9,7 @@ final class Routine {
     private final Runnable step;
     private long dueAt = NEVER;
     private boolean busy;
-private boolean begun;
+    private boolean begun;
 
     Routine(Replica replica, Runnable step) {
         this.replica = replica;
@@ -33,9 +33,9 @@ private boolean begun;
         dueAt = NEVER;
         busy = true;
         // A token's first turn is the one that opens it.
-double odds = begun ? 0.1 : 0.5;
-begun = true;
-if (replica.world.strikes(Fault.STALL, odds)) {
+        double odds = begun ? 0.1 : 0.5;
+        begun = true;
+        if (replica.world.strikes(Fault.STALL, odds)) {
             scheduler.stallably(this::run);
         } else {
             run();

@@ -82,9 +82,18 @@ final class Scheduler implements InstantSource, AutoCloseable {
     }
 
     /** Returns once the rest of the world has moved on by this long, or {@link #endStalls} is called. */
-void stall(long time) { Fiber fiber = running; fiber.resumeAfter(time); fiber.handBack.release(); fiber.awaitTurn(); }
+    void stall(long time) {
+        Fiber fiber = running;
+        fiber.resumeAfter(time);
+        fiber.handBack.release();
+        fiber.awaitTurn();
+    }
 
-void endStalls() { unfinished.stream().filter(fiber -> !fiber.equals(running)).forEach(fiber -> fiber.resumeAfter(between(1, 1_000))); }
+    void endStalls() {
+        unfinished.stream()
+                .filter(fiber -> !fiber.equals(running))
+                .forEach(fiber -> fiber.resumeAfter(between(1, 1_000)));
+    }
 
     @Override
     public void close() {
@@ -96,7 +105,7 @@ void endStalls() { unfinished.stream().filter(fiber -> !fiber.equals(running)).f
         private final Semaphore handBack = new Semaphore(0);
         private final Thread thread;
         private int resumptions;
-private boolean finished;
+        private boolean finished;
         private Throwable failure;
 
         Fiber(Runnable step) {
@@ -113,9 +122,18 @@ private boolean finished;
             });
         }
 
-        void resumeAfter(long time) { int expected = resumptions; after(time, () -> { if (resumptions == expected) { resume(); } }); }
+        void resumeAfter(long time) {
+            int expected = resumptions;
+            after(time, () -> {
+                if (resumptions == expected) {
+                    resume();
+                }
+            });
+        }
 
-void resume() { resumptions++; running = this;
+        void resume() {
+            resumptions++;
+            running = this;
             turn.release();
             handBack.acquireUninterruptibly();
             running = null;

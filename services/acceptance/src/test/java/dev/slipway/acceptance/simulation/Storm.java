@@ -24,8 +24,10 @@ final class Storm {
         this.kubelets = world.kubelets;
         this.operator = operator;
         this.faults = world.faults.stream()
-                .filter(fault -> fault.compareTo(Fault.CRASH) >= 0).toList();
-world.onLongStall = this::exploit; }
+                .filter(fault -> fault.compareTo(Fault.CRASH) >= 0)
+                .toList();
+        world.onLongStall = this::exploit;
+    }
 
     void blow() {
         if (world.stormy) {
@@ -38,14 +40,17 @@ world.onLongStall = this::exploit; }
     }
 
     /** The protocol is at risk when the world moves on during a stall, which chance alone would seldom arrange. */
-private void exploit(Replica stalled) {
- if (stalled instanceof ExecutorReplica && scheduler.chance(0.6)) {
- operator.skipANodeInProgress(stalled.home);
- } else if (stalled instanceof PlannerReplica) {
- world.installations.stream().filter(other -> !other.equals(stalled.home)).forEach(operator::keepThingsMoving);
- } }
+    private void exploit(Replica stalled) {
+        if (stalled instanceof ExecutorReplica && scheduler.chance(0.6)) {
+            operator.skipANodeInProgress(stalled.home);
+        } else if (stalled instanceof PlannerReplica) {
+            world.installations.stream()
+                    .filter(other -> !other.equals(stalled.home))
+                    .forEach(operator::keepThingsMoving);
+        }
+    }
 
-private void strike(Fault fault) {
+    private void strike(Fault fault) {
         Installation installation = anyInstallation();
         Replica replica = scheduler.any(installation.owners).orElseThrow();
         Machine machine = scheduler.any(kubelets.machines.values()).orElseThrow();

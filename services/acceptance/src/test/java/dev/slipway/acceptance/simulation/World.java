@@ -29,7 +29,7 @@ final class World {
     final Map<String, Integer> tally = new HashMap<>();
 
     Consumer<Replica> onLongStall = replica -> {};
-boolean stormy;
+    boolean stormy;
     long lastEventAt;
 
     /** Null unless the run is being traced. */

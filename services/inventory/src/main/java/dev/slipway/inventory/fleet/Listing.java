@@ -29,10 +29,15 @@ public record Listing(Cluster cluster, List<Node> nodes) {
         nodes = nodes.stream().sorted(Comparator.comparing(Node::name)).toList();
     }
 
-    /** A cluster at revision 1. */
+    /**
+     * Revisions start at the time in milliseconds. If they began at 1 each time that a cluster is added, its old record
+     * could add up with its new nodes, and be taken for their summary.
+     */
     static Listing first(String id, Profile profile, List<Node> seen, Instant now) {
-        List<Node> nodes = seen.stream().map(node -> node.withRevision(1)).toList();
-        return new Listing(describe(id, profile, nodes, null, now, 1), nodes);
+        long revision = now.toEpochMilli();
+        List<Node> nodes =
+                seen.stream().map(node -> node.withRevision(revision)).toList();
+        return new Listing(describe(id, profile, nodes, null, now, revision), nodes);
     }
 
     /** Takes in what the watch shows. While it is down, the nodes stay as they were last seen. */

@@ -15,7 +15,9 @@ import java.util.Map;
 
 final class Fixtures {
     static final String ID = "id-1";
-    static final Instant NOW = Instant.parse("2026-03-01T10:00:00Z");
+    /** A cluster that is added now starts at revision 1. */
+    static final Instant NOW = Instant.ofEpochMilli(1);
+
     static final Command.Header HEADER =
             new Command.Header("command-1", new Requester("ada", "CHG-7"), NOW.plusSeconds(30));
     static final Sealed SEALED = new Sealed("key", "text");

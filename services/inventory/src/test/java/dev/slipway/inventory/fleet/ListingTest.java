@@ -37,6 +37,16 @@ class ListingTest {
     }
 
     @Test
+    void theRecordOfAClusterThatWasRemovedDoesNotAddUpWithItsNodesOnceItIsBack() {
+        Listing before = Fixtures.edge();
+
+        Listing again = Listing.first(before.cluster().id(), before.profile(), before.nodes(), NOW.plusSeconds(1));
+
+        assertThat(again.cluster().revision()).isGreaterThan(before.cluster().revision());
+        assertThat(again.cluster().nodes()).isNotEqualTo(before.cluster().nodes());
+    }
+
+    @Test
     void onlyTheNodeWhoseMarkChangedTakesTheNewRevision() {
         var mark = new Mark(Mark.FORMAT, "other", "token", 1, 1, Step.DRAIN, true, null);
 
