@@ -103,7 +103,7 @@ abstract class Replica {
         if (!dead) {
             dead = true;
             world.note(name + " dies");
-            scheduler.after(scheduler.between(500, untilTakeover()), () -> home.replace(this));
+            replaceAfter(scheduler.between(500, untilTakeover()));
         }
     }
 
@@ -216,11 +216,16 @@ abstract class Replica {
         int time = scheduler.chance(0.6) ? scheduler.between(1, 2_000) : scheduler.between(SESSION_TIMEOUT, 90_000);
         world.note(name + " stalls for " + time + " ms");
         if (time >= SESSION_TIMEOUT) {
-            scheduler.after(untilTakeover(), () -> home.replace(this));
+            replaceAfter(untilTakeover());
             world.onLongStall.accept(this);
         }
         scheduler.stall(time);
         world.note(name + " wakes");
+    }
+
+    private void replaceAfter(int delay) {
+        world.busyUntil = Math.max(world.busyUntil, scheduler.now() + delay);
+        scheduler.after(delay, () -> home.replace(this));
     }
 
     /** With no second replica it takes longer than the lease lasts. */

@@ -151,7 +151,7 @@ final class Simulation {
 
     private void comeToRest() {
         long start = scheduler.now();
-        while (scheduler.hasStalledSteps() || scheduler.now() < Math.max(start, world.lastEventAt) + QUIET) {
+        while (scheduler.hasStalledSteps() || scheduler.now() < Math.max(start, world.busyUntil) + QUIET) {
             Promises.require(
                     scheduler.now() < start + LONGEST_UNREST, "P2", () -> "still busy an hour after the last fault");
             step();

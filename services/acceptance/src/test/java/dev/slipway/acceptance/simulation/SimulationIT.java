@@ -57,6 +57,10 @@ class SimulationIT {
                 Simulation.run(each, Plant.NONE, null).forEach((what, times) -> tally.merge(what, times, Integer::sum));
             } catch (AssertionError e) {
                 failures.put(each, e.getMessage());
+                System.out.println(e.getMessage());
+            }
+            if (each % CI_RUNS == 0) {
+                System.out.printf("At seed %d, %d failed%n", each, failures.size());
             }
             return true;
         });

@@ -30,7 +30,9 @@ final class World {
 
     Consumer<Replica> onLongStall = replica -> {};
     boolean stormy;
-    long lastEventAt;
+
+    /** The latest event, or the next takeover. Timeouts start afresh with one. */
+    long busyUntil;
 
     /** Null unless the run is being traced. */
     private final Consumer<String> trace;
@@ -67,7 +69,7 @@ final class World {
     }
 
     void happened(Installation installation, Event event) {
-        lastEventAt = scheduler.now();
+        busyUntil = Math.max(busyUntil, scheduler.now());
         count(
                 event instanceof Event.TokenReleased released
                         ? "released " + released.outcome().wireName()
