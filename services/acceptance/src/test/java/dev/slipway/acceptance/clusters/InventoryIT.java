@@ -1,5 +1,6 @@
 package dev.slipway.acceptance.clusters;
 
+import dev.slipway.acceptance.testbed.LoopbackProxy;
 import static dev.slipway.acceptance.testbed.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;

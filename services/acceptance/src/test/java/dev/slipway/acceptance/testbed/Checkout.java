@@ -31,7 +31,7 @@ public final class Checkout {
     }
 
     /** Looks in the tools folder that scripts/test fills, then on the PATH. */
-    static Path program(String name) {
+    public static Path program(String name) {
         Path tools = tools().resolve("kubernetes/bin");
         Stream<Path> path = Arrays.stream(
                         System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))

@@ -1,5 +1,6 @@
 package dev.slipway.acceptance.testbed;
 
+import dev.slipway.simulator.kubelet.HostedService;
 import dev.slipway.simulator.kubelet.Clients;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -13,7 +14,7 @@ import java.util.Map;
 import java.util.UUID;
 
 /** A real etcd, API server, controller manager and scheduler on loopback. They start once and end with the JVM. */
-final class ControlPlane {
+final class ControlPlane implements HostedService {
 
     private static final String ADMIN = "admin";
     private static final String OPERATOR = "operator";
@@ -34,6 +35,7 @@ final class ControlPlane {
     private final ClientCertificate clientCertificate = ClientCertificate.generate();
     private final int port = Ports.free();
     private final List<Running> programs = new ArrayList<>();
+    private final List<Running> stopped = new ArrayList<>();
     private final User admin;
     private final User operator;
     private final KubernetesClient client;
@@ -67,10 +69,29 @@ final class ControlPlane {
         if (shared == null) {
             shared = new ControlPlane();
         }
+        shared.start();
         shared.programs.stream().filter(program -> !program.isAlive()).findAny().ifPresent(program -> {
             throw new IllegalStateException("A part of the control plane has ended: " + program.awaitExit());
         });
         return shared;
+    }
+
+    /** Kills everything but etcd, which is the first of the programs. */
+    @Override
+    public synchronized void stop() {
+        List<Running> aboveEtcd = programs.subList(1, programs.size());
+        aboveEtcd.forEach(Running::close);
+        stopped.addAll(aboveEtcd);
+        aboveEtcd.clear();
+    }
+
+    /** Starts whatever was stopped, the API server first. */
+    @Override
+    public synchronized void start() {
+        for (Running program : stopped) {
+            programs.add(program.again().awaitWhileAlive("the API server", () -> answers("/readyz")));
+        }
+        stopped.clear();
     }
 
     /** The tests, the kubelets and the controllers. Their requests are left out of the audit log. */

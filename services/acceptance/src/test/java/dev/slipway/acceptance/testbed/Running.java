@@ -1,5 +1,6 @@
 package dev.slipway.acceptance.testbed;
 
+import java.util.function.Supplier;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import org.awaitility.core.ConditionTimeoutException;
 public final class Running implements AutoCloseable {
 
     private final String command;
+    private final Supplier<Running> again;
     private final Path stdout;
     private final Path stderr;
     private final Process process;
@@ -20,6 +22,7 @@ public final class Running implements AutoCloseable {
     /** The program gets the PATH and the given variables, so that no setting of the developer's reaches it. */
     public Running(List<String> command, Path home, Map<String, String> environment) {
         this.command = String.join(" ", command);
+        again = () -> new Running(command, home, environment);
         Path output = Scratch.folder("output");
         stdout = output.resolve("stdout");
         stderr = output.resolve("stderr");
@@ -32,6 +35,11 @@ public final class Running implements AutoCloseable {
         builder.environment().putAll(Map.of("HOME", home.toString(), "LC_ALL", "C.UTF-8"));
         builder.environment().putAll(environment);
         process = Scratch.start(builder);
+    }
+
+    /** Starts the same program once more, with new output. */
+    Running again() {
+        return again.get();
     }
 
     public long pid() {

@@ -1,5 +1,6 @@
 package dev.slipway.acceptance.testbed;
 
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -47,9 +48,10 @@ public final class Slipway implements AutoCloseable {
         return java(List.of("-jar", jar().toString()), arguments);
     }
 
-    /** Starts one service in a process of its own, from the command's libraries. */
-    public Running startService(Class<?> application, Object... arguments) {
-        return java(List.of("-cp", jar().toString(), application.getName()), arguments);
+    /** Starts a service, or a program among the tests, on the command's libraries. */
+    Running startMain(Class<?> main, Object... arguments) {
+        Path tests = Checkout.file("services/acceptance/target/test-classes");
+        return java(List.of("-cp", jar() + File.pathSeparator + tests, main.getName()), arguments);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.slipway.acceptance.testbed;
 
+import dev.slipway.simulator.kubelet.HostedService;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.simulator.cluster.ClusterSpec;
@@ -84,6 +85,16 @@ public final class Testbed implements AutoCloseable {
         return kubelets;
     }
 
+    /** More nodes, whose kubelets are the caller's to close. */
+    public Kubelets join(ClusterSpec nodes) {
+        return Kubelets.start(plane.admin().kubeconfigText(), nodes);
+    }
+
+    /** The real API server with its controllers, for a node to host. A restart leaves a gap in the {@link #timeline}. */
+    public HostedService apiServer() {
+        return plane;
+    }
+
     public Workloads workloads() {
         return new Workloads(client());
     }
@@ -108,6 +119,10 @@ public final class Testbed implements AutoCloseable {
 
     public Node node(String name) {
         return client().nodes().withName(name).require();
+    }
+
+    public boolean isCordoned(String node) {
+        return Boolean.TRUE.equals(node(node).getSpec().getUnschedulable());
     }
 
     /** As an administrator would. */

@@ -1,5 +1,6 @@
 package dev.slipway.acceptance.upgrade;
 
+import dev.slipway.acceptance.testbed.Deployment;
 import static dev.slipway.acceptance.upgrade.Upgrades.NEW;
 import static dev.slipway.acceptance.upgrade.Upgrades.OLD;
 import static dev.slipway.acceptance.upgrade.Upgrades.assertCleanFinish;
@@ -23,32 +24,20 @@ import org.junit.jupiter.api.Test;
 
 /** The command against an installation of separate processes, which all these tests share. */
 class SeparateServicesIT {
-    private static Deployment deployment;
-
+    private final Deployment deployment = Deployment.borrowOnAnyKafka();
     private Testbed bed;
 
-    @BeforeAll
-    static void deploy() {
-        deployment = new Deployment();
-    }
-
-    @AfterAll
-    static void undeploy() {
-        deployment.close();
-    }
-
     @AfterEach
-    void removeTheCluster() {
-        try (Testbed used = bed) {
-            deployment.assertQuietLogs(
-                    Config.fromKubeconfig(used.operator().kubeconfigText()).getAutoOAuthToken());
-            deployment.slipway().run("cluster", "remove", "edge").assertSuccess();
+    void handBack() {
+        try (deployment; Testbed used = bed) {
+            deployment.assertNotLogged(" ERROR ", Config.fromKubeconfig(used.operator().kubeconfigText()).getAutoOAuthToken());
         }
     }
 
     @Test
     void upgradesThreeServersAndFiveWorkers() {
-        add(ClusterSpec.rke2("edge", OLD).servers(3).taintedServers().workers(5));
+        bed = Testbed.start(ClusterSpec.rke2("edge", OLD).servers(3).taintedServers().workers(5));
+        deployment.slipway().run("cluster", "add", "edge", "--kubeconfig", bed.kubeconfig()).assertSuccess();
         bed.workloads().typical();
 
         upgrade("--worker-concurrency", 2).awaitExit().assertSuccess();
@@ -59,23 +48,6 @@ class SeparateServicesIT {
                         .assertServersBeforeWorkers()
                         .mostWorkersOut())
                 .isEqualTo(2);
-    }
-
-    @Test
-    void aPlannerAndAnExecutorThatCrashInMidJobCarryOnEvenWithoutTheLease() {
-        add(rke2(3, 0));
-        Kubelet first = bed.kubelets().node("server-1").holdUpgrades();
-        Running upgrade = upgrade().awaitWhileAlive("the first Job", () -> first.upgradePods() == 1);
-
-        deployment.crashAndRestart(PlannerApplication.class);
-        deployment.crashAndRestart(ExecutorApplication.class);
-        bed.client().resource(Upgrades.lease(bed)).delete();
-        first.releaseUpgrades();
-
-        upgrade.awaitExit().assertSuccess();
-        assertCleanFinish(bed, NEW);
-        bed.timeline().assertAtMostOut(1, 0);
-        assertThat(bed.kubelets().all()).extracting(Kubelet::upgradePods).containsOnly(1);
     }
 
     @Test
@@ -102,7 +74,7 @@ class SeparateServicesIT {
     }
 
     @Test
-    void aPauseHoldsTheNextNodeAndAnAbortWaitsForARunningJob() {
+    void aPauseHoldsTheNextNodeAnAdministratorsCordonStaysAndAnAbortWaitsForARunningJob() {
         add(rke2(3, 0));
         Kubelet first = bed.kubelets().node("server-1").holdUpgrades();
         Kubelet second = bed.kubelets().node("server-2").holdUpgrades();
@@ -110,10 +82,14 @@ class SeparateServicesIT {
         Waits.eventually("the first Job").until(() -> first.upgradePods() == 1);
 
         rollout("pause").assertSuccess();
+        bed.kubectl("uncordon", "server-1").assertSuccess();
+        bed.kubectl("cordon", "server-1").assertSuccess();
         first.releaseUpgrades();
         Waits.eventually("the lease to be given up")
                 .until(() -> Upgrades.lease(bed).getSpec().getHolderIdentity() == null);
-        assertThat(bed.timeline().cordonOrder()).containsExactly("server-1");
+        assertThat(bed.timeline().cordonOrder()).containsOnly("server-1");
+        assertThat(bed.isCordoned("server-1")).as("the cordon is the administrator's now").isTrue();
+        bed.setCordoned("server-1", false);
 
         rollout("resume").assertSuccess();
         Waits.eventually("the second Job").until(() -> second.upgradePods() == 1);
@@ -154,29 +130,48 @@ class SeparateServicesIT {
         assertThat(bed.kubelets().node("worker-2").version()).isEqualTo(NEW);
     }
 
+    @Test
+    void anOperatorSeesWhyATokenIsStuckAndFreesItWithOrWithoutTheInstallation() {
+        add(rke2(1, 2));
+        bed.kubelets().workers().forEach(Kubelet::stayDownAfterRestart);
+        upgrade("--worker-concurrency", 2, "--no-wait").awaitExit().assertSuccess();
+        Waits.eventually("both workers to be stuck").until(() -> deployment.status("edge").tokens().stream()
+                .filter(token -> token.waiting() != null && token.waiting().reason().message().contains("is not Ready")).count() == 2);
+        String rollout = deployment.status("edge").rollouts().getFirst().id();
+        assertThat(deployment.slipway().run("status").assertSuccess().stdout())
+                .containsPattern("worker-1 +(upgrading|verifying) +\\d+\\w+ +" + rollout + " +.*worker-1 is not Ready");
+
+        deployment.slipway().run("node", "release", "worker-1", "--cluster", "edge", "--override", "--reason", "dead disk").assertSuccess();
+        assertThat(bed.isCordoned("worker-1")).isFalse();
+        assertThat(bed.isCordoned("worker-2")).isTrue();
+        assertThat(deployment.slipway().run("history", "--rollout", rollout, "--type", "token.overridden").assertSuccess().stdout())
+                .contains("worker-1: dead disk");
+
+        // The command's data folder is new, so only the cluster knows of this token.
+        deployment.api().remove("edge", true);
+        Upgrades.oneShot(bed, "node", "release", "worker-2", "--override", "--reason", "burnt").awaitExit().assertSuccess();
+        assertThat(bed.isCordoned("worker-2")).isFalse();
+        assertThat(Upgrades.jobs(bed)).isEmpty();
+
+        deployment.add("edge", bed.operator().kubeconfigText());
+        rollout("abort", "--wait").assertSuccess();
+        assertThat(bed.timeline().cordonOrder()).containsExactlyInAnyOrder("server-1", "worker-1", "worker-2");
+    }
+
     private void add(ClusterSpec cluster) {
         bed = Testbed.start(cluster);
-        deployment
-                .slipway()
-                .run("cluster", "add", "edge", "--kubeconfig", bed.kubeconfig())
-                .assertSuccess();
+        deployment.add("edge", bed.operator().kubeconfigText());
     }
 
     private void awaitInService(String node) {
-        Waits.eventually(node + " to be uncordoned")
-                .until(() -> !Boolean.TRUE.equals(bed.node(node).getSpec().getUnschedulable()));
+        Waits.eventually(node + " to be uncordoned").until(() -> !bed.isCordoned(node));
     }
 
-    private static Running upgrade(Object... flags) {
-        return deployment
-                .slipway()
-                .start(Stream.concat(
-                                Stream.of("upgrade", "--cluster", "edge", "--to", NEW, "--settle", "300ms", "--yes"),
-                                Stream.of(flags))
-                        .toArray());
+    private Running upgrade(Object... flags) {
+        return Upgrades.upgrade(deployment, "edge", flags);
     }
 
-    private static Result rollout(Object... arguments) {
+    private Result rollout(Object... arguments) {
         return deployment
                 .slipway()
                 .run(Stream.of(Stream.of("rollout"), Stream.of(arguments), Stream.of("--cluster", "edge"))

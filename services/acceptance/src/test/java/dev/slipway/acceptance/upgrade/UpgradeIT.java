@@ -113,34 +113,6 @@ class UpgradeIT {
         }
     }
 
-    @Test
-    void carriesOnAfterCtrlCAndAfterACrashThatLosesItsDataFolder() {
-        try (var bed = Testbed.start(rke2(3, 1))) {
-            Kubelet first = bed.kubelets().node("server-1").holdUpgrades();
-            Kubelet second = bed.kubelets().node("server-2").holdUpgrades();
-
-            Result interrupted = upgrade(bed, NEW)
-                    .awaitWhileAlive("the first Job", () -> first.upgradePods() == 1)
-                    .signal("INT")
-                    .awaitExit();
-            assertThat(interrupted.assertExit(1).stderr()).contains("Interrupted", "server-1");
-            first.releaseUpgrades();
-
-            upgrade(bed, NEW)
-                    .awaitWhileAlive("the second Job", () -> second.upgradePods() == 1)
-                    .kill();
-            second.releaseUpgrades();
-
-            Result fresh = upgrade(bed, NEW, "--data-dir", bed.slipway().home().resolve("fresh"))
-                    .awaitExit()
-                    .assertSuccess();
-            assertThat(fresh.stderr()).contains("holds the cluster lease", "server-2 was left with a drain token");
-            assertCleanFinish(bed, NEW);
-            bed.timeline().assertAtMostOut(1, 1).assertServersBeforeWorkers();
-            assertThat(bed.kubelets().all()).extracting(Kubelet::upgradePods).containsOnly(1);
-        }
-    }
-
     private static List<String> uids(Testbed bed, String app) {
         return bed.workloads().pods(app).stream()
                 .map(pod -> pod.getMetadata().getUid())

@@ -1,5 +1,6 @@
 package dev.slipway.acceptance.upgrade;
 
+import dev.slipway.acceptance.testbed.Deployment;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.acceptance.testbed.AuditLog;
@@ -13,24 +14,30 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** What the upgrade tests share: versions, the command line, and what a finished run must leave behind. */
-final class Upgrades {
-    static final String OLD = "v1.33.5+rke2r1";
-    static final String NEW = "v1.33.7+rke2r3";
+public final class Upgrades {
+    public static final String OLD = "v1.33.5+rke2r1";
+    public static final String NEW = "v1.33.7+rke2r3";
     static final String OLD_K3S = "v1.33.5+k3s1";
     static final String NEW_K3S = "v1.33.7+k3s1";
 
     private Upgrades() {}
 
-    static ClusterSpec rke2(int servers, int workers) {
+    public static ClusterSpec rke2(int servers, int workers) {
         return ClusterSpec.rke2("edge", OLD).servers(servers).workers(workers);
     }
 
     /** Starts a one-shot upgrade, with a short settle time. */
-    static Running upgrade(Testbed bed, String version, Object... flags) {
+    public static Running upgrade(Testbed bed, String version, Object... flags) {
         return oneShot(
                 bed,
                 Stream.concat(Stream.of("upgrade", "--to", version, "--settle", "300ms", "--yes"), Stream.of(flags))
                         .toArray());
+    }
+
+    /** The same through an installation. */
+    public static Running upgrade(Deployment deployment, String cluster, Object... flags) {
+        return deployment.slipway().start(Stream.concat(
+                Stream.of("upgrade", "--cluster", cluster, "--to", NEW, "--settle", "300ms", "--yes"), Stream.of(flags)).toArray());
     }
 
     static Running oneShot(Testbed bed, Object... arguments) {
@@ -39,7 +46,7 @@ final class Upgrades {
                         .toArray());
     }
 
-    static Lease lease(Testbed bed) {
+    public static Lease lease(Testbed bed) {
         return bed.client()
                 .leases()
                 .inNamespace("kube-system")
@@ -67,8 +74,15 @@ final class Upgrades {
                 .toList();
     }
 
+    /** A clean finish on {@link #NEW}, with one Job's pod for each node, and within the budget all along. */
+    public static void assertEachNodeWentOnce(Testbed bed, int workersAtOnce) {
+        assertCleanFinish(bed, NEW);
+        assertThat(bed.kubelets().all()).extracting(Kubelet::upgradePods).containsOnly(1);
+        assertThat(bed.timeline().assertAtMostOut(1, workersAtOnce).assertServersBeforeWorkers().downWithoutCordon()).isEmpty();
+    }
+
     /** Each node was restarted once, behind a cordon, and no token or Job is left. */
-    static void assertCleanFinish(Testbed bed, String version) {
+    public static void assertCleanFinish(Testbed bed, String version) {
         bed.assertInServiceOn(version);
         assertThat(bed.kubelets().all()).extracting(Kubelet::restarts).containsOnly(1);
         assertThat(jobs(bed)).isEmpty();

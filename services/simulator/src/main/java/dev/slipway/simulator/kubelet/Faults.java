@@ -1,5 +1,7 @@
 package dev.slipway.simulator.kubelet;
 
+import java.util.List;
+import java.util.ArrayList;
 import dev.slipway.simulator.cluster.Timing;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +15,7 @@ final class Faults {
     @Nullable
     String upgradeFailure;
 
+    final List<HostedService> hosted = new ArrayList<>();
     boolean killUpgradePods;
     boolean holdUpgrades;
     boolean stayDown;

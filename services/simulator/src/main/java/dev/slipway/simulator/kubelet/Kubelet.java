@@ -142,6 +142,11 @@ public final class Kubelet {
         return change(() -> faults.restartTime = time);
     }
 
+    /** Each restart from now on stops and starts this too. */
+    public Kubelet host(HostedService service) {
+        return change(() -> faults.hosted.add(service));
+    }
+
     void start() {
         loop.post(this::heartbeat);
     }

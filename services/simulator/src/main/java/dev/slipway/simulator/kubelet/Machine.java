@@ -61,6 +61,7 @@ final class Machine {
     void restartInto(String newVersion) {
         restartingInto = newVersion;
         restartTimeIsOver = false;
+        faults.hosted.forEach(HostedService::stop);
         restarts.incrementAndGet();
         // An event of its own, so that the node is reported down even when the restart takes no time.
         loop.post(() -> loop.postAfter(faults.restartTime, () -> restartTimeIsOver = true));
@@ -69,6 +70,7 @@ final class Machine {
 
     void finishRestartIfDue() {
         if (restartingInto != null && restartTimeIsOver && !faults.stayDown) {
+            faults.hosted.forEach(HostedService::start);
             version = restartingInto;
             restartingInto = null;
             loop.postAfter(mirrorPodLag, () -> staticPodVersion = version);

@@ -1,5 +1,9 @@
-package dev.slipway.acceptance.clusters;
+package dev.slipway.acceptance.testbed;
 
+import java.io.InputStream;
+import java.util.concurrent.CompletableFuture;
+import java.net.URI;
+import io.fabric8.kubernetes.client.Config;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -11,7 +15,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** An HTTP and SOCKS5 proxy that notes which host it is asked for, and always connects to one port on loopback. */
-final class LoopbackProxy implements AutoCloseable {
+public final class LoopbackProxy implements AutoCloseable {
     private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
     private static final int SOCKS5 = 5;
     private static final int SOCKS_NAME = 3;
@@ -21,8 +25,13 @@ final class LoopbackProxy implements AutoCloseable {
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final Set<String> requests = ConcurrentHashMap.newKeySet();
     private boolean passing = true;
+    private volatile CompletableFuture<Boolean> flowing = CompletableFuture.completedFuture(true);
 
-    LoopbackProxy(int targetPort) throws IOException {
+    public static LoopbackProxy toServerOf(String kubeconfig) throws IOException {
+        return new LoopbackProxy(URI.create(Config.fromKubeconfig(kubeconfig).getMasterUrl()).getPort());
+    }
+
+    public LoopbackProxy(int targetPort) throws IOException {
         this.targetPort = targetPort;
         Thread.startVirtualThread(() -> quietly(() -> {
             while (true) {
@@ -32,23 +41,34 @@ final class LoopbackProxy implements AutoCloseable {
         }));
     }
 
-    String url(String scheme) {
+    public String url(String scheme) {
         return scheme + "://" + LOOPBACK.getHostAddress() + ":" + listener.getLocalPort();
     }
 
+    /** One of the testbed's or the simulator's kubeconfigs, changed to go through this proxy. */
+    public String route(String kubeconfig) {
+        return kubeconfig.replaceFirst("( +)server: ", "$1proxy-url: " + url("socks5") + "\n$0");
+    }
+
     /** Each as {@code SCHEME host:port}. */
-    Set<String> requests() {
+    public Set<String> requests() {
         return requests;
     }
 
     /** Drops every connection, and each new one until {@link #mend}. */
-    synchronized void cut() {
+    public synchronized void cut() {
         passing = false;
         sockets.forEach(socket -> quietly(socket::close));
         sockets.clear();
     }
 
-    synchronized void mend() {
+    /** Keeps every connection open and takes new ones, but passes nothing on until {@link #mend}. */
+    public synchronized void hang() {
+        flowing = new CompletableFuture<>();
+    }
+
+    public synchronized void mend() {
+        flowing.complete(true);
         passing = true;
     }
 
@@ -67,11 +87,19 @@ final class LoopbackProxy implements AutoCloseable {
             try (var server = new Socket(LOOPBACK, targetPort)) {
                 Thread.startVirtualThread(() -> quietly(() -> {
                     try (client) {
-                        server.getInputStream().transferTo(out);
+                        pass(server.getInputStream(), out);
                     }
                 }));
-                in.transferTo(server.getOutputStream());
+                pass(in, server.getOutputStream());
             }
+        }
+    }
+
+    private void pass(InputStream from, OutputStream to) throws IOException {
+        byte[] buffer = new byte[8192];
+        for (int length = from.read(buffer); length >= 0; length = from.read(buffer)) {
+            flowing.join();
+            to.write(buffer, 0, length);
         }
     }
 
@@ -112,5 +140,6 @@ final class LoopbackProxy implements AutoCloseable {
     public void close() throws IOException {
         listener.close();
         cut();
+        flowing.complete(true);
     }
 }

@@ -1,0 +1,77 @@
+package dev.slipway.acceptance.faults;
+
+import static dev.slipway.acceptance.upgrade.Upgrades.NEW;
+import static dev.slipway.acceptance.upgrade.Upgrades.assertEachNodeWentOnce;
+import static dev.slipway.acceptance.upgrade.Upgrades.lease;
+import static dev.slipway.acceptance.upgrade.Upgrades.rke2;
+import static dev.slipway.acceptance.upgrade.Upgrades.upgrade;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.acceptance.testbed.Deployment;
+import dev.slipway.acceptance.testbed.Deployment.Part;
+import dev.slipway.acceptance.testbed.Result;
+import dev.slipway.acceptance.testbed.Running;
+import dev.slipway.acceptance.testbed.Testbed;
+import dev.slipway.simulator.kubelet.Kubelet;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** SIGKILL, each time with one node in mid-drain and another in mid-Job. */
+class CrashIT {
+
+    @Test
+    void oneRolloutOutlivesTheBrokerAndEachServiceInTurn() {
+        try (var bed = Testbed.start(rke2(1, 2 * Part.values().length));
+                var deployment = Deployment.borrow()) {
+            List<HeldPair> pairs = HeldPair.stage(bed);
+            deployment.add("edge", bed.operator().kubeconfigText());
+            Running upgrade = upgrade(deployment, "edge", "--worker-concurrency", 2);
+
+            for (Part victim : Part.values()) {
+                HeldPair pair = pairs.get(victim.ordinal());
+                pair.awaitUnder(upgrade);
+                deployment.kill(victim);
+                if (victim == Part.PLANNER) {
+                    // Its successor then has only the marks to go by.
+                    bed.client().resource(lease(bed)).delete();
+                }
+                pair.release();
+                deployment.start(victim);
+            }
+
+            upgrade.awaitExit().assertSuccess();
+            assertEachNodeWentOnce(bed, 2);
+            assertThat(bed.timeline().cordonOrder()).doesNotHaveDuplicates();
+            deployment.slipway().run("audit", "--cluster", "edge").assertSuccess();
+        }
+    }
+
+    @Test
+    void theOneShotCommandCarriesOnAfterCtrlCAndAfterCrashesWithAndWithoutItsDataFolder() {
+        try (var bed = Testbed.start(rke2(1, 4).leaseRenewal(Duration.ofSeconds(1)))) {
+            List<HeldPair> pairs = HeldPair.stage(bed);
+            Kubelet server = bed.kubelets().node("server-1").holdUpgrades();
+
+            Result interrupted = upgrade(bed, NEW, "--worker-concurrency", 2)
+                    .awaitWhileAlive("the server's Job", () -> server.upgradePods() == 1)
+                    .signal("INT")
+                    .awaitExit();
+            assertThat(interrupted.assertExit(1).stderr()).contains("Interrupted", "server-1");
+            server.releaseUpgrades();
+
+            for (HeldPair pair : pairs) {
+                pair.awaitUnder(upgrade(bed, NEW, "--worker-concurrency", 2)).kill();
+                pair.release();
+            }
+            assertThat(bed.timeline().cordonOrder()).as("with the folder, no node starts over").doesNotHaveDuplicates();
+
+            Result fresh = upgrade(bed, NEW, "--worker-concurrency", 2, "--data-dir", "fresh")
+                    .awaitExit()
+                    .assertSuccess();
+            assertThat(fresh.stderr())
+                    .contains("holds the cluster lease", "worker-3 was left with a drain token", "worker-4 was left with a drain token");
+            assertEachNodeWentOnce(bed, 2);
+        }
+    }
+}

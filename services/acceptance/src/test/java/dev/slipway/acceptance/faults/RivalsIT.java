@@ -1,0 +1,102 @@
+package dev.slipway.acceptance.faults;
+
+import static dev.slipway.acceptance.upgrade.Upgrades.NEW;
+import static dev.slipway.acceptance.upgrade.Upgrades.assertEachNodeWentOnce;
+import static dev.slipway.acceptance.upgrade.Upgrades.lease;
+import static dev.slipway.acceptance.upgrade.Upgrades.rke2;
+import static dev.slipway.acceptance.upgrade.Upgrades.upgrade;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.acceptance.testbed.Deployment;
+import dev.slipway.acceptance.testbed.Deployment.Part;
+import dev.slipway.acceptance.testbed.Running;
+import dev.slipway.acceptance.testbed.Testbed;
+import dev.slipway.acceptance.testbed.User;
+import dev.slipway.acceptance.testbed.Users;
+import dev.slipway.acceptance.testbed.Waits;
+import dev.slipway.simulator.kubelet.Kubelet;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Two processes that could each take the same cluster's nodes out. */
+class RivalsIT {
+
+    @Test
+    void aSecondReplicaTakesOverFromOneThatStallsOrDies() {
+        try (var bed = Testbed.start(rke2(1, 6));
+                var deployment = Deployment.borrow()) {
+            deployment.start(Part.PLANNER, Part.EXECUTOR);
+            List<HeldPair> pairs = HeldPair.stage(bed);
+            deployment.add("edge", bed.operator().kubeconfigText());
+            Running upgrade = upgrade(deployment, "edge", "--worker-concurrency", 2);
+
+            pairs.get(0).awaitUnder(upgrade);
+            List<Running> stalled = owners(deployment);
+            String firstHolder = holder(bed);
+            stalled.forEach(replica -> replica.signal("STOP"));
+            pairs.get(0).release();
+            pairs.get(1).awaitUnder(upgrade);
+            assertThat(holder(bed)).isNotEqualTo(firstHolder);
+
+            // They wake up believing that the first pair is out, and the second untouched.
+            List<Long> joins = stalled.stream().map(RivalsIT::joins).toList();
+            stalled.forEach(replica -> replica.signal("CONT"));
+            Waits.eventually("both to rejoin their groups")
+                    .until(() -> joins(stalled.get(0)) > joins.get(0) && joins(stalled.get(1)) > joins.get(1));
+
+            owners(deployment).forEach(Running::kill);
+            Instant killed = Instant.now();
+            pairs.get(1).release();
+            upgrade.awaitWhileAlive("the next node", () -> pairs.get(2).draining().isReached());
+            Duration standstill = Duration.between(killed, Instant.now());
+            System.out.println("From the kill of both owners to the next node's cordon: " + standstill);
+            assertThat(standstill).as("Kafka's default session alone would take 45 s").isLessThan(Duration.ofSeconds(40));
+
+            pairs.get(2).release();
+            upgrade.awaitExit().assertSuccess();
+            assertEachNodeWentOnce(bed, 2);
+            assertThat(bed.timeline().cordonOrder()).doesNotHaveDuplicates();
+        }
+    }
+
+    @Test
+    void aSecondInstallationWaitsAndNamesTheFirst() {
+        try (var bed = Testbed.start(rke2(1, 1));
+                var deployment = Deployment.borrow()) {
+            Kubelet server = bed.kubelets().node("server-1").holdUpgrades();
+            User firstUser = bed.users().allowed(Users.rule(List.of("*"), List.of("*")));
+            deployment.add("edge", firstUser.kubeconfigText());
+            Running first = upgrade(deployment, "edge").awaitWhileAlive("the first Job", () -> server.upgradePods() == 1);
+            String holder = holder(bed);
+
+            Running second = upgrade(bed, NEW);
+            String wait = "another Slipway installation (" + holder.substring(0, holder.indexOf('/')) + ") holds the cluster lease";
+            second.awaitWhileAlive("its rollout to wait", () -> second.stderr().contains(wait));
+            assertThat(holder(bed)).isEqualTo(holder);
+            assertThat(bed.audit().writesBy(bed.operator())).isEmpty();
+
+            server.releaseUpgrades();
+            first.awaitExit().assertSuccess();
+            second.awaitExit().assertSuccess();
+            assertEachNodeWentOnce(bed, 1);
+            assertThat(bed.audit().writesBy(bed.operator()))
+                    .as("the second found nothing left to do")
+                    .allMatch(request -> request.resource().equals("leases"));
+        }
+    }
+
+    private static List<Running> owners(Deployment deployment) {
+        return Stream.of(Part.PLANNER, Part.EXECUTOR).map(part -> deployment.owner(part, "edge")).toList();
+    }
+
+    private static long joins(Running replica) {
+        return replica.stdout().lines().filter(line -> line.contains("owns partitions")).count();
+    }
+
+    private static String holder(Testbed bed) {
+        return lease(bed).getSpec().getHolderIdentity();
+    }
+}

@@ -1,0 +1,19 @@
+package dev.slipway.acceptance.testbed;
+
+import dev.slipway.cli.broker.EmbeddedBroker;
+import dev.slipway.cli.host.ServiceLog;
+import java.nio.file.Path;
+
+/** The embedded broker in a process of its own, so that a test can kill it. It takes a folder and a port. */
+final class BrokerProgram {
+    static final String READY = "The broker is ready";
+
+    private BrokerProgram() {}
+
+    public static void main(String[] arguments) throws InterruptedException {
+        ServiceLog.discard();
+        EmbeddedBroker.start(Path.of(arguments[0]), Integer.parseInt(arguments[1]));
+        System.out.println(READY);
+        Thread.currentThread().join();
+    }
+}

@@ -1,0 +1,187 @@
+package dev.slipway.acceptance.testbed;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.cli.client.Gateway;
+import dev.slipway.contracts.api.AddClusterRequest;
+import dev.slipway.contracts.api.ClusterStatus;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.executor.ExecutorApplication;
+import dev.slipway.gateway.GatewayApplication;
+import dev.slipway.inventory.InventoryApplication;
+import dev.slipway.planner.PlannerApplication;
+import dev.slipway.platform.kafka.Topics;
+import dev.slipway.platform.secrets.Cipher;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.testcontainers.DockerClientFactory;
+import org.testcontainers.kafka.KafkaContainer;
+
+/**
+ * An installation as it runs in production: each service in its own process, sharing nothing but Kafka. Tests borrow it
+ * one after another. One that hands it back broken or busy costs the next a new start, and nothing else.
+ */
+public final class Deployment implements AutoCloseable {
+    private static final Topics TOPICS = new Topics("slipway", 3);
+    private static final String OWNS = "owns partitions";
+    private static final Map<Boolean, Deployment> BY_USE_OF_DOCKER = new HashMap<>();
+
+    public enum Part {
+        BROKER(BrokerProgram.class, BrokerProgram.READY),
+        GATEWAY(GatewayApplication.class, "Started GatewayApplication"),
+        INVENTORY(InventoryApplication.class, OWNS),
+        PLANNER(PlannerApplication.class, OWNS),
+        EXECUTOR(ExecutorApplication.class, OWNS);
+
+        public static final List<Part> SERVICES = List.of(GATEWAY, INVENTORY, PLANNER, EXECUTOR);
+
+        private final Class<?> main;
+        private final String ready;
+
+        Part(Class<?> main, String ready) {
+            this.main = main;
+            this.ready = ready;
+        }
+    }
+
+    private final Slipway processes = new Slipway();
+    private final Map<Part, List<Running>> replicas = new EnumMap<>(Part.class);
+    private final Map<Running, Integer> logBeforeThisTest = new HashMap<>();
+    private final int port = Ports.free();
+    private final int brokerPort = Ports.free();
+    private final String token = UUID.randomUUID().toString();
+    private final Gateway api = new Gateway(URI.create("http://127.0.0.1:" + port), token, null);
+
+    private Deployment(boolean docker) {
+        if (docker) {
+            // Testcontainers removes it when the JVM ends.
+            KafkaContainer container = new KafkaContainer("apache/kafka:4.1.0");
+            container.start();
+            processes.set("SLIPWAY_KAFKA_BOOTSTRAP_SERVERS", container.getBootstrapServers());
+        } else {
+            start(Part.BROKER);
+            processes.set("SLIPWAY_KAFKA_BOOTSTRAP_SERVERS", "127.0.0.1:" + brokerPort);
+        }
+        processes
+                .set("SLIPWAY_KAFKA_PARTITIONS", Integer.toString(TOPICS.partitions()))
+                .set("SLIPWAY_ENCRYPTION_KEY", Cipher.newKey())
+                .set("SLIPWAY_API_TOKEN", token)
+                .set("SLIPWAY_URL", "http://127.0.0.1:" + port);
+        start(Part.SERVICES.toArray(Part[]::new));
+    }
+
+    /** Its broker is a process too. */
+    public static Deployment borrow() {
+        return borrow(false);
+    }
+
+    /** For tests that leave the broker alone: where there is Docker, it is Apache's own image. */
+    public static Deployment borrowOnAnyKafka() {
+        return borrow(DockerClientFactory.instance().isDockerAvailable());
+    }
+
+    private static synchronized Deployment borrow(boolean docker) {
+        Deployment deployment = BY_USE_OF_DOCKER.computeIfAbsent(docker, Deployment::new);
+        deployment.all().forEach(process -> deployment.logBeforeThisTest.put(process, process.stdout().length()));
+        return deployment;
+    }
+
+    /** The command, pointed at this installation. */
+    public Slipway slipway() {
+        return processes;
+    }
+
+    /** For what a test only prepares or looks at, which is not worth starting the command. */
+    public Gateway api() {
+        return api;
+    }
+
+    public Cluster add(String name, String kubeconfig) {
+        return api.add(new AddClusterRequest(name, kubeconfig, Map.of(), null));
+    }
+
+    public ClusterStatus status(String cluster) {
+        return api.status(cluster).getFirst();
+    }
+
+    public int partitionOf(String cluster) {
+        return TOPICS.partitionFor(api.cluster(cluster).id());
+    }
+
+    /** Starts one more replica of each part, and returns when they are all at work. */
+    public void start(Part... parts) {
+        for (Part part : parts) {
+            Running process = switch (part) {
+                case BROKER -> processes.startMain(part.main, processes.home().resolve("kafka"), brokerPort);
+                case GATEWAY -> processes.startMain(part.main, "--server.port=" + port);
+                case INVENTORY, PLANNER, EXECUTOR -> processes.startMain(part.main, "--server.port=0");
+            };
+            replicas.computeIfAbsent(part, unused -> new ArrayList<>()).add(process);
+        }
+        Stream.of(parts).forEach(part -> replicas.get(part).getLast().awaitOutput(part.ready));
+    }
+
+    /** Ends every replica of the part with SIGKILL. */
+    public void kill(Part part) {
+        replicas.get(part).forEach(Running::close);
+    }
+
+    /** Waits until exactly one live replica says that the cluster's partition is its own. */
+    public Running owner(Part part, String cluster) {
+        String partition = Integer.toString(partitionOf(cluster));
+        return Waits.eventually("one " + part + " to own " + cluster)
+                .until(() -> live(part).filter(replica -> partitionsOf(replica).contains(partition)).toList(), owners -> owners.size() == 1)
+                .getFirst();
+    }
+
+    /** What the part's replicas have logged since the deployment was borrowed. */
+    public String log(Part part) {
+        return replicas.get(part).stream()
+                .map(replica -> replica.stdout().substring(logBeforeThisTest.getOrDefault(replica, 0)))
+                .collect(Collectors.joining());
+    }
+
+    /** No service has logged any of these texts in this test, or ever the API's token. */
+    public void assertNotLogged(String... texts) {
+        Part.SERVICES.forEach(service -> assertThat(log(service)).doesNotContain(token).doesNotContain(texts));
+    }
+
+    @Override
+    public void close() {
+        boolean reusable = false;
+        try {
+            if (replicas.keySet().stream().allMatch(part -> live(part).count() == 1) && api.unfinishedRollouts(null).isEmpty()) {
+                api.clusters(Selector.EVERYTHING).forEach(cluster -> api.remove(cluster.id(), false));
+                reusable = true;
+            }
+        } finally {
+            if (!reusable) {
+                Part.SERVICES.forEach(service -> System.out.println("--- The log of " + service + "\n" + log(service)));
+                BY_USE_OF_DOCKER.values().remove(this);
+                processes.close();
+            }
+        }
+    }
+
+    private static List<String> partitionsOf(Running replica) {
+        String log = replica.stdout();
+        int from = log.indexOf('[', log.lastIndexOf(OWNS)) + 1;
+        return List.of(log.substring(from, log.indexOf(']', from)).split(", "));
+    }
+
+    private Stream<Running> live(Part part) {
+        return replicas.get(part).stream().filter(Running::isAlive);
+    }
+
+    private Stream<Running> all() {
+        return replicas.values().stream().flatMap(List::stream);
+    }
+}

@@ -1,0 +1,92 @@
+package dev.slipway.acceptance.upgrade;
+
+import static dev.slipway.acceptance.upgrade.Upgrades.NEW;
+import static dev.slipway.acceptance.upgrade.Upgrades.OLD;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.acceptance.testbed.AuditLog;
+import dev.slipway.acceptance.testbed.Result;
+import dev.slipway.acceptance.testbed.Running;
+import dev.slipway.acceptance.testbed.Testbed;
+import dev.slipway.acceptance.testbed.Waits;
+import dev.slipway.contracts.Json;
+import dev.slipway.contracts.api.RolloutDetail;
+import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.simulator.cluster.ClusterSpec;
+import dev.slipway.simulator.cluster.NodeSpec;
+import dev.slipway.simulator.cluster.Role;
+import dev.slipway.simulator.kubelet.Kubelet;
+import dev.slipway.simulator.kubelet.Kubelets;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.springframework.util.FileSystemUtils;
+
+/**
+ * A reported incident: a cluster's manager was restored from a backup, and referred to nodes that had been replaced since.
+ * It was stuck for good, and flooded its log.
+ */
+class RollbackIT {
+    private static final String NEWER = "v1.33.8+rke2r1";
+    private static final ClusterSpec CLUSTER = ClusterSpec.rke2("edge", OLD)
+            .nodes("etcd", 3, Role.ETCD)
+            .nodes("api", 2, Role.CONTROL_PLANE)
+            .workers(3);
+    private static final ClusterSpec REPLACEMENTS = ClusterSpec.rke2("edge", NEWER)
+            .node(NodeSpec.of("etcd-4", Role.ETCD))
+            .node(NodeSpec.of("api-2", Role.CONTROL_PLANE))
+            .node(NodeSpec.of("worker-4", Role.WORKER).onVersion(OLD));
+
+    @Test
+    void aRestoredBrokerAdoptsTheClusterAsItIsNowAndSaysSoOnce() throws IOException {
+        try (var bed = Testbed.start(CLUSTER)) {
+            Path kafka = bed.slipway().home().resolve("data/kafka");
+            Path backup = bed.slipway().home().resolve("backup");
+
+            // The backup is a disk snapshot from the middle of the first node's Job. The rollout then runs to its end.
+            Kubelet first = bed.kubelets().node("etcd-1").holdUpgrades();
+            Running serve = serve(bed);
+            Running upgrade = Upgrades.upgrade(bed, NEW, "--data-dir", "data");
+            upgrade.awaitWhileAlive("the first Job", () -> first.upgradePods() == 1);
+            serve.signal("STOP");
+            FileSystemUtils.copyRecursively(kafka, backup);
+            serve.signal("CONT");
+            first.releaseUpgrades();
+            upgrade.awaitExit().assertSuccess();
+            serve.kill();
+
+            Stream.of("etcd-1", "api-2", "worker-3").forEach(node -> bed.client().nodes().withName(node).delete());
+            try (Kubelets joined = bed.join(REPLACEMENTS)) {
+                AuditLog sinceRestore = bed.audit().fromNow();
+                FileSystemUtils.deleteRecursively(kafka);
+                Files.move(backup, kafka);
+                serve(bed);
+
+                Result paused = run(bed, "rollout", "watch").assertExit(1);
+                assertThat(paused.stderr()).contains("restored from a backup", "resume or abort");
+                assertThat(sinceRestore.writesBy(bed.operator())).allMatch(request -> request.resource().equals("leases"));
+
+                RolloutDetail done = Json.MAPPER.readValue(
+                        run(bed, "rollout", "resume", "--wait", "-o", "json").assertSuccess().stdout(), RolloutDetail.class);
+                assertThat(done.nodes()).filteredOn(node -> node.state() == RolloutNode.State.GONE)
+                        .extracting(RolloutNode::name).contains("etcd-1", "worker-3");
+                assertThat(bed.kubelets().all()).extracting(Kubelet::upgradePods).containsOnly(1);
+                assertThat(joined.all()).extracting(Kubelet::version).containsExactly(NEWER, NEWER, NEW);
+                assertThat(joined.all()).extracting(Kubelet::upgradePods).containsExactly(0, 0, 1);
+                assertThat(bed.nodes()).noneMatch(node -> bed.isCordoned(node.getMetadata().getName()));
+                assertThat(run(bed, "history").assertSuccess().stdout().lines()).filteredOn(line -> line.contains("restore.detected")).hasSize(1);
+                assertThat(Files.readString(kafka.resolveSibling("logs/slipway.log"))).doesNotContain(" ERROR ");
+            }
+        }
+    }
+
+    private static Running serve(Testbed bed) {
+        return bed.slipway().start("serve", "--port", 0, "--data-dir", "data").awaitOutput("SLIPWAY_URL");
+    }
+
+    private static Result run(Testbed bed, String... arguments) {
+        return Upgrades.oneShot(bed, Stream.concat(Stream.of(arguments), Stream.of("--data-dir", "data")).toArray()).awaitExit();
+    }
+}
