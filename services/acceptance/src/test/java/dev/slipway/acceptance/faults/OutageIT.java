@@ -99,8 +99,7 @@ class OutageIT {
             for (String cluster : healthy) {
                 Rollout rollout = awaitSuccess(cluster);
                 Duration taken = Duration.between(rollout.createdAt(), rollout.finishedAt());
-                System.out.println(cluster + " was upgraded in " + taken);
-                assertThat(taken).as("each of its dozens of steps could have waited 10 s for the hanging one").isLessThan(OUTAGE);
+                assertThat(taken).as("each of its dozens of steps could have waited 10 s for the hanging one").isLessThan(Duration.ofMinutes(2));
             }
             for (String cluster : List.of("dead", "hanging")) {
                 Waits.eventually(cluster + " to name its trouble").until(() -> deployment.status(cluster).tokens().stream()
@@ -129,8 +128,11 @@ class OutageIT {
         assertThat(bed.kubelets().all()).extracting(Kubelet::upgradePods).containsOnly(1);
         assertThat(result.stderr().lines()).hasSizeLessThan(40);
         String log = Files.readString(bed.slipway().home().resolve("data/logs/slipway.log"));
-        assertThat(log).contains("Cannot watch nodes", "Repeated ");
-        assertFewComplaints(log);
+        assertThat(log).contains("Cannot watch nodes");
+        assertThat(complaints(log)).hasSizeLessThan(30);
+        assertThat(complaints(log).stream().filter(line -> line.startsWith("Cannot watch")))
+                .as("though two services watch the Nodes")
+                .doesNotHaveDuplicates();
     }
 
     @Test
@@ -138,13 +140,14 @@ class OutageIT {
     void noServiceFloodedItsLog() {
         for (Part service : Part.SERVICES) {
             Waits.eventually("the count in the log of " + service).until(() -> deployment.log(service).contains("Repeated "));
-            assertFewComplaints(deployment.log(service));
+            assertThat(complaints(deployment.log(service))).hasSizeLessThan(30);
         }
     }
 
-    private static void assertFewComplaints(String log) {
-        assertThat(log.lines().filter(line -> line.contains(" WARN ") || line.contains(" ERROR "))).hasSizeLessThan(30);
-        System.out.println(log);
+    /** The warnings and errors, without their time, thread and logger. */
+    private static List<String> complaints(String log) {
+        return log.lines().filter(line -> line.contains(" WARN ") || line.contains(" ERROR "))
+                .map(line -> line.substring(line.indexOf(": ") + 2)).toList();
     }
 
     /** Adds a cluster that is reached through the returned proxy, and starts a rollout on it. */

@@ -1,5 +1,9 @@
 package dev.slipway.acceptance.testbed;
 
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.Level;
+import org.slf4j.LoggerFactory;
+import io.fabric8.kubernetes.client.dsl.internal.AbstractWatchManager;
 import dev.slipway.simulator.kubelet.HostedService;
 import dev.slipway.simulator.kubelet.Clients;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -79,6 +83,8 @@ final class ControlPlane implements HostedService {
     /** Kills everything but etcd, which is the first of the programs. */
     @Override
     public synchronized void stop() {
+        // The test's own watches would print a stack trace for each attempt to reconnect.
+        ((Logger) LoggerFactory.getLogger(AbstractWatchManager.class)).setLevel(Level.WARN);
         List<Running> aboveEtcd = programs.subList(1, programs.size());
         aboveEtcd.forEach(Running::close);
         stopped.addAll(aboveEtcd);

@@ -87,7 +87,6 @@ class ReimportIT {
                     .as("its history is whole")
                     .contains("server-1 runs", "worker-2 runs")
                     .doesNotContain("paused");
-            bed.client().resource(ADDON_RESOURCE).delete();
         }
     }
 
