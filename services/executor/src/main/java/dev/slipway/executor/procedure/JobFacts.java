@@ -1,5 +1,6 @@
 package dev.slipway.executor.procedure;
 
+import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
@@ -32,6 +33,14 @@ public record JobFacts(ObjectRef ref, Phase phase, boolean hasLivePods, String d
         return phase == Phase.PENDING
                 ? reason(ReasonCode.JOB_PENDING, "has no running pod yet")
                 : reason(ReasonCode.JOB_RUNNING, "is running");
+    }
+
+    /** A node that is down reports nothing of its pods, so its Job looks busy for as long as it stays away. */
+    Reason asWaitOn(Node node) {
+        Reason wait = asWait();
+        return node.ailment()
+                .map(ailment -> Reason.of(wait.code(), node.name() + " " + ailment + ", and " + wait.message()).about(ref))
+                .orElse(wait);
     }
 
     Reason reason(ReasonCode code, String what) {

@@ -136,9 +136,9 @@ public final class Procedure {
                                         ReasonCode.NODE_TIMEOUT,
                                         "did not finish its Job",
                                         work.timeout(),
-                                        job.asWait()),
+                                        job.asWaitOn(node)),
                                 job.log())
-                        : await(job.asWait());
+                        : await(job.asWaitOn(node));
             case SUCCEEDED -> write(mark.advanceTo(Step.VERIFY));
             // A good upgrade often kills its own pod, so the node has the last word.
             case FAILED ->

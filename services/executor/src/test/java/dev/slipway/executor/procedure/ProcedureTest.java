@@ -205,6 +205,15 @@ class ProcedureTest {
     }
 
     @Test
+    void aNodeThatStaysDownUnderItsJobIsNamedAsTheCause() {
+        node.run();
+        node.ready = false;
+
+        assertThat(((Move.Await) node.run()).reason().message()).startsWith("n is not Ready, and Job ");
+        assertThat(failureOf(node.runAfter(TIMEOUT.plusMinutes(1))).message()).contains("did not finish its Job", "n is not Ready");
+    }
+
+    @Test
     void aFlapOrAnOutageStartsTheSettleTimeAgain() {
         upgrade();
         node.ready = false;
