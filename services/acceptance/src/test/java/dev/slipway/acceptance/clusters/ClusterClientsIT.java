@@ -1,12 +1,12 @@
 package dev.slipway.acceptance.clusters;
 
-import dev.slipway.acceptance.testbed.LoopbackProxy;
 import static dev.slipway.acceptance.testbed.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.slipway.acceptance.testbed.AuditLog;
 import dev.slipway.acceptance.testbed.ClientCertificate;
+import dev.slipway.acceptance.testbed.LoopbackProxy;
 import dev.slipway.acceptance.testbed.Testbed;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.platform.cluster.ClusterApi;

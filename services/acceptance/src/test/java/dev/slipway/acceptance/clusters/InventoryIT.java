@@ -1,10 +1,10 @@
 package dev.slipway.acceptance.clusters;
 
-import dev.slipway.acceptance.testbed.LoopbackProxy;
 import static dev.slipway.acceptance.testbed.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.slipway.acceptance.testbed.LoopbackProxy;
 import dev.slipway.acceptance.testbed.Ports;
 import dev.slipway.acceptance.testbed.Testbed;
 import dev.slipway.cli.broker.EmbeddedBroker;

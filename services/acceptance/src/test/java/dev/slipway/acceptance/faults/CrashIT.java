@@ -19,25 +19,28 @@ import org.junit.jupiter.api.Test;
 
 /** SIGKILL, each time with one node in mid-drain and another in mid-Job. */
 class CrashIT {
+    /** Two at a time, to save restarts. The planner and the executor each live through the other's end. */
+    private static final List<List<Part>> VICTIMS =
+            List.of(List.of(Part.BROKER), List.of(Part.GATEWAY, Part.PLANNER), List.of(Part.INVENTORY, Part.EXECUTOR));
 
     @Test
-    void oneRolloutOutlivesTheBrokerAndEachServiceInTurn() {
-        try (var bed = Testbed.start(rke2(1, 2 * Part.values().length));
+    void oneRolloutOutlivesTheBrokerAndEveryService() {
+        try (var bed = Testbed.start(rke2(1, 2 * VICTIMS.size()));
                 var deployment = Deployment.borrow()) {
             List<HeldPair> pairs = HeldPair.stage(bed);
             deployment.add("edge", bed.operator().kubeconfigText());
             Running upgrade = upgrade(deployment, "edge", "--worker-concurrency", 2);
 
-            for (Part victim : Part.values()) {
-                HeldPair pair = pairs.get(victim.ordinal());
+            for (List<Part> victims : VICTIMS) {
+                HeldPair pair = pairs.get(VICTIMS.indexOf(victims));
                 pair.awaitUnder(upgrade);
-                deployment.kill(victim);
-                if (victim == Part.PLANNER) {
+                victims.forEach(deployment::kill);
+                if (victims.contains(Part.PLANNER)) {
                     // Its successor then has only the marks to go by.
                     bed.client().resource(lease(bed)).delete();
                 }
                 pair.release();
-                deployment.start(victim);
+                deployment.start(victims.toArray(Part[]::new));
             }
 
             upgrade.awaitExit().assertSuccess();
@@ -64,13 +67,18 @@ class CrashIT {
                 pair.awaitUnder(upgrade(bed, NEW, "--worker-concurrency", 2)).kill();
                 pair.release();
             }
-            assertThat(bed.timeline().cordonOrder()).as("with the folder, no node starts over").doesNotHaveDuplicates();
+            assertThat(bed.timeline().cordonOrder())
+                    .as("with the folder, no node starts over")
+                    .doesNotHaveDuplicates();
 
             Result fresh = upgrade(bed, NEW, "--worker-concurrency", 2, "--data-dir", "fresh")
                     .awaitExit()
                     .assertSuccess();
             assertThat(fresh.stderr())
-                    .contains("holds the cluster lease", "worker-3 was left with a drain token", "worker-4 was left with a drain token");
+                    .contains(
+                            "holds the cluster lease",
+                            "worker-3 was left with a drain token",
+                            "worker-4 was left with a drain token");
             assertEachNodeWentOnce(bed, 2);
         }
     }

@@ -27,7 +27,8 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** A real etcd member on each simulated server. It is not the store of the testbed's API server. */
 final class EtcdCluster implements AutoCloseable {
-    private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final List<Member> members;
 
     EtcdCluster(List<Kubelet> servers) {
@@ -85,12 +86,16 @@ final class EtcdCluster implements AutoCloseable {
                             "--advertise-client-urls=http://127.0.0.1:" + port,
                             "--listen-peer-urls=" + peerUrl,
                             "--initial-advertise-peer-urls=" + peerUrl,
-                            "--initial-cluster=" + members.stream().map(member -> member.node.name() + "=" + member.peerUrl).collect(Collectors.joining(","))),
+                            "--initial-cluster="
+                                    + members.stream()
+                                            .map(member -> member.node.name() + "=" + member.peerUrl)
+                                            .collect(Collectors.joining(","))),
                     folder,
                     Map.of());
             process = started;
             Thread.startVirtualThread(() -> {
-                Waits.eventually("the etcd member of " + node.name()).until(() -> !started.isAlive() || keys().isPresent());
+                Waits.eventually("the etcd member of " + node.name())
+                        .until(() -> !started.isAlive() || keys().isPresent());
                 reportHealthOf(started);
             });
         }
@@ -114,7 +119,8 @@ final class EtcdCluster implements AutoCloseable {
             return call("range", Map.of("key", base64("\0"), "range_end", base64("\0")))
                     .map(answer -> answer.path("kvs")
                             .valueStream()
-                            .map(entry -> new String(Base64.getDecoder().decode(entry.path("key").asString()), StandardCharsets.UTF_8))
+                            .map(entry -> new String(
+                                    Base64.getDecoder().decode(entry.path("key").asString()), StandardCharsets.UTF_8))
                             .toList());
         }
 
@@ -128,11 +134,14 @@ final class EtcdCluster implements AutoCloseable {
         private Optional<JsonNode> call(String method, Map<String, String> body) {
             HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/v3/kv/" + method))
                     .timeout(Duration.ofSeconds(1))
-                    .POST(HttpRequest.BodyPublishers.ofString(JsonMapper.shared().writeValueAsString(body)))
+                    .POST(HttpRequest.BodyPublishers.ofString(
+                            JsonMapper.shared().writeValueAsString(body)))
                     .build();
             try {
                 HttpResponse<String> response = http.send(request, HttpResponse.BodyHandlers.ofString());
-                return response.statusCode() == 200 ? Optional.of(JsonMapper.shared().readTree(response.body())) : Optional.empty();
+                return response.statusCode() == 200
+                        ? Optional.of(JsonMapper.shared().readTree(response.body()))
+                        : Optional.empty();
             } catch (IOException e) {
                 return Optional.empty();
             } catch (InterruptedException e) {

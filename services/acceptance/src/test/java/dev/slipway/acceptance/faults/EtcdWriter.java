@@ -18,7 +18,8 @@ final class EtcdWriter implements AutoCloseable {
     private int attempts;
     private volatile boolean sawQuorumGone;
 
-    @SuppressWarnings("FutureReturnValueIgnored") // A writer that died would acknowledge nothing more, which the test sees.
+    @SuppressWarnings(
+            "FutureReturnValueIgnored") // A writer that died would acknowledge nothing more, which the test sees.
     EtcdWriter(EtcdCluster etcd) {
         members = etcd.members();
         thread.scheduleWithFixedDelay(this::write, 0, 20, TimeUnit.MILLISECONDS);

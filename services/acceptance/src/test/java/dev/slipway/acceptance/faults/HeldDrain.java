@@ -15,6 +15,12 @@ record HeldDrain(Testbed bed, String node) {
     }
 
     void release() {
-        bed.client().policy().v1().podDisruptionBudget().inNamespace("default").withName("db-" + node).delete();
+        bed.client()
+                .policy()
+                .v1()
+                .podDisruptionBudget()
+                .inNamespace("default")
+                .withName("db-" + node)
+                .delete();
     }
 }

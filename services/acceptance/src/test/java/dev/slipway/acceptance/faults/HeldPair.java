@@ -26,7 +26,8 @@ record HeldPair(HeldDrain draining, Kubelet acting) {
 
     /** Returns the command, so that a fault can follow. */
     Running awaitUnder(Running command) {
-        return command.awaitWhileAlive(draining.node() + " to drain and " + acting.name() + " to run its Job", this::isReached);
+        return command.awaitWhileAlive(
+                draining.node() + " to drain and " + acting.name() + " to run its Job", this::isReached);
     }
 
     void release() {

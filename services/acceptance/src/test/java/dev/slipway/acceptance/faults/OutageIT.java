@@ -1,6 +1,5 @@
 package dev.slipway.acceptance.faults;
 
-import java.util.stream.Stream;
 import static dev.slipway.acceptance.upgrade.Upgrades.NEW;
 import static dev.slipway.acceptance.upgrade.Upgrades.OLD;
 import static dev.slipway.acceptance.upgrade.Upgrades.assertCleanFinish;
@@ -23,9 +22,7 @@ import dev.slipway.simulator.SimulatedCluster;
 import dev.slipway.simulator.SimulatedFleet;
 import dev.slipway.simulator.cluster.ClusterSpec;
 import dev.slipway.simulator.kubelet.Kubelet;
-import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,6 +30,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -75,8 +73,9 @@ class OutageIT {
     @Order(1)
     void theServicesWaitForABrokerThatIsAway() {
         deployment.kill(Part.BROKER);
-        Waits.eventually("every service to miss the broker").until(() -> Part.SERVICES.stream()
-                .allMatch(service -> deployment.log(service).contains("could not be established")));
+        Waits.eventually("every service to miss the broker")
+                .until(() -> Part.SERVICES.stream()
+                        .allMatch(service -> deployment.log(service).contains("could not be established")));
 
         deployment.start(Part.BROKER);
 
@@ -92,25 +91,33 @@ class OutageIT {
             List<String> healthy = addNeighbours(fleet, "dead", "hanging");
             dead.cut();
             hanging.hang();
-            fleet.clusters().forEach(cluster -> cluster.kubelets().node("server-1").releaseUpgrades());
+            fleet.clusters()
+                    .forEach(cluster -> cluster.kubelets().node("server-1").releaseUpgrades());
 
             healthy.forEach(cluster -> deployment.api().start(cluster, UPGRADE));
 
             for (String cluster : healthy) {
                 Rollout rollout = awaitSuccess(cluster);
                 Duration taken = Duration.between(rollout.createdAt(), rollout.finishedAt());
-                assertThat(taken).as("each of its dozens of steps could have waited 10 s for the hanging one").isLessThan(Duration.ofMinutes(2));
+                assertThat(taken)
+                        .as("each of its dozens of steps could have waited 10 s for the hanging one")
+                        .isLessThan(Duration.ofMinutes(2));
             }
             for (String cluster : List.of("dead", "hanging")) {
-                Waits.eventually(cluster + " to name its trouble").until(() -> deployment.status(cluster).tokens().stream()
-                        .anyMatch(token -> token.waiting() != null && token.waiting().reason().code() == ReasonCode.CLUSTER_UNREACHABLE));
+                Waits.eventually(cluster + " to name its trouble")
+                        .until(() -> deployment.status(cluster).tokens().stream()
+                                .anyMatch(token -> token.waiting() != null
+                                        && token.waiting().reason().code() == ReasonCode.CLUSTER_UNREACHABLE));
             }
 
             dead.mend();
             hanging.mend();
             awaitSuccess("dead");
             awaitSuccess("hanging");
-            assertThat(fleet.clusters()).flatExtracting(cluster -> cluster.kubelets().all()).extracting(Kubelet::upgradePods).containsOnly(1);
+            assertThat(fleet.clusters())
+                    .flatExtracting(cluster -> cluster.kubelets().all())
+                    .extracting(Kubelet::upgradePods)
+                    .containsOnly(1);
             fleet.clusters().forEach(cluster -> deployment.api().remove(cluster.name(), false));
         }
     }
@@ -139,20 +146,24 @@ class OutageIT {
     @Order(4)
     void noServiceFloodedItsLog() {
         for (Part service : Part.SERVICES) {
-            Waits.eventually("the count in the log of " + service).until(() -> deployment.log(service).contains("Repeated "));
+            Waits.eventually("the count in the log of " + service)
+                    .until(() -> deployment.log(service).contains("Repeated "));
             assertThat(complaints(deployment.log(service))).hasSizeLessThan(30);
         }
     }
 
     /** The warnings and errors, without their time, thread and logger. */
     private static List<String> complaints(String log) {
-        return log.lines().filter(line -> line.contains(" WARN ") || line.contains(" ERROR "))
-                .map(line -> line.substring(line.indexOf(": ") + 2)).toList();
+        return log.lines()
+                .filter(line -> line.contains(" WARN ") || line.contains(" ERROR "))
+                .map(line -> line.substring(line.indexOf(": ") + 2))
+                .toList();
     }
 
     /** Adds a cluster that is reached through the returned proxy, and starts a rollout on it. */
     private static LoopbackProxy stuckInItsJob(SimulatedFleet fleet, String name) throws IOException {
-        SimulatedCluster cluster = fleet.add(ClusterSpec.rke2(name, OLD).servers(1).workers(1));
+        SimulatedCluster cluster =
+                fleet.add(ClusterSpec.rke2(name, OLD).servers(1).workers(1));
         Kubelet server = cluster.kubelets().node("server-1").holdUpgrades();
         var proxy = LoopbackProxy.toServerOf(cluster.kubeconfig());
         deployment.add(name, proxy.route(cluster.kubeconfig()));
@@ -163,11 +174,14 @@ class OutageIT {
 
     /** At least four, and as many more as it takes for each of the troubled ones to share its partition. */
     private static List<String> addNeighbours(SimulatedFleet fleet, String... troubled) {
-        Set<Integer> unshared = new HashSet<>(Stream.of(troubled).map(deployment::partitionOf).toList());
+        Set<Integer> unshared =
+                new HashSet<>(Stream.of(troubled).map(deployment::partitionOf).toList());
         List<String> names = new ArrayList<>();
         while (names.size() < 4 || !unshared.isEmpty()) {
             String name = "healthy-" + names.size();
-            deployment.add(name, fleet.add(ClusterSpec.rke2(name, OLD).servers(1).workers(1)).kubeconfig());
+            deployment.add(
+                    name,
+                    fleet.add(ClusterSpec.rke2(name, OLD).servers(1).workers(1)).kubeconfig());
             unshared.remove(deployment.partitionOf(name));
             names.add(name);
         }
@@ -176,6 +190,8 @@ class OutageIT {
 
     private static Rollout awaitSuccess(String cluster) {
         return Waits.eventually("the rollout of " + cluster)
-                .until(() -> deployment.api().rollouts(cluster).getFirst(), rollout -> rollout.state() == Rollout.State.SUCCEEDED);
+                .until(
+                        () -> deployment.api().rollouts(cluster).getFirst(),
+                        rollout -> rollout.state() == Rollout.State.SUCCEEDED);
     }
 }

@@ -1,7 +1,5 @@
 package dev.slipway.acceptance.faults;
 
-import java.util.Optional;
-import dev.slipway.contracts.fleet.Node;
 import static dev.slipway.acceptance.upgrade.Upgrades.assertEachNodeWentOnce;
 import static dev.slipway.acceptance.upgrade.Upgrades.rke2;
 import static dev.slipway.acceptance.upgrade.Upgrades.upgrade;
@@ -12,10 +10,12 @@ import dev.slipway.acceptance.testbed.Running;
 import dev.slipway.acceptance.testbed.Testbed;
 import dev.slipway.acceptance.testbed.Waits;
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.token.Step;
 import dev.slipway.simulator.kubelet.Kubelet;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** Three real etcd members, each of which its node's upgrade kills and starts again. */
@@ -34,7 +34,8 @@ class QuorumIT {
             // Down from the start.
             third.stop();
             awaitUnavailable(deployment, "server-3");
-            assertThat(upgrade(deployment, "edge").awaitExit().assertExit(3).stderr()).contains("server-3", "etcd");
+            assertThat(upgrade(deployment, "edge").awaitExit().assertExit(3).stderr())
+                    .contains("server-3", "etcd");
             assertThat(bed.audit().writesBy(bed.operator())).isEmpty();
             third.start();
             awaitUnavailable(deployment);
@@ -44,8 +45,12 @@ class QuorumIT {
             third.stop();
             awaitUnavailable(deployment, "server-3");
             firstDrain.release();
-            upgrade.awaitWhileAlive("the drained server to wait for its peer", () -> deployment.status("edge").tokens().stream()
-                    .anyMatch(token -> token.step() == Step.ACT && token.waiting() != null && token.waiting().reason().code() == ReasonCode.OTHER_SERVER_OUT));
+            upgrade.awaitWhileAlive(
+                    "the drained server to wait for its peer",
+                    () -> deployment.status("edge").tokens().stream()
+                            .anyMatch(token -> token.step() == Step.ACT
+                                    && token.waiting() != null
+                                    && token.waiting().reason().code() == ReasonCode.OTHER_SERVER_OUT));
             awaitWrites(client);
             assertThat(bed.kubelets().all()).extracting(Kubelet::upgradePods).containsOnly(0);
             third.start();
@@ -56,7 +61,10 @@ class QuorumIT {
             assertThat(client.sawQuorumGone()).isFalse();
             List<String> acknowledged = client.acknowledged();
             for (EtcdCluster.Member member : etcd.members()) {
-                assertThat(Waits.eventually("a read").until(member::keys, Optional::isPresent).orElseThrow()).containsAll(acknowledged);
+                assertThat(Waits.eventually("a read")
+                                .until(member::keys, Optional::isPresent)
+                                .orElseThrow())
+                        .containsAll(acknowledged);
             }
 
             etcd.members().subList(0, 2).forEach(EtcdCluster.Member::stop);
@@ -70,7 +78,9 @@ class QuorumIT {
     }
 
     private static void awaitUnavailable(Deployment deployment, String... nodes) {
-        Waits.eventually("the inventory").untilAsserted(() -> assertThat(deployment.status("edge").unavailable())
-                .extracting(Node::name).containsExactly(nodes));
+        Waits.eventually("the inventory")
+                .untilAsserted(() -> assertThat(deployment.status("edge").unavailable())
+                        .extracting(Node::name)
+                        .containsExactly(nodes));
     }
 }

@@ -50,10 +50,13 @@ class RivalsIT {
             owners(deployment).forEach(Running::kill);
             Instant killed = Instant.now();
             pairs.get(1).release();
-            upgrade.awaitWhileAlive("the next node", () -> pairs.get(2).draining().isReached());
+            upgrade.awaitWhileAlive(
+                    "the next node", () -> pairs.get(2).draining().isReached());
             Duration standstill = Duration.between(killed, Instant.now());
             System.out.println("From the kill of both owners to the next node's cordon: " + standstill);
-            assertThat(standstill).as("Kafka's default session alone would take 45 s").isLessThan(Duration.ofSeconds(40));
+            assertThat(standstill)
+                    .as("Kafka's default session alone would take 45 s")
+                    .isLessThan(Duration.ofSeconds(40));
 
             pairs.get(2).release();
             upgrade.awaitExit().assertSuccess();
@@ -69,11 +72,13 @@ class RivalsIT {
             Kubelet server = bed.kubelets().node("server-1").holdUpgrades();
             User firstUser = bed.users().allowed(Users.rule(List.of("*"), List.of("*")));
             deployment.add("edge", firstUser.kubeconfigText());
-            Running first = upgrade(deployment, "edge").awaitWhileAlive("the first Job", () -> server.upgradePods() == 1);
+            Running first =
+                    upgrade(deployment, "edge").awaitWhileAlive("the first Job", () -> server.upgradePods() == 1);
             String holder = holder(bed);
 
             Running second = upgrade(bed, NEW);
-            String wait = "another Slipway installation (" + holder.substring(0, holder.indexOf('/')) + ") holds the cluster lease";
+            String wait = "another Slipway installation (" + holder.substring(0, holder.indexOf('/'))
+                    + ") holds the cluster lease";
             second.awaitWhileAlive("its rollout to wait", () -> second.stderr().contains(wait));
             assertThat(holder(bed)).isEqualTo(holder);
             assertThat(bed.audit().writesBy(bed.operator())).isEmpty();
@@ -89,11 +94,16 @@ class RivalsIT {
     }
 
     private static List<Running> owners(Deployment deployment) {
-        return Stream.of(Part.PLANNER, Part.EXECUTOR).map(part -> deployment.owner(part, "edge")).toList();
+        return Stream.of(Part.PLANNER, Part.EXECUTOR)
+                .map(part -> deployment.owner(part, "edge"))
+                .toList();
     }
 
     private static long joins(Running replica) {
-        return replica.stdout().lines().filter(line -> line.contains("owns partitions")).count();
+        return replica.stdout()
+                .lines()
+                .filter(line -> line.contains("owns partitions"))
+                .count();
     }
 
     private static String holder(Testbed bed) {

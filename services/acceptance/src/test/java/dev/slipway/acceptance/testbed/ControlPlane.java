@@ -1,13 +1,12 @@
 package dev.slipway.acceptance.testbed;
 
-import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.Level;
-import org.slf4j.LoggerFactory;
-import io.fabric8.kubernetes.client.dsl.internal.AbstractWatchManager;
-import dev.slipway.simulator.kubelet.HostedService;
+import ch.qos.logback.classic.Logger;
 import dev.slipway.simulator.kubelet.Clients;
+import dev.slipway.simulator.kubelet.HostedService;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.internal.AbstractWatchManager;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +15,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.slf4j.LoggerFactory;
 
 /** A real etcd, API server, controller manager and scheduler on loopback. They start once and end with the JVM. */
 final class ControlPlane implements HostedService {

@@ -90,7 +90,10 @@ public final class Deployment implements AutoCloseable {
 
     private static synchronized Deployment borrow(boolean docker) {
         Deployment deployment = BY_USE_OF_DOCKER.computeIfAbsent(docker, Deployment::new);
-        deployment.all().forEach(process -> deployment.logBeforeThisTest.put(process, process.stdout().length()));
+        deployment
+                .all()
+                .forEach(process -> deployment.logBeforeThisTest.put(
+                        process, process.stdout().length()));
         return deployment;
     }
 
@@ -138,7 +141,11 @@ public final class Deployment implements AutoCloseable {
     public Running owner(Part part, String cluster) {
         String partition = Integer.toString(partitionOf(cluster));
         return Waits.eventually("one " + part + " to own " + cluster)
-                .until(() -> live(part).filter(replica -> partitionsOf(replica).contains(partition)).toList(), owners -> owners.size() == 1)
+                .until(
+                        () -> live(part)
+                                .filter(replica -> partitionsOf(replica).contains(partition))
+                                .toList(),
+                        owners -> owners.size() == 1)
                 .getFirst();
     }
 
@@ -151,14 +158,16 @@ public final class Deployment implements AutoCloseable {
 
     /** No service has logged any of these texts in this test, or ever the API's token. */
     public void assertNotLogged(String... texts) {
-        Part.SERVICES.forEach(service -> assertThat(log(service)).doesNotContain(token).doesNotContain(texts));
+        Part.SERVICES.forEach(
+                service -> assertThat(log(service)).doesNotContain(token).doesNotContain(texts));
     }
 
     @Override
     public void close() {
         boolean reusable = false;
         try {
-            if (replicas.keySet().stream().allMatch(part -> live(part).count() == 1) && api.unfinishedRollouts(null).isEmpty()) {
+            if (replicas.keySet().stream().allMatch(part -> live(part).count() == 1)
+                    && api.unfinishedRollouts(null).isEmpty()) {
                 api.clusters(Selector.EVERYTHING).forEach(cluster -> api.remove(cluster.id(), false));
                 reusable = true;
             }

@@ -1,17 +1,17 @@
 package dev.slipway.acceptance.testbed;
 
-import java.io.InputStream;
-import java.util.concurrent.CompletableFuture;
-import java.net.URI;
 import io.fabric8.kubernetes.client.Config;
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** An HTTP and SOCKS5 proxy that notes which host it is asked for, and always connects to one port on loopback. */
@@ -28,7 +28,8 @@ public final class LoopbackProxy implements AutoCloseable {
     private volatile CompletableFuture<Boolean> flowing = CompletableFuture.completedFuture(true);
 
     public static LoopbackProxy toServerOf(String kubeconfig) throws IOException {
-        return new LoopbackProxy(URI.create(Config.fromKubeconfig(kubeconfig).getMasterUrl()).getPort());
+        return new LoopbackProxy(
+                URI.create(Config.fromKubeconfig(kubeconfig).getMasterUrl()).getPort());
     }
 
     public LoopbackProxy(int targetPort) throws IOException {

@@ -49,7 +49,7 @@ final class Reset {
                         client.policy().v1().podDisruptionBudget().inAnyNamespace(),
                         client.pods().inAnyNamespace(),
                         client.secrets().inAnyNamespace(),
-client.apiextensions().v1().customResourceDefinitions(),
+                        client.apiextensions().v1().customResourceDefinitions(),
                         client.leases().inAnyNamespace().withoutLabel("apiserver.kubernetes.io/identity"),
                         client.nodes())
                 .<HasMetadata>flatMap(kind -> kind.list().getItems().stream())

@@ -1,6 +1,5 @@
 package dev.slipway.acceptance.testbed;
 
-import java.util.function.Supplier;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -8,6 +7,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.awaitility.core.ConditionTimeoutException;
 
 /** A program in the background, with no terminal and an empty standard input. Closing it kills it. */

@@ -1,9 +1,9 @@
 package dev.slipway.acceptance.testbed;
 
-import dev.slipway.simulator.kubelet.HostedService;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.simulator.cluster.ClusterSpec;
+import dev.slipway.simulator.kubelet.HostedService;
 import dev.slipway.simulator.kubelet.Kubelets;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.client.KubernetesClient;

@@ -12,11 +12,8 @@ import dev.slipway.acceptance.testbed.Testbed;
 import dev.slipway.acceptance.testbed.User;
 import dev.slipway.acceptance.testbed.Users;
 import dev.slipway.acceptance.testbed.Waits;
-import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.simulator.kubelet.Kubelet;
-import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
-import java.net.URI;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -56,7 +53,10 @@ class ReimportIT {
             Kubelet last = bed.kubelets().node("server-3").stayDownAfterRestart();
 
             deployment.add("edge", bed.users().denied("get", "secrets").kubeconfigText());
-            assertThat(upgrade(deployment, "edge", "--dry-run").awaitExit().assertSuccess().stdout())
+            assertThat(upgrade(deployment, "edge", "--dry-run")
+                            .awaitExit()
+                            .assertSuccess()
+                            .stdout())
                     .as("a user who may not read Addons gets a plan all the same")
                     .contains("server-1")
                     .doesNotContain(MANIFEST);
@@ -64,26 +64,38 @@ class ReimportIT {
             User firstUser = bed.users().allowed(Users.rule(List.of("*"), List.of("*")));
             String id = deployment.add("edge", firstUser.kubeconfigText()).id();
             assertThat(bed.audit().writesBy(firstUser)).isEmpty();
-            assertThat(upgrade(deployment, "edge", "--no-wait").awaitExit().assertSuccess().stdout())
+            assertThat(upgrade(deployment, "edge", "--no-wait")
+                            .awaitExit()
+                            .assertSuccess()
+                            .stdout())
                     .contains("Warning:", MANIFEST, "cluster-agent.yaml.skip");
             Waits.eventually("the second Job").until(() -> second.upgradePods() == 1);
             String rollout = deployment.status("edge").rollouts().getFirst().id();
 
             deployment.slipway().run("cluster", "remove", "edge", "--force").assertSuccess();
-            Waits.eventually("the lease to be given up").until(() -> lease(bed).getSpec().getHolderIdentity() == null);
+            Waits.eventually("the lease to be given up")
+                    .until(() -> lease(bed).getSpec().getHolderIdentity() == null);
             second.releaseUpgrades();
-            assertThat(deployment.add("edge", tunnel.route(bed.operator().kubeconfigText())).id()).isEqualTo(id);
+            assertThat(deployment
+                            .add("edge", tunnel.route(bed.operator().kubeconfigText()))
+                            .id())
+                    .isEqualTo(id);
 
             Waits.eventually("the last server's restart").until(() -> last.restarts() == 1);
             tunnel.cut();
-            Waits.eventually("the loss to be seen").until(() -> deployment.status("edge").cluster().problem() != null);
+            Waits.eventually("the loss to be seen")
+                    .until(() -> deployment.status("edge").cluster().problem() != null);
             last.comeBack();
             tunnel.mend();
 
             deployment.slipway().run("rollout", "watch", rollout).assertSuccess();
             assertEachNodeWentOnce(bed, 1);
             assertThat(bed.timeline().cordonOrder()).doesNotHaveDuplicates();
-            assertThat(deployment.slipway().run("history", "--cluster", "edge", "--rollout", rollout).assertSuccess().stdout())
+            assertThat(deployment
+                            .slipway()
+                            .run("history", "--cluster", "edge", "--rollout", rollout)
+                            .assertSuccess()
+                            .stdout())
                     .as("its history is whole")
                     .contains("server-1 runs", "worker-2 runs")
                     .doesNotContain("paused");
@@ -92,7 +104,9 @@ class ReimportIT {
 
     private static void leaveRanchersManifest(Testbed bed) {
         bed.client().resource(ADDON_RESOURCE).create();
-        Waits.eventually("the Addon resource").ignoreExceptions().until(() -> bed.client()
-                .raw("/apis/k3s.cattle.io/v1/namespaces/kube-system/addons", "POST", LEFTOVER) != null);
+        Waits.eventually("the Addon resource")
+                .ignoreExceptions()
+                .until(() -> bed.client().raw("/apis/k3s.cattle.io/v1/namespaces/kube-system/addons", "POST", LEFTOVER)
+                        != null);
     }
 }

@@ -8,7 +8,6 @@ import dev.slipway.acceptance.testbed.AuditLog;
 import dev.slipway.acceptance.testbed.Result;
 import dev.slipway.acceptance.testbed.Running;
 import dev.slipway.acceptance.testbed.Testbed;
-import dev.slipway.acceptance.testbed.Waits;
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.rollout.RolloutNode;
@@ -57,7 +56,8 @@ class RollbackIT {
             upgrade.awaitExit().assertSuccess();
             serve.kill();
 
-            Stream.of("etcd-1", "api-2", "worker-3").forEach(node -> bed.client().nodes().withName(node).delete());
+            Stream.of("etcd-1", "api-2", "worker-3")
+                    .forEach(node -> bed.client().nodes().withName(node).delete());
             try (Kubelets joined = bed.join(REPLACEMENTS)) {
                 AuditLog sinceRestore = bed.audit().fromNow();
                 FileSystemUtils.deleteRecursively(kafka);
@@ -66,18 +66,30 @@ class RollbackIT {
 
                 Result paused = run(bed, "rollout", "watch").assertExit(1);
                 assertThat(paused.stderr()).contains("restored from a backup", "resume or abort");
-                assertThat(sinceRestore.writesBy(bed.operator())).allMatch(request -> request.resource().equals("leases"));
+                assertThat(sinceRestore.writesBy(bed.operator()))
+                        .allMatch(request -> request.resource().equals("leases"));
 
                 RolloutDetail done = Json.MAPPER.readValue(
-                        run(bed, "rollout", "resume", "--wait", "-o", "json").assertSuccess().stdout(), RolloutDetail.class);
-                assertThat(done.nodes()).filteredOn(node -> node.state() == RolloutNode.State.GONE)
-                        .extracting(RolloutNode::name).contains("etcd-1", "worker-3");
-                assertThat(bed.kubelets().all()).extracting(Kubelet::upgradePods).containsOnly(1);
+                        run(bed, "rollout", "resume", "--wait", "-o", "json")
+                                .assertSuccess()
+                                .stdout(),
+                        RolloutDetail.class);
+                assertThat(done.nodes())
+                        .filteredOn(node -> node.state() == RolloutNode.State.GONE)
+                        .extracting(RolloutNode::name)
+                        .contains("etcd-1", "worker-3");
+                assertThat(bed.kubelets().all())
+                        .extracting(Kubelet::upgradePods)
+                        .containsOnly(1);
                 assertThat(joined.all()).extracting(Kubelet::version).containsExactly(NEWER, NEWER, NEW);
                 assertThat(joined.all()).extracting(Kubelet::upgradePods).containsExactly(0, 0, 1);
-                assertThat(bed.nodes()).noneMatch(node -> bed.isCordoned(node.getMetadata().getName()));
-                assertThat(run(bed, "history").assertSuccess().stdout().lines()).filteredOn(line -> line.contains("restore.detected")).hasSize(1);
-                assertThat(Files.readString(kafka.resolveSibling("logs/slipway.log"))).doesNotContain(" ERROR ");
+                assertThat(bed.nodes())
+                        .noneMatch(node -> bed.isCordoned(node.getMetadata().getName()));
+                assertThat(run(bed, "history").assertSuccess().stdout().lines())
+                        .filteredOn(line -> line.contains("restore.detected"))
+                        .hasSize(1);
+                assertThat(Files.readString(kafka.resolveSibling("logs/slipway.log")))
+                        .doesNotContain(" ERROR ");
             }
         }
     }
@@ -87,6 +99,10 @@ class RollbackIT {
     }
 
     private static Result run(Testbed bed, String... arguments) {
-        return Upgrades.oneShot(bed, Stream.concat(Stream.of(arguments), Stream.of("--data-dir", "data")).toArray()).awaitExit();
+        return Upgrades.oneShot(
+                        bed,
+                        Stream.concat(Stream.of(arguments), Stream.of("--data-dir", "data"))
+                                .toArray())
+                .awaitExit();
     }
 }

@@ -1,25 +1,21 @@
 package dev.slipway.acceptance.upgrade;
 
-import dev.slipway.acceptance.testbed.Deployment;
 import static dev.slipway.acceptance.upgrade.Upgrades.NEW;
 import static dev.slipway.acceptance.upgrade.Upgrades.OLD;
 import static dev.slipway.acceptance.upgrade.Upgrades.assertCleanFinish;
 import static dev.slipway.acceptance.upgrade.Upgrades.rke2;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.acceptance.testbed.Deployment;
 import dev.slipway.acceptance.testbed.Result;
 import dev.slipway.acceptance.testbed.Running;
 import dev.slipway.acceptance.testbed.Testbed;
 import dev.slipway.acceptance.testbed.Waits;
-import dev.slipway.executor.ExecutorApplication;
-import dev.slipway.planner.PlannerApplication;
 import dev.slipway.simulator.cluster.ClusterSpec;
 import dev.slipway.simulator.kubelet.Kubelet;
 import io.fabric8.kubernetes.client.Config;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** The command against an installation of separate processes, which all these tests share. */
@@ -29,15 +25,22 @@ class SeparateServicesIT {
 
     @AfterEach
     void handBack() {
-        try (deployment; Testbed used = bed) {
-            deployment.assertNotLogged(" ERROR ", Config.fromKubeconfig(used.operator().kubeconfigText()).getAutoOAuthToken());
+        try (deployment;
+                Testbed used = bed) {
+            deployment.assertNotLogged(
+                    " ERROR ",
+                    Config.fromKubeconfig(used.operator().kubeconfigText()).getAutoOAuthToken());
         }
     }
 
     @Test
     void upgradesThreeServersAndFiveWorkers() {
-        bed = Testbed.start(ClusterSpec.rke2("edge", OLD).servers(3).taintedServers().workers(5));
-        deployment.slipway().run("cluster", "add", "edge", "--kubeconfig", bed.kubeconfig()).assertSuccess();
+        bed = Testbed.start(
+                ClusterSpec.rke2("edge", OLD).servers(3).taintedServers().workers(5));
+        deployment
+                .slipway()
+                .run("cluster", "add", "edge", "--kubeconfig", bed.kubeconfig())
+                .assertSuccess();
         bed.workloads().typical();
 
         upgrade("--worker-concurrency", 2).awaitExit().assertSuccess();
@@ -88,7 +91,9 @@ class SeparateServicesIT {
         Waits.eventually("the lease to be given up")
                 .until(() -> Upgrades.lease(bed).getSpec().getHolderIdentity() == null);
         assertThat(bed.timeline().cordonOrder()).containsOnly("server-1");
-        assertThat(bed.isCordoned("server-1")).as("the cordon is the administrator's now").isTrue();
+        assertThat(bed.isCordoned("server-1"))
+                .as("the cordon is the administrator's now")
+                .isTrue();
         bed.setCordoned("server-1", false);
 
         rollout("resume").assertSuccess();
@@ -135,21 +140,34 @@ class SeparateServicesIT {
         add(rke2(1, 2));
         bed.kubelets().workers().forEach(Kubelet::stayDownAfterRestart);
         upgrade("--worker-concurrency", 2, "--no-wait").awaitExit().assertSuccess();
-        Waits.eventually("both workers to be stuck").until(() -> deployment.status("edge").tokens().stream()
-                .filter(token -> token.waiting() != null && token.waiting().reason().message().contains("is not Ready")).count() == 2);
+        Waits.eventually("both workers to be stuck")
+                .until(() -> deployment.status("edge").tokens().stream()
+                                .filter(token -> token.waiting() != null
+                                        && token.waiting().reason().message().contains("is not Ready"))
+                                .count()
+                        == 2);
         String rollout = deployment.status("edge").rollouts().getFirst().id();
         assertThat(deployment.slipway().run("status").assertSuccess().stdout())
                 .containsPattern("worker-1 +(upgrading|verifying) +\\d+\\w+ +" + rollout + " +.*worker-1 is not Ready");
 
-        deployment.slipway().run("node", "release", "worker-1", "--cluster", "edge", "--override", "--reason", "dead disk").assertSuccess();
+        deployment
+                .slipway()
+                .run("node", "release", "worker-1", "--cluster", "edge", "--override", "--reason", "dead disk")
+                .assertSuccess();
         assertThat(bed.isCordoned("worker-1")).isFalse();
         assertThat(bed.isCordoned("worker-2")).isTrue();
-        assertThat(deployment.slipway().run("history", "--rollout", rollout, "--type", "token.overridden").assertSuccess().stdout())
+        assertThat(deployment
+                        .slipway()
+                        .run("history", "--rollout", rollout, "--type", "token.overridden")
+                        .assertSuccess()
+                        .stdout())
                 .contains("worker-1: dead disk");
 
         // The command's data folder is new, so only the cluster knows of this token.
         deployment.api().remove("edge", true);
-        Upgrades.oneShot(bed, "node", "release", "worker-2", "--override", "--reason", "burnt").awaitExit().assertSuccess();
+        Upgrades.oneShot(bed, "node", "release", "worker-2", "--override", "--reason", "burnt")
+                .awaitExit()
+                .assertSuccess();
         assertThat(bed.isCordoned("worker-2")).isFalse();
         assertThat(Upgrades.jobs(bed)).isEmpty();
 

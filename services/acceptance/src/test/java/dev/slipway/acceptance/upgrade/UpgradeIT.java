@@ -5,7 +5,6 @@ import static dev.slipway.acceptance.upgrade.Upgrades.NEW_K3S;
 import static dev.slipway.acceptance.upgrade.Upgrades.OLD;
 import static dev.slipway.acceptance.upgrade.Upgrades.OLD_K3S;
 import static dev.slipway.acceptance.upgrade.Upgrades.assertCleanFinish;
-import static dev.slipway.acceptance.upgrade.Upgrades.rke2;
 import static dev.slipway.acceptance.upgrade.Upgrades.upgrade;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,7 +14,6 @@ import dev.slipway.acceptance.testbed.Testbed;
 import dev.slipway.acceptance.testbed.Timeline;
 import dev.slipway.simulator.cluster.ClusterSpec;
 import dev.slipway.simulator.cluster.Role;
-import dev.slipway.simulator.kubelet.Kubelet;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -1,9 +1,9 @@
 package dev.slipway.acceptance.upgrade;
 
-import dev.slipway.acceptance.testbed.Deployment;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.acceptance.testbed.AuditLog;
+import dev.slipway.acceptance.testbed.Deployment;
 import dev.slipway.acceptance.testbed.Running;
 import dev.slipway.acceptance.testbed.Testbed;
 import dev.slipway.simulator.cluster.ClusterSpec;
@@ -36,8 +36,12 @@ public final class Upgrades {
 
     /** The same through an installation. */
     public static Running upgrade(Deployment deployment, String cluster, Object... flags) {
-        return deployment.slipway().start(Stream.concat(
-                Stream.of("upgrade", "--cluster", cluster, "--to", NEW, "--settle", "300ms", "--yes"), Stream.of(flags)).toArray());
+        return deployment
+                .slipway()
+                .start(Stream.concat(
+                                Stream.of("upgrade", "--cluster", cluster, "--to", NEW, "--settle", "300ms", "--yes"),
+                                Stream.of(flags))
+                        .toArray());
     }
 
     static Running oneShot(Testbed bed, Object... arguments) {
@@ -78,7 +82,11 @@ public final class Upgrades {
     public static void assertEachNodeWentOnce(Testbed bed, int workersAtOnce) {
         assertCleanFinish(bed, NEW);
         assertThat(bed.kubelets().all()).extracting(Kubelet::upgradePods).containsOnly(1);
-        assertThat(bed.timeline().assertAtMostOut(1, workersAtOnce).assertServersBeforeWorkers().downWithoutCordon()).isEmpty();
+        assertThat(bed.timeline()
+                        .assertAtMostOut(1, workersAtOnce)
+                        .assertServersBeforeWorkers()
+                        .downWithoutCordon())
+                .isEmpty();
     }
 
     /** Each node was restarted once, behind a cordon, and no token or Job is left. */

@@ -1,9 +1,9 @@
 package dev.slipway.executor.procedure;
 
-import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.fleet.Node;
 import java.util.List;
 
 /**
@@ -39,7 +39,8 @@ public record JobFacts(ObjectRef ref, Phase phase, boolean hasLivePods, String d
     Reason asWaitOn(Node node) {
         Reason wait = asWait();
         return node.ailment()
-                .map(ailment -> Reason.of(wait.code(), node.name() + " " + ailment + ", and " + wait.message()).about(ref))
+                .map(ailment -> Reason.of(wait.code(), node.name() + " " + ailment + ", and " + wait.message())
+                        .about(ref))
                 .orElse(wait);
     }
 

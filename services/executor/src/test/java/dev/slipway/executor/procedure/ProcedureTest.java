@@ -210,7 +210,8 @@ class ProcedureTest {
         node.ready = false;
 
         assertThat(((Move.Await) node.run()).reason().message()).startsWith("n is not Ready, and Job ");
-        assertThat(failureOf(node.runAfter(TIMEOUT.plusMinutes(1))).message()).contains("did not finish its Job", "n is not Ready");
+        assertThat(failureOf(node.runAfter(TIMEOUT.plusMinutes(1))).message())
+                .contains("did not finish its Job", "n is not Ready");
     }
 
     @Test

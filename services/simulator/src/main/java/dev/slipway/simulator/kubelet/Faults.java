@@ -1,9 +1,9 @@
 package dev.slipway.simulator.kubelet;
 
-import java.util.List;
-import java.util.ArrayList;
 import dev.slipway.simulator.cluster.Timing;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What is staged on one node. Only its event loop touches this; {@link Kubelet} explains each field. */
