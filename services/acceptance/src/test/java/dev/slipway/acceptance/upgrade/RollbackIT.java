@@ -47,6 +47,7 @@ class RollbackIT {
             // The backup is a disk snapshot from the middle of the first node's Job. The rollout then runs to its end.
             Kubelet first = bed.kubelets().node("etcd-1").holdUpgrades();
             Running serve = serve(bed);
+            run(bed, "cluster", "add", "edge").assertSuccess();
             Running upgrade = Upgrades.upgrade(bed, NEW, "--data-dir", "data");
             upgrade.awaitWhileAlive("the first Job", () -> first.upgradePods() == 1);
             serve.signal("STOP");
