@@ -79,12 +79,12 @@ class JsonTest {
 
     @Test
     void theFormatsStoredInAClusterAreFixed() {
-        Mark mark = new Mark(1, "home", "t7-ab", 7, 1, Step.CLOSING, true, Outcome.VERIFIED);
+        Mark mark = new Mark(1, "home", "t7-ab", 7, 1, Step.CLOSING, true, "j", Outcome.VERIFIED);
         Ledger ledger = new Ledger("i", 7, List.of(new Ledger.Entry("t7-ab", 7, "a", "u", Token.Kind.ROLLOUT, "r-1")));
 
         assertThat(mark.toJson()).isEqualTo("""
                 {"format":1,"installation":"home","token":"t7-ab","sequence":7,"attempt":1,\
-                "step":"closing","ownsCordon":true,"outcome":"verified"}""");
+                "step":"closing","ownsCordon":true,"job":"j","outcome":"verified"}""");
         assertThat(ledger.toJson()).isEqualTo("""
                 {"format":1,"installation":"i","sequence":7,"tokens":[\
                 {"id":"t7-ab","sequence":7,"node":"a","nodeUid":"u","kind":"rollout","holder":"r-1"}]}""");

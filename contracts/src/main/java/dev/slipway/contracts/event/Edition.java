@@ -3,7 +3,7 @@ package dev.slipway.contracts.event;
 import dev.slipway.contracts.fleet.Cluster;
 import java.time.Instant;
 
-/** Names one state of a cluster's record. Revisions start again when a cluster is removed and added, so it takes both. */
+/** Names one state of a cluster's record. Revisions are compared only within one stay in the inventory, so it takes both. */
 public record Edition(Instant addedAt, long revision) {
 
     public static Edition of(Cluster cluster) {

@@ -3,9 +3,9 @@ package dev.slipway.contracts.internal;
 import dev.slipway.contracts.Document;
 import dev.slipway.contracts.MessageType;
 import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.event.Edition;
 import dev.slipway.contracts.token.OperatorOverride;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param sequence the ledger's, as last seen
  * @param stopsOwed how many pauses and aborts have yet to advance that sequence, each with a write of its own
  * @param highestSequence the highest ever seen. A mark of this installation's with a higher one proves a restore
- * @param restoredAt when a restore was last noticed
+ * @param halt the latest restore or override. A rollout that was queued before it starts paused
  * @param leaseHolder the replica that was last announced as holding the lease
- * @param writeDecidedOn the state of the cluster for which a ledger write was asked, until that write is seen
+ * @param writeDecidedOn the state of the cluster on which a grant was decided, until its ledger write is seen
  * @param overrides by token id, until that token has been inherited
  * @param pulled the pull tasks that succeeded, until their nodes go
  * @param undecided requests that wait for their survey
@@ -30,7 +30,7 @@ public record Checkpoint(
         long sequence,
         int stopsOwed,
         long highestSequence,
-        @Nullable Instant restoredAt,
+        @Nullable Wait halt,
         @Nullable String leaseHolder,
         @Nullable Edition writeDecidedOn,
         Map<String, OperatorOverride> overrides,

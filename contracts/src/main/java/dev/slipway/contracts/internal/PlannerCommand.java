@@ -32,6 +32,7 @@ public sealed interface PlannerCommand extends Command {
      *
      * @param node the one to skip, or to retry; a retry with none takes every failed node
      * @param reason the operator's words, for the record
+     * @param dryRun whether only to answer, with the plan of what would be left
      */
     @MessageType(value = "internal.rollout.control.v1", on = Topic.PLANNER_COMMANDS)
     record ControlRollout(
@@ -40,7 +41,8 @@ public sealed interface PlannerCommand extends Command {
             String rolloutId,
             Verb verb,
             @Nullable String node,
-            @Nullable String reason)
+            @Nullable String reason,
+            boolean dryRun)
             implements PlannerCommand {}
 
     /** Has a node's tokens closed without waiting for their Jobs or for its health, and pauses the running rollout. */

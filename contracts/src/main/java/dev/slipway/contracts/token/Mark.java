@@ -10,6 +10,7 @@ import tools.jackson.core.JacksonException;
  *
  * @param installation the one that opened it
  * @param ownsCordon whether this token set the cordon, and so may lift it
+ * @param job the UID of its one Job, from before that may run
  * @param outcome known from {@link Step#CLOSING} on
  */
 public record Mark(
@@ -20,12 +21,26 @@ public record Mark(
         int attempt,
         Step step,
         boolean ownsCordon,
+        @Nullable String job,
         @Nullable Outcome outcome) {
 
     public static final String ANNOTATION = "slipway.dev/token";
     public static final int FORMAT = 1;
 
     private static final Mark UNREADABLE = new Mark(FORMAT, "", "unreadable", 0, 0, Step.UNKNOWN, false, null);
+
+    /** A mark that has no Job. */
+    public Mark(
+            int format,
+            String installation,
+            String token,
+            long sequence,
+            int attempt,
+            Step step,
+            boolean ownsCordon,
+            @Nullable Outcome outcome) {
+        this(format, installation, token, sequence, attempt, step, ownsCordon, null, outcome);
+    }
 
     /** Never fails: what cannot be understood is a mark at {@link Step#UNKNOWN}, which keeps its node out. */
     public static Mark parse(String annotation) {
@@ -49,6 +64,10 @@ public record Mark(
         return advance(next, outcome);
     }
 
+    public Mark withJob(String uid) {
+        return new Mark(format, installation, token, sequence, attempt, step, ownsCordon, uid, outcome);
+    }
+
     public Mark closing(Outcome result) {
         return advance(Step.CLOSING, result);
     }
@@ -61,6 +80,6 @@ public record Mark(
         if (next.compareTo(step) <= 0) {
             throw new IllegalStateException("the mark of " + token + " cannot go from " + step + " to " + next);
         }
-        return new Mark(format, installation, token, sequence, attempt, next, ownsCordon, result);
+        return new Mark(format, installation, token, sequence, attempt, next, ownsCordon, job, result);
     }
 }

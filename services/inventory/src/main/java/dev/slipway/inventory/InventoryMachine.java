@@ -90,8 +90,13 @@ final class InventoryMachine implements Machine {
         NodeWatch trial = watches.get();
         try {
             Sighting sighting = trial.firstLook(offered, command.header().expiresAt());
-            Change change =
-                    Commands.register(listing(), command, () -> admission.serverOf(offered), sighting, Instant.now());
+            Change change = Commands.register(
+                    listing(),
+                    command,
+                    () -> admission.serverOf(offered),
+                    !offered.equals(credentials()),
+                    sighting,
+                    Instant.now());
             if (change.isAccepted()) {
                 publish(change, offered);
                 NodeWatch replaced = watch;

@@ -239,7 +239,7 @@ class GatewayIT {
 
         assertThat(control)
                 .isEqualTo(new PlannerCommand.ControlRollout(
-                        control.header(), id, rollout.id(), verb, nodeName, "because"));
+                        control.header(), id, rollout.id(), verb, nodeName, "because", false));
         assertThat(reply.join().as(200, RolloutDetail.class).rollout()).isEqualTo(changed);
     }
 

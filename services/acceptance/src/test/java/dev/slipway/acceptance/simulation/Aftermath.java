@@ -32,10 +32,12 @@ record Aftermath(World world) {
                         .filter(Objects::nonNull)
                         .map(Wait::reason)
                         .toList();
+                boolean blocked = reasons.stream().anyMatch(reason -> isRealBlocker(installation, rollout, reason));
                 boolean explained = rollout.state() == Rollout.State.PAUSED
-                        ? rollout.cause().code() == ReasonCode.OPERATOR_REQUEST
-                                || rollout.cause().remedy() != null
-                        : reasons.stream().anyMatch(reason -> isRealBlocker(installation, rollout, reason));
+                        ? (rollout.cause().code() == ReasonCode.OPERATOR_REQUEST
+                                        || rollout.cause().remedy() != null)
+                                && (tokens.isEmpty() || blocked)
+                        : blocked;
                 Promises.require(
                         explained,
                         "P6",
@@ -95,7 +97,8 @@ record Aftermath(World world) {
     }
 
     private boolean isOut(ObjectRef object) {
-        NodeObject node = world.cluster.nodes.get(object.name());
-        return node != null && (!world.kubelets.machines.get(node.name()).up || node.cordon() == Cordon.ADMIN);
+        NodeObject node = world.cluster.nodes.get(object.name().replace(ModelHands.API_SERVER_POD, ""));
+        Machine machine = node == null ? null : world.kubelets.machines.get(node.name());
+        return node != null && (!machine.up || machine.hasOldApiServer() || node.cordon() == Cordon.ADMIN);
     }
 }

@@ -108,7 +108,9 @@ final class ExecutorReplica extends Replica {
         if (!machine.up || !world.kubelets.isApiUp() || scheduler.chance(0.5)) {
             return null;
         }
-        machine.images.add(task.image());
+        if (world.plant != Plant.PULL_ONLY_REPORTED) {
+            machine.images.add(task.image());
+        }
         return new Report.Pulling(task.clusterId(), task.id(), true, null, null);
     }
 
@@ -132,7 +134,16 @@ final class ExecutorReplica extends Replica {
                 routine.runIn(1);
             }
             token = latest;
-            return attendant.standing();
+            Report.Working standing = attendant.standing();
+            return world.plant == Plant.WAITS_UNREPORTED
+                    ? new Report.Working(
+                            standing.clusterId(),
+                            standing.id(),
+                            standing.step(),
+                            null,
+                            standing.failure(),
+                            standing.log())
+                    : standing;
         }
 
         private void turn() {

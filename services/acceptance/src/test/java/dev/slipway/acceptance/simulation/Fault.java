@@ -16,6 +16,7 @@ enum Fault {
     FLAP,
     NODE_DIES,
     DEFECT,
+    JOB_DELETED,
     API_OUTAGE,
     NODE_ADDED,
     NODE_DELETED,

@@ -56,7 +56,7 @@ final class InventoryReplica extends Replica {
         } else if (home.listsCluster) {
             var register = new InventoryCommand.RegisterCluster(
                     header, ModelCluster.ID, "edge", new Sealed("key", ""), Map.of(), null);
-            apply(Commands.register(null, register, () -> "https://edge.example", sighting, now));
+            apply(Commands.register(null, register, () -> "https://edge.example", true, sighting, now));
         }
     }
 

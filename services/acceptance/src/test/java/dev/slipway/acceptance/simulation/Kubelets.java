@@ -132,6 +132,7 @@ final class Kubelets {
             world.note(machine.name + " restarts under " + job.token().id());
             machine.servedJob = job.uid();
             machine.version = machine.defect == Defect.UPGRADE_DOES_NOT_TAKE ? machine.version : target;
+            machine.apiServer = machine.defect == Defect.API_SERVER_STAYS_OLD ? machine.apiServer : machine.version;
             takeDown(
                     machine,
                     machine.defect == Defect.STAYS_DOWN

@@ -15,6 +15,7 @@ final class Machine {
         POD_HELD_BY_BUDGET,
         UPGRADE_FAILS,
         UPGRADE_DOES_NOT_TAKE,
+        API_SERVER_STAYS_OLD,
         STAYS_DOWN
     }
 
@@ -22,6 +23,7 @@ final class Machine {
     final List<Role> roles;
     final Set<String> images = new HashSet<>();
     Version version;
+    Version apiServer;
     Defect defect;
     int pods = 2;
     boolean up = true;
@@ -44,6 +46,16 @@ final class Machine {
         this.name = name;
         this.roles = roles;
         this.version = version;
+        this.apiServer = version;
+    }
+
+    boolean hasOldApiServer() {
+        return roles.contains(Role.CONTROL_PLANE) && !apiServer.equals(version);
+    }
+
+    void repair() {
+        defect = null;
+        apiServer = version;
     }
 
     void goDown(long until, long noticedAt) {

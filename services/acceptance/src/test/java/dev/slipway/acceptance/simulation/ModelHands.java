@@ -8,6 +8,7 @@ import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.Role;
 import dev.slipway.contracts.rollout.DrainOptions;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Mark;
@@ -24,6 +25,8 @@ import java.util.Optional;
 
 /** The executor's reads and writes on the modelled cluster, with the preconditions that the real ones carry. */
 final class ModelHands implements Hands {
+    static final String API_SERVER_POD = "kube-apiserver-";
+
     private final Replica replica;
     private final World world;
     private final ModelCluster cluster;
@@ -54,7 +57,7 @@ final class ModelHands implements Hands {
 
     @Override
     public boolean cordonIsAnothers() {
-        return nodeAsRead.cordon() == Cordon.ADMIN;
+        return world.plant != Plant.CORDON_OWNER_UNCHECKED && nodeAsRead.cordon() == Cordon.ADMIN;
     }
 
     @Override
@@ -75,8 +78,14 @@ final class ModelHands implements Hands {
         jobAsRead = replica.read(() -> cluster.jobs.get(token.id()));
         ObjectRef ref = new ObjectRef("Job", "slipway-system", token.id());
         return jobAsRead == null
-                ? new JobFacts(ref, Phase.ABSENT, false, "", List.of())
-                : new JobFacts(ref, jobAsRead.phase(), jobAsRead.livePod(), "", List.of());
+                ? new JobFacts(ref, null, Phase.ABSENT, false, "", List.of())
+                : new JobFacts(
+                        ref,
+                        jobAsRead.phase() == Phase.ABSENT ? null : "job-" + jobAsRead.uid(),
+                        jobAsRead.phase(),
+                        jobAsRead.livePod(),
+                        "",
+                        List.of());
     }
 
     @Override
@@ -87,7 +96,10 @@ final class ModelHands implements Hands {
 
     @Override
     public List<StaticPod> staticPods() {
-        return replica.read(List::of);
+        ObjectRef pod = ObjectRef.pod("kube-system", API_SERVER_POD + token.node());
+        return replica.read(() -> machine().roles.contains(Role.CONTROL_PLANE)
+                ? List.of(new StaticPod(pod, true, machine().apiServer))
+                : List.of());
     }
 
     @Override
@@ -113,6 +125,7 @@ final class ModelHands implements Hands {
                     yield Cordon.NONE;
                 }
             };
+            world.promises.marking(turn, mark);
             cluster.patch(node, cordon, mark);
         });
     }

@@ -93,12 +93,12 @@ final class Operator {
     void control(Installation installation, Rollout rollout, Verb verb, String node) {
         send(
                 installation,
-                new PlannerCommand.ControlRollout(header(), ModelCluster.ID, rollout.id(), verb, node, null));
+                new PlannerCommand.ControlRollout(header(), ModelCluster.ID, rollout.id(), verb, node, null, false));
     }
 
     private void send(Installation installation, PlannerCommand command) {
         world.note("the operator asks " + installation.id + ": ", command);
-        world.promises.asked(command);
+
         installation.send(command);
     }
 

@@ -3,38 +3,73 @@ package dev.slipway.acceptance.simulation;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.NodeSummary;
+import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.Outcome;
 import dev.slipway.contracts.token.Step;
 import dev.slipway.planner.decision.Facts;
 import dev.slipway.planner.decision.State;
+import dev.slipway.planner.ledger.Holder;
+import dev.slipway.planner.ledger.LeaseView;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** A fault that is put in on purpose, between the production logic and the model, to show that the checks can fail. */
 enum Plant {
-    NONE,
+    NONE(""),
     /** Rule 1: the Lease is written whatever has become of it. */
-    NO_LEASE_CAS,
+    NO_LEASE_CAS("P1"),
     /** Rule 2: the mark is written whatever has become of the Node. */
-    NO_NODE_CAS,
+    NO_NODE_CAS("P1"),
     /** Rule 3: a Job runs as soon as it is created. */
-    NO_SUSPENDED_JOB,
+    NO_SUSPENDED_JOB("P1"),
     /** Rule 4: a recalled token leaves the ledger before its mark is closed. */
-    NO_CLOSED_MARK,
+    NO_CLOSED_MARK("P1"),
     /** The budget takes every node for Ready. */
-    UNHEALTHY_NODES_UNCOUNTED;
+    UNHEALTHY_NODES_UNCOUNTED("P1"),
+    /** A pull is reported done that fetched nothing. */
+    PULL_ONLY_REPORTED("P2"),
+    /** A node is taken for upgraded once any token of its has closed. */
+    DONE_UNSEEN("P3"),
+    /** A ledger that is far ahead of Kafka is taken for another installation's. */
+    RESTORE_UNNOTICED("P4"),
+    /** The executor keeps to itself why it waits. */
+    WAITS_UNREPORTED("P6"),
+    /** Any cordon that stands where ours did is lifted. */
+    CORDON_OWNER_UNCHECKED("P7");
+
+    /** The promise by which it has to be found. */
+    final String breaks;
+
+    Plant(String breaks) {
+        this.breaks = breaks;
+    }
 
     /** The facts as a planner with this fault takes them. */
     Facts mislead(Facts facts, State state) {
+        return switch (this) {
+            case NO_CLOSED_MARK -> withNodes(facts, node -> closedIfRecalled(node, state));
+            case UNHEALTHY_NODES_UNCOUNTED -> withNodes(facts, node -> altered(node, true, node.mark()));
+            case DONE_UNSEEN ->
+                withNodes(
+                        facts,
+                        node -> node.mark() == null || node.hasOpenMark()
+                                ? node
+                                : altered(
+                                        node,
+                                        node.ready(),
+                                        closedMark(node.mark().token(), Outcome.VERIFIED)));
+            case RESTORE_UNNOTICED -> withAnothersLedger(facts, state);
+            default -> facts;
+        };
+    }
+
+    private static Facts withNodes(Facts facts, UnaryOperator<Node> change) {
         Cluster cluster = facts.cluster();
-        if ((this != NO_CLOSED_MARK && this != UNHEALTHY_NODES_UNCOUNTED)
-                || cluster == null
-                || !cluster.nodes().equals(NodeSummary.of(facts.nodes()))) {
+        if (cluster == null || !cluster.nodes().equals(NodeSummary.of(facts.nodes()))) {
             return facts;
         }
-        List<Node> nodes = facts.nodes().stream()
-                .map(node -> this == NO_CLOSED_MARK ? closedIfRecalled(node, state) : altered(node, true, node.mark()))
-                .toList();
+        List<Node> nodes = facts.nodes().stream().map(change).toList();
         Cluster matching = new Cluster(
                 cluster.id(),
                 cluster.name(),
@@ -49,21 +84,33 @@ enum Plant {
                 facts.now(), facts.installation(), facts.standby(), matching, nodes, facts.reports(), facts.lease());
     }
 
+    private static Facts withAnothersLedger(Facts facts, State state) {
+        if (facts.lease() instanceof LeaseView.Held(Holder holder, Ledger ledger)
+                && ledger.sequence() > state.checkpoint().sequence() + 1) {
+            LeaseView relabelled =
+                    new LeaseView.Held(holder, new Ledger("another", ledger.sequence(), ledger.tokens()));
+            return new Facts(
+                    facts.now(),
+                    "another still",
+                    facts.standby(),
+                    facts.cluster(),
+                    facts.nodes(),
+                    facts.reports(),
+                    relabelled);
+        }
+        return facts;
+    }
+
+    private static Mark closedMark(String token, Outcome outcome) {
+        return new Mark(Mark.FORMAT, "", token, 0, 0, Step.CLOSED, false, outcome);
+    }
+
     /** Only a token that seems never to have opened is let go early. */
     private static Node closedIfRecalled(Node node, State state) {
         return state.tokens().stream()
                 .filter(token -> token.work() == null && token.nodeUid().equals(node.uid()) && !node.hasOpenMark())
                 .findFirst()
-                .map(token -> new Mark(
-                        Mark.FORMAT,
-                        token.installation(),
-                        token.id(),
-                        token.sequence(),
-                        0,
-                        Step.CLOSED,
-                        false,
-                        Outcome.UNTOUCHED))
-                .map(mark -> altered(node, node.ready(), mark))
+                .map(token -> altered(node, node.ready(), closedMark(token.id(), Outcome.UNTOUCHED)))
                 .orElse(node);
     }
 

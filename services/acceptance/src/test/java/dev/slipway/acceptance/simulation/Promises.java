@@ -2,18 +2,19 @@ package dev.slipway.acceptance.simulation;
 
 import dev.slipway.acceptance.simulation.ModelCluster.Cordon;
 import dev.slipway.acceptance.simulation.ModelCluster.NodeObject;
+import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Role;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.fleet.Voter;
-import dev.slipway.contracts.internal.PlannerCommand;
-import dev.slipway.contracts.internal.PlannerCommand.Verb;
 import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.contracts.token.Ledger;
+import dev.slipway.contracts.token.Mark;
+import dev.slipway.contracts.token.Outcome;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.planner.decision.State;
 import java.util.Comparator;
@@ -39,7 +40,10 @@ final class Promises {
     private final Map<String, Token> opened = new HashMap<>();
     private final Map<String, Version> reachedByUid = new HashMap<>();
     private final Set<String> resumed = new HashSet<>();
-    private final Set<String> skipped = new HashSet<>();
+
+    /** By rollout, the workers that an operator has left out. */
+    private final Map<String, Set<String>> leftOut = new HashMap<>();
+
     private final Set<String> replaced = new HashSet<>();
 
     /** Tokens that an operator overrode, and the UIDs of Nodes that one deleted. Slipway no longer answers for those. */
@@ -181,17 +185,31 @@ final class Promises {
     }
 
     void happened(Event event) {
-        if (event instanceof Event.RolloutResumed) {
-            stopped.remove(event.about().rolloutId());
-        } else if (event instanceof Event.TokenOverridden overridden) {
-            writtenOff.add(overridden.tokenId());
+        String rollout = event.about().rolloutId();
+        switch (event) {
+            case Event.RolloutResumed resumed -> stopped.remove(rollout);
+            case Event.TokenOverridden overridden -> writtenOff.add(overridden.tokenId());
+            case Event.RolloutStarted started
+            when started.spec().skipUnready() ->
+                leftOutOf(rollout).addAll(started.baseline().excused());
+            case Event.NodeSkipped skipped
+            when skipped.reason().code() == ReasonCode.OPERATOR_REQUEST ->
+                leftOutOf(rollout).add(event.about().node());
+            default -> {}
         }
     }
 
-    void asked(PlannerCommand command) {
-        if (command instanceof PlannerCommand.ControlRollout control && control.verb() == Verb.SKIP) {
-            skipped.add(control.node());
-        }
+    /** P3. A server is given back with the API server that its kubelet's version stands for. */
+    void marking(Turn turn, Mark mark) {
+        boolean vouchedFor =
+                mark.isClosed() && (mark.outcome() == Outcome.VERIFIED || mark.outcome() == Outcome.UNVERIFIED);
+        Machine machine = world.kubelets.machines.get(turn.token.node());
+        require(
+                !vouchedFor
+                        || !machine.hasOldApiServer()
+                        || !machine.version.equals(turn.node.status().version()),
+                "P3",
+                () -> machine.name + " is given back with an old API server");
     }
 
     void reported(NodeObject node) {
@@ -221,7 +239,7 @@ final class Promises {
                 .filter(node ->
                         ledger.tokens().stream().anyMatch(token -> token.node().equals(node.name()))
                                 || ((!node.ready() || node.voter() == Voter.UNHEALTHY)
-                                        && (server || !(spec.skipUnready() || skipped.contains(node.name())))))
+                                        && (server || !leftOutOf(grant.holder()).contains(node.name()))))
                 .map(Node::name)
                 .toList();
         require(
@@ -242,10 +260,11 @@ final class Promises {
     private void checkPeers(Turn turn, String deed) {
         if (turn.node.isServer() && cluster.ledgerLostAt <= turn.since) {
             for (NodeObject peer : cluster.nodes.values()) {
-                boolean out = peer.isServer()
-                        && !peer.name().equals(turn.token.node())
-                        && !peer.status().isWell()
-                        && peer.unwellSince() <= turn.since;
+                boolean unwell = !peer.status().isWell() && peer.unwellSince() <= turn.since;
+                boolean cordoned = peer.cordon() != Cordon.NONE
+                        && peer.version() <= turn.since
+                        && !turn.token.work().toleratedCordons().contains(peer.name());
+                boolean out = peer.isServer() && !peer.name().equals(turn.token.node()) && (unwell || cordoned);
                 require(!out, "P1", () -> turn.token.node() + " is " + deed + " while " + peer.name() + " is out");
             }
         }
@@ -257,6 +276,10 @@ final class Promises {
             stoppedAsOfLoss = cluster.ledgerLostAt;
             stopped.clear();
         }
+    }
+
+    private Set<String> leftOutOf(String rolloutId) {
+        return leftOut.computeIfAbsent(rolloutId, id -> new HashSet<>());
     }
 
     private int workerLimit(String rolloutId) {

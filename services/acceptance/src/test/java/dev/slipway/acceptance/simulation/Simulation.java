@@ -109,7 +109,7 @@ final class Simulation {
     private void repair() {
         world.note("the operator repairs everything");
         for (Machine machine : world.kubelets.machines.values()) {
-            machine.defect = null;
+            machine.repair();
             machine.backAt = 0;
         }
         for (NodeObject node : List.copyOf(world.cluster.nodes.values())) {

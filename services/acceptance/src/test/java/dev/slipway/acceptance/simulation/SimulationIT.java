@@ -2,7 +2,10 @@ package dev.slipway.acceptance.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
 import dev.slipway.contracts.token.Outcome;
+import dev.slipway.planner.lease.LeaseKeeper;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,9 +18,11 @@ import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.slf4j.LoggerFactory;
 
 /** The production planner and executor logic against a modelled cluster, clock and log. It needs no other program. */
 class SimulationIT {
@@ -39,6 +44,11 @@ class SimulationIT {
             "resume job",
             "delete job",
             "delete pods");
+
+    @BeforeAll
+    static void silenceTheLeaseKeeper() {
+        ((Logger) LoggerFactory.getLogger(LeaseKeeper.class)).setLevel(Level.WARN);
+    }
 
     @Test
     void keepsEveryPromise() {
@@ -89,18 +99,20 @@ class SimulationIT {
 
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "NONE")
-    void findsAPlantedFaultByTheBudgetThatItBreaks(Plant plant) {
+    void findsAPlantedFaultByThePromiseThatItBreaks(Plant plant) {
         SortedMap<Long, String> found = new ConcurrentSkipListMap<>();
 
         forEachSeed(1, CI_RUNS, seed -> {
             String failure = failureOf(seed, plant, null);
-            if (failure.startsWith("P1")) {
+            if (failure.startsWith(plant.breaks)) {
                 found.put(seed, failure);
             }
             return found.isEmpty();
         });
 
-        assertThat(found).as("a seed with which %s breaks the budget", plant).isNotEmpty();
+        assertThat(found)
+                .as("a seed with which %s breaks %s", plant, plant.breaks)
+                .isNotEmpty();
         long seed = found.firstKey();
         System.out.println(plant + " is caught by seed " + seed + ": "
                 + found.get(seed).lines().findFirst().orElseThrow());

@@ -6,6 +6,7 @@ import dev.slipway.acceptance.simulation.ModelCluster.NodeObject;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.fleet.Role;
 import dev.slipway.contracts.internal.PlannerCommand;
+import dev.slipway.executor.procedure.JobFacts.Phase;
 import java.util.List;
 
 /** Throws the run's faults at the world until it is calm. */
@@ -67,7 +68,15 @@ final class Storm {
                         .ifPresent(entry -> installation.send((PlannerCommand) entry.message()));
             case FLAP -> flap(machine);
             case NODE_DIES -> sometimes(() -> kubelets.takeDown(machine, Long.MAX_VALUE));
-            case DEFECT -> machine.defect = machine.defect == null ? scheduler.oneOf(Defect.values()) : null;
+            case DEFECT -> {
+                if (machine.defect == null) {
+                    machine.defect = scheduler.oneOf(Defect.values());
+                } else {
+                    machine.repair();
+                }
+            }
+            case JOB_DELETED ->
+                scheduler.any(cluster.jobs.values()).ifPresent(job -> cluster.update(job, Phase.ABSENT, job.livePod()));
             case API_OUTAGE -> kubelets.apiAwayUntil = now + scheduler.oneOf(1_000, 5_000, 60_000);
             case NODE_ADDED -> sometimes(() -> kubelets.add("worker-n" + world.nextNumber(), List.of(), World.OLD));
             case NODE_DELETED ->

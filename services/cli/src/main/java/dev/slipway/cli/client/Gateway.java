@@ -9,6 +9,7 @@ import dev.slipway.contracts.api.ControlRequest;
 import dev.slipway.contracts.api.HistoryPage;
 import dev.slipway.contracts.api.HistoryQuery;
 import dev.slipway.contracts.api.Items;
+import dev.slipway.contracts.api.Preview;
 import dev.slipway.contracts.api.ReleaseRequest;
 import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.api.RolloutRequest;
@@ -99,6 +100,10 @@ public final class Gateway {
 
     public RolloutDetail control(String id, Verb verb, ControlRequest request) {
         return call("POST", referenced("rollouts/" + encode(id) + "/" + verb.wireName()), request, RolloutDetail.class);
+    }
+
+    public Preview preview(String id, Verb verb, ControlRequest request) {
+        return call("POST", "rollouts/" + encode(id) + "/previews/" + verb.wireName(), request, Preview.class);
     }
 
     public ClusterStatus release(String cluster, String node, ReleaseRequest request) {

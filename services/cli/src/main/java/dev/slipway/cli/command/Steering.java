@@ -6,12 +6,16 @@ import dev.slipway.cli.connection.Place;
 import dev.slipway.cli.exit.ExitCode;
 import dev.slipway.cli.exit.Failure;
 import dev.slipway.cli.progress.Follower;
+import dev.slipway.cli.terminal.Line;
 import dev.slipway.cli.terminal.Shell;
 import dev.slipway.cli.view.Farewell;
+import dev.slipway.cli.view.PlanView;
 import dev.slipway.cli.view.RolloutView;
 import dev.slipway.contracts.api.ControlRequest;
+import dev.slipway.contracts.api.Preview;
 import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.internal.PlannerCommand.Verb;
+import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
 import java.time.Instant;
 import java.util.List;
@@ -77,6 +81,9 @@ abstract class Steering extends Subcommand {
                         "Follow the rollout afterwards. Default: only in a one-shot run, where this command does the work.")
         private @Nullable Boolean wait;
 
+        @Option(names = "--dry-run", description = "Show what would be left to do, and change nothing.")
+        private boolean dryRun;
+
         @Mixin
         private Following following = new Following();
 
@@ -94,6 +101,9 @@ abstract class Steering extends Subcommand {
         @Override
         final ExitCode steer(Shell shell, Connection connection, RolloutDetail before, ControlRequest request) {
             Rollout rollout = before.rollout();
+            if (dryRun) {
+                return preview(shell, connection.gateway().preview(rollout.id(), verb, request), rollout);
+            }
             connection.requireNoOtherWork(rollout.clusterId());
             try (Follower follower = new Follower(connection, shell, rollout.clusterId())) {
                 // One that an ended command left in the queue needs no verb, only somebody to drive it.
@@ -113,6 +123,15 @@ abstract class Steering extends Subcommand {
                         List.of(Farewell.result(leave.detail().rollout())));
                 return leave.take(shell);
             }
+        }
+
+        private ExitCode preview(Shell shell, Preview preview, Rollout rollout) {
+            Plan plan = preview.plan();
+            if (plan != null) {
+                prose(shell).print(PlanView.of(rollout.clusterName(), rollout.spec(), plan));
+            }
+            print(shell, preview, List.of(Line.of(preview.message() + ". This was a dry run: nothing was changed.")));
+            return ExitCode.DONE;
         }
     }
 

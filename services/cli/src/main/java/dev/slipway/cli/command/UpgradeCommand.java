@@ -60,7 +60,8 @@ public final class UpgradeCommand extends Subcommand {
     @Option(
             names = "--image",
             paramLabel = "REPOSITORY",
-            description = "The upgrade image; the version becomes its tag. Default: the distribution's stock one.")
+            description =
+                    "The upgrade image; the version becomes its tag if it has none. Default: the distribution's stock one.")
     private @Nullable String image;
 
     @Mixin

@@ -1,6 +1,5 @@
 package dev.slipway.cli.progress;
 
-import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.token.Step;
@@ -13,7 +12,7 @@ import java.util.List;
 enum Standing {
     /** Finished, or paused with no node in progress. Its last events may still be on their way, on another topic. */
     AT_REST(Duration.ofMillis(300)),
-    /** Only unhealthy nodes are left out, and they wait for a person. The record may be stale, or the node about to return. */
+    /** The nodes that are still out wait for a person. The record may be stale, or the node about to return. */
     STUCK(Duration.ofSeconds(10)),
     MOVING(ChronoUnit.FOREVER.getDuration());
 
@@ -49,8 +48,12 @@ enum Standing {
 
     private static boolean needsRepair(Token token) {
         Wait waiting = token.waiting();
-        return token.step() == Step.CLOSING
-                && waiting != null
-                && waiting.reason().code() == ReasonCode.NODE_UNHEALTHY;
+        return waiting != null
+                && switch (waiting.reason().code()) {
+                    case OTHER_SERVER_OUT, LEDGER_UNREADABLE -> true;
+                    // A verification ends by itself, at its timeout.
+                    case NODE_UNHEALTHY, VERSION_NOT_REPORTED -> token.step() != Step.VERIFY;
+                    default -> false;
+                };
     }
 }

@@ -7,6 +7,8 @@ import dev.slipway.cli.terminal.Table;
 import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.token.Step;
+import dev.slipway.contracts.token.Token;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -60,6 +62,12 @@ public final class Farewell {
         return lines;
     }
 
+    private static boolean isKeptOut(Token token) {
+        return token.step() == Step.CLOSING
+                && token.waiting() != null
+                && token.waiting().reason().remedy() != null;
+    }
+
     private static List<Line> waysOn(RolloutDetail detail, boolean driven, UnaryOperator<String> command) {
         Rollout rollout = detail.rollout();
         String id = " " + rollout.id();
@@ -82,6 +90,12 @@ public final class Farewell {
         } else {
             ways.put("To carry on:", "rollout resume" + id);
         }
+        detail.tokens().stream()
+                .filter(Farewell::isKeptOut)
+                .findFirst()
+                .ifPresent(token -> ways.put(
+                        "To free its token:",
+                        "node release " + Target.quoted(token.node()) + " --override --reason TEXT"));
         if (rollout.state() != Rollout.State.ABORTING) {
             ways.put("To give up:", "rollout abort" + id);
         }

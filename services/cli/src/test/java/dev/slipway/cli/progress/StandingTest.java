@@ -38,6 +38,18 @@ class StandingTest {
                 .isEqualTo(Standing.MOVING);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "CORDON, NODE_UNHEALTHY, STUCK",
+        "ACT, OTHER_SERVER_OUT, STUCK",
+        "CLOSING, VERSION_NOT_REPORTED, STUCK",
+        "DRAIN, DISRUPTION_BUDGET, MOVING"
+    })
+    void aPauseDoesNotOutwaitWhatHasNoTimeout(Step step, ReasonCode code, Standing expected) {
+        assertThat(Standing.of(detail(rollout(State.PAUSED, 0, 1, 0), token("server-1", step, Reason.of(code, "why")))))
+                .isEqualTo(expected);
+    }
+
     @Test
     void aPauseWaitsForATokenThatHasNotArrivedYet() {
         assertThat(Standing.of(detail(rollout(State.PAUSED, 0, 1, 0)))).isEqualTo(Standing.MOVING);

@@ -14,7 +14,13 @@ public record JobStatus(String id, @Nullable Job job, JobPods pods) {
 
     public JobFacts facts() {
         Phase phase = phase();
-        return new JobFacts(ref(), phase, pods.anyLive(), Words.excerpt(detail(phase), 600), pods.log());
+        return new JobFacts(
+                ref(),
+                job == null ? null : job.getMetadata().getUid(),
+                phase,
+                pods.anyLive(),
+                Words.excerpt(detail(phase), 600),
+                pods.log());
     }
 
     public ObjectRef ref() {

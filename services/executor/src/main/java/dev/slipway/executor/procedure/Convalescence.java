@@ -30,8 +30,8 @@ public record Convalescence(
     /** A kubelet renews its Lease every 10 s, so this is two renewals missed and a little more. */
     private static final Duration SILENCE = Duration.ofSeconds(25);
 
-    /** Takes another look. The API server has to be at {@code target}, if one is given. */
-    Convalescence observe(Node node, Evidence evidence, @Nullable Version target, Instant now) {
+    /** Takes another look. */
+    Convalescence observe(Node node, Evidence evidence, Instant now) {
         Optional<String> plainly = node.ailment();
         if (plainly.isPresent()) {
             return new Convalescence(unhealthy(node, plainly.get()), null, heartbeat, heartbeatChangedAt);
@@ -43,8 +43,7 @@ public record Convalescence(
         Reason found = !alive
                 ? unhealthy(node, "has stopped renewing its node Lease")
                 : node.isServer()
-                        ? controlPlaneAilment(node, evidence.staticPods(), target)
-                                .orElse(null)
+                        ? controlPlaneAilment(node, evidence.staticPods()).orElse(null)
                         : null;
         return new Convalescence(
                 found, found != null ? null : Objects.requireNonNullElse(healthySince, now), beat, changedAt);
@@ -66,11 +65,12 @@ public record Convalescence(
         return left.isNegative() ? Duration.ZERO : left;
     }
 
-    /** RKE2 replaces its static pods some time after the kubelet, so a new kubelet does not prove a new API server. */
-    private static Optional<Reason> controlPlaneAilment(Node node, List<StaticPod> pods, @Nullable Version target) {
+    /** RKE2 replaces its static pods some time after the kubelet, so a new kubelet does not prove a new API server. Until both agree the server is not well, whoever began its upgrade. */
+    private static Optional<Reason> controlPlaneAilment(Node node, List<StaticPod> pods) {
         for (StaticPod pod : pods) {
             Version running = pod.apiServerVersion();
-            if (target != null && running != null && running.hasOlderKubernetesThan(target)) {
+            if (running != null
+                    && node.version().filter(running::hasOlderKubernetesThan).isPresent()) {
                 return Optional.of(Reason.of(
                                 ReasonCode.VERSION_NOT_REPORTED,
                                 "the API server on " + node.name() + " still runs " + running)

@@ -5,15 +5,18 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.fleet.Node;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A token's Job.
  *
+ * @param uid absent when the Job is
  * @param hasLivePods whether any of its pods has yet to end, which can be so whatever became of the Job
  * @param detail what holds it up or why it failed, in Kubernetes' words; may be empty
  * @param log the last lines of its latest failed pod
  */
-public record JobFacts(ObjectRef ref, Phase phase, boolean hasLivePods, String detail, List<String> log) {
+public record JobFacts(
+        ObjectRef ref, @Nullable String uid, Phase phase, boolean hasLivePods, String detail, List<String> log) {
 
     public enum Phase {
         ABSENT,

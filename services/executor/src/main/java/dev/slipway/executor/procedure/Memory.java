@@ -8,20 +8,19 @@ import java.time.Instant;
  * What an executor keeps between turns. Losing it is safe: the clocks start again, so it only ever waits longer.
  *
  * @param since when the present step began, or its Job was let run
- * @param jobSeen whether the Job is known to have existed, so that it is never made twice
+ * @param jobMade whether a create has succeeded, which the mark tells only once the Job has been read back
  */
-public record Memory(Step step, Instant since, DrainProgress drain, boolean jobSeen, Convalescence convalescence) {
+public record Memory(Step step, Instant since, DrainProgress drain, boolean jobMade, Convalescence convalescence) {
 
     public static Memory fresh(Instant now) {
         return new Memory(Step.CORDON, now, new DrainProgress.Waiting(null), false, Convalescence.UNOBSERVED);
     }
 
     public Memory with(DrainProgress progress) {
-        return new Memory(step, since, progress, jobSeen, convalescence);
+        return new Memory(step, since, progress, jobMade, convalescence);
     }
 
-    /** Once a create has succeeded, even if the Job is gone again before it is next read. */
-    public Memory withJobSeen() {
+    public Memory withJobMade() {
         return new Memory(step, since, drain, true, convalescence);
     }
 
@@ -31,15 +30,15 @@ public record Memory(Step step, Instant since, DrainProgress drain, boolean jobS
     }
 
     Memory with(Convalescence next) {
-        return new Memory(step, since, drain, jobSeen, next);
+        return new Memory(step, since, drain, jobMade, next);
     }
 
     Memory at(Step reached, Instant now) {
-        return reached == step ? this : new Memory(reached, now, drain, jobSeen, convalescence);
+        return reached == step ? this : new Memory(reached, now, drain, jobMade, convalescence);
     }
 
     Memory restarted(Instant now) {
-        return new Memory(step, now, drain, jobSeen, convalescence);
+        return new Memory(step, now, drain, jobMade, convalescence);
     }
 
     boolean hasOutlasted(Duration timeout, Instant now) {

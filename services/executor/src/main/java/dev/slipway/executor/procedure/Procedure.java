@@ -123,11 +123,15 @@ public final class Procedure {
     private Move act(Node node, Mark mark, Token.Work work) {
         JobFacts job = evidence.job();
         boolean arrived = node.hasReached(target(work));
-        if (job.phase() != JobFacts.Phase.ABSENT) {
-            memory = memory.withJobSeen();
+        if (job.uid() != null && mark.job() == null) {
+            // Before it can run, so that no executor makes another if this one is deleted.
+            return write(mark.withJob(job.uid()));
+        }
+        if (job.uid() != null && !job.uid().equals(mark.job())) {
+            return jobDeleted(job);
         }
         return switch (job.phase()) {
-            case ABSENT -> arrived ? write(mark.advanceTo(Step.VERIFY)) : create(job, work);
+            case ABSENT -> arrived ? write(mark.advanceTo(Step.VERIFY)) : create(mark, job, work);
             case SUSPENDED -> arrived ? write(mark.advanceTo(Step.VERIFY)) : resume(work);
             case PENDING, RUNNING ->
                 memory.hasOutlasted(work.timeout().plus(DEADLINE_GRACE), now)
@@ -149,10 +153,9 @@ public final class Procedure {
         };
     }
 
-    private Move create(JobFacts job, Token.Work work) {
-        if (memory.jobSeen() || job.hasLivePods()) {
-            return fail(job.reason(ReasonCode.JOB_FAILED, "was deleted by someone else, and is not made again")
-                    .withRemedy(retryOrSkip()));
+    private Move create(Mark mark, JobFacts job, Token.Work work) {
+        if (mark.job() != null || memory.jobMade() || job.hasLivePods()) {
+            return jobDeleted(job);
         }
         if (memory.hasOutlasted(work.timeout(), now)) {
             return fail(timedOut(ReasonCode.JOB_REJECTED, "could not be given its Job", work.timeout(), null));
@@ -185,7 +188,7 @@ public final class Procedure {
         Version target = target(work);
         Optional<Reason> ailment;
         if (node.hasReached(target)) {
-            ailment = observe(node, target);
+            ailment = observe(node);
         } else {
             memory = memory.blinded();
             ailment = Optional.of(aboutNode(
@@ -220,7 +223,7 @@ public final class Procedure {
         if (outcome == Outcome.UNTOUCHED) {
             return giveBack(mark, outcome);
         }
-        Optional<Reason> ailment = observe(node, null);
+        Optional<Reason> ailment = observe(node);
         if (ailment.isPresent()) {
             return await(keptOut(ailment.get()));
         }
@@ -251,8 +254,8 @@ public final class Procedure {
         return job.hasLivePods() ? Optional.of(new Move.DeletePods()) : Optional.empty();
     }
 
-    private Optional<Reason> observe(Node node, @Nullable Version target) {
-        memory = memory.with(memory.convalescence().observe(node, evidence, target, now));
+    private Optional<Reason> observe(Node node) {
+        memory = memory.with(memory.convalescence().observe(node, evidence, now));
         return Optional.ofNullable(memory.convalescence().ailment());
     }
 
@@ -286,6 +289,11 @@ public final class Procedure {
                 .about(Ledger.LEASE));
     }
 
+    private static Move jobDeleted(JobFacts job) {
+        return fail(job.reason(ReasonCode.JOB_FAILED, "was deleted by someone else, and is not made again")
+                .withRemedy(retryOrSkip()));
+    }
+
     private Move cordonLifted() {
         return fail(aboutNode(ReasonCode.CORDON_LIFTED, "was uncordoned by someone else before its upgrade began")
                 .withRemedy(retryOrSkip()));
@@ -305,9 +313,9 @@ public final class Procedure {
     }
 
     private Reason keptOut(Reason ailment) {
-        return ailment.withRemedy(token.node()
-                + " keeps its cordon and its token until it recovers or its Node is deleted; to free it sooner, use `slipway node release "
-                + token.node() + " --override --reason TEXT`");
+        return ailment.withRemedy(
+                token.node()
+                        + " keeps its cordon and its token until it recovers or its Node is deleted; `slipway node release` frees it sooner");
     }
 
     private Reason aboutNode(ReasonCode code, String what) {

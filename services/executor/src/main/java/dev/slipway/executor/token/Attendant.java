@@ -101,7 +101,7 @@ public final class Attendant {
             case Move.CreateJob(Token.Work work) ->
                 hands.createJob(work)
                         .ifPresentOrElse(
-                                refusal -> fail(step, refusal, List.of()), () -> memory = memory.withJobSeen());
+                                refusal -> fail(step, refusal, List.of()), () -> memory = memory.withJobMade());
             case Move.ResumeJob() -> hands.resumeJob();
             case Move.DeleteJob() -> hands.deleteJob();
             case Move.DeletePods() -> hands.deletePods();

@@ -48,6 +48,7 @@ final class ModelNode implements Evidence {
     Supplier<Instant> heartbeat = () -> now;
     DrainProgress drain = new DrainProgress.Drained();
     Phase job = Phase.ABSENT;
+    String jobUid = "first";
     boolean livePods;
     Runnable afterJobRead = () -> {};
 
@@ -102,9 +103,12 @@ final class ModelNode implements Evidence {
         memory = turn.memory();
         switch (turn.move()) {
             case Move.WriteMark(Mark next, Move.Cordon cordon) -> {
+                calls.add(
+                        mark != null && mark.step() == next.step()
+                                ? "note job"
+                                : "mark " + next.step().wireName());
                 mark = next;
                 cordoned = cordon == Move.Cordon.LEAVE ? cordoned : cordon == Move.Cordon.SET;
-                calls.add("mark " + next.step().wireName());
             }
             case Move.Evict evict -> {
                 memory = memory.with(drain);
@@ -112,7 +116,7 @@ final class ModelNode implements Evidence {
                 return drain instanceof DrainProgress.Waiting ? Optional.of(evict) : Optional.empty();
             }
             case Move.CreateJob create -> {
-                memory = memory.withJobSeen();
+                memory = memory.withJobMade();
                 changeJob("create", Phase.SUSPENDED);
             }
             case Move.ResumeJob resume -> changeJob("resume", Phase.RUNNING);
@@ -179,6 +183,7 @@ final class ModelNode implements Evidence {
         afterJobRead.run();
         return new JobFacts(
                 new ObjectRef("Job", "slipway-system", "j"),
+                job == Phase.ABSENT ? null : jobUid,
                 job,
                 livePods,
                 "",

@@ -31,6 +31,7 @@ class ProcedureTest {
             "evict",
             "mark act",
             "create",
+            "note job",
             "resume",
             "mark verify",
             "mark closing",
@@ -54,7 +55,7 @@ class ProcedureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11})
+    @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12})
     void aCrashAfterAnyTurnRepeatsNothingButEvictions(int crashAfter) {
         for (int turn = 1; turn < 20; turn++) {
             if (node.turn().isPresent()) {
@@ -96,12 +97,13 @@ class ProcedureTest {
     @Test
     void aJobIsNotResumedOnceAnotherExecutorHasClosedTheMark() {
         node.runUntil(Phase.SUSPENDED);
+        node.turn();
         Mark closed = node.mark.closing(Outcome.UNVERIFIED).advanceTo(Step.CLOSED);
         node.afterJobRead = () -> node.mark = closed;
         node.turn();
 
         assertThat(node.run()).isEqualTo(new Move.Done());
-        assertThat(node.writes()).doesNotContain("resume").endsWith("create", "delete");
+        assertThat(node.writes()).doesNotContain("resume").endsWith("note job", "delete");
     }
 
     @Test
@@ -190,9 +192,32 @@ class ProcedureTest {
     void aJobThatSomeoneDeletesIsNotMadeAgain() {
         node.run();
         node.job = Phase.ABSENT;
+        node.crash();
 
         assertThat(failureOf(node.run()).code()).isEqualTo(ReasonCode.JOB_FAILED);
         assertThat(node.writes()).containsOnlyOnce("create");
+    }
+
+    @Test
+    void aJobThatAStalledExecutorMadeInPlaceOfADeletedOneIsNotResumed() {
+        node.run();
+        node.job = Phase.SUSPENDED;
+        node.jobUid = "second";
+
+        assertThat(failureOf(node.run()).code()).isEqualTo(ReasonCode.JOB_FAILED);
+        assertThat(node.writes()).containsOnlyOnce("resume");
+    }
+
+    @Test
+    void aServerWhoseApiServerStaysOldIsNotGivenBack() {
+        node.staticPods = List.of(
+                new StaticPod(ObjectRef.pod("kube-system", "kube-apiserver-n"), true, Version.parse("v1.33.5")));
+        upgrade();
+        node.recall();
+        node.run();
+
+        assertThat(waitOf(node.runAfter(TIMEOUT))).isEqualTo(ReasonCode.VERSION_NOT_REPORTED);
+        assertThat(node.cordoned).isTrue();
     }
 
     @Test

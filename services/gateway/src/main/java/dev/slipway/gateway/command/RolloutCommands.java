@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.ControlRequest;
+import dev.slipway.contracts.api.Preview;
 import dev.slipway.contracts.api.ReleaseRequest;
 import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.api.StartResult;
@@ -48,6 +49,20 @@ public final class RolloutCommands {
 
     public RolloutDetail control(String id, Verb verb, ControlRequest request, Requester requester)
             throws InterruptedException {
+        PlannerCommand command = controlOf(id, verb, request, false, requester);
+        long revision = dispatcher.ask(command).revision();
+        return dispatcher.onceShown(
+                fleet -> fleet.rolloutAt(command.clusterId(), id, revision).map(fleet::detailOf));
+    }
+
+    public Preview previewControl(String id, Verb verb, ControlRequest request, Requester requester)
+            throws InterruptedException {
+        Event.CommandAccepted answer = dispatcher.ask(controlOf(id, verb, request, true, requester));
+        return new Preview(answer.message(), answer.plan());
+    }
+
+    private PlannerCommand controlOf(
+            String id, Verb verb, ControlRequest request, boolean dryRun, Requester requester) {
         if (verb == Verb.SKIP && request.node() == null) {
             throw Refusal.invalid("node: a skip needs one");
         }
@@ -55,12 +70,8 @@ public final class RolloutCommands {
             throw Refusal.invalid("node: " + verb.wireName() + " is for the whole rollout, and takes none");
         }
         String clusterId = views.read(fleet -> fleet.rollout(id)).clusterId();
-        long revision = dispatcher
-                .ask(new PlannerCommand.ControlRollout(
-                        dispatcher.header(requester), clusterId, id, verb, request.node(), request.reason()))
-                .revision();
-        return dispatcher.onceShown(
-                fleet -> fleet.rolloutAt(clusterId, id, revision).map(fleet::detailOf));
+        return new PlannerCommand.ControlRollout(
+                dispatcher.header(requester), clusterId, id, verb, request.node(), request.reason(), dryRun);
     }
 
     public ClusterStatus release(String nameOrId, String node, ReleaseRequest request, Requester requester)

@@ -4,6 +4,7 @@ import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.ControlRequest;
 import dev.slipway.contracts.api.Items;
+import dev.slipway.contracts.api.Preview;
 import dev.slipway.contracts.api.ReleaseRequest;
 import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.api.RolloutRequest;
@@ -76,6 +77,14 @@ public final class RolloutRoutes {
     @GetMapping("/rollouts/{id}")
     RolloutDetail show(@PathVariable String id) {
         return views.read(fleet -> fleet.detailOf(fleet.rollout(id)));
+    }
+
+    @PostMapping("/rollouts/{id}/previews/{verb:pause|resume|abort|retry|skip}")
+    Preview previewControl(
+            @PathVariable String id, @PathVariable String verb, @StrictBody ControlRequest request, Requester requester)
+            throws InterruptedException {
+        return commands.previewControl(
+                id, PlannerCommand.Verb.valueOf(verb.toUpperCase(Locale.ROOT)), request, requester);
     }
 
     @PostMapping("/rollouts/{id}/{verb:pause|resume|abort|retry|skip}")

@@ -37,10 +37,16 @@ public final class Commands {
      * Adds a cluster, or refreshes one that is known.
      *
      * @param server is asked only if the sighting shows that the credentials work
+     * @param newCredentials whether they differ from the stored ones
      * @param sighting made with the command's credentials
      */
     public static Change register(
-            @Nullable Listing known, RegisterCluster command, Supplier<String> server, Sighting sighting, Instant now) {
+            @Nullable Listing known,
+            RegisterCluster command,
+            Supplier<String> server,
+            boolean newCredentials,
+            Sighting sighting,
+            Instant now) {
         if (known != null && !known.cluster().name().equals(command.name())) {
             return refuse(known, command, Naming.alreadyAdded(known.cluster()), now);
         }
@@ -57,7 +63,9 @@ public final class Commands {
             case Sighting.Lost(Reason reason) -> refuse(known, command, reason, now);
             case Sighting.Seen(List<Node> nodes) -> {
                 var profile = new Profile(command.name(), server.get(), labels, policy);
-                yield known == null ? add(command, profile, nodes, now) : refresh(known, command, profile, nodes, now);
+                yield known == null
+                        ? add(command, profile, nodes, now)
+                        : refresh(known, command, profile, newCredentials, nodes, now);
             }
         };
     }
@@ -117,15 +125,25 @@ public final class Commands {
                 now);
     }
 
-    /** Always an event: the credentials may be new, and who replaced them belongs on the record. */
+    /** Every one-shot command does this, so it is an event only if something differs. */
     private static Change refresh(
-            Listing known, RegisterCluster command, Profile profile, List<Node> nodes, Instant now) {
+            Listing known,
+            RegisterCluster command,
+            Profile profile,
+            boolean newCredentials,
+            List<Node> nodes,
+            Instant now) {
         Listing next = known.revise(profile, nodes, null);
         List<String> changed = differences(known.profile(), profile);
+        if (newCredentials) {
+            changed.add("new credentials");
+        }
         String message =
                 command.name() + " was added again" + (changed.isEmpty() ? "" : ", with " + Words.list(changed));
         List<Message> events = new ArrayList<>(known.connectionNews(next, now));
-        events.add(new Event.ClusterUpdated(about(next, command, now), message));
+        if (!changed.isEmpty()) {
+            events.add(new Event.ClusterUpdated(about(next, command, now), message));
+        }
         return accept(known, next, command, message, events, now);
     }
 

@@ -39,7 +39,7 @@ final class Fixtures {
 
     static Change register(Listing known, String name, Map<String, String> labels, Policy policy, Sighting sighting) {
         var command = new RegisterCluster(HEADER, ID, name, SEALED, labels, policy);
-        return Commands.register(known, command, () -> "https://edge.test:6443", sighting, NOW);
+        return Commands.register(known, command, () -> "https://edge.test:6443", false, sighting, NOW);
     }
 
     /** The cluster {@code edge}, just added with the nodes {@code a} and {@code b}. */

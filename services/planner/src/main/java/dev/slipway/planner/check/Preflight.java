@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Works out what a rollout would do to a cluster, and what is against it. */
@@ -54,7 +55,7 @@ public record Preflight(RolloutSpec spec, ClusterView view) {
     }
 
     /** For a rollout that is under way already: whatever would have refused it now makes it wait, and so is a warning. */
-    public Plan planOfTheRest() {
+    public Plan planOfTheRest(Predicate<String> stillToGo) {
         Plan plan = plan();
         List<Finding> warnings = plan.findings().stream()
                 .map(finding -> Finding.warning(finding.reason()))
@@ -62,7 +63,9 @@ public record Preflight(RolloutSpec spec, ClusterView view) {
         return new Plan(
                 plan.image(),
                 plan.workerLimit(),
-                plan.nodes(),
+                plan.nodes().stream()
+                        .filter(node -> stillToGo.test(node.name()))
+                        .toList(),
                 plan.leftOut(),
                 plan.upToDate(),
                 plan.inherited(),
@@ -109,7 +112,14 @@ public record Preflight(RolloutSpec spec, ClusterView view) {
     private Finding afterWaivers(Finding finding) {
         boolean waived = finding.severity() == Finding.Severity.BLOCKER
                 && spec.waives(finding.reason().code());
-        return waived ? new Finding(Finding.Severity.WAIVED, finding.reason()) : finding;
+        if (!waived) {
+            return finding;
+        }
+        Reason reason = finding.reason();
+        boolean aboutPods = reason.code() == ReasonCode.UNMANAGED_PODS || reason.code() == ReasonCode.EMPTYDIR_DATA;
+        return new Finding(
+                Finding.Severity.WAIVED,
+                aboutPods ? reason.withRemedy("a drain still waits for them: " + reason.remedy()) : reason);
     }
 
     private Finding nothingSelected() {

@@ -1,5 +1,6 @@
 package dev.slipway.planner.decision;
 
+import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.event.About;
@@ -61,7 +62,7 @@ record Adoption(Draft draft, ClusterView view) {
                 }
             }
             case FOREIGN_WRITES -> adoption.checkAgain();
-            case RESTORE -> Restores.announce(draft, adoption.about(), ledger, recorded);
+            case RESTORE -> adoption.announceRestore(ledger.sequence(), recorded.sequence());
         }
         gone.forEach(adoption::release);
         // An entry that was rebuilt from a mark has lost its holder, and may never have been counted against the
@@ -76,6 +77,18 @@ record Adoption(Draft draft, ClusterView view) {
                 .flatMap(run -> new Preflight(run.spec(), view).plan().refusal())
                 .filter(refusal -> refusal.code() != ReasonCode.NODE_UNHEALTHY)
                 .ifPresent(refusal -> draft.pause(refusal, Requester.SLIPWAY));
+    }
+
+    /** A restore may have lost a pause or an abort, so no rollout from before it goes on unless somebody says so. */
+    private void announceRestore(long inLedger, long inKafka) {
+        String message = "Slipway's records or the cluster were restored from a backup: the cluster's ledger is at "
+                + inLedger + " and Kafka at " + inKafka + ". The cluster's view now holds";
+        draft.journal().add(new Event.RestoreDetected(about(), message, inLedger, inKafka));
+        draft.halt(
+                Reason.of(ReasonCode.RESTORE_DETECTED, message)
+                        .about(Ledger.LEASE)
+                        .withRemedy("check that this rollout is still wanted, then resume or abort it"),
+                Requester.SLIPWAY);
     }
 
     private void release(Token token) {

@@ -8,8 +8,11 @@ import dev.slipway.contracts.Words;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.internal.PlannerCommand.ControlRollout;
+import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.planner.budget.ClusterView;
+import dev.slipway.planner.check.Preflight;
 import dev.slipway.planner.check.VersionChecks;
 import dev.slipway.planner.rollout.Run;
 import java.util.List;
@@ -20,7 +23,9 @@ import java.util.stream.Stream;
 record Controls(Draft draft, Run run, ControlRollout command) {
 
     static void apply(Draft draft, ControlRollout command) {
-        Optional<Run> named = draft.runs().stream()
+        // A dry run is the real thing, on a copy that is thrown away.
+        Draft subject = command.dryRun() ? draft.copy() : draft;
+        Optional<Run> named = subject.runs().stream()
                 .filter(run -> run.id().equals(command.rolloutId()))
                 .findFirst();
         if (named.isEmpty()) {
@@ -31,16 +36,25 @@ record Controls(Draft draft, Run run, ControlRollout command) {
             return;
         }
         Run run = named.get();
-        new Controls(draft, run, command)
-                .carryOut()
-                .ifPresentOrElse(
-                        refusal -> draft.answers().refuse(command, refusal, null),
-                        () -> draft.answers()
-                                .accept(
-                                        command,
-                                        run,
-                                        run.id() + " is " + run.state().wireName(),
-                                        null));
+        Optional<Reason> refusal = new Controls(subject, run, command).carryOut();
+        if (refusal.isPresent()) {
+            draft.answers().refuse(command, refusal.get(), null);
+        } else if (command.dryRun()) {
+            draft.answers()
+                    .accept(
+                            command,
+                            run.id() + " would be " + run.state().wireName(),
+                            draft.view().map(view -> restOf(run, view)).orElse(null));
+        } else {
+            draft.answers().accept(command, run, run.id() + " is " + run.state().wireName(), null);
+        }
+    }
+
+    private static Plan restOf(Run run, ClusterView view) {
+        boolean goesOn = run.state() != Rollout.State.ABORTING && !run.state().isFinished();
+        List<String> left =
+                run.members().unfinished().stream().map(RolloutNode::name).toList();
+        return new Preflight(run.spec(), view).planOfTheRest(node -> goesOn && left.contains(node));
     }
 
     private Optional<Reason> carryOut() {
@@ -68,7 +82,7 @@ record Controls(Draft draft, Run run, ControlRollout command) {
                             .withRemedy("use `slipway rollout retry` or `slipway rollout skip`"));
         }
         if (run.state() == Rollout.State.PAUSED) {
-            run.resume(by());
+            goOn();
         }
         return Optional.empty();
     }
@@ -166,8 +180,14 @@ record Controls(Draft draft, Run run, ControlRollout command) {
 
     private void resumeIfClear() {
         if (run.state() == Rollout.State.PAUSED && failed().isEmpty()) {
-            run.resume(by());
+            goOn();
         }
+    }
+
+    /** A pause can outlast an unused image, which the kubelet removes when its disk fills. */
+    private void goOn() {
+        draft.pulled().clear();
+        run.resume(by());
     }
 
     private List<RolloutNode> failed() {

@@ -2,6 +2,7 @@ package dev.slipway.planner.decision;
 
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.event.Edition;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
@@ -54,7 +55,7 @@ final class Draft {
     private long sequence;
     private int stopsOwed;
     private long highestSequence;
-    private @Nullable Instant restoredAt;
+    private @Nullable Wait halt;
     private @Nullable String leaseHolder;
     private @Nullable Edition writeDecidedOn;
 
@@ -72,7 +73,7 @@ final class Draft {
         this.sequence = checkpoint.sequence();
         this.stopsOwed = checkpoint.stopsOwed();
         this.highestSequence = checkpoint.highestSequence();
-        this.restoredAt = checkpoint.restoredAt();
+        this.halt = checkpoint.halt();
         this.overrides = new TreeMap<>(checkpoint.overrides());
         this.leaseHolder = checkpoint.leaseHolder();
         this.writeDecidedOn = checkpoint.writeDecidedOn();
@@ -84,6 +85,11 @@ final class Draft {
                 .forEach(rollout -> runs.add(new Run(rollout, members.getOrDefault(rollout.id(), List.of()), journal)));
         state.tokens().forEach(this::put);
         state.tasks().forEach(task -> tasks.put(task.id(), task));
+    }
+
+    /** To try something out on. */
+    Draft copy() {
+        return new Draft(state(), facts);
     }
 
     Facts facts() {
@@ -129,6 +135,12 @@ final class Draft {
             run.pause(reason, by);
             oweStop();
         });
+    }
+
+    /** Pauses the rollout that is running, and each one that is queued when its turn comes. */
+    void halt(Reason reason, Requester by) {
+        halt = new Wait(reason, facts.now());
+        pause(reason, by);
     }
 
     /** Fails a node of the current rollout, which pauses that. */
@@ -185,10 +197,6 @@ final class Draft {
         stopsOwed--;
     }
 
-    void noteRestore() {
-        restoredAt = facts.now();
-    }
-
     /** A token is recorded before it is opened, so this cannot be unless Kafka has gone back in time. */
     boolean hasForgottenAMark() {
         return ownMarks().anyMatch(mark -> mark.sequence() > highestSequence);
@@ -206,7 +214,7 @@ final class Draft {
                 sequence,
                 stopsOwed,
                 highestSequence,
-                restoredAt,
+                halt,
                 leaseHolder,
                 writeDecidedOn,
                 overrides,
@@ -222,25 +230,30 @@ final class Draft {
         }
         if (view != null && lease().isPresent()) {
             // After a crash the grant is announced on a later view, by which an audit would misjudge it.
-            writeDecidedOn = write == null ? null : Edition.of(view.cluster());
+            boolean grants =
+                    write != null && write.tokens().stream().anyMatch(entry -> !tokens.containsKey(entry.id()));
+            writeDecidedOn = grants ? Edition.of(view.cluster()) : null;
         }
         List<Run> finished =
                 runs.stream().filter(run -> run.state().isFinished()).toList();
         runs.removeAll(finished.subList(0, Math.max(0, finished.size() - FINISHED_ROLLOUTS_KEPT)));
 
-        State state = new State(
-                checkpoint(),
-                runs.stream().map(Run::rollout).toList(),
-                runs.stream().flatMap(run -> run.members().all().stream()).toList(),
-                tokens(),
-                List.copyOf(tasks.values()));
         List<Event> events = Stream.concat(journal.events().stream(), answers.events().stream())
                 .toList();
         Instant alarm = undecided.stream()
                 .map(request -> request.header().expiresAt())
                 .min(Comparator.naturalOrder())
                 .orElse(null);
-        return new Decision(state, events, hasWork && !facts.standby() && facts.cluster() != null, write, alarm);
+        return new Decision(state(), events, hasWork && !facts.standby() && facts.cluster() != null, write, alarm);
+    }
+
+    private State state() {
+        return new State(
+                checkpoint(),
+                runs.stream().map(Run::rollout).toList(),
+                runs.stream().flatMap(run -> run.members().all().stream()).toList(),
+                tokens(),
+                List.copyOf(tasks.values()));
     }
 
     /** Another installation's open marks are no work of an idle one's: adding a cluster only observes it. */

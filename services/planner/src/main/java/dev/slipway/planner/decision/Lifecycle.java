@@ -51,7 +51,10 @@ final class Lifecycle {
             run.waitFor(problem.reason());
         } else if (refusal.isEmpty()) {
             run.start(preflight);
-            Restores.holdIfQueuedBefore(draft, run);
+            Wait halt = draft.checkpoint().halt();
+            if (halt != null && run.createdAt().isBefore(halt.since())) {
+                draft.pause(halt.reason(), Requester.SLIPWAY);
+            }
         } else if (refusal.get().code() == ReasonCode.NODE_UNHEALTHY) {
             run.waitFor(refusal.get());
         } else {

@@ -42,7 +42,7 @@ final class Overrides {
                 command.header().requester(), command.reason(), draft.facts().now());
         ids.forEach(id -> draft.overrides().putIfAbsent(id, override));
         // The node may be in any state, so nothing else goes until somebody has looked.
-        draft.pause(reasonFor(node, override), override.by());
+        draft.halt(reasonFor(node, override), override.by());
         draft.answers().accept(command, "the drain token of " + node + " is being closed", null);
     }
 

@@ -11,6 +11,7 @@ import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.planner.budget.ClusterView;
 import dev.slipway.planner.budget.Nodes;
 import dev.slipway.planner.check.Preflight;
@@ -65,7 +66,15 @@ final class Requests {
         Wait problem = view.cluster().problem();
         if (same.isPresent()) {
             draft.answers()
-                    .accept(request, same.get(), same.get().id() + " is doing this already", preflight.planOfTheRest());
+                    .accept(
+                            request,
+                            same.get(),
+                            same.get().id() + " is doing this already",
+                            preflight.planOfTheRest(node -> same.get()
+                                    .members()
+                                    .named(node)
+                                    .filter(member -> member.state() == RolloutNode.State.SKIPPED)
+                                    .isEmpty()));
         } else if (problem != null) {
             draft.answers().refuse(request, problem.reason(), null);
         } else {

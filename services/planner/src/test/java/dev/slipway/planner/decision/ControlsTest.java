@@ -9,9 +9,11 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.internal.PlannerCommand.Verb;
+import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.token.Outcome;
 import dev.slipway.planner.TestNode;
+import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -121,7 +123,7 @@ class ControlsTest {
         assertThat(refusal(world.control(Verb.SKIP, "w9"))).isEqualTo(ReasonCode.NODE_NOT_FOUND);
         assertThat(refusal(world.control(Verb.SKIP, null))).isEqualTo(ReasonCode.INVALID_REQUEST);
         assertThat(refusal(world.send(new PlannerCommand.ControlRollout(
-                        world.header(), TestNode.CLUSTER, "r-none", Verb.ABORT, null, null))))
+                        world.header(), TestNode.CLUSTER, "r-none", Verb.ABORT, null, null, false))))
                 .isEqualTo(ReasonCode.ROLLOUT_NOT_FOUND);
         assertThat(world.rollout()).isEqualTo(before);
     }
@@ -129,11 +131,28 @@ class ControlsTest {
     @Test
     void aCommandThatComesAgainChangesNothing() {
         var pause = new PlannerCommand.ControlRollout(
-                world.header(), TestNode.CLUSTER, world.rollout().id(), Verb.PAUSE, null, null);
+                world.header(), TestNode.CLUSTER, world.rollout().id(), Verb.PAUSE, null, null, false);
         world.send(pause);
         world.control(Verb.RESUME, null);
         world.send(pause);
 
         assertThat(world.rollout().state()).isEqualTo(Rollout.State.RUNNING);
+    }
+
+    @Test
+    void aDryRunAnswersAsTheVerbWouldAndChangesNothing() {
+        World failed = World.ofWorkers(3);
+        failed.start(upgrade());
+        failed.fail("w1").close("w1", Outcome.UNTOUCHED);
+        Rollout before = failed.rollout();
+        Function<Verb, Event.Answer> dryRun = verb -> failed.send(new PlannerCommand.ControlRollout(
+                failed.header(), TestNode.CLUSTER, before.id(), verb, "w1", null, true));
+
+        assertThat(refusal(dryRun.apply(Verb.RESUME))).isEqualTo(ReasonCode.WRONG_STATE);
+        assertThat(((Event.CommandAccepted) dryRun.apply(Verb.SKIP)).plan().nodes())
+                .extracting(Plan.Entry::name)
+                .containsExactly("w2", "w3");
+        assertThat(failed.rollout()).isEqualTo(before);
+        assertThat(failed.events(Event.NodeSkipped.class)).isEmpty();
     }
 }

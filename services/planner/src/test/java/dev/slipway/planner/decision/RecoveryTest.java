@@ -113,6 +113,32 @@ class RecoveryTest {
         assertThat(world.settle().member("w2").state()).isEqualTo(RolloutNode.State.PENDING);
     }
 
+    @Test
+    void anOverrideAlsoHoldsTheRolloutThatIsQueued() {
+        world.start(Specs.upgrade());
+        world.start(Specs.upgrade("'workerConcurrency': 2"));
+        world.control(Verb.ABORT, null);
+
+        override("w1");
+        world.close("w1", Outcome.OVERRIDDEN);
+
+        assertThat(world.rollout().cause().code()).isEqualTo(ReasonCode.TOKEN_OVERRIDDEN);
+        assertThat(world.out()).isEmpty();
+    }
+
+    @Test
+    void anImageIsPulledAgainAfterAPause() {
+        world.start(Specs.upgrade());
+        world.control(Verb.PAUSE, null);
+        world.upgrade("w1").answersPulls = false;
+        world.reports.clear();
+
+        world.control(Verb.RESUME, null);
+
+        assertThat(world.waiting().code()).isEqualTo(ReasonCode.PULLING_IMAGE);
+        assertThat(world.out()).isEmpty();
+    }
+
     private Event.Answer override(String node) {
         return world.send(new PlannerCommand.OverrideToken(world.header(), TestNode.CLUSTER, node, "dead disk"));
     }

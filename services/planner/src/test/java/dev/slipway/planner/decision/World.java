@@ -85,7 +85,7 @@ final class World {
 
     Event.Answer control(Verb verb, String node) {
         return send(
-                new PlannerCommand.ControlRollout(header(), CLUSTER, rollout().id(), verb, node, null));
+                new PlannerCommand.ControlRollout(header(), CLUSTER, rollout().id(), verb, node, null, false));
     }
 
     Command.Header header() {
