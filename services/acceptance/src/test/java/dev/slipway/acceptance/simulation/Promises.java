@@ -154,6 +154,14 @@ final class Promises {
     /** P3. Done means seen in the cluster, and what is finished stays so. */
     void committed(Installation installation, State before, State after) {
         after.rollouts().forEach(rollout -> specs.putIfAbsent(rollout.id(), rollout.spec()));
+        require(
+                after.rollouts().stream()
+                                .filter(rollout -> rollout.startedAt() != null
+                                        && !rollout.state().isFinished())
+                                .count()
+                        <= 1,
+                "P1",
+                () -> "two rollouts are under way");
         for (RolloutNode member : after.nodes()) {
             Version target = World.targetOf(specs.get(member.rolloutId()).action());
             require(

@@ -16,6 +16,7 @@ import dev.slipway.planner.budget.ClusterView;
 import dev.slipway.planner.budget.Nodes;
 import dev.slipway.planner.check.Preflight;
 import dev.slipway.planner.rollout.Run;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -112,10 +113,18 @@ final class Requests {
                             .withRemedy("wait for one to finish, or abort one"),
                     plan);
         } else {
-            Run run = Run.queue(request, preflight.view().cluster(), draft.journal());
+            Run run = Run.queue(request, preflight.view().cluster(), placeInQueue(draft), draft.journal());
             draft.runs().add(run);
             answers.accept(request, run, run.id() + " is accepted", plan);
         }
+    }
+
+    /** The queue is kept in the order of these times, so each is later than the last, whatever the clock says. */
+    private static Instant placeInQueue(Draft draft) {
+        Instant now = draft.facts().now();
+        Instant last =
+                draft.runs().isEmpty() ? Instant.MIN : draft.runs().getLast().createdAt();
+        return now.isAfter(last) ? now : last.plusMillis(1);
     }
 
     private static Reason whyTooLate(Draft draft, StartRollout request) {

@@ -49,7 +49,7 @@ public final class Run {
     }
 
     /** The id follows from the command's, so a command that comes twice cannot make two. */
-    public static Run queue(PlannerCommand.StartRollout command, Cluster cluster, Journal journal) {
+    public static Run queue(PlannerCommand.StartRollout command, Cluster cluster, Instant createdAt, Journal journal) {
         Command.Header header = command.header();
         Rollout rollout = new Rollout(
                 "r-" + ShortId.of(cluster.id(), header.id()),
@@ -62,7 +62,7 @@ public final class Run {
                 null,
                 new Rollout.Progress(0, 0, 0, 0, 0),
                 Rollout.Baseline.NONE,
-                journal.now(),
+                createdAt,
                 null,
                 null,
                 1);

@@ -111,4 +111,17 @@ class RequestsTest {
                 .extracting(RolloutNode::rolloutId)
                 .containsOnly(world.rollout().id());
     }
+
+    @Test
+    void aLaterRequestQueuesBehindEvenIfTheClockHasGoneBack() {
+        World queue = World.ofWorkers(2);
+        queue.start(upgrade());
+        queue.now = queue.now.minusSeconds(60);
+
+        queue.start(upgrade("'workerConcurrency': 2"));
+
+        assertThat(queue.state.rollouts())
+                .extracting(Rollout::state)
+                .containsExactly(Rollout.State.RUNNING, Rollout.State.QUEUED);
+    }
 }
