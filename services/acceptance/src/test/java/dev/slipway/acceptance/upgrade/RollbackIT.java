@@ -57,8 +57,7 @@ class RollbackIT {
             upgrade.awaitExit().assertSuccess();
             serve.kill();
 
-            Stream.of("etcd-1", "api-2", "worker-3")
-                    .forEach(node -> bed.client().nodes().withName(node).delete());
+            Stream.of("etcd-1", "api-2", "worker-3").forEach(bed.kubelets()::retire);
             try (Kubelets joined = bed.join(REPLACEMENTS)) {
                 AuditLog sinceRestore = bed.audit().fromNow();
                 FileSystemUtils.deleteRecursively(kafka);

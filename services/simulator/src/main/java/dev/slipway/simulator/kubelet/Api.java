@@ -43,7 +43,8 @@ final class Api {
             if (e.getCode() != HTTP_CONFLICT) {
                 throw e;
             }
-            return client.resource(object).require();
+            // If it has gone again meanwhile, the conflict stands and the next sync tries afresh.
+            return Optional.ofNullable(client.resource(object).get()).orElseThrow(() -> e);
         }
     }
 

@@ -65,6 +65,12 @@ public final class Kubelets implements AutoCloseable {
         return all().stream().filter(kubelet -> !kubelet.spec().isServer()).toList();
     }
 
+    /** Switches the machine off for good, and deletes its Node. */
+    public void retire(String name) {
+        node(name).stop();
+        client.nodes().withName(name).delete();
+    }
+
     /** Stops playing. The objects stay in the API, and nothing is written after this returns. */
     @Override
     public void close() {
