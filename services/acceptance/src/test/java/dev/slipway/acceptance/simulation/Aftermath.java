@@ -59,7 +59,12 @@ record Aftermath(World world) {
             Promises.require(node.status().version().equals(goal), "P3", () -> "not upgraded: " + node);
         }
         for (JobObject job : cluster.jobs.values()) {
-            Promises.require(job.phase() == Phase.SUSPENDED, "P2", () -> "left behind: " + job);
+            // The documented limit: with its Node and the ledger both gone, nothing records the Job's token.
+            boolean orphaned = cluster.ledgerLostAt > 0
+                    && cluster.nodes.values().stream()
+                            .noneMatch(node -> node.uid().equals(job.token().nodeUid()));
+            Promises.require(
+                    job.phase() == Phase.SUSPENDED || (orphaned && !job.mayAct()), "P2", () -> "left behind: " + job);
         }
         for (Installation installation : world.installations) {
             Promises.require(

@@ -33,6 +33,9 @@ public final class Manifests {
     /** For a pull Job whose executor died before it could remove it. */
     private static final int PULL_TTL_SECONDS = 600;
 
+    /** For an acting Job whose token is lost. It is long, because an executor that was away has yet to read the Job. */
+    private static final int ORPHAN_TTL_SECONDS = 7 * 24 * 3600;
+
     private static final int MAX_NODE_PART = 24;
 
     private Manifests() {}
@@ -63,6 +66,7 @@ public final class Manifests {
                 .editSpec()
                 .withSuspend(true)
                 .withBackoffLimit(POD_RETRIES)
+                .withTtlSecondsAfterFinished(ORPHAN_TTL_SECONDS)
                 .editTemplate()
                 .editSpec()
                 .withPriorityClassName("system-node-critical")

@@ -1,0 +1,66 @@
+package dev.slipway.acceptance.upgrade;
+
+import static dev.slipway.acceptance.upgrade.Upgrades.NEW;
+
+import dev.slipway.acceptance.testbed.Running;
+import dev.slipway.acceptance.testbed.Testbed;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Prints the figures of docs/performance.md. It runs only when it is asked for by name, and judges none of them. */
+class SpeedBenchmark {
+    private static final int WORKERS = 20;
+
+    @Test
+    void aOneShotUpgrade() {
+        try (var bed = Testbed.start(Upgrades.rke2(3, WORKERS))) {
+            bed.workloads().typical();
+            print(
+                    "--help",
+                    Stream.generate(() ->
+                                    timed(() -> bed.slipway().run("--help").assertSuccess()))
+                            .limit(9)
+                            .toList());
+
+            Running upgrade = Upgrades.upgrade(bed, NEW);
+            print("first run until its plan", List.of(timed(() -> upgrade.awaitOutput("VERSION NOW"))));
+            upgrade.awaitWhileAlive(
+                    "the last node", () -> bed.kubelets().all().stream().allMatch(node -> node.upgradePods() > 0));
+            System.out.println("peak resident memory, at the last node: " + peakMemory(upgrade));
+            upgrade.awaitExit().assertSuccess();
+
+            Upgrades.assertCleanFinish(bed, NEW);
+            print("hand-over", bed.timeline().handOvers());
+        }
+    }
+
+    private static Duration timed(Runnable work) {
+        long start = System.nanoTime();
+        work.run();
+        return Duration.ofNanos(System.nanoTime() - start);
+    }
+
+    private static String peakMemory(Running process) {
+        try {
+            return Files.readAllLines(Path.of("/proc", Long.toString(process.pid()), "status")).stream()
+                    .filter(line -> line.startsWith("VmHWM"))
+                    .findFirst()
+                    .orElseThrow();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static void print(String what, List<Duration> times) {
+        List<Long> millis = times.stream().map(Duration::toMillis).sorted().toList();
+        System.out.printf(
+                "%s: median %d ms, longest %d ms, of %d%n",
+                what, millis.get(millis.size() / 2), millis.getLast(), millis.size());
+    }
+}
