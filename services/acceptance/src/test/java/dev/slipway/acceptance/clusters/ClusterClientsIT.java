@@ -14,6 +14,7 @@ import dev.slipway.platform.cluster.ClusterClients;
 import dev.slipway.platform.cluster.ClusterException;
 import dev.slipway.platform.cluster.ClusterException.Kind;
 import dev.slipway.platform.cluster.Mirror;
+import dev.slipway.platform.kubeconfig.KubeconfigException;
 import dev.slipway.simulator.cluster.ClusterSpec;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.StatusCause;
@@ -84,10 +85,14 @@ class ClusterClientsIT {
     }
 
     @Test
-    void aPluginThatFailsIsQuoted() {
+    void aFailingPluginsWordsStayOutOfTheReasonThatIsPublished() {
         draft.plugin("echo please log in >&2; exit 3");
 
-        assertThat(failure()).hasMessage("the credential plugin sh exited with code 3: please log in");
+        assertThat(failure())
+                .hasMessage("the credential plugin sh exited with code 3")
+                .cause()
+                .extracting(login -> ((KubeconfigException) login).pluginOutput())
+                .isEqualTo("please log in");
     }
 
     @ParameterizedTest

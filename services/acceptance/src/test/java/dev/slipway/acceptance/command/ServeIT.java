@@ -52,7 +52,7 @@ class ServeIT extends Simulation {
         assertThat(run("backup early.zip --data-dir data").assertExit(2).stderr())
                 .contains("in use by process " + serve.pid());
         assertThat(run("history --cluster hub").assertSuccess().stdout())
-                .containsSubsequence("core has the new name hub", "hub was removed");
+                .containsSubsequence("core was added", "core has the new name hub", "hub was removed");
         slipway.set("SLIPWAY_API_TOKEN", "not-the-token");
         assertThat(run("status").assertExit(4).stderr()).contains("token");
 

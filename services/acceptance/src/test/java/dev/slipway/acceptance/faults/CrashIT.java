@@ -12,6 +12,7 @@ import dev.slipway.acceptance.testbed.Deployment.Part;
 import dev.slipway.acceptance.testbed.Result;
 import dev.slipway.acceptance.testbed.Running;
 import dev.slipway.acceptance.testbed.Testbed;
+import dev.slipway.contracts.Json;
 import dev.slipway.simulator.kubelet.Kubelet;
 import java.time.Duration;
 import java.util.List;
@@ -46,7 +47,12 @@ class CrashIT {
             upgrade.awaitExit().assertSuccess();
             assertEachNodeWentOnce(bed, 2);
             assertThat(bed.timeline().cordonOrder()).doesNotHaveDuplicates();
-            deployment.slipway().run("audit", "--cluster", "edge").assertSuccess();
+            Result audit = deployment
+                    .slipway()
+                    .run("audit", "--cluster", "edge", "-o", "json")
+                    .assertSuccess();
+            assertThat(Json.MAPPER.readTree(audit.stdout()).path("fullyChecked").asInt())
+                    .isGreaterThanOrEqualTo(bed.nodes().size());
         }
     }
 

@@ -30,6 +30,7 @@ final class EtcdCluster implements AutoCloseable {
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final List<Member> members;
+    private volatile boolean everTwoOut;
 
     EtcdCluster(List<Kubelet> servers) {
         members = servers.stream().map(Member::new).toList();
@@ -40,6 +41,11 @@ final class EtcdCluster implements AutoCloseable {
 
     List<Member> members() {
         return members;
+    }
+
+    /** Whether a member was stopped while another had yet to rejoin, even if that one already took connections. */
+    boolean everTwoOut() {
+        return everTwoOut;
     }
 
     void awaitHealth() {
@@ -71,6 +77,9 @@ final class EtcdCluster implements AutoCloseable {
 
         @Override
         public synchronized void stop() {
+            if (members.stream().anyMatch(other -> !other.equals(this) && !other.healthy)) {
+                everTwoOut = true;
+            }
             healthy = false;
             node.setVoterHealthy(false);
             process.close();

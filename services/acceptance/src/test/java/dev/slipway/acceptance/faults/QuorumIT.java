@@ -6,6 +6,7 @@ import static dev.slipway.acceptance.upgrade.Upgrades.upgrade;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.acceptance.testbed.Deployment;
+import dev.slipway.acceptance.testbed.Deployment.Part;
 import dev.slipway.acceptance.testbed.Running;
 import dev.slipway.acceptance.testbed.Testbed;
 import dev.slipway.acceptance.testbed.Waits;
@@ -16,6 +17,7 @@ import dev.slipway.simulator.kubelet.Kubelet;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Three real etcd members, each of which its node's upgrade kills and starts again. */
@@ -44,7 +46,10 @@ class QuorumIT {
             Running upgrade = upgrade(deployment, "edge").awaitWhileAlive("the first drain", firstDrain::isReached);
             third.stop();
             awaitUnavailable(deployment, "server-3");
+            // Those who take over know of neither the drain nor the peer but from the cluster and the topics.
+            Stream.of(Part.PLANNER, Part.EXECUTOR).forEach(deployment::kill);
             firstDrain.release();
+            deployment.start(Part.PLANNER, Part.EXECUTOR);
             upgrade.awaitWhileAlive(
                     "the drained server to wait for its peer",
                     () -> deployment.status("edge").tokens().stream()
@@ -59,6 +64,7 @@ class QuorumIT {
             assertEachNodeWentOnce(bed, 0);
             awaitWrites(client);
             assertThat(client.sawQuorumGone()).isFalse();
+            assertThat(etcd.everTwoOut()).isFalse();
             List<String> acknowledged = client.acknowledged();
             for (EtcdCluster.Member member : etcd.members()) {
                 assertThat(Waits.eventually("a read")

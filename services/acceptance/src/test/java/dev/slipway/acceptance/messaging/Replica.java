@@ -99,6 +99,8 @@ final class Replica implements AutoCloseable {
                 count(command.header().id());
             } else if (timerDue.getAndSet(false)) {
                 count(TIMER);
+            } else {
+                cell.publish(cell.documents().all(Cluster.class), List.of());
             }
             return Optional.empty();
         }

@@ -11,6 +11,7 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.internal.Command;
 import dev.slipway.contracts.internal.InventoryCommand;
@@ -255,6 +256,35 @@ class RunnerIT {
                 .extracting(DeadLetter::offset, DeadLetter::cause, DeadLetter::problem)
                 .containsExactly(tuple(0L, Cause.FAULT, "the counter failed on the command with StackOverflowError"));
         assertThat(topics.all(Event.class)).asString().doesNotContain("hunter2");
+    }
+
+    @Test
+    void aMachineThatFailsOnItsOwnSaysSoUntilItWorksAgain() {
+        Replica replica = start("only", Map.of(), id -> {
+            if (id.equals(Replica.TIMER)) {
+                throw new IllegalStateException("a fault that this test causes");
+            }
+        });
+        ask("east", "one");
+        expectAnswers(tuple("one", "only", 1L));
+
+        replica.fireTimer("east");
+
+        SOON.until(() -> topics.all(Event.WaitEnded.class).size() == 1);
+        assertThat(topics.all(Event.WaitStarted.class))
+                .extracting(Event::message)
+                .containsExactly("the counter failed on this cluster with IllegalStateException");
+    }
+
+    @Test
+    void aDocumentThatADamagedRecordCoversIsWrittenAgainBeforeCompactionCanTakeIt() {
+        topics.publish(Samples.cluster("east", "east", 7));
+        topics.write(new ProducerRecord<>(topics.kafka().topics().nameOf(Topic.CLUSTERS), "east", new byte[] {1}));
+
+        start("only");
+
+        SOON.until(() -> topics.keysOn(Topic.CLUSTERS).size() == 3);
+        assertThat(topics.all(Cluster.class)).extracting(Cluster::revision).containsExactly(7L, 7L);
     }
 
     private Event.CommandRefused refusal() {

@@ -9,13 +9,14 @@ import dev.slipway.cli.terminal.Shell;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.api.HistoryPage;
 import dev.slipway.contracts.api.HistoryQuery;
+import dev.slipway.contracts.fleet.Selector;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the events for a command. It adds no cluster and resumes nothing, so asking leaves no trace in the answer. */
+/** Reads the events for a command. It adds no cluster and resumes nothing. */
 final class Past {
 
     /**
@@ -74,7 +75,7 @@ final class Past {
                     .gateway()
                     .history(
                             new HistoryQuery(
-                                    connection.cluster(),
+                                    clusterOf(connection),
                                     query.node(),
                                     query.rollout(),
                                     query.type(),
@@ -87,5 +88,24 @@ final class Past {
                             });
         }
         return reading;
+    }
+
+    /** A removed cluster is looked for by its id, as some of its events may bear an earlier name. */
+    private static @Nullable String clusterOf(Connection connection) {
+        String name = connection.cluster();
+        if (name == null
+                || connection.gateway().clusters(Selector.EVERYTHING).stream()
+                        .anyMatch(cluster ->
+                                cluster.name().equals(name) || cluster.id().equals(name))) {
+            return name;
+        }
+        List<String> ids = new ArrayList<>(List.of(name));
+        connection.gateway().history(new HistoryQuery(name, null, null, "cluster.removed", null, null), page -> {
+            page.items()
+                    .forEach(item ->
+                            item.event().map(event -> event.about().clusterId()).ifPresent(ids::add));
+            return true;
+        });
+        return ids.getLast();
     }
 }

@@ -83,6 +83,7 @@ public final class ServeCommand extends Subcommand {
             Sockets.requireFree(Profile.LOOPBACK, brokerPort, "--kafka-port");
         } else {
             Sockets.requireKafka(bootstrapServers);
+            claim.useOwnKafka();
         }
         return new Profile(
                 false,
@@ -92,7 +93,8 @@ public final class ServeCommand extends Subcommand {
                 bootstrapServers,
                 shell.variable(Place.TOKEN_VARIABLE).orElseGet(claim::apiToken),
                 Key.inEnvironment(shell.environment())
-                        .map(claim::use)
+                        // The folder cannot know which key sealed the records in someone else's Kafka.
+                        .map(key -> bootstrapServers == null ? claim.use(key) : key.text())
                         .orElseGet(() -> claim.encryptionKey(shell.environment())));
     }
 }

@@ -2,6 +2,7 @@ package dev.slipway.cli.connection;
 
 import dev.slipway.cli.exit.Failure;
 import dev.slipway.cli.host.ServiceLog;
+import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.Step;
@@ -102,7 +103,13 @@ public record DirectCluster(Kubeconfig kubeconfig, String id) {
         } catch (KubeconfigException e) {
             throw Failure.badInput(Failure.causeOf(e));
         } catch (ClusterException e) {
-            throw Failure.of(e.reason());
+            Reason reason = e.reason();
+            String said = e.getCause() instanceof KubeconfigException login ? login.pluginOutput() : "";
+            throw Failure.of(
+                    said.isEmpty()
+                            ? reason
+                            : new Reason(
+                                    reason.code(), reason.message() + ": " + said, reason.objects(), reason.remedy()));
         }
     }
 }

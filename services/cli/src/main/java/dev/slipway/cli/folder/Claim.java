@@ -62,7 +62,16 @@ public final class Claim implements AutoCloseable {
         return key.text();
     }
 
+    /** Notes that the topics are in the user's own Kafka, so that no command takes an empty broker here for them. */
+    public void useOwnKafka() {
+        keep(folder.ownKafkaMarker(), "This folder's topics are in the Kafka that --bootstrap-servers names.");
+    }
+
     public Path kafkaFolder() {
+        if (Files.exists(folder.ownKafkaMarker()) && !Files.exists(folder.kafkaFolder())) {
+            throw Failure.badInput("the topics of " + folder.path() + " are in a Kafka of your own")
+                    .withRemedy("start `slipway serve --bootstrap-servers` on it first, or name another --data-dir");
+        }
         return created(folder.kafkaFolder());
     }
 

@@ -122,6 +122,10 @@ public record DataFolder(Path path) {
         return path.resolve("kafka");
     }
 
+    Path ownKafkaMarker() {
+        return path.resolve("own-kafka");
+    }
+
     Path runningFile() {
         return path.resolve("running.json");
     }

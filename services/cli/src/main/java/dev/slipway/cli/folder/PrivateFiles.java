@@ -62,7 +62,8 @@ final class PrivateFiles {
 
     /** A reader, or a crash, finds the whole text or none. */
     static void write(Path file, String text) throws IOException {
-        Path draft = file.resolveSibling(file.getFileName() + ".new");
+        Path draft = file.resolveSibling(
+                file.getFileName() + "." + ProcessHandle.current().pid() + ".partial");
         Files.deleteIfExists(draft);
         try (FileChannel channel = open(draft)) {
             channel.write(ByteBuffer.wrap((text + "\n").getBytes(StandardCharsets.UTF_8)));

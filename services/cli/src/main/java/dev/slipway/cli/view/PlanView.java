@@ -31,7 +31,7 @@ public final class PlanView {
         }
         if (!plan.inherited().isEmpty()) {
             lines.add(Line.of("Note:", Style.WARNING)
-                    .plus(" an earlier run left " + Words.list(plan.inherited())
+                    .plus(" another run has taken " + Words.list(plan.inherited())
                             + " out of service, to be brought back first"));
         }
         for (Plan.LeftOut leftOut : plan.leftOut()) {

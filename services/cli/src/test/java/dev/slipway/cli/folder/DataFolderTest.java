@@ -43,6 +43,16 @@ class DataFolderTest {
     }
 
     @Test
+    void startsNoEmptyBrokerInPlaceOfTheUsersOwnKafka() {
+        try (Claim claim = new DataFolder(parent).tryClaim().orElseThrow()) {
+            claim.useOwnKafka();
+
+            assertThatThrownBy(claim::kafkaFolder).hasMessageContaining("are in a Kafka of your own");
+            assertThat(parent.resolve("kafka")).doesNotExist();
+        }
+    }
+
+    @Test
     void keepsItsSecretsFromOneRunToTheNext() {
         DataFolder folder = new DataFolder(parent);
         List<String> first;

@@ -65,7 +65,7 @@ final class Failures {
         }
         return find(e, ClusterException.class)
                 .or(() -> find(e, KubeconfigException.class)
-                        .map(unusable -> new ClusterException(Kind.UNAUTHORIZED, noLogin(unusable))))
+                        .map(unusable -> new ClusterException(Kind.UNAUTHORIZED, noLogin(unusable), null, unusable)))
                 .or(() -> statusIn(e).map(status -> refused(verb, resource, status)))
                 .orElseGet(() -> has(e, JacksonException.class) ? notKubernetes(e) : unreachable(obstacle(e), e));
     }

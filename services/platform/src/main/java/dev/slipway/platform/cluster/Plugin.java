@@ -48,10 +48,10 @@ final class Plugin {
             process.getOutputStream().close();
             if (!process.waitFor(deadline - System.nanoTime(), NANOSECONDS)) {
                 kill(process);
-                throw failed("did not finish within " + timeLimit.toSeconds() + " s" + said(errors));
+                throw failed("did not finish within " + timeLimit.toSeconds() + " s", said(errors));
             }
             if (process.exitValue() != 0) {
-                throw failed("exited with code " + process.exitValue() + said(errors));
+                throw failed("exited with code " + process.exitValue(), said(errors));
             }
             return parse(output.get(Math.max(deadline - System.nanoTime(), LAST_WORDS.toNanos()), NANOSECONDS));
         } catch (IOException | ExecutionException | TimeoutException e) {
@@ -105,8 +105,7 @@ final class Plugin {
 
     private static String said(Future<String> errors) throws InterruptedException {
         try {
-            String text = Failures.oneLine(errors.get(LAST_WORDS.toNanos(), NANOSECONDS));
-            return text.isEmpty() ? "" : ": " + text;
+            return Failures.oneLine(errors.get(LAST_WORDS.toNanos(), NANOSECONDS));
         } catch (ExecutionException | TimeoutException e) {
             return "";
         }
@@ -143,6 +142,10 @@ final class Plugin {
     }
 
     private KubeconfigException failed(String how) {
-        return new KubeconfigException("the credential plugin " + exec.command() + " " + how);
+        return failed(how, "");
+    }
+
+    private KubeconfigException failed(String how, String said) {
+        return new KubeconfigException("the credential plugin " + exec.command() + " " + how, said);
     }
 }

@@ -4,8 +4,20 @@ package dev.slipway.platform.kubeconfig;
 public final class KubeconfigException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
+    private final String pluginOutput;
+
     public KubeconfigException(String message) {
+        this(message, "");
+    }
+
+    public KubeconfigException(String message, String pluginOutput) {
         super(message);
+        this.pluginOutput = pluginOutput;
+    }
+
+    /** What a failing credential plugin said, if anything. It may hold a secret, so it is for the user's terminal alone. */
+    public String pluginOutput() {
+        return pluginOutput;
     }
 
     /** The message, which is always there and quotes no secret. */

@@ -18,6 +18,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -37,6 +38,8 @@ public final class Cell {
     record Deleted(Entry.Tombstone tombstone) implements Mail {}
 
     record Superseded(Entry.Later record) implements Mail {}
+
+    record Spoiled(Entry.Tombstone key) implements Mail {}
 
     record Asked(Command command, long offset) implements Mail {}
 
@@ -148,7 +151,7 @@ public final class Cell {
             }
             LOG.error("The machine of {} failed and will start again", key, fault);
             try {
-                dropCommand(fault);
+                report(fault);
                 Thread.sleep(PAUSE_AFTER_FAULT);
                 wake();
             } catch (Committer.Closed | InterruptedException e) {
@@ -164,16 +167,19 @@ public final class Cell {
             while (!stopping) {
                 collectMail(alarm);
                 Reason hold = documents.outdated().orElse(null);
-                tell(notices.ofHold(hold));
                 unhandled = commands.poll();
                 Command command = unhandled == null ? null : unhandled.command();
                 if (hold == null) {
                     alarm = machine().step(command);
+                    tell(notices.ofHold(null));
                 } else {
                     // A machine would decide on an old state, and write it over the new.
                     closeMachine();
                     alarm = Optional.empty();
-                    tell(command == null ? List.of() : List.of(notices.refusal(command, hold)));
+                    tell(Stream.concat(
+                                    notices.ofHold(hold).stream(),
+                                    Stream.ofNullable(command).map(refused -> notices.refusal(refused, hold)))
+                            .toList());
                 }
                 markHandled();
                 if (alarm.isEmpty() && commands.isEmpty() && documents.isEmpty() && shard.retire(this)) {
@@ -202,10 +208,12 @@ public final class Cell {
         }
     }
 
-    /** A command that broke the machine once would do so again. Its sender is told, and so are the dead letters. */
-    private void dropCommand(Throwable fault) {
-        if (unhandled != null) {
-            Reason reason = notices.fault(fault);
+    /** A command that broke the machine once would do so again, so it is refused. Any other fault is a wait. */
+    private void report(Throwable fault) {
+        if (unhandled == null) {
+            tell(notices.ofHold(notices.fault("this cluster", fault)));
+        } else {
+            Reason reason = notices.fault("the command", fault);
             commit(List.of(
                     shard.faultAt(unhandled.offset(), reason.message()),
                     shard.wire().encode(notices.refusal(unhandled.command(), reason))));
@@ -228,6 +236,7 @@ public final class Cell {
                     case Changed(Document document) -> documents.put(document);
                     case Deleted(Entry.Tombstone tombstone) -> documents.remove(tombstone);
                     case Superseded(Entry.Later record) -> documents.put(record);
+                    case Spoiled(Entry.Tombstone spoiled) -> documents.spoil(spoiled);
                     case Asked asked -> commands.add(asked);
                     case Woken() -> {}
                 }

@@ -7,6 +7,7 @@ import dev.slipway.contracts.Topic;
 import dev.slipway.platform.kafka.Entry;
 import java.util.Collection;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,9 @@ public final class Documents {
 
     /** By the tombstone that would remove each. */
     private final Map<Entry.Tombstone, Entry.Later> later = new LinkedHashMap<>();
+
+    /** The keys whose latest record is damaged. Compaction would leave only that one, so they are written again. */
+    private final Set<Entry.Tombstone> spoiled = new HashSet<>();
 
     /** In the order of their keys. */
     public <T extends Document> List<T> all(Class<T> type) {
@@ -59,8 +63,15 @@ public final class Documents {
         later.put(new Entry.Tombstone(record.topic(), record.key()), record);
     }
 
+    void spoil(Entry.Tombstone key) {
+        if (on(key.topic()).containsKey(key.key())) {
+            spoiled.add(key);
+        }
+    }
+
     boolean holds(Document document) {
-        return document.equals(on(MessageTypes.topicOf(document.getClass())).get(document.key()));
+        return (spoiled.isEmpty() || !spoiled.contains(Entry.Tombstone.of(document)))
+                && document.equals(on(MessageTypes.topicOf(document.getClass())).get(document.key()));
     }
 
     /** Tombstones for the documents on these topics that are not among those to keep. */
@@ -73,11 +84,13 @@ public final class Documents {
     }
 
     void put(Document document) {
+        spoiled.remove(Entry.Tombstone.of(document));
         later.remove(Entry.Tombstone.of(document));
         on(MessageTypes.topicOf(document.getClass())).put(document.key(), document);
     }
 
     void remove(Entry.Tombstone tombstone) {
+        spoiled.remove(tombstone);
         later.remove(tombstone);
         on(tombstone.topic()).remove(tombstone.key());
     }

@@ -26,7 +26,7 @@ final class Notices {
         this.documents = documents;
     }
 
-    /** The start or the end of a wait for a later release, once each. */
+    /** The start or the end of a wait for a later release or for a fault to pass, once each. */
     List<Event> ofHold(@Nullable Reason hold) {
         if (told == null && hold == null) {
             return List.of();
@@ -46,10 +46,10 @@ final class Notices {
     }
 
     /** It names only the fault's class, as its message could quote a secret. */
-    Reason fault(Throwable fault) {
+    Reason fault(String subject, Throwable fault) {
         return Reason.of(
                         ReasonCode.INTERNAL_ERROR,
-                        "the " + service + " failed on the command with "
+                        "the " + service + " failed on " + subject + " with "
                                 + fault.getClass().getSimpleName())
                 .withRemedy("its log has the cause");
     }

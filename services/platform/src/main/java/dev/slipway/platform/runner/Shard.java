@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -102,7 +103,12 @@ final class Shard {
                     post.accept(later.clusterId(), new Cell.Superseded(later));
                     setAside(later.record(), false);
                 }
-                case Entry.Unreadable unreadable -> setAside(unreadable, inInbox);
+                case Entry.Unreadable unreadable -> {
+                    setAside(unreadable, inInbox);
+                    ownKeyOf(record)
+                            .filter(key -> cells.containsKey(key.clusterId()) || mail.containsKey(key.clusterId()))
+                            .ifPresent(key -> post.accept(key.clusterId(), new Cell.Spoiled(key)));
+                }
             }
         }
         mail.forEach((key, batch) -> {
@@ -145,6 +151,14 @@ final class Shard {
         running = false;
         stopping.forEach(Cell::stop);
         return stopping;
+    }
+
+    private Optional<Entry.Tombstone> ownKeyOf(ConsumerRecord<String, byte[]> record) {
+        return blueprint.owns().stream()
+                .filter(topic ->
+                        record.key() != null && kafka.topics().nameOf(topic).equals(record.topic()))
+                .findFirst()
+                .map(topic -> new Entry.Tombstone(topic, record.key()));
     }
 
     private void open(String key, List<Cell.Mail> batch) {
