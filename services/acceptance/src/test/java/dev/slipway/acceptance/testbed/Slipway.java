@@ -15,6 +15,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
  */
 public final class Slipway implements AutoCloseable {
 
+    private static Path classArchive;
+
     private final Path home = Scratch.folder("home");
     private final Map<String, String> environment = new HashMap<>();
     private final List<Running> started = new CopyOnWriteArrayList<>();
@@ -60,6 +62,32 @@ public final class Slipway implements AutoCloseable {
     }
 
     private Running java(List<String> program, Object... arguments) {
+        return java("-XX:SharedArchiveFile=" + classArchive(), program, arguments);
+    }
+
+    /** Made as scripts/slipway makes its own. */
+    private static synchronized Path classArchive() {
+        if (classArchive == null) {
+            Path archive = Scratch.folder("classes").resolve("classes.jsa");
+            try (var trainee = new Slipway()) {
+                Path folder = Scratch.write(Scratch.folder("data").resolve("slipway.json"), "{\"format\": 1}")
+                        .getParent();
+                trainee.java(
+                                "-XX:ArchiveClassesAtExit=" + archive,
+                                List.of("-jar", jar().toString()),
+                                "cluster",
+                                "list",
+                                "--data-dir",
+                                folder)
+                        .awaitExit()
+                        .assertSuccess();
+            }
+            classArchive = archive;
+        }
+        return classArchive;
+    }
+
+    private Running java(String archiveOption, List<String> program, Object... arguments) {
         // A shell's background job ignores SIGINT, and so would the command if the tests were started as one.
         var command = new ArrayList<>(List.of(
                 "perl",
@@ -67,6 +95,7 @@ public final class Slipway implements AutoCloseable {
                 "$SIG{INT} = 'DEFAULT'; exec @ARGV",
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "@" + Checkout.file("scripts/lib/java.options"),
+                archiveOption,
                 "-Duser.home=" + home,
                 "-Djava.io.tmpdir=" + Scratch.folder("tmp")));
         command.addAll(program);
