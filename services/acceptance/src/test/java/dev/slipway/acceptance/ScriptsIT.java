@@ -25,8 +25,22 @@ class ScriptsIT {
 
     private static final List<String> SCRIPTS =
             List.of("slipway", "test", "lib/tools.sh", "lib/node.sh", "lib/java.options");
-    private static final List<String> SYSTEM_PROGRAMS =
-            List.of("bash", "dirname", "readlink", "find", "flock", "perl", "mkdir", "rm", "mv", "touch", "tail");
+    private static final List<String> SYSTEM_PROGRAMS = List.of(
+            "bash",
+            "dirname",
+            "readlink",
+            "find",
+            "flock",
+            "perl",
+            "mkdir",
+            "rm",
+            "mv",
+            "touch",
+            "tail",
+            "cksum",
+            "cut",
+            "mktemp",
+            "env");
     private static final String MAKE_PREFIX = "while [[ $1 != --prefix ]]; do shift; done; mkdir -p \"$2\"";
 
     @TempDir
