@@ -13,6 +13,8 @@ import dev.slipway.contracts.event.About;
 import dev.slipway.contracts.event.Census;
 import dev.slipway.contracts.event.Edition;
 import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.NodeSummary;
 import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutSpec;
@@ -68,6 +70,22 @@ class PastTest {
                                 more ? String.valueOf(at + 1) : null,
                                 0,
                                 at == 0 ? expiredBefore : null)));
+            }
+        });
+        Cluster edge = new Cluster(
+                "c-1",
+                "edge",
+                "https://edge.example",
+                Map.of(),
+                Policy.NONE,
+                NodeSummary.of(List.of()),
+                null,
+                Samples.START,
+                1);
+        gateway.createContext("/api/v1/clusters", exchange -> {
+            try (exchange) {
+                exchange.sendResponseHeaders(200, 0);
+                exchange.getResponseBody().write(Json.MAPPER.writeValueAsBytes(new Items<>(List.of(edge))));
             }
         });
         gateway.start();
