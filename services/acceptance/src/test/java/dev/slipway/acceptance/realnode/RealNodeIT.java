@@ -55,7 +55,8 @@ class RealNodeIT {
                 }
             }
 
-            assertThat(bed.timeline().assertAtMostOut(0, 1).cordonOrder()).containsExactly("node-1", "node-2");
+            assertThat(bed.timeline().fromFirstCordon().assertAtMostOut(0, 1).cordonOrder())
+                    .containsExactly("node-1", "node-2");
             assertThat(evicted(bed)).contains(web.getMetadata().getName());
             assertThat(running(cluster))
                     .doesNotContainAnyElementsOf(containers(List.of(web)))

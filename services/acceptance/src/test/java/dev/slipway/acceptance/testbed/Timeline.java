@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,6 +25,18 @@ public record Timeline(List<Sighting> atStart, List<Change> changes) {
         boolean uncordons() {
             return before.cordoned() && !after.cordoned();
         }
+    }
+
+    /** Leaves out the start-up of real nodes, which join before they are Ready. */
+    public Timeline fromFirstCordon() {
+        int first =
+                (int) changes.stream().takeWhile(change -> !change.cordons()).count();
+        var standing = new TreeMap<String, Sighting>();
+        atStart.forEach(node -> standing.put(node.node(), node));
+        for (Change change : changes.subList(0, first)) {
+            standing.put(change.after().node(), change.after());
+        }
+        return new Timeline(List.copyOf(standing.values()), changes.subList(first, changes.size()));
     }
 
     public int mostServersOut() {
