@@ -196,7 +196,9 @@ abstract class Replica {
     }
 
     private void maybeCrash(String when, String what) {
-        if (world.strikes(Fault.CRASH_AT_SIDE_EFFECT, what.equals("commit") ? 0.005 : 0.04)) {
+        // The rarer the side effect, the likelier the crash.
+        double odds = what.equals("commit") ? 0.005 : what.equals("delete pods") ? 0.3 : 0.04;
+        if (world.strikes(Fault.CRASH_AT_SIDE_EFFECT, odds)) {
             world.count(when + what);
             crash();
         }
