@@ -89,7 +89,8 @@ public final class Slipway {
         System.exit(exitCode.number());
     }
 
-    static ExitCode run(Shell shell, String... arguments) {
+    /** The whole command, apart from the process that it runs in. */
+    public static ExitCode run(Shell shell, String... arguments) {
         try {
             return dispatch(shell, commands().parseArgs(arguments));
         } catch (ParameterException e) {

@@ -22,7 +22,7 @@ class DemoIT {
 
     @Test
     void upgradesTheFleetServesItOnRequestAndLeavesNothingBehind() {
-        Running demo = slipway.start("demo", "--keep").awaitOutput("Ctrl-C ends the demo");
+        Running demo = slipway.spawn("demo", "--keep").awaitOutput("Ctrl-C ends the demo");
 
         assertThat(demo.stdout().lines()).hasSize(3).allMatch(line -> line.startsWith("Upgraded "));
         assertThat(demo.stderr()).contains("core worker-6 runs v1.33.7+rke2r3").doesNotContain("\u001b", "WARN");

@@ -10,14 +10,14 @@ import org.junit.jupiter.api.Test;
 
 /** What other commands do beside a one-shot run, and after it. */
 class SecondCommandIT extends Simulation {
-    private static final String HERE = " --kubeconfig edge.yaml";
+    private static final String HERE = " --kubeconfig ~/edge.yaml";
     private static final String UPGRADE = "upgrade --to " + NEW + " --settle 0s --yes" + HERE;
 
     @Test
     void attachesToTheRunEvenWhileTheApiIsAwayAndAfterItResumesNothingUnasked() throws IOException {
         SimulatedCluster edge = cluster("edge", 2);
         Kubelet server = edge.kubelets().node("server-1").holdUpgrades();
-        Running upgrade = start(UPGRADE).awaitWhileAlive("the server's Job", () -> server.upgradePods() == 1);
+        Running upgrade = spawn(UPGRADE).awaitWhileAlive("the server's Job", () -> server.upgradePods() == 1);
 
         assertThat(json("status" + HERE).at("/lease/tokens/0/node").asString()).isEqualTo("server-1");
         assertThat(run(UPGRADE + " --no-drain").assertExit(2).stderr()).contains("slipway rollout abort r-");
@@ -33,7 +33,7 @@ class SecondCommandIT extends Simulation {
         assertThat(run(UPGRADE + " --dry-run").assertSuccess().stdout()).contains("Carries on");
         assertThat(worker.upgradePods()).isZero();
 
-        start("rollout resume" + HERE)
+        spawn("rollout resume" + HERE)
                 .awaitWhileAlive("the worker's restart", () -> worker.restarts() == 1)
                 .kill();
         assertThat(run("audit" + HERE).assertSuccess().stdout()).contains("No violation in 2 grants");

@@ -25,12 +25,14 @@ class ServeIT extends Simulation {
         cluster("core", 2);
         Running serve = serve();
 
-        assertThat(run("cluster add edge --kubeconfig edge.yaml --label region=eu")
+        assertThat(run("cluster add edge --kubeconfig ~/edge.yaml --label region=eu")
                         .assertSuccess()
                         .stdout())
                 .contains("2 nodes on " + OLD);
-        run("cluster add core --kubeconfig core.yaml").assertSuccess();
-        assertThat(run("cluster add twin --kubeconfig edge.yaml").assertExit(2).stderr())
+        run("cluster add core --kubeconfig ~/core.yaml").assertSuccess();
+        assertThat(run("cluster add twin --kubeconfig ~/edge.yaml")
+                        .assertExit(2)
+                        .stderr())
                 .contains("edge");
         run("cluster set core --name hub --label region=us --max-workers-out 25%")
                 .assertSuccess();
@@ -47,9 +49,9 @@ class ServeIT extends Simulation {
         run("cluster remove hub").assertSuccess();
         run("cluster show hub").assertExit(2);
 
-        assertThat(run("serve --port 0 --data-dir data").assertExit(2).stderr())
+        assertThat(run("serve --port 0 --data-dir ~/data").assertExit(2).stderr())
                 .contains("in use by process " + serve.pid());
-        assertThat(run("backup early.zip --data-dir data").assertExit(2).stderr())
+        assertThat(run("backup ~/early.zip --data-dir ~/data").assertExit(2).stderr())
                 .contains("in use by process " + serve.pid());
         assertThat(run("history --cluster hub").assertSuccess().stdout())
                 .containsSubsequence("core was added", "core has the new name hub", "hub was removed");
@@ -66,7 +68,7 @@ class ServeIT extends Simulation {
         kubelets.node("worker-1").failUpgrades("no space left on device");
         kubelets.node("worker-2").holdUpgrades();
         Running serve = serve();
-        run("cluster add edge --kubeconfig edge.yaml").assertSuccess();
+        run("cluster add edge --kubeconfig ~/edge.yaml").assertSuccess();
 
         assertThat(run(UPGRADE + " --external-ref CHG-7").assertExit(1).stderr())
                 .contains("no space left on device", "slipway rollout retry r-");
@@ -75,7 +77,7 @@ class ServeIT extends Simulation {
                 .until(() -> !json("status").at("/items/0").has("lease"));
         run("rollout resume").assertExit(2);
         run("rollout skip --node worker-1 --reason later").assertSuccess();
-        Running watch = start("rollout watch").awaitOutput("worker-2");
+        Running watch = spawn("rollout watch").awaitOutput("worker-2");
         Waits.eventually("worker-2's Job").until(() -> kubelets.node("worker-2").upgradePods() == 1);
         assertThat(watch.signal("TERM").awaitExit().assertExit(1).stderr())
                 .contains("Still out of service", "It goes on");
@@ -114,22 +116,24 @@ class ServeIT extends Simulation {
     /** What the crash left is backed up and lost. The key is then missing, and then wrong, before it is right. */
     private void moveThroughABackup() throws IOException {
         Path data = slipway.home().resolve("data");
-        run("backup data.zip --data-dir data --key-file data.key").assertSuccess();
+        run("backup ~/data.zip --data-dir ~/data --key-file ~/data.key").assertSuccess();
         FileSystemUtils.deleteRecursively(data);
         slipway.set("SLIPWAY_ENCRYPTION_KEY", Files.readString(slipway.home().resolve("data.key")));
-        run("restore data.zip --data-dir data").assertSuccess();
+        run("restore ~/data.zip --data-dir ~/data").assertSuccess();
 
         slipway.set("SLIPWAY_ENCRYPTION_KEY", Cipher.newKey());
-        assertThat(run("serve --port 0 --data-dir data").assertExit(2).stderr()).contains("is not the key");
+        assertThat(run("serve --port 0 --data-dir ~/data").assertExit(2).stderr())
+                .contains("is not the key");
         slipway.set("SLIPWAY_ENCRYPTION_KEY", "");
-        assertThat(run("serve --port 0 --data-dir data").assertExit(2).stderr()).contains("encryption-key is missing");
+        assertThat(run("serve --port 0 --data-dir ~/data").assertExit(2).stderr())
+                .contains("encryption-key is missing");
         Files.copy(slipway.home().resolve("data.key"), data.resolve("encryption-key"));
     }
 
     /** Points the user's later commands at it. */
     private Running serve() throws IOException {
         slipway.set("SLIPWAY_API_TOKEN", "");
-        Running serve = start("serve --port 0 --data-dir data -o json").awaitOutput("}");
+        Running serve = spawn("serve --port 0 --data-dir ~/data -o json").awaitOutput("}");
         JsonNode serving = Json.MAPPER.readTree(serve.stdout());
         slipway.set("SLIPWAY_URL", serving.get("url").asString());
         slipway.set(

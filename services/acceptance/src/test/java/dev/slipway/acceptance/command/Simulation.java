@@ -26,7 +26,7 @@ abstract class Simulation {
         fleet.close();
     }
 
-    /** Its kubeconfig is {@code NAME.yaml} in the working folder. */
+    /** Its kubeconfig is {@code ~/NAME.yaml}. */
     SimulatedCluster cluster(String name, int workers) throws IOException {
         SimulatedCluster cluster =
                 fleet.add(ClusterSpec.rke2(name, OLD).servers(1).workers(workers));
@@ -34,12 +34,12 @@ abstract class Simulation {
         return cluster;
     }
 
-    Running start(String line) {
-        return slipway.start((Object[]) line.split(" "));
+    Running spawn(String line) {
+        return slipway.spawn((Object[]) line.split(" "));
     }
 
     Result run(String line) {
-        return start(line).awaitExit();
+        return slipway.run((Object[]) line.split(" "));
     }
 
     JsonNode json(String line) {

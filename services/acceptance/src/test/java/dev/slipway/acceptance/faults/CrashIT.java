@@ -7,11 +7,12 @@ import static dev.slipway.acceptance.upgrade.Upgrades.rke2;
 import static dev.slipway.acceptance.upgrade.Upgrades.upgrade;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.acceptance.testbed.Activity;
 import dev.slipway.acceptance.testbed.Deployment;
 import dev.slipway.acceptance.testbed.Deployment.Part;
 import dev.slipway.acceptance.testbed.Result;
-import dev.slipway.acceptance.testbed.Running;
 import dev.slipway.acceptance.testbed.Testbed;
+import dev.slipway.acceptance.upgrade.Upgrades;
 import dev.slipway.contracts.Json;
 import dev.slipway.simulator.kubelet.Kubelet;
 import java.time.Duration;
@@ -30,7 +31,7 @@ class CrashIT {
                 var deployment = Deployment.borrow()) {
             List<HeldPair> pairs = HeldPair.stage(bed);
             deployment.add("edge", bed.operator().kubeconfigText());
-            Running upgrade = upgrade(deployment, "edge", "--worker-concurrency", 2);
+            Activity upgrade = upgrade(deployment, "edge", "--worker-concurrency", 2);
 
             for (List<Part> victims : VICTIMS) {
                 HeldPair pair = pairs.get(VICTIMS.indexOf(victims));
@@ -62,7 +63,7 @@ class CrashIT {
             List<HeldPair> pairs = HeldPair.stage(bed);
             Kubelet server = bed.kubelets().node("server-1").holdUpgrades();
 
-            Result interrupted = upgrade(bed, NEW, "--worker-concurrency", 2)
+            Result interrupted = Upgrades.spawnUpgrade(bed, NEW, "--worker-concurrency", 2)
                     .awaitWhileAlive("the server's Job", () -> server.upgradePods() == 1)
                     .signal("INT")
                     .awaitExit();
@@ -70,14 +71,15 @@ class CrashIT {
             server.releaseUpgrades();
 
             for (HeldPair pair : pairs) {
-                pair.awaitUnder(upgrade(bed, NEW, "--worker-concurrency", 2)).kill();
+                pair.awaitUnder(Upgrades.spawnUpgrade(bed, NEW, "--worker-concurrency", 2))
+                        .kill();
                 pair.release();
             }
             assertThat(bed.timeline().cordonOrder())
                     .as("with the folder, no node starts over")
                     .doesNotHaveDuplicates();
 
-            Result fresh = upgrade(bed, NEW, "--worker-concurrency", 2, "--data-dir", "fresh")
+            Result fresh = upgrade(bed, NEW, "--worker-concurrency", 2, "--data-dir", "~/fresh")
                     .awaitExit()
                     .assertSuccess();
             assertThat(fresh.stderr())

@@ -1,6 +1,6 @@
 package dev.slipway.acceptance.faults;
 
-import dev.slipway.acceptance.testbed.Running;
+import dev.slipway.acceptance.testbed.Activity;
 import dev.slipway.acceptance.testbed.Testbed;
 import dev.slipway.simulator.kubelet.Kubelet;
 import java.util.List;
@@ -25,9 +25,10 @@ record HeldPair(HeldDrain draining, Kubelet acting) {
     }
 
     /** Returns the command, so that a fault can follow. */
-    Running awaitUnder(Running command) {
-        return command.awaitWhileAlive(
+    <T extends Activity> T awaitUnder(T command) {
+        command.awaitWhileAlive(
                 draining.node() + " to drain and " + acting.name() + " to run its Job", this::isReached);
+        return command;
     }
 
     void release() {

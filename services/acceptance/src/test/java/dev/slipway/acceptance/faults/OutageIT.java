@@ -4,7 +4,6 @@ import static dev.slipway.acceptance.upgrade.Upgrades.NEW;
 import static dev.slipway.acceptance.upgrade.Upgrades.OLD;
 import static dev.slipway.acceptance.upgrade.Upgrades.assertCleanFinish;
 import static dev.slipway.acceptance.upgrade.Upgrades.rke2;
-import static dev.slipway.acceptance.upgrade.Upgrades.upgrade;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.acceptance.testbed.Deployment;
@@ -14,6 +13,7 @@ import dev.slipway.acceptance.testbed.Result;
 import dev.slipway.acceptance.testbed.Running;
 import dev.slipway.acceptance.testbed.Testbed;
 import dev.slipway.acceptance.testbed.Waits;
+import dev.slipway.acceptance.upgrade.Upgrades;
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.rollout.Rollout;
@@ -58,7 +58,8 @@ class OutageIT {
     static void restartTheOnlyServer() {
         bed = Testbed.start(rke2(1, 1));
         Kubelet server = bed.kubelets().node("server-1").host(bed.apiServer()).stayDownAfterRestart();
-        oneShot = upgrade(bed, NEW, "--data-dir", "data").awaitWhileAlive("the restart", () -> server.restarts() == 1);
+        oneShot = Upgrades.spawnUpgrade(bed, NEW, "--data-dir", "~/data")
+                .awaitWhileAlive("the restart", () -> server.restarts() == 1);
         apiLeft = Instant.now();
         deployment = Deployment.borrow();
     }

@@ -5,9 +5,9 @@ import static dev.slipway.acceptance.upgrade.Upgrades.rke2;
 import static dev.slipway.acceptance.upgrade.Upgrades.upgrade;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.acceptance.testbed.Activity;
 import dev.slipway.acceptance.testbed.Deployment;
 import dev.slipway.acceptance.testbed.Deployment.Part;
-import dev.slipway.acceptance.testbed.Running;
 import dev.slipway.acceptance.testbed.Testbed;
 import dev.slipway.acceptance.testbed.Waits;
 import dev.slipway.contracts.ReasonCode;
@@ -43,7 +43,7 @@ class QuorumIT {
             awaitUnavailable(deployment);
 
             // Down since the middle of another's drain.
-            Running upgrade = upgrade(deployment, "edge").awaitWhileAlive("the first drain", firstDrain::isReached);
+            Activity upgrade = upgrade(deployment, "edge").awaitWhileAlive("the first drain", firstDrain::isReached);
             third.stop();
             awaitUnavailable(deployment, "server-3");
             // Those who take over know of neither the drain nor the peer but from the cluster and the topics.

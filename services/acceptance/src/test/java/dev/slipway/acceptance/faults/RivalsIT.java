@@ -7,6 +7,7 @@ import static dev.slipway.acceptance.upgrade.Upgrades.rke2;
 import static dev.slipway.acceptance.upgrade.Upgrades.upgrade;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.acceptance.testbed.Activity;
 import dev.slipway.acceptance.testbed.Deployment;
 import dev.slipway.acceptance.testbed.Deployment.Part;
 import dev.slipway.acceptance.testbed.Running;
@@ -31,7 +32,7 @@ class RivalsIT {
             deployment.start(Part.PLANNER, Part.EXECUTOR);
             List<HeldPair> pairs = HeldPair.stage(bed);
             deployment.add("edge", bed.operator().kubeconfigText());
-            Running upgrade = upgrade(deployment, "edge", "--worker-concurrency", 2);
+            Activity upgrade = upgrade(deployment, "edge", "--worker-concurrency", 2);
 
             pairs.get(0).awaitUnder(upgrade);
             List<Running> stalled = owners(deployment);
@@ -72,11 +73,11 @@ class RivalsIT {
             Kubelet server = bed.kubelets().node("server-1").holdUpgrades();
             User firstUser = bed.users().allowed(Users.rule(List.of("*"), List.of("*")));
             deployment.add("edge", firstUser.kubeconfigText());
-            Running first =
+            Activity first =
                     upgrade(deployment, "edge").awaitWhileAlive("the first Job", () -> server.upgradePods() == 1);
             String holder = holder(bed);
 
-            Running second = upgrade(bed, NEW);
+            Activity second = upgrade(bed, NEW);
             String wait = "another Slipway installation (" + holder.substring(0, holder.indexOf('/'))
                     + ") holds the cluster lease";
             second.awaitWhileAlive("its rollout to wait", () -> second.stderr().contains(wait));

@@ -216,9 +216,9 @@ class RunnerIT {
         assertThat(refusal().reason().message()).contains("dev.slipway.cluster.v2 is a later version");
         assertThat(replica.runs("east")).isFalse();
         assertThat(topics.keysOn(Topic.CLUSTERS)).containsExactly("east", "east", "west/rack", "west");
-        assertThat(topics.all(DeadLetter.class))
+        SOON.untilAsserted(() -> assertThat(topics.all(DeadLetter.class))
                 .extracting(DeadLetter::cause)
-                .containsExactly(Cause.LATER_FORMAT, Cause.UNKNOWN_TYPE);
+                .containsExactly(Cause.LATER_FORMAT, Cause.UNKNOWN_TYPE));
     }
 
     @Test
@@ -233,7 +233,9 @@ class RunnerIT {
         topics.publish(node);
 
         SOON.until(() -> replica.nodesSeenIn("east") == 1);
-        assertThat(topics.all(Event.class)).hasExactlyElementsOfTypes(Event.WaitStarted.class, Event.WaitEnded.class);
+        // The wait ends once the machine's step has gone well, so after the machine has seen the node.
+        SOON.untilAsserted(() -> assertThat(topics.all(Event.class))
+                .hasExactlyElementsOfTypes(Event.WaitStarted.class, Event.WaitEnded.class));
     }
 
     @Test
@@ -252,9 +254,9 @@ class RunnerIT {
                 .extracting(Event.CommandAccepted::commandId)
                 .containsExactlyInAnyOrder("sound", "other"));
         assertThat(refusal().reason().code()).isEqualTo(ReasonCode.INTERNAL_ERROR);
-        assertThat(topics.all(DeadLetter.class))
+        SOON.untilAsserted(() -> assertThat(topics.all(DeadLetter.class))
                 .extracting(DeadLetter::offset, DeadLetter::cause, DeadLetter::problem)
-                .containsExactly(tuple(0L, Cause.FAULT, "the counter failed on the command with StackOverflowError"));
+                .containsExactly(tuple(0L, Cause.FAULT, "the counter failed on the command with StackOverflowError")));
         assertThat(topics.all(Event.class)).asString().doesNotContain("hunter2");
     }
 
@@ -283,8 +285,10 @@ class RunnerIT {
 
         start("only");
 
-        SOON.until(() -> topics.keysOn(Topic.CLUSTERS).size() == 3);
-        assertThat(topics.all(Cluster.class)).extracting(Cluster::revision).containsExactly(7L, 7L);
+        SOON.untilAsserted(() -> assertThat(topics.all(Cluster.class))
+                .extracting(Cluster::revision)
+                .containsExactly(7L, 7L));
+        assertThat(topics.keysOn(Topic.CLUSTERS)).hasSize(3);
     }
 
     private Event.CommandRefused refusal() {

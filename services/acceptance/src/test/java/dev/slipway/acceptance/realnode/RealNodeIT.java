@@ -77,7 +77,7 @@ class RealNodeIT {
         Slipway slipway =
                 bed.slipway().set("SLIPWAY_API_TOKEN", UUID.randomUUID().toString());
         int port = Ports.free();
-        slipway.start("serve", "--port", port).awaitOutput("SLIPWAY_URL");
+        slipway.spawn("serve", "--port", port).awaitOutput("SLIPWAY_URL");
         slipway.set("SLIPWAY_URL", "http://127.0.0.1:" + port)
                 .run("cluster", "add", "real", "--kubeconfig", bed.kubeconfig())
                 .assertSuccess();

@@ -4,14 +4,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Callable;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import org.awaitility.core.ConditionTimeoutException;
 
 /** A program in the background, with no terminal and an empty standard input. Closing it kills it. */
-public final class Running implements AutoCloseable {
+public final class Running extends Activity {
 
     private final String command;
     private final Supplier<Running> again;
@@ -46,40 +43,31 @@ public final class Running implements AutoCloseable {
         return process.pid();
     }
 
+    @Override
     public boolean isAlive() {
         return process.isAlive();
     }
 
+    @Override
     public String stdout() {
         return Scratch.read(stdout);
     }
 
+    @Override
     public String stderr() {
         return Scratch.read(stderr);
     }
 
-    /** Waits for this text on either stream. */
+    @Override
     public Running awaitOutput(String text) {
-        return awaitWhileAlive("the output '" + text + "'", () -> stdout().contains(text) || stderr().contains(text));
-    }
-
-    /** Waits for something that the program brings about, and fails with its output as soon as it ends instead. */
-    public Running awaitWhileAlive(String what, BooleanSupplier condition) {
-        var met = new AtomicBoolean();
-        awaitOrKill(what, () -> {
-            boolean ended = !isAlive();
-            met.set(condition.getAsBoolean());
-            return met.get() || ended;
-        });
-        if (!met.get()) {
-            throw new AssertionError("Waited for " + what + ", but the program ended: " + result());
-        }
+        super.awaitOutput(text);
         return this;
     }
 
-    public Result awaitExit() {
-        awaitOrKill("the program's end", () -> !isAlive());
-        return result();
+    @Override
+    public Running awaitWhileAlive(String what, BooleanSupplier condition) {
+        super.awaitWhileAlive(what, condition);
+        return this;
     }
 
     /** Sends a signal by its name: INT for Ctrl-C, TERM, or STOP and CONT to stall the program. */
@@ -101,15 +89,8 @@ public final class Running implements AutoCloseable {
         Scratch.kill(process);
     }
 
-    private void awaitOrKill(String what, Callable<Boolean> condition) {
-        try {
-            Waits.eventually(what).until(condition);
-        } catch (ConditionTimeoutException e) {
-            throw new AssertionError("Gave up waiting for " + what + ", and killed " + kill(), e);
-        }
-    }
-
-    private Result result() {
+    @Override
+    Result result() {
         return new Result(command, process.exitValue(), stdout(), stderr());
     }
 }

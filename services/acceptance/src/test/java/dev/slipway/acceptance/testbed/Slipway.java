@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
- * Runs the built command as a user would, in a JVM with the options of scripts/slipway. Each instance is one user with
- * a home and state folder of their own, which that user's commands share. Closing it kills what still runs.
+ * One user of the command, with a home and state folder of their own. An argument may be anything that prints as one,
+ * such as a path or a number, and {@code ~/} stands for the home. Closing it ends what still runs.
  */
 public final class Slipway implements AutoCloseable {
 
@@ -19,13 +19,13 @@ public final class Slipway implements AutoCloseable {
 
     private final Path home = Scratch.folder("home");
     private final Map<String, String> environment = new HashMap<>();
-    private final List<Running> started = new CopyOnWriteArrayList<>();
+    private final List<Activity> started = new CopyOnWriteArrayList<>();
 
     public Slipway() {
+        environment.put("HOME", home.toString());
         environment.put("XDG_STATE_HOME", stateHome().toString());
     }
 
-    /** The commands' working folder too. */
     public Path home() {
         return home;
     }
@@ -41,12 +41,19 @@ public final class Slipway implements AutoCloseable {
         return this;
     }
 
-    /** Runs the command to its end. An argument may be anything that prints as one, such as a path or a number. */
+    /** Runs the command to its end, in this JVM. */
     public Result run(Object... arguments) {
         return start(arguments).awaitExit();
     }
 
-    public Running start(Object... arguments) {
+    public Activity start(Object... arguments) {
+        var call = new Call(words(arguments), environment);
+        started.add(call);
+        return call;
+    }
+
+    /** Starts the built jar in a JVM of its own, with the options of scripts/slipway: to signal, kill or measure it. */
+    public Running spawn(Object... arguments) {
         return java(List.of("-jar", jar().toString()), arguments);
     }
 
@@ -58,7 +65,7 @@ public final class Slipway implements AutoCloseable {
 
     @Override
     public void close() {
-        started.forEach(Running::close);
+        started.forEach(Activity::close);
     }
 
     private Running java(List<String> program, Object... arguments) {
@@ -99,10 +106,17 @@ public final class Slipway implements AutoCloseable {
                 "-Duser.home=" + home,
                 "-Djava.io.tmpdir=" + Scratch.folder("tmp")));
         command.addAll(program);
-        Arrays.stream(arguments).map(String::valueOf).forEach(command::add);
+        command.addAll(words(arguments));
         var running = new Running(command, home, environment);
         started.add(running);
         return running;
+    }
+
+    private List<String> words(Object... arguments) {
+        return Arrays.stream(arguments)
+                .map(String::valueOf)
+                .map(word -> word.startsWith("~/") ? home + word.substring(1) : word)
+                .toList();
     }
 
     private static Path jar() {

@@ -7,9 +7,9 @@ import static dev.slipway.acceptance.upgrade.Upgrades.rke2;
 import static dev.slipway.acceptance.upgrade.Upgrades.upgrade;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.acceptance.testbed.Activity;
 import dev.slipway.acceptance.testbed.ImageRewriter;
 import dev.slipway.acceptance.testbed.Result;
-import dev.slipway.acceptance.testbed.Running;
 import dev.slipway.acceptance.testbed.Sighting;
 import dev.slipway.acceptance.testbed.Testbed;
 import dev.slipway.acceptance.testbed.Timeline;
@@ -77,7 +77,7 @@ class IncidentsIT {
             bed.assertInServiceOn(Upgrades.OLD);
 
             node.allowUpgrades().holdUpgrades();
-            Running retry = upgrade(bed, NEW, "--image", image)
+            Activity retry = upgrade(bed, NEW, "--image", image)
                     .awaitWhileAlive("the second attempt", () -> node.upgradePods() == 4);
             assertThat(Upgrades.jobs(bed))
                     .singleElement()

@@ -4,6 +4,7 @@ import static dev.slipway.acceptance.upgrade.Upgrades.NEW;
 import static dev.slipway.acceptance.upgrade.Upgrades.OLD;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.acceptance.testbed.Activity;
 import dev.slipway.acceptance.testbed.AuditLog;
 import dev.slipway.acceptance.testbed.Result;
 import dev.slipway.acceptance.testbed.Running;
@@ -48,7 +49,7 @@ class RollbackIT {
             Kubelet first = bed.kubelets().node("etcd-1").holdUpgrades();
             Running serve = serve(bed);
             run(bed, "cluster", "add", "edge").assertSuccess();
-            Running upgrade = Upgrades.upgrade(bed, NEW, "--data-dir", "data");
+            Activity upgrade = Upgrades.upgrade(bed, NEW, "--data-dir", "~/data");
             upgrade.awaitWhileAlive("the first Job", () -> first.upgradePods() == 1);
             serve.signal("STOP");
             FileSystemUtils.copyRecursively(kafka, backup);
@@ -101,13 +102,13 @@ class RollbackIT {
     }
 
     private static Running serve(Testbed bed) {
-        return bed.slipway().start("serve", "--port", 0, "--data-dir", "data").awaitOutput("SLIPWAY_URL");
+        return bed.slipway().spawn("serve", "--port", 0, "--data-dir", "~/data").awaitOutput("SLIPWAY_URL");
     }
 
     private static Result run(Testbed bed, String... arguments) {
         return Upgrades.oneShot(
                         bed,
-                        Stream.concat(Stream.of(arguments), Stream.of("--data-dir", "data"))
+                        Stream.concat(Stream.of(arguments), Stream.of("--data-dir", "~/data"))
                                 .toArray())
                 .awaitExit();
     }

@@ -6,9 +6,9 @@ import static dev.slipway.acceptance.upgrade.Upgrades.assertCleanFinish;
 import static dev.slipway.acceptance.upgrade.Upgrades.rke2;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.acceptance.testbed.Activity;
 import dev.slipway.acceptance.testbed.Deployment;
 import dev.slipway.acceptance.testbed.Result;
-import dev.slipway.acceptance.testbed.Running;
 import dev.slipway.acceptance.testbed.Testbed;
 import dev.slipway.acceptance.testbed.Waits;
 import dev.slipway.simulator.cluster.ClusterSpec;
@@ -98,7 +98,7 @@ class SeparateServicesIT {
 
         rollout("resume").assertSuccess();
         Waits.eventually("the second Job").until(() -> second.upgradePods() == 1);
-        Running abort = deployment
+        Activity abort = deployment
                 .slipway()
                 .start("rollout", "abort", "--wait", "--cluster", "edge")
                 .awaitWhileAlive(
@@ -124,7 +124,7 @@ class SeparateServicesIT {
         assertThat(upgrade("--node-timeout", "6s").awaitExit().assertExit(1).stderr())
                 .contains("worker-1");
         rollout("skip", "--node", "worker-1").assertSuccess();
-        Running watch = deployment
+        Activity watch = deployment
                 .slipway()
                 .start("rollout", "watch", "--cluster", "edge")
                 .awaitOutput("worker-1 holds a drain token");
@@ -185,7 +185,7 @@ class SeparateServicesIT {
         Waits.eventually(node + " to be uncordoned").until(() -> !bed.isCordoned(node));
     }
 
-    private Running upgrade(Object... flags) {
+    private Activity upgrade(Object... flags) {
         return Upgrades.upgrade(deployment, "edge", flags);
     }
 

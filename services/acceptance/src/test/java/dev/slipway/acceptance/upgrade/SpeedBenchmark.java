@@ -23,12 +23,12 @@ class SpeedBenchmark {
             bed.workloads().typical();
             print(
                     "--help",
-                    Stream.generate(() ->
-                                    timed(() -> bed.slipway().run("--help").assertSuccess()))
+                    Stream.generate(() -> timed(() ->
+                                    bed.slipway().spawn("--help").awaitExit().assertSuccess()))
                             .limit(9)
                             .toList());
 
-            Running upgrade = Upgrades.upgrade(bed, NEW);
+            Running upgrade = Upgrades.spawnUpgrade(bed, NEW);
             print("first run until its plan", List.of(timed(() -> upgrade.awaitOutput("VERSION NOW"))));
             upgrade.awaitWhileAlive(
                     "the last node", () -> bed.kubelets().all().stream().allMatch(node -> node.upgradePods() > 0));

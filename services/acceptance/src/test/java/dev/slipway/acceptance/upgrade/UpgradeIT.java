@@ -28,8 +28,9 @@ class UpgradeIT {
             List<String> daemons = uids(bed, "cni");
             List<String> web = uids(bed, "web");
 
-            Result first =
-                    upgrade(bed, NEW, "--worker-concurrency", 2).awaitExit().assertSuccess();
+            Result first = Upgrades.spawnUpgrade(bed, NEW, "--worker-concurrency", 2)
+                    .awaitExit()
+                    .assertSuccess();
 
             assertCleanFinish(bed, NEW);
             Timeline timeline = bed.timeline().assertAtMostOut(1, 2).assertServersBeforeWorkers();

@@ -2,6 +2,7 @@ package dev.slipway.acceptance.upgrade;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.acceptance.testbed.Activity;
 import dev.slipway.acceptance.testbed.AuditLog;
 import dev.slipway.acceptance.testbed.Deployment;
 import dev.slipway.acceptance.testbed.Running;
@@ -27,27 +28,31 @@ public final class Upgrades {
     }
 
     /** Starts a one-shot upgrade, with a short settle time. */
-    public static Running upgrade(Testbed bed, String version, Object... flags) {
-        return oneShot(
-                bed,
-                Stream.concat(Stream.of("upgrade", "--to", version, "--settle", "300ms", "--yes"), Stream.of(flags))
-                        .toArray());
+    public static Activity upgrade(Testbed bed, String version, Object... flags) {
+        return bed.slipway().start(upgradeTo(version, flags, "--kubeconfig", bed.kubeconfig()));
+    }
+
+    /** The same in a process of its own. */
+    public static Running spawnUpgrade(Testbed bed, String version, Object... flags) {
+        return bed.slipway().spawn(upgradeTo(version, flags, "--kubeconfig", bed.kubeconfig()));
     }
 
     /** The same through an installation. */
-    public static Running upgrade(Deployment deployment, String cluster, Object... flags) {
-        return deployment
-                .slipway()
-                .start(Stream.concat(
-                                Stream.of("upgrade", "--cluster", cluster, "--to", NEW, "--settle", "300ms", "--yes"),
-                                Stream.of(flags))
-                        .toArray());
+    public static Activity upgrade(Deployment deployment, String cluster, Object... flags) {
+        return deployment.slipway().start(upgradeTo(NEW, flags, "--cluster", cluster));
     }
 
-    static Running oneShot(Testbed bed, Object... arguments) {
+    public static Activity oneShot(Testbed bed, Object... arguments) {
         return bed.slipway()
                 .start(Stream.concat(Stream.of(arguments), Stream.of("--kubeconfig", bed.kubeconfig()))
                         .toArray());
+    }
+
+    private static Object[] upgradeTo(String version, Object[] flags, String where, Object place) {
+        return Stream.concat(
+                        Stream.of("upgrade", "--to", version, "--settle", "300ms", "--yes", where, place),
+                        Stream.of(flags))
+                .toArray();
     }
 
     public static Lease lease(Testbed bed) {

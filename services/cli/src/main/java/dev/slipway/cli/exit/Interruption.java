@@ -20,6 +20,10 @@ public final class Interruption {
         deferred = true;
     }
 
+    public void request() {
+        requested.complete(true);
+    }
+
     public boolean isRequested() {
         return requested.isDone();
     }
@@ -35,7 +39,7 @@ public final class Interruption {
     /** The shutdown hook. It halts, because a JVM that a signal is stopping takes no other exit code. */
     public void onShutdown() {
         if (deferred) {
-            requested.complete(true);
+            request();
             ExitCode exitCode = ended.completeOnTimeout(ExitCode.UNFINISHED, PATIENCE.toSeconds(), TimeUnit.SECONDS)
                     .join();
             Runtime.getRuntime().halt(exitCode.number());
