@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param halt the latest restore or override. A rollout that was queued before it starts paused
  * @param leaseHolder the replica that was last announced as holding the lease
  * @param writeDecidedOn the state of the cluster on which a grant was decided, until its ledger write is seen
+ * @param writeGrants the ids of the tokens that this write grants. After a restore, the ledger may show another write
  * @param overrides by token id, until that token has been inherited
  * @param pulled the pull tasks that succeeded, until their nodes go
  * @param undecided requests that wait for their survey
@@ -32,7 +33,7 @@ public record Checkpoint(
         long highestSequence,
         @Nullable Wait halt,
         @Nullable String leaseHolder,
-        @Nullable Edition writeDecidedOn,
+        @Nullable Edition writeDecidedOn, List<String> writeGrants,
         Map<String, OperatorOverride> overrides,
         List<String> pulled,
         List<PlannerCommand.StartRollout> undecided,
@@ -40,7 +41,8 @@ public record Checkpoint(
         implements Document {
 
     public Checkpoint {
-        overrides = Map.copyOf(overrides);
+        writeGrants = List.copyOf(writeGrants);
+overrides = Map.copyOf(overrides);
         pulled = List.copyOf(pulled);
         undecided = List.copyOf(undecided);
         answered = List.copyOf(answered);
@@ -49,7 +51,7 @@ public record Checkpoint(
     /** For a cluster that the planner has had nothing to do with. */
     public static Checkpoint blank(String clusterId) {
 
-        return new Checkpoint(clusterId, 0, 0, 0, null, null, null, Map.of(), List.of(), List.of(), List.of());
+        return new Checkpoint(clusterId, 0, 0, 0, null, null, null, List.of(), Map.of(), List.of(), List.of(), List.of());
     }
 
     @Override

@@ -162,7 +162,7 @@ record Adoption(Draft draft, ClusterView view) {
                         entry.sequence(),
                         budget.limitFor(node),
                         budget.outWith(node),
-                        draft.checkpoint().writeDecidedOn()));
+                        draft.decidedOn(entry).orElse(null)));
     }
 
     private Token token(Ledger.Entry entry, Requester requester, Token.@Nullable Work work) {

@@ -58,6 +58,7 @@ final class Draft {
     private @Nullable Wait halt;
     private @Nullable String leaseHolder;
     private @Nullable Edition writeDecidedOn;
+private List<String> writeGrants;
 
     Draft(State state, Facts facts) {
         Checkpoint checkpoint = state.checkpoint();
@@ -77,6 +78,7 @@ final class Draft {
         this.overrides = new TreeMap<>(checkpoint.overrides());
         this.leaseHolder = checkpoint.leaseHolder();
         this.writeDecidedOn = checkpoint.writeDecidedOn();
+this.writeGrants = checkpoint.writeGrants();
 
         Map<String, List<RolloutNode>> members =
                 state.nodes().stream().collect(Collectors.groupingBy(RolloutNode::rolloutId));
@@ -189,7 +191,12 @@ final class Draft {
         return overrides;
     }
 
-    void oweStop() {
+    /** Empty for a grant that another write made than the one on record. */
+Optional<Edition> decidedOn(Ledger.Entry grant) {
+return Optional.ofNullable(writeDecidedOn).filter(edition -> writeGrants.contains(grant.id()));
+}
+
+void oweStop() {
         stopsOwed++;
     }
 
@@ -215,8 +222,7 @@ final class Draft {
                 stopsOwed,
                 highestSequence,
                 halt,
-                leaseHolder,
-                writeDecidedOn,
+                leaseHolder, writeDecidedOn, writeGrants,
                 overrides,
                 List.copyOf(pulled),
                 undecided,
@@ -230,9 +236,8 @@ final class Draft {
         }
         if (view != null && lease().isPresent()) {
             // After a crash the grant is announced on a later view, by which an audit would misjudge it.
-            boolean grants =
-                    write != null && write.tokens().stream().anyMatch(entry -> !tokens.containsKey(entry.id()));
-            writeDecidedOn = grants ? Edition.of(view.cluster()) : null;
+            writeGrants = Stream.ofNullable(write).flatMap(ledger -> ledger.tokens().stream()).map(Ledger.Entry::id).filter(id -> !tokens.containsKey(id)).toList();
+writeDecidedOn = writeGrants.isEmpty() ? null : Edition.of(view.cluster());
         }
         List<Run> finished =
                 runs.stream().filter(run -> run.state().isFinished()).toList();
