@@ -22,6 +22,7 @@
     <module>services/inventory</module>
     <module>services/planner</module>
     <module>services/executor</module>
+    <module>services/registry</module>
     <module>services/gateway</module>
     <module>services/audit</module>
     <module>services/simulator</module>
@@ -33,6 +34,7 @@
     <java.version>21</java.version>
 
     <archunit.version>1.5.1</archunit.version>
+    <bouncycastle.version>1.87</bouncycastle.version>
     <checkstyle.version>14.4.0</checkstyle.version>
     <cloudevents.version>4.0.1</cloudevents.version>
     <error-prone.version>2.53.0</error-prone.version>
@@ -77,6 +79,11 @@
       </dependency>
       <dependency>
         <groupId>dev.slipway</groupId>
+        <artifactId>slipway-registry</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.slipway</groupId>
         <artifactId>slipway-gateway</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -94,6 +101,11 @@
         <groupId>dev.slipway</groupId>
         <artifactId>slipway-cli</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcprov-jdk18on</artifactId>
+        <version>${bouncycastle.version}</version>
       </dependency>
       <dependency>
         <groupId>io.fabric8</groupId>

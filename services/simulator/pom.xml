@@ -22,5 +22,9 @@
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-httpclient-vertx-5</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
+    </dependency>
   </dependencies>
 </project>

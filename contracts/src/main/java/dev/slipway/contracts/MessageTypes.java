@@ -6,10 +6,16 @@ import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.identity.Identity;
+import dev.slipway.contracts.identity.Roster;
+import dev.slipway.contracts.internal.CheckOrder;
 import dev.slipway.contracts.internal.Checkpoint;
 import dev.slipway.contracts.internal.Credentials;
+import dev.slipway.contracts.internal.HandOut;
 import dev.slipway.contracts.internal.InventoryCommand;
+import dev.slipway.contracts.internal.KeptPassword;
 import dev.slipway.contracts.internal.PlannerCommand;
+import dev.slipway.contracts.internal.RegistryCommand;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.rollout.Rollout;
@@ -27,6 +33,8 @@ public final class MessageTypes {
     private static final Map<String, Class<? extends Message>> BY_NAME = Stream.<Class<? extends Message>>of(
                     Cluster.class,
                     Node.class,
+                    Identity.class,
+                    Roster.class,
                     Rollout.class,
                     RolloutNode.class,
                     Token.class,
@@ -35,6 +43,10 @@ public final class MessageTypes {
                     DeadLetter.class,
                     InventoryCommand.class,
                     PlannerCommand.class,
+                    RegistryCommand.class,
+                    HandOut.class,
+                    KeptPassword.class,
+                    CheckOrder.class,
                     Credentials.class,
                     Checkpoint.class,
                     Task.class,

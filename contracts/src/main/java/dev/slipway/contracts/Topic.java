@@ -4,6 +4,7 @@ package dev.slipway.contracts;
 public enum Topic {
     CLUSTERS("clusters", true),
     NODES("nodes", true),
+    IDENTITIES("identities", true),
     ROLLOUTS("rollouts", true),
     TOKENS("tokens", true),
     LEASES("leases", true),
@@ -11,6 +12,10 @@ public enum Topic {
     DEAD_LETTERS("dead-letters", false),
     INVENTORY_COMMANDS("internal.inventory-commands", false),
     PLANNER_COMMANDS("internal.planner-commands", false),
+    REGISTRY_COMMANDS("internal.registry-commands", false),
+    HAND_OUTS("internal.hand-outs", false),
+    PASSWORDS("internal.passwords", true),
+    CHECK_ORDERS("internal.check-orders", true),
     CREDENTIALS("internal.credentials", true),
     CHECKPOINTS("internal.checkpoints", true),
     TASKS("internal.tasks", true),

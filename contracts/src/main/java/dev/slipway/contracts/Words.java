@@ -48,4 +48,11 @@ public final class Words {
         String line = text.strip().replaceAll("[\\s\\p{Cc}]+", " ");
         return line.length() <= maxLength ? line : line.substring(0, maxLength) + "...";
     }
+
+    /** Throws {@link IllegalArgumentException} unless an operator's words are fit for the record. */
+    public static void checkReason(String deed, String reason) {
+        if (reason.isBlank() || reason.length() > 1024) {
+            throw new IllegalArgumentException(deed + " needs a reason of 1 to 1024 characters");
+        }
+    }
 }

@@ -2,6 +2,7 @@ package dev.slipway.contracts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.github.victools.jsonschema.generator.CustomDefinition;
 import com.github.victools.jsonschema.generator.FieldScope;
 import com.github.victools.jsonschema.generator.Option;
@@ -12,6 +13,7 @@ import com.github.victools.jsonschema.generator.SchemaVersion;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Mark;
@@ -69,11 +71,16 @@ class SchemasTest {
                 .withCustomDefinitionProvider((resolved, context) -> {
                     Class<?> type = resolved.getErasedType();
                     if (type == Action.class) {
-                        ObjectNode upgrade = context.createStandardDefinition(
-                                context.getTypeContext().resolve(Action.Upgrade.class), null);
-                        upgrade.withObject("properties").putObject("type").put("const", "upgrade");
-                        upgrade.withArray("required").add("type");
-                        return new CustomDefinition(upgrade);
+                        ObjectNode choice = Json.MAPPER.createObjectNode();
+                        for (JsonSubTypes.Type kind :
+                                type.getAnnotation(JsonSubTypes.class).value()) {
+                            ObjectNode action = context.createStandardDefinition(
+                                    context.getTypeContext().resolve(kind.value()), null);
+                            action.withObject("properties").putObject("type").put("const", kind.name());
+                            action.withArray("required").add("type");
+                            choice.withArray("oneOf").add(action);
+                        }
+                        return new CustomDefinition(choice);
                     }
                     ObjectNode text = text(type);
                     return text == null ? null : new CustomDefinition(text, true);
@@ -83,7 +90,7 @@ class SchemasTest {
 
     private static ObjectNode text(Class<?> type) {
         ObjectNode schema = Json.MAPPER.createObjectNode().put("type", "string");
-        if (type == ReasonCode.class) {
+        if (type == ReasonCode.class || type == Identity.Change.class) {
             // An open set: a consumer that validates must not break when a release adds a code.
             return schema.put("pattern", "^[a-z][a-z0-9-]*$");
         }

@@ -1,5 +1,7 @@
 package dev.slipway.contracts.api;
 
+import dev.slipway.contracts.Words;
+
 /**
  * Asks for a node's drain token back.
  *
@@ -11,8 +13,6 @@ public record ReleaseRequest(boolean override, String reason) {
         if (!override) {
             throw new IllegalArgumentException("a rollout's token closes by itself; to free a stuck one, override it");
         }
-        if (reason.isBlank() || reason.length() > 1024) {
-            throw new IllegalArgumentException("an override needs a reason of 1 to 1024 characters");
-        }
+        Words.checkReason("an override", reason);
     }
 }

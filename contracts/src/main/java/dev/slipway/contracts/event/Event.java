@@ -8,6 +8,8 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.identity.Identity;
+import dev.slipway.contracts.identity.PasswordCheck;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutSpec;
@@ -127,12 +129,28 @@ public sealed interface Event extends Message {
     @MessageType(value = "image.pulled.v1", on = Topic.EVENTS)
     record ImagePulled(About about, String message, String image) implements Event {}
 
+    /** A rollout goes on after a check that could not tell. The reason is absent for a match. */
+    @MessageType(value = "password.checked.v1", on = Topic.EVENTS)
+    record PasswordChecked(
+            About about,
+            String message,
+            PasswordCheck.Verdict verdict,
+            @Nullable Reason reason) implements Event {}
+
+    /** An entry was added to an identity's history. */
+    @MessageType(value = "identity.changed.v1", on = Topic.EVENTS)
+    record IdentityChanged(About about, String message, Identity.Change change) implements Event {}
+
+    /** The registry has found something that needs an operator, about a node or the whole cluster. */
+    @MessageType(value = "identity.flagged.v1", on = Topic.EVENTS)
+    record IdentityFlagged(About about, String message, Reason reason) implements Event {}
+
     /**
      * A node may go out of service.
      *
      * @param limit how many nodes of its class could be out
      * @param out those that were, this one included
-     * @param decidedOn the state of the cluster that the planner judged by; absent if a restore has lost that
+     * @param decidedOn the state of the cluster that the planner judged by
      */
     @MessageType(value = "token.granted.v1", on = Topic.EVENTS)
     record TokenGranted(

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param voter absent where the Node has no such condition; Ready then stands in for it
  * @param cordoned whether it is unschedulable, by anyone's doing
  * @param mark what the last token left on it
+ * @param machine absent until the kubelet has reported
  * @param revision the cluster's revision when this record last changed
  */
 @MessageType(value = "node.v1", on = Topic.NODES)
@@ -31,12 +32,30 @@ public record Node(
         boolean cordoned,
         @Nullable Mark mark,
         Map<String, String> labels,
+        @Nullable MachineIds machine,
         long revision)
         implements Document {
 
     public Node {
         roles = roles.stream().distinct().sorted().toList();
         labels = Map.copyOf(labels);
+    }
+
+    /** A node of whose machine nothing is known. */
+    public Node(
+            String clusterId,
+            String name,
+            String uid,
+            List<Role> roles,
+            String kubeletVersion,
+            @Nullable String zone,
+            boolean ready,
+            @Nullable Voter voter,
+            boolean cordoned,
+            @Nullable Mark mark,
+            Map<String, String> labels,
+            long revision) {
+        this(clusterId, name, uid, roles, kubeletVersion, zone, ready, voter, cordoned, mark, labels, null, revision);
     }
 
     @Override
@@ -55,6 +74,10 @@ public record Node(
     /** Empty while the kubelet has reported nothing that reads as a version. */
     public Optional<Version> version() {
         return Version.tryParse(kubeletVersion);
+    }
+
+    public Distribution distribution() {
+        return version().map(Version::distribution).orElse(Distribution.OTHER);
     }
 
     public boolean hasReached(Version target) {
@@ -96,6 +119,7 @@ public record Node(
     }
 
     public Node withRevision(long next) {
-        return new Node(clusterId, name, uid, roles, kubeletVersion, zone, ready, voter, cordoned, mark, labels, next);
+        return new Node(
+                clusterId, name, uid, roles, kubeletVersion, zone, ready, voter, cordoned, mark, labels, machine, next);
     }
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param writeDecidedOn the state of the cluster on which a grant was decided, until its ledger write is seen
  * @param writeGrants the ids of the tokens that this write grants. After a restore, the ledger may show another write
  * @param overrides by token id, until that token has been inherited
- * @param pulled the pull tasks that succeeded, until their nodes go
+ * @param pulled the pulls and probes that succeeded, until their nodes go
  * @param undecided requests that wait for their survey
  * @param answered the latest commands, to tell a duplicate
  */
@@ -33,7 +33,8 @@ public record Checkpoint(
         long highestSequence,
         @Nullable Wait halt,
         @Nullable String leaseHolder,
-        @Nullable Edition writeDecidedOn, List<String> writeGrants,
+        @Nullable Edition writeDecidedOn,
+        List<String> writeGrants,
         Map<String, OperatorOverride> overrides,
         List<String> pulled,
         List<PlannerCommand.StartRollout> undecided,
@@ -42,7 +43,7 @@ public record Checkpoint(
 
     public Checkpoint {
         writeGrants = List.copyOf(writeGrants);
-overrides = Map.copyOf(overrides);
+        overrides = Map.copyOf(overrides);
         pulled = List.copyOf(pulled);
         undecided = List.copyOf(undecided);
         answered = List.copyOf(answered);
@@ -51,7 +52,8 @@ overrides = Map.copyOf(overrides);
     /** For a cluster that the planner has had nothing to do with. */
     public static Checkpoint blank(String clusterId) {
 
-        return new Checkpoint(clusterId, 0, 0, 0, null, null, null, List.of(), Map.of(), List.of(), List.of(), List.of());
+        return new Checkpoint(
+                clusterId, 0, 0, 0, null, null, null, List.of(), Map.of(), List.of(), List.of(), List.of());
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.identity.PasswordCheck;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Step;
 import java.util.List;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Report extends Document {
 
     String id();
+
+    /** Whether the executor is done with the task. With a token it never is. */
+    boolean isFinal();
 
     @Override
     default String key() {
@@ -43,7 +47,12 @@ public sealed interface Report extends Document {
             @Nullable String leaseHolder,
             List<Ledger.Entry> openTokens,
             @Nullable Addon rancherAgent)
-            implements Report {}
+            implements Report {
+        @Override
+        public boolean isFinal() {
+            return true;
+        }
+    }
 
     /**
      * What RKE2 or K3s records of a manifest file that it has applied.
@@ -73,7 +82,32 @@ public sealed interface Report extends Document {
             String id,
             boolean pulled,
             @Nullable Reason waiting,
-            @Nullable Reason failure) implements Report {}
+            @Nullable Reason failure) implements Report {
+        @Override
+        public boolean isFinal() {
+            return pulled || failure != null;
+        }
+    }
+
+    /**
+     * With no result it is still under way, held up by {@code waiting} if that is given.
+     *
+     * @param offered the hash of the password that the node has, sealed for the task's id
+     */
+    @MessageType(value = "internal.report.check.v1", on = Topic.REPORTS)
+    record Checked(
+            String clusterId,
+            String id,
+            String nodeUid,
+            @Nullable PasswordCheck result,
+            @Nullable Reason waiting,
+            @Nullable Sealed offered)
+            implements Report {
+        @Override
+        public boolean isFinal() {
+            return result != null;
+        }
+    }
 
     /** After a failure the executor does no more until the planner has the token closed. */
     @MessageType(value = "internal.report.token.v1", on = Topic.REPORTS)
@@ -83,5 +117,10 @@ public sealed interface Report extends Document {
             Step step,
             @Nullable Wait waiting,
             @Nullable Reason failure,
-            List<String> log) implements Report {}
+            List<String> log) implements Report {
+        @Override
+        public boolean isFinal() {
+            return false;
+        }
+    }
 }

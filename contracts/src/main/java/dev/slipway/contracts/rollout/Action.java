@@ -3,6 +3,7 @@ package dev.slipway.contracts.rollout;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.slipway.contracts.Words;
+import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Version;
 import java.util.Objects;
 import java.util.Optional;
@@ -12,8 +13,40 @@ import org.jspecify.annotations.Nullable;
 
 /** What is done to each node while it is out. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
-@JsonSubTypes(@JsonSubTypes.Type(value = Action.Upgrade.class, name = "upgrade"))
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = Action.Upgrade.class, name = "upgrade"),
+    @JsonSubTypes.Type(value = Action.RestartService.class, name = "restart-service"),
+    @JsonSubTypes.Type(value = Action.RotateCertificates.class, name = "rotate-certificates")
+})
 public sealed interface Action {
+    /** The version that it leaves a node on; empty if it keeps the one that is there. */
+    Optional<Version> target();
+
+    /** The image to run. Empty for an upgrade that has none, and for a restart that uses one of the node's own. */
+    Optional<String> imageReference();
+
+    /** Whether the node shows that it has no need of this. A restart leaves no such trace. */
+    default boolean isDoneOn(Node node) {
+        return target().filter(node::hasReached).isPresent();
+    }
+
+    /** {@code the upgrade of edge to v1.33.7+rke2r3}. */
+    default String titleFor(String cluster) {
+        return switch (this) {
+            case Upgrade upgrade -> "the upgrade of " + cluster + " to " + upgrade.version();
+            case RestartService restart -> "the restart of " + cluster;
+            case RotateCertificates rotation -> "the certificate rotation of " + cluster;
+        };
+    }
+
+    /** Throws {@link IllegalArgumentException} if an image is given and cannot be one. */
+    static void checkImage(@Nullable String image) {
+        if (image != null
+                && (image.length() > 512 || !Upgrade.IMAGE.matcher(image).matches())) {
+            throw new IllegalArgumentException("'" + Words.excerpt(image, 80)
+                    + "' is not an image repository: expected one like registry.example.com/rancher/rke2-upgrade");
+        }
+    }
 
     /**
      * Runs an upgrade image, whose tag decides what it installs.
@@ -29,10 +62,7 @@ public sealed interface Action {
         private static final Pattern VERSION_TAG = Pattern.compile(":v?(\\d+\\.\\d+\\.\\d+[\\w.-]*)(?:@|$)");
 
         public Upgrade {
-            if (image != null && (image.length() > 512 || !IMAGE.matcher(image).matches())) {
-                throw new IllegalArgumentException("'" + Words.excerpt(image, 80)
-                        + "' is not an image repository: expected one like registry.example.com/rancher/rke2-upgrade");
-            }
+            checkImage(image);
             Matcher tag = VERSION_TAG.matcher(Objects.requireNonNullElse(image, ""));
             // The checks go by the version and the image installs its tag, so a difference could be an unseen
             // downgrade.
@@ -43,7 +73,12 @@ public sealed interface Action {
             }
         }
 
-        /** The image to run; empty for a distribution that has no stock image, when none was given. */
+        @Override
+        public Optional<Version> target() {
+            return Optional.of(version);
+        }
+
+        @Override
         public Optional<String> imageReference() {
             return Optional.ofNullable(image)
                     .or(version.distribution()::stockImage)
@@ -54,6 +89,36 @@ public sealed interface Action {
             // A colon before the last slash is a registry's port.
             boolean pinned = repository.indexOf(':', repository.lastIndexOf('/') + 1) >= 0;
             return pinned ? repository : repository + ":" + version.imageTag();
+        }
+    }
+
+    /** Runs Slipway's own script on the node, which restarts the RKE2 or K3s service. */
+    sealed interface Restart extends Action {
+        /** One with {@code sh} and {@code chroot}, to use in place of an image that is on the node already. */
+        @Nullable
+        String image();
+
+        @Override
+        default Optional<Version> target() {
+            return Optional.empty();
+        }
+
+        @Override
+        default Optional<String> imageReference() {
+            return Optional.ofNullable(image());
+        }
+    }
+
+    record RestartService(@Nullable String image) implements Restart {
+        public RestartService {
+            checkImage(image);
+        }
+    }
+
+    /** Gives each server new keys and certificates. An agent fetches its own at every start, so it is only restarted. */
+    record RotateCertificates(@Nullable String image) implements Restart {
+        public RotateCertificates {
+            checkImage(image);
         }
     }
 }

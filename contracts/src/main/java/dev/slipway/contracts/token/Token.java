@@ -71,6 +71,10 @@ public record Token(
         return new Ledger.Entry(id, sequence, node, nodeUid, kind, holder);
     }
 
+    public boolean isRestart() {
+        return work != null && work.action() instanceof Action.Restart;
+    }
+
     /** Whether the two ask the same of an executor, and differ only in how far it has come. */
     public boolean hasSameOrdersAs(Token other) {
         return Objects.equals(work, other.work) && Objects.equals(override, other.override);

@@ -33,7 +33,8 @@ class ArchitectureTest {
         "dev.slipway.planner.ledger",
         "dev.slipway.planner.rollout",
         "dev.slipway.executor.eviction",
-        "dev.slipway.executor.procedure"
+        "dev.slipway.executor.procedure",
+        "dev.slipway.registry.identity"
     };
 
     @Test
@@ -74,7 +75,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"inventory", "planner", "executor", "gateway", "audit", "simulator"})
+    @ValueSource(strings = {"inventory", "planner", "executor", "registry", "gateway", "audit", "simulator"})
     void onlyTheCommandDependsOnAService(String service) {
         String own = "dev.slipway." + service + "..";
 
@@ -144,7 +145,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"platform", "inventory", "planner", "executor", "gateway"})
+    @ValueSource(strings = {"platform", "inventory", "planner", "executor", "registry", "gateway"})
     void packagesHaveNoCycles(String module) {
         slices().matching("dev.slipway." + module + ".(*)..")
                 .should()

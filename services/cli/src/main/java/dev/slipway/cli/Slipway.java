@@ -5,7 +5,9 @@ import dev.slipway.cli.command.BackupCommand;
 import dev.slipway.cli.command.ClusterCommands;
 import dev.slipway.cli.command.DemoCommand;
 import dev.slipway.cli.command.HistoryCommand;
+import dev.slipway.cli.command.IdentityCommands;
 import dev.slipway.cli.command.NodeCommands;
+import dev.slipway.cli.command.RestartCommands;
 import dev.slipway.cli.command.RestoreCommand;
 import dev.slipway.cli.command.RolloutCommands;
 import dev.slipway.cli.command.ServeCommand;
@@ -50,10 +52,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
         subcommands = {
             DemoCommand.class,
             UpgradeCommand.class,
+            RestartCommands.RestartService.class,
+            RestartCommands.RotateCertificates.class,
             StatusCommand.class,
             RolloutCommands.class,
             NodeCommands.class,
             ClusterCommands.class,
+            IdentityCommands.class,
             HistoryCommand.class,
             AuditCommand.class,
             ServeCommand.class,

@@ -6,6 +6,7 @@ import dev.slipway.cli.exit.Interruption;
 import dev.slipway.cli.terminal.Screen;
 import dev.slipway.cli.terminal.Shell;
 import java.io.BufferedReader;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringReader;
 import java.io.StringWriter;
@@ -26,6 +27,7 @@ record Run(int exitCode, String out, String err) {
                 new Screen(new PrintWriter(out), Screen.Abilities.PIPE),
                 new Screen(new PrintWriter(err), Screen.Abilities.PIPE),
                 typed == null ? null : new BufferedReader(new StringReader(typed)),
+                InputStream.nullInputStream(),
                 new Interruption());
         return new Run(Slipway.run(shell, arguments).number(), out.toString(), err.toString());
     }

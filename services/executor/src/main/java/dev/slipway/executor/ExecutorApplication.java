@@ -14,7 +14,7 @@ import java.util.Set;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.annotation.Bean;
 
-/** The service that carries out drain tokens, pulls images, and surveys clusters for the planner's checks. */
+/** The service that carries out drain tokens, pulls images, checks passwords, and surveys clusters for the planner's checks. */
 @SlipwayService
 public class ExecutorApplication {
 
@@ -33,8 +33,8 @@ public class ExecutorApplication {
                 standby,
                 new Blueprint(
                         Set.of(Topic.REPORTS),
-                        Set.of(Topic.TOKENS, Topic.TASKS, Topic.CREDENTIALS),
+                        Set.of(Topic.TOKENS, Topic.TASKS, Topic.CHECK_ORDERS, Topic.CREDENTIALS),
                         null,
-                        cell -> new ExecutorMachine(cell, new Connection(clients, cipher))));
+                        cell -> new ExecutorMachine(cell, new Connection(clients, cipher), cipher)));
     }
 }

@@ -1,13 +1,16 @@
 package dev.slipway.executor;
 
 import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.internal.CheckOrder;
 import dev.slipway.contracts.internal.Command;
 import dev.slipway.contracts.internal.Credentials;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.token.Token;
+import dev.slipway.executor.errand.CheckWorker;
+import dev.slipway.executor.errand.ProbeWorker;
+import dev.slipway.executor.errand.PullWorker;
 import dev.slipway.executor.procedure.Narration;
-import dev.slipway.executor.pull.PullWorker;
 import dev.slipway.executor.survey.SurveyWorker;
 import dev.slipway.executor.token.TokenWorker;
 import dev.slipway.executor.worker.Lookout;
@@ -17,8 +20,10 @@ import dev.slipway.platform.cluster.Connection;
 import dev.slipway.platform.runner.Cell;
 import dev.slipway.platform.runner.Documents;
 import dev.slipway.platform.runner.Machine;
+import dev.slipway.platform.secrets.Cipher;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,11 +32,16 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a worker going for each of a cluster's tokens and tasks, and commits what they report. */
 final class ExecutorMachine implements Machine {
+    /** A check of a whole cluster must not start a pod on every node at once. */
+    private static final int CHECKS_AT_ONCE = 10;
+
     private final Cell cell;
+    private final Cipher cipher;
     private final Connection connection;
     private final Map<String, Worker> workers = new ConcurrentHashMap<>();
     private final List<Worker> leaving = new ArrayList<>();
@@ -39,7 +49,8 @@ final class ExecutorMachine implements Machine {
     private @Nullable ClusterApi api;
     private @Nullable Lookout lookout;
 
-    ExecutorMachine(Cell cell, Connection connection) {
+    ExecutorMachine(Cell cell, Connection connection, Cipher cipher) {
+        this.cipher = cipher;
         this.cell = cell;
         this.connection = connection;
     }
@@ -49,7 +60,12 @@ final class ExecutorMachine implements Machine {
         Documents documents = cell.documents();
         Map<String, Token> tokens =
                 documents.all(Token.class).stream().collect(Collectors.toMap(Token::id, token -> token));
-        Map<String, Task> tasks = documents.all(Task.class).stream().collect(Collectors.toMap(Task::id, task -> task));
+        Map<String, Task> tasks = new LinkedHashMap<>();
+        // The planner's come first, as a rollout waits for them.
+        Stream.concat(
+                        documents.all(Task.class).stream(),
+                        documents.all(CheckOrder.class).stream().map(CheckOrder::check))
+                .forEach(task -> tasks.put(task.id(), task));
         Predicate<String> wanted = id -> tokens.containsKey(id) || tasks.containsKey(id);
         Map<String, Report> reports = new TreeMap<>();
         documents.all(Report.class).stream()
@@ -59,7 +75,7 @@ final class ExecutorMachine implements Machine {
         List<Event> events = new ArrayList<>();
         workers.forEach((id, worker) -> {
             if (wanted.test(id)) {
-                collect(worker, tokens.get(id), reports, events);
+                collect(worker, tokens.get(id), tasks.get(id), reports, events);
             } else {
                 workers.remove(id);
                 worker.withdraw();
@@ -83,11 +99,18 @@ final class ExecutorMachine implements Machine {
         connection.close();
     }
 
-    private void collect(Worker worker, @Nullable Token token, Map<String, Report> reports, List<Event> events) {
+    private void collect(
+            Worker worker,
+            @Nullable Token token,
+            @Nullable Task task,
+            Map<String, Report> reports,
+            List<Event> events) {
         for (Optional<Report> next = worker.takeReport(); next.isPresent(); next = worker.takeReport()) {
             Report before = reports.put(next.get().id(), next.get());
             if (token != null && next.get() instanceof Report.Working after) {
                 events.addAll(Narration.of(token, (Report.Working) before, after, Instant.now()));
+            } else if (task instanceof Task.Check check && next.get() instanceof Report.Checked checked) {
+                Narration.of(check, checked).ifPresent(events::add);
             }
         }
     }
@@ -103,23 +126,31 @@ final class ExecutorMachine implements Machine {
     }
 
     private void attend(ClusterApi connected, Task task, @Nullable Report stored) {
-        if (workers.containsKey(task.id())) {
+        if (workers.containsKey(task.id()) || (stored != null && stored.isFinal()) || hasToWait(task)) {
             return;
         }
-        switch (task) {
-            case Task.Survey survey -> {
-                if (stored == null) {
-                    hire(task.id(), new SurveyWorker(connected, survey, cell::wake));
-                }
-            }
-            case Task.Pull pull -> {
-                boolean concluded =
-                        stored instanceof Report.Pulling report && (report.pulled() || report.failure() != null);
-                if (!concluded && !cell.onStandby()) {
-                    hire(task.id(), new PullWorker(connected, lookout(connected), pull, cell::wake));
-                }
-            }
-        }
+        hire(
+                task.id(),
+                switch (task) {
+                    case Task.Survey survey -> new SurveyWorker(connected, survey, cell::wake);
+                    case Task.Pull pull -> new PullWorker(connected, lookout(connected), pull, cell::wake);
+                    case Task.Probe probe -> new ProbeWorker(connected, lookout(connected), probe, cell::wake);
+                    case Task.Check check -> new CheckWorker(connected, lookout(connected), check, cipher, cell::wake);
+                });
+    }
+
+    private boolean hasToWait(Task task) {
+        return switch (task) {
+            case Task.Survey survey -> false;
+            case Task.Pull pull -> cell.onStandby();
+            case Task.Probe probe -> cell.onStandby();
+            case Task.Check check ->
+                cell.holdsBack(check.about().at())
+                        || workers.values().stream()
+                                        .filter(worker -> worker instanceof CheckWorker && !worker.hasEnded())
+                                        .count()
+                                >= CHECKS_AT_ONCE;
+        };
     }
 
     private void hire(String id, Worker worker) {

@@ -4,7 +4,9 @@ import dev.slipway.contracts.Json;
 import dev.slipway.contracts.Topic;
 import dev.slipway.gateway.command.ClusterCommands;
 import dev.slipway.gateway.command.Dispatcher;
+import dev.slipway.gateway.command.IdentityCommands;
 import dev.slipway.gateway.command.RolloutCommands;
+import dev.slipway.gateway.command.Tickets;
 import dev.slipway.gateway.history.History;
 import dev.slipway.gateway.http.Access;
 import dev.slipway.gateway.http.Problems;
@@ -12,6 +14,7 @@ import dev.slipway.gateway.http.StrictRequests;
 import dev.slipway.gateway.route.ChangeRoutes;
 import dev.slipway.gateway.route.ClusterRoutes;
 import dev.slipway.gateway.route.HistoryRoutes;
+import dev.slipway.gateway.route.IdentityRoutes;
 import dev.slipway.gateway.route.RolloutRoutes;
 import dev.slipway.gateway.view.Views;
 import dev.slipway.platform.kafka.Kafka;
@@ -38,6 +41,9 @@ import tools.jackson.databind.json.JsonMapper;
     ClusterRoutes.class,
     RolloutRoutes.class,
     HistoryRoutes.class,
+    IdentityRoutes.class,
+    IdentityCommands.class,
+    Tickets.class,
     History.class,
     ClusterCommands.class,
     RolloutCommands.class,
@@ -85,11 +91,20 @@ public class GatewayApplication {
         Dispatcher dispatcher =
                 new Dispatcher(kafka::send, views, settings.gateway().commandTimeout());
         kafka.follow(
-                Set.of(Topic.CLUSTERS, Topic.NODES, Topic.ROLLOUTS, Topic.TOKENS, Topic.LEASES, Topic.EVENTS),
+                Set.of(
+                        Topic.CLUSTERS,
+                        Topic.NODES,
+                        Topic.IDENTITIES,
+                        Topic.ROLLOUTS,
+                        Topic.TOKENS,
+                        Topic.LEASES,
+                        Topic.EVENTS),
                 entries -> {
                     views.apply(entries);
                     dispatcher.collectAnswers(entries);
                 });
+        // Apart from the rest, so that nothing private can reach the views and their streams.
+        kafka.follow(Set.of(Topic.HAND_OUTS), dispatcher::collectAnswers);
         return dispatcher;
     }
 

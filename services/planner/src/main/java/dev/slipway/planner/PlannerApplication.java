@@ -38,7 +38,7 @@ public class PlannerApplication {
                 standby,
                 new Blueprint(
                         Set.of(Topic.ROLLOUTS, Topic.TOKENS, Topic.LEASES, Topic.TASKS, Topic.CHECKPOINTS),
-                        Set.of(Topic.CLUSTERS, Topic.NODES, Topic.CREDENTIALS, Topic.REPORTS),
+                        Set.of(Topic.CLUSTERS, Topic.NODES, Topic.IDENTITIES, Topic.CREDENTIALS, Topic.REPORTS),
                         Topic.PLANNER_COMMANDS,
                         cell -> new PlannerMachine(cell, new Connection(clients, cipher), self)));
     }

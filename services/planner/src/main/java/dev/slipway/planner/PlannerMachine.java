@@ -4,6 +4,9 @@ import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.identity.Identities;
+import dev.slipway.contracts.identity.Identity;
+import dev.slipway.contracts.identity.Roster;
 import dev.slipway.contracts.internal.Checkpoint;
 import dev.slipway.contracts.internal.Command;
 import dev.slipway.contracts.internal.Credentials;
@@ -97,6 +100,7 @@ final class PlannerMachine implements Machine {
                 cell.onStandby(),
                 documents.one(Cluster.class).orElse(null),
                 documents.all(Node.class),
+                new Identities(documents.one(Roster.class).orElse(null), documents.all(Identity.class)),
                 documents.all(Report.class),
                 keeper.view());
         Decision decision = Planner.decide(state, facts, command);

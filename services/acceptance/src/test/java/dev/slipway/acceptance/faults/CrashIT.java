@@ -21,9 +21,11 @@ import org.junit.jupiter.api.Test;
 
 /** SIGKILL, each time with one node in mid-drain and another in mid-Job. */
 class CrashIT {
-    /** Two at a time, to save restarts. The planner and the executor each live through the other's end. */
-    private static final List<List<Part>> VICTIMS =
-            List.of(List.of(Part.BROKER), List.of(Part.GATEWAY, Part.PLANNER), List.of(Part.INVENTORY, Part.EXECUTOR));
+    /** Several at a time, to save restarts. The planner and the executor each live through the other's end. */
+    private static final List<List<Part>> VICTIMS = List.of(
+            List.of(Part.BROKER),
+            List.of(Part.GATEWAY, Part.PLANNER),
+            List.of(Part.INVENTORY, Part.EXECUTOR, Part.REGISTRY));
 
     @Test
     void oneRolloutOutlivesTheBrokerAndEveryService() {

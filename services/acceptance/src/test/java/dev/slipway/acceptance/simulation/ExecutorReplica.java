@@ -8,6 +8,7 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.identity.PasswordCheck;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.token.Token;
@@ -20,7 +21,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** A production {@link Attendant} for each token. Surveys and pulls need no token, and are only played. */
+/** A production {@link Attendant} for each token. Surveys, pulls and checks need no token, and are only played. */
 final class ExecutorReplica extends Replica {
     private final Map<String, Post> posts = new TreeMap<>();
     private final Map<String, Long> tasksSince = new TreeMap<>();
@@ -75,6 +76,11 @@ final class ExecutorReplica extends Replica {
         Report report = switch (task) {
             case Task.Survey survey -> survey(survey);
             case Task.Pull pull -> pull(pull, age);
+            case Task.Probe probe ->
+                pull(
+                        new Task.Pull(probe.clusterId(), probe.id(), probe.node(), World.PAUSE_IMAGE, probe.timeout()),
+                        age);
+            case Task.Check check -> check(check);
         };
         if (report == null) {
             wakeIn(1_000);
@@ -112,6 +118,22 @@ final class ExecutorReplica extends Replica {
             machine.images.add(task.image());
         }
         return new Report.Pulling(task.clusterId(), task.id(), true, null, null);
+    }
+
+    private Report check(Task.Check task) {
+        if (!world.kubelets.isApiUp() || scheduler.chance(0.2)) {
+            return null;
+        }
+        Machine machine = world.kubelets.machines.get(task.node());
+        boolean wrong = machine.defect == Defect.WRONG_PASSWORD;
+        PasswordCheck result = PasswordCheck.unknown(task.node(), "no Job can run", scheduler.instant());
+        world.promises.checked(task, machine.up && wrong);
+        if (machine.up && !wrong) {
+            result = PasswordCheck.match(scheduler.instant(), "hash");
+        } else if (machine.up && world.plant != Plant.MISMATCH_UNHEARD) {
+            result = PasswordCheck.mismatch(task.node(), "it differs", scheduler.instant(), "hash");
+        }
+        return new Report.Checked(task.clusterId(), task.id(), task.nodeUid(), result, null, null);
     }
 
     /** One token's worker. */

@@ -6,6 +6,7 @@ import dev.slipway.acceptance.simulation.ModelCluster.NodeObject;
 import dev.slipway.acceptance.simulation.ModelCluster.Status;
 import dev.slipway.contracts.fleet.Role;
 import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.rollout.Action;
 import dev.slipway.executor.procedure.JobFacts.Phase;
 import java.util.List;
 import java.util.SortedMap;
@@ -119,23 +120,25 @@ final class Kubelets {
         }
     }
 
-    /** Like the stock upgrade images, it does nothing on a machine that has the version already. */
+    /** An upgrade does nothing on a machine that has the version already, and a restart nothing the second time. */
     private void runPod(JobObject job, Machine machine) {
-        Version target = World.targetOf(job.token().work().action());
+        Action action = job.token().work().action();
+        Version target = action.target().orElse(machine.version);
         if (machine.servedJob == job.uid()) {
             cluster.update(job, scheduler.oneOf(Phase.SUCCEEDED, Phase.FAILED), false);
-        } else if (machine.version.compareTo(target) >= 0) {
+        } else if (action instanceof Action.Upgrade && machine.version.compareTo(target) >= 0) {
             cluster.update(job, Phase.SUCCEEDED, false);
         } else if (machine.defect == Defect.UPGRADE_FAILS) {
             cluster.update(job, Phase.FAILED, false);
         } else {
             world.note(machine.name + " restarts under " + job.token().id());
             machine.servedJob = job.uid();
+            world.promises.restarted(job.token());
             machine.version = machine.defect == Defect.UPGRADE_DOES_NOT_TAKE ? machine.version : target;
             machine.apiServer = machine.defect == Defect.API_SERVER_STAYS_OLD ? machine.apiServer : machine.version;
             takeDown(
                     machine,
-                    machine.defect == Defect.STAYS_DOWN
+                    machine.defect == Defect.STAYS_DOWN || machine.defect == Defect.WRONG_PASSWORD
                             ? Long.MAX_VALUE
                             : scheduler.now() + scheduler.between(2_000, 20_000));
             machine.downFor = job.token();

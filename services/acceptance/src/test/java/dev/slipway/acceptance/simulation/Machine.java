@@ -12,6 +12,7 @@ final class Machine {
     /** What stays wrong with a machine until somebody repairs it. */
     enum Defect {
         CANNOT_PULL,
+        WRONG_PASSWORD,
         POD_HELD_BY_BUDGET,
         UPGRADE_FAILS,
         UPGRADE_DOES_NOT_TAKE,
@@ -25,6 +26,7 @@ final class Machine {
     Version version;
     Version apiServer;
     Defect defect;
+
     int pods = 2;
     boolean up = true;
     long backAt;
@@ -55,6 +57,7 @@ final class Machine {
 
     void repair() {
         defect = null;
+
         apiServer = version;
     }
 

@@ -3,7 +3,6 @@ package dev.slipway.acceptance.simulation;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Selector;
-import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.internal.Command;
 import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.internal.PlannerCommand.Verb;
@@ -31,14 +30,16 @@ final class Operator {
     void startSomething(Installation installation) {
         start(
                 installation,
-                scheduler.oneOf(World.NEW, World.NEW, World.NEWER),
+                scheduler.chance(0.15)
+                        ? new Action.RestartService(null)
+                        : new Action.Upgrade(scheduler.oneOf(World.NEW, World.NEW, World.NEWER), null),
                 scheduler.oneOf(1, 1, 1, 2),
                 scheduler.oneOf("", "pool!=a", "pool!=b"));
     }
 
-    void start(Installation installation, Version target, int workers, String selector) {
+    void start(Installation installation, Action action, int workers, String selector) {
         RolloutSpec spec = new RolloutSpec(
-                new Action.Upgrade(target, null),
+                action,
                 Selector.parse(selector),
                 Concurrency.parse(Integer.toString(workers)),
                 scheduler.chance(0.2),

@@ -4,6 +4,7 @@ import dev.slipway.acceptance.simulation.ModelCluster.LeaseObject;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.identity.Identities;
 import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.token.Ledger;
@@ -139,6 +140,7 @@ final class PlannerReplica extends Replica implements LeaseStore {
                 false,
                 cluster,
                 nodesInView,
+                Identities.NONE,
                 all(Topic.REPORTS, Report.class),
                 keeper.view());
         Decision decision = Planner.decide(state, world.plant.mislead(facts, state), command);

@@ -33,6 +33,8 @@ enum Plant {
     DONE_UNSEEN("P3"),
     /** A ledger that is far ahead of Kafka is taken for another installation's. */
     RESTORE_UNNOTICED("P4"),
+    /** A check that found a wrong password is taken for one that could not tell. */
+    MISMATCH_UNHEARD("P5"),
     /** The executor keeps to itself why it waits. */
     WAITS_UNREPORTED("P6"),
     /** Any cordon that stands where ours did is lifted. */
@@ -81,7 +83,14 @@ enum Plant {
                 cluster.addedAt(),
                 cluster.revision());
         return new Facts(
-                facts.now(), facts.installation(), facts.standby(), matching, nodes, facts.reports(), facts.lease());
+                facts.now(),
+                facts.installation(),
+                facts.standby(),
+                matching,
+                nodes,
+                facts.identities(),
+                facts.reports(),
+                facts.lease());
     }
 
     private static Facts withAnothersLedger(Facts facts, State state) {
@@ -95,6 +104,7 @@ enum Plant {
                     facts.standby(),
                     facts.cluster(),
                     facts.nodes(),
+                    facts.identities(),
                     facts.reports(),
                     relabelled);
         }

@@ -8,6 +8,7 @@ import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Role;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.fleet.Voter;
+import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
@@ -43,6 +44,11 @@ final class Promises {
 
     /** By rollout, the workers that an operator has left out. */
     private final Map<String, Set<String>> leftOut = new HashMap<>();
+
+    /** By rollout and Node, whether each of its checks found a wrong password. */
+    private final Map<List<String>, Set<Boolean>> checks = new HashMap<>();
+    /** By rollout and node, the restarts that really happened. */
+    private final Set<List<String>> restarted = new HashSet<>();
 
     private final Set<String> replaced = new HashSet<>();
 
@@ -97,7 +103,7 @@ final class Promises {
                 () -> "Slipway has these workers out at once: " + workers.keySet());
     }
 
-    /** P1 and P4, for each grant. The planner answers for the nodes as they were shown to it. */
+    /** P1, P4 and P5, for each grant. The planner answers for the nodes as they were shown to it. */
     void ledgerWritten(Installation writer, Ledger before, Ledger after, List<Node> shown) {
         world.note("the ledger becomes ", after);
         forgetStopsIfTheLedgerWasLost();
@@ -108,9 +114,23 @@ final class Promises {
                         !stopped.containsKey(grant.holder()),
                         "P4",
                         () -> grant.holder() + " was stopped, and has taken " + grant.node());
+                require(
+                        checks.getOrDefault(List.of(grant.holder(), grant.nodeUid()), Set.of())
+                                .contains(false),
+                        "P5",
+                        () -> grant.node() + " is granted with no check, or only with checks that it failed");
                 checkBudget(grant, after, shown);
             }
         }
+    }
+
+    void checked(Task.Check task, boolean foundWrong) {
+        checks.computeIfAbsent(List.of(task.about().rolloutId(), task.nodeUid()), unused -> new HashSet<>())
+                .add(foundWrong);
+    }
+
+    void restarted(Token token) {
+        restarted.add(List.of(token.holder(), token.node()));
     }
 
     void cordoning(Turn turn, NodeObject node) {
@@ -119,7 +139,7 @@ final class Promises {
         if (cluster.ledgerLostAt > turn.since) {
             lateCordons.add(token.id());
         }
-        String image = ((Action.Upgrade) token.work().action()).imageReference().orElseThrow();
+        String image = token.work().action().imageReference().orElse(World.PAUSE_IMAGE);
         boolean hasImage = world.kubelets.machines.get(node.name()).images.contains(image);
         // A restore can put a replaced machine's Node back, and its successor then passes for it.
         require(
@@ -133,11 +153,11 @@ final class Promises {
         Token token = turn.token;
         require(resumed.add(token.id()), "P2", () -> token.id() + " runs a second Job");
         require(
-                turn.node
-                                .status()
-                                .version()
-                                .compareTo(World.targetOf(token.work().action()))
-                        < 0,
+                token.work()
+                        .action()
+                        .target()
+                        .map(target -> turn.node.status().version().compareTo(target) < 0)
+                        .orElse(true),
                 "P4",
                 () -> token.node() + " gets a Job though it showed "
                         + turn.node.status().version());
@@ -163,12 +183,15 @@ final class Promises {
                 "P1",
                 () -> "two rollouts are under way");
         for (RolloutNode member : after.nodes()) {
-            Version target = World.targetOf(specs.get(member.rolloutId()).action());
+            Action action = specs.get(member.rolloutId()).action();
             require(
                     member.state() != RolloutNode.State.DONE
-                            || reachedByUid.get(member.uid()).compareTo(target) >= 0,
+                            || action.target()
+                                    .map(target ->
+                                            reachedByUid.get(member.uid()).compareTo(target) >= 0)
+                                    .orElseGet(() -> restarted.contains(List.of(member.rolloutId(), member.name()))),
                     "P3",
-                    () -> member.name() + " is called done, and never ran " + target);
+                    () -> member.name() + " is called done, and never had " + action);
         }
         for (Rollout old : before.rollouts()) {
             Optional<Rollout> now = after.rollouts().stream()
@@ -254,7 +277,10 @@ final class Promises {
                 out.size() <= (server ? 1 : workerLimit(grant.holder())),
                 "P1",
                 () -> "the grant for " + grant.node() + " leaves these out: " + out);
-        String minor = World.targetOf(spec.action()).toString().substring(0, "v1.34".length());
+        String minor = spec.action()
+                .target()
+                .map(target -> target.toString().substring(0, "v1.34".length()))
+                .orElse("");
         require(
                 server
                         || shown.stream()

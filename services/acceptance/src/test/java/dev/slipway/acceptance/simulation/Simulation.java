@@ -6,6 +6,7 @@ import dev.slipway.acceptance.simulation.ModelCluster.NodeObject;
 import dev.slipway.contracts.fleet.Role;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.internal.PlannerCommand.Verb;
+import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.token.Token;
 import java.util.List;
@@ -138,7 +139,8 @@ final class Simulation {
                         .allMatch(node -> node.status().version().equals(goal()))) {
                     return;
                 }
-                operator.start(scheduler.any(world.installations).orElseThrow(), goal(), 2, "");
+                operator.start(
+                        scheduler.any(world.installations).orElseThrow(), new Action.Upgrade(goal(), null), 2, "");
             }
         }
     }

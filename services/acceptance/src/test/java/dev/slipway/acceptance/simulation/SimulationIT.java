@@ -92,6 +92,7 @@ class SimulationIT {
                             "RestoreDetected",
                             "TokenInherited",
                             "NodeJoined",
+                            "NodeFailed password-mismatch",
                             "NodeGone",
                             "a fenced replica's commit");
         }

@@ -2,7 +2,6 @@ package dev.slipway.acceptance.simulation;
 
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Version;
-import dev.slipway.contracts.rollout.Action;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -16,6 +15,8 @@ final class World {
     static final Version OLD = Version.parse("v1.33.5+rke2r1");
     static final Version NEW = Version.parse("v1.33.7+rke2r3");
     static final Version NEWER = Version.parse("v1.34.3+rke2r1");
+
+    static final String PAUSE_IMAGE = "pause";
 
     final Scheduler scheduler;
     final Plant plant;
@@ -47,10 +48,6 @@ final class World {
         this.promises = new Promises(this);
     }
 
-    static Version targetOf(Action action) {
-        return ((Action.Upgrade) action).version();
-    }
-
     boolean strikes(Fault fault, double probability) {
         return stormy && faults.contains(fault) && scheduler.chance(probability);
     }
@@ -71,9 +68,13 @@ final class World {
     void happened(Installation installation, Event event) {
         busyUntil = Math.max(busyUntil, scheduler.now());
         count(
-                event instanceof Event.TokenReleased released
-                        ? "released " + released.outcome().wireName()
-                        : event.getClass().getSimpleName());
+                switch (event) {
+                    case Event.TokenReleased released ->
+                        "released " + released.outcome().wireName();
+                    case Event.NodeFailed failed ->
+                        "NodeFailed " + failed.reason().code().wireName();
+                    default -> event.getClass().getSimpleName();
+                });
         note(installation.id + " " + event.getClass().getSimpleName() + ": ", event.message());
         promises.happened(event);
     }

@@ -7,8 +7,10 @@ import ch.qos.logback.classic.LoggerContext;
 import dev.slipway.cli.exit.Interruption;
 import dev.slipway.cli.terminal.Screen;
 import dev.slipway.cli.terminal.Shell;
+import java.io.ByteArrayInputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -29,9 +31,15 @@ final class Call extends Activity {
     private final Thread thread;
     private volatile int exitCode = -1;
 
-    Call(List<String> arguments, Map<String, String> environment) {
+    Call(List<String> arguments, Map<String, String> environment, String input) {
         command = "slipway " + String.join(" ", arguments);
-        var shell = new Shell(Map.copyOf(environment), pipe(stdout), pipe(stderr), null, interruption);
+        var shell = new Shell(
+                Map.copyOf(environment),
+                pipe(stdout),
+                pipe(stderr),
+                null,
+                new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)),
+                interruption);
         thread = Thread.ofPlatform().daemon().name("slipway").start(() -> {
             lendTheLog();
             try {

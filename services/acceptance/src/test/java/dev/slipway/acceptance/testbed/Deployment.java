@@ -13,6 +13,7 @@ import dev.slipway.inventory.InventoryApplication;
 import dev.slipway.planner.PlannerApplication;
 import dev.slipway.platform.kafka.Topics;
 import dev.slipway.platform.secrets.Cipher;
+import dev.slipway.registry.RegistryApplication;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -39,9 +40,10 @@ public final class Deployment implements AutoCloseable {
         GATEWAY(GatewayApplication.class, "Started GatewayApplication"),
         INVENTORY(InventoryApplication.class, OWNS),
         PLANNER(PlannerApplication.class, OWNS),
-        EXECUTOR(ExecutorApplication.class, OWNS);
+        EXECUTOR(ExecutorApplication.class, OWNS),
+        REGISTRY(RegistryApplication.class, OWNS);
 
-        public static final List<Part> SERVICES = List.of(GATEWAY, INVENTORY, PLANNER, EXECUTOR);
+        public static final List<Part> SERVICES = List.of(GATEWAY, INVENTORY, PLANNER, EXECUTOR, REGISTRY);
 
         private final Class<?> main;
         private final String ready;
@@ -125,7 +127,7 @@ public final class Deployment implements AutoCloseable {
             Running process = switch (part) {
                 case BROKER -> processes.startMain(part.main, processes.home().resolve("kafka"), brokerPort);
                 case GATEWAY -> processes.startMain(part.main, "--server.port=" + port);
-                case INVENTORY, PLANNER, EXECUTOR -> processes.startMain(part.main, "--server.port=0");
+                case INVENTORY, PLANNER, EXECUTOR, REGISTRY -> processes.startMain(part.main, "--server.port=0");
             };
             replicas.computeIfAbsent(part, unused -> new ArrayList<>()).add(process);
         }

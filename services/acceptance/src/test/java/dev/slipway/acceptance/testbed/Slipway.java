@@ -46,8 +46,17 @@ public final class Slipway implements AutoCloseable {
         return start(arguments).awaitExit();
     }
 
+    /** The same with this text on its standard input. */
+    public Result pipe(String input, Object... arguments) {
+        return call(input, arguments).awaitExit();
+    }
+
     public Activity start(Object... arguments) {
-        var call = new Call(words(arguments), environment);
+        return call("", arguments);
+    }
+
+    private Activity call(String input, Object... arguments) {
+        var call = new Call(words(arguments), environment, input);
         started.add(call);
         return call;
     }

@@ -4,20 +4,31 @@ import static dev.slipway.cli.client.Endpoint.encode;
 
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.api.AddClusterRequest;
+import dev.slipway.contracts.api.CheckRequest;
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.ControlRequest;
+import dev.slipway.contracts.api.EnrollRequest;
 import dev.slipway.contracts.api.HistoryPage;
 import dev.slipway.contracts.api.HistoryQuery;
 import dev.slipway.contracts.api.Items;
+import dev.slipway.contracts.api.NodePassword;
 import dev.slipway.contracts.api.Preview;
+import dev.slipway.contracts.api.ReadmitRequest;
 import dev.slipway.contracts.api.ReleaseRequest;
+import dev.slipway.contracts.api.RevokeRequest;
 import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.api.RolloutRequest;
 import dev.slipway.contracts.api.StartResult;
+import dev.slipway.contracts.api.Ticket;
+import dev.slipway.contracts.api.TicketRequest;
 import dev.slipway.contracts.api.UpdateClusterRequest;
+import dev.slipway.contracts.api.Verification;
+import dev.slipway.contracts.api.VerifyRequest;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.contracts.identity.Identities;
+import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.internal.PlannerCommand.Verb;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
@@ -114,6 +125,42 @@ public final class Gateway {
                 ClusterStatus.class);
     }
 
+    public Identities identities(String cluster) {
+        return call("GET", identitiesOf(cluster), null, Identities.class);
+    }
+
+    public Identity identity(String cluster, String node) {
+        return call("GET", identitiesOf(cluster) + "/" + encode(node), null, Identity.class);
+    }
+
+    public Identities refreshIdentities(String cluster) {
+        return call("POST", referenced(identitiesOf(cluster) + "/refresh"), null, Identities.class);
+    }
+
+    public Identities check(String cluster, CheckRequest request) {
+        return call("POST", referenced(identitiesOf(cluster) + "/check"), request, Identities.class);
+    }
+
+    public Verification verify(String cluster, String node, VerifyRequest request) {
+        return onIdentity(cluster, node, "verify", request, Verification.class);
+    }
+
+    public Identity readmit(String cluster, String node, ReadmitRequest request) {
+        return onIdentity(cluster, node, "readmit", request, Identity.class);
+    }
+
+    public NodePassword enroll(String cluster, String node, EnrollRequest request) {
+        return onIdentity(cluster, node, "enroll", request, NodePassword.class);
+    }
+
+    public Identity revoke(String cluster, String node, RevokeRequest request) {
+        return onIdentity(cluster, node, "revoke", request, Identity.class);
+    }
+
+    public Ticket issueTicket(String cluster, String node, TicketRequest request) {
+        return onIdentity(cluster, node, "tickets", request, Ticket.class);
+    }
+
     public List<ClusterStatus> status(@Nullable String cluster) {
         return list("status" + query("cluster", cluster), ClusterStatus.class);
     }
@@ -131,6 +178,14 @@ public final class Gateway {
 
     public Changes changes(@Nullable String cluster) {
         return Changes.readFrom(endpoint.open("GET", "changes" + query("cluster", cluster), null));
+    }
+
+    private <T> T onIdentity(String cluster, String node, String verb, Object request, Class<T> answer) {
+        return call("POST", referenced(identitiesOf(cluster) + "/" + encode(node) + "/" + verb), request, answer);
+    }
+
+    private static String identitiesOf(String cluster) {
+        return "clusters/" + encode(cluster) + "/identities";
     }
 
     private <T> T call(String method, String route, @Nullable Object body, Class<T> answer) {

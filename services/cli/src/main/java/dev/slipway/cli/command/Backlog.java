@@ -39,7 +39,7 @@ record Backlog(@Nullable Rollout same, List<Rollout> others) {
         if (!others.isEmpty()) {
             Rollout other = others.getFirst();
             throw Failure.badInput(other.clusterName() + " has an unfinished rollout with other flags: " + other.id()
-                            + ", to " + Phrases.target(other.spec()))
+                            + ", " + Phrases.purpose(other.spec()))
                     .withRemedy("carry it on with `" + command.apply("rollout resume " + other.id())
                             + "`, or end it with `" + command.apply("rollout abort " + other.id()) + "`");
         }

@@ -75,7 +75,7 @@ public final class DemoCommand extends Subcommand {
 
     private Host host(DataFolder folder) {
         Claim claim = folder.tryClaim().orElseThrow();
-        return Host.start(claim, Profile.demo(claim, port.number()));
+        return Host.start(claim, () -> Profile.demo(claim, port.number()));
     }
 
     private Followed upgrade(Shell shell, Connection connection, List<DemoFleet.Member> members) {
@@ -85,7 +85,7 @@ public final class DemoCommand extends Subcommand {
             shell.err()
                     .print(Line.of(cluster.name(), Style.BOLD)
                             .plus("  " + ClusterView.summary(cluster))
-                            .plus(", going to " + Phrases.target(member.spec()), Style.DIM)
+                            .plus(", going " + Phrases.purpose(member.spec()), Style.DIM)
                             .indented());
         }
         shell.err().print(Line.EMPTY);

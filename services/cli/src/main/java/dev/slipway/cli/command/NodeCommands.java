@@ -56,11 +56,8 @@ public final class NodeCommands {
                 description = "Stop waiting for the token to close after this long, and exit 1. Default: 1m.")
         private Duration timeout = Duration.ofMinutes(1);
 
-        /** It never asks, but a script may say so to every command alike. */
-        @Option(
-                names = {"-y", "--yes"},
-                hidden = true)
-        boolean yes;
+        @Mixin
+        NeverAsks neverAsks = new NeverAsks();
 
         @Mixin
         private ReferenceFlag reference = new ReferenceFlag();

@@ -60,8 +60,9 @@ public final class ServeCommand extends Subcommand {
         DataFolder folder = dataDir == null ? DataFolder.forServe(shell.environment()) : new DataFolder(dataDir);
         Claim claim = folder.tryClaim()
                 .orElseThrow(() -> folder.taken().withRemedy("stop that one, or name another folder with --data-dir"));
-        Profile profile = profile(shell, claim);
-        try (Host host = shell.during("Starting Slipway on " + folder.path(), () -> Host.start(claim, profile))) {
+
+        try (Host host = shell.during(
+                "Starting Slipway on " + folder.path(), () -> Host.start(claim, () -> profile(shell, claim)))) {
             shell.interruption().defer();
             host.startWork(null);
             Serving serving =

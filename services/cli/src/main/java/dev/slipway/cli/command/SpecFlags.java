@@ -68,6 +68,10 @@ final class SpecFlags {
     @Option(names = "--reason", paramLabel = "TEXT", description = "Why the checks are waived, for the record.")
     private @Nullable String reason;
 
+    void select(Selector nodes) {
+        selector = nodes;
+    }
+
     RolloutSpec spec(Action action) {
         return Failure.checked(() -> new RolloutSpec(
                 action,

@@ -29,11 +29,8 @@ abstract class Steering extends Subcommand {
     @Option(names = "--reason", paramLabel = "TEXT", description = "Why, for the record.")
     private @Nullable String reason;
 
-    /** Steering never asks, but a script may say so to every command alike. */
-    @Option(
-            names = {"-y", "--yes"},
-            hidden = true)
-    boolean yes;
+    @Mixin
+    NeverAsks neverAsks = new NeverAsks();
 
     @Mixin
     private ReferenceFlag reference = new ReferenceFlag();

@@ -121,8 +121,10 @@ public final class Connector {
     }
 
     private Connection host(Claim claim, Place.Folder place) {
-        Profile profile = Profile.oneShot(claim, shell.environment());
-        Host host = shell.during("Starting Slipway on " + place.folder().path(), () -> Host.start(claim, profile));
+
+        Host host = shell.during(
+                "Starting Slipway on " + place.folder().path(),
+                () -> Host.start(claim, () -> Profile.oneShot(claim, shell.environment())));
         return new Connection(
                 new Gateway(host.url(), host.apiToken(), externalRef),
                 clusterOf(place),

@@ -48,7 +48,7 @@ public final class DemoFleet implements AutoCloseable {
     }
 
     private SimulatedCluster add(ClusterSpec spec) {
-        return fleet.add(spec.restartTime(RESTART).podStartDelay(POD_START));
+        return fleet.add(spec.supervised().restartTime(RESTART).podStartDelay(POD_START));
     }
 
     private static Member member(SimulatedCluster cluster, String target, int workers) {

@@ -10,6 +10,7 @@ import dev.slipway.gateway.GatewayApplication;
 import dev.slipway.inventory.InventoryApplication;
 import dev.slipway.planner.PlannerApplication;
 import dev.slipway.platform.runner.Standby;
+import dev.slipway.registry.RegistryApplication;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.Map;
@@ -19,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,7 +28,7 @@ import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 
-/** The same four applications that an installation runs apart, side by side around the embedded broker. */
+/** The same five applications that an installation runs apart, side by side around the embedded broker. */
 public final class Host implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Host.class);
 
@@ -34,6 +36,7 @@ public final class Host implements AutoCloseable {
     private enum Service {
         EXECUTOR,
         PLANNER,
+        REGISTRY,
         INVENTORY,
         GATEWAY;
 
@@ -42,6 +45,7 @@ public final class Host implements AutoCloseable {
                 case EXECUTOR -> ExecutorApplication.builder().web(WebApplicationType.NONE);
                 case PLANNER -> PlannerApplication.builder().web(WebApplicationType.NONE);
                 case INVENTORY -> InventoryApplication.builder().web(WebApplicationType.NONE);
+                case REGISTRY -> RegistryApplication.builder().web(WebApplicationType.NONE);
                 case GATEWAY -> GatewayApplication.builder();
             };
         }
@@ -57,10 +61,16 @@ public final class Host implements AutoCloseable {
         this.profile = profile;
     }
 
-    /** Returns once the gateway answers. The host keeps the claim until it is closed. */
-    public static Host start(Claim claim, Profile profile) {
-        ServiceLog.writeTo(claim.logFile());
-        Host host = new Host(claim, profile);
+    /** Returns once the gateway answers. The host takes the claim over, and gives it up when it is closed or fails to start. */
+    public static Host start(Claim claim, Supplier<Profile> profile) {
+        Host host;
+        try {
+            host = new Host(claim, profile.get());
+            ServiceLog.writeTo(claim.logFile());
+        } catch (RuntimeException e) {
+            claim.close();
+            throw e;
+        }
         try {
             host.startAll();
             return host;
@@ -133,6 +143,7 @@ public final class Host implements AutoCloseable {
     public void close() {
         try (claim) {
             stopWork();
+            stop(Service.REGISTRY);
             stop(Service.INVENTORY);
             stop(Service.GATEWAY);
             if (broker != null) {

@@ -1,8 +1,11 @@
 package dev.slipway.cli.terminal;
 
+import dev.slipway.cli.exit.Failure;
 import dev.slipway.cli.exit.Interruption;
 import java.io.BufferedReader;
+import java.io.Console;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintWriter;
@@ -20,12 +23,14 @@ import org.jspecify.annotations.Nullable;
  * @param out for results
  * @param err for progress, warnings and questions
  * @param keyboard absent when nobody is there to answer
+ * @param in what is piped in
  */
 public record Shell(
         Map<String, String> environment,
         Screen out,
         Screen err,
         @Nullable BufferedReader keyboard,
+        InputStream in,
         Interruption interruption) {
     public static Shell ofThisProcess() {
         Map<String, String> environment = System.getenv();
@@ -34,6 +39,7 @@ public record Shell(
                 screen(System.out, Tty.abilitiesOf(1, environment)),
                 screen(System.err, Tty.abilitiesOf(2, environment)),
                 Tty.isTerminal(0) ? new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8)) : null,
+                System.in,
                 new Interruption());
     }
 
@@ -57,6 +63,20 @@ public record Shell(
             return answer != null && Set.of("y", "yes").contains(answer.strip().toLowerCase(Locale.ROOT));
         } catch (IOException e) {
             return false;
+        }
+    }
+
+    /** From a pipe, or typed unseen at a terminal. More than the limit is not read, so an endless stream cannot hang it. */
+    public String readSecret(String prompt, int maxBytes) {
+        Console console = System.console();
+        if (keyboard != null && console != null) {
+            char[] typed = console.readPassword("%s", Line.of(prompt).text());
+            return typed == null ? "" : new String(typed);
+        }
+        try {
+            return new String(in.readNBytes(maxBytes), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw Failure.badInput("cannot read standard input: " + Failure.causeOf(e));
         }
     }
 

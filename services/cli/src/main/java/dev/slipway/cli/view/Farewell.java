@@ -27,7 +27,7 @@ public final class Farewell {
         Instant started = rollout.startedAt();
         Instant finished = rollout.finishedAt();
         if (rollout.state() == Rollout.State.SUCCEEDED && started != null && finished != null) {
-            return Line.of("Upgraded " + rollout.clusterName() + " to " + Phrases.target(rollout.spec()), Style.GOOD)
+            return Line.of(Phrases.achievement(rollout.spec(), rollout.clusterName()), Style.GOOD)
                     .plus(" in " + Phrases.elapsed(started, finished) + ": " + tally + ".");
         }
         String state = switch (rollout.state()) {
@@ -37,8 +37,11 @@ public final class Farewell {
             case SUCCEEDED -> "has finished";
         };
         return Line.of(
-                        "The upgrade of " + rollout.clusterName() + " to " + Phrases.target(rollout.spec()) + " "
-                                + state,
+                        "T"
+                                + rollout.spec()
+                                        .action()
+                                        .titleFor(rollout.clusterName())
+                                        .substring(1) + " " + state,
                         Style.WARNING)
                 .plus(" (" + rollout.id() + "): " + tally + ".");
     }

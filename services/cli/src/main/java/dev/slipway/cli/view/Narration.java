@@ -25,6 +25,8 @@ public record Narration(boolean namesClusters, ZoneId zone) {
             case Event.ClusterObserved observed -> Optional.empty();
             case Event.RolloutQueued queued -> Optional.empty();
             case Event.WaitEnded ended -> Optional.empty();
+            case Event.PasswordChecked checked
+            when checked.reason() != null -> Optional.of("warning: " + checked.message());
             case Event.WaitStarted wait -> Optional.of(waiter(wait) + " " + wait.message());
             default -> Optional.of(event.message());
         };
@@ -36,6 +38,7 @@ public record Narration(boolean namesClusters, ZoneId zone) {
         return switch (event) {
             case Event.NodeDone done -> marked(event, "✓", Style.GOOD);
             case Event.NodeFailed failed -> marked(event, "✗", Style.BAD);
+            case Event.PasswordChecked checked when checked.reason() != null -> marked(event, "!", Style.WARNING);
             case Event.ClusterDisconnected lost -> marked(event, "!", Style.WARNING);
             case Event.NodeSkipped skipped -> marked(event, "!", Style.WARNING);
             case Event.NodeGone gone -> marked(event, "!", Style.WARNING);

@@ -6,11 +6,11 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.fleet.Role;
-import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.contracts.token.Step;
+import dev.slipway.contracts.token.Token;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -59,10 +59,39 @@ public final class Phrases {
         return value == null ? NONE : value.toString();
     }
 
-    public static Version target(RolloutSpec spec) {
+    /** Follows a cluster's name in a headline: {@code to v1.33.7+rke2r3}, {@code restart}. */
+    public static String purpose(RolloutSpec spec) {
+        return spec.action().target().map(version -> "to " + version).orElseGet(() -> target(spec));
+    }
+
+    /** For a column. */
+    static String target(RolloutSpec spec) {
         return switch (spec.action()) {
-            case Action.Upgrade upgrade -> upgrade.version();
+            case Action.Upgrade upgrade -> upgrade.version().toString();
+            case Action.RestartService restart -> "restart";
+            case Action.RotateCertificates rotation -> "certificate rotation";
         };
+    }
+
+    public static String command(RolloutSpec spec, String cluster) {
+        return switch (spec.action()) {
+            case Action.Upgrade upgrade -> "Upgrade " + cluster + " to " + upgrade.version();
+            case Action.RestartService restart -> "Restart the service on the nodes of " + cluster;
+            case Action.RotateCertificates rotation -> "Rotate the certificates of " + cluster;
+        };
+    }
+
+    static String achievement(RolloutSpec spec, String cluster) {
+        return switch (spec.action()) {
+            case Action.Upgrade upgrade -> "Upgraded " + cluster + " to " + upgrade.version();
+            case Action.RestartService restart -> "Restarted the service on the nodes of " + cluster;
+            case Action.RotateCertificates rotation -> "Rotated the certificates of " + cluster;
+        };
+    }
+
+    /** A message from a service as a line of its own. One that begins with a node's name keeps that as it is. */
+    public static String sentence(String message) {
+        return (message.startsWith("the ") ? "T" + message.substring(1) : message) + ".";
     }
 
     static String tally(Rollout.Progress progress) {
@@ -83,6 +112,10 @@ public final class Phrases {
                 });
     }
 
+    static String step(Token token) {
+        return token.step() == Step.ACT && token.isRestart() ? "restarting" : step(token.step());
+    }
+
     static String step(Step step) {
         return switch (step) {
             case CORDON -> "cordoning";
@@ -99,7 +132,7 @@ public final class Phrases {
     }
 
     /** The cause after a label, and under it what to do. */
-    static List<Line> explained(Line label, Reason reason) {
+    public static List<Line> explained(Line label, Reason reason) {
         Line cause = label.plus(" " + reason.message());
         String remedy = reason.remedy();
         return remedy == null

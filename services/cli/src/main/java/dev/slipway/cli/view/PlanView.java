@@ -4,6 +4,7 @@ import dev.slipway.cli.terminal.Line;
 import dev.slipway.cli.terminal.Style;
 import dev.slipway.cli.terminal.Table;
 import dev.slipway.contracts.Words;
+import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.RolloutSpec;
@@ -13,7 +14,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What an upgrade would do. */
+/** What a rollout would do. */
 public final class PlanView {
     /** Enough to see the order; {@code -o json} has them all. */
     private static final int MAX_ROWS = 40;
@@ -23,7 +24,7 @@ public final class PlanView {
     public static List<Line> of(String cluster, RolloutSpec spec, Plan plan) {
         List<Line> lines = new ArrayList<>();
         if (!plan.nodes().isEmpty()) {
-            lines.add(Line.of("Upgrade " + cluster + " to " + Phrases.target(spec), Style.BOLD));
+            lines.add(Line.of(Phrases.command(spec, cluster), Style.BOLD));
             lines.add(Line.EMPTY);
             lines.addAll(nodes(plan));
             lines.add(Line.EMPTY);
@@ -73,7 +74,11 @@ public final class PlanView {
                 spec.drain().enabled()
                         ? "up to " + Words.duration(spec.drain().timeout()) + " a node"
                         : "none: pods stay where they are");
-        table.row(Line.of("Image", Style.DIM), Phrases.orNone(plan.image()));
+        table.row(
+                Line.of("Image", Style.DIM),
+                spec.action() instanceof Action.Restart && plan.image() == null
+                        ? "one that is on each node already"
+                        : Phrases.orNone(plan.image()));
         if (plan.upToDate() > 0) {
             table.row(Line.of("Up to date", Style.DIM), Words.count(plan.upToDate(), "node"));
         }

@@ -64,7 +64,7 @@ public final class RolloutView {
     /** {@code r-1a2b  edge to v1.33.7+rke2r3  running  3 of 8 nodes done}. */
     public static Line headline(Rollout rollout) {
         return Line.of(rollout.id(), Style.BOLD)
-                .plus("  " + rollout.clusterName() + " to " + Phrases.target(rollout.spec()) + "  ")
+                .plus("  " + rollout.clusterName() + " " + Phrases.purpose(rollout.spec()) + "  ")
                 .plus(Phrases.state(rollout.state()))
                 .plus(rollout.startedAt() == null ? "" : "  " + Phrases.tally(rollout.progress()));
     }
@@ -115,7 +115,7 @@ public final class RolloutView {
             Wait waiting = token.waiting();
             table.row(
                     token.node(),
-                    Line.of(Phrases.step(token.step()), Style.BUSY),
+                    Line.of(Phrases.step(token), Style.BUSY),
                     Phrases.elapsed(token.grantedAt(), now),
                     Line.of(token.holder(), Style.DIM),
                     Phrases.message(waiting));
@@ -150,7 +150,7 @@ public final class RolloutView {
         String name = node.state().wireName();
         return switch (node.state()) {
             case PENDING, GONE -> Line.of(name, Style.DIM);
-            case ACTIVE -> Line.of(token == null ? name : Phrases.step(token.step()), Style.BUSY);
+            case ACTIVE -> Line.of(token == null ? name : Phrases.step(token), Style.BUSY);
             case DONE -> Line.of(name, Style.GOOD);
             case FAILED -> Line.of(token == null ? name : name + ", still out", Style.BAD);
             case SKIPPED -> Line.of(token == null ? name : name + ", still out", Style.WARNING);

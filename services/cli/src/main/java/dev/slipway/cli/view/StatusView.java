@@ -93,7 +93,7 @@ public final class StatusView {
             Step step = token.step();
             table.row(
                     token.node(),
-                    step == null ? "not begun" : Phrases.step(step),
+                    step == null ? "not begun" : step == Step.ACT ? "running its Job" : Phrases.step(step),
                     token.cordoned() ? "yes" : "no",
                     token.id(),
                     token.holder());

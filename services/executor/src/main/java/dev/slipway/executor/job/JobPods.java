@@ -13,7 +13,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -105,6 +104,15 @@ public record JobPods(List<Pod> pods, List<Event> events) {
                         .findFirst());
     }
 
+    /** What a script printed that succeeded. */
+    public Optional<String> output() {
+        return endings()
+                .filter(ended -> Objects.equals(ended.getExitCode(), 0))
+                .flatMap(ended -> Stream.ofNullable(ended.getMessage()))
+                .map(String::strip)
+                .findFirst();
+    }
+
     public List<String> log() {
         List<String> lines = lastFailed().map(ContainerStateTerminated::getMessage).stream()
                 .flatMap(String::lines)
@@ -135,8 +143,7 @@ public record JobPods(List<Pod> pods, List<Event> events) {
         return pods.stream()
                 .filter(pod -> pod.getStatus() != null)
                 .flatMap(pod -> pod.getStatus().getContainerStatuses().stream()
-                        .filter(status ->
-                                Set.of(Manifests.UPGRADE, Manifests.PULL).contains(status.getName())));
+                        .filter(status -> Manifests.CONTAINERS.contains(status.getName())));
     }
 
     private static boolean isFailure(Event event) {

@@ -3,7 +3,9 @@ package dev.slipway.executor.procedure;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.event.About;
 import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.identity.PasswordCheck;
 import dev.slipway.contracts.internal.Report;
+import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.token.Step;
 import dev.slipway.contracts.token.Token;
 import java.time.Instant;
@@ -12,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The events that tell of a token's progress from one report to the next. */
+/** The events that tell of a token's progress from one report to the next, and of a check's result. */
 public final class Narration {
     private Narration() {}
 
@@ -23,18 +25,37 @@ public final class Narration {
             return Event.ofWaitChange(about, waited, after.waiting());
         }
         List<Event> events = new ArrayList<>(Event.ofWaitChange(about, waited, null));
-        doing(after.step())
+        doing(after.step(), token)
                 .ifPresent(what ->
                         events.add(new Event.StepStarted(about, token.node() + " " + what, token.id(), after.step())));
         events.addAll(Event.ofWaitChange(about, null, after.waiting()));
         return events;
     }
 
+    public static Optional<Event> of(Task.Check task, Report.Checked report) {
+        About asked = task.about();
+        return Optional.ofNullable(report.result())
+                .filter(check -> check.verdict() != PasswordCheck.Verdict.NOT_APPLICABLE)
+                .map(check -> new Event.PasswordChecked(
+                        new About(
+                                check.at(),
+                                asked.clusterId(),
+                                asked.clusterName(),
+                                asked.rolloutId(),
+                                task.node(),
+                                asked.requester()),
+                        check.reason() == null
+                                ? "the password of " + task.node() + " matches its Secret"
+                                : check.reason().message(),
+                        check.verdict(),
+                        check.reason()));
+    }
+
     /** The first step and the last are told by the planner, as the grant and the release. */
-    private static Optional<String> doing(Step step) {
+    private static Optional<String> doing(Step step, Token token) {
         return switch (step) {
             case DRAIN -> Optional.of("is cordoned and draining");
-            case ACT -> Optional.of("is upgrading");
+            case ACT -> Optional.of(token.isRestart() ? "is restarting" : "is upgrading");
             case VERIFY -> Optional.of("is being verified");
             case CLOSING -> Optional.of("is returning to service");
             case CORDON, CLOSED, UNKNOWN -> Optional.empty();

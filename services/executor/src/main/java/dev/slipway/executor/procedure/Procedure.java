@@ -6,7 +6,6 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Version;
-import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.Outcome;
@@ -87,7 +86,7 @@ public final class Procedure {
         }
         // A token that has got further than this, or that a later one has overtaken, has lost its mark and is spent.
         boolean spent = token.step() != Step.CORDON || (earlier != null && earlier.sequence() > token.sequence());
-        if (work == null || spent || node.hasReached(target(work))) {
+        if (work == null || spent || work.action().isDoneOn(node)) {
             boolean acted = token.step() == Step.ACT || token.step() == Step.VERIFY;
             return write(mark(0, Step.CLOSING, false, acted ? Outcome.UNVERIFIED : Outcome.UNTOUCHED));
         }
@@ -122,7 +121,7 @@ public final class Procedure {
 
     private Move act(Node node, Mark mark, Token.Work work) {
         JobFacts job = evidence.job();
-        boolean arrived = node.hasReached(target(work));
+        boolean arrived = work.action().isDoneOn(node);
         if (job.uid() != null && mark.job() == null) {
             // Before it can run, so that no executor makes another if this one is deleted.
             return write(mark.withJob(job.uid()));
@@ -185,9 +184,10 @@ public final class Procedure {
     }
 
     private Move verify(Node node, Mark mark, Token.Work work) {
-        Version target = target(work);
+
+        Optional<Version> target = work.action().target();
         Optional<Reason> ailment;
-        if (node.hasReached(target)) {
+        if (target.map(node::hasReached).orElse(true)) {
             ailment = observe(node);
         } else {
             memory = memory.blinded();
@@ -195,12 +195,20 @@ public final class Procedure {
                     ReasonCode.VERSION_NOT_REPORTED,
                     node.ailment().map(what -> what + " and ").orElse("") + "still reports " + node.kubeletVersion()));
         }
+        // A restart has no new version to prove that the kubelet came back, and an old Ready lingers.
+        if (ailment.isEmpty() && target.isEmpty() && !memory.convalescence().hasShownLife()) {
+            ailment = Optional.of(silence());
+        }
         if (ailment.isEmpty()) {
             return settled(write(mark.closing(Outcome.VERIFIED)));
         }
         return memory.hasOutlasted(work.timeout(), now)
                 ? fail(timedOut(
-                        ReasonCode.NODE_TIMEOUT, "did not come back on " + target, work.timeout(), ailment.get()))
+                        ReasonCode.NODE_TIMEOUT,
+                        "did not come back"
+                                + target.map(version -> " on " + version).orElse(""),
+                        work.timeout(),
+                        ailment.get()))
                 : await(ailment.get());
     }
 
@@ -229,8 +237,7 @@ public final class Procedure {
         }
         // With no new version to prove that the kubelet came back, a short settle time could pass on an old Ready.
         boolean alive = outcome == Outcome.VERIFIED || memory.convalescence().hasShownLife();
-        return settled(
-                alive ? giveBack(mark, outcome) : await(aboutNode(ReasonCode.SETTLING, "has to renew its node Lease")));
+        return settled(alive ? giveBack(mark, outcome) : await(silence()));
     }
 
     private Move giveBack(Mark mark, Outcome outcome) {
@@ -269,6 +276,10 @@ public final class Procedure {
                 Collections.min(List.of(left, LOOK_AGAIN)));
     }
 
+    private Reason silence() {
+        return aboutNode(ReasonCode.SETTLING, "has to renew its node Lease");
+    }
+
     private Move foreignMark(Node node) {
         boolean readable = node.mark() != null && node.mark().step() != Step.UNKNOWN;
         return await(
@@ -295,7 +306,7 @@ public final class Procedure {
     }
 
     private Move cordonLifted() {
-        return fail(aboutNode(ReasonCode.CORDON_LIFTED, "was uncordoned by someone else before its upgrade began")
+        return fail(aboutNode(ReasonCode.CORDON_LIFTED, "was uncordoned by someone else before its Job began")
                 .withRemedy(retryOrSkip()));
     }
 
@@ -333,12 +344,6 @@ public final class Procedure {
 
     private static String retryOrSkip() {
         return "mend the cause and use `slipway rollout retry`, or leave the node out with `slipway rollout skip`";
-    }
-
-    private static Version target(Token.Work work) {
-        return switch (work.action()) {
-            case Action.Upgrade upgrade -> upgrade.version();
-        };
     }
 
     private static Move write(Mark mark) {

@@ -57,7 +57,7 @@ final class LiveHands extends LiveEvidence implements Hands {
 
     @Override
     public Optional<Reason> createJob(Token.Work work) {
-        return jobs.create(Manifests.acting(token, work));
+        return jobs.create(Manifests.acting(token, work, nodeAsRead()));
     }
 
     @Override

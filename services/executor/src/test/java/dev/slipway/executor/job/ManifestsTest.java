@@ -92,6 +92,7 @@ class ManifestsTest {
                         null,
                         Step.CORDON,
                         null),
-                work);
+                work,
+                new io.fabric8.kubernetes.api.model.Node());
     }
 }

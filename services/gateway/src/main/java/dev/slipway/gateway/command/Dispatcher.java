@@ -6,7 +6,9 @@ import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.internal.Command;
+import dev.slipway.contracts.internal.HandOut;
 import dev.slipway.contracts.internal.InventoryCommand;
+import dev.slipway.contracts.internal.RegistryCommand;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Fleet;
 import dev.slipway.gateway.view.Views;
@@ -40,6 +42,8 @@ public final class Dispatcher implements AutoCloseable {
     private final Duration timeout;
     private final Map<String, CompletableFuture<Event.Answer>> waiting = new ConcurrentHashMap<>();
 
+    private final Map<String, CompletableFuture<HandOut>> handOuts = new ConcurrentHashMap<>();
+
     public Dispatcher(Consumer<Command> sender, Views views, Duration timeout) {
         this.sender = sender;
         this.views = views;
@@ -50,6 +54,8 @@ public final class Dispatcher implements AutoCloseable {
         for (Entry entry : entries) {
             if (entry instanceof Entry.Value(Event.Answer answer)) {
                 Optional.ofNullable(waiting.get(answer.commandId())).ifPresent(request -> request.complete(answer));
+            } else if (entry instanceof Entry.Value(HandOut handOut)) {
+                Optional.ofNullable(handOuts.get(handOut.commandId())).ifPresent(request -> request.complete(handOut));
             }
         }
     }
@@ -76,7 +82,9 @@ public final class Dispatcher implements AutoCloseable {
             throw new Refusal(Reason.of(ReasonCode.SERVICE_UNAVAILABLE, "Kafka did not confirm the command")
                     .withRemedy("check that the gateway can reach its brokers"));
         } catch (TimeoutException e) {
-            String service = command instanceof InventoryCommand ? "inventory" : "planner";
+            String service = command instanceof InventoryCommand
+                    ? "inventory"
+                    : command instanceof RegistryCommand ? "registry" : "planner";
             throw new Refusal(Reason.of(
                             ReasonCode.COMMAND_EXPIRED,
                             "the " + service + " did not answer within " + Words.duration(timeout))
@@ -85,6 +93,23 @@ public final class Dispatcher implements AutoCloseable {
             throw Refusal.stopping();
         } finally {
             waiting.remove(command.header().id());
+        }
+    }
+
+    /** As {@link #ask}, for a command whose answer comes with a password. The two are committed together. */
+    HandOut askForPassword(RegistryCommand command) throws InterruptedException {
+        CompletableFuture<HandOut> handOut = new CompletableFuture<>();
+        handOuts.put(command.header().id(), handOut);
+        try {
+            ask(command);
+            return handOut.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (TimeoutException | ExecutionException e) {
+            throw new Refusal(Reason.of(
+                            ReasonCode.SERVICE_UNAVAILABLE,
+                            "the registry answered, but the password did not reach this gateway")
+                    .withRemedy("ask again, without rotating; a ticket is spent"));
+        } finally {
+            handOuts.remove(command.header().id());
         }
     }
 

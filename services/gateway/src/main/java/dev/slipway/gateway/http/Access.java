@@ -7,6 +7,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
 import org.springframework.security.config.http.SessionCreationPolicy;
@@ -14,7 +15,7 @@ import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.www.BasicAuthenticationFilter;
 import org.springframework.security.web.firewall.RequestRejectedHandler;
 
-/** Who may call what. Every path but health is closed, known or not, so that a new route cannot be left open. */
+/** Who may call what. Every path but health and the redemption of tickets is closed, known or not, so that a new route cannot be left open. */
 public final class Access {
 
     private Access() {}
@@ -23,6 +24,8 @@ public final class Access {
         return http.addFilterAt(new TokenFilter(token), BasicAuthenticationFilter.class)
                 .authorizeHttpRequests(requests -> requests.requestMatchers(
                                 "/actuator/health", "/actuator/health/liveness", "/actuator/health/readiness")
+                        .permitAll()
+                        .requestMatchers(HttpMethod.POST, "/api/v1/enrollments")
                         .permitAll()
                         .anyRequest()
                         .authenticated())

@@ -130,7 +130,8 @@ final class Bodies {
                                 .sorted()
                                 .collect(Collectors.joining(", "));
             case InvalidNullException ignored -> "a value is required";
-            case InvalidTypeIdException ignored -> "its type must be 'upgrade'";
+            case InvalidTypeIdException ignored ->
+                "its type must be 'upgrade', 'restart-service' or 'rotate-certificates'";
             case MismatchedInputException mismatch
             when mismatch.getTargetType() != null -> "expected " + shapeOf(mismatch.getTargetType());
             default -> "the value cannot be read";

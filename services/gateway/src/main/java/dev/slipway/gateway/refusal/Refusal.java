@@ -45,7 +45,7 @@ public final class Refusal extends RuntimeException {
 
     private static int statusOf(ReasonCode code) {
         return switch (code) {
-            case API_TOKEN_REFUSED -> 401;
+            case API_TOKEN_REFUSED, TICKET_REFUSED -> 401;
             case INTERNAL_ERROR -> 500;
             case COMMAND_EXPIRED -> 504;
             default ->

@@ -12,6 +12,9 @@ import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.identity.Identities;
+import dev.slipway.contracts.identity.Identity;
+import dev.slipway.contracts.identity.Roster;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.token.Token;
@@ -33,6 +36,8 @@ public final class Fleet {
 
     private final Shelf<Cluster> clusters = new Shelf<>();
     private final Shelf<Node> nodes = new Shelf<>();
+    private final Shelf<Identity> identities = new Shelf<>();
+    private final Shelf<Roster> rosters = new Shelf<>();
     private final Shelf<Rollout> rollouts = new Shelf<>();
     private final Shelf<RolloutNode> rolloutNodes = new Shelf<>();
     private final Shelf<Token> tokens = new Shelf<>();
@@ -54,6 +59,8 @@ public final class Fleet {
         switch (message) {
             case Cluster cluster -> clusters.put(cluster);
             case Node node -> nodes.put(node);
+            case Identity identity -> identities.put(identity);
+            case Roster roster -> rosters.put(roster);
             case Rollout rollout -> rollouts.put(rollout);
             case RolloutNode node -> rolloutNodes.put(node);
             case Token token -> tokens.put(token);
@@ -69,6 +76,7 @@ public final class Fleet {
         return switch (tombstone.topic()) {
             case CLUSTERS -> clusters.remove(key);
             case NODES -> nodes.remove(key);
+            case IDENTITIES -> identities.remove(key).or(() -> rosters.remove(key));
             case ROLLOUTS -> rollouts.remove(key).or(() -> rolloutNodes.remove(key));
             case TOKENS -> tokens.remove(key);
             case LEASES -> leases.remove(key);
@@ -78,7 +86,7 @@ public final class Fleet {
 
     /** A rollout comes after its parts, as it does on its topic. */
     Stream<Document> documents() {
-        return Stream.of(clusters, nodes, leases, rolloutNodes, tokens, rollouts)
+        return Stream.of(clusters, nodes, identities, rosters, leases, rolloutNodes, tokens, rollouts)
                 .<Document>flatMap(Shelf::all);
     }
 
@@ -122,6 +130,18 @@ public final class Fleet {
 
     public List<Node> nodesOf(Cluster cluster) {
         return nodes.under(cluster.id()).toList();
+    }
+
+    public Identities identitiesOf(Cluster cluster) {
+        return new Identities(
+                rosters.get(cluster.id()).orElse(null),
+                identities.under(cluster.id()).toList());
+    }
+
+    public Optional<Identities> identitiesAt(Cluster cluster, long revision) {
+        return rosters.get(cluster.id())
+                .filter(roster -> roster.revision() >= revision)
+                .map(roster -> identitiesOf(cluster));
     }
 
     /** Newest first. Those of a removed cluster stay. */

@@ -7,12 +7,13 @@ import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Node;
-import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Mark;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -67,8 +68,8 @@ public final class Budget {
         return new Budget(view, view.workerLimit(workers), out);
     }
 
-    /** The one function that grants a drain token, for an action that leaves the node at {@code target}. */
-    public Verdict grant(Node node, Version target) {
+    /** The one function that grants a drain token. */
+    public Verdict grant(Node node, Action action) {
         Wait blind = view.cluster().problem();
         if (blind != null) {
             return new Verdict.Refused(blind.reason());
@@ -80,13 +81,21 @@ public final class Budget {
                     ReasonCode.EARLIER_NODES_FIRST,
                     node.name() + " " + already.why + " from earlier, which has to close first"));
         }
+        Optional<Reason> lockout = view.passwords().lockout(node);
+        if (lockout.isPresent()) {
+            return new Verdict.Refused(lockout.get());
+        }
         if (!node.isHealthy()) {
             return new Verdict.Refused(Nodes.unhealthy(List.of(node))
                     .withRemedy("repair it, or leave it out with `slipway rollout skip`"));
         }
-        List<Node> behind = node.isServer() ? List.of() : view.apiServersBehind(target);
-        if (!behind.isEmpty()) {
-            return new Verdict.Refused(Nodes.behind(behind, target)
+        Optional<Reason> ahead = action.target()
+                .filter(target -> !node.isServer())
+                .flatMap(target -> Optional.of(view.apiServersBehind(target))
+                        .filter(behind -> !behind.isEmpty())
+                        .map(behind -> Nodes.behind(behind, target)));
+        if (ahead.isPresent()) {
+            return new Verdict.Refused(ahead.get()
                     .withRemedy("upgrade the servers first; `slipway rollout retry` takes a skipped one back"));
         }
         List<Out> others = outBeside(node);

@@ -19,20 +19,27 @@ public final class ClusterView {
     private final Cluster cluster;
     private final SortedMap<String, Node> nodes = new TreeMap<>();
 
-    private ClusterView(Cluster cluster, List<Node> nodes) {
+    private final Passwords passwords;
+
+    private ClusterView(Cluster cluster, List<Node> nodes, Passwords passwords) {
+        this.passwords = passwords;
         this.cluster = cluster;
         nodes.forEach(node -> this.nodes.put(node.name(), node));
     }
 
     /** Empty for the moment in which one of the two topics is ahead: half a change could hide a node that is out. */
-    public static Optional<ClusterView> of(Cluster cluster, List<Node> nodes) {
+    public static Optional<ClusterView> of(Cluster cluster, List<Node> nodes, Passwords passwords) {
         return NodeSummary.of(nodes).equals(cluster.nodes())
-                ? Optional.of(new ClusterView(cluster, nodes))
+                ? Optional.of(new ClusterView(cluster, nodes, passwords))
                 : Optional.empty();
     }
 
     public Cluster cluster() {
         return cluster;
+    }
+
+    public Passwords passwords() {
+        return passwords;
     }
 
     /** Those that match, by name. */

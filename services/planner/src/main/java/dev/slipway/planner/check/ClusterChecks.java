@@ -5,7 +5,6 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Role;
-import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.planner.budget.ClusterView;
@@ -48,13 +47,14 @@ record ClusterChecks(RolloutSpec spec, ClusterView view, List<Node> due) {
     }
 
     private Optional<Finding> apiServersLeftBehind() {
-        Version target = VersionChecks.upgradeIn(spec).version();
-        return some(view.apiServersBehind(target).stream()
-                        .filter(server -> !due.contains(server))
-                        .toList())
-                .filter(behind -> workersAreDue())
-                .map(behind -> Finding.blocker(
-                        Nodes.behind(behind, target).withRemedy("upgrade the servers first, or widen the selector")));
+        return spec.action()
+                .target()
+                .flatMap(target -> some(view.apiServersBehind(target).stream()
+                                .filter(server -> !due.contains(server))
+                                .toList())
+                        .filter(behind -> workersAreDue())
+                        .map(behind -> Finding.blocker(Nodes.behind(behind, target)
+                                .withRemedy("upgrade the servers first, or widen the selector"))));
     }
 
     private Optional<Finding> outage() {

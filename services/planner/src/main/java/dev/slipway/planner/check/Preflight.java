@@ -5,7 +5,6 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.internal.Report;
-import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
@@ -24,9 +23,9 @@ import java.util.stream.Stream;
 /** Works out what a rollout would do to a cluster, and what is against it. */
 public record Preflight(RolloutSpec spec, ClusterView view) {
 
-    /** The selected nodes that have yet to reach the target. */
+    /** The selected nodes that have yet to be acted on. */
     public List<Node> due() {
-        return view.nodes(node -> isSelected(node) && !node.hasReached(upgrade().version()));
+        return view.nodes(node -> isSelected(node) && !spec.action().isDoneOn(node));
     }
 
     /** Why a node that is due would be left out. */
@@ -52,6 +51,15 @@ public record Preflight(RolloutSpec spec, ClusterView view) {
             SurveyChecks.rancherAgent(survey, view).ifPresent(findings::add);
         }
         return plan(findings, survey.openTokens());
+    }
+
+    /** What stands against a rollout that was accepted earlier. A wrong password stops only its own node by then. */
+    public Optional<Reason> refusalOnceAccepted() {
+        return plan().findings().stream()
+                .filter(finding -> finding.severity() == Finding.Severity.BLOCKER)
+                .map(Finding::reason)
+                .filter(reason -> reason.code() != ReasonCode.PASSWORD_MISMATCH)
+                .findFirst();
     }
 
     /** For a rollout that is under way already: whatever would have refused it now makes it wait, and so is a warning. */
@@ -91,9 +99,10 @@ public record Preflight(RolloutSpec spec, ClusterView view) {
         if (!going.isEmpty() || !inherited.isEmpty()) {
             findings.addAll(surveyed);
             findings.addAll(new ClusterChecks(spec, view, going).findings());
+            findings.addAll(IdentityChecks.of(view.passwords(), going));
         }
         return new Plan(
-                upgrade().imageReference().orElse(null),
+                spec.action().imageReference().orElse(null),
                 view.workerLimit(spec.workerConcurrency()),
                 going.stream()
                         .map(node -> new Plan.Entry(node.name(), node.roles(), node.zone(), node.kubeletVersion()))
@@ -132,9 +141,5 @@ public record Preflight(RolloutSpec spec, ClusterView view) {
 
     private boolean isSelected(Node node) {
         return spec.selector().matches(node.labels());
-    }
-
-    private Action.Upgrade upgrade() {
-        return VersionChecks.upgradeIn(spec);
     }
 }

@@ -2,6 +2,7 @@ package dev.slipway.planner.check;
 
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.fleet.Distribution;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.Action;
@@ -15,15 +16,9 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Whether nodes can be taken to a version at all. The stock RKE2 image checks none of this, and would go ahead. */
+/** Whether the action suits the nodes at all. The stock RKE2 image checks none of this, and would go ahead. */
 public final class VersionChecks {
     private VersionChecks() {}
-
-    public static Action.Upgrade upgradeIn(RolloutSpec spec) {
-        return switch (spec.action()) {
-            case Action.Upgrade upgrade -> upgrade;
-        };
-    }
 
     /** Why the rollout may not take this one node, if anything is against it. */
     public static Optional<Reason> objectionTo(RolloutSpec spec, Node node) {
@@ -35,7 +30,30 @@ public final class VersionChecks {
     }
 
     static List<Finding> of(RolloutSpec spec, List<Node> selected) {
-        Action.Upgrade upgrade = upgradeIn(spec);
+        return switch (spec.action()) {
+            case Action.Upgrade upgrade -> ofUpgrade(upgrade, selected);
+            case Action.Restart restart ->
+                Stream.concat(unsupported(selected).map(Finding::blocker).stream(), mayHaveNoService(selected).stream())
+                        .toList();
+        };
+    }
+
+    /** Only a warning, as a version can hide its distribution. The probe settles it before the node is cordoned. */
+    private static Optional<Finding> mayHaveNoService(List<Node> selected) {
+        return Optional.of(selected.stream()
+                        .filter(node -> node.version().isPresent() && node.distribution() == Distribution.OTHER)
+                        .toList())
+                .filter(strangers -> !strangers.isEmpty())
+                .map(
+                        strangers -> Finding.warning(
+                                Nodes.blame(
+                                        strangers,
+                                        ReasonCode.WRONG_DISTRIBUTION,
+                                        Nodes.subject(strangers, "seems", "seem")
+                                                + " to run neither RKE2 nor K3s; the rollout pauses at a node that has no such service")));
+    }
+
+    private static List<Finding> ofUpgrade(Action.Upgrade upgrade, List<Node> selected) {
         Version target = upgrade.version();
         // After any of these, comparing the numbers would only add noise.
         Optional<Reason> misfit = unsupported(selected)
@@ -58,7 +76,7 @@ public final class VersionChecks {
             return Optional.of(Nodes.blame(
                             windows,
                             ReasonCode.UNSUPPORTED_NODE,
-                            Nodes.subject(windows, "runs", "run") + " Windows, where the upgrade Job cannot")
+                            Nodes.subject(windows, "runs", "run") + " Windows, where Slipway's Jobs cannot")
                     .withRemedy("add --selector kubernetes.io/os=linux"));
         }
         List<Node> unreadable =

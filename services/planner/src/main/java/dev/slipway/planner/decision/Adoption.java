@@ -74,7 +74,7 @@ record Adoption(Draft draft, ClusterView view) {
     /** Someone else may have upgraded the cluster meanwhile. Ill health needs no pause: the budget waits for that. */
     private void checkAgain() {
         draft.running()
-                .flatMap(run -> new Preflight(run.spec(), view).plan().refusal())
+                .flatMap(run -> new Preflight(run.spec(), view).refusalOnceAccepted())
                 .filter(refusal -> refusal.code() != ReasonCode.NODE_UNHEALTHY)
                 .ifPresent(refusal -> draft.pause(refusal, Requester.SLIPWAY));
     }
@@ -113,8 +113,7 @@ record Adoption(Draft draft, ClusterView view) {
                         .named(token.node(), token.nodeUid())
                         .ifPresent(member -> {
                             if (outcome == Outcome.VERIFIED) {
-                                run.members()
-                                        .complete(member, node.orElseThrow().kubeletVersion());
+                                run.complete(member, node.orElseThrow());
                             } else if (member.state() == RolloutNode.State.ACTIVE) {
                                 run.members().requeue(member);
                             }
@@ -123,8 +122,7 @@ record Adoption(Draft draft, ClusterView view) {
 
     private void adopt(Ledger.Entry entry, boolean ownWrite) {
         Optional<Node> node = view.node(entry.node(), entry.nodeUid());
-        Optional<Run> run =
-                draft.running().filter(running -> ownWrite && running.id().equals(entry.holder()));
+        Optional<Run> run = draft.running().filter(running -> ownWrite && draft.hasJustGranted(entry));
         Optional<RolloutNode> member = run.flatMap(running -> running.members().named(entry.node(), entry.nodeUid()))
                 .filter(found -> found.state() == RolloutNode.State.PENDING);
         if (node.isPresent() && member.isPresent()) {
@@ -162,7 +160,7 @@ record Adoption(Draft draft, ClusterView view) {
                         entry.sequence(),
                         budget.limitFor(node),
                         budget.outWith(node),
-                        draft.decidedOn(entry).orElse(null)));
+                        draft.checkpoint().writeDecidedOn()));
     }
 
     private Token token(Ledger.Entry entry, Requester requester, Token.@Nullable Work work) {

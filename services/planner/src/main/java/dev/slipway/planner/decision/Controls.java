@@ -129,7 +129,7 @@ record Controls(Draft draft, Run run, ControlRollout command) {
         }
         // It may have been left out because the upgrade would harm it.
         return live(member.name())
-                .filter(node -> !node.hasReached(run.target()))
+                .filter(node -> !run.spec().action().isDoneOn(node))
                 .flatMap(node -> VersionChecks.objectionTo(run.spec(), node));
     }
 
@@ -184,9 +184,10 @@ record Controls(Draft draft, Run run, ControlRollout command) {
         }
     }
 
-    /** A pause can outlast an unused image, which the kubelet removes when its disk fills. */
+    /** A pause can outlast a password, and an unused image, which the kubelet removes when its disk fills. */
     private void goOn() {
         draft.pulled().clear();
+        PasswordChecks.forget(draft);
         run.resume(by());
     }
 

@@ -17,6 +17,7 @@ import dev.slipway.contracts.token.OperatorOverride;
 import dev.slipway.contracts.token.Step;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.planner.budget.ClusterView;
+import dev.slipway.planner.budget.Passwords;
 import dev.slipway.planner.ledger.LeaseView;
 import dev.slipway.planner.rollout.Journal;
 import dev.slipway.planner.rollout.Run;
@@ -58,14 +59,16 @@ final class Draft {
     private @Nullable Wait halt;
     private @Nullable String leaseHolder;
     private @Nullable Edition writeDecidedOn;
-private List<String> writeGrants;
+    private List<String> writeGrants;
 
     Draft(State state, Facts facts) {
         Checkpoint checkpoint = state.checkpoint();
         Cluster cluster = facts.cluster();
         this.facts = facts;
-        this.view =
-                cluster == null ? null : ClusterView.of(cluster, facts.nodes()).orElse(null);
+        this.view = cluster == null
+                ? null
+                : ClusterView.of(cluster, facts.nodes(), new Passwords(facts.identities(), facts.reports()))
+                        .orElse(null);
         this.clusterId = checkpoint.clusterId();
         this.journal = new Journal(facts.now());
         this.answers = new Answers(checkpoint, cluster, facts.now());
@@ -78,7 +81,7 @@ private List<String> writeGrants;
         this.overrides = new TreeMap<>(checkpoint.overrides());
         this.leaseHolder = checkpoint.leaseHolder();
         this.writeDecidedOn = checkpoint.writeDecidedOn();
-this.writeGrants = checkpoint.writeGrants();
+        this.writeGrants = checkpoint.writeGrants();
 
         Map<String, List<RolloutNode>> members =
                 state.nodes().stream().collect(Collectors.groupingBy(RolloutNode::rolloutId));
@@ -177,7 +180,7 @@ this.writeGrants = checkpoint.writeGrants();
         return tasks;
     }
 
-    /** The ids of the pull tasks that succeeded. */
+    /** The ids of the pulls and probes that succeeded. */
     Set<String> pulled() {
         return pulled;
     }
@@ -191,12 +194,16 @@ this.writeGrants = checkpoint.writeGrants();
         return overrides;
     }
 
-    /** Empty for a grant that another write made than the one on record. */
-Optional<Edition> decidedOn(Ledger.Entry grant) {
-return Optional.ofNullable(writeDecidedOn).filter(edition -> writeGrants.contains(grant.id()));
-}
+    /** Whether this is a grant of the write on record. A restore can show an old token where the next write was expected. */
+    boolean hasJustGranted(Ledger.Entry entry) {
+        return writeGrants.contains(entry.id()) && isHeldByTheRunning(entry);
+    }
 
-void oweStop() {
+    private boolean isHeldByTheRunning(Ledger.Entry entry) {
+        return running().filter(run -> run.id().equals(entry.holder())).isPresent();
+    }
+
+    void oweStop() {
         stopsOwed++;
     }
 
@@ -222,7 +229,9 @@ void oweStop() {
                 stopsOwed,
                 highestSequence,
                 halt,
-                leaseHolder, writeDecidedOn, writeGrants,
+                leaseHolder,
+                writeDecidedOn,
+                writeGrants,
                 overrides,
                 List.copyOf(pulled),
                 undecided,
@@ -236,8 +245,13 @@ void oweStop() {
         }
         if (view != null && lease().isPresent()) {
             // After a crash the grant is announced on a later view, by which an audit would misjudge it.
-            writeGrants = Stream.ofNullable(write).flatMap(ledger -> ledger.tokens().stream()).map(Ledger.Entry::id).filter(id -> !tokens.containsKey(id)).toList();
-writeDecidedOn = writeGrants.isEmpty() ? null : Edition.of(view.cluster());
+            writeGrants = Optional.ofNullable(write).stream()
+                    .flatMap(ledger -> ledger.tokens().stream())
+                    .filter(this::isHeldByTheRunning)
+                    .map(Ledger.Entry::id)
+                    .filter(id -> !tokens.containsKey(id))
+                    .toList();
+            writeDecidedOn = writeGrants.isEmpty() ? null : Edition.of(view.cluster());
         }
         List<Run> finished =
                 runs.stream().filter(run -> run.state().isFinished()).toList();

@@ -2,6 +2,7 @@ package dev.slipway.planner.decision;
 
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.identity.Identities;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.planner.ledger.LeaseView;
 import java.time.Instant;
@@ -21,6 +22,7 @@ public record Facts(
         boolean standby,
         @Nullable Cluster cluster,
         List<Node> nodes,
+        Identities identities,
         List<Report> reports,
         LeaseView lease) {
 

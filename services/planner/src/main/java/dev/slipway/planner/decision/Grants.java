@@ -18,7 +18,9 @@ import dev.slipway.planner.budget.Verdict;
 import dev.slipway.planner.ledger.Marks;
 import dev.slipway.planner.rollout.Run;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Works out the next ledger: it releases the tokens whose marks are closed, and offers the room to the next nodes. */
@@ -78,21 +80,24 @@ final class Grants {
                 return;
             }
         }
+        Map<RolloutNode, Reason> lockedOut = new LinkedHashMap<>();
         for (RolloutNode member : stage) {
             Optional<Node> node = view.node(member.name(), member.uid());
             if (member.state() != RolloutNode.State.PENDING || node.isEmpty() || isBeingReleased(member)) {
                 continue;
             }
-            switch (budget.grant(node.get(), run.target())) {
+            switch (budget.grant(node.get(), run.spec().action())) {
                 case Verdict.Granted(Budget remaining) -> {
                     // A node that is still pulling keeps its place, so that a retry is not overtaken by the next node.
                     budget = remaining;
-                    if (Pulls.isDone(draft, member)) {
-                        next.add(entryFor(run, member));
-                    } else {
-                        holdups.add(Pulls.waitFor(draft, run, member));
-                    }
+                    preparation(run, member).ifPresentOrElse(holdups::add, () -> next.add(entryFor(run, member)));
                 }
+                case Verdict.Refused(Reason reason)
+                when reason.code() == ReasonCode.PASSWORD_MISMATCH ->
+                    // Someone may have mended the node by hand, so one that can be checked again is.
+                    preparation(run, member)
+                            .filter(wait -> node.get().isHealthy())
+                            .ifPresentOrElse(holdups::add, () -> lockedOut.put(member, reason));
                 case Verdict.Refused(Reason reason)
                 when reason.code() == ReasonCode.API_SERVER_BEHIND -> {
                     // No server is left to go, so waiting would not help.
@@ -106,6 +111,20 @@ final class Grants {
                 }
             }
         }
+        // The rest of the stage goes first, so that one pause names every node that needs repair.
+        if (lockedOut.size() == stage.size()) {
+            lockedOut.forEach((member, reason) -> draft.fail(run, member, reason, List.of()));
+        }
+    }
+
+    /** What the node has yet to get done before its turn. */
+    private Optional<Reason> preparation(Run run, RolloutNode member) {
+        if (!Pulls.isDone(draft, member)) {
+            return Optional.of(Pulls.waitFor(draft, run, member));
+        }
+        return PasswordChecks.isOver(draft, member)
+                ? Optional.empty()
+                : Optional.of(PasswordChecks.waitFor(draft, member));
     }
 
     /** The first stage that is not over. A node that is released as verified in this very write no longer holds it. */

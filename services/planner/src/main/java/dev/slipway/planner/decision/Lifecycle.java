@@ -26,6 +26,7 @@ final class Lifecycle {
             }
         });
         Pulls.withdrawUnwanted(draft);
+        PasswordChecks.withdrawUnwanted(draft);
     }
 
     static void startNext(Draft draft) {
@@ -46,7 +47,7 @@ final class Lifecycle {
     private static void start(Draft draft, Run run, ClusterView view) {
         Preflight preflight = new Preflight(run.spec(), view);
         Wait problem = view.cluster().problem();
-        Optional<Reason> refusal = preflight.plan().refusal();
+        Optional<Reason> refusal = preflight.refusalOnceAccepted();
         if (problem != null) {
             run.waitFor(problem.reason());
         } else if (refusal.isEmpty()) {

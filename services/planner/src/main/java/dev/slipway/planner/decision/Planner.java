@@ -43,6 +43,7 @@ public final class Planner {
 
         Optional<Grants> grants = view.flatMap(cluster -> lease.map(held -> {
             Pulls.plan(draft, cluster);
+            PasswordChecks.request(draft);
             return new Grants(draft, cluster, held.ledger());
         }));
         Ledger write = grants.flatMap(Grants::write).orElse(null);

@@ -5,18 +5,23 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.ShortId;
 import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.internal.Task;
+import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.planner.budget.ClusterView;
-import dev.slipway.planner.check.VersionChecks;
 import dev.slipway.planner.rollout.Run;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Gets the image onto nodes ahead of their turn, so that none is cordoned for an image that it cannot have. */
+/**
+ * Gets the image onto nodes ahead of their turn, so that none is cordoned for an image that it cannot have. For a restart,
+ * the same Job shows that the node has a service to restart.
+ */
 final class Pulls {
     private static final int SMALLEST_WINDOW = 5;
 
@@ -36,7 +41,16 @@ final class Pulls {
         return draft.facts()
                 .report(Report.Pulling.class, idOf(member))
                 .map(Report.Pulling::waiting)
-                .orElseGet(() -> Reason.of(ReasonCode.PULLING_IMAGE, member.name() + " is pulling " + imageOf(run))
+                .orElseGet(() -> (switch (run.spec().action()) {
+                            case Action.Upgrade upgrade ->
+                                Reason.of(
+                                        ReasonCode.PULLING_IMAGE,
+                                        member.name() + " is pulling "
+                                                + upgrade.imageReference().orElseThrow());
+                            case Action.Restart restart ->
+                                Reason.of(
+                                        ReasonCode.CHECKING_NODE, member.name() + " is being searched for its service");
+                        })
                         .about(ObjectRef.node(member.name())));
     }
 
@@ -49,7 +63,7 @@ final class Pulls {
         draft.pulled().retainAll(wanted);
         draft.tasks()
                 .values()
-                .removeIf(task -> task instanceof Task.Pull
+                .removeIf(task -> (task instanceof Task.Pull || task instanceof Task.Probe)
                         && (!wanted.contains(task.id()) || draft.pulled().contains(task.id())));
     }
 
@@ -63,11 +77,12 @@ final class Pulls {
                 draft.fail(run, member, report.failure(), List.of());
             } else if (report.pulled()) {
                 draft.pulled().add(id);
-                draft.journal()
-                        .add(new Event.ImagePulled(
-                                run.about().onNode(member.name()),
-                                member.name() + " has " + imageOf(run),
-                                imageOf(run)));
+                run.spec()
+                        .action()
+                        .imageReference()
+                        .ifPresent(image -> draft.journal()
+                                .add(new Event.ImagePulled(
+                                        run.about().onNode(member.name()), member.name() + " has " + image, image)));
             }
         });
     }
@@ -81,16 +96,12 @@ final class Pulls {
                 : 1;
         pending(run).stream()
                 .filter(member -> view.node(member.name(), member.uid())
-                        .filter(node -> node.isHealthy() && !node.hasOpenMark())
+                        .filter(node ->
+                                node.isHealthy() && !node.hasOpenMark() && !isPassedOver(draft, view, member, node))
                         .isPresent())
                 .limit(window)
                 .filter(member -> !isDone(draft, member))
-                .map(member -> new Task.Pull(
-                        member.clusterId(),
-                        idOf(member),
-                        member.name(),
-                        imageOf(run),
-                        run.spec().nodeTimeout()))
+                .map(member -> taskFor(run.spec(), member))
                 .forEach(task -> draft.tasks().putIfAbsent(task.id(), task));
     }
 
@@ -98,8 +109,23 @@ final class Pulls {
         return run.members().in(RolloutNode.State.PENDING);
     }
 
-    private static String imageOf(Run run) {
-        return VersionChecks.upgradeIn(run.spec()).imageReference().orElseThrow();
+    /** Such a node would otherwise keep its place in the window for good. */
+    private static boolean isPassedOver(Draft draft, ClusterView view, RolloutNode member, Node node) {
+        return view.passwords().lockout(node).isPresent() && PasswordChecks.isOver(draft, member);
+    }
+
+    private static Task taskFor(RolloutSpec spec, RolloutNode member) {
+        return switch (spec.action()) {
+            case Action.Upgrade upgrade ->
+                new Task.Pull(
+                        member.clusterId(),
+                        idOf(member),
+                        member.name(),
+                        upgrade.imageReference().orElseThrow(),
+                        spec.nodeTimeout());
+            case Action.Restart restart ->
+                new Task.Probe(member.clusterId(), idOf(member), member.name(), restart.image(), spec.nodeTimeout());
+        };
     }
 
     private static String idOf(RolloutNode member) {

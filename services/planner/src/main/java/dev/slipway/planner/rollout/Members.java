@@ -71,9 +71,9 @@ public final class Members {
         put(moved(member, State.PENDING, member.attempt(), null, List.of()));
     }
 
-    public void complete(RolloutNode member, String version) {
+    void complete(RolloutNode member, String outcome, String version) {
         put(moved(member, State.DONE, member.attempt(), null, List.of()));
-        journal.add(new Event.NodeDone(about.onNode(member.name()), member.name() + " runs " + version, version));
+        journal.add(new Event.NodeDone(about.onNode(member.name()), member.name() + " " + outcome, version));
     }
 
     public void fail(RolloutNode member, Reason reason, List<String> log) {

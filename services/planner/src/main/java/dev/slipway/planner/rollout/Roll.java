@@ -26,7 +26,9 @@ public final class Roll {
                                 () -> run.members().lose(member));
             }
         }
-        if (run.state() != Rollout.State.ABORTING) {
+        // A node that joins during a restart has only just started.
+        if (run.state() != Rollout.State.ABORTING
+                && run.spec().action().target().isPresent()) {
             admitNewcomers(run, view, holdingTokens);
         }
         narrowBaseline(run, view);
@@ -52,8 +54,8 @@ public final class Roll {
         if (member.state() != State.PENDING || node.hasOpenMark()) {
             return;
         }
-        if (node.hasReached(run.target())) {
-            run.members().complete(member, node.kubeletVersion());
+        if (run.spec().action().isDoneOn(node)) {
+            run.complete(member, node);
         } else if (!run.spec().selector().matches(node.labels())) {
             run.members()
                     .skip(

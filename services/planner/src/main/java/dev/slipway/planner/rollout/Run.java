@@ -10,15 +10,14 @@ import dev.slipway.contracts.event.Edition;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
-import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.internal.Command;
 import dev.slipway.contracts.internal.PlannerCommand;
+import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.Rollout.State;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.planner.check.Preflight;
-import dev.slipway.planner.check.VersionChecks;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -79,10 +78,6 @@ public final class Run {
         return stored.spec();
     }
 
-    public Version target() {
-        return VersionChecks.upgradeIn(spec()).version();
-    }
-
     public Requester requester() {
         return stored.requester();
     }
@@ -135,6 +130,15 @@ public final class Run {
             RolloutNode member = members.enrol(node);
             preflight.excuseFor(node).ifPresent(excuse -> members.skip(member, excuse, about()));
         }
+    }
+
+    public void complete(RolloutNode member, Node node) {
+        String outcome = switch (spec().action()) {
+            case Action.Upgrade upgrade -> "runs " + node.kubeletVersion();
+            case Action.RotateCertificates rotation when node.isServer() -> "has new certificates";
+            case Action.Restart restart -> "has restarted";
+        };
+        members.complete(member, outcome, node.kubeletVersion());
     }
 
     public void pause(Reason reason, Requester by) {
@@ -210,7 +214,7 @@ public final class Run {
     }
 
     private String title() {
-        return "the upgrade of " + stored.clusterName() + " to " + target();
+        return spec().action().titleFor(stored.clusterName());
     }
 
     private String tally() {

@@ -7,6 +7,7 @@ import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.fleet.Voter;
+import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Token;
@@ -83,12 +84,12 @@ class BudgetTest {
 
     private List<String> grantAll(String workers, Policy policy) {
         List<Node> facts = nodes.stream().map(TestNode::fact).toList();
-        ClusterView view =
-                ClusterView.of(TestNode.describe(facts, policy, null), facts).orElseThrow();
+        ClusterView view = ClusterView.of(TestNode.describe(facts, policy, null), facts, Passwords.UNKNOWN)
+                .orElseThrow();
         Budget budget = Budget.of(view, tokens, Rollout.Baseline.NONE, Concurrency.parse(workers));
         List<String> granted = new ArrayList<>();
         for (Node node : facts) {
-            if (budget.grant(node, TARGET) instanceof Verdict.Granted(Budget remaining)) {
+            if (budget.grant(node, new Action.Upgrade(TARGET, null)) instanceof Verdict.Granted(Budget remaining)) {
                 granted.add(node.name());
                 budget = remaining;
             }

@@ -13,6 +13,7 @@ import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.planner.TestNode;
 import dev.slipway.planner.budget.ClusterView;
+import dev.slipway.planner.budget.Passwords;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -177,7 +178,7 @@ class PreflightTest {
         List<Node> facts = nodes.stream().map(TestNode::fact).toList();
         return new Preflight(
                 spec,
-                ClusterView.of(TestNode.describe(facts, Policy.NONE, null), facts)
+                ClusterView.of(TestNode.describe(facts, Policy.NONE, null), facts, Passwords.UNKNOWN)
                         .orElseThrow());
     }
 

@@ -60,6 +60,22 @@ class LedgerTest {
     }
 
     @Test
+    void aGrantOfAnotherWriteThanTheOneOnRecordIsClosedAndNotCarriedOut() {
+        Ledger decided = upgradeFirstServerUpToTheWrite();
+        Ledger.Entry grant = decided.tokens().getFirst();
+        world.ledger = new Ledger(
+                World.US,
+                decided.sequence(),
+                List.of(new Ledger.Entry(
+                        "t-later", grant.sequence(), grant.node(), grant.nodeUid(), grant.kind(), grant.holder())));
+
+        assertThat(world.settle().token(grant.node()).work()).isNull();
+        assertThat(world.events(Event.TokenGranted.class))
+                .extracting(Event.TokenGranted::tokenId)
+                .doesNotContain("t-later");
+    }
+
+    @Test
     void aGrantThatAPauseOvertookIsClosedUnstarted() {
         world.ledger = upgradeFirstServerUpToTheWrite();
         world.control(Verb.PAUSE, null);

@@ -180,7 +180,14 @@ class OrderTest {
         Facts whole = world.facts();
         world.node("s3").ready(false);
         Facts half = new Facts(
-                whole.now(), World.US, false, world.facts().cluster(), whole.nodes(), whole.reports(), whole.lease());
+                whole.now(),
+                World.US,
+                false,
+                world.facts().cluster(),
+                whole.nodes(),
+                whole.identities(),
+                whole.reports(),
+                whole.lease());
 
         assertThat(Planner.decide(world.state, whole, null).write()).isNotNull();
         assertThat(Planner.decide(world.state, half, null).write()).isNull();

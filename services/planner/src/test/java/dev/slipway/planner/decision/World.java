@@ -11,6 +11,8 @@ import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.contracts.identity.Identities;
+import dev.slipway.contracts.identity.PasswordCheck;
 import dev.slipway.contracts.internal.Command;
 import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.internal.PlannerCommand.Verb;
@@ -44,6 +46,10 @@ final class World {
     State state = State.blank(CLUSTER);
     Ledger ledger = new Ledger("nobody", 0, List.of());
     Instant now = Instant.parse("2026-01-01T00:00:00Z");
+    Identities identities = Identities.NONE;
+    /** What a check finds, by node; a match for any other. */
+    final Map<String, PasswordCheck.Verdict> passwords = new TreeMap<>();
+
     Policy policy = Policy.NONE;
     long revision = 1;
     Reason watchProblem;
@@ -52,6 +58,7 @@ final class World {
     boolean standby;
     boolean answersSurveys = true;
     boolean answersPulls = true;
+    boolean answersChecks = true;
     boolean holdsLease;
 
     private int commands;
@@ -135,7 +142,8 @@ final class World {
                 : leaseProblem != null
                         ? new LeaseView.Unavailable(leaseProblem)
                         : new LeaseView.Held(new Holder(US, "1"), ledger);
-        return new Facts(now, US, standby, listed ? cluster : null, facts, List.copyOf(reports.values()), lease);
+        return new Facts(
+                now, US, standby, listed ? cluster : null, facts, identities, List.copyOf(reports.values()), lease);
     }
 
     /** The executor sees the node through. */
@@ -212,7 +220,18 @@ final class World {
         return ((Event.CommandRefused) answer).reason().code();
     }
 
+    private PasswordCheck checkOf(String node) {
+        return switch (passwords.getOrDefault(node, PasswordCheck.Verdict.MATCH)) {
+            case MATCH -> PasswordCheck.match(now, "hash");
+            case MISMATCH -> PasswordCheck.mismatch(node, "its file differs", now, "hash");
+            default -> PasswordCheck.unknown(node, "no permission", now);
+        };
+    }
+
     private boolean answerTasks() {
+        reports.values()
+                .removeIf(report -> report instanceof Report.Checked
+                        && state.tasks().stream().noneMatch(task -> task.id().equals(report.id())));
         int before = reports.size();
         for (Task task : state.tasks()) {
             if (task instanceof Task.Survey && answersSurveys) {
@@ -228,8 +247,12 @@ final class World {
                                 null,
                                 ledger.tokens(),
                                 null));
-            } else if (task instanceof Task.Pull && answersPulls) {
+            } else if ((task instanceof Task.Pull || task instanceof Task.Probe) && answersPulls) {
                 reports.putIfAbsent(task.id(), new Report.Pulling(CLUSTER, task.id(), true, null, null));
+            } else if (task instanceof Task.Check check && answersChecks) {
+                reports.putIfAbsent(
+                        task.id(),
+                        new Report.Checked(CLUSTER, task.id(), check.nodeUid(), checkOf(check.node()), null, null));
             }
         }
         return reports.size() > before;

@@ -18,6 +18,8 @@ import io.github.resilience4j.core.exception.AcquirePermissionCancelledException
 import io.github.resilience4j.retry.Retry;
 import io.github.resilience4j.retry.RetryConfig;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -104,6 +106,11 @@ public final class ClusterApi implements AutoCloseable {
     /** Fails if the address now leads to another cluster. */
     public void requireIdentity(String clusterId) {
         requireSame(clusterId, clusterId());
+    }
+
+    /** Of the API server that was last connected to. Empty before the first call, and without TLS. */
+    public Optional<Instant> serverCertificateExpiry() {
+        return link.serverCertificateExpiry();
     }
 
     /** Starts a live copy of a list, and returns at once. {@code onChange} runs on the mirror's thread: keep it short. */

@@ -5,10 +5,12 @@ import io.fabric8.kubernetes.api.model.KubernetesResourceList;
 import io.fabric8.kubernetes.api.model.ListMeta;
 import io.fabric8.kubernetes.api.model.ListOptions;
 import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.FilterWatchListDeletable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -72,11 +74,18 @@ final class Feed<T extends HasMetadata> {
                 : api.failures().notKubernetes(e);
     }
 
-    /** Drops the bulkiest fields, which nothing here reads. */
+    /** Drops the bulkiest fields, which nothing here reads, and the content of Secrets that are none of our business. */
     static <T extends HasMetadata> T slim(T item) {
         item.getMetadata().setManagedFields(new ArrayList<>());
         if (item instanceof Node node && node.getStatus() != null) {
             node.getStatus().setImages(new ArrayList<>());
+        }
+        if (item instanceof Secret secret) {
+            // kubectl keeps a copy of the content in an annotation.
+            secret.getMetadata().setAnnotations(Map.of());
+            if (PasswordSecrets.nodeOf(secret).isEmpty()) {
+                secret.setData(Map.of());
+            }
         }
         return item;
     }

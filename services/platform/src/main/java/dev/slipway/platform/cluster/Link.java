@@ -2,6 +2,8 @@ package dev.slipway.platform.cluster;
 
 import dev.slipway.contracts.Reason;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.Instant;
+import java.util.Optional;
 
 /** Where a {@link ClusterApi} gets its client. */
 sealed interface Link permits Transport, Link.Broken {
@@ -10,6 +12,8 @@ sealed interface Link permits Transport, Link.Broken {
 
     /** Whether a refusal has brought a certificate that the next call will show. */
     boolean hasNewCertificate();
+
+    Optional<Instant> serverCertificateExpiry();
 
     void close();
 
@@ -23,6 +27,11 @@ sealed interface Link permits Transport, Link.Broken {
         @Override
         public boolean hasNewCertificate() {
             return false;
+        }
+
+        @Override
+        public Optional<Instant> serverCertificateExpiry() {
+            return Optional.empty();
         }
 
         @Override

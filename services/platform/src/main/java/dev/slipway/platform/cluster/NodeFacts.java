@@ -2,18 +2,23 @@ package dev.slipway.platform.cluster;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.slipway.contracts.Json;
+import dev.slipway.contracts.fleet.MachineIds;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Role;
 import dev.slipway.contracts.fleet.Voter;
 import dev.slipway.contracts.token.Mark;
 import io.fabric8.kubernetes.api.model.NodeCondition;
 import io.fabric8.kubernetes.api.model.NodeStatus;
+import io.fabric8.kubernetes.api.model.NodeSystemInfo;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
 
 /** Reads a Kubernetes Node in Slipway's terms, the same way for every service. */
 public final class NodeFacts {
@@ -41,6 +46,7 @@ public final class NodeFacts {
                 node.getSpec() != null && Boolean.TRUE.equals(node.getSpec().getUnschedulable()),
                 mark(node),
                 labels,
+                machine(node, status.getNodeInfo()),
                 0);
     }
 
@@ -49,6 +55,47 @@ public final class NodeFacts {
         Map<String, String> annotations = node.getMetadata().getAnnotations();
         String text = annotations == null ? null : annotations.get(Mark.ANNOTATION);
         return text == null ? null : Mark.parse(text);
+    }
+
+    /** The service's arguments, those of its configuration file included. Empty if the Node does not tell them. */
+    public static List<String> arguments(io.fabric8.kubernetes.api.model.Node node) {
+        Map<String, String> annotations = requireNonNullElse(node.getMetadata().getAnnotations(), Map.of());
+        try {
+            return Json.MAPPER
+                    .readTree(annotations.getOrDefault(
+                            "rke2.io/node-args", annotations.getOrDefault("k3s.io/node-args", "[]")))
+                    .valueStream()
+                    .map(argument -> argument.asString(""))
+                    .toList();
+        } catch (JacksonException e) {
+            return List.of();
+        }
+    }
+
+    /** Whether a flag that needs no value is on. The annotation has {@code --flag=false} as two arguments. */
+    public static boolean runsWith(io.fabric8.kubernetes.api.model.Node node, String flag) {
+        return arguments(node).contains(flag) && !valueOf(node, flag).equals(Optional.of("false"));
+    }
+
+    /** The argument after the last of these flags. */
+    public static Optional<String> valueOf(io.fabric8.kubernetes.api.model.Node node, String... spellings) {
+        List<String> arguments = arguments(node);
+        int at = Stream.of(spellings).mapToInt(arguments::lastIndexOf).max().orElse(-1);
+        return at < 0 ? Optional.empty() : arguments.stream().skip(at + 1L).findFirst();
+    }
+
+    private static @Nullable MachineIds machine(
+            io.fabric8.kubernetes.api.model.Node node, @Nullable NodeSystemInfo info) {
+        // An API server fills in a blank one for a Node that has only just been created.
+        if (info == null || requireNonNullElse(info.getKubeletVersion(), "").isEmpty()) {
+            return null;
+        }
+        return new MachineIds(
+                requireNonNullElse(info.getMachineID(), ""),
+                requireNonNullElse(info.getSystemUUID(), "").toLowerCase(Locale.ROOT),
+                requireNonNullElse(info.getBootID(), ""),
+                node.getSpec() == null ? "" : requireNonNullElse(node.getSpec().getProviderID(), ""),
+                runsWith(node, "--with-node-id"));
     }
 
     /** The key alone counts: RKE2 and K3s give it the value {@code true}, and kubeadm an empty one. */

@@ -15,13 +15,17 @@ import io.vertx.core.net.PemTrustOptions;
 import io.vertx.core.net.SSLEngineOptions;
 import io.vertx.core.spi.tls.SslContextFactory;
 import java.security.GeneralSecurityException;
+import java.security.cert.X509Certificate;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSessionContext;
 import javax.net.ssl.TrustManager;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +37,8 @@ import org.jspecify.annotations.Nullable;
 final class Tls extends SslContext {
     private final Endpoint endpoint;
     private final SSLContext context;
+    private volatile @Nullable SSLEngine latest;
+    private volatile @Nullable Instant expiry;
 
     Tls(Vertx vertx, Endpoint endpoint, Login.@Nullable Certificate certificate) {
         this.endpoint = endpoint;
@@ -77,6 +83,19 @@ final class Tls extends SslContext {
         }
     }
 
+    /** When the certificate expires that the server showed last. */
+    Optional<Instant> serverCertificateExpiry() {
+        SSLEngine engine = latest;
+        try {
+            if (engine != null && engine.getSession().getPeerCertificates()[0] instanceof X509Certificate leaf) {
+                expiry = leaf.getNotAfter().toInstant();
+            }
+        } catch (SSLPeerUnverifiedException handshakeUnfinished) {
+            // What an earlier connection saw stands.
+        }
+        return Optional.ofNullable(expiry);
+    }
+
     /** The form in which Vert.x takes a ready-made context. */
     SSLEngineOptions asOptions() {
         return new SSLEngineOptions() {
@@ -106,6 +125,7 @@ final class Tls extends SslContext {
             parameters.setEndpointIdentificationAlgorithm("HTTPS");
         }
         engine.setSSLParameters(parameters);
+        latest = engine;
         return engine;
     }
 

@@ -15,7 +15,9 @@ import io.vertx.core.http.WebSocketClientOptions;
 import io.vertx.core.net.ProxyOptions;
 import io.vertx.ext.web.client.WebClientOptions;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +37,7 @@ final class Transport implements Link {
     private final Logins logins;
 
     private Login.@Nullable Certificate certificate;
+    private Tls tls;
     private KubernetesClient client;
     private boolean closed;
 
@@ -44,7 +47,8 @@ final class Transport implements Link {
         this.proxy = proxy;
         logins = new Logins(kubeconfig);
         certificate = logins.latest().certificate();
-        client = open(new Tls(vertx, kubeconfig.endpoint(), certificate));
+        tls = new Tls(vertx, kubeconfig.endpoint(), certificate);
+        client = open(tls);
     }
 
     @Override
@@ -56,7 +60,7 @@ final class Transport implements Link {
             }
             Login.Certificate latest = logins.latest().certificate();
             if (!Objects.equals(latest, certificate)) {
-                var tls = new Tls(vertx, kubeconfig.endpoint(), latest);
+                tls = new Tls(vertx, kubeconfig.endpoint(), latest);
                 client.close();
                 client = open(tls);
                 certificate = latest;
@@ -68,6 +72,11 @@ final class Transport implements Link {
     @Override
     public synchronized boolean hasNewCertificate() {
         return !Objects.equals(logins.latest().certificate(), certificate);
+    }
+
+    @Override
+    public synchronized Optional<Instant> serverCertificateExpiry() {
+        return tls.serverCertificateExpiry();
     }
 
     private KubernetesClient open(Tls tls) {

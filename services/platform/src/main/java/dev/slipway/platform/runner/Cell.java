@@ -77,6 +77,11 @@ public final class Cell {
         return shard.standby().isOn();
     }
 
+    /** See {@link Standby#holdsBack}. */
+    public boolean holdsBack(Instant askedAt) {
+        return shard.standby().holdsBack(askedAt);
+    }
+
     /** Asks for another step. Any thread may. */
     public void wake() {
         mailbox.add(List.of(new Woken()));

@@ -1,5 +1,6 @@
 package dev.slipway.platform.runner;
 
+import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -10,6 +11,8 @@ public final class Standby {
 
     private final CompletableFuture<Boolean> lifted = new CompletableFuture<>();
 
+    private final Instant startedAt = Instant.now();
+
     public Standby(boolean on) {
         if (!on) {
             lift();
@@ -18,6 +21,11 @@ public final class Standby {
 
     public boolean isOn() {
         return !lifted.isDone();
+    }
+
+    /** Whether work that was asked for at this time has to wait. What this very process was asked for does not. */
+    public boolean holdsBack(Instant askedAt) {
+        return isOn() && askedAt.isBefore(startedAt);
     }
 
     public void lift() {

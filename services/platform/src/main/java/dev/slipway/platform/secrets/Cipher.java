@@ -47,7 +47,7 @@ public final class Cipher {
         return Base64.getEncoder().encodeToString(random(KEY_BYTES));
     }
 
-    /** The purpose is what {@link #open} must be told: a cluster's id, or {@link Sealed#UPLOAD} */
+    /** The purpose is what {@link #open} must be told, such as the id of the cluster that the text belongs to. */
     public Sealed seal(String text, String purpose) {
         byte[] nonce = random(NONCE_BYTES);
         try {

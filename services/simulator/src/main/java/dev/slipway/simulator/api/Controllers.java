@@ -40,7 +40,7 @@ final class Controllers {
         switch (object.kind()) {
             case PODS, JOBS, DAEMONSETS, REPLICASETS, PODDISRUPTIONBUDGETS -> changed.add(object.namespace());
             case NODES -> store.list(Kind.NAMESPACES, "").forEach(namespace -> changed.add(namespace.name()));
-            case NAMESPACES, EVENTS, LEASES, SELFSUBJECTACCESSREVIEWS -> {}
+            case NAMESPACES, SECRETS, EVENTS, LEASES, SELFSUBJECTACCESSREVIEWS -> {}
         }
     }
 }

@@ -11,6 +11,7 @@ enum Kind {
     NODES("v1", "Node"),
     PODS("v1", "Pod"),
     EVENTS("v1", "Event"),
+    SECRETS("v1", "Secret"),
     LEASES("coordination.k8s.io/v1", "Lease"),
     JOBS("batch/v1", "Job"),
     DAEMONSETS("apps/v1", "DaemonSet"),

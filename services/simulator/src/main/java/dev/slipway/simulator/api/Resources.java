@@ -109,7 +109,7 @@ final class Resources {
             case PODS -> "/spec/containers/0/image";
             case JOBS, DAEMONSETS, REPLICASETS -> "/spec/template/spec/containers/0/image";
             case PODDISRUPTIONBUDGETS -> "/spec";
-            case NAMESPACES, NODES, EVENTS, LEASES, SELFSUBJECTACCESSREVIEWS -> "/metadata";
+            case NAMESPACES, NODES, SECRETS, EVENTS, LEASES, SELFSUBJECTACCESSREVIEWS -> "/metadata";
         };
         if (object.at(required).isMissingNode()) {
             throw new ApiFailure(422, "Invalid", kind.singular + " is invalid: " + required + " is required");

@@ -58,7 +58,7 @@ final class Writes {
             case JOBS -> JobController.prepare(object);
             case DAEMONSETS, REPLICASETS, PODDISRUPTIONBUDGETS -> object.putObject("status");
             case NODES -> object.withObjectProperty("spec");
-            case EVENTS, LEASES, SELFSUBJECTACCESSREVIEWS -> {}
+            case EVENTS, SECRETS, LEASES, SELFSUBJECTACCESSREVIEWS -> {}
         }
         return put(kind, object);
     }

@@ -15,7 +15,13 @@ import java.util.stream.Stream;
  * ClusterSpec.rke2("edge", "v1.33.5+rke2r1").servers(3).taintedServers().workers(5).zones("a", "b")
  * }</pre>
  */
-public record ClusterSpec(String name, Distribution distribution, String version, List<NodeSpec> nodes, Timing timing) {
+public record ClusterSpec(
+        String name,
+        Distribution distribution,
+        String version,
+        List<NodeSpec> nodes,
+        Timing timing,
+        boolean hasSupervisor) {
 
     private static final Pattern NAME = Pattern.compile("[a-z0-9]([a-z0-9.-]*[a-z0-9])?");
     private static final Pattern VERSION = Pattern.compile("v\\d+\\.\\d+\\.\\d+([-+].+)?");
@@ -35,15 +41,15 @@ public record ClusterSpec(String name, Distribution distribution, String version
     }
 
     public static ClusterSpec rke2(String name, String version) {
-        return new ClusterSpec(name, Distribution.RKE2, version, List.of(), Timing.QUICK);
+        return new ClusterSpec(name, Distribution.RKE2, version, List.of(), Timing.QUICK, false);
     }
 
     public static ClusterSpec k3s(String name, String version) {
-        return new ClusterSpec(name, Distribution.K3S, version, List.of(), Timing.QUICK);
+        return new ClusterSpec(name, Distribution.K3S, version, List.of(), Timing.QUICK, false);
     }
 
     public static ClusterSpec plain(String name, String version) {
-        return new ClusterSpec(name, Distribution.PLAIN, version, List.of(), Timing.QUICK);
+        return new ClusterSpec(name, Distribution.PLAIN, version, List.of(), Timing.QUICK, false);
     }
 
     /** Adds {@code server-1} and so on, each with etcd and the control plane. */
@@ -80,6 +86,11 @@ public record ClusterSpec(String name, Distribution distribution, String version
         return with(IntStream.range(0, nodes.size()).mapToObj(n -> nodes.get(n).inZone(zones[n % zones.length])));
     }
 
+    /** Its servers keep a Secret for each node's password, and check it at every start. */
+    public ClusterSpec supervised() {
+        return new ClusterSpec(name, distribution, version, nodes, timing, true);
+    }
+
     public ClusterSpec restartTime(Duration time) {
         return with(new Timing(time, timing.podStart(), timing.mirrorPodLag(), timing.leaseRenewal()));
     }
@@ -97,11 +108,11 @@ public record ClusterSpec(String name, Distribution distribution, String version
     }
 
     private ClusterSpec with(Stream<NodeSpec> newNodes) {
-        return new ClusterSpec(name, distribution, version, newNodes.toList(), timing);
+        return new ClusterSpec(name, distribution, version, newNodes.toList(), timing, hasSupervisor);
     }
 
     private ClusterSpec with(Timing newTiming) {
-        return new ClusterSpec(name, distribution, version, nodes, newTiming);
+        return new ClusterSpec(name, distribution, version, nodes, newTiming, hasSupervisor);
     }
 
     private static void require(Pattern shape, String text, String expected) {

@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -37,13 +38,14 @@ public final class Kubelet {
     private volatile @Nullable KubernetesClientException lastFailure;
     private boolean retryScheduled;
 
-    Kubelet(Api api, ClusterSpec cluster, NodeSpec spec, Runnable onRestart) {
+    Kubelet(Api api, Supervisor supervisor, ClusterSpec cluster, NodeSpec spec, Runnable onRestart) {
         this.spec = spec;
         leaseRenewal = cluster.timing().leaseRenewal();
         loop = new EventLoop(cluster.name() + "/" + spec.name(), this::sync);
         faults = new Faults(cluster.timing());
         String version = Objects.requireNonNullElse(spec.version(), cluster.version());
-        machine = new Machine(version, cluster.timing().mirrorPodLag(), faults, loop, onRestart);
+        machine =
+                new Machine(spec.name(), supervisor, version, cluster.timing().mirrorPodLag(), faults, loop, onRestart);
         node = new NodeReporter(api, new NodeObjects(cluster, spec), machine);
         pods = new Pods(pod -> new PodWorker(api, machine, faults, loop, pod));
         mirrorPods = new MirrorPods(api, cluster.distribution(), spec, pods);
@@ -67,9 +69,34 @@ public final class Kubelet {
         return machine.restarts();
     }
 
-    /** How many upgrade pods have started here, whatever came of them. */
+    /** How many pods that upgrade or restart it have started here, whatever came of them. */
     public int upgradePods() {
         return machine.upgradePods();
+    }
+
+    /** How often its certificates were rotated. */
+    public int rotations() {
+        return machine.rotations();
+    }
+
+    /** What {@code /etc/rancher/node/password} holds; empty if there is no such file. */
+    public Optional<String> password() {
+        return Optional.ofNullable(machine.disk().password);
+    }
+
+    /** Changes that file, or removes it. Nothing shows until the service next starts. */
+    public Kubelet setPassword(@Nullable String password) {
+        machine.disk().password = password;
+        return this;
+    }
+
+    public Kubelet reboot() {
+        return change(machine::reboot);
+    }
+
+    /** Boots from a new disk, with this password on it or none. */
+    public Kubelet reinstall(@Nullable String password) {
+        return change(() -> machine.reinstall(password));
     }
 
     /** The pods of Jobs wait in ErrImagePull, then ImagePullBackOff, until {@link #allowImagePulls}. */
@@ -91,7 +118,7 @@ public final class Kubelet {
         return change(() -> faults.upgradeFailure = null);
     }
 
-    /** An upgrade that restarts the node works, yet its pod is recorded as Failed with exit code 255. */
+    /** An upgrade or a restart works, yet its pod is recorded as Failed with exit code 255. */
     public Kubelet killUpgradePods(boolean kill) {
         return change(() -> faults.killUpgradePods = kill);
     }
@@ -189,8 +216,8 @@ public final class Kubelet {
     }
 
     private void sync() {
-        machine.finishRestartIfDue();
-        boolean synced = attempt(node::sync);
+        boolean synced = attempt(machine::finishRestartIfDue);
+        synced &= machine.hasJoined() && attempt(node::sync);
         if (synced && machine.isUp()) {
             synced = attempt(() -> node.uid().ifPresent(uid -> mirrorPods.sync(uid, machine.staticPodVersion())));
             for (PodWorker worker : pods.workers()) {

@@ -16,12 +16,14 @@ public final class Kubelets implements AutoCloseable {
 
     private final KubernetesClient client;
     private final Map<String, Kubelet> byNode = new LinkedHashMap<>();
+    private final Supervisor supervisor;
     private final SharedIndexInformer<Pod> pods;
 
     private Kubelets(KubernetesClient client, ClusterSpec cluster) {
         this.client = client;
+        this.supervisor = new Supervisor(client, cluster);
         for (NodeSpec node : cluster.nodes()) {
-            byNode.put(node.name(), new Kubelet(new Api(client), cluster, node, () -> restarting(node)));
+            byNode.put(node.name(), new Kubelet(new Api(client), supervisor, cluster, node, () -> restarting(node)));
         }
         pods = client.pods()
                 .inAnyNamespace()
@@ -42,6 +44,10 @@ public final class Kubelets implements AutoCloseable {
             kubelets.close();
             throw e;
         }
+    }
+
+    public Supervisor supervisor() {
+        return supervisor;
     }
 
     public Kubelet node(String name) {

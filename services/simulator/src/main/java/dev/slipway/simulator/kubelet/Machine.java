@@ -1,12 +1,18 @@
 package dev.slipway.simulator.kubelet;
 
 import java.time.Duration;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** The truth about a node: what it runs and whether it is up. It knows nothing of the API. */
+/** The truth about a node: what it runs and whether it is up. It knows nothing of its Node. */
 final class Machine {
 
+    /** A real agent waits five seconds or more. */
+    private static final Duration AFTER_A_REFUSAL = Duration.ofMillis(300);
+
+    private final String name;
+    private final Supervisor supervisor;
     private final Duration mirrorPodLag;
     private final Faults faults;
     private final EventLoop loop;
@@ -14,13 +20,28 @@ final class Machine {
     private final AtomicInteger restarts = new AtomicInteger();
     private final AtomicInteger upgradePods = new AtomicInteger();
 
+    private final AtomicInteger rotations = new AtomicInteger();
+    private final String systemUuid = UUID.randomUUID().toString();
+    private volatile Disk disk = new Disk();
+    private String bootId = UUID.randomUUID().toString();
+    private NodeObjects.Ids reported = new NodeObjects.Ids(disk.machineId, systemUuid, bootId);
+    private boolean joined;
     private volatile String version;
     private String staticPodVersion;
     private @Nullable String restartingInto;
     private boolean restartTimeIsOver;
     private int flaps;
 
-    Machine(String version, Duration mirrorPodLag, Faults faults, EventLoop loop, Runnable onRestart) {
+    Machine(
+            String name,
+            Supervisor supervisor,
+            String version,
+            Duration mirrorPodLag,
+            Faults faults,
+            EventLoop loop,
+            Runnable onRestart) {
+        this.name = name;
+        this.supervisor = supervisor;
         this.version = version;
         this.staticPodVersion = version;
         this.mirrorPodLag = mirrorPodLag;
@@ -46,6 +67,39 @@ final class Machine {
         return upgradePods.get();
     }
 
+    int rotations() {
+        return rotations.get();
+    }
+
+    Disk disk() {
+        return disk;
+    }
+
+    /** What its kubelet reported when it last ran. */
+    NodeObjects.Ids ids() {
+        return reported;
+    }
+
+    /** Whether it has ever been let in, and so has a Node. */
+    boolean hasJoined() {
+        return joined;
+    }
+
+    void certificatesRotated() {
+        rotations.incrementAndGet();
+    }
+
+    void reboot() {
+        bootId = UUID.randomUUID().toString();
+        restartInto(version);
+    }
+
+    void reinstall(@Nullable String password) {
+        disk = new Disk();
+        disk.password = password;
+        reboot();
+    }
+
     boolean isUp() {
         return restartingInto == null && flaps == 0 && !faults.notReady;
     }
@@ -69,8 +123,18 @@ final class Machine {
     }
 
     void finishRestartIfDue() {
+        if (!joined) {
+            joined = supervisor.admits(name, disk.passwordAtStart());
+        }
         if (restartingInto != null && restartTimeIsOver && !faults.stayDown) {
             faults.hosted.forEach(HostedService::start);
+            supervisor.restarted(name);
+            if (!supervisor.admits(name, disk.passwordAtStart())) {
+                restartTimeIsOver = false;
+                loop.postAfter(AFTER_A_REFUSAL, () -> restartTimeIsOver = true);
+                return;
+            }
+            reported = new NodeObjects.Ids(disk.machineId, systemUuid, bootId);
             version = restartingInto;
             restartingInto = null;
             loop.postAfter(mirrorPodLag, () -> staticPodVersion = version);

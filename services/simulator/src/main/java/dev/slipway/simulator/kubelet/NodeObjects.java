@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.UUID;
 
 /** A node's Node and Lease, labelled and annotated as its distribution does it. */
 final class NodeObjects {
@@ -32,12 +31,15 @@ final class NodeObjects {
     private static final Map<String, Quantity> CAPACITY =
             Map.of("cpu", new Quantity("8"), "memory", new Quantity("32Gi"), "pods", new Quantity("110"));
 
-    /** What changes in a Node's status, with the time of each condition's last transition. */
-    record Report(String version, boolean ready, String readySince, boolean voter, String voterSince) {
+    record Ids(String machineId, String systemUuid, String bootId) {}
 
-        Report next(String newVersion, boolean nowReady, boolean nowVoter) {
+    /** What changes in a Node's status, with the time of each condition's last transition. */
+    record Report(String version, Ids ids, boolean ready, String readySince, boolean voter, String voterSince) {
+
+        Report next(String newVersion, Ids newIds, boolean nowReady, boolean nowVoter) {
             return new Report(
                     newVersion,
+                    newIds,
                     nowReady,
                     nowReady == ready ? readySince : Api.now(),
                     nowVoter,
@@ -48,8 +50,7 @@ final class NodeObjects {
     private final NodeSpec spec;
     private final boolean plain;
     private final String product;
-    private final UUID machineId = UUID.randomUUID();
-    private final UUID bootId = UUID.randomUUID();
+    private final String etcdSuffix = Supervisor.randomHex(4);
 
     NodeObjects(ClusterSpec cluster, NodeSpec spec) {
         this.spec = spec;
@@ -131,9 +132,7 @@ final class NodeObjects {
         annotations.put(product + ".io/hostname", spec.name());
         annotations.put(product + ".io/internal-ip", "127.0.0.1");
         if (spec.has(Role.ETCD)) {
-            annotations.put(
-                    "etcd." + product + ".cattle.io/node-name",
-                    spec.name() + "-" + machineId.toString().substring(0, 8));
+            annotations.put("etcd." + product + ".cattle.io/node-name", spec.name() + "-" + etcdSuffix);
             annotations.put("etcd." + product + ".cattle.io/node-address", "127.0.0.1");
         }
         return annotations;
@@ -154,13 +153,17 @@ final class NodeObjects {
         var status = new NodeStatusBuilder()
                 .withCapacity(CAPACITY)
                 .withAllocatable(CAPACITY)
+                .addNewImage()
+                .withNames("docker.io/rancher/mirrored-pause:3.6")
+                .withSizeBytes(301_463L)
+                .endImage()
                 // No IP address: nothing listens, and a real API server would dial it for a pod's log.
                 .addNewAddress(spec.name(), "Hostname")
                 .withNewNodeInfo()
                 .withKubeletVersion(report.version())
-                .withMachineID(machineId.toString().replace("-", ""))
-                .withSystemUUID(machineId.toString())
-                .withBootID(bootId.toString())
+                .withMachineID(report.ids().machineId())
+                .withSystemUUID(report.ids().systemUuid())
+                .withBootID(report.ids().bootId())
                 .withOperatingSystem("linux")
                 .withArchitecture("amd64")
                 .withOsImage("Simulated Linux")

@@ -23,7 +23,7 @@ final class NodeReporter {
         this.api = api;
         this.objects = objects;
         this.machine = machine;
-        report = new NodeObjects.Report(machine.version(), true, Api.now(), true, Api.now());
+        report = new NodeObjects.Report(machine.version(), machine.ids(), true, Api.now(), true, Api.now());
     }
 
     /** Empty before the Node is registered, and once it is known to be deleted. */
@@ -36,7 +36,8 @@ final class NodeReporter {
     }
 
     void sync() {
-        NodeObjects.Report current = report.next(machine.version(), machine.isUp(), machine.isHealthyVoter());
+        NodeObjects.Report current =
+                report.next(machine.version(), machine.ids(), machine.isUp(), machine.isHealthyVoter());
         if (!current.equals(report)) {
             leaseIsDue |= current.ready() && !report.ready();
             statusIsDue = true;

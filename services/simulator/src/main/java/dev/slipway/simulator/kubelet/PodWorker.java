@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one pod from its arrival to its deletion. A Job's pod ends by itself; any other keeps running. */
@@ -108,7 +109,9 @@ final class PodWorker {
         if (belongsToJob() && faults.pullError != null) {
             return failPull(waiting, faults.pullError);
         }
-        upgradeContainer().ifPresent(container -> machine.upgradePodStarted());
+        if (upgradeContainer().or(() -> jobContainer("restart")).isPresent()) {
+            machine.upgradePodStarted();
+        }
         return new Running(Api.now(), belongsToJob() || !faults.podsUnready);
     }
 
@@ -133,11 +136,23 @@ final class PodWorker {
             return new Running(running.startedAt(), running.ready() || !faults.podsUnready);
         }
         return upgradeContainer()
-                .map(container -> upgrade(running, container.getImage()))
+                .map(container -> act(running, () -> upgrade(running, container.getImage())))
+                .or(() -> jobContainer("restart").map(container -> act(running, () -> restart(running, container))))
+                .or(() -> jobContainer("check")
+                        .map(container -> exit(
+                                running,
+                                0,
+                                "Completed",
+                                HostScripts.checkPassword(machine.disk(), container.getArgs()))))
                 .orElseGet(() -> exit(running, 0, "Completed", null));
     }
 
-    private PodState upgrade(Running running, String image) {
+    private PodState restart(Running running, Container container) {
+        restartedNode = HostScripts.restart(machine, container.getArgs());
+        return restartedNode ? running : exit(running, 0, "Completed", null);
+    }
+
+    private PodState act(Running running, Supplier<PodState> work) {
         if (restartedNode) {
             return faults.killUpgradePods ? exit(running, 255, "Unknown", null) : exit(running, 0, "Completed", null);
         }
@@ -147,6 +162,10 @@ final class PodWorker {
         if (faults.upgradeFailure != null) {
             return exit(running, 1, "Error", faults.upgradeFailure);
         }
+        return work.get();
+    }
+
+    private PodState upgrade(Running running, String image) {
         Optional<String> target = Versions.installedBy(image);
         if (target.isEmpty()) {
             return exit(running, 1, "Error", "The tag of " + image + " names no version to install\n");
@@ -174,10 +193,13 @@ final class PodWorker {
     }
 
     private Optional<Container> upgradeContainer() {
+        return jobContainer("upgrade")
+                .filter(container -> container.getCommand().isEmpty());
+    }
+
+    private Optional<Container> jobContainer(String name) {
         return pod.getSpec().getContainers().stream()
-                .filter(container -> belongsToJob()
-                        && container.getName().equals("upgrade")
-                        && container.getCommand().isEmpty())
+                .filter(container -> belongsToJob() && container.getName().equals(name))
                 .findFirst();
     }
 

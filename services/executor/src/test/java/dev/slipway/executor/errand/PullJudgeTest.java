@@ -1,4 +1,4 @@
-package dev.slipway.executor.pull;
+package dev.slipway.executor.errand;
 
 import static dev.slipway.executor.job.Reported.active;
 import static dev.slipway.executor.job.Reported.creating;

@@ -1,4 +1,4 @@
-package dev.slipway.executor.pull;
+package dev.slipway.executor.errand;
 
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;

@@ -1,0 +1,24 @@
+package dev.slipway.contracts.api;
+
+import dev.slipway.contracts.identity.NodeName;
+import dev.slipway.contracts.rollout.Action;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Asks for a password check.
+ *
+ * @param nodes none means every node
+ * @param image one with {@code sh} and {@code chroot}, to use in place of one that is on the node already
+ */
+public record CheckRequest(List<String> nodes, @Nullable String image) {
+    private static final int MAX_NODES = 1000;
+
+    public CheckRequest {
+        if (nodes.size() > MAX_NODES) {
+            throw new IllegalArgumentException("name " + MAX_NODES + " nodes at most, or none to check them all");
+        }
+        nodes = nodes.stream().map(NodeName::of).distinct().toList();
+        Action.checkImage(image);
+    }
+}

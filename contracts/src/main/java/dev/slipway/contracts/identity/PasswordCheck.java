@@ -1,0 +1,58 @@
+package dev.slipway.contracts.identity;
+
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.WireName;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether a node's password would let it back in after a restart.
+ *
+ * @param fingerprint that of the {@link PasswordSecret} that it was compared with
+ * @param reason present for a mismatch, and when the check could not tell
+ */
+public record PasswordCheck(
+        Verdict verdict,
+        Instant at,
+        @Nullable String fingerprint,
+        @Nullable Reason reason) {
+    public enum Verdict implements WireName {
+        MATCH,
+        MISMATCH,
+        /** The node is neither RKE2 nor K3s, and has no password. */
+        NOT_APPLICABLE,
+        @JsonEnumDefaultValue
+        UNKNOWN
+    }
+
+    public static PasswordCheck match(Instant at, String fingerprint) {
+        return new PasswordCheck(Verdict.MATCH, at, fingerprint, null);
+    }
+
+    /** {@code evidence} completes "NODE could not rejoin after a restart:". */
+    public static PasswordCheck mismatch(String node, String evidence, Instant at, @Nullable String fingerprint) {
+        return new PasswordCheck(Verdict.MISMATCH, at, fingerprint, lockout(node, evidence));
+    }
+
+    public static PasswordCheck unknown(String node, String why, Instant at) {
+        Reason reason = Reason.of(
+                        ReasonCode.PASSWORD_UNCHECKED, "the password of " + node + " could not be checked: " + why)
+                .about(ObjectRef.node(node));
+        return new PasswordCheck(Verdict.UNKNOWN, at, null, reason);
+    }
+
+    static Reason lockout(String node, String evidence) {
+        return Reason.of(ReasonCode.PASSWORD_MISMATCH, node + " could not rejoin after a restart: " + evidence)
+                .about(ObjectRef.node(node))
+                .withRemedy(
+                        "repair it with `slipway identity readmit " + node + " --reason TEXT`; if you have mended it"
+                                + " yourself, run `slipway identity check " + node + "`");
+    }
+
+    public boolean isDecisive() {
+        return verdict == Verdict.MATCH || verdict == Verdict.MISMATCH;
+    }
+}

@@ -1,0 +1,170 @@
+package dev.slipway.executor.errand;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ShortId;
+import dev.slipway.contracts.fleet.Distribution;
+import dev.slipway.contracts.identity.PasswordCheck;
+import dev.slipway.contracts.identity.PasswordSecret;
+import dev.slipway.contracts.internal.Report;
+import dev.slipway.contracts.internal.Sealed;
+import dev.slipway.contracts.internal.Task;
+import dev.slipway.executor.job.HostScript;
+import dev.slipway.executor.job.JobStatus;
+import dev.slipway.executor.job.Manifests;
+import dev.slipway.executor.worker.Lookout;
+import dev.slipway.platform.cluster.ClusterApi;
+import dev.slipway.platform.cluster.ClusterException;
+import dev.slipway.platform.cluster.NodeFacts;
+import dev.slipway.platform.cluster.PasswordHash;
+import dev.slipway.platform.cluster.PasswordSecrets;
+import dev.slipway.platform.secrets.Cipher;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Has a node compare its password file with its Secret. Whatever keeps it from telling is a result, and holds nothing up. */
+public final class CheckWorker extends Errand {
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
+    private static final String NO_SECRET = "none";
+    private static final Pattern MISMATCH = Pattern.compile("mismatch(?: ([0-9a-f]+))?");
+
+    private final Task.Check task;
+    private final Cipher cipher;
+    private @Nullable ScriptJudge judge;
+
+    public CheckWorker(ClusterApi api, Lookout lookout, Task.Check task, Cipher cipher, Runnable onReport) {
+        super(api, lookout, task, onReport);
+        this.task = task;
+        this.cipher = cipher;
+    }
+
+    @Override
+    Report begin() {
+        Node node = readNode(task.node())
+                .filter(found -> found.getMetadata().getUid().equals(task.nodeUid()))
+                .orElse(null);
+        if (node == null) {
+            return unknown("its Node is gone");
+        }
+        var facts = NodeFacts.of(task.clusterId(), node);
+        Optional<PasswordSecrets.Stored> secret = readSecret();
+        if (secret.isEmpty() && facts.distribution() == Distribution.OTHER) {
+            return result(new PasswordCheck(PasswordCheck.Verdict.NOT_APPLICABLE, Instant.now(), null, null), null);
+        }
+        if (secret.map(PasswordSecrets.Stored::hash).isEmpty() && !task.offer()) {
+            return result(withoutAHash(secret), null);
+        }
+        if (!facts.ready()) {
+            return unknown("it is not Ready, so no Job can run there");
+        }
+        if (NodeFacts.runsWith(node, "--rootless")) {
+            return unknown("it runs rootless, where a Job cannot read the file");
+        }
+        HostScript script = HostScript.checkPassword(node, task.image(), hashFor(secret), task.offer());
+        judge = new ScriptJudge(task, task.node(), script, TIMEOUT, jobs::events);
+        return launch(Manifests.checking(task, script, fingerprintOf(secret), TIMEOUT))
+                .map(refusal -> unknown(refusal.message()))
+                .orElseGet(() -> waiting(null));
+    }
+
+    @Override
+    Report judge(JobStatus status, Duration age) {
+        return switch (Objects.requireNonNull(judge).judge(status, age)) {
+            case ScriptJudge.Waiting waiting -> waiting(waiting.reason());
+            case ScriptJudge.Printed(String output) -> conclude(output, status.job());
+            case ScriptJudge.Obstructed(Reason reason) -> unknown(reason.message());
+            case ScriptJudge.Failed(String why) -> unknown(why);
+        };
+    }
+
+    /** An API that is away stops the rollout too, so the check is not given up for that. */
+    @Override
+    Report hinderedBy(ClusterException failure) {
+        return switch (failure.kind()) {
+            case UNREACHABLE, UNAUTHORIZED, THROTTLED, CONFLICT -> waiting(failure.reason());
+            case FORBIDDEN, NOT_FOUND, REJECTED, SERVER_ERROR ->
+                unknown(failure.reason().message());
+        };
+    }
+
+    /** The Secret is read again, so that no node is refused for a hash that has been replaced meanwhile. */
+    private Report conclude(String output, @Nullable Job job) {
+        Optional<PasswordSecrets.Stored> secret = readSecret();
+        String fingerprint = fingerprintOf(secret);
+        if (job == null
+                || !fingerprint.equals(job.getMetadata().getAnnotations().get(Manifests.HASH_ANNOTATION))) {
+            return unknown("its Secret or its Job changed during the check");
+        }
+        boolean compared = secret.map(PasswordSecrets.Stored::hash).isPresent();
+        Matcher mismatch = MISMATCH.matcher(output);
+        if (mismatch.matches()) {
+            PasswordHash hash = hashFor(secret);
+            String key = mismatch.group(1);
+            Sealed offered = key == null || key.length() != hash.key().length()
+                    ? null
+                    : cipher.seal(hash.withKey(key).text(), task.id());
+            return result(
+                    compared
+                            ? mismatch("its password file does not match its Secret", fingerprint)
+                            : withoutAHash(secret),
+                    offered);
+        }
+        return switch (output) {
+            case "match" -> result(PasswordCheck.match(Instant.now(), fingerprint), null);
+            case "missing" ->
+                result(
+                        compared
+                                ? mismatch("its password file is gone, so it would make up a new password", fingerprint)
+                                : withoutAHash(secret),
+                        null);
+            default -> unknown("its Job gave no answer");
+        };
+    }
+
+    private PasswordCheck withoutAHash(Optional<PasswordSecrets.Stored> stored) {
+        PasswordSecret secret = stored.map(PasswordSecrets.Stored::description).orElse(null);
+        String problem = secret == null
+                ? "it has no password Secret"
+                : Objects.requireNonNull(secret.problem()).message();
+        return secret != null && secret.isMalformed()
+                ? mismatch(problem, secret.fingerprint())
+                : PasswordCheck.unknown(task.node(), problem, Instant.now());
+    }
+
+    /** The salt of an offer follows from the task, so that an executor that takes the Job over has the same. */
+    private PasswordHash hashFor(Optional<PasswordSecrets.Stored> secret) {
+        return secret.map(PasswordSecrets.Stored::hash)
+                .orElseGet(() -> PasswordHash.unmatched((ShortId.of(task.id()) + ShortId.of(task.id(), task.nodeUid()))
+                        .substring(0, PasswordHash.SALT_DIGITS)));
+    }
+
+    private Optional<PasswordSecrets.Stored> readSecret() {
+        return PasswordSecrets.read(api, task.node()).flatMap(PasswordSecrets::of);
+    }
+
+    private static String fingerprintOf(Optional<PasswordSecrets.Stored> secret) {
+        return secret.map(stored -> stored.description().fingerprint()).orElse(NO_SECRET);
+    }
+
+    private PasswordCheck mismatch(String evidence, String fingerprint) {
+        return PasswordCheck.mismatch(task.node(), evidence, Instant.now(), fingerprint);
+    }
+
+    private Report unknown(String why) {
+        return result(PasswordCheck.unknown(task.node(), why, Instant.now()), null);
+    }
+
+    private Report result(PasswordCheck check, @Nullable Sealed offered) {
+        return new Report.Checked(task.clusterId(), task.id(), task.nodeUid(), check, null, offered);
+    }
+
+    private Report waiting(@Nullable Reason reason) {
+        return new Report.Checked(task.clusterId(), task.id(), task.nodeUid(), null, reason, null);
+    }
+}

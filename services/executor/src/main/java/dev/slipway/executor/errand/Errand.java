@@ -1,0 +1,97 @@
+package dev.slipway.executor.errand;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.internal.Report;
+import dev.slipway.contracts.internal.Task;
+import dev.slipway.executor.job.JobStatus;
+import dev.slipway.executor.job.Jobs;
+import dev.slipway.executor.worker.Lookout;
+import dev.slipway.executor.worker.Worker;
+import dev.slipway.platform.cluster.ClusterApi;
+import dev.slipway.platform.cluster.ClusterException;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs one short Job, reports how that went, and removes the Job. It never makes a second. */
+public abstract sealed class Errand extends Worker permits PullWorker, ProbeWorker, CheckWorker {
+    private static final Logger LOG = LoggerFactory.getLogger(Errand.class);
+    private static final Duration LOOK_AGAIN = Duration.ofSeconds(2);
+
+    final ClusterApi api;
+    final Jobs jobs;
+
+    private final String id;
+    private final Lookout lookout;
+    private @Nullable Instant createdAt;
+    private boolean concluded;
+
+    Errand(ClusterApi api, Lookout lookout, Task task, Runnable onReport) {
+        super(onReport);
+        this.api = api;
+        this.jobs = new Jobs(api);
+        this.id = task.id();
+        this.lookout = lookout;
+    }
+
+    /** Calls {@link #launch}, unless its report is final without a Job. */
+    abstract Report begin();
+
+    abstract Report judge(JobStatus status, Duration age);
+
+    abstract Report hinderedBy(ClusterException failure);
+
+    /** Returns why the cluster will not have the Job, if it will not. */
+    final Optional<Reason> launch(Job job) {
+        Optional<Reason> refusal = jobs.create(job);
+        createdAt = Instant.now();
+        return refusal;
+    }
+
+    final Optional<Node> readNode(String name) {
+        return Optional.ofNullable(api.<@Nullable Node>read(
+                "get", "nodes", client -> client.nodes().withName(name).get()));
+    }
+
+    @Override
+    protected final boolean advance() throws InterruptedException {
+        BooleanSupplier changed = lookout.changesTo(id, name -> false);
+        Report report;
+        try {
+            report = createdAt == null ? begin() : judge(jobs.status(id), Duration.between(createdAt, Instant.now()));
+        } catch (ClusterException e) {
+            report = hinderedBy(e);
+        }
+        concluded = report.isFinal();
+        if (concluded) {
+            // First, because the report is answered by withdrawing the task, and the command may then exit.
+            removeJob();
+        }
+        report(report);
+        if (!concluded) {
+            rest(LOOK_AGAIN, changed);
+        }
+        return !concluded;
+    }
+
+    @Override
+    protected final void finish() {
+        if (!concluded && isWithdrawn()) {
+            removeJob();
+        }
+    }
+
+    private void removeJob() {
+        try {
+            Optional.ofNullable(jobs.status(id).job()).ifPresent(jobs::delete);
+        } catch (ClusterException e) {
+            LOG.info("The Job of {} is left to its deadline and time to live: {}", id, e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.slipway.executor.errand;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.internal.Report;
+import dev.slipway.contracts.internal.Task;
+import dev.slipway.executor.job.HostScript;
+import dev.slipway.executor.job.JobPods;
+import dev.slipway.executor.job.JobStatus;
+import dev.slipway.executor.procedure.JobFacts;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Says how a script's Job is going. Until its container starts, that is the story of a pull. */
+final class ScriptJudge {
+    sealed interface Progress {}
+
+    record Waiting(@Nullable Reason reason) implements Progress {}
+
+    record Printed(String output) implements Progress {}
+
+    /** Its pod did not start. */
+    record Obstructed(Reason reason) implements Progress {}
+
+    record Failed(String why) implements Progress {}
+
+    private final PullJudge pull;
+    private final Duration timeout;
+
+    ScriptJudge(
+            Task task, String node, HostScript script, Duration timeout, Function<HasMetadata, List<Event>> events) {
+        this.pull = new PullJudge(new Task.Pull(task.clusterId(), task.id(), node, script.image(), timeout), events);
+        this.timeout = timeout;
+    }
+
+    Progress judge(JobStatus status, Duration age) {
+        Report.Pulling start = pull.judge(status, age);
+        if (!start.pulled()) {
+            return start.failure() != null ? new Obstructed(start.failure()) : new Waiting(start.waiting());
+        }
+        JobPods pods = status.pods();
+        if (status.facts().phase() == JobFacts.Phase.SUCCEEDED) {
+            return new Printed(pods.output().orElse(""));
+        }
+        if (pods.anyIn("Failed")) {
+            return new Failed(
+                    pods.log().isEmpty()
+                            ? pods.lastFailure().orElse("its pod failed")
+                            : pods.log().getLast());
+        }
+        return age.compareTo(timeout) < 0
+                ? new Waiting(null)
+                : new Failed("its Job did not end within " + Words.duration(timeout));
+    }
+}

@@ -1,0 +1,152 @@
+package dev.slipway.gateway.command;
+
+import dev.slipway.contracts.Json;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.api.CheckRequest;
+import dev.slipway.contracts.api.EnrollRequest;
+import dev.slipway.contracts.api.NodePassword;
+import dev.slipway.contracts.api.ReadmitRequest;
+import dev.slipway.contracts.api.RevokeRequest;
+import dev.slipway.contracts.api.Ticket;
+import dev.slipway.contracts.api.TicketRequest;
+import dev.slipway.contracts.api.Verification;
+import dev.slipway.contracts.api.VerifyRequest;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.identity.Identities;
+import dev.slipway.contracts.identity.Identity;
+import dev.slipway.contracts.internal.Command;
+import dev.slipway.contracts.internal.RegistryCommand;
+import dev.slipway.gateway.refusal.Refusal;
+import dev.slipway.gateway.view.Names;
+import dev.slipway.gateway.view.Views;
+import dev.slipway.platform.secrets.Cipher;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+
+/** What the gateway asks of the registry. It keeps no password and no verdict, so every replica answers alike. */
+public final class IdentityCommands {
+    private static final Requester TICKET_HOLDER = new Requester("ticket", null);
+
+    private final Dispatcher dispatcher;
+    private final Views views;
+    private final Cipher cipher;
+    private final Tickets tickets;
+
+    public IdentityCommands(Dispatcher dispatcher, Views views, Cipher cipher, Tickets tickets) {
+        this.dispatcher = dispatcher;
+        this.views = views;
+        this.cipher = cipher;
+        this.tickets = tickets;
+    }
+
+    public Identities refresh(Cluster cluster, Requester by) throws InterruptedException {
+        return change(cluster, new RegistryCommand.Refresh(dispatcher.header(by), scopeOf(cluster)));
+    }
+
+    /** Returns the identities that are being checked, or have been by now. */
+    public Identities check(Cluster cluster, CheckRequest request, Requester by) throws InterruptedException {
+        List<String> names =
+                request.nodes().stream().map(node -> resolve(cluster, node)).toList();
+        Identities all = change(
+                cluster,
+                new RegistryCommand.Check(
+                        dispatcher.header(by), scopeOf(cluster), new CheckRequest(names, request.image())));
+        return new Identities(
+                all.roster(),
+                all.items().stream()
+                        .filter(identity -> names.isEmpty()
+                                ? identity.state() == Identity.State.ACTIVE
+                                : names.contains(identity.name()))
+                        .toList());
+    }
+
+    public Verification verify(Cluster cluster, String asked, VerifyRequest request, Requester by)
+            throws InterruptedException {
+        String node = resolve(cluster, asked);
+        Command.Header header = dispatcher.header(by);
+        try {
+            return new Verification(
+                    node,
+                    true,
+                    dispatcher
+                            .ask(new RegistryCommand.Verify(
+                                    header, scopeOf(cluster), node, cipher.seal(request.password(), header.id())))
+                            .message());
+        } catch (Refusal refusal) {
+            Reason reason = refusal.problem().reason();
+            if (reason.code() != ReasonCode.PASSWORD_MISMATCH && reason.code() != ReasonCode.PASSWORD_REVOKED) {
+                throw refusal;
+            }
+            return new Verification(node, false, reason.message());
+        }
+    }
+
+    public Identity readmit(Cluster cluster, String asked, ReadmitRequest request, Requester by)
+            throws InterruptedException {
+        String node = resolve(cluster, asked);
+        return Names.find(
+                change(cluster, new RegistryCommand.Readmit(dispatcher.header(by), scopeOf(cluster), node, request)),
+                node);
+    }
+
+    public NodePassword enroll(Cluster cluster, String asked, EnrollRequest request, Requester by)
+            throws InterruptedException {
+        return passwordFrom(
+                new RegistryCommand.Enroll(dispatcher.header(by), scopeOf(cluster), resolve(cluster, asked), request));
+    }
+
+    public Identity revoke(Cluster cluster, String asked, RevokeRequest request, Requester by)
+            throws InterruptedException {
+        String node = resolve(cluster, asked);
+        return Names.find(
+                change(
+                        cluster,
+                        new RegistryCommand.Revoke(dispatcher.header(by), scopeOf(cluster), node, request.reason())),
+                node);
+    }
+
+    public Ticket issue(Cluster cluster, String asked, TicketRequest request, Requester by)
+            throws InterruptedException {
+        Command.Header header = dispatcher.header(by);
+        Instant expiresAt =
+                Instant.now().plus(Objects.requireNonNullElse(request.validFor(), TicketRequest.DEFAULT_VALIDITY));
+        String node = Objects.requireNonNull(dispatcher
+                .ask(new RegistryCommand.IssueTicket(
+                        header, scopeOf(cluster), resolve(cluster, asked), request.withNodeId(), expiresAt))
+                .about()
+                .node());
+        return new Ticket(
+                node, tickets.write(new Tickets.Terms(cluster.id(), node, header.id(), expiresAt)), expiresAt);
+    }
+
+    public NodePassword redeem(String ticket) throws InterruptedException {
+        Tickets.Terms terms = tickets.read(ticket, Instant.now());
+        Cluster cluster = views.read(fleet -> fleet.cluster(terms.clusterId()));
+        return passwordFrom(new RegistryCommand.Redeem(
+                dispatcher.header(TICKET_HOLDER), scopeOf(cluster), terms.node(), terms.id()));
+    }
+
+    private NodePassword passwordFrom(RegistryCommand command) throws InterruptedException {
+        return Json.MAPPER.readValue(
+                cipher.open(
+                        dispatcher.askForPassword(command).password(),
+                        command.header().id()),
+                NodePassword.class);
+    }
+
+    private Identities change(Cluster cluster, RegistryCommand command) throws InterruptedException {
+        long revision = dispatcher.ask(command).revision();
+        return dispatcher.onceShown(fleet -> fleet.identitiesAt(cluster, revision));
+    }
+
+    private String resolve(Cluster cluster, String asked) {
+        return Names.resolve(views.read(fleet -> fleet.identitiesOf(cluster)), asked);
+    }
+
+    private static RegistryCommand.Scope scopeOf(Cluster cluster) {
+        return new RegistryCommand.Scope(cluster.id(), cluster.revision());
+    }
+}

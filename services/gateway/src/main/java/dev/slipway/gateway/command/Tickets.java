@@ -1,0 +1,56 @@
+package dev.slipway.gateway.command;
+
+import dev.slipway.contracts.Json;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.internal.Sealed;
+import dev.slipway.gateway.refusal.Refusal;
+import dev.slipway.platform.secrets.Cipher;
+import dev.slipway.platform.secrets.WrongKeyException;
+import java.time.Instant;
+import java.util.Base64;
+
+/**
+ * A ticket is its own terms, sealed. So one that is forged or expired is refused here, and the only route that needs no
+ * API token cannot be used to fill a topic. Whether it has been used is for the registry to say.
+ */
+public final class Tickets {
+    private static final String PURPOSE = "ticket";
+
+    record Terms(String clusterId, String node, String id, Instant expiresAt) {}
+
+    private final Cipher cipher;
+
+    public Tickets(Cipher cipher) {
+        this.cipher = cipher;
+    }
+
+    String write(Terms terms) {
+        byte[] sealed = Base64.getDecoder()
+                .decode(cipher.seal(Json.MAPPER.writeValueAsString(terms), PURPOSE)
+                        .ciphertext());
+        return Base64.getUrlEncoder().withoutPadding().encodeToString(sealed);
+    }
+
+    Terms read(String ticket, Instant now) {
+        Terms terms;
+        try {
+            String ciphertext =
+                    Base64.getEncoder().encodeToString(Base64.getUrlDecoder().decode(ticket));
+            terms = Json.MAPPER.readValue(cipher.open(new Sealed(cipher.keyId(), ciphertext), PURPOSE), Terms.class);
+        } catch (IllegalArgumentException | WrongKeyException e) {
+            throw refusal(
+                    ticket.isEmpty() ? "the request has no ticket" : "the ticket is not one of this installation's");
+        }
+        if (!now.isBefore(terms.expiresAt)) {
+            throw refusal("the ticket expired at " + terms.expiresAt);
+        }
+        return terms;
+    }
+
+    private static Refusal refusal(String message) {
+        return new Refusal(Reason.of(ReasonCode.TICKET_REFUSED, message)
+                .withRemedy(
+                        "get one with `slipway identity ticket NODE`, and send it as 'Authorization: Bearer TICKET'"));
+    }
+}

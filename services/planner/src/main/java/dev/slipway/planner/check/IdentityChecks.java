@@ -1,0 +1,53 @@
+package dev.slipway.planner.check;
+
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.rollout.Finding;
+import dev.slipway.planner.budget.Passwords;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** What the registry's findings mean for the nodes that are about to restart. */
+final class IdentityChecks {
+    private static final List<ReasonCode> WORTH_A_WARNING = List.of(
+            ReasonCode.SECRET_MISSING,
+            ReasonCode.NAME_CONTESTED,
+            ReasonCode.CERTIFICATE_EXPIRING,
+            ReasonCode.CA_EXPIRING);
+
+    private IdentityChecks() {}
+
+    static List<Finding> of(Passwords passwords, List<Node> going) {
+        List<Finding> findings = new ArrayList<>();
+        summary(going.stream().flatMap(node -> passwords.lockout(node).stream()).toList())
+                .map(Finding::blocker)
+                .ifPresent(findings::add);
+        List<Reason> onNodes = going.stream()
+                .flatMap(node -> passwords.findingsOn(node).stream())
+                .toList();
+        for (ReasonCode code : WORTH_A_WARNING) {
+            summary(onNodes.stream().filter(reason -> reason.code() == code).toList())
+                    .map(Finding::warning)
+                    .ifPresent(findings::add);
+        }
+        passwords.findingsOnTheCluster().stream().map(Finding::warning).forEach(findings::add);
+        return findings;
+    }
+
+    /** The first in full, and the other nodes by name. */
+    private static Optional<Reason> summary(List<Reason> alike) {
+        if (alike.size() < 2) {
+            return alike.stream().findFirst();
+        }
+        Reason first = alike.getFirst();
+        List<ObjectRef> nodes =
+                alike.stream().map(reason -> reason.objects().getFirst()).toList();
+        List<String> others = nodes.stream().skip(1).map(ObjectRef::name).toList();
+        return Optional.of(
+                new Reason(first.code(), first.message() + "; likewise " + Words.list(others), nodes, first.remedy()));
+    }
+}

@@ -1,0 +1,194 @@
+package dev.slipway.registry;
+
+import dev.slipway.contracts.Message;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.event.About;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.NodeSummary;
+import dev.slipway.contracts.identity.Identity;
+import dev.slipway.contracts.identity.Roster;
+import dev.slipway.contracts.internal.CheckOrder;
+import dev.slipway.contracts.internal.Command;
+import dev.slipway.contracts.internal.Credentials;
+import dev.slipway.contracts.internal.KeptPassword;
+import dev.slipway.contracts.internal.RegistryCommand;
+import dev.slipway.contracts.internal.Report;
+import dev.slipway.platform.cluster.ClusterApi;
+import dev.slipway.platform.cluster.ClusterException;
+import dev.slipway.platform.runner.Cell;
+import dev.slipway.platform.runner.Documents;
+import dev.slipway.platform.runner.Machine;
+import dev.slipway.platform.secrets.Cipher;
+import dev.slipway.registry.identity.Checks;
+import dev.slipway.registry.identity.Readmissions;
+import dev.slipway.registry.identity.Register;
+import dev.slipway.registry.identity.State;
+import dev.slipway.registry.password.Enrollments;
+import dev.slipway.registry.password.Keeper;
+import dev.slipway.registry.password.Refusal;
+import dev.slipway.registry.password.Scrypt;
+import dev.slipway.registry.watch.Watches;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SequencedSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps one cluster's identities up to date, and takes its commands. A cluster that leaves the inventory keeps them, and
+ * its enrolled passwords, for when it is added again.
+ */
+final class RegistryMachine implements Machine {
+    /** Findings that depend on the time are looked at this often. Nothing is written unless one changes. */
+    private static final Duration REVIEW_EVERY = Duration.ofMinutes(10);
+
+    private static final int MAX_WAITING = 100;
+    private static final int ANSWERS_REMEMBERED = 64;
+
+    private final Cell cell;
+    private final Watches watches;
+    private final Cipher cipher;
+    private final Scrypt scrypt;
+
+    /** Commands that came before the facts that they rest on. One that a crash loses has changed nothing, and times out. */
+    private final List<RegistryCommand> waiting = new ArrayList<>();
+
+    private final SequencedSet<String> taken = new LinkedHashSet<>();
+
+    RegistryMachine(Cell cell, Watches watches, Cipher cipher, Scrypt scrypt) {
+        this.cell = cell;
+        this.watches = watches;
+        this.cipher = cipher;
+        this.scrypt = scrypt;
+    }
+
+    @Override
+    public Optional<Instant> step(@Nullable Command command) {
+        if (command instanceof RegistryCommand asked && isNew(asked)) {
+            waiting.add(asked);
+        }
+        refuseTheLate();
+        Documents documents = cell.documents();
+        Cluster cluster = documents.one(Cluster.class).orElse(null);
+        ClusterApi api =
+                watches.connect(documents.one(Credentials.class).orElse(null)).orElse(null);
+        List<Node> nodes = documents.all(Node.class);
+        List<Instant> alarms = new ArrayList<>();
+        // While one of the inventory's topics is ahead of the other, a node could pass for deleted.
+        if (cluster != null && api != null && NodeSummary.of(nodes).equals(cluster.nodes())) {
+            watches.look(
+                            nodes,
+                            documents.all(Report.Checked.class).stream()
+                                    .filter(Report::isFinal)
+                                    .toList())
+                    .ifPresent(sighting -> {
+                        Register register = new Register(state(), cluster, sighting, Instant.now());
+                        work(register, new Keeper(register, api, cipher, scrypt), cluster);
+                        Readmissions.nextDeadline(register).ifPresent(alarms::add);
+                    });
+            alarms.add(Instant.now().plus(REVIEW_EVERY));
+        }
+        waiting.forEach(pending -> alarms.add(pending.header().expiresAt()));
+        return alarms.stream().min(Comparator.naturalOrder());
+    }
+
+    @Override
+    public void close() {
+        watches.close();
+    }
+
+    private void work(Register register, Keeper keeper, Cluster cluster) {
+        Checks.withdrawSpent(register, cell::holdsBack);
+        Desk desk = new Desk(register, keeper, new Enrollments(register, keeper, () -> commit(register)), cipher);
+        for (RegistryCommand command : List.copyOf(waiting)) {
+            if (command.scope().revision() <= cluster.revision()) {
+                waiting.remove(command);
+                answer(desk, command);
+            }
+        }
+        List<Readmissions.Repair> repairs = Readmissions.advance(register, cell::holdsBack);
+        commit(register);
+        for (Readmissions.Repair repair : repairs) {
+            cell.confirmOwnership();
+            Readmissions.repaired(register, repair.dossier(), keeper.repair(repair));
+            commit(register);
+        }
+    }
+
+    private void answer(Desk desk, RegistryCommand command) {
+        Register register = desk.register();
+        try {
+            Desk.Done done = desk.carryOut(command);
+            About about = register.about(command.header().requester());
+            Register.Outcome outcome = register.conclude();
+            List<Message> messages = new ArrayList<>(outcome.events());
+            Stream.ofNullable(done.handOut()).forEach(messages::add);
+            messages.add(new Event.CommandAccepted(
+                    done.node() == null ? about : about.onNode(done.node()),
+                    done.message(),
+                    command.header().id(),
+                    Objects.requireNonNull(outcome.state().roster()).revision(),
+                    null));
+            cell.publish(outcome.state().documents(), messages);
+        } catch (Refusal refusal) {
+            refuse(command, refusal.reason());
+        } catch (ClusterException e) {
+            refuse(command, e.reason());
+        }
+    }
+
+    private void refuseTheLate() {
+        for (RegistryCommand command : List.copyOf(waiting)) {
+            if (waiting.size() > MAX_WAITING
+                    || !Instant.now().isBefore(command.header().expiresAt())) {
+                waiting.remove(command);
+                refuse(
+                        command,
+                        Reason.of(
+                                        ReasonCode.COMMAND_EXPIRED,
+                                        "the registry could not look at the cluster in time, and did nothing")
+                                .withRemedy("send it again"));
+            }
+        }
+    }
+
+    private void refuse(RegistryCommand command, Reason reason) {
+        String name = cell.documents().one(Cluster.class).map(Cluster::name).orElse(cell.key());
+        About about =
+                About.cluster(Instant.now(), cell.key(), name, command.header().requester());
+        cell.publish(
+                state().documents(),
+                List.of(new Event.CommandRefused(
+                        about, reason.message(), command.header().id(), reason, null)));
+    }
+
+    private boolean isNew(RegistryCommand command) {
+        if (taken.size() >= ANSWERS_REMEMBERED) {
+            taken.removeFirst();
+        }
+        return taken.add(command.header().id());
+    }
+
+    private void commit(Register register) {
+        Register.Outcome outcome = register.conclude();
+        cell.publish(outcome.state().documents(), outcome.events());
+    }
+
+    private State state() {
+        Documents documents = cell.documents();
+        return new State(
+                documents.one(Roster.class).orElse(null),
+                documents.all(Identity.class),
+                documents.all(KeptPassword.class),
+                documents.all(CheckOrder.class));
+    }
+}

@@ -1,0 +1,243 @@
+package dev.slipway.registry.identity;
+
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.api.ReadmitRequest;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.Servers;
+import dev.slipway.contracts.identity.Identity.Change;
+import dev.slipway.contracts.identity.PasswordCheck;
+import dev.slipway.contracts.identity.Readmission;
+import dev.slipway.contracts.identity.Readmission.Stage;
+import dev.slipway.contracts.internal.Report;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a readmission through its stages. A node that runs tells the hash of its password, which then replaces its
+ * Secret, so its name is not left open. For one that is down the Secret goes, and the node's next attempt makes a new one.
+ */
+public final class Readmissions {
+    /** A check gives up by itself after a minute, unless the executor or the cluster is away. */
+    private static final Duration STAGE_PATIENCE = Duration.ofMinutes(3);
+
+    /**
+     * A Secret that is to be put right.
+     *
+     * @param examination the check that looked at the running node, if one did
+     */
+    public record Repair(Dossier dossier, Report.@Nullable Checked examination) {}
+
+    /** What was done to the Secret. */
+    public sealed interface Repaired {
+        record Replaced() implements Repaired {}
+
+        record Removed() implements Repaired {}
+
+        record Refused(Reason reason) implements Repaired {}
+    }
+
+    private final Register register;
+    private final Dossier dossier;
+    private final Readmission readmission;
+
+    private Readmissions(Register register, Dossier dossier) {
+        this.register = register;
+        this.dossier = dossier;
+        this.readmission = Objects.requireNonNull(dossier.readmission);
+    }
+
+    /** Returns why it does not begin, if it does not. */
+    public static Optional<Reason> begin(Register register, String name, ReadmitRequest request, Requester by) {
+        Dossier dossier = register.find(name).orElse(null);
+        if (dossier == null) {
+            return Optional.of(Register.unknown(name)
+                    .withRemedy(
+                            "check the name with `slipway identity list`. If a machine of that name is refused all the same, a server's cache is the likely cause: "
+                                    + restartOfTheServers(register)));
+        }
+        if (dossier.isBeingReadmitted()) {
+            return Optional.of(Reason.of(ReasonCode.WRONG_STATE, name + " is being readmitted already")
+                    .withRemedy("see `slipway identity show " + name + "`"));
+        }
+        if (dossier.kept().filter(kept -> kept.enrollment().revoked()).isPresent()) {
+            return Optional.of(Remedies.revoked(name));
+        }
+        boolean runs = dossier.isRunning();
+        dossier.readmission = new Readmission(
+                by,
+                request.reason(),
+                register.now(),
+                Objects.requireNonNullElse(request.patience(), ReadmitRequest.DEFAULT_PATIENCE),
+                request.image(),
+                runs ? Stage.EXAMINING : Stage.REPAIRING,
+                register.now(),
+                runs ? "Looking at the password that " + name + " has" : "Repairing the Secret of " + name,
+                null);
+        dossier.record(
+                Change.READMISSION_STARTED,
+                by.name() + " asked to readmit " + name + ": " + Words.excerpt(request.reason(), 1024),
+                by);
+        if (runs) {
+            dossier.orderCheck(by, request.image(), true);
+        }
+        return Optional.empty();
+    }
+
+    /**
+     * Moves each readmission on as far as it can go, and returns the repairs that are due.
+     *
+     * @param heldBack whether work that was asked for at that time is not to be resumed
+     */
+    public static List<Repair> advance(Register register, Predicate<Instant> heldBack) {
+        return register.all().stream()
+                .filter(Dossier::isBeingReadmitted)
+                .flatMap(dossier -> new Readmissions(register, dossier).advance(heldBack).stream())
+                .toList();
+    }
+
+    public static void repaired(Register register, Dossier dossier, Repaired result) {
+        new Readmissions(register, dossier).carryOn(result);
+    }
+
+    /** When the next one that waits will give up. */
+    public static Optional<Instant> nextDeadline(Register register) {
+        return register.all().stream()
+                .filter(Dossier::isBeingReadmitted)
+                .map(dossier -> new Readmissions(register, dossier).deadline())
+                .min(Comparator.naturalOrder());
+    }
+
+    static boolean usesAJob(Readmission readmission) {
+        return readmission.stage() == Stage.EXAMINING || readmission.stage() == Stage.CONFIRMING;
+    }
+
+    private Optional<Repair> advance(Predicate<Instant> heldBack) {
+        Report.Checked report = Optional.ofNullable(dossier.order)
+                .filter(order -> usesAJob(readmission))
+                .flatMap(register::resultOf)
+                .orElse(null);
+        PasswordCheck result = report == null ? null : report.result();
+        if (heldBack.test(readmission.startedAt())) {
+            fail(stopped("the command that was readmitting " + dossier.name() + " ended first"));
+        } else if (readmission.stage() == Stage.REPAIRING) {
+            return Optional.of(new Repair(dossier, null));
+        } else if (result != null && readmission.stage() == Stage.EXAMINING) {
+            if (result.verdict() == PasswordCheck.Verdict.NOT_APPLICABLE) {
+                fail(Reason.of(
+                        ReasonCode.WRONG_DISTRIBUTION,
+                        dossier.name() + " is neither RKE2 nor K3s, and has no node password"));
+            } else if (result.verdict() == PasswordCheck.Verdict.MATCH) {
+                finish("the password of " + dossier.name() + " matches its Secret already, so nothing was changed");
+            } else {
+                return Optional.of(new Repair(dossier, report));
+            }
+        } else if (result != null) {
+            confirm(result);
+        } else if (readmission.stage() == Stage.AWAITING && dossier.isRunning()) {
+            checkAgain();
+        } else if (!register.now().isBefore(deadline())) {
+            fail(
+                    readmission.stage() == Stage.AWAITING
+                            ? stillRefused()
+                            : stopped("no executor checked " + dossier.name() + " within "
+                                    + Words.duration(STAGE_PATIENCE)));
+        }
+        return Optional.empty();
+    }
+
+    private void carryOn(Repaired result) {
+        dossier.order = null;
+        if (result instanceof Repaired.Refused(Reason reason)) {
+            fail(reason);
+        } else if (!dossier.isRunning()) {
+            dossier.readmission =
+                    readmission.at(Stage.AWAITING, "Waiting for " + dossier.name() + " to join", register.now());
+        } else if (result instanceof Repaired.Removed) {
+            finish(dossier.name() + " has no password Secret now, and registers its password at its next start");
+        } else {
+            checkAgain();
+        }
+    }
+
+    private void checkAgain() {
+        dossier.readmission = readmission.at(
+                Stage.CONFIRMING, "Checking " + dossier.name() + " against its new Secret", register.now());
+        dossier.orderCheck(readmission.by(), readmission.image(), false);
+    }
+
+    private void confirm(PasswordCheck result) {
+        Reason reason = result.reason();
+        if (reason == null) {
+            finish(dossier.name() + " is readmitted: it is Ready, and its password matches its Secret");
+        } else if (result.verdict() == PasswordCheck.Verdict.MISMATCH) {
+            fail(
+                    dossier.kept().isPresent()
+                            ? reason.withRemedy("write the password from `slipway identity enroll " + dossier.name()
+                                    + "` to /etc/rancher/node/password on the node")
+                            : reason);
+        } else {
+            finish(dossier.name() + " is Ready and its Secret is repaired, but " + reason.message());
+        }
+    }
+
+    /** A server refuses a password that its cache disagrees with, and does not read the Secret again. */
+    private Reason stillRefused() {
+        String records = dossier.secret == null
+                ? "no Secret stands in its way"
+                : dossier.kept().isPresent()
+                        ? "its Secret takes its enrolled password"
+                        : "a server has taken a password for its name since";
+        return Reason.of(
+                        ReasonCode.STALE_SERVER_CACHE,
+                        dossier.name() + " has not joined within " + Words.duration(readmission.patience())
+                                + ", although " + records
+                                + ". If its log still says \"Node password rejected\", a server's cache is the likely cause")
+                .about(ObjectRef.node(dossier.name()))
+                .withRemedy(restartOfTheServers(register) + ". If its service does not run, start it, and it joins");
+    }
+
+    private static String restartOfTheServers(Register register) {
+        List<Node> nodes = register.all().stream()
+                .flatMap(dossier -> dossier.node().stream())
+                .toList();
+        return "restart the servers one at a time with "
+                + Servers.selectors(nodes).stream()
+                        .map(selector -> "`slipway restart-service --selector '" + selector + "'`")
+                        .collect(Collectors.joining(" and "));
+    }
+
+    private Reason stopped(String why) {
+        return Reason.of(ReasonCode.COMMAND_EXPIRED, why)
+                .about(ObjectRef.node(dossier.name()))
+                .withRemedy("run `slipway identity readmit` again");
+    }
+
+    private Instant deadline() {
+        return readmission
+                .since()
+                .plus(readmission.stage() == Stage.AWAITING ? readmission.patience() : STAGE_PATIENCE);
+    }
+
+    private void finish(String message) {
+        dossier.order = null;
+        dossier.readmission = readmission.at(Stage.DONE, message, register.now());
+        dossier.record(Change.READMITTED, message, readmission.by());
+    }
+
+    private void fail(Reason reason) {
+        dossier.order = null;
+        dossier.readmission = readmission.failed(reason, register.now());
+        dossier.record(Change.READMISSION_FAILED, reason.message(), readmission.by());
+    }
+}

@@ -1,0 +1,190 @@
+package dev.slipway.registry.password;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.api.EnrollRequest;
+import dev.slipway.contracts.api.NodePassword;
+import dev.slipway.contracts.fleet.MachineIds;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.identity.Enrollment;
+import dev.slipway.contracts.identity.Identity.Change;
+import dev.slipway.contracts.identity.NodeName;
+import dev.slipway.contracts.identity.PasswordSecret;
+import dev.slipway.contracts.internal.KeptPassword;
+import dev.slipway.contracts.internal.RegistryCommand;
+import dev.slipway.platform.cluster.ClusterException;
+import dev.slipway.platform.cluster.PasswordHash;
+import dev.slipway.registry.identity.Dossier;
+import dev.slipway.registry.identity.Register;
+import dev.slipway.registry.identity.Remedies;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Makes, hands out and revokes the passwords that Slipway keeps. Its own record changes first and the Secret after it,
+ * as far as the cluster allows: a site's machines must get their passwords while its API server is still down.
+ *
+ * @param commit makes what has been decided so far durable
+ */
+public record Enrollments(Register register, Keeper keeper, Runnable commit) {
+    static final int MAX_PER_CLUSTER = 10_000;
+    static final int MAX_OPEN_TICKETS = 10;
+
+    private static final int PASSWORD_BYTES = 16;
+    private static final int NODE_ID_BYTES = 4;
+
+    public NodePassword enroll(String name, EnrollRequest request, Requester by) {
+        Dossier dossier = dossierFor(name, request.withNodeId());
+        return handOut(dossier, provide(dossier, request, by), false);
+    }
+
+    /** Returns the node's name in full. */
+    public String issueTicket(RegistryCommand.IssueTicket command) {
+        Dossier dossier = dossierFor(command.node(), command.withNodeId());
+        Map<String, Instant> open =
+                new HashMap<>(dossier.kept().map(KeptPassword::tickets).orElse(Map.of()));
+        open.values().removeIf(expiry -> !expiry.isAfter(register.now()));
+        if (open.size() >= MAX_OPEN_TICKETS) {
+            throw new Refusal(Reason.of(
+                            ReasonCode.QUEUE_FULL,
+                            dossier.name() + " has " + MAX_OPEN_TICKETS + " open tickets already")
+                    .withRemedy("use one, or void them all with `slipway identity enroll " + dossier.name()
+                            + " --rotate`"));
+        }
+        open.put(command.header().id(), command.expiresAt());
+        dossier.keep(provide(
+                        dossier,
+                        new EnrollRequest(false, command.withNodeId()),
+                        command.header().requester())
+                .withTickets(open));
+        return dossier.name();
+    }
+
+    /** The machine is about to write the password and start, so the Secret follows even if a Node of that name is Ready. */
+    public NodePassword redeem(String name, String ticketId) {
+        KeptPassword kept = register.find(name)
+                .flatMap(Dossier::kept)
+                .filter(found ->
+                        found.tickets().getOrDefault(ticketId, Instant.MIN).isAfter(register.now()))
+                .orElseThrow(() -> new Refusal(Reason.of(
+                                ReasonCode.TICKET_REFUSED,
+                                "the ticket has been used, has expired, or was for a password that is rotated or revoked")
+                        .withRemedy("get another with `slipway identity ticket " + name + "`")));
+        Map<String, Instant> left = new HashMap<>(kept.tickets());
+        left.remove(ticketId);
+        return handOut(register.open(name), kept.withTickets(left), true);
+    }
+
+    /** Returns why the Secret may still take the password, if it may. */
+    public Optional<Reason> revoke(String name, String reason, Requester by) {
+        Dossier dossier = register.find(name).orElseThrow(() -> new Refusal(Register.unknown(name)));
+        KeptPassword kept = dossier.kept()
+                .orElseThrow(() -> new Refusal(Reason.of(
+                        ReasonCode.WRONG_STATE,
+                        name + " is not enrolled, so Slipway has no password of its to revoke")));
+        if (!kept.enrollment().revoked()) {
+            kept = kept.revoked(register.now());
+            dossier.record(
+                    Change.REVOKED,
+                    by.name() + " revoked the password of " + name + ": " + Words.excerpt(reason, 1024),
+                    by);
+        }
+        KeptPassword revoked = kept.withOutdatedHash(
+                dossier.secret().map(PasswordSecret::fingerprint).orElse(null));
+        dossier.keep(revoked);
+        commit.run();
+        return attempt(revoked, () -> {
+            keeper.lockOut(dossier, revoked);
+            return Optional.empty();
+        });
+    }
+
+    private NodePassword handOut(Dossier dossier, KeptPassword kept, boolean evenIfRunning) {
+        String password = keeper.open(kept);
+        dossier.keep(kept);
+        commit.run();
+        return new NodePassword(
+                dossier.name(),
+                password,
+                kept.enrollment().nodeId(),
+                attempt(kept, () -> keeper.align(dossier, kept, evenIfRunning)).orElse(null));
+    }
+
+    private static Optional<Reason> attempt(KeptPassword kept, Supplier<Optional<Reason>> change) {
+        Reason cause;
+        try {
+            return change.get();
+        } catch (ClusterException e) {
+            cause = e.reason();
+        } catch (Refusal refusal) {
+            cause = refusal.reason();
+        }
+        Reason outdated = Remedies.outdatedSecret(kept);
+        return Optional.of(new Reason(
+                outdated.code(),
+                "the Secret of " + kept.node() + " could not be brought into step: " + cause.message(),
+                outdated.objects(),
+                outdated.remedy()));
+    }
+
+    /** The password that is kept, or else a new one, which voids the open tickets. */
+    private KeptPassword provide(Dossier dossier, EnrollRequest request, Requester by) {
+        String name = dossier.name();
+        Optional<KeptPassword> current =
+                dossier.kept().filter(kept -> !kept.enrollment().revoked());
+        if (current.isPresent() && !request.rotate()) {
+            return current.get();
+        }
+        dossier.record(
+                current.isPresent() ? Change.ROTATED : Change.ENROLLED,
+                by.name() + (current.isPresent() ? " rotated the password of " : " enrolled ") + name,
+                by);
+        boolean hasId = request.withNodeId()
+                || nodeIdOf(dossier).isPresent()
+                || dossier.node()
+                        .map(Node::machine)
+                        .filter(MachineIds::withNodeId)
+                        .isPresent();
+        String stem = NodeName.withoutId(name);
+        return new KeptPassword(
+                register.clusterId(),
+                name,
+                keeper.seal(name, PasswordHash.randomHex(PASSWORD_BYTES)),
+                new Enrollment(
+                        register.now(), false, hasId && !stem.equals(name) ? name.substring(stem.length() + 1) : null),
+                dossier.secret().map(PasswordSecret::fingerprint).orElse(null),
+                Map.of());
+    }
+
+    /** A machine that runs with {@code --with-node-id} is known by its name and its id, and gets the same id each time. */
+    private Dossier dossierFor(String asked, boolean withNodeId) {
+        List<Dossier> enrolled = register.all().stream()
+                .filter(dossier -> dossier.kept().isPresent())
+                .toList();
+        Optional<Dossier> known = enrolled.stream()
+                .filter(dossier -> dossier.name().equals(asked)
+                        || dossier.name().equals(asked + "-" + nodeIdOf(dossier).orElse("")))
+                .findFirst();
+        if (known.isEmpty() && enrolled.size() >= MAX_PER_CLUSTER) {
+            throw new Refusal(
+                    Reason.of(ReasonCode.QUEUE_FULL, "the cluster has " + MAX_PER_CLUSTER + " enrolled nodes already"));
+        }
+        boolean needsId = withNodeId && NodeName.withoutId(asked).equals(asked);
+        if (known.isPresent() && needsId && known.get().name().equals(asked)) {
+            throw new Refusal(Reason.of(ReasonCode.WRONG_STATE, asked + " is enrolled without a node id")
+                    .withRemedy("leave out --with-node-id"));
+        }
+        return known.orElseGet(
+                () -> register.open(needsId ? asked + "-" + PasswordHash.randomHex(NODE_ID_BYTES) : asked));
+    }
+
+    private static Optional<String> nodeIdOf(Dossier dossier) {
+        return dossier.kept().map(kept -> kept.enrollment().nodeId());
+    }
+}

@@ -1,0 +1,69 @@
+package dev.slipway.registry.password;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.platform.cluster.PasswordHash;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.bouncycastle.crypto.generators.SCrypt;
+
+/** Hashes passwords, a few at a time across all clusters: each takes up to 64 MiB and a core for a moment. */
+public final class Scrypt {
+    private static final HexFormat HEX = HexFormat.of();
+
+    private final Semaphore slots;
+    private final Duration patience;
+
+    /** Half the cores stay free for all else. */
+    public Scrypt() {
+        this(
+                new Semaphore(Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 1, 4), true),
+                Duration.ofSeconds(10));
+    }
+
+    Scrypt(Semaphore slots, Duration patience) {
+        this.slots = slots;
+        this.patience = patience;
+    }
+
+    /** With a server's parameters and a new salt. */
+    PasswordHash hash(String password) {
+        PasswordHash shape = PasswordHash.unmatched();
+        return shape.withKey(HEX.formatHex(derive(password, shape)));
+    }
+
+    boolean matches(String password, PasswordHash hash) {
+        return MessageDigest.isEqual(derive(password, hash), HEX.parseHex(hash.key()));
+    }
+
+    private byte[] derive(String password, PasswordHash shape) {
+        takeASlot();
+        try {
+            return SCrypt.generate(
+                    password.getBytes(StandardCharsets.UTF_8),
+                    HEX.parseHex(shape.salt()),
+                    shape.cost(),
+                    shape.r(),
+                    shape.p(),
+                    shape.keyBytes());
+        } finally {
+            slots.release();
+        }
+    }
+
+    private void takeASlot() {
+        try {
+            if (slots.tryAcquire(patience.toMillis(), TimeUnit.MILLISECONDS)) {
+                return;
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        throw new Refusal(Reason.of(ReasonCode.SERVICE_UNAVAILABLE, "the registry is busy with other passwords")
+                .withRemedy("try again in a moment"));
+    }
+}
