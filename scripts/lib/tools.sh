@@ -13,6 +13,7 @@ OLDEST_JDK=21
 OLDEST_KUBERNETES_MINOR=30
 JDK_PACKAGE=openjdk=25.0.2
 MAVEN_PACKAGE=maven=3.9.16
+SHELLCHECK_PACKAGE=shellcheck=0.11.0
 KUBERNETES_PACKAGES=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16)
 KUBERNETES_PROGRAMS=(etcd kube-apiserver kube-controller-manager kube-scheduler kubectl)
 
@@ -85,6 +86,13 @@ find_maven() {
 
 maven() {
   (cd "$ROOT" && JAVA_HOME=$JDK exec "$MAVEN" --batch-mode --no-transfer-progress "$@")
+}
+
+# Puts it on the PATH.
+find_shellcheck() {
+  has shellcheck && return
+  install_packages shellcheck ShellCheck "$SHELLCHECK_PACKAGE"
+  PATH=$PATH:$SLIPWAY_TOOLS/shellcheck/bin
 }
 
 kubernetes_is_on_path() {

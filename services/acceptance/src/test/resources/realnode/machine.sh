@@ -21,6 +21,7 @@ mount -t tmpfs -o mode=755 node root
 ln -s /run root/var/run
 cp -R etc root/etc
 cp "$tools/node/bin/kubelet" "$tools/debian/bin/busybox" root/opt/bin
+install etc/stand-ins/* root/opt/bin
 chmod -R u+rwX,go+rX root
 chown -hR "$uid:$uid" root
 

@@ -28,6 +28,14 @@ busybox ip link set pods up
 for socket in /run/sockets/*; do
   service socat "TCP-LISTEN:${socket##*/},bind=127.0.0.1,reuseaddr,nodelay,fork" "UNIX-CONNECT:$socket"
 done
+
+# To Slipway's scripts, the kubelet and containerd are the service rke2-agent.
+mkdir -p /run/systemd/system
+echo rke2-agent >/run/service
+printf '#!/bin/sh\nbusybox killall kubelet containerd\n' >/run/on-restart
+chmod +x /run/on-restart
+systemctl start rke2-agent
+
 service containerd
 service /opt/bin/kubelet --config=/etc/kubernetes/kubelet.yaml --kubeconfig=/etc/kubernetes/kubeconfig.yaml \
   --node-ip=10.88.0.1

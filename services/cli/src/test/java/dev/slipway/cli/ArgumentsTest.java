@@ -41,7 +41,10 @@ class ArgumentsTest {
         assertThat(help.exitCode()).isZero();
         List<String> examples = help.out().split("For example:\n")[1].lines().toList();
         assertThat(examples).isNotEmpty().allSatisfy(example -> {
-            String[] words = example.strip().replaceAll("'.*'", "words").split(" ");
+            String[] words = example.replaceAll(".*\\| (?=slipway)| \\|.*", "")
+                    .strip()
+                    .replaceAll("'.*'", "words")
+                    .split(" ");
             assertThat(Slipway.commands()
                             .parseArgs(Arrays.copyOfRange(words, 1, words.length))
                             .errors())
@@ -68,6 +71,14 @@ class ArgumentsTest {
             quoteCharacter = '"',
             value = {
                 "upgrade --yes | --to",
+                "restart-service | there is no terminal to ask on",
+                "rotate-certificates --yes --image Not/An/Image | is not an image repository",
+                "identity show ../secrets | is not a node name",
+                "identity check worker_1 | is not a node name",
+                "identity verify worker-1 | standard input holds no password",
+                "identity readmit worker-1 | --reason",
+                "identity readmit worker-1 --reason x --timeout 9h | from 1s to 1h",
+                "identity ticket worker-1 --valid-for 999h | 1s to 168h",
                 "upgrade --yes --to banana | 'banana' is not a version",
                 "upgrade --yes --to stable | only an exact version",
                 "upgrade --yes --to latest-patch | only an exact version",

@@ -1,6 +1,7 @@
 package dev.slipway.planner;
 
 import dev.slipway.contracts.Json;
+import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.RolloutSpec;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -18,5 +19,9 @@ public final class Specs {
 
     public static RolloutSpec upgrade(String... fields) {
         return upgradeTo(TestNode.NEW, fields);
+    }
+
+    public static RolloutSpec restart() {
+        return RolloutSpec.of(new Action.RestartService(null));
     }
 }

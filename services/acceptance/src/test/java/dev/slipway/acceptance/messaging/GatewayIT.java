@@ -111,12 +111,16 @@ class GatewayIT {
                 List.of("Bearer", "Bearer wrong", "Bearer " + TestGateway.TOKEN + "x", "Basic " + TestGateway.TOKEN);
 
         for (var route : routes) {
+            // The API token is no ticket, and the route for tickets wants nothing else.
+            ReasonCode refusal = route.getValue().endsWith("/enrollments")
+                    ? ReasonCode.TICKET_REFUSED
+                    : ReasonCode.API_TOKEN_REFUSED;
             gateway.send(route.getKey(), route.getValue(), "", "Accept", "text/html")
                     .join()
-                    .problem(401, ReasonCode.API_TOKEN_REFUSED);
+                    .problem(401, refusal);
             wrong.forEach(header -> gateway.send(route.getKey(), route.getValue(), "", "Authorization", header)
                     .join()
-                    .problem(401, ReasonCode.API_TOKEN_REFUSED));
+                    .problem(401, refusal));
         }
         for (String open : List.of("", "/liveness", "/readiness")) {
             JsonNode health = gateway.send("GET", "/actuator/health" + open, "", "Accept", "*/*")

@@ -32,6 +32,7 @@ final class Machine implements AutoCloseable {
         this.name = name;
         Path etc = folder.resolve("etc");
         FileSystemUtils.copyRecursively(resource("etc"), etc);
+        FileSystemUtils.copyRecursively(resource("../host"), etc.resolve("stand-ins"));
         Files.writeString(etc.resolve("kubernetes/kubeconfig.yaml"), kubeconfig);
         // The testbed's workloads name no registry. With a server given, containerd tries no other.
         for (String host : List.of("docker.io", registry.address())) {

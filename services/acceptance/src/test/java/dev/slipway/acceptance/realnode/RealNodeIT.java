@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.acceptance.testbed.AuditLog;
 import dev.slipway.acceptance.testbed.Checkout;
+import dev.slipway.acceptance.testbed.History;
 import dev.slipway.acceptance.testbed.Ports;
 import dev.slipway.acceptance.testbed.Result;
 import dev.slipway.acceptance.testbed.Slipway;
@@ -63,6 +64,7 @@ class RealNodeIT {
                     .as("a DaemonSet's containers outlive the restart")
                     .containsAll(daemons);
             assertBackInService(cluster);
+            RealRestart.assertRefusedUntilReadmitted(bed, cluster.machines().getLast());
             assertThat(Footprint.now()).isEqualTo(untouched);
             processes = Footprint.processesIn(Footprint.mountNamespaces(
                     ProcessHandle.current().descendants().toList()));
@@ -72,7 +74,7 @@ class RealNodeIT {
         assertThat(Footprint.now()).isEqualTo(untouched);
     }
 
-    /** One installation for the three runs, because each one-shot run would start a broker. */
+    /** One installation for all the runs, because each one-shot run would start a broker. */
     private static void serve(Testbed bed) {
         Slipway slipway =
                 bed.slipway().set("SLIPWAY_API_TOKEN", UUID.randomUUID().toString());

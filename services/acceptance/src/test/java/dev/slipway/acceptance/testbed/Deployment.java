@@ -15,6 +15,8 @@ import dev.slipway.platform.kafka.Topics;
 import dev.slipway.platform.secrets.Cipher;
 import dev.slipway.registry.RegistryApplication;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -23,6 +25,10 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.kafka.KafkaContainer;
 
@@ -57,26 +63,29 @@ public final class Deployment implements AutoCloseable {
     private final Slipway processes = new Slipway();
     private final Map<Part, List<Running>> replicas = new EnumMap<>(Part.class);
     private final Map<Running, Integer> logBeforeThisTest = new HashMap<>();
+    private final String key = Cipher.newKey();
+    private final String kafka;
     private final int port = Ports.free();
     private final int brokerPort = Ports.free();
     private final String token = UUID.randomUUID().toString();
-    private final Gateway api = new Gateway(URI.create("http://127.0.0.1:" + port), token, null);
+    private final Gateway api = apiAt(url());
 
     private Deployment(boolean docker) {
         if (docker) {
             // Testcontainers removes it when the JVM ends.
             KafkaContainer container = new KafkaContainer("apache/kafka:4.1.0");
             container.start();
-            processes.set("SLIPWAY_KAFKA_BOOTSTRAP_SERVERS", container.getBootstrapServers());
+            kafka = container.getBootstrapServers();
         } else {
             start(Part.BROKER);
-            processes.set("SLIPWAY_KAFKA_BOOTSTRAP_SERVERS", "127.0.0.1:" + brokerPort);
+            kafka = "127.0.0.1:" + brokerPort;
         }
         processes
                 .set("SLIPWAY_KAFKA_PARTITIONS", Integer.toString(TOPICS.partitions()))
-                .set("SLIPWAY_ENCRYPTION_KEY", Cipher.newKey())
+                .set("SLIPWAY_KAFKA_BOOTSTRAP_SERVERS", kafka)
+                .set("SLIPWAY_ENCRYPTION_KEY", key)
                 .set("SLIPWAY_API_TOKEN", token)
-                .set("SLIPWAY_URL", "http://127.0.0.1:" + port);
+                .set("SLIPWAY_URL", url().toString());
         start(Part.SERVICES.toArray(Part[]::new));
     }
 
@@ -107,6 +116,58 @@ public final class Deployment implements AutoCloseable {
     /** For what a test only prepares or looks at, which is not worth starting the command. */
     public Gateway api() {
         return api;
+    }
+
+    public URI url() {
+        return URI.create("http://127.0.0.1:" + port);
+    }
+
+    public Gateway apiAt(URI url) {
+        return new Gateway(url, token, null);
+    }
+
+    /** One more replica of the gateway, in this JVM. */
+    public ConfigurableApplicationContext startGateway(int otherPort) {
+        return GatewayApplication.builder()
+                .registerShutdownHook(false)
+                .run(
+                        "--server.port=" + otherPort,
+                        "--server.shutdown=immediate",
+                        "--slipway.api-token=" + token,
+                        "--slipway.encryption-key=" + key,
+                        "--slipway.kafka.bootstrap-servers=" + kafka);
+    }
+
+    /** Every record of every topic as text, private and aborted ones too. */
+    public String topics() {
+        try (var consumer = new KafkaConsumer<>(
+                Map.of("bootstrap.servers", kafka, "fetch.max.wait.ms", 20),
+                new StringDeserializer(),
+                new StringDeserializer())) {
+            List<TopicPartition> all = consumer.listTopics().values().stream()
+                    .flatMap(List::stream)
+                    .filter(partition -> !partition.topic().startsWith("__"))
+                    .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
+                    .toList();
+            consumer.assign(all);
+            consumer.seekToBeginning(all);
+            Map<TopicPartition, Long> ends = consumer.endOffsets(all);
+            StringBuilder text = new StringBuilder();
+            while (all.stream().anyMatch(partition -> consumer.position(partition) < ends.get(partition))) {
+                consumer.poll(Duration.ofMillis(20)).forEach(record -> {
+                    text.append(record.topic())
+                            .append(' ')
+                            .append(record.key())
+                            .append(' ')
+                            .append(record.value());
+                    record.headers()
+                            .forEach(header ->
+                                    text.append(' ').append(new String(header.value(), StandardCharsets.UTF_8)));
+                    text.append('\n');
+                });
+            }
+            return text.toString();
+        }
     }
 
     public Cluster add(String name, String kubeconfig) {

@@ -22,8 +22,11 @@ class UpgradeIT {
 
     @Test
     void upgradesThreeServersAndFiveWorkersAndThenHasNothingToDo() {
-        try (var bed = Testbed.start(
-                ClusterSpec.rke2("edge", OLD).servers(3).taintedServers().workers(5))) {
+        try (var bed = Testbed.start(ClusterSpec.rke2("edge", OLD)
+                .servers(3)
+                .taintedServers()
+                .workers(5)
+                .supervised())) {
             bed.workloads().typical();
             List<String> daemons = uids(bed, "cni");
             List<String> web = uids(bed, "web");
@@ -41,6 +44,7 @@ class UpgradeIT {
             assertThat(uids(bed, "web")).doesNotContainAnyElementsOf(web);
             assertThat(uids(bed, "cni")).isEqualTo(daemons);
             assertThat(Upgrades.lease(bed).getSpec().getHolderIdentity()).isNullOrEmpty();
+            assertThat(first.stderr()).contains("the password of worker-5 matches its Secret");
             assertThat(first.stdout()).contains("kube-system/metrics-server", "8 of 8 nodes done");
 
             AuditLog audit = bed.audit().fromNow();

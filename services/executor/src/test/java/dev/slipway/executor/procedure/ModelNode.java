@@ -53,6 +53,10 @@ final class ModelNode implements Evidence {
     Runnable afterJobRead = () -> {};
 
     static Token token(Duration settle) {
+        return token(settle, new Action.Upgrade(Version.parse(NEW), null));
+    }
+
+    static Token token(Duration settle, Action action) {
         return new Token(
                 "t1",
                 "c",
@@ -66,12 +70,7 @@ final class ModelNode implements Evidence {
                 Requester.SLIPWAY,
                 Instant.EPOCH,
                 settle,
-                new Token.Work(
-                        new Action.Upgrade(Version.parse(NEW), null),
-                        1,
-                        DrainOptions.DEFAULT,
-                        TIMEOUT,
-                        List.of("tolerated")),
+                new Token.Work(action, 1, DrainOptions.DEFAULT, TIMEOUT, List.of("tolerated")),
                 null,
                 Step.CORDON,
                 null);

@@ -10,6 +10,7 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.DrainOptions;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Mark;
@@ -73,6 +74,31 @@ class ProcedureTest {
                 .isEqualTo(
                         WHOLE.stream().filter(write -> !write.equals("evict")).toList());
         assertThat(node.cordoned).isFalse();
+    }
+
+    @Test
+    void aRestartIsVerifiedOnlyByAHeartbeatFromAfterItsJob() {
+        node.token = ModelNode.token(Duration.ZERO, new Action.RestartService(null));
+        Instant lastBeat = node.now;
+        node.heartbeat = () -> lastBeat;
+        node.run();
+        node.job = Phase.SUCCEEDED;
+        assertThat(waitOf(node.runAfter(Duration.ofSeconds(5)))).isEqualTo(ReasonCode.SETTLING);
+
+        node.heartbeat = () -> node.now;
+
+        assertThat(node.runAfter(Duration.ofSeconds(5))).isEqualTo(new Move.Done());
+        assertThat(node.writes()).isEqualTo(WHOLE);
+        assertThat(node.mark.outcome()).isEqualTo(Outcome.VERIFIED);
+    }
+
+    @Test
+    void aRestartWhoseJobFailedIsNotTakenForDoneBecauseTheNodeLooksWell() {
+        node.token = ModelNode.token(Duration.ZERO, new Action.RotateCertificates(null));
+        node.run();
+        node.job = Phase.FAILED;
+
+        assertThat(node.run()).isInstanceOf(Move.Fail.class);
     }
 
     @Test

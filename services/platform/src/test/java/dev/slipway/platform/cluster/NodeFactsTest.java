@@ -2,6 +2,7 @@ package dev.slipway.platform.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.contracts.fleet.MachineIds;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Role;
 import dev.slipway.contracts.fleet.Voter;
@@ -60,5 +61,34 @@ class NodeFactsTest {
 
     private static NodeBuilder bare() {
         return new NodeBuilder().withNewMetadata().withName("n").withUid("u").endMetadata();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        ["agent","--with-node-id"]                  | true
+        ["agent","--with-node-id","true"]           | true
+        ["agent","--with-node-id","--token","***"]  | true
+        ["agent","--with-node-id","false"]          | false
+        ["agent"]                                   | false
+        not JSON                                    | false
+        """)
+    void tellsTheMachineAndWhetherItsNameHasAnId(String arguments, boolean withNodeId) {
+        var node = new NodeBuilder()
+                .withNewMetadata()
+                .withName("n")
+                .withUid("u")
+                .addToAnnotations("k3s.io/node-args", arguments)
+                .endMetadata()
+                .withNewStatus()
+                .withNewNodeInfo()
+                .withKubeletVersion("v1.33.5+k3s1")
+                .withMachineID("m")
+                .withSystemUUID("AB")
+                .withBootID("b")
+                .endNodeInfo()
+                .endStatus()
+                .build();
+
+        assertThat(NodeFacts.of("c", node).machine()).isEqualTo(new MachineIds("m", "ab", "b", "", withNodeId));
     }
 }

@@ -1,5 +1,6 @@
-package dev.slipway.acceptance.realnode;
+package dev.slipway.acceptance.testbed;
 
+import dev.slipway.contracts.rollout.Action;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResourceList;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
@@ -12,18 +13,22 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 
 /** Every state that the objects of one kind pass through. One etcd numbers all kinds, so two histories can be compared. */
-final class History<T extends HasMetadata> implements Watcher<T>, AutoCloseable {
+public final class History<T extends HasMetadata> implements Watcher<T>, AutoCloseable {
 
     private final List<T> states = new CopyOnWriteArrayList<>();
     private final Watch watch;
 
-    <L extends KubernetesResourceList<T>> History(AnyNamespaceOperation<T, L, ?> objects) {
+    public <L extends KubernetesResourceList<T>> History(AnyNamespaceOperation<T, L, ?> objects) {
         String now = objects.list().getMetadata().getResourceVersion();
         watch = objects.watch(new ListOptionsBuilder().withResourceVersion(now).build(), this);
     }
 
+    public List<T> states() {
+        return List.copyOf(states);
+    }
+
     /** The revision at which an object first was as described. */
-    long first(String what, Predicate<T> described) {
+    public long first(String what, Predicate<T> described) {
         return states.stream()
                 .filter(described)
                 .mapToLong(state -> Long.parseLong(state.getMetadata().getResourceVersion()))

@@ -1,4 +1,4 @@
-package dev.slipway.acceptance;
+package dev.slipway.acceptance.scripts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -63,6 +63,7 @@ class ScriptsIT {
                 .resolve("A.java"));
         program("jdk/bin/java", "printf '%s\\n' \"$@\"; exit 3");
         program("jdk/bin/javac", "");
+        program("bin/shellcheck", "");
         Files.writeString(home.resolve("jdk/release"), "JAVA_VERSION=\"21.0.9\"\n");
         program("bin/mvn", "mkdir -p services/cli/target; touch services/cli/target/slipway-cli.jar; echo noise");
         for (String name : SYSTEM_PROGRAMS) {

@@ -1,0 +1,79 @@
+package dev.slipway.acceptance.identity;
+
+import static dev.slipway.acceptance.upgrade.Upgrades.oneShot;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.acceptance.testbed.AuditLog;
+import dev.slipway.acceptance.testbed.Result;
+import dev.slipway.acceptance.testbed.Testbed;
+import dev.slipway.acceptance.testbed.User;
+import dev.slipway.acceptance.testbed.Users;
+import dev.slipway.acceptance.upgrade.Upgrades;
+import dev.slipway.simulator.cluster.ClusterSpec;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** The registry in the one-shot command, on K3s. */
+class OneShotIdentityIT {
+    private static final ClusterSpec SHED = ClusterSpec.k3s("shed", "v1.33.5+k3s1")
+            .servers(1)
+            .workers(1)
+            .supervised()
+            .leaseRenewal(Duration.ofSeconds(1));
+
+    @Test
+    void aMismatchIsRememberedUntilItsSecretChangesAndWithoutTheRightToLookARestartWarnsAndGoesOn() {
+        try (var bed = Testbed.start(SHED)) {
+            bed.kubelets().node("worker-1").setPassword("wrong");
+            assertThat(oneShot(bed, "identity", "check")
+                            .awaitExit()
+                            .assertExit(3)
+                            .stdout())
+                    .contains("1 of 2 nodes can restart safely");
+
+            AuditLog audit = bed.audit().fromNow();
+            assertThat(Upgrades.upgrade(bed, "v1.33.7+k3s1")
+                            .awaitExit()
+                            .assertExit(3)
+                            .stderr())
+                    .contains("worker-1 could not rejoin");
+            assertThat(audit.writesBy(bed.operator())).isEmpty();
+
+            bed.client()
+                    .secrets()
+                    .inNamespace("kube-system")
+                    .withName("worker-1.node-password.k3s")
+                    .delete();
+            assertThat(oneShot(bed, "restart-service", "--dry-run")
+                            .awaitExit()
+                            .assertSuccess()
+                            .stdout())
+                    .contains("worker-1 has no password Secret");
+
+            User blind = bed.users()
+                    .allowed(Users.rule(
+                            List.of("*"),
+                            List.of(
+                                    "namespaces",
+                                    "nodes",
+                                    "pods",
+                                    "pods/eviction",
+                                    "leases",
+                                    "jobs",
+                                    "daemonsets",
+                                    "poddisruptionbudgets")));
+            bed.kubelets().node("server-1").killUpgradePods(true);
+            Result restart = bed.slipway()
+                    .run("restart-service", "--settle", "0s", "--yes", "--kubeconfig", blind.kubeconfig())
+                    .assertSuccess();
+
+            assertThat(restart.stdout()).contains("node passwords cannot be watched", "2 of 2 nodes done");
+            assertThat(restart.stderr()).contains("the password of server-1 could not be checked", "get secrets");
+            assertThat(bed.kubelets().node("server-1").upgradePods())
+                    .as("its pod was repeated")
+                    .isEqualTo(2);
+            Upgrades.assertCleanFinish(bed, "v1.33.5+k3s1");
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package dev.slipway.acceptance.scripts;
+
+import dev.slipway.acceptance.testbed.Checkout;
+import dev.slipway.acceptance.testbed.Running;
+import dev.slipway.acceptance.testbed.Scratch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.springframework.util.FileSystemUtils;
+
+/** A folder that stands for a node's root, with stand-ins for systemd and for the distribution's program. */
+final class ScratchHost implements AutoCloseable {
+    private static final List<String> BASIC_PROGRAMS =
+            List.of("sh", "cat", "sed", "wc", "od", "tr", "mkdir", "find", "rm", "tail", "sleep");
+
+    private final Path root = Scratch.folder("a host");
+
+    /** It has only the most basic of the machine's programs, so no real systemctl can be reached. */
+    ScratchHost() throws IOException {
+        Files.createDirectories(root.resolve("run/systemd/system"));
+        Files.createDirectories(root.resolve("usr/local/bin"));
+        Files.createDirectories(root.resolve("bin"));
+        for (String program : BASIC_PROGRAMS) {
+            install(program);
+        }
+        for (String standIn : List.of("systemctl", "systemd-run", "rke2", "k3s")) {
+            Files.createSymbolicLink(
+                    root.resolve("usr/local/bin/" + standIn),
+                    Checkout.file("services/acceptance/src/test/resources/host/" + standIn.replace("k3s", "rke2")));
+        }
+        write("run/service", "none");
+        write("run/calls", "");
+    }
+
+    static Path script(String name) {
+        return Checkout.file("services/executor/src/main/resources/dev/slipway/executor/job/" + name);
+    }
+
+    void install(String program) throws IOException {
+        Files.createSymbolicLink(root.resolve("bin/" + program), Checkout.program(program));
+    }
+
+    ScratchHost running(String service) throws IOException {
+        write("run/service", service);
+        start(List.of(file("usr/local/bin/systemctl").toString(), "start", service), "")
+                .awaitExit()
+                .assertSuccess();
+        write("run/calls", "");
+        return this;
+    }
+
+    /** As the Job runs it: the text is an argument of the shell. */
+    Running start(String script, String... arguments) throws IOException {
+        String text = Files.readString(script(script));
+        return start(
+                Stream.concat(Stream.of("/bin/sh", "-c", text, "slipway"), Stream.of(arguments))
+                        .toList(),
+                text);
+    }
+
+    Path file(String path) {
+        return root.resolve(path);
+    }
+
+    Path write(String path, String text) throws IOException {
+        Files.createDirectories(file(path).getParent());
+        return Files.writeString(file(path), text);
+    }
+
+    /** What was done to the service. */
+    List<String> calls() throws IOException {
+        return Files.readAllLines(file("run/calls"));
+    }
+
+    Optional<ProcessHandle> process(String pidFile) throws IOException {
+        return ProcessHandle.of(Long.parseLong(Files.readString(file(pidFile)).strip()));
+    }
+
+    /** The stand-ins end when their folder is gone. */
+    @Override
+    public void close() throws IOException {
+        FileSystemUtils.deleteRecursively(file("run"));
+    }
+
+    private Running start(List<String> command, String text) {
+        return new Running(
+                command,
+                root,
+                Map.of(
+                        "SLIPWAY_ROOT",
+                        root.toString(),
+                        "SLIPWAY_SCRIPT",
+                        text,
+                        "PATH",
+                        file("usr/local/bin") + ":" + file("bin")));
+    }
+}

@@ -1,0 +1,149 @@
+package dev.slipway.planner.decision;
+
+import static dev.slipway.planner.Specs.upgrade;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Role;
+import dev.slipway.contracts.identity.Identities;
+import dev.slipway.contracts.identity.Identity;
+import dev.slipway.contracts.identity.PasswordCheck;
+import dev.slipway.contracts.identity.PasswordCheck.Verdict;
+import dev.slipway.contracts.identity.PasswordSecret;
+import dev.slipway.contracts.internal.PlannerCommand.Verb;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.token.Outcome;
+import dev.slipway.planner.Specs;
+import dev.slipway.planner.TestNode;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** P5: a node that is known to be unable to rejoin is not restarted. */
+class PasswordsTest {
+    private final World world = World.ofWorkers(8);
+
+    @Test
+    void noNodeGoesBeforeItsCheckIsOver() {
+        world.answersChecks = false;
+        world.start(upgrade());
+        assertThat(world.out()).isEmpty();
+        assertThat(world.waiting().message()).isEqualTo("w1 is having its password checked");
+
+        world.answersChecks = true;
+        assertThat(world.settle().out()).containsExactly("w1");
+    }
+
+    @Test
+    void aCheckThatCannotTellHoldsNothingUp() {
+        world.passwords.put("w1", Verdict.UNKNOWN);
+        world.start(upgrade());
+
+        assertThat(world.out()).containsExactly("w1");
+    }
+
+    @Test
+    void theRestOfTheStageGoesAndOnePauseNamesEveryNodeThatIsLockedOut() {
+        List<String> wrong = List.of("w1", "w2", "w3", "w4", "w5", "w7");
+        wrong.forEach(node -> world.passwords.put(node, Verdict.MISMATCH));
+        world.start(upgrade());
+
+        world.upgrade("w6").upgrade("w8");
+
+        assertThat(world.rollout().state()).isEqualTo(Rollout.State.PAUSED);
+        assertThat(world.rollout().cause().code()).isEqualTo(ReasonCode.PASSWORD_MISMATCH);
+        assertThat(world.events(Event.NodeFailed.class))
+                .extracting(failed -> failed.about().node())
+                .isEqualTo(wrong);
+        assertThat(world.events(Event.TokenGranted.class))
+                .extracting(grant -> grant.about().node())
+                .containsExactly("w6", "w8");
+    }
+
+    @Test
+    void noWorkerGoesPastAServerThatIsLockedOut() {
+        World three = World.of(3, 1);
+        three.passwords.put("s1", Verdict.MISMATCH);
+        three.start(Specs.restart());
+
+        three.close("s2", Outcome.VERIFIED).close("s3", Outcome.VERIFIED);
+
+        assertThat(three.member("s1").state()).isEqualTo(RolloutNode.State.FAILED);
+        assertThat(three.out()).isEmpty();
+    }
+
+    @Test
+    void aMismatchThatTheRegistryKnowsOfRefusesTheRolloutUnlessItLeavesTheNodeOut() {
+        world.node("w3").labelled("pool", "bad");
+        registryFinds("w3");
+
+        assertThat(World.refusal(world.start(upgrade()))).isEqualTo(ReasonCode.PASSWORD_MISMATCH);
+        assertThat(world.start(upgrade("'selector': 'pool!=bad'"))).isInstanceOf(Event.CommandAccepted.class);
+    }
+
+    @Test
+    void aRetryChecksAgainAndOnlyAMatchLiftsWhatTheRegistryKnows() {
+        World one = World.ofWorkers(1);
+        one.passwords.put("w1", Verdict.MISMATCH);
+        one.start(upgrade());
+        one.identities = lockedOut("w1", one.now);
+
+        one.passwords.put("w1", Verdict.UNKNOWN);
+        one.control(Verb.RETRY, null);
+        assertThat(one.member("w1").state()).isEqualTo(RolloutNode.State.FAILED);
+
+        one.passwords.put("w1", Verdict.MATCH);
+        one.control(Verb.RETRY, null);
+        assertThat(one.out()).containsExactly("w1");
+    }
+
+    @Test
+    void aLaterMismatchOverrulesTheRolloutsOwnEarlierMatch() {
+        world.start(upgrade());
+        registryFinds("w2");
+
+        assertThat(world.upgrade("w1").out()).containsExactly("w3");
+    }
+
+    @Test
+    void aRestartTakesEveryNodeOnceInOrderWhateverItsVersionAndNoNewcomer() {
+        World split = new World(List.of(
+                new TestNode("api", Role.CONTROL_PLANE),
+                new TestNode("a-worker").on(TestNode.NEW),
+                new TestNode("etcd", Role.ETCD)));
+        split.start(Specs.restart());
+        split.add(new TestNode("newcomer"));
+
+        split.close("etcd", Outcome.VERIFIED).close("api", Outcome.VERIFIED).close("a-worker", Outcome.VERIFIED);
+
+        assertThat(split.rollout().state()).isEqualTo(Rollout.State.SUCCEEDED);
+        assertThat(split.events(Event.NodeDone.class))
+                .extracting(Event::message)
+                .containsExactly("etcd has restarted", "api has restarted", "a-worker has restarted");
+        assertThat(split.state.tasks()).isEmpty();
+    }
+
+    private void registryFinds(String node) {
+        world.identities = lockedOut(node, world.now.plusMillis(1));
+    }
+
+    private static Identities lockedOut(String node, Instant at) {
+        return new Identities(
+                null,
+                List.of(new Identity(
+                        TestNode.CLUSTER,
+                        node,
+                        Identity.State.ACTIVE,
+                        "uid-" + node,
+                        null,
+                        new PasswordSecret(node, "s", "Opaque", "hash", Instant.EPOCH, null),
+                        PasswordCheck.mismatch(node, "it differs", at, "hash"),
+                        false,
+                        null,
+                        null,
+                        List.of(),
+                        List.of())));
+    }
+}
