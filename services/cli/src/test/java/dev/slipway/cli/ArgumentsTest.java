@@ -41,10 +41,7 @@ class ArgumentsTest {
         assertThat(help.exitCode()).isZero();
         List<String> examples = help.out().split("For example:\n")[1].lines().toList();
         assertThat(examples).isNotEmpty().allSatisfy(example -> {
-            String[] words = example.replaceAll(".*\\| (?=slipway)| \\|.*", "")
-                    .strip()
-                    .replaceAll("'.*'", "words")
-                    .split(" ");
+            String[] words = example.strip().replaceAll("'.*'", "words").split(" ");
             assertThat(Slipway.commands()
                             .parseArgs(Arrays.copyOfRange(words, 1, words.length))
                             .errors())

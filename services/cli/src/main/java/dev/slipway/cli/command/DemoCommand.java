@@ -75,7 +75,7 @@ public final class DemoCommand extends Subcommand {
 
     private Host host(DataFolder folder) {
         Claim claim = folder.tryClaim().orElseThrow();
-        return Host.start(claim, () -> Profile.demo(claim, port.number()));
+        return Host.start(claim, Profile.demo(claim, port.number()));
     }
 
     private Followed upgrade(Shell shell, Connection connection, List<DemoFleet.Member> members) {

@@ -35,8 +35,7 @@ final class EnrollmentCommands {
                 "Print a node's password: a new one the first time, and the same one ever after.",
                 "Write it to /etc/rancher/node/password before the service starts, and the machine rejoins after every reinstall."
             },
-            footer =
-                    "  slipway identity enroll worker-3 | ssh worker-3 sudo install -D -m 600 /dev/stdin /etc/rancher/node/password")
+            footer = "  slipway identity enroll worker-3 --cluster edge-1")
     static final class Enroll extends IdentityVerb {
         @Parameters(paramLabel = "NODE", description = "It need not have joined yet.")
         private String node = "";

@@ -148,7 +148,7 @@ public final class IdentityCommands {
                 "Check a password from standard input against a node's Secret, as that is now.",
                 "Exits 3 if it does not match."
             },
-            footer = "  ssh worker-3 sudo cat /etc/rancher/node/password | slipway identity verify worker-3")
+            footer = "  slipway identity verify worker-3 --cluster edge-1")
     static final class Verify extends IdentityVerb {
         @Parameters(paramLabel = "NODE", description = "The node whose password it should be.")
         private String node = "";

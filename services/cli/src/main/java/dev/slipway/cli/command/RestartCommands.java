@@ -14,8 +14,7 @@ public final class RestartCommands {
                 "Restart the RKE2 or K3s service, node by node.",
                 "Shows the plan, asks, and takes the etcd members, the other servers and then the agents. Each node's password is checked first. A start renews the certificates that are near their end."
             },
-            footer =
-                    "  slipway restart-service --kubeconfig edge.yaml --selector node-role.kubernetes.io/control-plane")
+            footer = "  slipway restart-service --selector node-role.kubernetes.io/control-plane")
     public static final class RestartService extends ActionCommand {
         @Mixin
         private ImageFlag image = new ImageFlag();
@@ -32,7 +31,7 @@ public final class RestartCommands {
                 "Give a cluster new certificates and keys, node by node.",
                 "Each server is stopped, rotated and started; each agent is restarted, and fetches its own. No Node, Secret or password file is deleted, and the certificate authorities stay."
             },
-            footer = "  slipway rotate-certificates --kubeconfig edge.yaml --worker-concurrency 2 --yes")
+            footer = "  slipway rotate-certificates --worker-concurrency 2 --yes")
     public static final class RotateCertificates extends ActionCommand {
         @Mixin
         private ImageFlag image = new ImageFlag();

@@ -61,8 +61,8 @@ public final class ServeCommand extends Subcommand {
         Claim claim = folder.tryClaim()
                 .orElseThrow(() -> folder.taken().withRemedy("stop that one, or name another folder with --data-dir"));
 
-        try (Host host = shell.during(
-                "Starting Slipway on " + folder.path(), () -> Host.start(claim, () -> profile(shell, claim)))) {
+        Profile profile = claim.orRelease(() -> profile(shell, claim));
+        try (Host host = shell.during("Starting Slipway on " + folder.path(), () -> Host.start(claim, profile))) {
             shell.interruption().defer();
             host.startWork(null);
             Serving serving =

@@ -122,9 +122,8 @@ public final class Connector {
 
     private Connection host(Claim claim, Place.Folder place) {
 
-        Host host = shell.during(
-                "Starting Slipway on " + place.folder().path(),
-                () -> Host.start(claim, () -> Profile.oneShot(claim, shell.environment())));
+        Profile profile = claim.orRelease(() -> Profile.oneShot(claim, shell.environment()));
+        Host host = shell.during("Starting Slipway on " + place.folder().path(), () -> Host.start(claim, profile));
         return new Connection(
                 new Gateway(host.url(), host.apiToken(), externalRef),
                 clusterOf(place),

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** The sole right to write to a data folder. It rests on a file lock, so it ends with the process, however that ends. */
 public final class Claim implements AutoCloseable {
@@ -78,6 +79,16 @@ public final class Claim implements AutoCloseable {
     public Path logFile() {
         created(folder.logFolder());
         return folder.logFile();
+    }
+
+    /** For the steps before someone takes the claim over: if they fail, it is given up. */
+    public <T> T orRelease(Supplier<T> preparation) {
+        try {
+            return preparation.get();
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
     }
 
     /** Lets other commands attach. */

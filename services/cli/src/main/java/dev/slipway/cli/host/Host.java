@@ -20,7 +20,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -61,16 +60,10 @@ public final class Host implements AutoCloseable {
         this.profile = profile;
     }
 
-    /** Returns once the gateway answers. The host takes the claim over, and gives it up when it is closed or fails to start. */
-    public static Host start(Claim claim, Supplier<Profile> profile) {
-        Host host;
-        try {
-            host = new Host(claim, profile.get());
-            ServiceLog.writeTo(claim.logFile());
-        } catch (RuntimeException e) {
-            claim.close();
-            throw e;
-        }
+    /** Returns once the gateway answers. The host keeps the claim until it is closed. */
+    public static Host start(Claim claim, Profile profile) {
+        ServiceLog.writeTo(claim.logFile());
+        Host host = new Host(claim, profile);
         try {
             host.startAll();
             return host;

@@ -12,6 +12,7 @@ import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -67,13 +68,18 @@ public record Shell(
     }
 
     /** From a pipe, or typed unseen at a terminal. More than the limit is not read, so an endless stream cannot hang it. */
+    @SuppressWarnings("SystemConsoleNull") // Before JDK 22 and from 25 on, it is null when the output is redirected.
     public String readSecret(String prompt, int maxBytes) {
         Console console = System.console();
         if (keyboard != null && console != null) {
-            char[] typed = console.readPassword("%s", Line.of(prompt).text());
+            char[] typed = console.readPassword("%s ", Line.of(prompt).text());
             return typed == null ? "" : new String(typed);
         }
         try {
+            if (keyboard != null) {
+                err.write(Line.of(prompt).text() + " ");
+                return Objects.requireNonNullElse(keyboard.readLine(), "");
+            }
             return new String(in.readNBytes(maxBytes), StandardCharsets.UTF_8);
         } catch (IOException e) {
             throw Failure.badInput("cannot read standard input: " + Failure.causeOf(e));

@@ -73,7 +73,8 @@ public final class Board {
             Wait waiting = token.waiting();
             table.row(
                     Spinner.frameAt(now).plus(" " + token.node()),
-                    Line.of(Phrases.step(token), Style.BUSY).paddedTo("restarting".length()),
+                    Line.of(Phrases.step(token), Style.BUSY)
+                            .paddedTo((token.isRestart() ? "restarting" : "cordoning").length()),
                     Line.of(Phrases.elapsed(token.grantedAt(), now), Style.DIM).paddedTo("59s".length()),
                     waiting == null ? Line.EMPTY : cause(waiting));
         }

@@ -152,7 +152,7 @@ final class Writes {
                 PodFacts.ownedBy(uid, store.list(Kind.PODS, owner.namespace(), Pod.class))
                         .forEach(this::delete);
             }
-            case PODS, EVENTS, LEASES, PODDISRUPTIONBUDGETS, SELFSUBJECTACCESSREVIEWS -> {}
+            case PODS, SECRETS, EVENTS, LEASES, PODDISRUPTIONBUDGETS, SELFSUBJECTACCESSREVIEWS -> {}
         }
     }
 
