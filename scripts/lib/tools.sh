@@ -13,7 +13,7 @@ OLDEST_JDK=21
 OLDEST_KUBERNETES_MINOR=30
 JDK_PACKAGE=openjdk=25.0.2
 MAVEN_PACKAGE=maven=3.9.16
-SHELLCHECK_PACKAGE=shellcheck=0.11.0
+SCRIPT_PACKAGES=(shellcheck=0.11.0 openssl=3 python=3.13)
 KUBERNETES_PACKAGES=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16)
 KUBERNETES_PROGRAMS=(etcd kube-apiserver kube-controller-manager kube-scheduler kubectl)
 
@@ -88,11 +88,11 @@ maven() {
   (cd "$ROOT" && JAVA_HOME=$JDK exec "$MAVEN" --batch-mode --no-transfer-progress "$@")
 }
 
-# Puts it on the PATH.
-find_shellcheck() {
-  has shellcheck && return
-  install_packages shellcheck ShellCheck "$SHELLCHECK_PACKAGE"
-  PATH=$PATH:$SLIPWAY_TOOLS/shellcheck/bin
+# Puts on the PATH what the tests of the node-side scripts need.
+find_script_programs() {
+  has shellcheck && has python3 && [[ $(openssl version 2>/dev/null) == OpenSSL\ [3-9]* ]] && return
+  install_packages scripts "ShellCheck, OpenSSL 3 and Python 3" "${SCRIPT_PACKAGES[@]}"
+  PATH=$SLIPWAY_TOOLS/scripts/bin:$PATH
 }
 
 kubernetes_is_on_path() {

@@ -41,7 +41,19 @@ final class ScratchHost implements AutoCloseable {
     }
 
     void install(String program) throws IOException {
-        Files.createSymbolicLink(root.resolve("bin/" + program), Checkout.program(program));
+        Path file = Checkout.program(program);
+        if (program.equals("python3")) {
+            // A version manager's shim would need the rest of the machine.
+            file = Path.of(new Running(
+                            List.of(file.toString(), "-c", "import sys; print(sys.executable)"),
+                            Path.of(System.getProperty("user.home")),
+                            Map.of())
+                    .awaitExit()
+                    .assertSuccess()
+                    .stdout()
+                    .strip());
+        }
+        Files.createSymbolicLink(root.resolve("bin/" + program), file);
     }
 
     ScratchHost running(String service) throws IOException {

@@ -64,6 +64,8 @@ class ScriptsIT {
         program("jdk/bin/java", "printf '%s\\n' \"$@\"; exit 3");
         program("jdk/bin/javac", "");
         program("bin/shellcheck", "");
+        program("bin/python3", "");
+        program("bin/openssl", "echo OpenSSL 3.0.0");
         Files.writeString(home.resolve("jdk/release"), "JAVA_VERSION=\"21.0.9\"\n");
         program("bin/mvn", "mkdir -p services/cli/target; touch services/cli/target/slipway-cli.jar; echo noise");
         for (String name : SYSTEM_PROGRAMS) {

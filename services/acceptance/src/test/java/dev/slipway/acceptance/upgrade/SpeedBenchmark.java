@@ -4,10 +4,6 @@ import static dev.slipway.acceptance.upgrade.Upgrades.NEW;
 
 import dev.slipway.acceptance.testbed.Running;
 import dev.slipway.acceptance.testbed.Testbed;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -19,7 +15,7 @@ class SpeedBenchmark {
 
     @Test
     void aOneShotUpgrade() {
-        try (var bed = Testbed.start(Upgrades.rke2(3, WORKERS))) {
+        try (var bed = Testbed.start(Upgrades.rke2(3, WORKERS).supervised())) {
             bed.workloads().typical();
             print(
                     "--help",
@@ -32,7 +28,7 @@ class SpeedBenchmark {
             print("first run until its plan", List.of(timed(() -> upgrade.awaitOutput("VERSION NOW"))));
             upgrade.awaitWhileAlive(
                     "the last node", () -> bed.kubelets().all().stream().allMatch(node -> node.upgradePods() > 0));
-            System.out.println("peak resident memory, at the last node: " + peakMemory(upgrade));
+            System.out.println("peak resident memory, at the last node: " + upgrade.peakMemory());
             upgrade.awaitExit().assertSuccess();
 
             Upgrades.assertCleanFinish(bed, NEW);
@@ -44,17 +40,6 @@ class SpeedBenchmark {
         long start = System.nanoTime();
         work.run();
         return Duration.ofNanos(System.nanoTime() - start);
-    }
-
-    private static String peakMemory(Running process) {
-        try {
-            return Files.readAllLines(Path.of("/proc", Long.toString(process.pid()), "status")).stream()
-                    .filter(line -> line.startsWith("VmHWM"))
-                    .findFirst()
-                    .orElseThrow();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     private static void print(String what, List<Duration> times) {
