@@ -95,6 +95,7 @@ public enum ReasonCode implements WireName {
     JOB_REJECTED(Kind.PROGRESS),
     JOB_FAILED(Kind.PROGRESS),
     NODE_TIMEOUT(Kind.PROGRESS),
+    OUTCOME_UNKNOWN(Kind.PROGRESS),
 
     @JsonEnumDefaultValue
     UNKNOWN(Kind.PROGRESS);

@@ -69,7 +69,12 @@ public record Identity(
         ROTATED,
         REVOKED,
         @JsonEnumDefaultValue
-        UNKNOWN
+        UNKNOWN;
+
+        /** After one, what was found of the password before says nothing. */
+        public boolean isFreshStart() {
+            return this == REBOOTED || this == REINSTALLED || this == REPLACED || this == REJOINED || this == CONTESTED;
+        }
     }
 
     /** {@code machine} is given where the change is about which machine has the name. */
@@ -109,5 +114,15 @@ public record Identity(
                 .filter(last -> !last.isDecisive()
                         || secret == null
                         || secret.fingerprint().equals(last.fingerprint()));
+    }
+
+    /** Whether the machine has started afresh since this check, or its Secret has changed to another than it compared with. */
+    public boolean hasOvertaken(PasswordCheck result) {
+        boolean otherSecret =
+                result.isDecisive() && !(secret != null && secret.fingerprint().equals(result.fingerprint()));
+        return history.stream()
+                .filter(entry -> entry.at().isAfter(result.at()))
+                .anyMatch(entry ->
+                        entry.change().isFreshStart() || (otherSecret && entry.change() == Change.SECRET_CHANGED));
     }
 }

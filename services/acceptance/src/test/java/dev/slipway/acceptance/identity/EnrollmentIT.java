@@ -108,6 +108,11 @@ class EnrollmentIT {
         verify("pxe-2", own).assertExit(3);
         verify("pxe-2", rotated).assertSuccess();
         assertThat(deployment.api().identity(cluster, "pxe-2").findings()).isEmpty();
+
+        secret(run("identity", "enroll", "pxe-2", "--rotate"));
+        run("identity", "revoke", "pxe-2", "--reason", "stolen before it had the new one")
+                .assertSuccess();
+        verify("pxe-2", rotated).assertExit(3);
     }
 
     @Test

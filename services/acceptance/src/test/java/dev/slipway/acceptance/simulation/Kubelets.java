@@ -125,7 +125,7 @@ final class Kubelets {
         Action action = job.token().work().action();
         Version target = action.target().orElse(machine.version);
         if (machine.servedJob == job.uid()) {
-            cluster.update(job, scheduler.oneOf(Phase.SUCCEEDED, Phase.FAILED), false);
+            cluster.update(job, endOfAGoodPod(0.5), false);
         } else if (action instanceof Action.Upgrade && machine.version.compareTo(target) >= 0) {
             cluster.update(job, Phase.SUCCEEDED, false);
         } else if (machine.defect == Defect.UPGRADE_FAILS) {
@@ -144,8 +144,13 @@ final class Kubelets {
             machine.downFor = job.token();
             // The pod's end is reported either just before the kubelet goes, or once it is back.
             if (scheduler.chance(0.5)) {
-                cluster.update(job, scheduler.chance(0.15) ? Phase.FAILED : Phase.SUCCEEDED, false);
+                cluster.update(job, endOfAGoodPod(0.15), false);
             }
         }
+    }
+
+    /** A restart may kill the pod that caused it. That is a fault like any other, and stops with the storm. */
+    private Phase endOfAGoodPod(double oddsOfFailure) {
+        return scheduler.chance(oddsOfFailure) && world.stormy ? Phase.FAILED : Phase.SUCCEEDED;
     }
 }

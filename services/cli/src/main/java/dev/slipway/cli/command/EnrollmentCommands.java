@@ -104,6 +104,12 @@ final class EnrollmentCommands {
                                         "curl -fsS -X POST -H 'Authorization: Bearer TICKET' -H 'Accept: text/plain' URL/api/v1/enrollments",
                                         Style.BOLD)
                                 .indented());
+                if (withNodeId) {
+                    shell.err()
+                            .print(Line.of("To join under that name, it also needs "
+                                    + ticket.node().substring(ticket.node().lastIndexOf('-') + 1)
+                                    + " in /etc/rancher/node/id."));
+                }
             }
             return ExitCode.DONE;
         }

@@ -37,6 +37,7 @@ public final class CheckWorker extends Errand {
     private final Task.Check task;
     private final Cipher cipher;
     private @Nullable ScriptJudge judge;
+    private @Nullable Instant firstServerError;
 
     public CheckWorker(ClusterApi api, Lookout lookout, Task.Check task, Cipher cipher, Runnable onReport) {
         super(api, lookout, task, onReport);
@@ -88,8 +89,14 @@ public final class CheckWorker extends Errand {
     Report hinderedBy(ClusterException failure) {
         return switch (failure.kind()) {
             case UNREACHABLE, UNAUTHORIZED, THROTTLED, CONFLICT -> waiting(failure.reason());
-            case FORBIDDEN, NOT_FOUND, REJECTED, SERVER_ERROR ->
-                unknown(failure.reason().message());
+            case FORBIDDEN, NOT_FOUND, REJECTED -> unknown(failure.reason().message());
+            // A server that is restarting answers so for a while, and a broken webhook for good.
+            case SERVER_ERROR -> {
+                firstServerError = Objects.requireNonNullElseGet(firstServerError, Instant::now);
+                yield Instant.now().isBefore(firstServerError.plus(TIMEOUT))
+                        ? waiting(failure.reason())
+                        : unknown(failure.reason().message());
+            }
         };
     }
 

@@ -140,6 +140,15 @@ public final class Budget {
         if (first.hasToken) {
             return reason;
         }
+        Optional<Reason> lockout =
+                Optional.ofNullable(first.node).filter(down -> !down.ready()).flatMap(view.passwords()::lockout);
+        if (lockout.isPresent()) {
+            return new Reason(
+                    reason.code(),
+                    reason.message() + "; " + lockout.get().message(),
+                    reason.objects(),
+                    lockout.get().remedy());
+        }
         return reason.withRemedy("bring " + first.name + " back into service"
                 + (node.isServer() ? "" : ", or leave it out with `slipway rollout skip`"));
     }

@@ -30,7 +30,8 @@ public final class Passwords {
         for (Report report : reports) {
             if (report instanceof Report.Checked checked
                     && checked.result() != null
-                    && checked.result().isDecisive()) {
+                    && checked.result().isDecisive()
+                    && !hasOvertaken(checked.nodeUid(), checked.result())) {
                 checksByNodeUid.merge(
                         checked.nodeUid(),
                         checked.result(),
@@ -51,6 +52,12 @@ public final class Passwords {
             return identity.flatMap(Identity::lockout);
         }
         return Optional.ofNullable(reported.reason());
+    }
+
+    /** Whether the registry has seen something since that makes this check say nothing. */
+    public boolean hasOvertaken(String nodeUid, PasswordCheck check) {
+        Identity identity = byNodeUid.get(nodeUid);
+        return identity != null && identity.hasOvertaken(check);
     }
 
     public List<Reason> findingsOn(Node node) {

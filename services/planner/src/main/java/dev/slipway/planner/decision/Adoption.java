@@ -1,5 +1,6 @@
 package dev.slipway.planner.decision;
 
+import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
@@ -8,6 +9,7 @@ import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.internal.Checkpoint;
+import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.contracts.token.Ledger;
@@ -111,13 +113,35 @@ record Adoption(Draft draft, ClusterView view) {
                 .filter(run -> run.id().equals(token.holder()))
                 .ifPresent(run -> run.members()
                         .named(token.node(), token.nodeUid())
-                        .ifPresent(member -> {
-                            if (outcome == Outcome.VERIFIED) {
-                                run.complete(member, node.orElseThrow());
-                            } else if (member.state() == RolloutNode.State.ACTIVE) {
-                                run.members().requeue(member);
-                            }
-                        }));
+                        .ifPresent(member -> conclude(run, member, node, outcome)));
+    }
+
+    private void conclude(Run run, RolloutNode member, Optional<Node> node, Outcome outcome) {
+        if (outcome == Outcome.VERIFIED) {
+            run.complete(member, node.orElseThrow());
+            return;
+        }
+        if (member.state() != RolloutNode.State.ACTIVE) {
+            return;
+        }
+        // An upgrade shows in the node's version. Anything else would be done a second time unasked.
+        if (outcome == Outcome.UNVERIFIED
+                && run.spec().action().target().isEmpty()
+                && run.state() != Rollout.State.ABORTING) {
+            draft.fail(
+                    run,
+                    member,
+                    Reason.of(
+                                    ReasonCode.OUTCOME_UNKNOWN,
+                                    "the drain token of " + member.name()
+                                            + " closed before anyone saw whether its Job had done its work")
+                            .about(ObjectRef.node(member.name()))
+                            .withRemedy(
+                                    "run it again with `slipway rollout retry`, or go on with `slipway rollout skip`"),
+                    List.of());
+        } else {
+            run.members().requeue(member);
+        }
     }
 
     private void adopt(Ledger.Entry entry, boolean ownWrite) {

@@ -154,6 +154,15 @@ final class Draft {
         pause(reason, run.requester());
     }
 
+    /** Has the token closed with no more done, and fails its node. */
+    void failAndRecall(Token token, Reason reason, List<String> log) {
+        recall(other -> other.id().equals(token.id()));
+        current()
+                .ifPresent(run -> run.members()
+                        .named(token.node(), token.nodeUid())
+                        .ifPresent(member -> fail(run, member, reason, log)));
+    }
+
     List<Token> tokens() {
         return List.copyOf(tokens.values());
     }

@@ -90,6 +90,7 @@ final class Grants {
                 case Verdict.Granted(Budget remaining) -> {
                     // A node that is still pulling keeps its place, so that a retry is not overtaken by the next node.
                     budget = remaining;
+                    PasswordChecks.renewIfSpent(draft, run, member);
                     preparation(run, member).ifPresentOrElse(holdups::add, () -> next.add(entryFor(run, member)));
                 }
                 case Verdict.Refused(Reason reason)

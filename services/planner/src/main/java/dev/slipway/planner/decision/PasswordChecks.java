@@ -4,16 +4,30 @@ import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.ShortId;
+import dev.slipway.contracts.identity.PasswordCheck;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.token.Step;
+import dev.slipway.contracts.token.Token;
+import dev.slipway.planner.budget.ClusterView;
+import dev.slipway.planner.rollout.Run;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Has each node's password checked shortly before its turn, while the node still runs. The budget judges the result. */
 final class PasswordChecks {
+    private static final Duration SHELF_LIFE = Duration.ofMinutes(5);
+
+    /** What kept a check from telling may have passed sooner. */
+    private static final Duration SHELF_LIFE_IF_UNDECIDED = Duration.ofMinutes(2);
+
     private PasswordChecks() {}
 
     /** After the pull, so that the check has its image and the two Jobs do not compete for room on the node. */
@@ -22,20 +36,39 @@ final class PasswordChecks {
                 .ifPresent(run -> run.members().in(RolloutNode.State.PENDING).stream()
                         .filter(member -> Pulls.isDone(draft, member)
                                 && taskFor(draft, member).isEmpty())
-                        .map(member -> new Task.Check(
-                                member.clusterId(),
-                                // With the time in it, no report of an earlier check can pass for this one's.
-                                "c-"
-                                        + ShortId.of(
-                                                run.id(),
-                                                member.uid(),
-                                                draft.facts().now().toString()),
-                                member.name(),
-                                member.uid(),
-                                run.about().onNode(member.name()),
-                                run.spec().action().imageReference().orElse(null),
-                                false))
-                        .forEach(task -> draft.tasks().put(task.id(), task)));
+                        .forEach(member -> order(draft, run, member)));
+    }
+
+    /** For a node whose turn has come. A check is made a few nodes ahead, and those may have taken long. */
+    static void renewIfSpent(Draft draft, Run run, RolloutNode member) {
+        Task.Check task = taskFor(draft, member).orElse(null);
+        PasswordCheck result =
+                reportOn(draft, member).map(Report.Checked::result).orElse(null);
+        if (task == null || result == null) {
+            return;
+        }
+        // The later of the two, as the result's time is by the executor's clock.
+        Instant made = Collections.max(List.of(task.about().at(), result.at()));
+        boolean stale = made.plus(result.isDecisive() ? SHELF_LIFE : SHELF_LIFE_IF_UNDECIDED)
+                .isBefore(draft.facts().now());
+        if (stale
+                || draft.view()
+                        .filter(view -> view.passwords().hasOvertaken(member.uid(), result))
+                        .isPresent()) {
+            draft.tasks().remove(task.id());
+            order(draft, run, member);
+        }
+    }
+
+    /** A mismatch that comes to light during a drain still keeps the node from being restarted. */
+    static void spareTheLockedOut(Draft draft, ClusterView view) {
+        for (Token token : draft.tokens()) {
+            if (token.work() != null && token.step().compareTo(Step.ACT) < 0) {
+                view.node(token.node(), token.nodeUid())
+                        .flatMap(view.passwords()::lockout)
+                        .ifPresent(lockout -> draft.failAndRecall(token, lockout, List.of()));
+            }
+        }
     }
 
     /** Whatever came of it: a check that cannot tell holds nothing up. */
@@ -50,28 +83,58 @@ final class PasswordChecks {
                         .about(ObjectRef.node(member.name())));
     }
 
-    /** A failed node keeps its check, so that the registry is sure to hear of the result. */
+    /** A node keeps its check until it is done, so that the registry is sure to hear of the result. */
     static void withdrawUnwanted(Draft draft) {
         Set<String> wanted = draft.current().stream()
                 .filter(run -> run.state() != Rollout.State.ABORTING)
-                .flatMap(run -> run.members().in(RolloutNode.State.PENDING, RolloutNode.State.FAILED).stream())
+                .flatMap(
+                        run -> run
+                                .members()
+                                .in(RolloutNode.State.PENDING, RolloutNode.State.ACTIVE, RolloutNode.State.FAILED)
+                                .stream())
                 .map(RolloutNode::uid)
                 .collect(Collectors.toSet());
         draft.tasks().values().removeIf(task -> task instanceof Task.Check check && !wanted.contains(check.nodeUid()));
     }
 
     static void forget(Draft draft) {
-        draft.tasks().values().removeIf(Task.Check.class::isInstance);
+
+        draft.tasks().values().removeIf(task -> task instanceof Task.Check check && !isActive(draft, check));
+    }
+
+    private static boolean isActive(Draft draft, Task.Check check) {
+        return draft.current()
+                .flatMap(run -> run.members().named(check.node()))
+                .filter(member -> member.state() == RolloutNode.State.ACTIVE)
+                .isPresent();
+    }
+
+    private static void order(Draft draft, Run run, RolloutNode member) {
+        // With the time in it, no report of an earlier check can pass for this one's.
+        String id =
+                "c-" + ShortId.of(run.id(), member.uid(), draft.facts().now().toString());
+        draft.tasks()
+                .put(
+                        id,
+                        new Task.Check(
+                                member.clusterId(),
+                                id,
+                                member.name(),
+                                member.uid(),
+                                run.about().onNode(member.name()),
+                                run.spec().action().imageReference().orElse(null),
+                                false));
     }
 
     private static Optional<Report.Checked> reportOn(Draft draft, RolloutNode member) {
         return taskFor(draft, member).flatMap(task -> draft.facts().report(Report.Checked.class, task.id()));
     }
 
-    private static Optional<Task> taskFor(Draft draft, RolloutNode member) {
+    private static Optional<Task.Check> taskFor(Draft draft, RolloutNode member) {
         return draft.tasks().values().stream()
-                .filter(task ->
-                        task instanceof Task.Check check && check.nodeUid().equals(member.uid()))
+                .filter(Task.Check.class::isInstance)
+                .map(Task.Check.class::cast)
+                .filter(check -> check.nodeUid().equals(member.uid()))
                 .findFirst();
     }
 }

@@ -36,6 +36,7 @@ public final class Planner {
             Adoption.follow(draft, view.get(), lease.get());
         }
         Overrides.apply(draft);
+        view.ifPresent(cluster -> PasswordChecks.spareTheLockedOut(draft, cluster));
         view.ifPresent(cluster -> draft.current().ifPresent(run -> Roll.call(run, cluster, draft.nodesWithTokens())));
         Lifecycle.finish(draft);
         Requests.decide(draft);

@@ -18,11 +18,7 @@ final class Reports {
         draft.put(token.at(report.step(), report.waiting()));
         Reason failure = report.failure();
         if (failure != null && token.work() != null) {
-            draft.recall(other -> other.id().equals(token.id()));
-            draft.current()
-                    .ifPresent(run -> run.members()
-                            .named(token.node(), token.nodeUid())
-                            .ifPresent(member -> draft.fail(run, member, failure, report.log())));
+            draft.failAndRecall(token, failure, report.log());
         }
     }
 }

@@ -15,8 +15,10 @@ import dev.slipway.contracts.internal.PlannerCommand.Verb;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.token.Outcome;
+import dev.slipway.contracts.token.Step;
 import dev.slipway.planner.Specs;
 import dev.slipway.planner.TestNode;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -105,6 +107,66 @@ class PasswordsTest {
         registryFinds("w2");
 
         assertThat(world.upgrade("w1").out()).containsExactly("w3");
+    }
+
+    @Test
+    void aCheckThatHasGrownOldIsMadeAgainBeforeTheGrant() {
+        world.start(upgrade());
+        world.passwords.put("w2", Verdict.MISMATCH);
+        world.now = world.now.plus(Duration.ofMinutes(6));
+
+        assertThat(world.upgrade("w1").out()).containsExactly("w3");
+    }
+
+    @Test
+    void aCheckFromBeforeAReinstallIsMadeAgain() {
+        world.start(upgrade());
+        world.passwords.put("w2", Verdict.MISMATCH);
+        Identity.Entry reinstall = new Identity.Entry(world.now, Identity.Change.REINSTALLED, "", null);
+        world.identities = new Identities(
+                null,
+                List.of(new Identity(
+                        TestNode.CLUSTER,
+                        "w2",
+                        Identity.State.ACTIVE,
+                        "uid-w2",
+                        null,
+                        null,
+                        null,
+                        false,
+                        null,
+                        null,
+                        List.of(),
+                        List.of(reinstall))));
+
+        assertThat(world.upgrade("w1").out()).containsExactly("w3");
+    }
+
+    @Test
+    void aMismatchThatIsFoundDuringTheDrainSparesTheNode() {
+        world.start(upgrade());
+        world.report("w1", Step.DRAIN, null);
+        registryFinds("w1");
+
+        assertThat(world.settle().token("w1").work()).isNull();
+        assertThat(world.member("w1").cause().code()).isEqualTo(ReasonCode.PASSWORD_MISMATCH);
+    }
+
+    @Test
+    void aFullBudgetNamesTheLockoutThatKeepsANodeDown() {
+        world.start(upgrade());
+        world.node("w5").ready(false);
+        registryFinds("w5");
+
+        assertThat(world.upgrade("w1").waiting().remedy()).contains("identity readmit w5");
+    }
+
+    @Test
+    void aRestartThatNobodySawThroughIsNotRepeatedUnasked() {
+        world.start(Specs.restart());
+
+        assertThat(world.close("s1", Outcome.UNVERIFIED).out()).isEmpty();
+        assertThat(world.rollout().cause().code()).isEqualTo(ReasonCode.OUTCOME_UNKNOWN);
     }
 
     @Test

@@ -52,7 +52,7 @@ final class Findings {
 
     private final Register register;
     private final Map<String, List<Dossier>> byMachineId = new HashMap<>();
-    private final Map<String, List<Dossier>> byNameWithoutId = new HashMap<>();
+    private final Map<String, List<Dossier>> byIncarnation = new HashMap<>();
     private final Map<String, List<NodeNotice>> notices;
 
     private Findings(Register register) {
@@ -65,11 +65,10 @@ final class Findings {
                         .computeIfAbsent(machine.machineId(), unused -> new ArrayList<>())
                         .add(dossier);
             }
-            if (machine != null && machine.withNodeId()) {
-                byNameWithoutId
-                        .computeIfAbsent(NodeName.withoutId(dossier.name()), unused -> new ArrayList<>())
-                        .add(dossier);
-            }
+            incarnationOf(dossier)
+                    .ifPresent(key -> byIncarnation
+                            .computeIfAbsent(key, unused -> new ArrayList<>())
+                            .add(dossier));
         }
     }
 
@@ -134,7 +133,8 @@ final class Findings {
     }
 
     private static Optional<Reason> staleCache(Dossier dossier) {
-        return Optional.ofNullable(dossier.readmission)
+        return dossier.node()
+                .flatMap(node -> Optional.ofNullable(dossier.readmission))
                 .map(Readmission::failure)
                 .filter(failure -> failure.code() == ReasonCode.STALE_SERVER_CACHE && !dossier.isRunning());
     }
@@ -189,8 +189,8 @@ final class Findings {
 
     /** With {@code --with-node-id}, a machine that has lost its id joins under a new name and leaves its old Node behind. */
     private Optional<Reason> superseded(Dossier dossier) {
-        return namesakes(dossier).stream()
-                .filter(other -> !dossier.isRunning() && other.isRunning() && isSameHardware(dossier, other))
+        return incarnationOf(dossier).map(byIncarnation::get).orElse(List.of()).stream()
+                .filter(other -> !dossier.isRunning() && other.isRunning())
                 .findFirst()
                 .map(successor -> about(
                                 dossier,
@@ -206,10 +206,11 @@ final class Findings {
                 .map(Node::machine)
                 .map(machine -> byMachineId.get(machine.machineId()))
                 .orElse(List.of());
+        Optional<String> incarnation = incarnationOf(dossier);
         // Only a few are named, so that a whole cluster from one image costs no more for each node than a pair does.
         List<String> others = sharing.stream()
-                .filter(other -> !other.equals(dossier)
-                        && !(namesakes(dossier).contains(other) && isSameHardware(dossier, other)))
+                .filter(other ->
+                        !other.equals(dossier) && (incarnation.isEmpty() || !incarnation.equals(incarnationOf(other))))
                 .limit(2)
                 .map(Dossier::name)
                 .toList();
@@ -252,15 +253,12 @@ final class Findings {
                                 .withRemedy(ROTATE));
     }
 
-    private List<Dossier> namesakes(Dossier dossier) {
-        List<Dossier> sameStem = byNameWithoutId.getOrDefault(NodeName.withoutId(dossier.name()), List.of());
-        return dossier.machine != null && dossier.machine.withNodeId() && dossier.node != null ? sameStem : List.of();
-    }
-
-    private static boolean isSameHardware(Dossier one, Dossier other) {
-        return one.machine != null
-                && other.machine != null
-                && one.machine.systemUuid().equals(other.machine.systemUuid());
+    /** The same for the Nodes that one machine has had under different node ids. */
+    private static Optional<String> incarnationOf(Dossier dossier) {
+        return dossier.node()
+                .map(Node::machine)
+                .filter(machine -> machine.withNodeId() && !machine.systemUuid().isEmpty())
+                .map(machine -> NodeName.withoutId(dossier.name()) + "/" + machine.systemUuid());
     }
 
     private static Reason about(Dossier dossier, ReasonCode code, String message) {

@@ -15,16 +15,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Brings each dossier up to date with a sighting. It reasons from how things are, so the same sighting twice changes nothing. */
 record Observation(Register register, Dossier dossier) {
-    /** After these, what was found of the password before says nothing. */
-    private static final Set<Change> FRESH_STARTS =
-            Set.of(Change.REBOOTED, Change.REINSTALLED, Change.REPLACED, Change.REJOINED, Change.CONTESTED);
 
     static void takeIn(Register register, Sighting sighting) {
         sighting.nodes().forEach(node -> register.open(node.name()).node = node);
@@ -96,8 +92,7 @@ record Observation(Register register, Dossier dossier) {
     }
 
     private boolean isRetired() {
-        return dossier.latest(
-                        change -> change == Change.RETIRED || change == Change.SEEN || FRESH_STARTS.contains(change))
+        return dossier.latest(change -> change == Change.RETIRED || change == Change.SEEN || change.isFreshStart())
                 .filter(entry -> entry.change() == Change.RETIRED)
                 .isPresent();
     }
@@ -146,15 +141,7 @@ record Observation(Register register, Dossier dossier) {
     private void hear(PasswordCheck result) {
         PasswordCheck known = dossier.check;
         boolean overtaken = (known != null && !result.at().isAfter(known.at()))
-                || dossier.latest(FRESH_STARTS::contains)
-                        .filter(start -> start.at().isAfter(result.at()))
-                        .isPresent()
-                || (result.isDecisive()
-                        && !(dossier.secret != null
-                                && dossier.secret.fingerprint().equals(result.fingerprint()))
-                        && dossier.latest(Change.SECRET_CHANGED::equals)
-                                .filter(change -> change.at().isAfter(result.at()))
-                                .isPresent());
+                || dossier.identity().hasOvertaken(result);
         if (!overtaken && (result.isDecisive() || dossier.identity().lockout().isEmpty())) {
             dossier.check = result;
         }

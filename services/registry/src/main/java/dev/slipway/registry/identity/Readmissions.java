@@ -100,6 +100,7 @@ public final class Readmissions {
      * @param heldBack whether work that was asked for at that time is not to be resumed
      */
     public static List<Repair> advance(Register register, Predicate<Instant> heldBack) {
+        register.all().forEach(dossier -> noteLateReturn(register, dossier));
         return register.all().stream()
                 .filter(Dossier::isBeingReadmitted)
                 .flatMap(dossier -> new Readmissions(register, dossier).advance(heldBack).stream())
@@ -116,6 +117,14 @@ public final class Readmissions {
                 .filter(Dossier::isBeingReadmitted)
                 .map(dossier -> new Readmissions(register, dossier).deadline())
                 .min(Comparator.naturalOrder());
+    }
+
+    /** Otherwise the failure would be a finding again whenever the node is next down. */
+    private static void noteLateReturn(Register register, Dossier dossier) {
+        Reason failure = dossier.readmission == null ? null : dossier.readmission.failure();
+        if (failure != null && failure.code() == ReasonCode.STALE_SERVER_CACHE && dossier.isRunning()) {
+            new Readmissions(register, dossier).finish(dossier.name() + " has joined since");
+        }
     }
 
     static boolean usesAJob(Readmission readmission) {
@@ -139,6 +148,13 @@ public final class Readmissions {
                         dossier.name() + " is neither RKE2 nor K3s, and has no node password"));
             } else if (result.verdict() == PasswordCheck.Verdict.MATCH) {
                 finish("the password of " + dossier.name() + " matches its Secret already, so nothing was changed");
+            } else if (isInTheDark(Objects.requireNonNull(report))) {
+                Reason why = Objects.requireNonNull(result.reason());
+                fail(
+                        Reason.of(why.code(), why.message() + "; nothing was changed")
+                                .about(why.objects())
+                                .withRemedy(
+                                        "try again with --image; or stop its service, and it is readmitted as a node that is down"));
             } else {
                 return Optional.of(new Repair(dossier, report));
             }
@@ -154,6 +170,15 @@ public final class Readmissions {
                                     + Words.duration(STAGE_PATIENCE)));
         }
         return Optional.empty();
+    }
+
+    /** Deleting a Secret that may be right would leave a running node's name open until its next start. */
+    private boolean isInTheDark(Report.Checked examination) {
+        PasswordCheck result = examination.result();
+        return result != null
+                && !result.isDecisive()
+                && examination.offered() == null
+                && dossier.identity().lockout().isEmpty();
     }
 
     private void carryOn(Repaired result) {
@@ -193,6 +218,16 @@ public final class Readmissions {
 
     /** A server refuses a password that its cache disagrees with, and does not read the Secret again. */
     private Reason stillRefused() {
+        if (dossier.node == null && dossier.secret == null) {
+            return Reason.of(
+                            ReasonCode.STALE_SERVER_CACHE,
+                            "the name " + dossier.name() + " is free now, and no machine has joined under it within "
+                                    + Words.duration(readmission.patience()))
+                    .about(ObjectRef.node(dossier.name()))
+                    .withRemedy(
+                            "if one is trying, and its log still says \"Node password rejected\", a server's cache is the likely cause: "
+                                    + restartOfTheServers(register));
+        }
         String records = dossier.secret == null
                 ? "no Secret stands in its way"
                 : dossier.kept().isPresent()
@@ -230,7 +265,7 @@ public final class Readmissions {
     }
 
     private void finish(String message) {
-        dossier.order = null;
+        dossier.order = readmission.isOver() ? dossier.order : null;
         dossier.readmission = readmission.at(Stage.DONE, message, register.now());
         dossier.record(Change.READMITTED, message, readmission.by());
     }

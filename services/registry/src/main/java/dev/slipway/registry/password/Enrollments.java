@@ -105,7 +105,7 @@ public record Enrollments(Register register, Keeper keeper, Runnable commit) {
         });
     }
 
-    private NodePassword handOut(Dossier dossier, KeptPassword kept, boolean evenIfRunning) {
+    private NodePassword handOut(Dossier dossier, KeptPassword kept, boolean evenIfJoined) {
         String password = keeper.open(kept);
         dossier.keep(kept);
         commit.run();
@@ -113,7 +113,7 @@ public record Enrollments(Register register, Keeper keeper, Runnable commit) {
                 dossier.name(),
                 password,
                 kept.enrollment().nodeId(),
-                attempt(kept, () -> keeper.align(dossier, kept, evenIfRunning)).orElse(null));
+                attempt(kept, () -> keeper.align(dossier, kept, evenIfJoined)).orElse(null));
     }
 
     private static Optional<Reason> attempt(KeptPassword kept, Supplier<Optional<Reason>> change) {

@@ -105,12 +105,12 @@ public final class Keeper {
     /**
      * Makes the Secret take the kept password, and returns why it does not, if it does not.
      *
-     * @param evenIfRunning a node that runs may not have the password yet, and would be locked out by a restart
+     * @param evenIfJoined a node that has joined, even one that is down just now, may not have the password yet, and would be locked out by a restart
      */
-    Optional<Reason> align(Dossier dossier, KeptPassword kept, boolean evenIfRunning) {
+    Optional<Reason> align(Dossier dossier, KeptPassword kept, boolean evenIfJoined) {
         Optional<PasswordSecrets.Stored> stored = secrets.read(dossier.name());
         boolean inStep = takes(stored, kept);
-        if (!inStep && dossier.isRunning() && !evenIfRunning) {
+        if (!inStep && dossier.node().isPresent() && !evenIfJoined) {
             dossier.keep(kept.withOutdatedHash(fingerprintOf(stored)));
             return Optional.of(Remedies.outdatedSecret(kept));
         }
@@ -121,17 +121,15 @@ public final class Keeper {
         return Optional.empty();
     }
 
-    /** Deleting the Secret would let the revoked password claim the name again, so it gets a hash that no password has. */
+    /**
+     * The Secret gets a hash that no password has, whatever it held: it may take an earlier enrolled password, and deleting it
+     * would let any claim the name.
+     */
     void lockOut(Dossier dossier, KeptPassword revoked) {
-        if (takes(secrets.read(dossier.name()), revoked)) {
-            PasswordHash lock = PasswordHash.unmatched();
-            secrets.replace(dossier, lock);
-            dossier.know(PasswordCheck.mismatch(
-                    dossier.name(),
-                    "its password was revoked",
-                    register.now(),
-                    PasswordSecrets.fingerprint(lock.text())));
-        }
+        PasswordHash lock = PasswordHash.unmatched();
+        secrets.replace(dossier, lock);
+        dossier.know(PasswordCheck.mismatch(
+                dossier.name(), "its password was revoked", register.now(), PasswordSecrets.fingerprint(lock.text())));
         dossier.keep(revoked.withOutdatedHash(null));
     }
 

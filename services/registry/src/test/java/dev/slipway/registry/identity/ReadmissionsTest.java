@@ -47,6 +47,29 @@ class ReadmissionsTest {
     }
 
     @Test
+    void aRunningNodeThatCannotBeExaminedKeepsItsSecretUnlessThatIsKnownToBeWrong() {
+        begin("a");
+        assertThat(world.checked("a", Verdict.UNKNOWN).repairs).isEmpty();
+        assertThat(world.identity("a").readmission().failure().message()).endsWith("no room; nothing was changed");
+
+        world.checked("a", Verdict.MISMATCH);
+        begin("a");
+        assertThat(world.checked("a", Verdict.UNKNOWN).repairs).hasSize(1);
+    }
+
+    @Test
+    void freeingANameThatNoMachineWantsBlamesNoServer() {
+        world.nodes.remove("a");
+        begin("a");
+        world.secrets.remove("a");
+        repaired(new Repaired.Removed());
+        world.now = world.now.plus(ReadmitRequest.DEFAULT_PATIENCE);
+
+        assertThat(world.look().identity("a").readmission().message()).startsWith("the name a is free now");
+        assertThat(world.findings("a")).isEmpty();
+    }
+
+    @Test
     void aRepairThatDidNotTakeIsAFailure() {
         begin("a");
         world.checked("a", Verdict.MISMATCH);
@@ -87,6 +110,10 @@ class ReadmissionsTest {
         assertThat(failure.remedy()).contains("slipway restart-service --selector");
         assertThat(world.findings("a")).contains(ReasonCode.STALE_SERVER_CACHE);
         assertThat(world.ready("a", true).secret("a", "its own").look().findings("a"))
+                .isEmpty();
+        assertThat(stage()).isEqualTo(Stage.DONE);
+        assertThat(world.ready("a", false).look().findings("a"))
+                .as("a later outage is another matter")
                 .isEmpty();
     }
 
