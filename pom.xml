@@ -19,6 +19,7 @@
   <modules>
     <module>contracts</module>
     <module>services/platform</module>
+    <module>services/formats</module>
     <module>services/inventory</module>
     <module>services/planner</module>
     <module>services/executor</module>
@@ -37,6 +38,7 @@
     <bouncycastle.version>1.87</bouncycastle.version>
     <checkstyle.version>14.4.0</checkstyle.version>
     <cloudevents.version>4.0.1</cloudevents.version>
+    <commons-text.version>1.15.0</commons-text.version>
     <error-prone.version>2.53.0</error-prone.version>
     <fabric8.version>8.0.0</fabric8.version>
     <jsonschema-generator.version>5.0.0</jsonschema-generator.version>
@@ -45,6 +47,7 @@
     <palantir-java-format.version>2.103.0</palantir-java-format.version>
     <picocli.version>4.7.7</picocli.version>
     <resilience4j.version>2.4.0</resilience4j.version>
+    <snakeyaml-engine.version>3.0.1</snakeyaml-engine.version>
 
     <!-- Test JVMs are short-lived, so quick start-up beats peak speed. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
@@ -60,6 +63,11 @@
       <dependency>
         <groupId>dev.slipway</groupId>
         <artifactId>slipway-platform</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.slipway</groupId>
+        <artifactId>slipway-formats</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -14,7 +14,7 @@
   <description>The slipway command, and the embedded broker</description>
 
   <dependencies>
-    <!-- The JVM opens jars in this order, and the help needs only the first two. -->
+    <!-- The JVM opens jars in this order, and the help and validate need only the first few. -->
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
@@ -23,6 +23,10 @@
     <dependency>
       <groupId>dev.slipway</groupId>
       <artifactId>slipway-contracts</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.slipway</groupId>
+      <artifactId>slipway-formats</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.slipway</groupId>

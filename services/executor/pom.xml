@@ -18,6 +18,10 @@
       <groupId>dev.slipway</groupId>
       <artifactId>slipway-platform</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.slipway</groupId>
+      <artifactId>slipway-formats</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -2,12 +2,14 @@ package dev.slipway.contracts;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.slipway.contracts.command.AnswerHook;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.identity.Roster;
+import dev.slipway.contracts.internal.CarriedSecrets;
 import dev.slipway.contracts.internal.CheckOrder;
 import dev.slipway.contracts.internal.Checkpoint;
 import dev.slipway.contracts.internal.Credentials;
@@ -18,6 +20,7 @@ import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.internal.RegistryCommand;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.internal.Task;
+import dev.slipway.contracts.rollout.PlanWatch;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.token.Token;
@@ -37,6 +40,9 @@ public final class MessageTypes {
                     Roster.class,
                     Rollout.class,
                     RolloutNode.class,
+                    PlanWatch.class,
+                    AnswerHook.class,
+                    CarriedSecrets.class,
                     Token.class,
                     HeldLease.class,
                     Event.class,

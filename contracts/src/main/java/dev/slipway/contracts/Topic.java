@@ -8,6 +8,7 @@ public enum Topic {
     ROLLOUTS("rollouts", true),
     TOKENS("tokens", true),
     LEASES("leases", true),
+    COMMANDS("commands", false),
     EVENTS("events", false),
     DEAD_LETTERS("dead-letters", false),
     INVENTORY_COMMANDS("internal.inventory-commands", false),

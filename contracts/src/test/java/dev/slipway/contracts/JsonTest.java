@@ -68,7 +68,7 @@ class JsonTest {
     @Test
     void aLaterReleasesFieldsAndCodesAreTolerated() {
         assertThat(Json.MAPPER.readValue("""
-                {"code": "window-closed", "message": "m", "opensAt": "soon"}""", Reason.class)).isEqualTo(Reason.of(ReasonCode.UNKNOWN, "m"));
+                {"code": "moon-too-full", "message": "m", "opensAt": "soon"}""", Reason.class)).isEqualTo(Reason.of(ReasonCode.UNKNOWN, "m"));
     }
 
     @Test
@@ -79,7 +79,7 @@ class JsonTest {
 
     @Test
     void theFormatsStoredInAClusterAreFixed() {
-        Mark mark = new Mark(1, "home", "t7-ab", 7, 1, Step.CLOSING, true, "j", Outcome.VERIFIED);
+        Mark mark = new Mark(1, "home", "t7-ab", 7, 1, Step.CLOSING, true, null, null, "j", Outcome.VERIFIED);
         Ledger ledger = new Ledger("i", 7, List.of(new Ledger.Entry("t7-ab", 7, "a", "u", Token.Kind.ROLLOUT, "r-1")));
 
         assertThat(mark.toJson()).isEqualTo("""

@@ -22,6 +22,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
@@ -102,7 +105,10 @@ class SchemasTest {
         if (type == Duration.class || type == Instant.class) {
             return schema.put("format", type == Duration.class ? "duration" : "date-time");
         }
-        return Set.of(Version.class, Selector.class, Concurrency.class).contains(type) ? schema : null;
+        return Set.of(Version.class, Selector.class, Concurrency.class, LocalTime.class, LocalDate.class, ZoneId.class)
+                        .contains(type)
+                ? schema
+                : null;
     }
 
     private static boolean required(FieldScope field) {

@@ -1,7 +1,7 @@
 package dev.slipway.contracts.api;
 
 import dev.slipway.contracts.identity.NodeName;
-import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.Images;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +19,6 @@ public record CheckRequest(List<String> nodes, @Nullable String image) {
             throw new IllegalArgumentException("name " + MAX_NODES + " nodes at most, or none to check them all");
         }
         nodes = nodes.stream().map(NodeName::of).distinct().toList();
-        Action.checkImage(image);
+        Images.check(image);
     }
 }

@@ -4,6 +4,7 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.rollout.PlanWatch;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.token.Token;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param tokens every open token
  * @param unavailable nodes that are unhealthy or cordoned and have no token
  * @param lease absent unless this installation holds the cluster lease now
+ * @param plans present where Slipway runs the cluster's Plan objects
  * @param outdated present when a later release has written one of these documents, so that an older one is shown or none
  */
 public record ClusterStatus(
@@ -27,6 +29,7 @@ public record ClusterStatus(
         List<Token> tokens,
         List<Node> unavailable,
         @Nullable HeldLease lease,
+        @Nullable PlanWatch plans,
         @Nullable Reason outdated) {
 
     public ClusterStatus {

@@ -1,7 +1,7 @@
 package dev.slipway.contracts.api;
 
 import dev.slipway.contracts.Words;
-import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.Images;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +23,6 @@ public record ReadmitRequest(
         if (patience != null && (patience.toSeconds() < 1 || patience.compareTo(Duration.ofHours(1)) > 0)) {
             throw new IllegalArgumentException("the time to wait for the node must be from 1s to 1h");
         }
-        Action.checkImage(image);
+        Images.check(image);
     }
 }

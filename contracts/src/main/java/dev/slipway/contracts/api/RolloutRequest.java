@@ -1,6 +1,27 @@
 package dev.slipway.contracts.api;
 
 import dev.slipway.contracts.rollout.RolloutSpec;
+import java.util.List;
 
-/** Asks for a plan, or for the rollout itself. */
-public record RolloutRequest(RolloutSpec spec) {}
+/**
+ * Asks for a plan, or for the rollout itself.
+ *
+ * @param again whether a named spec runs although an operator has aborted the same one, and on the nodes that one skipped
+ */
+public record RolloutRequest(RolloutSpec spec, List<JobSecret> secrets, boolean again) {
+    public RolloutRequest {
+        secrets = List.copyOf(secrets);
+        if (secrets.size() > 20 || secrets.stream().mapToInt(JobSecret::size).sum() > JobSecret.MAX_BYTES) {
+            throw new IllegalArgumentException("a rollout may carry 20 Secrets of " + JobSecret.MAX_BYTES / 1024
+                    + " KiB in all; create larger ones in the cluster");
+        }
+    }
+
+    public RolloutRequest(RolloutSpec spec) {
+        this(spec, List.of(), false);
+    }
+
+    public RolloutRequest withSpec(RolloutSpec other) {
+        return new RolloutRequest(other, secrets, again);
+    }
+}

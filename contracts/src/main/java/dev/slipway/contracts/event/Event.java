@@ -126,6 +126,13 @@ public sealed interface Event extends Message {
     @MessageType(value = "node.retried.v1", on = Topic.EVENTS)
     record NodeRetried(About about, String message, int attempt) implements Event {}
 
+    @MessageType(value = "node.approved.v1", on = Topic.EVENTS)
+    record NodeApproved(About about, String message) implements Event {}
+
+    /** By a command. An answer in an annotation shows as the end of the wait. */
+    @MessageType(value = "hook.answered.v1", on = Topic.EVENTS)
+    record HookAnswered(About about, String message, String hook, boolean passed) implements Event {}
+
     @MessageType(value = "image.pulled.v1", on = Topic.EVENTS)
     record ImagePulled(About about, String message, String image) implements Event {}
 

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param cordoned whether it is unschedulable, by anyone's doing
  * @param mark what the last token left on it
  * @param machine absent until the kubelet has reported
+ * @param registry a server's {@code system-default-registry}
  * @param revision the cluster's revision when this record last changed
  */
 @MessageType(value = "node.v1", on = Topic.NODES)
@@ -33,6 +34,7 @@ public record Node(
         @Nullable Mark mark,
         Map<String, String> labels,
         @Nullable MachineIds machine,
+        @Nullable String registry,
         long revision)
         implements Document {
 
@@ -55,7 +57,21 @@ public record Node(
             @Nullable Mark mark,
             Map<String, String> labels,
             long revision) {
-        this(clusterId, name, uid, roles, kubeletVersion, zone, ready, voter, cordoned, mark, labels, null, revision);
+        this(
+                clusterId,
+                name,
+                uid,
+                roles,
+                kubeletVersion,
+                zone,
+                ready,
+                voter,
+                cordoned,
+                mark,
+                labels,
+                null,
+                null,
+                revision);
     }
 
     @Override
@@ -120,6 +136,19 @@ public record Node(
 
     public Node withRevision(long next) {
         return new Node(
-                clusterId, name, uid, roles, kubeletVersion, zone, ready, voter, cordoned, mark, labels, machine, next);
+                clusterId,
+                name,
+                uid,
+                roles,
+                kubeletVersion,
+                zone,
+                ready,
+                voter,
+                cordoned,
+                mark,
+                labels,
+                machine,
+                registry,
+                next);
     }
 }

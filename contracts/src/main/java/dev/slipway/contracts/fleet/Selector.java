@@ -20,8 +20,8 @@ public record Selector(List<Requirement> requirements) {
     private static final String KEY = "((?:[a-z0-9][a-z0-9.-]{0,252}/)?" + NAME + ")";
     private static final Pattern PRESENCE = Pattern.compile("(!?)\\s*" + KEY);
     private static final Pattern EQUALITY = Pattern.compile(KEY + "\\s*(!=|==?)\\s*((?:" + NAME + ")?)");
-    private static final Pattern MEMBERSHIP =
-            Pattern.compile(KEY + "\\s+(in|notin)\\s*\\(\\s*(" + NAME + "(?:\\s*,\\s*" + NAME + ")*+)\\s*\\)");
+    private static final Pattern MEMBERSHIP = Pattern.compile(
+            KEY + "\\s+(in|notin)\\s*\\((?!\\s*\\))\\s*((?:" + NAME + ")?(?:\\s*,\\s*(?:" + NAME + ")?)*+)\\s*\\)");
     private static final Pattern COMMA_OUTSIDE_BRACKETS = Pattern.compile(",(?![^(]*\\))");
 
     /** The label must (or, if negated, must not) be there with one of the values. No values stands for any value. */
@@ -74,7 +74,7 @@ public record Selector(List<Requirement> requirements) {
         }
         Matcher membership = MEMBERSHIP.matcher(term);
         if (membership.matches()) {
-            List<String> values = List.of(membership.group(3).split("\\s*,\\s*"));
+            List<String> values = List.of(membership.group(3).split("\\s*,\\s*", -1));
             return new Requirement(membership.group(1), membership.group(2).equals("notin"), values);
         }
         throw new IllegalArgumentException("'" + Words.excerpt(term, 80)

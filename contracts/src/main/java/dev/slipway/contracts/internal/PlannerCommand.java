@@ -1,5 +1,6 @@
 package dev.slipway.contracts.internal;
 
+import dev.slipway.contracts.Json;
 import dev.slipway.contracts.MessageType;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.WireName;
@@ -22,15 +23,33 @@ public sealed interface PlannerCommand extends Command {
      * rollout's is answered with that rollout.
      *
      * @param clusterRevision the revision that the caller saw; the planner does not judge by an older one
+     * @param secrets those that came with the request, as a JSON list sealed for the cluster's id
      */
     @MessageType(value = "internal.rollout.start.v1", on = Topic.PLANNER_COMMANDS)
-    record StartRollout(Header header, String clusterId, long clusterRevision, RolloutSpec spec, boolean dryRun)
-            implements PlannerCommand {}
+    record StartRollout(
+            Header header,
+            String clusterId,
+            long clusterRevision,
+            RolloutSpec spec,
+            @Nullable Sealed secrets,
+            boolean again,
+            boolean dryRun)
+            implements PlannerCommand {
+        public StartRollout(Header header, String clusterId, long clusterRevision, RolloutSpec spec, boolean dryRun) {
+            this(header, clusterId, clusterRevision, spec, null, false, dryRun);
+        }
+
+        /** In bytes, of which a record has only so many. */
+        public int specSize() {
+            return Json.MAPPER.writeValueAsBytes(spec).length;
+        }
+    }
 
     /**
      * Steers an unfinished rollout.
      *
-     * @param node the one to skip, or to retry; a retry with none takes every failed node
+     * @param node the one that the verb is about. A retry with none takes every failed node, and an approval the next
+     * @param hook the one to approve or reject
      * @param reason the operator's words, for the record
      * @param dryRun whether only to answer, with the plan of what would be left
      */
@@ -41,9 +60,21 @@ public sealed interface PlannerCommand extends Command {
             String rolloutId,
             Verb verb,
             @Nullable String node,
+            @Nullable String hook,
             @Nullable String reason,
             boolean dryRun)
-            implements PlannerCommand {}
+            implements PlannerCommand {
+        public ControlRollout(
+                Header header,
+                String clusterId,
+                String rolloutId,
+                Verb verb,
+                @Nullable String node,
+                @Nullable String reason,
+                boolean dryRun) {
+            this(header, clusterId, rolloutId, verb, node, null, reason, dryRun);
+        }
+    }
 
     /** Has a node's tokens closed without waiting for their Jobs or for its health, and pauses the running rollout. */
     @MessageType(value = "internal.token.override.v1", on = Topic.PLANNER_COMMANDS)
@@ -57,6 +88,12 @@ public sealed interface PlannerCommand extends Command {
         /** Gives failed or skipped nodes another attempt, and resumes once none is failed. */
         RETRY,
         /** Leaves a node out, and resumes if that was the last failed one. */
-        SKIP
+        SKIP,
+        /** Lets a node through its manual gate, or answers a hook. */
+        APPROVE,
+        /** Fails a hook, and with it the node. */
+        REJECT,
+        /** Ends it once the nodes in progress are done, as what asked for it is gone. The same spec may be started again. */
+        WITHDRAW
     }
 }

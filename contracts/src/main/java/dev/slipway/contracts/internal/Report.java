@@ -7,9 +7,11 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.identity.PasswordCheck;
+import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Step;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What the executor has to say of a task or token with the same id. It lasts as long as that does. */
@@ -47,6 +49,27 @@ public sealed interface Report extends Document {
             @Nullable String leaseHolder,
             List<Ledger.Entry> openTokens,
             @Nullable Addon rancherAgent)
+            implements Report {
+        @Override
+        public boolean isFinal() {
+            return true;
+        }
+    }
+
+    /**
+     * What a lookup found.
+     *
+     * @param action with its channel resolved
+     * @param missing the objects that a Job would wait for in vain
+     */
+    @MessageType(value = "internal.report.lookup.v1", on = Topic.REPORTS)
+    record Found(
+            String clusterId,
+            String id,
+            @Nullable Reason problem,
+            Action action,
+            Map<String, String> secretHashes,
+            List<ObjectRef> missing)
             implements Report {
         @Override
         public boolean isFinal() {

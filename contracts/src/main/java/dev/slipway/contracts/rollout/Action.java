@@ -5,9 +5,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Version;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -16,16 +14,34 @@ import org.jspecify.annotations.Nullable;
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Action.Upgrade.class, name = "upgrade"),
     @JsonSubTypes.Type(value = Action.RestartService.class, name = "restart-service"),
-    @JsonSubTypes.Type(value = Action.RotateCertificates.class, name = "rotate-certificates")
+    @JsonSubTypes.Type(value = Action.RotateCertificates.class, name = "rotate-certificates"),
+    @JsonSubTypes.Type(value = Action.Job.class, name = "job")
 })
 public sealed interface Action {
     /** The version that it leaves a node on; empty if it keeps the one that is there. */
-    Optional<Version> target();
+    default Optional<Version> target() {
+        return Optional.empty();
+    }
 
-    /** The image to run. Empty for an upgrade that has none, and for a restart that uses one of the node's own. */
+    /** Its version as an image tag, for the images that have none. */
+    default Optional<String> tag() {
+        return target().map(Version::imageTag);
+    }
+
+    /** The image to run, if the action names one. A pod template may name another. */
     Optional<String> imageReference();
 
-    /** Whether the node shows that it has no need of this. A restart leaves no such trace. */
+    /** The channel that has yet to give it a version. The planner resolves that before it judges a request. */
+    default Optional<String> awaitedChannel() {
+        return Optional.empty();
+    }
+
+    /** Throws {@link IllegalArgumentException} if what its channel names cannot be its version. */
+    default Action resolvedTo(String version) {
+        return this;
+    }
+
+    /** Whether the node shows that it has no need of this. Only an upgrade leaves such a trace. */
     default boolean isDoneOn(Node node) {
         return target().filter(node::hasReached).isPresent();
     }
@@ -33,62 +49,114 @@ public sealed interface Action {
     /** {@code the upgrade of edge to v1.33.7+rke2r3}. */
     default String titleFor(String cluster) {
         return switch (this) {
-            case Upgrade upgrade -> "the upgrade of " + cluster + " to " + upgrade.version();
+            case Upgrade upgrade -> "the upgrade of " + cluster + " to " + upgrade.aim();
             case RestartService restart -> "the restart of " + cluster;
             case RotateCertificates rotation -> "the certificate rotation of " + cluster;
+            case Job job -> "the " + job.title() + " on " + cluster;
         };
-    }
-
-    /** Throws {@link IllegalArgumentException} if an image is given and cannot be one. */
-    static void checkImage(@Nullable String image) {
-        if (image != null
-                && (image.length() > 512 || !Upgrade.IMAGE.matcher(image).matches())) {
-            throw new IllegalArgumentException("'" + Words.excerpt(image, 80)
-                    + "' is not an image repository: expected one like registry.example.com/rancher/rke2-upgrade");
-        }
     }
 
     /**
      * Runs an upgrade image, whose tag decides what it installs.
      *
+     * @param version absent in a request that leaves it to the channel, and never in a rollout
+     * @param channel where the version comes from, or came from
      * @param image a repository to use in place of the distribution's stock one. The version becomes its tag, unless it
      *     has a tag or digest already. A tag that reads as another version is refused
      */
-    record Upgrade(Version version, @Nullable String image) implements Action {
-
-        private static final Pattern IMAGE = Pattern.compile(
-                "(?:[A-Za-z0-9.-]+(?::\\d+)?/)?[a-z0-9][a-z0-9._/-]*(?<![._/-])(:\\w[\\w.-]{0,127})?(@sha256:[0-9a-f]{64})?");
-
-        private static final Pattern VERSION_TAG = Pattern.compile(":v?(\\d+\\.\\d+\\.\\d+[\\w.-]*)(?:@|$)");
-
+    record Upgrade(
+            @Nullable Version version,
+            @Nullable String channel,
+            @Nullable String image) implements Action {
         public Upgrade {
-            checkImage(image);
-            Matcher tag = VERSION_TAG.matcher(Objects.requireNonNullElse(image, ""));
-            // The checks go by the version and the image installs its tag, so a difference could be an unseen
-            // downgrade.
-            if (tag.find()
-                    && !(tag.group(1) + "-").startsWith(version.imageTag().substring(1) + "-")) {
-                throw new IllegalArgumentException("the image is tagged " + tag.group(1) + ", but the target is "
-                        + version + ": leave the tag out, and the version becomes it");
+            if (version == null && channel == null) {
+                throw new IllegalArgumentException("an upgrade needs a version or a channel");
             }
+            ChannelNames.check(channel);
+            Images.check(image);
+            Images.checkInstalls(image, version, channel);
+        }
+
+        public Upgrade(Version version, @Nullable String image) {
+            this(version, null, image);
+        }
+
+        /** Its version, or its channel until it has one. */
+        public String aim() {
+            return String.valueOf(version == null ? channel : version);
         }
 
         @Override
         public Optional<Version> target() {
-            return Optional.of(version);
+            return Optional.ofNullable(version);
         }
 
         @Override
         public Optional<String> imageReference() {
             return Optional.ofNullable(image)
-                    .or(version.distribution()::stockImage)
-                    .map(this::tagged);
+                    .or(() -> target().flatMap(target -> target.distribution().stockImage()))
+                    .map(repository -> Images.tagged(repository, tag()));
         }
 
-        private String tagged(String repository) {
-            // A colon before the last slash is a registry's port.
-            boolean pinned = repository.indexOf(':', repository.lastIndexOf('/') + 1) >= 0;
-            return pinned ? repository : repository + ":" + version.imageTag();
+        @Override
+        public Optional<String> awaitedChannel() {
+            return Optional.ofNullable(version == null ? channel : null);
+        }
+
+        @Override
+        public Action resolvedTo(String named) {
+            return new Upgrade(Version.parse(named), channel, image);
+        }
+    }
+
+    /**
+     * Runs the container of the rollout's pod template.
+     *
+     * @param version a label for the run, and the tag of an image that has none. It says nothing of Kubernetes
+     * @param channel the URL that the version comes from, or came from
+     * @param reboots whether the node is done only once it has booted again. The reboot may then end the Job's one pod
+     */
+    record Job(@Nullable String version, @Nullable String channel, boolean reboots) implements Action {
+        private static final Pattern LABEL = Pattern.compile("\\w[\\w.+-]{0,127}");
+
+        public Job {
+            if (version != null && !LABEL.matcher(version).matches()) {
+                throw new IllegalArgumentException(
+                        "'" + Words.excerpt(version, 80) + "' cannot be a job's version: it has to do as an image tag");
+            }
+            if (channel != null && !ChannelNames.isUrl(channel)) {
+                throw new IllegalArgumentException("a job's channel is a URL with a path and no user or query");
+            }
+        }
+
+        /** {@code job 2026.1}. */
+        public String title() {
+            return version == null ? "job" : "job " + version;
+        }
+
+        @Override
+        public Optional<String> tag() {
+            return Optional.ofNullable(version).map(label -> label.replace('+', '-'));
+        }
+
+        @Override
+        public Optional<String> imageReference() {
+            return Optional.empty();
+        }
+
+        @Override
+        public Optional<String> awaitedChannel() {
+            return Optional.ofNullable(version == null ? channel : null);
+        }
+
+        @Override
+        public Action resolvedTo(String named) {
+            // Such as stable or v1.33, which name channels.
+            if (!named.matches(".*\\d.*")
+                    || (named.matches("v\\d+\\.\\d+") && String.valueOf(channel).endsWith("/" + named))) {
+                throw new IllegalArgumentException("'" + Words.excerpt(named, 80) + "' is not a version");
+            }
+            return new Job(named, channel, reboots);
         }
     }
 
@@ -99,11 +167,6 @@ public sealed interface Action {
         String image();
 
         @Override
-        default Optional<Version> target() {
-            return Optional.empty();
-        }
-
-        @Override
         default Optional<String> imageReference() {
             return Optional.ofNullable(image());
         }
@@ -111,14 +174,14 @@ public sealed interface Action {
 
     record RestartService(@Nullable String image) implements Restart {
         public RestartService {
-            checkImage(image);
+            Images.check(image);
         }
     }
 
     /** Gives each server new keys and certificates. An agent fetches its own at every start, so it is only restarted. */
     record RotateCertificates(@Nullable String image) implements Restart {
         public RotateCertificates {
-            checkImage(image);
+            Images.check(image);
         }
     }
 }

@@ -3,7 +3,9 @@ package dev.slipway.contracts.rollout;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
+import dev.slipway.contracts.fleet.Selector;
 import java.time.Duration;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,22 +15,76 @@ import org.jspecify.annotations.Nullable;
  * @param timeout how long one node's drain may take before the rollout pauses
  * @param evictUnmanaged whether pods that no controller would bring back may go; otherwise they block
  * @param protectEmptyDir whether pods with an emptyDir volume block; otherwise they go, as stock add-ons have them
+ * @param protectDaemonSets whether a DaemonSet's pods block; otherwise they stay, and the drain passes them over
+ * @param disableEviction whether pods are deleted outright, past their disruption budgets
+ * @param gracePeriod in place of each pod's own
+ * @param skipWaitAfter how long past its grace period a pod that is terminating is still waited for
+ * @param podSelector only the pods that match go, or block
  */
-public record DrainOptions(boolean enabled, Duration timeout, boolean evictUnmanaged, boolean protectEmptyDir) {
-
+public record DrainOptions(
+        boolean enabled,
+        Duration timeout,
+        boolean evictUnmanaged,
+        boolean protectEmptyDir,
+        boolean protectDaemonSets,
+        boolean disableEviction,
+        @Nullable Duration gracePeriod,
+        @Nullable Duration skipWaitAfter,
+        @Nullable Selector podSelector) {
     public static final DrainOptions DEFAULT = new DrainOptions(true, Duration.ofMinutes(10), false, false);
+    public static final DrainOptions NONE = DEFAULT.withEnabled(false);
 
     public DrainOptions {
-        RolloutSpec.checkDuration("the drain timeout", timeout, Duration.ofSeconds(1));
+        Limits.duration("the drain timeout", timeout, Duration.ofSeconds(1));
+        Limits.duration("the grace period", gracePeriod, Duration.ZERO);
+        Limits.duration("the wait for a terminating pod", skipWaitAfter, Duration.ofSeconds(1));
+    }
+
+    public DrainOptions(boolean enabled, Duration timeout, boolean evictUnmanaged, boolean protectEmptyDir) {
+        this(enabled, timeout, evictUnmanaged, protectEmptyDir, false, false, null, null, null);
     }
 
     @JsonCreator
     static DrainOptions withDefaults(
-            @Nullable Boolean enabled, @Nullable Duration timeout, boolean evictUnmanaged, boolean protectEmptyDir) {
+            @Nullable Boolean enabled,
+            @Nullable Duration timeout,
+            boolean evictUnmanaged,
+            boolean protectEmptyDir,
+            boolean protectDaemonSets,
+            boolean disableEviction,
+            @Nullable Duration gracePeriod,
+            @Nullable Duration skipWaitAfter,
+            @Nullable Selector podSelector) {
         return new DrainOptions(
                 enabled == null || enabled,
                 requireNonNullElse(timeout, DEFAULT.timeout),
                 evictUnmanaged,
-                protectEmptyDir);
+                protectEmptyDir,
+                protectDaemonSets,
+                disableEviction,
+                gracePeriod,
+                skipWaitAfter,
+                podSelector);
+    }
+
+    public DrainOptions withEnabled(boolean drains) {
+        return with(drains, timeout, evictUnmanaged, protectEmptyDir);
+    }
+
+    public DrainOptions with(boolean drains, Duration limit, boolean evictsUnmanaged, boolean protectsEmptyDir) {
+        return new DrainOptions(
+                drains,
+                limit,
+                evictsUnmanaged,
+                protectsEmptyDir,
+                protectDaemonSets,
+                disableEviction,
+                gracePeriod,
+                skipWaitAfter,
+                podSelector);
+    }
+
+    public boolean covers(Map<String, String> podLabels) {
+        return podSelector == null || podSelector.matches(podLabels);
     }
 }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One node's part in a rollout. While the node is out, its {@link Token} tells the step and any wait.
  *
+ * @param rank its group's place among the rollout's groups
  * @param attempt 1 at first, and one more with each retry
  * @param cause why it failed or was skipped
  * @param log the last lines of a failed Job's output
@@ -27,9 +28,12 @@ public record RolloutNode(
         String uid,
         List<Role> roles,
         @Nullable String zone,
+        @Nullable String group,
+        int rank,
         String fromVersion,
         State state,
         int attempt,
+        @Nullable String approvedBy,
         @Nullable Reason cause,
         List<String> log,
         @Nullable Instant startedAt,
@@ -61,6 +65,6 @@ public record RolloutNode(
     }
 
     public Stage stage() {
-        return Stage.of(roles, zone);
+        return Stage.of(roles, rank, zone);
     }
 }

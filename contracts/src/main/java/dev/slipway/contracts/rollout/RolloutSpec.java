@@ -6,81 +6,181 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.slipway.contracts.ReasonCode;
-import dev.slipway.contracts.Words;
 import dev.slipway.contracts.fleet.Concurrency;
+import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Selector;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a rollout is asked to do; frozen once accepted. In JSON every field but the action may be left out.
  *
+ * @param name makes it a standing order: the same input again does nothing, and other input under the name supersedes it
+ * @param revision any text. A named job or restart is done again when this changes
  * @param selector which nodes take part
  * @param workerConcurrency how many workers may be out at once; a percentage is of all the cluster's workers
  * @param skipUnready whether workers that are already down are left out, instead of refusing the rollout
  * @param settle how long a node must stay healthy before it returns; absent means 60 s for a server, 10 s for a worker
  * @param nodeTimeout how long a node may take to pull the image, to run its Job, and to come back: each
+ * @param groups if there are any, only their nodes take part
  */
 public record RolloutSpec(
+        @Nullable String name,
         Action action,
+        @Nullable String revision,
         Selector selector,
         Concurrency workerConcurrency,
         boolean skipUnready,
         DrainOptions drain,
         @Nullable Duration settle,
         Duration nodeTimeout,
-        List<Waiver> waivers) {
-
+        List<Waiver> waivers,
+        Hooks hooks,
+        Schedule schedule,
+        JobOptions jobs,
+        PodTemplate pod,
+        List<NodeGroup> groups,
+        SecretFacts secretFacts) {
     public static final Duration DEFAULT_NODE_TIMEOUT = Duration.ofMinutes(15);
 
-    private static final Duration LONGEST = Duration.ofDays(7);
+    /** For any of its durations. */
+    public static final Duration LONGEST = Limits.LONGEST;
 
     public RolloutSpec {
-        if (settle != null) {
-            checkDuration("the settle time", settle, Duration.ZERO);
-        }
-        checkDuration("the node timeout", nodeTimeout, Duration.ofSeconds(1));
+        Limits.name("a rollout's name", name);
+        Limits.duration("the settle time", settle, Duration.ZERO);
+        Limits.duration("the node timeout", nodeTimeout, Duration.ofSeconds(1));
         waivers = List.copyOf(waivers);
+        groups = Limits.atMost(1000, "groups", groups);
+        Limits.distinct("groups", groups.stream().map(NodeGroup::name).toList());
+        List<PodTemplate> pods = groups.isEmpty()
+                ? List.of(pod)
+                : groups.stream()
+                        .map(group -> requireNonNullElse(group.pod(), pod))
+                        .toList();
+        pods.forEach(each -> checkSuits(action, each));
     }
 
     /** The action on every node, with all the defaults. */
     public static RolloutSpec of(Action action) {
-        return withDefaults(action, null, null, false, null, null, null, null);
+        return new SpecBuilder(action).build();
     }
 
     @JsonCreator
     static RolloutSpec withDefaults(
+            @Nullable String name,
             @Nullable Action action,
+            @Nullable String revision,
             @Nullable Selector selector,
             @Nullable Concurrency workerConcurrency,
             boolean skipUnready,
             @Nullable DrainOptions drain,
             @Nullable Duration settle,
             @Nullable Duration nodeTimeout,
-            @JsonSetter(contentNulls = Nulls.FAIL) @Nullable List<Waiver> waivers) {
+            @JsonSetter(contentNulls = Nulls.FAIL) @Nullable List<Waiver> waivers,
+            @Nullable Hooks hooks,
+            @Nullable Schedule schedule,
+            @Nullable JobOptions jobs,
+            @Nullable PodTemplate pod,
+            @JsonSetter(contentNulls = Nulls.FAIL) @Nullable List<NodeGroup> groups,
+            @Nullable SecretFacts secretFacts) {
         if (action == null) {
             throw new IllegalArgumentException("a rollout needs an action");
         }
         return new RolloutSpec(
+                name,
                 action,
+                revision,
                 requireNonNullElse(selector, Selector.EVERYTHING),
                 requireNonNullElse(workerConcurrency, Concurrency.ONE),
                 skipUnready,
                 requireNonNullElse(drain, DrainOptions.DEFAULT),
                 settle,
                 requireNonNullElse(nodeTimeout, DEFAULT_NODE_TIMEOUT),
-                requireNonNullElse(waivers, List.of()));
+                requireNonNullElse(waivers, List.of()),
+                requireNonNullElse(hooks, Hooks.NONE),
+                requireNonNullElse(schedule, Schedule.ANY_TIME),
+                requireNonNullElse(jobs, JobOptions.NONE),
+                requireNonNullElse(pod, PodTemplate.NONE),
+                requireNonNullElse(groups, List.of()),
+                requireNonNullElse(secretFacts, SecretFacts.NONE));
+    }
+
+    public SpecBuilder toBuilder() {
+        return new SpecBuilder(action)
+                .name(name)
+                .revision(revision)
+                .selector(selector)
+                .workerConcurrency(workerConcurrency)
+                .skipUnready(skipUnready)
+                .drain(drain)
+                .settle(settle)
+                .nodeTimeout(nodeTimeout)
+                .waivers(waivers)
+                .hooks(hooks)
+                .schedule(schedule)
+                .jobs(jobs)
+                .pod(pod)
+                .groups(groups)
+                .secretFacts(secretFacts);
     }
 
     public boolean waives(ReasonCode check) {
         return waivers.stream().anyMatch(waiver -> waiver.check() == check);
     }
 
-    static void checkDuration(String what, Duration value, Duration shortest) {
-        if (value.compareTo(shortest) < 0 || value.compareTo(LONGEST) > 0) {
-            throw new IllegalArgumentException(what + " must be from " + Words.duration(shortest) + " to "
-                    + Words.duration(LONGEST) + ", not " + Words.duration(value));
+    /** Those of each group in order, or else the rollout's own. */
+    public List<Terms> terms() {
+        return groups.isEmpty()
+                ? List.of(new Terms(this, null))
+                : groups.stream().map(group -> new Terms(this, group)).toList();
+    }
+
+    /** Empty for a node that does not take part. */
+    public Optional<Terms> termsFor(Node node) {
+        return terms().stream().filter(terms -> terms.fits(node)).findFirst();
+    }
+
+    public Terms termsOf(RolloutNode member) {
+        return terms().get(member.rank());
+    }
+
+    /** Whether a node that takes part shows, by its version or its label, that it has had this. */
+    public boolean isDoneOn(Node node) {
+        return action.isDoneOn(node)
+                || termsFor(node).filter(terms -> terms.isLabelledDone(node)).isPresent();
+    }
+
+    /** Whether the two are the same standing order, in whatever edition. */
+    public boolean isEditionOf(RolloutSpec other) {
+        return name != null
+                && other.name != null
+                && (name.equals(other.name) || !Collections.disjoint(sucPlans(), other.sucPlans()));
+    }
+
+    public List<String> sucPlans() {
+        return groups.stream()
+                .flatMap(group -> Stream.ofNullable(group.sucPlan()))
+                .map(SucPlan::name)
+                .toList();
+    }
+
+    private static void checkSuits(Action action, PodTemplate pod) {
+        String image = pod.container() == null ? null : pod.container().image();
+        switch (action) {
+            case Action.Upgrade upgrade -> Images.checkInstalls(image, upgrade);
+            case Action.Job job
+            when image == null ->
+                throw new IllegalArgumentException("a job needs pod.container.image, on the rollout or on each group");
+            case Action.Restart restart
+            when pod.container() != null ->
+                throw new IllegalArgumentException("a restart runs Slipway's own script, and takes no pod.container");
+            case Action.Job job -> {}
+            case Action.Restart restart -> {}
         }
     }
 }

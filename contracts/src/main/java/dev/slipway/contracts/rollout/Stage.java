@@ -1,6 +1,5 @@
 package dev.slipway.contracts.rollout;
 
-import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Role;
 import java.util.Comparator;
 import java.util.List;
@@ -8,31 +7,30 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A part of a rollout that starts only when the one before it is over: etcd members, other servers, then workers zone by
- * zone.
+ * A part of a rollout that starts only when the one before it is over: etcd members, other servers, then workers. Each of
+ * those goes group by group, and a group's workers zone by zone.
  *
  * @param zone empty for servers, and for workers that have none
  */
-public record Stage(Group group, String zone) implements Comparable<Stage> {
-    /** The order in which nodes go. */
-    public static final Comparator<Node> ORDER =
-            Comparator.comparing((Node node) -> of(node.roles(), node.zone())).thenComparing(Node::name);
+public record Stage(Tier tier, int rank, String zone) implements Comparable<Stage> {
+    private static final Comparator<Stage> ORDER =
+            Comparator.comparing(Stage::tier).thenComparingInt(Stage::rank).thenComparing(Stage::zone);
 
-    public enum Group {
+    public enum Tier {
         ETCD_MEMBERS,
         OTHER_SERVERS,
         WORKERS
     }
 
-    public static Stage of(List<Role> roles, @Nullable String zone) {
+    public static Stage of(List<Role> roles, int rank, @Nullable String zone) {
         if (roles.isEmpty()) {
-            return new Stage(Group.WORKERS, Objects.requireNonNullElse(zone, ""));
+            return new Stage(Tier.WORKERS, rank, Objects.requireNonNullElse(zone, ""));
         }
-        return new Stage(roles.contains(Role.ETCD) ? Group.ETCD_MEMBERS : Group.OTHER_SERVERS, "");
+        return new Stage(roles.contains(Role.ETCD) ? Tier.ETCD_MEMBERS : Tier.OTHER_SERVERS, rank, "");
     }
 
     @Override
     public int compareTo(Stage other) {
-        return Comparator.comparing(Stage::group).thenComparing(Stage::zone).compare(this, other);
+        return ORDER.compare(this, other);
     }
 }

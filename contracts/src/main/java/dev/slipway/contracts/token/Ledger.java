@@ -4,6 +4,7 @@ import dev.slipway.contracts.Json;
 import dev.slipway.contracts.ObjectRef;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
 /**
@@ -25,8 +26,20 @@ public record Ledger(int format, String installation, long sequence, List<Entry>
      *
      * @param sequence the ledger's when it was granted
      * @param holder the id of the rollout that has it
+     * @param namespace where its Job runs, if not in Slipway's own
      */
-    public record Entry(String id, long sequence, String node, String nodeUid, Token.Kind kind, String holder) {}
+    public record Entry(
+            String id,
+            long sequence,
+            String node,
+            String nodeUid,
+            Token.Kind kind,
+            String holder,
+            @Nullable String namespace) {
+        public Entry(String id, long sequence, String node, String nodeUid, Token.Kind kind, String holder) {
+            this(id, sequence, node, nodeUid, kind, holder, null);
+        }
+    }
 
     public Ledger {
         tokens = List.copyOf(tokens);

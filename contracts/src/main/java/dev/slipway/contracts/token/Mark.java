@@ -10,6 +10,8 @@ import tools.jackson.core.JacksonException;
  *
  * @param installation the one that opened it
  * @param ownsCordon whether this token set the cordon, and so may lift it
+ * @param namespace where its Job runs, if not in Slipway's own
+ * @param bootId the node's when it was opened, if its action reboots the node
  * @param job the UID of its one Job, from before that may run
  * @param outcome known from {@link Step#CLOSING} on
  */
@@ -21,6 +23,8 @@ public record Mark(
         int attempt,
         Step step,
         boolean ownsCordon,
+        @Nullable String namespace,
+        @Nullable String bootId,
         @Nullable String job,
         @Nullable Outcome outcome) {
 
@@ -39,7 +43,7 @@ public record Mark(
             Step step,
             boolean ownsCordon,
             @Nullable Outcome outcome) {
-        this(format, installation, token, sequence, attempt, step, ownsCordon, null, outcome);
+        this(format, installation, token, sequence, attempt, step, ownsCordon, null, null, null, outcome);
     }
 
     /** Never fails: what cannot be understood is a mark at {@link Step#UNKNOWN}, which keeps its node out. */
@@ -65,7 +69,8 @@ public record Mark(
     }
 
     public Mark withJob(String uid) {
-        return new Mark(format, installation, token, sequence, attempt, step, ownsCordon, uid, outcome);
+        return new Mark(
+                format, installation, token, sequence, attempt, step, ownsCordon, namespace, bootId, uid, outcome);
     }
 
     public Mark closing(Outcome result) {
@@ -80,6 +85,7 @@ public record Mark(
         if (next.compareTo(step) <= 0) {
             throw new IllegalStateException("the mark of " + token + " cannot go from " + step + " to " + next);
         }
-        return new Mark(format, installation, token, sequence, attempt, next, ownsCordon, job, result);
+        return new Mark(
+                format, installation, token, sequence, attempt, next, ownsCordon, namespace, bootId, job, result);
     }
 }

@@ -7,9 +7,13 @@ import dev.slipway.contracts.WireName;
 public enum Step implements WireName {
     /** Granted, and not yet opened on the Node. */
     CORDON,
+    /** Cordoned, and waiting for the hooks that come before the drain. */
+    PRE_HOOKS,
     DRAIN,
     ACT,
     VERIFY,
+    /** Verified, and waiting for the hooks that come before the cordon is lifted. */
+    POST_HOOKS,
     /** No Job may start any more; the node returns once none runs and it is healthy. */
     CLOSING,
     CLOSED,

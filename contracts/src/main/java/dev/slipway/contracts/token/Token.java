@@ -1,5 +1,7 @@
 package dev.slipway.contracts.token;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.contracts.Document;
 import dev.slipway.contracts.MessageType;
 import dev.slipway.contracts.Requester;
@@ -8,10 +10,16 @@ import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.WireName;
 import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.contracts.rollout.Hook;
+import dev.slipway.contracts.rollout.Hooks;
+import dev.slipway.contracts.rollout.JobOptions;
+import dev.slipway.contracts.rollout.Recipe;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param installation the one whose executor attends to it
  * @param holder the id of the rollout that has it
+ * @param namespace where its Job runs, if not in Slipway's own
  * @param settle how long the node must stay healthy after a Job before it returns
  * @param work what to do; absent once the token is to be closed with no more done
  * @param override present once an operator has had it closed without any more waiting
@@ -35,6 +44,7 @@ public record Token(
         String nodeUid,
         Kind kind,
         String holder,
+        @Nullable String namespace,
         Requester requester,
         Instant grantedAt,
         Duration settle,
@@ -55,10 +65,40 @@ public record Token(
      * @param toleratedCordons servers whose cordons are older than the rollout, and so do not count as out
      */
     public record Work(
-            Action action, int attempt, DrainOptions drain, Duration timeout, List<String> toleratedCordons) {
-
+            Action action,
+            int attempt,
+            DrainOptions drain,
+            Duration timeout,
+            List<String> toleratedCordons,
+            Recipe recipe,
+            Hooks hooks,
+            List<HookAnswer> answers) {
         public Work {
             toleratedCordons = List.copyOf(toleratedCordons);
+            answers = List.copyOf(answers);
+        }
+
+        /** Empty at a step that has none. */
+        public List<Hook> hooksAt(Step step) {
+            return step == Step.PRE_HOOKS ? hooks.preDrain() : step == Step.POST_HOOKS ? hooks.postAction() : List.of();
+        }
+
+        public Optional<HookAnswer> answerTo(Step step, String hook) {
+            return answers.stream()
+                    .filter(answer -> answer.step() == step && answer.hook().equals(hook))
+                    .findFirst();
+        }
+
+        public Work answered(HookAnswer answer) {
+            return new Work(
+                    action,
+                    attempt,
+                    drain,
+                    timeout,
+                    toleratedCordons,
+                    recipe,
+                    hooks,
+                    Stream.concat(answers.stream(), Stream.of(answer)).toList());
         }
     }
 
@@ -68,16 +108,30 @@ public record Token(
     }
 
     public Ledger.Entry entry() {
-        return new Ledger.Entry(id, sequence, node, nodeUid, kind, holder);
+        return new Ledger.Entry(id, sequence, node, nodeUid, kind, holder, namespace);
     }
 
-    public boolean isRestart() {
-        return work != null && work.action() instanceof Action.Restart;
+    public String jobNamespace() {
+        return requireNonNullElse(namespace, JobOptions.OWN_NAMESPACE);
+    }
+
+    /** What its node is doing while the Job runs: {@code upgrading}, say. */
+    public String activity() {
+        return switch (work == null ? null : work.action()) {
+            case Action.Upgrade upgrade -> "upgrading";
+            case Action.Restart restart -> "restarting";
+            case Action.Job job -> "running its Job";
+            case null -> "running its Job";
+        };
     }
 
     /** Whether the two ask the same of an executor, and differ only in how far it has come. */
     public boolean hasSameOrdersAs(Token other) {
         return Objects.equals(work, other.work) && Objects.equals(override, other.override);
+    }
+
+    public Token withWork(Work next) {
+        return with(next, override, step, waiting);
     }
 
     public Token withoutWork() {
@@ -103,6 +157,7 @@ public record Token(
                 nodeUid,
                 kind,
                 holder,
+                namespace,
                 requester,
                 grantedAt,
                 settle,

@@ -132,6 +132,17 @@ class ArchitectureTest {
     }
 
     @Test
+    void theFormatsOnlyTranslate() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.slipway.formats..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.slipway.platform..", "java.net..")
+                .check(PRODUCT);
+    }
+
+    @Test
     void onlyTheBudgetGrants() {
         noClasses()
                 .that()

@@ -184,7 +184,7 @@ final class ClusterAudit {
                 .toList();
         int limit = roles.isEmpty()
                 ? Math.min(
-                        picture.workers(known == null ? null : known.concurrency()),
+                        known == null ? Integer.MAX_VALUE : known.workerLimit(picture),
                         picture.workers(picture.census().policy().maxWorkersOut()))
                 : 1;
         if (others.size() + 1 <= limit) {

@@ -33,12 +33,14 @@ record Picture(long number, Edition edition, Census census) {
         return census.nodes().stream().filter(which).map(Standing::name).collect(Collectors.toSet());
     }
 
-    /** How many workers the figure stands for here. A share rounds down, but not to none. */
+    /** How many workers the figure stands for here. A share rounds down unless it says otherwise, but not to none. */
     int workers(@Nullable Concurrency figure) {
         if (figure == null) {
             return Integer.MAX_VALUE;
         }
-        return figure.percent() ? Math.max(1, Math.floorDiv(census.workers() * figure.amount(), 100)) : figure.amount();
+        int hundredths = census.workers() * figure.amount();
+        int share = figure.roundsUp() ? Math.ceilDiv(hundredths, 100) : Math.floorDiv(hundredths, 100);
+        return figure.percent() ? Math.max(1, share) : figure.amount();
     }
 
     static boolean isDown(Standing node) {

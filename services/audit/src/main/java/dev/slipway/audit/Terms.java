@@ -1,9 +1,13 @@
 package dev.slipway.audit;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.contracts.event.Census.Standing;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Concurrency;
+import dev.slipway.contracts.rollout.NodeGroup;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -13,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Terms {
 
     private final String rolloutId;
-    private final Concurrency concurrency;
+    private final List<Concurrency> concurrencies;
 
     /** Each node with the number of the census from which its exemption dates. */
     private final Map<String, Long> oldCordons = new HashMap<>();
@@ -24,7 +28,13 @@ final class Terms {
     /** The exemptions are worked out from the census at the start. Only without one is the planner's list believed. */
     Terms(Event.RolloutStarted started, @Nullable Picture atStart) {
         rolloutId = String.valueOf(started.about().rolloutId());
-        concurrency = started.spec().workerConcurrency();
+        List<NodeGroup> groups = started.spec().groups();
+        Concurrency general = started.spec().workerConcurrency();
+        concurrencies = groups.isEmpty()
+                ? List.of(general)
+                : groups.stream()
+                        .map(group -> requireNonNullElse(group.concurrency(), general))
+                        .toList();
         verified = atStart != null;
         if (atStart == null) {
             started.baseline().cordoned().forEach(name -> oldCordons.put(name, 0L));
@@ -41,8 +51,9 @@ final class Terms {
         return rolloutId;
     }
 
-    Concurrency concurrency() {
-        return concurrency;
+    /** The census does not tell a worker's group, so this is the most that any group allows. */
+    int workerLimit(Picture picture) {
+        return concurrencies.stream().mapToInt(picture::workers).max().orElseThrow();
     }
 
     boolean isVerified() {

@@ -11,13 +11,11 @@ import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.fleet.Role;
-import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.fleet.Voter;
 import dev.slipway.contracts.rollout.Action;
-import dev.slipway.contracts.rollout.DrainOptions;
 import dev.slipway.contracts.rollout.Rollout;
-import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.contracts.rollout.SpecBuilder;
 import dev.slipway.contracts.token.Outcome;
 import java.time.Duration;
 import java.time.Instant;
@@ -82,15 +80,11 @@ final class Story {
     }
 
     Story start(String concurrency, boolean skipUnready, Rollout.Baseline claimed) {
-        var spec = new RolloutSpec(
-                new Action.Upgrade(Version.parse("v1.33.7+k3s1"), null),
-                Selector.EVERYTHING,
-                Concurrency.parse(concurrency),
-                skipUnready,
-                DrainOptions.DEFAULT,
-                null,
-                Duration.ofMinutes(1),
-                List.of());
+        var spec = new SpecBuilder(new Action.Upgrade(Version.parse("v1.33.7+k3s1"), null))
+                .workerConcurrency(Concurrency.parse(concurrency))
+                .skipUnready(skipUnready)
+                .nodeTimeout(Duration.ofMinutes(1))
+                .build();
         return add(new Event.RolloutStarted(about(null), "", spec, claimed, edition));
     }
 

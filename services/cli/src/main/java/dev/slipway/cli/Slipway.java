@@ -1,5 +1,6 @@
 package dev.slipway.cli;
 
+import dev.slipway.cli.command.ApplyCommand;
 import dev.slipway.cli.command.AuditCommand;
 import dev.slipway.cli.command.BackupCommand;
 import dev.slipway.cli.command.ClusterCommands;
@@ -14,6 +15,7 @@ import dev.slipway.cli.command.ServeCommand;
 import dev.slipway.cli.command.StatusCommand;
 import dev.slipway.cli.command.Subcommand;
 import dev.slipway.cli.command.UpgradeCommand;
+import dev.slipway.cli.command.ValidateCommand;
 import dev.slipway.cli.command.Values;
 import dev.slipway.cli.exit.ExitCode;
 import dev.slipway.cli.exit.Failure;
@@ -23,10 +25,13 @@ import dev.slipway.cli.terminal.Screen;
 import dev.slipway.cli.terminal.Shell;
 import dev.slipway.cli.terminal.Style;
 import dev.slipway.contracts.Words;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
@@ -48,10 +53,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "2:Bad arguments or input; nothing changed",
             "3:Refused by a safety check; no node was touched",
             "4:The cluster or the installation cannot be reached, or refused the credentials"
-        },
-        subcommands = {
+        })
+public final class Slipway {
+    private static final List<Class<?>> VERBS = List.of(
             DemoCommand.class,
             UpgradeCommand.class,
+            ApplyCommand.class,
+            ValidateCommand.class,
             RestartCommands.RestartService.class,
             RestartCommands.RotateCertificates.class,
             StatusCommand.class,
@@ -63,9 +71,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             AuditCommand.class,
             ServeCommand.class,
             BackupCommand.class,
-            RestoreCommand.class
-        })
-public final class Slipway {
+            RestoreCommand.class);
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -97,7 +104,7 @@ public final class Slipway {
     /** The whole command, apart from the process that it runs in. */
     public static ExitCode run(Shell shell, String... arguments) {
         try {
-            return dispatch(shell, commands().parseArgs(arguments));
+            return dispatch(shell, commands(List.of(arguments)::contains).parseArgs(arguments));
         } catch (ParameterException e) {
             return report(shell, misuse(e));
         } catch (Failure failure) {
@@ -113,9 +120,16 @@ public final class Slipway {
         }
     }
 
-    static CommandLine commands() {
-        CommandLine commands =
-                new CommandLine(new Slipway()).setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);
+    /** Reading every verb's flags would take a third of a second, so those that are not wanted get only a name and a description. */
+    static CommandLine commands(Predicate<String> wanted) {
+        CommandLine commands = new CommandLine(new Slipway());
+        for (Class<?> verb : VERBS) {
+            Command declared = verb.getAnnotation(Command.class);
+            CommandSpec outline = CommandSpec.create();
+            outline.usageMessage().description(declared.description());
+            commands.addSubcommand(declared.name(), wanted.test(declared.name()) ? verb : outline);
+        }
+        commands.setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);
         Values.register(commands);
         return commands;
     }

@@ -25,7 +25,7 @@ class ArgumentsTest {
     private Path home;
 
     static Stream<CommandLine> everyCommand() {
-        return withSubcommands(Slipway.commands());
+        return withSubcommands(Slipway.commands(verb -> true));
     }
 
     private static Stream<CommandLine> withSubcommands(CommandLine command) {
@@ -42,7 +42,7 @@ class ArgumentsTest {
         List<String> examples = help.out().split("For example:\n")[1].lines().toList();
         assertThat(examples).isNotEmpty().allSatisfy(example -> {
             String[] words = example.strip().replaceAll("'.*'", "words").split(" ");
-            assertThat(Slipway.commands()
+            assertThat(Slipway.commands(verb -> true)
                             .parseArgs(Arrays.copyOfRange(words, 1, words.length))
                             .errors())
                     .isEmpty();

@@ -47,11 +47,13 @@ class InstallationTest {
             Samples.START,
             1);
     private static final Plan PLAN = new Plan(
+            Samples.SPEC,
             "image",
             1,
-            List.of(new Plan.Entry("worker-1", List.of(), null, "v1.33.5+rke2r1")),
+            List.of(new Plan.Entry("worker-1", List.of(), null, null, "v1.33.5+rke2r1")),
             List.of(),
             0,
+            List.of(),
             List.of(),
             List.of());
     private static final String[] UPGRADE = {
@@ -132,7 +134,10 @@ class InstallationTest {
     @Test
     void aBlockerRefusesTheUpgradeAndIsSaidOnce() {
         Finding blocker = Finding.blocker(Reason.of(ReasonCode.DOWNGRADE, "that would be a downgrade"));
-        answer("POST clusters/c-1/plans", 200, new Plan(null, 1, List.of(), List.of(), 0, List.of(), List.of(blocker)));
+        answer(
+                "POST clusters/c-1/plans",
+                200,
+                new Plan(Samples.SPEC, null, 1, List.of(), List.of(), 0, List.of(), List.of(), List.of(blocker)));
 
         Run.answering("y\n", environment, UPGRADE).assertRefused(3, "Refused: that would be a downgrade");
     }

@@ -1,6 +1,8 @@
 package dev.slipway.executor;
 
 import dev.slipway.contracts.Topic;
+import dev.slipway.executor.channel.ChannelResolver;
+import dev.slipway.executor.channel.ChannelSettings;
 import dev.slipway.platform.cluster.ClusterClients;
 import dev.slipway.platform.cluster.Connection;
 import dev.slipway.platform.kafka.Kafka;
@@ -12,10 +14,12 @@ import dev.slipway.platform.service.Services;
 import dev.slipway.platform.service.SlipwayService;
 import java.util.Set;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 
 /** The service that carries out drain tokens, pulls images, checks passwords, and surveys clusters for the planner's checks. */
 @SlipwayService
+@EnableConfigurationProperties(ChannelSettings.class)
 public class ExecutorApplication {
 
     public static SpringApplicationBuilder builder() {
@@ -27,7 +31,7 @@ public class ExecutorApplication {
     }
 
     @Bean
-    Runner runner(Kafka kafka, Standby standby, ClusterClients clients, Cipher cipher) {
+    Runner runner(Kafka kafka, Standby standby, ClusterClients clients, Cipher cipher, ChannelSettings channels) {
         return new Runner(
                 kafka,
                 standby,
@@ -35,6 +39,7 @@ public class ExecutorApplication {
                         Set.of(Topic.REPORTS),
                         Set.of(Topic.TOKENS, Topic.TASKS, Topic.CHECK_ORDERS, Topic.CREDENTIALS),
                         null,
-                        cell -> new ExecutorMachine(cell, new Connection(clients, cipher), cipher)));
+                        cell -> new ExecutorMachine(
+                                cell, new Connection(clients, cipher), cipher, new ChannelResolver(channels))));
     }
 }

@@ -1,16 +1,24 @@
 package dev.slipway.executor;
 
+import dev.slipway.contracts.Json;
+import dev.slipway.contracts.api.JobSecret;
 import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.internal.CarriedSecrets;
 import dev.slipway.contracts.internal.CheckOrder;
 import dev.slipway.contracts.internal.Command;
 import dev.slipway.contracts.internal.Credentials;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.token.Token;
+import dev.slipway.executor.channel.ChannelResolver;
 import dev.slipway.executor.errand.CheckWorker;
+import dev.slipway.executor.errand.LabelWorker;
+import dev.slipway.executor.errand.PrepareWorker;
 import dev.slipway.executor.errand.ProbeWorker;
 import dev.slipway.executor.errand.PullWorker;
+import dev.slipway.executor.job.SecretCopies;
 import dev.slipway.executor.procedure.Narration;
+import dev.slipway.executor.survey.LookupWorker;
 import dev.slipway.executor.survey.SurveyWorker;
 import dev.slipway.executor.token.TokenWorker;
 import dev.slipway.executor.worker.Lookout;
@@ -42,6 +50,7 @@ final class ExecutorMachine implements Machine {
 
     private final Cell cell;
     private final Cipher cipher;
+    private final ChannelResolver channels;
     private final Connection connection;
     private final Map<String, Worker> workers = new ConcurrentHashMap<>();
     private final List<Worker> leaving = new ArrayList<>();
@@ -49,7 +58,8 @@ final class ExecutorMachine implements Machine {
     private @Nullable ClusterApi api;
     private @Nullable Lookout lookout;
 
-    ExecutorMachine(Cell cell, Connection connection, Cipher cipher) {
+    ExecutorMachine(Cell cell, Connection connection, Cipher cipher, ChannelResolver channels) {
+        this.channels = channels;
         this.cipher = cipher;
         this.cell = cell;
         this.connection = connection;
@@ -121,7 +131,13 @@ final class ExecutorMachine implements Machine {
         } else if (!cell.onStandby()) {
             hire(
                     token.id(),
-                    new TokenWorker(connected, lookout(connected), token, (Report.Working) stored, cell::wake));
+                    new TokenWorker(
+                            connected,
+                            lookout(connected),
+                            token,
+                            secretsOf(connected, token.holder()),
+                            (Report.Working) stored,
+                            cell::wake));
         }
     }
 
@@ -133,6 +149,15 @@ final class ExecutorMachine implements Machine {
                 task.id(),
                 switch (task) {
                     case Task.Survey survey -> new SurveyWorker(connected, survey, cell::wake);
+                    case Task.Lookup lookup -> new LookupWorker(connected, channels, lookup, cell::wake);
+                    case Task.Label label -> new LabelWorker(connected, label, cell::wake);
+                    case Task.Prepare prepare ->
+                        new PrepareWorker(
+                                connected,
+                                lookout(connected),
+                                prepare,
+                                secretsOf(connected, prepare.rolloutId()),
+                                cell::wake);
                     case Task.Pull pull -> new PullWorker(connected, lookout(connected), pull, cell::wake);
                     case Task.Probe probe -> new ProbeWorker(connected, lookout(connected), probe, cell::wake);
                     case Task.Check check -> new CheckWorker(connected, lookout(connected), check, cipher, cell::wake);
@@ -142,6 +167,9 @@ final class ExecutorMachine implements Machine {
     private boolean hasToWait(Task task) {
         return switch (task) {
             case Task.Survey survey -> false;
+            case Task.Lookup lookup -> false;
+            case Task.Label label -> cell.onStandby();
+            case Task.Prepare prepare -> cell.onStandby();
             case Task.Pull pull -> cell.onStandby();
             case Task.Probe probe -> cell.onStandby();
             case Task.Check check ->
@@ -151,6 +179,16 @@ final class ExecutorMachine implements Machine {
                                         .count()
                                 >= CHECKS_AT_ONCE;
         };
+    }
+
+    private SecretCopies secretsOf(ClusterApi connected, String rolloutId) {
+        return new SecretCopies(
+                connected,
+                cell.documents().all(CarriedSecrets.class).stream()
+                        .filter(carried -> carried.rolloutId().equals(rolloutId))
+                        .flatMap(carried -> Stream.of(Json.MAPPER.readValue(
+                                cipher.open(carried.secrets(), carried.clusterId()), JobSecret[].class)))
+                        .toList());
     }
 
     private void hire(String id, Worker worker) {

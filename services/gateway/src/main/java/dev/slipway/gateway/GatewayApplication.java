@@ -7,6 +7,7 @@ import dev.slipway.gateway.command.Dispatcher;
 import dev.slipway.gateway.command.IdentityCommands;
 import dev.slipway.gateway.command.RolloutCommands;
 import dev.slipway.gateway.command.Tickets;
+import dev.slipway.gateway.command.TopicCommands;
 import dev.slipway.gateway.history.History;
 import dev.slipway.gateway.http.Access;
 import dev.slipway.gateway.http.Problems;
@@ -105,6 +106,9 @@ public class GatewayApplication {
                 });
         // Apart from the rest, so that nothing private can reach the views and their streams.
         kafka.follow(Set.of(Topic.HAND_OUTS), dispatcher::collectAnswers);
+        if (settings.gateway().readCommands()) {
+            kafka.share(Topic.COMMANDS, new TopicCommands(kafka::send, kafka::report, views)::take);
+        }
         return dispatcher;
     }
 

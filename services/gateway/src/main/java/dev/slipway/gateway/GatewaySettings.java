@@ -7,16 +7,20 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /** The gateway's own settings under {@code slipway}. */
 @ConfigurationProperties("slipway")
 record GatewaySettings(
-        @DefaultValue("") String apiToken, @DefaultValue Timing gateway) {
+        @DefaultValue("") String apiToken, @DefaultValue Intake gateway) {
 
     /**
+     * How the gateway takes and answers requests.
+     *
+     * @param readCommands whether it reads the public topic of commands
      * @param commandTimeout how long a service has to take up a command
      * @param heartbeat the longest silence on a stream of changes
      */
-    record Timing(
+    record Intake(
             @DefaultValue("25s") Duration commandTimeout,
-            @DefaultValue("10s") Duration heartbeat) {
-        Timing {
+            @DefaultValue("10s") Duration heartbeat,
+            @DefaultValue("true") boolean readCommands) {
+        Intake {
             if (commandTimeout.toMillis() < 100 || heartbeat.toMillis() < 100) {
                 throw new IllegalArgumentException(
                         "slipway.gateway.command-timeout and .heartbeat must each be 100ms or more");

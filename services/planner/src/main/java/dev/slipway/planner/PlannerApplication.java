@@ -2,7 +2,9 @@ package dev.slipway.planner;
 
 import dev.slipway.contracts.ShortId;
 import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.internal.JobPolicy;
 import dev.slipway.planner.ledger.Holder;
+import dev.slipway.planner.plans.PlanController;
 import dev.slipway.platform.cluster.ClusterClients;
 import dev.slipway.platform.cluster.Connection;
 import dev.slipway.platform.kafka.Kafka;
@@ -30,7 +32,7 @@ public class PlannerApplication {
     }
 
     @Bean
-    Runner runner(Kafka kafka, Standby standby, ClusterClients clients, Cipher cipher) {
+    Runner runner(Kafka kafka, Standby standby, ClusterClients clients, Cipher cipher, JobPolicy jobPolicy) {
         Holder self =
                 new Holder(kafka.installation(), ShortId.of(UUID.randomUUID().toString()));
         return new Runner(
@@ -40,6 +42,11 @@ public class PlannerApplication {
                         Set.of(Topic.ROLLOUTS, Topic.TOKENS, Topic.LEASES, Topic.TASKS, Topic.CHECKPOINTS),
                         Set.of(Topic.CLUSTERS, Topic.NODES, Topic.IDENTITIES, Topic.CREDENTIALS, Topic.REPORTS),
                         Topic.PLANNER_COMMANDS,
-                        cell -> new PlannerMachine(cell, new Connection(clients, cipher), self)));
+                        cell -> new PlannerMachine(
+                                cell,
+                                new Connection(clients, cipher),
+                                new PlanController(new Connection(clients, cipher), cell::wake),
+                                self,
+                                jobPolicy)));
     }
 }

@@ -1,5 +1,6 @@
 package dev.slipway.planner;
 
+import dev.slipway.contracts.Document;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.HeldLease;
@@ -7,9 +8,11 @@ import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.identity.Identities;
 import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.identity.Roster;
+import dev.slipway.contracts.internal.CarriedSecrets;
 import dev.slipway.contracts.internal.Checkpoint;
 import dev.slipway.contracts.internal.Command;
 import dev.slipway.contracts.internal.Credentials;
+import dev.slipway.contracts.internal.JobPolicy;
 import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.internal.Task;
@@ -24,6 +27,7 @@ import dev.slipway.planner.lease.LeaseKeeper;
 import dev.slipway.planner.lease.LiveLease;
 import dev.slipway.planner.ledger.Holder;
 import dev.slipway.planner.ledger.LeaseView;
+import dev.slipway.planner.plans.PlanController;
 import dev.slipway.platform.cluster.ClusterApi;
 import dev.slipway.platform.cluster.Connection;
 import dev.slipway.platform.runner.Cell;
@@ -34,6 +38,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,13 +46,17 @@ import org.jspecify.annotations.Nullable;
 final class PlannerMachine implements Machine {
     private final Cell cell;
     private final Connection connection;
+    private final PlanController plans;
     private final Holder self;
+    private final JobPolicy jobPolicy;
     private final LiveLease lease;
     private final LeaseKeeper keeper;
 
     private @Nullable ClusterApi api;
 
-    PlannerMachine(Cell cell, Connection connection, Holder self) {
+    PlannerMachine(Cell cell, Connection connection, PlanController plans, Holder self, JobPolicy jobPolicy) {
+        this.plans = plans;
+        this.jobPolicy = jobPolicy;
         this.cell = cell;
         this.connection = connection;
         this.self = self;
@@ -58,6 +67,11 @@ final class PlannerMachine implements Machine {
     @Override
     public Optional<Instant> step(@Nullable Command command) {
         Decision decision = decide((PlannerCommand) command);
+        if (!cell.onStandby()) {
+            for (PlannerCommand ofPlans : plans.commands(cell.documents())) {
+                decision = decide(ofPlans);
+            }
+        }
         // Most clusters have no work, and need no client. One that is being removed still gives up its Lease.
         if (decision.wantsLease()) {
             api = connection
@@ -67,6 +81,7 @@ final class PlannerMachine implements Machine {
         while (api != null && keeper.serve(decision)) {
             decision = decide(null);
         }
+        plans.writeStatuses(cell.documents());
         // A renewal leads to no decision, and is on the record all the same.
         publish(decision.state(), List.of());
 
@@ -74,7 +89,8 @@ final class PlannerMachine implements Machine {
         if (!decision.wantsLease()) {
             api = connection.update(null).orElse(null);
         }
-        return Stream.concat(Stream.ofNullable(decision.alarm()), Stream.ofNullable(leaseDue))
+        return Stream.of(Optional.ofNullable(decision.alarm()), Optional.ofNullable(leaseDue), plans.alarm())
+                .flatMap(Optional::stream)
                 .min(Comparator.naturalOrder());
     }
 
@@ -84,6 +100,7 @@ final class PlannerMachine implements Machine {
             keeper.release();
         }
         connection.close();
+        plans.close();
     }
 
     private Decision decide(@Nullable PlannerCommand command) {
@@ -93,11 +110,13 @@ final class PlannerMachine implements Machine {
                 documents.all(Rollout.class),
                 documents.all(RolloutNode.class),
                 documents.all(Token.class),
-                documents.all(Task.class));
+                documents.all(Task.class),
+                documents.all(CarriedSecrets.class));
         Facts facts = new Facts(
                 Instant.now(),
                 self.installation(),
                 cell.onStandby(),
+                jobPolicy,
                 documents.one(Cluster.class).orElse(null),
                 documents.all(Node.class),
                 new Identities(documents.one(Roster.class).orElse(null), documents.all(Identity.class)),
@@ -105,11 +124,16 @@ final class PlannerMachine implements Machine {
                 keeper.view());
         Decision decision = Planner.decide(state, facts, command);
         publish(decision.state(), decision.events());
+        plans.hear(decision.events());
         return decision;
     }
 
     private void publish(State state, List<Event> events) {
         Optional<HeldLease> tenure = keeper.view() instanceof LeaseView.Held ? lease.tenure() : Optional.empty();
-        cell.publish(Stream.concat(tenure.stream(), state.documents().stream()).toList(), events);
+        cell.publish(
+                Stream.of(tenure.stream(), plans.watch(cell.documents()).stream(), state.documents().stream())
+                        .<Document>flatMap(Function.identity())
+                        .toList(),
+                events);
     }
 }

@@ -12,7 +12,10 @@ public final class Specs {
 
     /** Each field is JSON with single quotes: {@code 'skipUnready': true}. */
     public static RolloutSpec upgradeTo(String version, String... fields) {
-        String action = "'action': {'type': 'upgrade', 'version': '" + version + "'}";
+        return of("'action': {'type': 'upgrade', 'version': '" + version + "'}", fields);
+    }
+
+    public static RolloutSpec of(String action, String... fields) {
         String json = Stream.concat(Stream.of(action), Stream.of(fields)).collect(Collectors.joining(", ", "{", "}"));
         return Json.MAPPER.readValue(json.replace('\'', '"'), RolloutSpec.class);
     }

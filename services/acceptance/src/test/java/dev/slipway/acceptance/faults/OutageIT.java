@@ -16,6 +16,7 @@ import dev.slipway.acceptance.testbed.Waits;
 import dev.slipway.acceptance.upgrade.Upgrades;
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.api.RolloutRequest;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.simulator.SimulatedCluster;
@@ -95,7 +96,7 @@ class OutageIT {
             fleet.clusters()
                     .forEach(cluster -> cluster.kubelets().node("server-1").releaseUpgrades());
 
-            healthy.forEach(cluster -> deployment.api().start(cluster, UPGRADE));
+            healthy.forEach(cluster -> deployment.api().start(cluster, new RolloutRequest(UPGRADE)));
 
             for (String cluster : healthy) {
                 Rollout rollout = awaitSuccess(cluster);
@@ -168,7 +169,7 @@ class OutageIT {
         Kubelet server = cluster.kubelets().node("server-1").holdUpgrades();
         var proxy = LoopbackProxy.toServerOf(cluster.kubeconfig());
         deployment.add(name, proxy.route(cluster.kubeconfig()));
-        deployment.api().start(name, UPGRADE);
+        deployment.api().start(name, new RolloutRequest(UPGRADE));
         Waits.eventually("the Job on " + name).until(() -> server.upgradePods() == 1);
         return proxy;
     }

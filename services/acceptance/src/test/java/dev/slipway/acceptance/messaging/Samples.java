@@ -61,7 +61,16 @@ final class Samples {
     }
 
     static Plan plan(Finding... findings) {
-        return new Plan("rancher/k3s-upgrade:v1.33.7-k3s1", 1, List.of(), List.of(), 0, List.of(), List.of(findings));
+        return new Plan(
+                SPEC,
+                "rancher/k3s-upgrade:v1.33.7-k3s1",
+                1,
+                List.of(),
+                List.of(),
+                0,
+                List.of(),
+                List.of(),
+                List.of(findings));
     }
 
     static About about(Cluster cluster) {

@@ -11,6 +11,7 @@ import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.identity.PasswordCheck;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.internal.Task;
+import dev.slipway.contracts.rollout.JobOptions;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.executor.procedure.Narration;
 import dev.slipway.executor.token.Attendant;
@@ -78,9 +79,19 @@ final class ExecutorReplica extends Replica {
             case Task.Pull pull -> pull(pull, age);
             case Task.Probe probe ->
                 pull(
-                        new Task.Pull(probe.clusterId(), probe.id(), probe.node(), World.PAUSE_IMAGE, probe.timeout()),
+                        new Task.Pull(
+                                probe.clusterId(),
+                                probe.id(),
+                                probe.node(),
+                                World.PAUSE_IMAGE,
+                                List.of(),
+                                JobOptions.NONE,
+                                probe.timeout()),
                         age);
             case Task.Check check -> check(check);
+            case Task.Lookup lookup -> throw new AssertionError("no spec here needs " + task);
+            case Task.Prepare prepare -> throw new AssertionError("no spec here needs " + task);
+            case Task.Label label -> throw new AssertionError("no spec here needs " + task);
         };
         if (report == null) {
             wakeIn(1_000);

@@ -70,7 +70,8 @@ final class Installation {
                 rollouts.all(Rollout.class),
                 rollouts.all(RolloutNode.class),
                 new Feed(log, Topic.TOKENS).all(Token.class),
-                new Feed(log, Topic.TASKS).all(Task.class));
+                new Feed(log, Topic.TASKS).all(Task.class),
+                List.of());
     }
 
     /** The one under way, if there is one, comes first. */

@@ -10,6 +10,7 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Role;
 import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.contracts.rollout.Hooks;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.Token;
@@ -21,6 +22,7 @@ import dev.slipway.executor.procedure.StaticPod;
 import dev.slipway.executor.token.Hands;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The executor's reads and writes on the modelled cluster, with the preconditions that the real ones carry. */
@@ -60,6 +62,15 @@ final class ModelHands implements Hands {
         return world.plant != Plant.CORDON_OWNER_UNCHECKED && nodeAsRead.cordon() == Cordon.ADMIN;
     }
 
+    /** The hook's owner answers sooner or later, and in a storm may fail. */
+    @Override
+    public Map<String, String> annotations() {
+        if (token.work() == null || token.work().hooks().equals(Hooks.NONE) || world.scheduler.chance(0.6)) {
+            return Map.of();
+        }
+        return Map.of(World.HOOK, world.stormy && world.scheduler.chance(0.1) ? "failed" : token.id());
+    }
+
     @Override
     public List<Ledger.Entry> ledger() {
         return replica.read(
@@ -78,12 +89,13 @@ final class ModelHands implements Hands {
         jobAsRead = replica.read(() -> cluster.jobs.get(token.id()));
         ObjectRef ref = new ObjectRef("Job", "slipway-system", token.id());
         return jobAsRead == null
-                ? new JobFacts(ref, null, Phase.ABSENT, false, "", List.of())
+                ? new JobFacts(ref, null, Phase.ABSENT, false, false, "", List.of())
                 : new JobFacts(
                         ref,
                         jobAsRead.phase() == Phase.ABSENT ? null : "job-" + jobAsRead.uid(),
                         jobAsRead.phase(),
                         jobAsRead.livePod(),
+                        false,
                         "",
                         List.of());
     }
@@ -103,7 +115,9 @@ final class ModelHands implements Hands {
     }
 
     @Override
-    public void writeMark(Mark mark, Move.Cordon change) {
+    public void writeMark(Move.WriteMark write) {
+        Mark mark = write.mark();
+        Move.Cordon change = write.cordon();
         replica.write("mark " + mark.step().wireName(), () -> {
             NodeObject node = cluster.nodes.get(token.node());
             Replica.requireUnchanged(node != null

@@ -8,8 +8,12 @@ import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.internal.PlannerCommand.Verb;
 import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.contracts.rollout.Hook;
+import dev.slipway.contracts.rollout.Hooks;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.contracts.rollout.Schedule;
+import dev.slipway.contracts.rollout.SpecBuilder;
 import java.time.Duration;
 import java.util.List;
 
@@ -38,15 +42,18 @@ final class Operator {
     }
 
     void start(Installation installation, Action action, int workers, String selector) {
-        RolloutSpec spec = new RolloutSpec(
-                action,
-                Selector.parse(selector),
-                Concurrency.parse(Integer.toString(workers)),
-                scheduler.chance(0.2),
-                new DrainOptions(scheduler.chance(0.8), DRAIN_TIMEOUT, false, false),
-                Duration.ofSeconds(scheduler.oneOf(0, 2, 10)),
-                NODE_TIMEOUT,
-                List.of());
+        List<Hook> hook = List.of(new Hook(World.HOOK, null));
+        RolloutSpec spec = new SpecBuilder(action)
+                .selector(Selector.parse(selector))
+                .workerConcurrency(Concurrency.parse(Integer.toString(workers)))
+                .skipUnready(scheduler.chance(0.2))
+                .drain(new DrainOptions(scheduler.chance(0.8), DRAIN_TIMEOUT, false, false))
+                .settle(Duration.ofSeconds(scheduler.oneOf(0, 2, 10)))
+                .nodeTimeout(NODE_TIMEOUT)
+                .name(world.stormy && action instanceof Action.Upgrade && scheduler.chance(0.5) ? "standing" : null)
+                .hooks(scheduler.chance(0.2) ? new Hooks(hook, hook, false, null) : Hooks.NONE)
+                .schedule(new Schedule(List.of(), List.of(), Duration.ofSeconds(scheduler.oneOf(0, 0, 0, 5))))
+                .build();
         send(installation, new PlannerCommand.StartRollout(header(), ModelCluster.ID, 1, spec, false));
     }
 

@@ -5,6 +5,7 @@ import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.identity.Identities;
+import dev.slipway.contracts.internal.JobPolicy;
 import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.token.Ledger;
@@ -15,6 +16,7 @@ import dev.slipway.planner.decision.State;
 import dev.slipway.planner.lease.LeaseKeeper;
 import dev.slipway.planner.lease.LeaseStore;
 import dev.slipway.planner.ledger.Holder;
+import dev.slipway.simulator.api.Stored;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -138,6 +140,7 @@ final class PlannerReplica extends Replica implements LeaseStore {
                 scheduler.instant(),
                 home.id,
                 false,
+                JobPolicy.STOCK_ONLY,
                 cluster,
                 nodesInView,
                 Identities.NONE,

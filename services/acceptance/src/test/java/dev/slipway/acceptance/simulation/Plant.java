@@ -3,6 +3,7 @@ package dev.slipway.acceptance.simulation;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.NodeSummary;
+import dev.slipway.contracts.internal.JobPolicy;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.Outcome;
@@ -86,6 +87,7 @@ enum Plant {
                 facts.now(),
                 facts.installation(),
                 facts.standby(),
+                JobPolicy.STOCK_ONLY,
                 matching,
                 nodes,
                 facts.identities(),
@@ -102,6 +104,7 @@ enum Plant {
                     facts.now(),
                     "another still",
                     facts.standby(),
+                    JobPolicy.STOCK_ONLY,
                     facts.cluster(),
                     facts.nodes(),
                     facts.identities(),

@@ -16,6 +16,7 @@ final class World {
     static final Version NEW = Version.parse("v1.33.7+rke2r3");
     static final Version NEWER = Version.parse("v1.34.3+rke2r1");
 
+    static final String HOOK = "backup";
     static final String PAUSE_IMAGE = "pause";
 
     final Scheduler scheduler;

@@ -32,7 +32,6 @@ import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.internal.PlannerCommand.Verb;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
-import dev.slipway.contracts.rollout.RolloutSpec;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
@@ -81,16 +80,12 @@ public final class Gateway {
         }
     }
 
-    public Plan plan(String cluster, RolloutSpec spec) {
-        return call("POST", "clusters/" + encode(cluster) + "/plans", new RolloutRequest(spec), Plan.class);
+    public Plan plan(String cluster, RolloutRequest request) {
+        return call("POST", "clusters/" + encode(cluster) + "/plans", request, Plan.class);
     }
 
-    public StartResult start(String cluster, RolloutSpec spec) {
-        return call(
-                "POST",
-                referenced("clusters/" + encode(cluster) + "/rollouts"),
-                new RolloutRequest(spec),
-                StartResult.class);
+    public StartResult start(String cluster, RolloutRequest request) {
+        return call("POST", referenced("clusters/" + encode(cluster) + "/rollouts"), request, StartResult.class);
     }
 
     /** Newest first. */

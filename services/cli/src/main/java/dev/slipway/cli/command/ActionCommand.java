@@ -9,27 +9,28 @@ import dev.slipway.cli.progress.Follower;
 import dev.slipway.cli.terminal.Line;
 import dev.slipway.cli.terminal.Shell;
 import dev.slipway.cli.view.Farewell;
-import dev.slipway.cli.view.Phrases;
-import dev.slipway.cli.view.PlanView;
 import dev.slipway.cli.view.RolloutView;
-import dev.slipway.contracts.Words;
-import dev.slipway.contracts.api.ControlRequest;
+import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.api.RolloutDetail;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.api.RolloutRequest;
 import dev.slipway.contracts.fleet.Selector;
-import dev.slipway.contracts.internal.PlannerCommand.Verb;
 import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.contracts.token.Token;
+import dev.slipway.formats.ChannelFile;
+import dev.slipway.formats.Translation;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The flow that every action shares: show the plan, ask, start the rollout, and follow it. */
+/** The flow that every action shares: show the plans, ask, and then start and follow one rollout after another. */
 abstract class ActionCommand extends Subcommand {
     @Option(names = "--dry-run", description = "Show the plan, and write nothing to the cluster.")
     private boolean dryRun;
@@ -40,7 +41,7 @@ abstract class ActionCommand extends Subcommand {
     private boolean yes;
 
     @Mixin
-    private SpecFlags specFlags = new SpecFlags();
+    SpecFlags specFlags = new SpecFlags();
 
     @Mixin
     private Following following = new Following();
@@ -61,8 +62,19 @@ abstract class ActionCommand extends Subcommand {
         }
     }
 
-    /** Throws {@link IllegalArgumentException} if the flags do not make one. */
-    abstract Action action();
+    /** What to ask for, with the flags applied. */
+    abstract List<Translation.Order> orders(Shell shell);
+
+    /** The one document that programs get. */
+    Object documentOf(List<Result> results) {
+        return results.getFirst();
+    }
+
+    /** For the commands whose flags make one action. The supplier throws {@link IllegalArgumentException} if they do not. */
+    final List<Translation.Order> only(Supplier<Action> action) {
+        return List.of(new Translation.Order(
+                null, new RolloutRequest(specFlags.appliedTo(RolloutSpec.of(Failure.checked(action))))));
+    }
 
     /** For another command that offers this one, on the cluster that it works on. */
     final ExitCode runFor(Shell shell, ClusterFlags cluster, ReferenceFlag ticket, Selector nodes) {
@@ -74,7 +86,8 @@ abstract class ActionCommand extends Subcommand {
 
     @Override
     public final ExitCode run(Shell shell) {
-        RolloutSpec spec = specFlags.spec(Failure.checked(this::action));
+        List<Translation.Order> orders = orders(shell);
+        ChannelFile channels = channels();
         Connector connector = reference.connector(shell, where.target());
         if (!yes && !dryRun && !shell.canAsk()) {
             throw Failure.badInput("there is no terminal to ask on")
@@ -85,89 +98,94 @@ abstract class ActionCommand extends Subcommand {
             throw Following.cannotLeaveAtOnce();
         }
         try (Connection connection = connector.open(place)) {
-            if (connection.cluster() == null) {
-                throw Failure.badInput("which cluster? An installation needs --cluster NAME")
-                        .withRemedy("see them with: " + connection.command("cluster list"));
-            }
-            return rollOut(shell, connection, connection.theCluster(), spec);
+            return rollOut(shell, connection, Launch.preview(connection, orders, channels));
         }
     }
 
-    private ExitCode rollOut(Shell shell, Connection connection, Cluster cluster, RolloutSpec spec) {
-        Backlog backlog = Backlog.of(connection.gateway().unfinishedRollouts(cluster.id()), spec);
-        if (!dryRun && connection.isOneShot()) {
-            backlog.requireNoOther(connection::command);
-            connection.requireNoOtherWork(cluster.id());
-        }
-        if (connection.isHosted()) {
-            // The registry has only just started, and what it stored may be out of date.
-            connection.gateway().refreshIdentities(cluster.id());
-        }
-        Plan plan = connection.gateway().plan(cluster.id(), spec);
-        prose(shell).print(PlanView.of(cluster.name(), spec, plan));
-        prose(shell).print(backlog.notes());
+    /** The file that {@code --channels-file} names, for the commands that have that flag. */
+    @Nullable
+    ChannelFile channels() {
+        return null;
+    }
 
-        if (plan.refusal().isPresent()) {
-            print(shell, Result.of(plan, null), List.of());
-            throw Failure.of(plan.refusal().get());
+    private ExitCode rollOut(Shell shell, Connection connection, List<Launch> launches) {
+        if (!dryRun && connection.isOneShot()) {
+            Launch.requireNoOtherWork(connection, launches);
         }
-        if (!plan.hasWork() && backlog.same() == null) {
-            return untouched(shell, plan, nothingToDo(cluster, spec, plan));
+        List<Result> results = new ArrayList<>(
+                launches.stream().map(launch -> Result.of(launch.plan(), null)).toList());
+        launches.forEach(launch -> prose(shell).print(launch.lines(launch.equals(launches.getFirst()))));
+        Optional<Reason> refusal = launches.stream()
+                .flatMap(launch -> launch.plan().refusal().stream())
+                .findFirst();
+        if (refusal.isPresent()) {
+            print(shell, documentOf(results), List.of());
+            throw Failure.of(refusal.get());
         }
-        if (dryRun) {
-            return untouched(shell, plan, "This was a dry run: nothing was changed.");
+        List<Launch> wanted = launches.stream().filter(Launch::hasWork).toList();
+        if (wanted.isEmpty() || dryRun) {
+            print(
+                    shell,
+                    documentOf(results),
+                    wanted.isEmpty()
+                            ? launches.stream()
+                                    .map(launch -> Line.of(launch.nothingToDo()))
+                                    .toList()
+                            : List.of(Line.EMPTY, Line.of("This was a dry run: nothing was changed.")));
+            return ExitCode.DONE;
         }
         if (!yes
                 && !shell.confirms(
-                        backlog.same() == null ? Phrases.command(spec, cluster.name()) + "?" : "Carry on?")) {
+                        wanted.size() == 1
+                                ? wanted.getFirst().question()
+                                : "Run these " + wanted.size() + " rollouts, one after another?")) {
             throw Failure.badInput("not confirmed; nothing was changed");
         }
-        return start(shell, connection, cluster, spec, plan);
-    }
-
-    private ExitCode start(Shell shell, Connection connection, Cluster cluster, RolloutSpec spec, Plan plan) {
-        try (Follower follower = new Follower(connection, shell, cluster.id())) {
-            Rollout rollout = connection.gateway().start(cluster.id(), spec).rollout();
-            if (rollout == null) {
-                return untouched(shell, plan, "Nothing is left to do.");
+        List<Line> lines = new ArrayList<>();
+        for (Launch launch : wanted) {
+            Outcome outcome = start(shell, connection, launch, launch.equals(wanted.getLast()));
+            results.set(launches.indexOf(launch), outcome.result);
+            lines.add(outcome.line);
+            if (outcome.leave != null && outcome.leave.exitCode() != ExitCode.DONE) {
+                print(shell, documentOf(results), lines);
+                return outcome.leave.take(shell);
             }
-            if (rollout.state() == Rollout.State.PAUSED) {
-                Verb verb = rollout.progress().failed() > 0 ? Verb.RETRY : Verb.RESUME;
-                rollout = connection
-                        .gateway()
-                        .control(rollout.id(), verb, ControlRequest.EMPTY)
-                        .rollout();
-            }
-            shell.err().print(Line.EMPTY);
-            if (noWait) {
-                print(shell, Result.of(plan, rollout), List.of(RolloutView.headline(rollout)));
-                shell.err().print(Line.of("To watch it: " + connection.command("rollout watch " + rollout.id())));
-                return ExitCode.DONE;
-            }
-            Following.Leave leave = following.follow(shell, connection, follower, rollout, Rollout.State.SUCCEEDED);
-            RolloutDetail detail = leave.detail();
-            print(
-                    shell,
-                    new Result(plan, detail.rollout(), detail.nodes(), detail.tokens()),
-                    List.of(Farewell.result(detail.rollout())));
-            return leave.take(shell);
         }
-    }
-
-    private ExitCode untouched(Shell shell, Plan plan, String sentence) {
-        print(
-                shell,
-                Result.of(plan, null),
-                plan.hasWork() ? List.of(Line.EMPTY, Line.of(sentence)) : List.of(Line.of(sentence)));
+        print(shell, documentOf(results), lines);
         return ExitCode.DONE;
     }
 
-    private static String nothingToDo(Cluster cluster, RolloutSpec spec, Plan plan) {
-        return "Nothing to do: " + cluster.name()
-                + spec.action()
-                        .target()
-                        .map(version ->
-                                " has " + Words.count(plan.upToDate(), "node") + " on " + version + " or later.")
-                        .orElse(" has no node that can be restarted.");
+    private record Outcome(Result result, Line line, Following.@Nullable Leave leave) {}
+
+    private Outcome start(Shell shell, Connection connection, Launch launch, boolean last) {
+        try (Follower follower =
+                new Follower(connection, shell, launch.cluster().id())) {
+            Rollout rollout = launch.start(connection.gateway());
+            // With nothing left to do, a one-shot run still has to bring back the nodes of the rollout that it has
+            // superseded.
+            Rollout followed = rollout == null && connection.isHosted()
+                    ? launch.backlog().superseded().stream().findFirst().orElse(null)
+                    : rollout;
+            if (followed == null) {
+                return new Outcome(Result.of(launch.plan(), null), Line.of("Nothing is left to do."), null);
+            }
+            shell.err().print(Line.EMPTY);
+            if (noWait && followed.state() != Rollout.State.PAUSED) {
+                shell.err().print(Line.of("To watch it: " + connection.command("rollout watch " + followed.id())));
+                return new Outcome(Result.of(launch.plan(), followed), RolloutView.headline(followed), null);
+            }
+            Following.Leave leave = following.follow(
+                    shell,
+                    connection,
+                    follower,
+                    followed,
+                    rollout == null ? Rollout.State.ABORTED : Rollout.State.SUCCEEDED,
+                    last);
+            RolloutDetail detail = leave.detail();
+            return new Outcome(
+                    new Result(launch.plan(), detail.rollout(), detail.nodes(), detail.tokens()),
+                    Farewell.result(detail.rollout()),
+                    leave);
+        }
     }
 }

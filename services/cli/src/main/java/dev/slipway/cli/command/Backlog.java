@@ -17,9 +17,10 @@ import org.jspecify.annotations.Nullable;
  * What a cluster's unfinished rollouts mean for a new request.
  *
  * @param same the one with the same spec, which the request carries on
+ * @param superseded earlier editions of the same standing order
  * @param others those that it would have to wait for. One that is being aborted is no obstacle
  */
-record Backlog(@Nullable Rollout same, List<Rollout> others) {
+record Backlog(@Nullable Rollout same, List<Rollout> superseded, List<Rollout> others) {
     static Backlog of(List<Rollout> unfinished, RolloutSpec spec) {
         List<Rollout> wanted = unfinished.stream()
                 .filter(rollout -> rollout.state() != Rollout.State.ABORTING)
@@ -30,14 +31,22 @@ record Backlog(@Nullable Rollout same, List<Rollout> others) {
                         .findFirst()
                         .orElse(null),
                 wanted.stream()
+                        .filter(rollout -> spec.isEditionOf(rollout.spec())
+                                && !rollout.spec().equals(spec))
+                        .toList(),
+                wanted.stream()
                         .takeWhile(rollout -> !rollout.spec().equals(spec))
+                        .filter(rollout -> !spec.isEditionOf(rollout.spec()))
                         .toList());
     }
 
     /** A one-shot run does not queue: it would first have to do work that its user has not asked for this time. */
-    void requireNoOther(UnaryOperator<String> command) {
-        if (!others.isEmpty()) {
-            Rollout other = others.getFirst();
+    void requireNoOther(List<RolloutSpec> askedFor, UnaryOperator<String> command) {
+        Rollout other = others.stream()
+                .filter(rollout -> askedFor.stream().noneMatch(spec -> spec.isEditionOf(rollout.spec())))
+                .findFirst()
+                .orElse(null);
+        if (other != null) {
             throw Failure.badInput(other.clusterName() + " has an unfinished rollout with other flags: " + other.id()
                             + ", " + Phrases.purpose(other.spec()))
                     .withRemedy("carry it on with `" + command.apply("rollout resume " + other.id())
@@ -49,6 +58,8 @@ record Backlog(@Nullable Rollout same, List<Rollout> others) {
         List<Line> notes = new ArrayList<>();
         others.forEach(
                 other -> notes.add(Line.of("Ahead of it: ", Style.WARNING).plus(RolloutView.headline(other))));
+        superseded.forEach(
+                old -> notes.add(Line.of("Supersedes: ", Style.WARNING).plus(RolloutView.headline(old))));
         if (same != null) {
             notes.add(Line.of("Carries on: ", Style.BUSY).plus(RolloutView.headline(same)));
             Reason cause = same.cause();

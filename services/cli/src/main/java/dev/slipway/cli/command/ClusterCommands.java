@@ -14,9 +14,7 @@ import dev.slipway.contracts.api.AddClusterRequest;
 import dev.slipway.contracts.api.Items;
 import dev.slipway.contracts.api.UpdateClusterRequest;
 import dev.slipway.contracts.fleet.Cluster;
-import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Node;
-import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.fleet.Selector;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -56,11 +54,8 @@ public final class ClusterCommands {
         @Option(names = "--label", paramLabel = "KEY=VALUE", description = "May be repeated.")
         private Map<String, String> labels = new HashMap<>();
 
-        @Option(
-                names = "--max-workers-out",
-                paramLabel = "N|N%",
-                description = "Cap every rollout's worker concurrency.")
-        private @Nullable Concurrency maxWorkersOut;
+        @Mixin
+        private PolicyFlags policy = new PolicyFlags();
 
         @Mixin
         private ReferenceFlag reference = new ReferenceFlag();
@@ -73,10 +68,13 @@ public final class ClusterCommands {
             Target target = where.targetFor(name);
             Place place = Place.of(target, Place.Need.CREDENTIALS, shell);
             String kubeconfig = DirectCluster.textFor(place, DirectCluster.find(target, shell.environment()));
-            Policy policy = maxWorkersOut == null ? null : new Policy(maxWorkersOut);
-            AddClusterRequest request = Failure.checked(() -> new AddClusterRequest(name, kubeconfig, labels, policy));
+            policy.check();
+            AddClusterRequest request = Failure.checked(() -> new AddClusterRequest(name, kubeconfig, labels, null));
             try (Connection connection = reference.connector(shell, target).openAsItIs(place)) {
-                Cluster cluster = connection.gateway().add(request);
+                Cluster cluster = connection
+                        .gateway()
+                        .add(new AddClusterRequest(
+                                name, kubeconfig, request.labels(), policy.appliedTo(connection.gateway(), name)));
                 print(
                         shell,
                         cluster,
@@ -148,11 +146,8 @@ public final class ClusterCommands {
         @Option(names = "--remove-label", paramLabel = "KEY", description = "May be repeated.")
         private List<String> removedLabels = new ArrayList<>();
 
-        @Option(
-                names = "--max-workers-out",
-                paramLabel = "N|N%|none",
-                description = "Cap every rollout's worker concurrency, or lift the cap.")
-        private @Nullable String maxWorkersOut;
+        @Mixin
+        private PolicyFlags policy = new PolicyFlags();
 
         @Mixin
         private ReferenceFlag reference = new ReferenceFlag();
@@ -163,24 +158,28 @@ public final class ClusterCommands {
         @Override
         public ExitCode run(Shell shell) {
             UpdateClusterRequest request =
-                    Failure.checked(() -> new UpdateClusterRequest(newName, labels, removedLabels, policy()));
-            if (request.equals(new UpdateClusterRequest(null, Map.of(), List.of(), null))) {
+                    Failure.checked(() -> new UpdateClusterRequest(newName, labels, removedLabels, null));
+            if (!policy.check() && request.equals(new UpdateClusterRequest(null, Map.of(), List.of(), null))) {
                 throw Failure.badInput("nothing to change")
-                        .withRemedy("give --name, --label, --remove-label or --max-workers-out");
+                        .withRemedy("give --name, --label, --remove-label, --max-workers-out or --run-plans");
             }
             try (Connection connection =
                     reference.connector(shell, where.targetFor(name)).open(Place.Need.RECORDS)) {
-                Cluster cluster = connection.gateway().update(name, request);
+                Cluster cluster = connection
+                        .gateway()
+                        .update(
+                                name,
+                                new UpdateClusterRequest(
+                                        newName,
+                                        labels,
+                                        removedLabels,
+                                        policy.appliedTo(() -> connection
+                                                .gateway()
+                                                .cluster(name)
+                                                .policy())));
                 print(shell, cluster, List.of(Line.of("Updated " + cluster.name() + ".")));
             }
             return ExitCode.DONE;
-        }
-
-        private @Nullable Policy policy() {
-            if (maxWorkersOut == null) {
-                return null;
-            }
-            return maxWorkersOut.equals("none") ? Policy.NONE : new Policy(Concurrency.parse(maxWorkersOut));
         }
     }
 

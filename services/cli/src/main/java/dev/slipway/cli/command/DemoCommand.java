@@ -20,6 +20,7 @@ import dev.slipway.cli.view.ClusterView;
 import dev.slipway.cli.view.Farewell;
 import dev.slipway.cli.view.Phrases;
 import dev.slipway.contracts.api.Items;
+import dev.slipway.contracts.api.RolloutRequest;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.rollout.Rollout;
 import java.util.List;
@@ -92,7 +93,7 @@ public final class DemoCommand extends Subcommand {
         try (Follower follower = new Follower(connection, shell, null)) {
             List<Rollout> rollouts = members.stream()
                     .map(member -> Objects.requireNonNull(
-                            gateway.start(member.cluster().name(), member.spec())
+                            gateway.start(member.cluster().name(), new RolloutRequest(member.spec()))
                                     .rollout()))
                     .toList();
             return follower.follow(rollouts, null, () -> {});

@@ -29,6 +29,8 @@ final class Following {
             description = "Stop waiting after this long, and exit 1. Default: no limit.")
     private @Nullable Duration timeout;
 
+    private @Nullable Instant since;
+
     /** How it was left, and the lines that are to follow the result. */
     record Leave(RolloutDetail detail, ExitCode exitCode, List<Line> lastWords) {
         ExitCode take(Shell shell) {
@@ -45,9 +47,17 @@ final class Following {
 
     /** Drives the rollout too, if the services are this command's own. */
     Leave follow(Shell shell, Connection connection, Follower follower, Rollout rollout, Rollout.State goal) {
+        return follow(shell, connection, follower, rollout, goal, true);
+    }
+
+    /** Unless it is the last, the services go on for the next, and the timeout with them. */
+    Leave follow(
+            Shell shell, Connection connection, Follower follower, Rollout rollout, Rollout.State goal, boolean last) {
         shell.interruption().defer();
         connection.startWork(rollout.clusterId());
-        Followed followed = follower.follow(List.of(rollout), timeout, connection::stopWork);
+        since = Objects.requireNonNullElseGet(since, Instant::now);
+        Duration left = timeout == null ? null : timeout.minus(Duration.between(since, Instant.now()));
+        Followed followed = follower.follow(List.of(rollout), left, last ? connection::stopWork : () -> {});
         RolloutDetail detail = followed.details().getFirst();
         if (followed.allReached(goal)) {
             return new Leave(detail, ExitCode.DONE, List.of());

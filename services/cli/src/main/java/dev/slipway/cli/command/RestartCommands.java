@@ -1,6 +1,9 @@
 package dev.slipway.cli.command;
 
+import dev.slipway.cli.terminal.Shell;
 import dev.slipway.contracts.rollout.Action;
+import dev.slipway.formats.Translation;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -20,8 +23,8 @@ public final class RestartCommands {
         private ImageFlag image = new ImageFlag();
 
         @Override
-        Action action() {
-            return new Action.RestartService(image.image());
+        List<Translation.Order> orders(Shell shell) {
+            return only(() -> new Action.RestartService(image.image()));
         }
     }
 
@@ -37,8 +40,8 @@ public final class RestartCommands {
         private ImageFlag image = new ImageFlag();
 
         @Override
-        Action action() {
-            return new Action.RotateCertificates(image.image());
+        List<Translation.Order> orders(Shell shell) {
+            return only(() -> new Action.RotateCertificates(image.image()));
         }
     }
 }

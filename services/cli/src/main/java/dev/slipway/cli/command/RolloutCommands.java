@@ -31,7 +31,9 @@ import picocli.CommandLine.Mixin;
             Steering.Resume.class,
             Steering.Abort.class,
             Steering.Retry.class,
-            Steering.Skip.class
+            Steering.Skip.class,
+            Answering.Approve.class,
+            Answering.Reject.class
         })
 public final class RolloutCommands {
     private RolloutCommands() {}

@@ -1,5 +1,6 @@
 package dev.slipway.cli.command;
 
+import dev.slipway.cli.client.Gateway;
 import dev.slipway.cli.connection.Place;
 import dev.slipway.cli.exit.ExitCode;
 import dev.slipway.cli.exit.Failure;
@@ -12,8 +13,13 @@ import dev.slipway.cli.host.Sockets;
 import dev.slipway.cli.terminal.Line;
 import dev.slipway.cli.terminal.Shell;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -22,7 +28,10 @@ import picocli.CommandLine.Option;
             "Run an installation: every service and a Kafka broker in one process.",
             "The API token is $SLIPWAY_API_TOKEN, and the key for stored credentials $SLIPWAY_ENCRYPTION_KEY. Either is otherwise made on the first start and kept in the data folder."
         },
-        footer = "  slipway serve --port 8080 --data-dir /var/lib/slipway")
+        footer = {
+            "  slipway serve --port 8080 --data-dir /var/lib/slipway",
+            "  slipway serve --in-cluster --run-plans system-upgrade --watch /etc/slipway/rollouts"
+        })
 public final class ServeCommand extends Subcommand {
 
     @Option(
@@ -52,8 +61,29 @@ public final class ServeCommand extends Subcommand {
             description = "Use this Kafka, and start no broker.")
     private @Nullable String bootstrapServers;
 
+    @Option(
+            names = "--allow-image",
+            paramLabel = "PATTERN",
+            description =
+                    "Let requests run these images as root on nodes, beside the stock upgrade images. * is any text. May be repeated.")
+    private List<String> trustedImages = new ArrayList<>();
+
+    @Option(
+            names = "--allow-channel-host",
+            paramLabel = "HOST",
+            description = "Ask this host for channels too, beside RKE2's and K3s's own. May be repeated.")
+    private List<String> channelHosts = new ArrayList<>();
+
+    @Mixin
+    private ChannelsFlag channels = new ChannelsFlag();
+
+    @Mixin
+    private Chores chores = new Chores();
+
     @Override
     public ExitCode run(Shell shell) {
+        List<Chores.Chore> toDo = chores.prepare(shell);
+        Map<String, String> settings = settings();
         if (bootstrapServers != null && kafkaPort != null) {
             throw Failure.badInput("--kafka-port is for the embedded broker, which --bootstrap-servers replaces");
         }
@@ -61,20 +91,32 @@ public final class ServeCommand extends Subcommand {
         Claim claim = folder.tryClaim()
                 .orElseThrow(() -> folder.taken().withRemedy("stop that one, or name another folder with --data-dir"));
 
-        Profile profile = claim.orRelease(() -> profile(shell, claim));
+        Profile profile = claim.orRelease(() -> profile(shell, claim, settings));
         try (Host host = shell.during("Starting Slipway on " + folder.path(), () -> Host.start(claim, profile))) {
             shell.interruption().defer();
             host.startWork(null);
             Serving serving =
                     Serving.of(host, shell.variable(Place.TOKEN_VARIABLE).isEmpty());
             print(shell, serving, serving.lines());
-            shell.interruption().awaitRequest();
+            Chores.repeatUntilInterrupted(toDo, new Gateway(host.url(), host.apiToken(), null), shell);
             shell.err().print(Line.of("Stopping. Unfinished rollouts go on at the next start."));
         }
         return ExitCode.DONE;
     }
 
-    private Profile profile(Shell shell, Claim claim) {
+    private Map<String, String> settings() {
+        Map<String, String> settings = new HashMap<>(Map.of(
+                "slipway.jobs.trusted-images",
+                String.join(",", trustedImages),
+                "slipway.channels.allowed-hosts",
+                String.join(",", channelHosts),
+                "slipway.channels.file",
+                channels.path().map(Path::toString).orElse("")));
+        settings.values().removeIf(String::isEmpty);
+        return settings;
+    }
+
+    private Profile profile(Shell shell, Claim claim, Map<String, String> settings) {
         int brokerPort = kafkaPort == null ? 0 : kafkaPort.number();
         if (brokerPort != 0 && brokerPort == port.number()) {
             throw Failure.badInput("--port and --kafka-port are both " + brokerPort);
@@ -96,6 +138,7 @@ public final class ServeCommand extends Subcommand {
                 Key.inEnvironment(shell.environment())
                         // The folder cannot know which key sealed the records in someone else's Kafka.
                         .map(key -> bootstrapServers == null ? claim.use(key) : key.text())
-                        .orElseGet(() -> claim.encryptionKey(shell.environment())));
+                        .orElseGet(() -> claim.encryptionKey(shell.environment())),
+                settings);
     }
 }

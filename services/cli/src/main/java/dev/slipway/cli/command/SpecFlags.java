@@ -1,31 +1,35 @@
 package dev.slipway.cli.command;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.cli.exit.Failure;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Selector;
-import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.contracts.rollout.NodeGroup;
 import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.contracts.rollout.Waiver;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** How an action is rolled out. */
+/** How an action is rolled out. A flag that is given overrides a file, in every group. */
 final class SpecFlags {
     @Option(
             names = "--worker-concurrency",
             paramLabel = "N|N%",
             description = "How many workers may be out at once. Default: 1. Servers always go one at a time.")
-    private Concurrency workerConcurrency = Concurrency.ONE;
+    private @Nullable Concurrency workerConcurrency;
 
     @Option(
             names = {"-l", "--selector"},
             paramLabel = "SELECTOR",
             description = "Only the nodes with these labels, in kubectl's syntax. Default: all.")
-    private Selector selector = Selector.EVERYTHING;
+    private @Nullable Selector selector;
 
     @Option(names = "--skip-unready", description = "Leave out workers that are already down, instead of refusing.")
     private boolean skipUnready;
@@ -37,7 +41,7 @@ final class SpecFlags {
             names = "--drain-timeout",
             paramLabel = "DURATION",
             description = "Pause when a drain takes longer. Default: 10m.")
-    private Duration drainTimeout = DrainOptions.DEFAULT.timeout();
+    private @Nullable Duration drainTimeout;
 
     @Option(names = "--evict-unmanaged", description = "Also evict pods that no controller would bring back.")
     private boolean evictUnmanaged;
@@ -56,7 +60,7 @@ final class SpecFlags {
             names = "--node-timeout",
             paramLabel = "DURATION",
             description = "For a node's image pull, its Job and its return: each. Default: 15m.")
-    private Duration nodeTimeout = RolloutSpec.DEFAULT_NODE_TIMEOUT;
+    private @Nullable Duration nodeTimeout;
 
     @Option(
             names = "--waive",
@@ -68,35 +72,65 @@ final class SpecFlags {
     @Option(names = "--reason", paramLabel = "TEXT", description = "Why the checks are waived, for the record.")
     private @Nullable String reason;
 
+    @Mixin
+    private GateFlags gates = new GateFlags();
+
+    @Mixin
+    private JobFlags jobs = new JobFlags();
+
     void select(Selector nodes) {
         selector = nodes;
     }
 
-    RolloutSpec spec(Action action) {
-        return Failure.checked(() -> new RolloutSpec(
-                action,
-                selector,
-                workerConcurrency,
-                skipUnready,
-                new DrainOptions(!noDrain, drainTimeout, evictUnmanaged, protectEmptyDir),
-                settle,
-                nodeTimeout,
-                waivers()));
+    RolloutSpec appliedTo(RolloutSpec spec) {
+        return Failure.checked(() -> spec.toBuilder()
+                .selector(requireNonNullElse(selector, spec.selector()))
+                .workerConcurrency(requireNonNullElse(workerConcurrency, spec.workerConcurrency()))
+                .skipUnready(skipUnready || spec.skipUnready())
+                .drain(appliedTo(spec.drain()))
+                .settle(settle == null ? spec.settle() : settle)
+                .nodeTimeout(requireNonNullElse(nodeTimeout, spec.nodeTimeout()))
+                .waivers(waivers(spec.waivers()))
+                .hooks(gates.appliedTo(spec.hooks()))
+                .schedule(gates.appliedTo(spec.schedule()))
+                .jobs(jobs.appliedTo(spec.jobs()))
+                .groups(spec.groups().stream().map(this::appliedTo).toList())
+                .build());
+    }
+
+    private NodeGroup appliedTo(NodeGroup group) {
+        return group.with(
+                workerConcurrency == null ? group.concurrency() : null,
+                group.drain() == null ? null : appliedTo(group.drain()),
+                nodeTimeout == null ? group.nodeTimeout() : null,
+                group.hooks() == null ? null : gates.appliedTo(group.hooks()),
+                group.schedule() == null ? null : gates.without(group.schedule()),
+                group.pod());
+    }
+
+    private DrainOptions appliedTo(DrainOptions drain) {
+        return drain.with(
+                drain.enabled() && !noDrain,
+                requireNonNullElse(drainTimeout, drain.timeout()),
+                evictUnmanaged || drain.evictUnmanaged(),
+                protectEmptyDir || drain.protectEmptyDir());
     }
 
     /** Sorted, so that the order of the flags does not make another spec. */
-    private List<Waiver> waivers() {
+    private List<Waiver> waivers(List<Waiver> inTheFile) {
         String why = reason;
         if (waived.isEmpty() != (why == null)) {
             throw Failure.badInput("--waive and --reason go together");
         }
         return why == null
-                ? List.of()
-                : waived.stream()
-                        .map(Values.Check::code)
-                        .distinct()
-                        .sorted()
-                        .map(code -> new Waiver(code, why))
+                ? inTheFile
+                : Stream.concat(
+                                inTheFile.stream(),
+                                waived.stream()
+                                        .map(Values.Check::code)
+                                        .distinct()
+                                        .sorted()
+                                        .map(code -> new Waiver(code, why)))
                         .toList();
     }
 }

@@ -43,13 +43,18 @@ abstract class Steering extends Subcommand {
         return null;
     }
 
+    @Nullable
+    String hook() {
+        return null;
+    }
+
     void check(Place place) {}
 
     abstract ExitCode steer(Shell shell, Connection connection, RolloutDetail before, ControlRequest request);
 
     @Override
     public final ExitCode run(Shell shell) {
-        ControlRequest request = Failure.checked(() -> new ControlRequest(node(), reason));
+        ControlRequest request = Failure.checked(() -> new ControlRequest(node(), hook(), reason));
         Connector connector = reference.connector(shell, choice.target());
         Place place = Place.of(choice.target(), Place.Need.RECORDS, shell);
         check(place);
@@ -125,7 +130,7 @@ abstract class Steering extends Subcommand {
         private ExitCode preview(Shell shell, Preview preview, Rollout rollout) {
             Plan plan = preview.plan();
             if (plan != null) {
-                prose(shell).print(PlanView.of(rollout.clusterName(), rollout.spec(), plan));
+                prose(shell).print(PlanView.of(rollout.clusterName(), plan, Instant.now()));
             }
             print(shell, preview, List.of(Line.of(preview.message() + ". This was a dry run: nothing was changed.")));
             return ExitCode.DONE;

@@ -1,10 +1,13 @@
 package dev.slipway.cli.command;
 
-import dev.slipway.contracts.fleet.Version;
-import dev.slipway.contracts.rollout.Action;
-import java.util.Objects;
+import dev.slipway.cli.terminal.Shell;
+import dev.slipway.formats.ChannelFile;
+import dev.slipway.formats.Translation;
+import dev.slipway.formats.text.Targets;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -15,15 +18,18 @@ import picocli.CommandLine.Option;
         },
         footer = {
             "  slipway upgrade --kubeconfig edge.yaml --to v1.33.7+rke2r3 --dry-run",
-            "  slipway upgrade --to v1.33.7+rke2r3 --worker-concurrency 2 --yes"
+            "  slipway upgrade --to latest-patch --worker-concurrency 2 --yes"
         })
 public final class UpgradeCommand extends ActionCommand {
     @Option(
             names = "--to",
             required = true,
-            paramLabel = "VERSION",
-            description = "An exact version, such as v1.33.7+rke2r3 or v1.33.7+k3s1.")
-    private @Nullable Version version;
+            paramLabel = "TARGET",
+            description = "A version such as v1.33.7+rke2r3, a channel's name or URL, or latest-patch.")
+    private String target = "";
+
+    @Mixin
+    private ChannelsFlag channels = new ChannelsFlag();
 
     @Option(
             names = "--image",
@@ -33,7 +39,13 @@ public final class UpgradeCommand extends ActionCommand {
     private @Nullable String image;
 
     @Override
-    Action action() {
-        return new Action.Upgrade(Objects.requireNonNull(version), image);
+    List<Translation.Order> orders(Shell shell) {
+        return only(() -> Targets.upgrade(target, image));
+    }
+
+    @Override
+    @Nullable
+    ChannelFile channels() {
+        return channels.read();
     }
 }

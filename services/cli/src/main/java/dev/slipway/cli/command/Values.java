@@ -5,9 +5,11 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Selector;
-import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.rollout.Freeze;
 import dev.slipway.contracts.rollout.Waiver;
-import java.math.BigDecimal;
+import dev.slipway.contracts.rollout.Window;
+import dev.slipway.formats.text.Durations;
+import dev.slipway.formats.text.Times;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.DateTimeException;
@@ -24,9 +26,7 @@ import picocli.CommandLine;
 
 /** Reads the values of flags. Each refusal says what was expected. */
 public final class Values {
-    private static final Pattern DURATION_PART = Pattern.compile("(\\d{1,6}(?:\\.\\d{1,3})?)(ms|s|m|h)");
-    private static final Pattern DURATION = Pattern.compile("(?:" + DURATION_PART + "){1,4}");
-    private static final Pattern CHANNEL = Pattern.compile("stable|latest(-patch)?|testing|v?\\d+\\.\\d+|https?://.*");
+
     private static final Pattern DAYS = Pattern.compile("(\\d{1,4})d");
     private static final Pattern PORT = Pattern.compile("\\d{1,5}");
 
@@ -39,8 +39,9 @@ public final class Values {
     record Check(ReasonCode code) {}
 
     public static void register(CommandLine commands) {
-        register(commands, Version.class, Values::version);
-        register(commands, Duration.class, Values::duration);
+        register(commands, Window.class, Times::window);
+        register(commands, Freeze.class, Times::freeze);
+        register(commands, Duration.class, Durations::parse);
         register(commands, Instant.class, text -> time(text, ZonedDateTime.now(ZoneId.systemDefault())));
         register(commands, Concurrency.class, Concurrency::parse);
         register(commands, Selector.class, Selector::parse);
@@ -61,36 +62,14 @@ public final class Values {
         });
     }
 
-    static Version version(String text) {
-        if (CHANNEL.matcher(text).matches()) {
-            throw refusal(
-                    text, "names a channel, and only an exact version will do, such as v1.33.7+rke2r3 or v1.33.7+k3s1");
-        }
-        return Version.parse(text);
-    }
-
-    /** As Go and kubectl write them. */
-    static Duration duration(String text) {
-        if (!text.equals("0") && !DURATION.matcher(text).matches()) {
-            throw refusal(text, "is not a duration: expected one like 90s, 10m or 1h30m");
-        }
-        return DURATION_PART
-                .matcher(text)
-                .results()
-                .map(part -> Duration.ofMillis(new BigDecimal(part.group(1))
-                        .multiply(BigDecimal.valueOf(millisIn(part.group(2))))
-                        .longValue()))
-                .reduce(Duration.ZERO, Duration::plus);
-    }
-
     /** A time ago, a date, or a date and time. It is in the user's zone unless it names an offset. */
     static Instant time(String text, ZonedDateTime now) {
         Matcher days = DAYS.matcher(text);
         if (days.matches()) {
             return now.minusDays(Integer.parseInt(days.group(1))).toInstant();
         }
-        if (DURATION.matcher(text).matches()) {
-            return now.minus(duration(text)).toInstant();
+        if (Durations.isOne(text)) {
+            return now.minus(Durations.parse(text)).toInstant();
         }
         try {
             String whole = text.length() == "2026-03-01".length() ? text + "T00:00" : text.replace(' ', 'T');
@@ -99,15 +78,6 @@ public final class Values {
         } catch (DateTimeException e) {
             throw refusal(text, "is not a time: expected one like 2h, 7d, 2026-03-01 or 2026-03-01T10:15:00Z");
         }
-    }
-
-    private static long millisIn(String unit) {
-        return switch (unit) {
-            case "h" -> Duration.ofHours(1).toMillis();
-            case "m" -> Duration.ofMinutes(1).toMillis();
-            case "s" -> Duration.ofSeconds(1).toMillis();
-            default -> 1;
-        };
     }
 
     private static Port port(String text) {

@@ -2,11 +2,10 @@ package dev.slipway.cli.demo;
 
 import dev.slipway.contracts.api.AddClusterRequest;
 import dev.slipway.contracts.fleet.Concurrency;
-import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.Action;
-import dev.slipway.contracts.rollout.DrainOptions;
 import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.contracts.rollout.SpecBuilder;
 import dev.slipway.simulator.SimulatedCluster;
 import dev.slipway.simulator.SimulatedFleet;
 import dev.slipway.simulator.cluster.ClusterSpec;
@@ -54,14 +53,9 @@ public final class DemoFleet implements AutoCloseable {
     private static Member member(SimulatedCluster cluster, String target, int workers) {
         return new Member(
                 new AddClusterRequest(cluster.name(), cluster.kubeconfig(), Map.of("simulated", "true"), null),
-                new RolloutSpec(
-                        new Action.Upgrade(Version.parse(target), null),
-                        Selector.EVERYTHING,
-                        Concurrency.of(workers),
-                        false,
-                        DrainOptions.DEFAULT,
-                        SETTLE,
-                        RolloutSpec.DEFAULT_NODE_TIMEOUT,
-                        List.of()));
+                new SpecBuilder(new Action.Upgrade(Version.parse(target), null))
+                        .workerConcurrency(Concurrency.of(workers))
+                        .settle(SETTLE)
+                        .build());
     }
 }

@@ -32,6 +32,14 @@ public final class Interruption {
         requested.join();
     }
 
+    /** Returns whether one has come within the time. */
+    public boolean awaitRequest(Duration atMost) {
+        return requested
+                .copy()
+                .completeOnTimeout(false, atMost.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+    }
+
     public void commandEnded(ExitCode exitCode) {
         ended.complete(exitCode);
     }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param oneShot they serve only the user who started them, and begin on standby
  * @param port the gateway's; 0 takes any free one, as it does for {@code kafkaPort}
  * @param bootstrapServers a Kafka to use in place of the embedded broker
+ * @param more other settings that flags have given
  */
 public record Profile(
         boolean oneShot,
@@ -19,15 +20,16 @@ public record Profile(
         int kafkaPort,
         @Nullable String bootstrapServers,
         String apiToken,
-        String encryptionKey) {
+        String encryptionKey,
+        Map<String, String> more) {
     public static final String LOOPBACK = "127.0.0.1";
 
     public static Profile oneShot(Claim claim, Map<String, String> environment) {
-        return new Profile(true, LOOPBACK, 0, 0, null, claim.apiToken(), claim.encryptionKey(environment));
+        return new Profile(true, LOOPBACK, 0, 0, null, claim.apiToken(), claim.encryptionKey(environment), Map.of());
     }
 
     public static Profile demo(Claim claim, int port) {
-        return new Profile(false, LOOPBACK, port, 0, null, claim.apiToken(), claim.encryptionKey(Map.of()));
+        return new Profile(false, LOOPBACK, port, 0, null, claim.apiToken(), claim.encryptionKey(Map.of()), Map.of());
     }
 
     /** Settings that the environment may override. */
@@ -38,7 +40,7 @@ public record Profile(
 
     /** Settings that hold whatever the environment says, in the form of Spring Boot's arguments. */
     String[] arguments(String kafka) {
-        Map<String, Object> settings = new LinkedHashMap<>();
+        Map<String, Object> settings = new LinkedHashMap<>(more);
         settings.put("slipway.kafka.bootstrap-servers", kafka);
         settings.put("slipway.api-token", apiToken);
         settings.put("slipway.encryption-key", encryptionKey);
@@ -53,6 +55,9 @@ public record Profile(
         }
         if (oneShot) {
             settings.put("slipway.trust-kubeconfigs", true);
+            settings.put("slipway.jobs.trusted-images", "*");
+            settings.put("slipway.channels.allowed-hosts", "*");
+            settings.put("slipway.gateway.read-commands", false);
             settings.put("slipway.kafka.topic-prefix", "slipway");
             // The working directory may hold anybody's gateway.properties.
             settings.put("spring.config.location", "optional:classpath:/");

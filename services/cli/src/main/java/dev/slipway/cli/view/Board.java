@@ -74,7 +74,9 @@ public final class Board {
             table.row(
                     Spinner.frameAt(now).plus(" " + token.node()),
                     Line.of(Phrases.step(token), Style.BUSY)
-                            .paddedTo((token.isRestart() ? "restarting" : "cordoning").length()),
+                            .paddedTo(Math.max(
+                                    "cordoning".length(),
+                                    token.work() == null ? 0 : token.activity().length())),
                     Line.of(Phrases.elapsed(token.grantedAt(), now), Style.DIM).paddedTo("59s".length()),
                     waiting == null ? Line.EMPTY : cause(waiting));
         }

@@ -9,6 +9,7 @@ import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.NodeSummary;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -46,6 +47,8 @@ public final class ClusterView {
         Concurrency limit = cluster.policy().maxWorkersOut();
         facts.row(Line.of("Max workers out", Style.DIM), limit == null ? "as each rollout asks" : limit);
 
+        Optional.ofNullable(cluster.policy().runPlansIn())
+                .ifPresent(namespace -> facts.row(Line.of("Runs Plans in", Style.DIM), namespace));
         Table table = new Table("NODE", "ROLES", "ZONE", "VERSION", "STATE");
         for (Node node : nodes) {
             table.row(

@@ -4,6 +4,7 @@ import dev.slipway.cli.connection.Target;
 import dev.slipway.cli.terminal.Line;
 import dev.slipway.cli.terminal.Style;
 import dev.slipway.cli.terminal.Table;
+import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
@@ -33,7 +34,10 @@ public final class Farewell {
         String state = switch (rollout.state()) {
             case QUEUED, PAUSED, ABORTING -> "is " + rollout.state().wireName();
             case RUNNING -> "is unfinished";
-            case ABORTED -> "was aborted";
+            case ABORTED ->
+                rollout.cause() != null && rollout.cause().code() == ReasonCode.SUPERSEDED
+                        ? "was superseded"
+                        : "was aborted";
             case SUCCEEDED -> "has finished";
         };
         return Line.of(

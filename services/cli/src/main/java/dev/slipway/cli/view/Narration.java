@@ -48,6 +48,8 @@ public record Narration(boolean namesClusters, ZoneId zone) {
             case Event.RolloutAborting aborting -> marked(event, "!", Style.WARNING);
             case Event.ClusterConnected back -> marked(event, "·", Style.DIM);
             case Event.NodeJoined joined -> marked(event, "·", Style.DIM);
+            case Event.NodeApproved approved -> marked(event, "·", Style.DIM);
+            case Event.HookAnswered answered -> marked(event, "·", Style.DIM);
             case Event.NodeRetried retried -> marked(event, "·", Style.DIM);
             case Event.RolloutResumed resumed -> marked(event, "·", Style.DIM);
             case Event.RolloutPaused paused ->

@@ -61,13 +61,14 @@ public final class Phrases {
 
     /** Follows a cluster's name in a headline: {@code to v1.33.7+rke2r3}, {@code restart}. */
     public static String purpose(RolloutSpec spec) {
-        return spec.action().target().map(version -> "to " + version).orElseGet(() -> target(spec));
+        return (spec.action() instanceof Action.Upgrade ? "to " : "") + target(spec);
     }
 
     /** For a column. */
     static String target(RolloutSpec spec) {
         return switch (spec.action()) {
-            case Action.Upgrade upgrade -> upgrade.version().toString();
+            case Action.Upgrade upgrade -> upgrade.aim();
+            case Action.Job job -> jobIn(spec, job);
             case Action.RestartService restart -> "restart";
             case Action.RotateCertificates rotation -> "certificate rotation";
         };
@@ -75,7 +76,8 @@ public final class Phrases {
 
     public static String command(RolloutSpec spec, String cluster) {
         return switch (spec.action()) {
-            case Action.Upgrade upgrade -> "Upgrade " + cluster + " to " + upgrade.version();
+            case Action.Upgrade upgrade -> "Upgrade " + cluster + " to " + upgrade.aim();
+            case Action.Job job -> "Run the " + jobIn(spec, job) + " on " + cluster;
             case Action.RestartService restart -> "Restart the service on the nodes of " + cluster;
             case Action.RotateCertificates rotation -> "Rotate the certificates of " + cluster;
         };
@@ -83,10 +85,17 @@ public final class Phrases {
 
     static String achievement(RolloutSpec spec, String cluster) {
         return switch (spec.action()) {
-            case Action.Upgrade upgrade -> "Upgraded " + cluster + " to " + upgrade.version();
+            case Action.Upgrade upgrade -> "Upgraded " + cluster + " to " + upgrade.aim();
+            case Action.Job job -> "Ran the " + jobIn(spec, job) + " on " + cluster;
             case Action.RestartService restart -> "Restarted the service on the nodes of " + cluster;
             case Action.RotateCertificates rotation -> "Rotated the certificates of " + cluster;
         };
+    }
+
+    private static String jobIn(RolloutSpec spec, Action.Job job) {
+        return spec.name() == null || spec.name().equals(job.version())
+                ? job.title()
+                : "job " + spec.name() + (job.version() == null ? "" : " " + job.version());
     }
 
     /** A message from a service as a line of its own. One that begins with a node's name keeps that as it is. */
@@ -113,14 +122,15 @@ public final class Phrases {
     }
 
     static String step(Token token) {
-        return token.step() == Step.ACT && token.isRestart() ? "restarting" : step(token.step());
+        return token.step() == Step.ACT ? token.activity() : step(token.step());
     }
 
     static String step(Step step) {
         return switch (step) {
             case CORDON -> "cordoning";
+            case PRE_HOOKS, POST_HOOKS -> "at a hook";
             case DRAIN -> "draining";
-            case ACT -> "upgrading";
+            case ACT -> "running its Job";
             case VERIFY -> "verifying";
             case CLOSING, CLOSED -> "returning";
             case UNKNOWN -> "unknown";

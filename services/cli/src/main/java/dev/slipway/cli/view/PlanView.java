@@ -6,11 +6,17 @@ import dev.slipway.cli.terminal.Table;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.Finding;
+import dev.slipway.contracts.rollout.Hooks;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.contracts.rollout.Terms;
+import dev.slipway.contracts.rollout.Window;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -21,14 +27,18 @@ public final class PlanView {
 
     private PlanView() {}
 
-    public static List<Line> of(String cluster, RolloutSpec spec, Plan plan) {
+    public static List<Line> of(String cluster, Plan plan, Instant now) {
         List<Line> lines = new ArrayList<>();
         if (!plan.nodes().isEmpty()) {
-            lines.add(Line.of(Phrases.command(spec, cluster), Style.BOLD));
+            lines.add(Line.of(Phrases.command(plan.spec(), cluster), Style.BOLD));
             lines.add(Line.EMPTY);
             lines.addAll(nodes(plan));
             lines.add(Line.EMPTY);
-            lines.addAll(terms(spec, plan));
+            lines.addAll(terms(plan, now));
+        }
+        if (!plan.toLabel().isEmpty()) {
+            lines.add(Line.of("Note:", Style.DIM)
+                    .plus(" " + Words.list(plan.toLabel()) + " will only be labelled as done"));
         }
         if (!plan.inherited().isEmpty()) {
             lines.add(Line.of("Note:", Style.WARNING)
@@ -50,12 +60,14 @@ public final class PlanView {
 
     private static List<Line> nodes(Plan plan) {
         boolean zoned = plan.nodes().stream().anyMatch(node -> node.zone() != null);
-        Table table = new Table("NODE", "ROLES", zoned ? "ZONE" : "", "VERSION NOW");
+        boolean grouped = !plan.spec().groups().isEmpty();
+        Table table = new Table("NODE", "ROLES", grouped ? "GROUP" : "", zoned ? "ZONE" : "", "VERSION NOW");
         plan.nodes().stream()
                 .limit(MAX_ROWS)
                 .forEach(node -> table.row(
                         node.name(),
                         Phrases.roles(node.roles()),
+                        grouped ? Phrases.orNone(node.group()) : "",
                         zoned ? Phrases.orNone(node.zone()) : "",
                         node.version()));
         List<Line> lines = new ArrayList<>(table.indentedLines());
@@ -66,23 +78,75 @@ public final class PlanView {
         return lines;
     }
 
-    private static List<Line> terms(RolloutSpec spec, Plan plan) {
+    private static List<Line> terms(Plan plan, Instant now) {
+        RolloutSpec spec = plan.spec();
+        List<Terms> groups = spec.terms().stream()
+                .filter(terms ->
+                        plan.nodes().stream().anyMatch(node -> Objects.equals(node.group(), terms.groupName())))
+                .toList();
         Table table = new Table();
         table.row(Line.of("Order", Style.DIM), order(plan));
-        table.row(
-                Line.of("Drain", Style.DIM),
-                spec.drain().enabled()
-                        ? "up to " + Words.duration(spec.drain().timeout()) + " a node"
+        rows(
+                table,
+                "Drain",
+                groups,
+                terms -> terms.drain().enabled()
+                        ? "up to " + Words.duration(terms.drain().timeout()) + " a node"
                         : "none: pods stay where they are");
         table.row(
                 Line.of("Image", Style.DIM),
                 spec.action() instanceof Action.Restart && plan.image() == null
                         ? "one that is on each node already"
                         : Phrases.orNone(plan.image()));
+        if (spec.action() instanceof Action.Upgrade upgrade && upgrade.channel() != null) {
+            table.row(Line.of("Channel", Style.DIM), upgrade.channel());
+        }
+        rows(
+                table,
+                "Prepare",
+                groups,
+                terms -> terms.recipe(null).prepareImage(spec.action()).orElse(""));
+        rows(table, "Hooks", groups, terms -> hooks(terms.hooks()));
+        rows(
+                table,
+                "Window",
+                groups,
+                terms -> terms.windows().stream().map(Window::toString).collect(Collectors.joining("; ")));
+        rows(
+                table,
+                "Starts",
+                groups,
+                terms -> terms.closureAt(now)
+                        .map(closed -> "not now: " + closed.reason().message())
+                        .orElse(""));
+        rows(
+                table,
+                "Soak",
+                groups,
+                terms -> terms.soak().isZero() ? "" : Words.duration(terms.soak()) + " after each node");
         if (plan.upToDate() > 0) {
             table.row(Line.of("Up to date", Style.DIM), Words.count(plan.upToDate(), "node"));
         }
         return table.indentedLines();
+    }
+
+    /** One row if every group has the same, and else one for each that has anything. */
+    private static void rows(Table table, String label, List<Terms> groups, Function<Terms, String> words) {
+        boolean alike = groups.stream().map(words).distinct().count() == 1;
+        groups.stream()
+                .limit(alike ? 1 : MAX_ROWS)
+                .filter(terms -> !words.apply(terms).isEmpty())
+                .forEach(terms -> table.row(
+                        Line.of(label, Style.DIM), (alike ? "" : terms.groupName() + ": ") + words.apply(terms)));
+    }
+
+    private static String hooks(Hooks hooks) {
+        return Stream.of(
+                        Stream.of("approval for each node").filter(unused -> hooks.approval()),
+                        hooks.preDrain().stream().map(hook -> hook.name() + " before the drain"),
+                        hooks.postAction().stream().map(hook -> hook.name() + " after the action"))
+                .flatMap(Function.identity())
+                .collect(Collectors.joining(", "));
     }
 
     private static String order(Plan plan) {

@@ -8,6 +8,7 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.fleet.HeldLease;
+import dev.slipway.contracts.rollout.PlanWatch;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.token.Ledger;
@@ -43,6 +44,12 @@ public final class StatusView {
         Reason outdated = status.outdated();
         if (outdated != null) {
             details.addAll(Phrases.explained(Line.of("Out of date:", Style.BAD), outdated));
+        }
+        PlanWatch plans = status.plans();
+        if (plans != null) {
+            Stream.concat(Stream.ofNullable(plans.problem()), plans.refused().stream())
+                    .forEach(reason -> details.addAll(
+                            Phrases.explained(Line.of("Plans in " + plans.namespace() + ":", Style.WARNING), reason)));
         }
         for (Rollout rollout : status.rollouts()) {
             details.add(RolloutView.headline(rollout));
@@ -93,7 +100,7 @@ public final class StatusView {
             Step step = token.step();
             table.row(
                     token.node(),
-                    step == null ? "not begun" : step == Step.ACT ? "running its Job" : Phrases.step(step),
+                    step == null ? "not begun" : Phrases.step(step),
                     token.cordoned() ? "yes" : "no",
                     token.id(),
                     token.holder());

@@ -28,7 +28,7 @@ class BacklogTest {
     void anotherSpecIsRefusedWithHowToAbortIt() {
         Backlog backlog = Backlog.of(List.of(rollout("r-2", OTHER, Rollout.State.RUNNING)), Samples.SPEC);
 
-        assertThatThrownBy(() -> backlog.requireNoOther(words -> "slipway " + words))
+        assertThatThrownBy(() -> backlog.requireNoOther(List.of(), words -> "slipway " + words))
                 .isInstanceOfSatisfying(Failure.class, failure -> {
                     assertThat(failure.exitCode()).isEqualTo(ExitCode.BAD_INPUT);
                     assertThat(failure.remedy().orElseThrow()).contains("slipway rollout abort r-2");

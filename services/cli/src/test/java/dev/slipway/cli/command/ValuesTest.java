@@ -3,6 +3,7 @@ package dev.slipway.cli.command;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.slipway.formats.text.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZonedDateTime;
@@ -23,13 +24,13 @@ class ValuesTest {
         "1.5h, PT1H30M"
     })
     void readsDurationsAsKubectlDoes(String text, Duration expected) {
-        assertThat(Values.duration(text)).isEqualTo(expected);
+        assertThat(Durations.parse(text)).isEqualTo(expected);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "5", "-5s", "5 s", "1d", "PT5S", "s", "99999999999999999999h"})
     void refusesAnythingElseAsADuration(String text) {
-        assertThatThrownBy(() -> Values.duration(text)).hasMessageContaining("is not a duration");
+        assertThatThrownBy(() -> Durations.parse(text)).hasMessageContaining("is not a duration");
     }
 
     @ParameterizedTest

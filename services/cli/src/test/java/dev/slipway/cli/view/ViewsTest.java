@@ -36,15 +36,17 @@ class ViewsTest {
     @Test
     void thePlanTellsOrderTermsAndFindings() {
         Plan plan = new Plan(
+                Samples.SPEC,
                 "rancher/rke2-upgrade:v1.33.7-rke2r3",
                 2,
                 List.of(entry("server-1", Role.ETCD, Role.CONTROL_PLANE), entry("worker-1"), entry("worker-2")),
                 List.of(new Plan.LeftOut("worker-3", Reason.of(ReasonCode.NODE_UNHEALTHY, "it is not Ready"))),
                 1,
                 List.of(),
+                List.of(),
                 List.of(Finding.warning(Reason.of(ReasonCode.API_OUTAGE_EXPECTED, "the API will be away"))));
 
-        assertThat(text(PlanView.of("edge", Samples.SPEC, plan))).isEqualTo("""
+        assertThat(text(PlanView.of("edge", plan, Instant.EPOCH))).isEqualTo("""
                 Upgrade edge to v1.33.7+rke2r3
 
                   NODE      ROLES               VERSION NOW
@@ -145,6 +147,6 @@ class ViewsTest {
     }
 
     private static Plan.Entry entry(String name, Role... roles) {
-        return new Plan.Entry(name, List.of(roles), null, "v1.33.5+rke2r1");
+        return new Plan.Entry(name, List.of(roles), null, null, "v1.33.5+rke2r1");
     }
 }

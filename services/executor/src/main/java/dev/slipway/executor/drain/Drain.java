@@ -13,6 +13,7 @@ import dev.slipway.executor.worker.Parallel;
 import dev.slipway.platform.cluster.ClusterApi;
 import dev.slipway.platform.cluster.ClusterException;
 import dev.slipway.platform.cluster.Mirror;
+import io.fabric8.kubernetes.api.model.DeleteOptions;
 import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.policy.v1.Eviction;
@@ -49,7 +50,11 @@ public final class Drain implements AutoCloseable {
         return switch (pods.state()) {
             case Mirror.Connecting() -> new DrainProgress.Waiting(null);
             case Mirror.Down(ClusterException cause) -> new DrainProgress.Waiting(cause.reason());
-            case Mirror.Live() -> pass(pods.items().stream().map(reader::read).toList());
+            case Mirror.Live() ->
+                pass(pods.items().stream()
+                        .filter(this::counts)
+                        .map(reader::read)
+                        .toList());
         };
     }
 
@@ -107,27 +112,40 @@ public final class Drain implements AutoCloseable {
                 .orElseGet(DrainProgress.Drained::new);
     }
 
+    private boolean counts(Pod pod) {
+        String due = pod.getMetadata().getDeletionTimestamp();
+        boolean givenUp = due != null
+                && options.skipWaitAfter() != null
+                && Instant.parse(due).plus(options.skipWaitAfter()).isBefore(Instant.now());
+        return options.covers(pod.getMetadata().getLabels()) && !givenUp;
+    }
+
     /** The UID keeps a late request from hitting a StatefulSet's new pod of the same name. */
     private Reply evict(PodFacts pod) {
         ObjectRef ref = pod.ref();
+        String path = "/api/v1/namespaces/" + ref.namespace() + "/pods/" + ref.name();
+        DeleteOptions deletion = new DeleteOptionsBuilder()
+                .withNewPreconditions(null, pod.uid())
+                .withGracePeriodSeconds(
+                        options.gracePeriod() == null
+                                ? null
+                                : options.gracePeriod().toSeconds())
+                .build();
         Eviction eviction = new EvictionBuilder()
                 .withNewMetadata()
                 .withNamespace(ref.namespace())
                 .withName(ref.name())
                 .endMetadata()
-                .withDeleteOptions(new DeleteOptionsBuilder()
-                        .withNewPreconditions(null, pod.uid())
-                        .build())
+                .withDeleteOptions(deletion)
                 .build();
         try {
-            // fabric8's own evict() turns a refusal into a bare false.
-            api.<@Nullable String>write(
-                    "create",
-                    "pods/eviction",
-                    client -> client.raw(
-                            "/api/v1/namespaces/" + ref.namespace() + "/pods/" + ref.name() + "/eviction",
-                            "POST",
-                            eviction));
+            if (options.disableEviction()) {
+                api.<@Nullable String>write("delete", "pods", client -> client.raw(path, "DELETE", deletion));
+            } else {
+                // fabric8's own evict() turns a refusal into a bare false.
+                api.<@Nullable String>write(
+                        "create", "pods/eviction", client -> client.raw(path + "/eviction", "POST", eviction));
+            }
             return new Reply.Accepted();
         } catch (ClusterException e) {
             return Reply.to(e);

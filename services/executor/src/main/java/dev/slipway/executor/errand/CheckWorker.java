@@ -22,6 +22,7 @@ import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -40,7 +41,7 @@ public final class CheckWorker extends Errand {
     private @Nullable Instant firstServerError;
 
     public CheckWorker(ClusterApi api, Lookout lookout, Task.Check task, Cipher cipher, Runnable onReport) {
-        super(api, lookout, task, onReport);
+        super(api, lookout, task, task.jobs(), onReport);
         this.task = task;
         this.cipher = cipher;
     }
@@ -67,8 +68,11 @@ public final class CheckWorker extends Errand {
         if (NodeFacts.runsWith(node, "--rootless")) {
             return unknown("it runs rootless, where a Job cannot read the file");
         }
-        HostScript script = HostScript.checkPassword(node, task.image(), hashFor(secret), task.offer());
-        judge = new ScriptJudge(task, task.node(), script, TIMEOUT, jobs::events);
+        HostScript script = HostScript.checkPassword(node, task.image(), task.jobs(), hashFor(secret), task.offer());
+        judge = new ScriptJudge(
+                new Task.Pull(
+                        task.clusterId(), task.id(), task.node(), script.image(), List.of(), task.jobs(), TIMEOUT),
+                jobs::events);
         return launch(Manifests.checking(task, script, fingerprintOf(secret), TIMEOUT))
                 .map(refusal -> unknown(refusal.message()))
                 .orElseGet(() -> waiting(null));

@@ -3,6 +3,7 @@ package dev.slipway.executor.errand;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.internal.Task;
+import dev.slipway.contracts.rollout.JobOptions;
 import dev.slipway.executor.job.JobStatus;
 import dev.slipway.executor.job.Jobs;
 import dev.slipway.executor.worker.Lookout;
@@ -20,7 +21,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs one short Job, reports how that went, and removes the Job. It never makes a second. */
-public abstract sealed class Errand extends Worker permits PullWorker, ProbeWorker, CheckWorker {
+public abstract sealed class Errand extends Worker permits PullWorker, ProbeWorker, CheckWorker, PrepareWorker {
     private static final Logger LOG = LoggerFactory.getLogger(Errand.class);
     private static final Duration LOOK_AGAIN = Duration.ofSeconds(2);
 
@@ -32,10 +33,10 @@ public abstract sealed class Errand extends Worker permits PullWorker, ProbeWork
     private @Nullable Instant createdAt;
     private boolean concluded;
 
-    Errand(ClusterApi api, Lookout lookout, Task task, Runnable onReport) {
+    Errand(ClusterApi api, Lookout lookout, Task task, JobOptions options, Runnable onReport) {
         super(onReport);
         this.api = api;
-        this.jobs = new Jobs(api);
+        this.jobs = new Jobs(api, options.place());
         this.id = task.id();
         this.lookout = lookout;
     }
@@ -61,7 +62,7 @@ public abstract sealed class Errand extends Worker permits PullWorker, ProbeWork
 
     @Override
     protected final boolean advance() throws InterruptedException {
-        BooleanSupplier changed = lookout.changesTo(id, name -> false);
+        BooleanSupplier changed = lookout.changesTo(jobs.namespace(), id, name -> false);
         Report report;
         try {
             report = createdAt == null ? begin() : judge(jobs.status(id), Duration.between(createdAt, Instant.now()));

@@ -21,7 +21,7 @@ public final class ProbeWorker extends Errand {
     private @Nullable ScriptJudge judge;
 
     public ProbeWorker(ClusterApi api, Lookout lookout, Task.Probe task, Runnable onReport) {
-        super(api, lookout, task, onReport);
+        super(api, lookout, task, task.jobs(), onReport);
         this.task = task;
     }
 
@@ -30,8 +30,17 @@ public final class ProbeWorker extends Errand {
     Report begin() {
         return readNode(task.node())
                 .flatMap(node -> {
-                    HostScript script = HostScript.probe(node, task.image());
-                    judge = new ScriptJudge(task, task.node(), script, task.timeout(), jobs::events);
+                    HostScript script = HostScript.probe(node, task.image(), task.jobs());
+                    judge = new ScriptJudge(
+                            new Task.Pull(
+                                    task.clusterId(),
+                                    task.id(),
+                                    task.node(),
+                                    script.image(),
+                                    task.others(),
+                                    task.jobs(),
+                                    task.timeout()),
+                            jobs::events);
                     return launch(Manifests.probing(task, script));
                 })
                 .map(this::failed)

@@ -17,6 +17,7 @@ import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -53,10 +54,16 @@ final class PullJudge {
         if (status.pods().gotImage() || facts.phase() == JobFacts.Phase.SUCCEEDED) {
             return new Report.Pulling(task.clusterId(), task.id(), true, null, null);
         }
-        Optional<ContainerStateWaiting> error =
-                status.pods().waiting().filter(waiting -> PULL_ERRORS.contains(waiting.getReason()));
+        Optional<Map.Entry<String, ContainerStateWaiting>> error = status.pods().waitingByImage().entrySet().stream()
+                .filter(waiting -> PULL_ERRORS.contains(waiting.getValue().getReason()))
+                .findFirst();
         if (error.isPresent()) {
-            return cannotPull(registryError(error.get(), status.pods()));
+            // Admission may have put a mirror in front of the name.
+            String image = task.others().stream()
+                    .filter(error.get().getKey()::endsWith)
+                    .findFirst()
+                    .orElse(task.image());
+            return cannotPull(image, registryError(error.get().getValue(), status.pods()));
         }
         Job job = status.job();
         if (job == null) {
@@ -114,13 +121,24 @@ final class PullJudge {
     }
 
     private Report.Pulling cannotPull(String why) {
-        return failed(
-                Reason.of(
-                                ReasonCode.IMAGE_PULL_FAILED,
-                                task.node() + " cannot pull " + task.image() + ": " + Words.excerpt(why, 1000))
-                        .about(ObjectRef.node(task.node()))
-                        .withRemedy(
-                                "check the version and the registry, then `slipway rollout retry`; for another image, abort and give --image"));
+        return cannotPull(task.image(), why);
+    }
+
+    private Report.Pulling cannotPull(String image, String why) {
+        return failed(Reason.of(
+                        ReasonCode.IMAGE_PULL_FAILED,
+                        task.node() + " cannot pull " + image + ": " + Words.excerpt(why, 1000))
+                .about(ObjectRef.node(task.node()))
+                .withRemedy(
+                        "check the version and the registry, then `slipway rollout retry`; " + otherWayThan(image)));
+    }
+
+    private String otherWayThan(String image) {
+        return image.contains("/rke2-runtime:")
+                ? "if the node has that image in a tarball, abort and give --skip-runtime-image"
+                : image.equals(task.image())
+                        ? "for another image, abort and give --image"
+                        : "or abort, and leave that image out";
     }
 
     Report.Pulling failed(Reason reason) {

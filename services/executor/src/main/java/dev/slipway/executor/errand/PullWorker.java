@@ -15,7 +15,7 @@ public final class PullWorker extends Errand {
     private final PullJudge judge;
 
     public PullWorker(ClusterApi api, Lookout lookout, Task.Pull task, Runnable onReport) {
-        super(api, lookout, task, onReport);
+        super(api, lookout, task, task.jobs(), onReport);
         this.task = task;
         this.judge = new PullJudge(task, jobs::events);
     }

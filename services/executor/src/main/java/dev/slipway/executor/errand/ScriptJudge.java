@@ -4,7 +4,6 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.internal.Task;
-import dev.slipway.executor.job.HostScript;
 import dev.slipway.executor.job.JobPods;
 import dev.slipway.executor.job.JobStatus;
 import dev.slipway.executor.procedure.JobFacts;
@@ -31,10 +30,9 @@ final class ScriptJudge {
     private final PullJudge pull;
     private final Duration timeout;
 
-    ScriptJudge(
-            Task task, String node, HostScript script, Duration timeout, Function<HasMetadata, List<Event>> events) {
-        this.pull = new PullJudge(new Task.Pull(task.clusterId(), task.id(), node, script.image(), timeout), events);
-        this.timeout = timeout;
+    ScriptJudge(Task.Pull start, Function<HasMetadata, List<Event>> events) {
+        this.pull = new PullJudge(start, events);
+        this.timeout = start.timeout();
     }
 
     Progress judge(JobStatus status, Duration age) {
@@ -43,7 +41,7 @@ final class ScriptJudge {
             return start.failure() != null ? new Obstructed(start.failure()) : new Waiting(start.waiting());
         }
         JobPods pods = status.pods();
-        if (status.facts().phase() == JobFacts.Phase.SUCCEEDED) {
+        if (status.facts().phase() == JobFacts.Phase.SUCCEEDED || pods.didItsWork()) {
             return new Printed(pods.output().orElse(""));
         }
         if (pods.anyIn("Failed")) {

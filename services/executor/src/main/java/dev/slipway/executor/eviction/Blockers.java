@@ -18,6 +18,9 @@ public final class Blockers {
     public static Optional<Reason> among(List<PodFacts> pods, DrainOptions options) {
         List<ObjectRef> unmanaged = refs(pods, pod -> pod.isUnmanaged() && !options.evictUnmanaged());
         List<ObjectRef> withData = refs(pods, pod -> pod.losesData() && options.protectEmptyDir());
+        List<ObjectRef> daemons = refs(
+                pods,
+                pod -> pod.owner() == PodFacts.Owner.DAEMON_SET && !pod.finished() && options.protectDaemonSets());
         List<String> causes = new ArrayList<>();
         if (!unmanaged.isEmpty()) {
             causes.add("no controller would bring back " + name(unmanaged));
@@ -25,13 +28,20 @@ public final class Blockers {
         if (!withData.isEmpty()) {
             causes.add("a drain would lose the emptyDir data of " + name(withData));
         }
+        if (!daemons.isEmpty()) {
+            causes.add("the drain may not pass over a DaemonSet's " + name(daemons));
+        }
         if (causes.isEmpty()) {
             return Optional.empty();
         }
         return Optional.of(Reason.of(
-                        unmanaged.isEmpty() ? ReasonCode.EMPTYDIR_DATA : ReasonCode.UNMANAGED_PODS,
+                        !unmanaged.isEmpty()
+                                ? ReasonCode.UNMANAGED_PODS
+                                : withData.isEmpty() ? ReasonCode.DAEMON_SET_PODS : ReasonCode.EMPTYDIR_DATA,
                         String.join("; ", causes))
-                .about(Stream.concat(unmanaged.stream(), withData.stream()).toList())
+                .about(Stream.of(unmanaged, withData, daemons)
+                        .flatMap(List::stream)
+                        .toList())
                 .withRemedy("remove such pods yourself"));
     }
 

@@ -1,6 +1,9 @@
 package dev.slipway.executor.job;
 
 import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.Images;
+import dev.slipway.contracts.rollout.JobOptions;
+import dev.slipway.contracts.rollout.Recipe;
 import dev.slipway.platform.cluster.NodeFacts;
 import dev.slipway.platform.cluster.PasswordHash;
 import io.fabric8.kubernetes.api.model.ContainerImage;
@@ -12,6 +15,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,12 +29,13 @@ public record HostScript(String text, List<String> arguments, String image, List
 
     private static final String CHECK_PASSWORD = read("check-password.sh");
     private static final String RESTART = read("restart.sh");
-    private static final String STOCK_PAUSE_IMAGE = "rancher/mirrored-pause:3.6";
 
-    public static HostScript checkPassword(Node node, @Nullable String image, PasswordHash hash, boolean offer) {
+    public static HostScript checkPassword(
+            Node node, @Nullable String image, JobOptions jobs, PasswordHash hash, boolean offer) {
         return on(
                 node,
                 image,
+                jobs,
                 CHECK_PASSWORD,
                 hash.salt(),
                 Integer.toString(hash.cost()),
@@ -40,25 +45,27 @@ public record HostScript(String text, List<String> arguments, String image, List
                 offer ? "offer" : "");
     }
 
-    public static HostScript probe(Node node, @Nullable String image) {
-        return on(node, image, RESTART, "probe");
+    public static HostScript probe(Node node, @Nullable String image, JobOptions jobs) {
+        return on(node, image, jobs, RESTART, "probe");
     }
 
-    static HostScript restart(Node node, Action.Restart action, String stamp) {
+    static HostScript restart(Node node, Action.Restart action, Recipe recipe, String stamp) {
+        String image = recipe.image(action).orElse(null);
         boolean rotates = action instanceof Action.RotateCertificates
                 && NodeFacts.of("", node).isServer();
         return rotates
                 ? on(
                         node,
-                        action.image(),
+                        image,
+                        recipe.jobs(),
                         RESTART,
                         "rotate",
                         stamp,
                         NodeFacts.valueOf(node, "--data-dir", "-d").orElse(""))
-                : on(node, action.image(), RESTART, "restart", stamp);
+                : on(node, image, recipe.jobs(), RESTART, "restart", stamp);
     }
 
-    private static HostScript on(Node node, @Nullable String image, String text, String... arguments) {
+    private static HostScript on(Node node, @Nullable String image, JobOptions jobs, String text, String... arguments) {
         if (image != null) {
             return new HostScript(text, List.of(arguments), image, List.of());
         }
@@ -67,12 +74,12 @@ public record HostScript(String text, List<String> arguments, String image, List
         return new HostScript(
                 text,
                 List.of(arguments),
-                imageOn(node),
+                imageOn(node).orElse(Images.behind(jobs.registry(), Recipe.PAUSE_IMAGE)),
                 amd64 ? List.of("/usr", "/bin", "/lib", "/lib64") : List.of("/usr", "/bin", "/lib"));
     }
 
     /** The pause image is never removed, but a Node lists only its 50 largest. Any other that it lists needs no pull either. */
-    private static String imageOn(Node node) {
+    private static Optional<String> imageOn(Node node) {
         List<String> present = Stream.ofNullable(node.getStatus())
                 .flatMap(status -> status.getImages().stream())
                 .sorted(Comparator.comparing(
@@ -83,8 +90,7 @@ public record HostScript(String text, List<String> arguments, String image, List
         return present.stream()
                 .filter(name -> name.contains("pause:"))
                 .findFirst()
-                .or(() -> present.stream().findFirst())
-                .orElse(STOCK_PAUSE_IMAGE);
+                .or(() -> present.stream().findFirst());
     }
 
     private static String read(String name) {

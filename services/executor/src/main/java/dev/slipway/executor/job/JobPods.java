@@ -1,5 +1,7 @@
 package dev.slipway.executor.job;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.contracts.Words;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
@@ -10,7 +12,9 @@ import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -45,14 +49,33 @@ public record JobPods(List<Pod> pods, List<Event> events) {
         return pods.stream().anyMatch(pod -> isIn(pod, phase));
     }
 
-    /** Whether the image got as far as a container. One that then could not start has still been pulled. */
+    /** Whether each image got as far as a container. One that then could not start has still been pulled. */
     public boolean gotImage() {
         return anyIn("Succeeded")
-                || statuses()
-                        .anyMatch(status -> status.getImageID() != null
-                                && !status.getImageID().isEmpty())
-                || states().anyMatch(state -> state.getRunning() != null)
-                || endings().findAny().isPresent();
+                || pods.stream()
+                        .map(pod -> ours(pod).toList())
+                        .anyMatch(containers ->
+                                !containers.isEmpty() && containers.stream().allMatch(JobPods::hasItsImage));
+    }
+
+    /** The containers that have yet to start, by their images. */
+    public Map<String, ContainerStateWaiting> waitingByImage() {
+        Map<String, ContainerStateWaiting> waiting = new LinkedHashMap<>();
+        pods.stream()
+                .flatMap(JobPods::ours)
+                .filter(status -> status.getState() != null
+                        && status.getState().getWaiting() != null
+                        && status.getState().getWaiting().getReason() != null)
+                .forEach(status -> waiting.putIfAbsent(
+                        String.valueOf(status.getImage()), status.getState().getWaiting()));
+        return waiting;
+    }
+
+    /** By a signal, or by the kubelet at a shutdown or after one. */
+    public boolean wasKilled() {
+        return lastFailed()
+                .map(ended -> ended.getExitCode() == null || ended.getExitCode() > 128)
+                .orElse(true);
     }
 
     /** The latest pod, if its status may not tell the whole story. */
@@ -67,8 +90,9 @@ public record JobPods(List<Pod> pods, List<Event> events) {
 
     /** What the kubelet keeps failing at. Of a sandbox or a mount, the status says only {@code ContainerCreating}. */
     public Optional<String> obstacle() {
-        return waiting()
+        return waitingByImage().values().stream()
                 .filter(waiting -> waiting.getMessage() != null)
+                .findFirst()
                 .map(waiting -> waiting.getReason() + ", " + waiting.getMessage())
                 .or(() -> events.stream()
                         .filter(event -> event.getReason() != null && event.getLastTimestamp() != null)
@@ -84,13 +108,6 @@ public record JobPods(List<Pod> pods, List<Event> events) {
                 .filter(pod -> isIn(pod, "Failed")
                         && pod.getStatus().getContainerStatuses().isEmpty())
                 .flatMap(pod -> Stream.ofNullable(pod.getStatus().getMessage()))
-                .findFirst();
-    }
-
-    /** Why a container has not started. */
-    public Optional<ContainerStateWaiting> waiting() {
-        return states().flatMap(state -> Stream.ofNullable(state.getWaiting()))
-                .filter(waiting -> waiting.getReason() != null)
                 .findFirst();
     }
 
@@ -128,22 +145,43 @@ public record JobPods(List<Pod> pods, List<Event> events) {
                 .reduce((earlier, later) -> later);
     }
 
-    /** When a pod is deleted before it starts, the kubelet makes up an ending with exit code 137. That one is left out. */
     private Stream<ContainerStateTerminated> endings() {
         return states().flatMap(state -> Stream.ofNullable(state.getTerminated()))
-                .filter(ended -> !"ContainerStatusUnknown".equals(ended.getReason()));
+                .filter(JobPods::isReal);
     }
 
     private Stream<ContainerState> states() {
         return statuses().flatMap(status -> Stream.ofNullable(status.getState()));
     }
 
-    /** Of our own container alone: admission may have added others, from other images. */
+    /** Of the container that does the work. */
     private Stream<ContainerStatus> statuses() {
-        return pods.stream()
-                .filter(pod -> pod.getStatus() != null)
-                .flatMap(pod -> pod.getStatus().getContainerStatuses().stream()
-                        .filter(status -> Manifests.CONTAINERS.contains(status.getName())));
+        return pods.stream().flatMap(JobPods::ours).filter(status -> Manifests.CONTAINERS.contains(status.getName()));
+    }
+
+    /** Admission may have added other containers, from other images. */
+    private static Stream<ContainerStatus> ours(Pod pod) {
+        return Stream.ofNullable(pod.getStatus())
+                .flatMap(status -> status.getContainerStatuses().stream())
+                .filter(status -> Manifests.CONTAINERS.contains(status.getName())
+                        || status.getName().startsWith(Manifests.ONLY_PULLED));
+    }
+
+    private static boolean hasItsImage(ContainerStatus status) {
+        ContainerState state = requireNonNullElse(status.getState(), new ContainerState());
+        return (status.getImageID() != null && !status.getImageID().isEmpty())
+                || state.getRunning() != null
+                || (state.getTerminated() != null && isReal(state.getTerminated()));
+    }
+
+    /** When a pod is deleted before it starts, the kubelet makes up an ending with exit code 137. */
+    private static boolean isReal(ContainerStateTerminated ending) {
+        return !"ContainerStatusUnknown".equals(ending.getReason());
+    }
+
+    /** Whether the container that does the work has ended well, whatever the pod's others do. */
+    public boolean didItsWork() {
+        return endings().anyMatch(ended -> Objects.equals(ended.getExitCode(), 0));
     }
 
     private static boolean isFailure(Event event) {

@@ -2,6 +2,7 @@ package dev.slipway.executor.job;
 
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Words;
+import dev.slipway.contracts.rollout.JobOptions;
 import dev.slipway.executor.procedure.JobFacts;
 import dev.slipway.executor.procedure.JobFacts.Phase;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
@@ -19,6 +20,7 @@ public record JobStatus(String id, @Nullable Job job, JobPods pods) {
                 job == null ? null : job.getMetadata().getUid(),
                 phase,
                 pods.anyLive(),
+                pods.wasKilled(),
                 Words.excerpt(detail(phase), 600),
                 pods.log());
     }
@@ -26,7 +28,7 @@ public record JobStatus(String id, @Nullable Job job, JobPods pods) {
     public ObjectRef ref() {
         return new ObjectRef(
                 "Job",
-                Manifests.NAMESPACE,
+                job == null ? JobOptions.OWN_NAMESPACE : job.getMetadata().getNamespace(),
                 job == null ? "for " + id : job.getMetadata().getName());
     }
 

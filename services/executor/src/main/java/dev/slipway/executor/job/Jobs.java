@@ -3,6 +3,7 @@ package dev.slipway.executor.job;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.rollout.JobOptions;
 import dev.slipway.platform.cluster.ClusterApi;
 import dev.slipway.platform.cluster.ClusterException;
 import dev.slipway.platform.cluster.ClusterException.Kind;
@@ -19,8 +20,8 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The calls that concern Slipway's Jobs in one cluster. */
-public record Jobs(ClusterApi api) {
+/** The calls that concern Slipway's Jobs in one namespace. */
+public record Jobs(ClusterApi api, String namespace) {
 
     /** The Job is read before its pods, so a Job that looks over cannot have a pod that was missed. */
     public JobStatus status(String id) {
@@ -30,7 +31,7 @@ public record Jobs(ClusterApi api) {
                         client -> client.batch()
                                 .v1()
                                 .jobs()
-                                .inNamespace(Manifests.NAMESPACE)
+                                .inNamespace(namespace)
                                 .withLabel(Manifests.WORK_LABEL, id)
                                 .list())
                 .getItems();
@@ -38,7 +39,7 @@ public record Jobs(ClusterApi api) {
                         "list",
                         "pods",
                         client -> client.pods()
-                                .inNamespace(Manifests.NAMESPACE)
+                                .inNamespace(namespace)
                                 .withLabel(Manifests.WORK_LABEL, id)
                                 .list())
                 .getItems();
@@ -49,13 +50,13 @@ public record Jobs(ClusterApi api) {
         return new JobStatus(id, jobs.isEmpty() ? null : jobs.getFirst(), new JobPods(pods, events));
     }
 
-    /** Makes the namespace too if it is missing. Returns why the cluster will not have the Job, if it will not. */
+    /** Makes Slipway's own namespace too if it is missing. Returns why the cluster will not have the Job, if it will not. */
     public Optional<Reason> create(Job job) {
         try {
             try {
                 createUnlessThere("jobs", job);
             } catch (ClusterException e) {
-                if (e.kind() != Kind.NOT_FOUND) {
+                if (e.kind() != Kind.NOT_FOUND || !namespace.equals(JobOptions.OWN_NAMESPACE)) {
                     throw e;
                 }
                 createUnlessThere("namespaces", Manifests.namespace());
@@ -63,11 +64,11 @@ public record Jobs(ClusterApi api) {
             }
             return Optional.empty();
         } catch (ClusterException e) {
-            if (e.kind() != Kind.REJECTED && e.kind() != Kind.FORBIDDEN) {
+            if (e.kind() != Kind.REJECTED && e.kind() != Kind.FORBIDDEN && e.kind() != Kind.NOT_FOUND) {
                 throw e;
             }
             return Optional.of(rejected(
-                    new ObjectRef("Job", Manifests.NAMESPACE, job.getMetadata().getName()),
+                    new ObjectRef("Job", namespace, job.getMetadata().getName()),
                     e.reason().message()));
         }
     }
@@ -75,8 +76,8 @@ public record Jobs(ClusterApi api) {
     public static Reason rejected(ObjectRef job, String why) {
         return Reason.of(ReasonCode.JOB_REJECTED, "the cluster refused Job " + job.path() + ": " + why)
                 .about(job)
-                .withRemedy("allow privileged pods in the namespace " + Manifests.NAMESPACE
-                        + "; then `slipway rollout retry`");
+                .withRemedy(
+                        "allow privileged pods in the namespace " + job.namespace() + "; then `slipway rollout retry`");
     }
 
     public void resume(Job job) {
@@ -95,9 +96,7 @@ public record Jobs(ClusterApi api) {
                 "delete",
                 "jobs",
                 client -> client.raw(
-                        "/apis/batch/v1/namespaces/" + Manifests.NAMESPACE + "/jobs/" + metadata.getName(),
-                        "DELETE",
-                        options));
+                        "/apis/batch/v1/namespaces/" + namespace + "/jobs/" + metadata.getName(), "DELETE", options));
     }
 
     public void deleteAtOnce(JobPods pods) {
@@ -116,7 +115,7 @@ public record Jobs(ClusterApi api) {
                             "events",
                             client -> client.v1()
                                     .events()
-                                    .inNamespace(Manifests.NAMESPACE)
+                                    .inNamespace(namespace)
                                     .withField(
                                             "involvedObject.name",
                                             object.getMetadata().getName())
@@ -127,7 +126,7 @@ public record Jobs(ClusterApi api) {
         }
     }
 
-    private void createUnlessThere(String resource, HasMetadata object) {
+    void createUnlessThere(String resource, HasMetadata object) {
         try {
             api.write("create", resource, client -> client.resource(object).create());
         } catch (ClusterException e) {

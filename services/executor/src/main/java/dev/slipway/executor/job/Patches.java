@@ -1,12 +1,13 @@
 package dev.slipway.executor.job;
 
-import dev.slipway.contracts.Json;
 import dev.slipway.platform.cluster.ClusterApi;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Compare-and-set by merge patch. Unlike an update, it cannot drop a field that this client does not know. */
 public final class Patches {
@@ -14,25 +15,43 @@ public final class Patches {
 
     private Patches() {}
 
-    /** Fails with a conflict if the object has changed since it was read, or has been replaced. */
+    /** Fails with a conflict if the object has changed since it was read, or has been replaced. A null removes an annotation. */
     public static void ifUnchanged(
             ClusterApi api,
             String resource,
             HasMetadata read,
-            Map<String, String> annotations,
+            Map<String, @Nullable String> annotations,
             Map<String, Boolean> spec) {
         ObjectMeta metadata = read.getMetadata();
-        String patch = Json.MAPPER.writeValueAsString(Map.of(
-                "metadata",
+        merge(
+                api,
+                resource,
+                read,
                 Map.of(
-                        "uid",
-                        metadata.getUid(),
-                        "resourceVersion",
-                        metadata.getResourceVersion(),
-                        "annotations",
-                        annotations),
-                "spec",
-                spec));
+                        "metadata",
+                        Map.of(
+                                "uid",
+                                metadata.getUid(),
+                                "resourceVersion",
+                                metadata.getResourceVersion(),
+                                "annotations",
+                                annotations),
+                        "spec",
+                        spec));
+    }
+
+    /** Whatever else has changed, unless it has been replaced. */
+    public static void label(ClusterApi api, String resource, HasMetadata read, Map<String, String> labels) {
+        merge(
+                api,
+                resource,
+                read,
+                Map.of("metadata", Map.of("uid", read.getMetadata().getUid(), "labels", labels)));
+    }
+
+    private static void merge(ClusterApi api, String resource, HasMetadata read, Map<String, Object> changes) {
+        // Slipway's own mapper would leave the nulls out.
+        String patch = JsonMapper.shared().writeValueAsString(changes);
         PatchContext context = new PatchContext.Builder()
                 .withPatchType(PatchType.JSON_MERGE)
                 .withFieldManager(FIELD_MANAGER)

@@ -4,6 +4,7 @@ import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.token.Ledger;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -16,6 +17,9 @@ public interface Evidence {
 
     /** Whether the Node as last read has a cordon that Kubernetes records as someone else's write. */
     boolean cordonIsAnothers();
+
+    /** Of the Node as last read. */
+    Map<String, String> annotations();
 
     /** The ledger's open tokens; none if it is missing or cannot be read. */
     List<Ledger.Entry> ledger();

@@ -12,11 +12,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param uid absent when the Job is
  * @param hasLivePods whether any of its pods has yet to end, which can be so whatever became of the Job
+ * @param wasKilled whether its latest pod that failed was ended from outside, as by a reboot
  * @param detail what holds it up or why it failed, in Kubernetes' words; may be empty
  * @param log the last lines of its latest failed pod
  */
 public record JobFacts(
-        ObjectRef ref, @Nullable String uid, Phase phase, boolean hasLivePods, String detail, List<String> log) {
+        ObjectRef ref,
+        @Nullable String uid,
+        Phase phase,
+        boolean hasLivePods,
+        boolean wasKilled,
+        String detail,
+        List<String> log) {
 
     public enum Phase {
         ABSENT,

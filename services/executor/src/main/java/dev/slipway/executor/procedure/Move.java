@@ -6,6 +6,8 @@ import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.Token;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The one thing to do next. Each changes one object at most, so a crash can only fall between two. */
@@ -17,8 +19,11 @@ public sealed interface Move {
         LIFT
     }
 
+    /** The Node's annotations that change together with its mark. */
+    record Annotations(Map<String, String> set, Set<String> removed) {}
+
     /** A compare-and-set on the Node as it was last read. */
-    record WriteMark(Mark mark, Cordon cordon) implements Move {}
+    record WriteMark(Mark mark, Cordon cordon, Annotations annotations) implements Move {}
 
     /** Evicts what can go just now, and waits for news of the rest. */
     record Evict(DrainOptions options) implements Move {}

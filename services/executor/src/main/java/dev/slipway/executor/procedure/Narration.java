@@ -54,8 +54,10 @@ public final class Narration {
     /** The first step and the last are told by the planner, as the grant and the release. */
     private static Optional<String> doing(Step step, Token token) {
         return switch (step) {
+            case PRE_HOOKS -> Optional.of("is cordoned, and asks its hooks");
+            case POST_HOOKS -> Optional.of("is verified, and asks its hooks");
             case DRAIN -> Optional.of("is cordoned and draining");
-            case ACT -> Optional.of(token.isRestart() ? "is restarting" : "is upgrading");
+            case ACT -> Optional.of("is " + token.activity());
             case VERIFY -> Optional.of("is being verified");
             case CLOSING -> Optional.of("is returning to service");
             case CORDON, CLOSED, UNKNOWN -> Optional.empty();

@@ -6,6 +6,7 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.Outcome;
@@ -21,7 +22,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes one token through cordon, drain, act, verify and close, a move at a time. The step is always read from the
+ * Takes one token through cordon, drain, act, verify and close, with any hooks between, a move at a time. The step is always read from the
  * Node's mark, never remembered, so any executor can take the next turn, and two can take the same one.
  */
 public final class Procedure {
@@ -59,10 +60,18 @@ public final class Procedure {
         }
         memory = memory.at(mark.step(), now);
         return switch (mark.step()) {
+            case PRE_HOOKS ->
+                work == null
+                        ? write(mark.closing(Outcome.UNTOUCHED))
+                        : node.cordoned() ? hooks(mark, work, mark.advanceTo(afterPreHooks(work))) : cordonLifted();
             case CORDON, DRAIN -> work == null ? write(mark.closing(Outcome.UNTOUCHED)) : drain(node, mark, work);
             // Even a Job that looks suspended may be resumed by another executor before the mark is written.
             case ACT -> work == null ? write(mark.closing(Outcome.UNVERIFIED)) : act(node, mark, work);
             case VERIFY -> work == null ? write(mark.closing(Outcome.UNVERIFIED)) : verify(node, mark, work);
+            case POST_HOOKS ->
+                work == null
+                        ? write(mark.closing(Outcome.UNVERIFIED))
+                        : hooks(mark, work, mark.closing(Outcome.VERIFIED));
             case CLOSING -> close(node, mark);
             // An executor that stalled may have made its Job after all. It finds the mark closed, and ends up here.
             case CLOSED -> evidence.job().phase() == JobFacts.Phase.SUSPENDED ? new Move.DeleteJob() : new Move.Done();
@@ -87,8 +96,8 @@ public final class Procedure {
         // A token that has got further than this, or that a later one has overtaken, has lost its mark and is spent.
         boolean spent = token.step() != Step.CORDON || (earlier != null && earlier.sequence() > token.sequence());
         if (work == null || spent || work.action().isDoneOn(node)) {
-            boolean acted = token.step() == Step.ACT || token.step() == Step.VERIFY;
-            return write(mark(0, Step.CLOSING, false, acted ? Outcome.UNVERIFIED : Outcome.UNTOUCHED));
+            boolean acted = token.step() == Step.ACT || token.step() == Step.VERIFY || token.step() == Step.POST_HOOKS;
+            return write(mark(0, Step.CLOSING, false, null, acted ? Outcome.UNVERIFIED : Outcome.UNTOUCHED));
         }
         Optional<Reason> objection = node.ailment()
                 .map(ailment -> aboutNode(ReasonCode.NODE_UNHEALTHY, ailment)
@@ -97,8 +106,22 @@ public final class Procedure {
         if (objection.isPresent()) {
             return await(objection.get());
         }
-        Step first = work.drain().enabled() ? Step.DRAIN : Step.ACT;
-        return new Move.WriteMark(mark(work.attempt(), first, !node.cordoned(), null), Cordon.SET);
+        Step first = work.hooks().preDrain().isEmpty() ? afterPreHooks(work) : Step.PRE_HOOKS;
+        return write(
+                mark(work.attempt(), first, !node.cordoned(), reboots(work) ? bootOf(node) : null, null), Cordon.SET);
+    }
+
+    private static Step afterPreHooks(Token.Work work) {
+        return work.drain().enabled() ? Step.DRAIN : Step.ACT;
+    }
+
+    private Move hooks(Mark mark, Token.Work work, Mark next) {
+        return switch (Handshake.at(
+                mark.step(), token, work, evidence.annotations(), timeout -> memory.hasOutlasted(timeout, now))) {
+            case Handshake.Passed() -> write(next);
+            case Handshake.Pending(Reason reason) -> await(reason);
+            case Handshake.Failed(Reason reason) -> fail(reason.withRemedy(retryOrSkip()));
+        };
     }
 
     private Move drain(Node node, Mark mark, Token.Work work) {
@@ -143,9 +166,9 @@ public final class Procedure {
                                 job.log())
                         : await(job.asWaitOn(node));
             case SUCCEEDED -> write(mark.advanceTo(Step.VERIFY));
-            // A good upgrade often kills its own pod, so the node has the last word.
+            // A good upgrade often kills its own pod, and so does a reboot. Then the node has the last word.
             case FAILED ->
-                arrived
+                arrived || (reboots(work) && job.wasKilled())
                         ? write(mark.advanceTo(Step.VERIFY))
                         : new Move.Fail(
                                 job.reason(ReasonCode.JOB_FAILED, "failed").withRemedy(retryOrSkip()), job.log());
@@ -187,7 +210,12 @@ public final class Procedure {
 
         Optional<Version> target = work.action().target();
         Optional<Reason> ailment;
-        if (target.map(node::hasReached).orElse(true)) {
+        if (mark.bootId() != null && mark.bootId().equals(bootOf(node))) {
+            memory = memory.blinded();
+            ailment = Optional.of(aboutNode(
+                    ReasonCode.REBOOT_PENDING,
+                    node.ailment().map(what -> what + " and ").orElse("") + "has yet to report a new boot"));
+        } else if (target.map(node::hasReached).orElse(true)) {
             ailment = observe(node);
         } else {
             memory = memory.blinded();
@@ -200,7 +228,10 @@ public final class Procedure {
             ailment = Optional.of(silence());
         }
         if (ailment.isEmpty()) {
-            return settled(write(mark.closing(Outcome.VERIFIED)));
+            return settled(write(
+                    work.hooks().postAction().isEmpty()
+                            ? mark.closing(Outcome.VERIFIED)
+                            : mark.advanceTo(Step.POST_HOOKS)));
         }
         return memory.hasOutlasted(work.timeout(), now)
                 ? fail(timedOut(
@@ -243,7 +274,7 @@ public final class Procedure {
     private Move giveBack(Mark mark, Outcome outcome) {
         // Someone may have lifted our cordon and set their own.
         boolean ours = mark.ownsCordon() && !evidence.cordonIsAnothers();
-        return new Move.WriteMark(mark.closed(outcome), ours ? Cordon.LIFT : Cordon.LEAVE);
+        return write(mark.closed(outcome), ours ? Cordon.LIFT : Cordon.LEAVE);
     }
 
     /** The Node is gone. Its Job must not be left for the next Node of that name. */
@@ -333,9 +364,19 @@ public final class Procedure {
         return Reason.of(code, token.node() + " " + what).about(ObjectRef.node(token.node()));
     }
 
-    private Mark mark(int attempt, Step step, boolean ownsCordon, @Nullable Outcome outcome) {
+    private Mark mark(int attempt, Step step, boolean ownsCordon, @Nullable String bootId, @Nullable Outcome outcome) {
         return new Mark(
-                Mark.FORMAT, token.installation(), token.id(), token.sequence(), attempt, step, ownsCordon, outcome);
+                Mark.FORMAT,
+                token.installation(),
+                token.id(),
+                token.sequence(),
+                attempt,
+                step,
+                ownsCordon,
+                token.namespace(),
+                bootId,
+                null,
+                outcome);
     }
 
     private static boolean lists(List<Ledger.Entry> ledger, String tokenId) {
@@ -346,8 +387,20 @@ public final class Procedure {
         return "mend the cause and use `slipway rollout retry`, or leave the node out with `slipway rollout skip`";
     }
 
-    private static Move write(Mark mark) {
-        return new Move.WriteMark(mark, Cordon.LEAVE);
+    private static boolean reboots(Token.Work work) {
+        return work.action() instanceof Action.Job job && job.reboots();
+    }
+
+    private static String bootOf(Node node) {
+        return node.machine() == null ? "" : node.machine().bootId();
+    }
+
+    private Move write(Mark mark) {
+        return write(mark, Cordon.LEAVE);
+    }
+
+    private Move write(Mark mark, Cordon cordon) {
+        return new Move.WriteMark(mark, cordon, Handshake.onEntering(mark.step(), token, evidence.annotations()));
     }
 
     private static Move await(@Nullable Reason reason) {

@@ -1,7 +1,7 @@
 package dev.slipway.executor.survey;
 
+import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.token.Ledger;
-import dev.slipway.executor.job.Manifests;
 import dev.slipway.platform.cluster.ClusterApi;
 import io.fabric8.kubernetes.api.model.authorization.v1.SelfSubjectAccessReview;
 import io.fabric8.kubernetes.api.model.authorization.v1.SelfSubjectAccessReviewBuilder;
@@ -22,17 +22,21 @@ record Permission(String verb, String group, String resource, String namespace, 
     static final Permission CREATE_NAMESPACE = new Permission("create", "", "namespaces", "", "");
 
     /** Everything that a rollout does, once its namespace exists. */
-    static List<Permission> forRollout(boolean drains) {
+    static List<Permission> forRollout(Task.Survey task) {
         List<Permission> needed = new ArrayList<>();
         add(needed, "get list watch patch", "", "nodes", "", "");
         add(needed, "get update", COORDINATION, "leases", Ledger.LEASE_NAMESPACE, Ledger.LEASE_NAME);
         add(needed, "create", COORDINATION, "leases", Ledger.LEASE_NAMESPACE, "");
         add(needed, "get", COORDINATION, "leases", "kube-node-lease", "");
-        add(needed, "list watch create patch delete", "batch", "jobs", Manifests.NAMESPACE, "");
+        add(needed, "list watch create patch delete", "batch", "jobs", task.namespace(), "");
         add(needed, "list watch", "", "pods", "", "");
-        add(needed, "delete", "", "pods", Manifests.NAMESPACE, "");
-        if (drains) {
-            add(needed, "create", "", "pods/eviction", "", "");
+        add(needed, "delete", "", "pods", task.namespace(), "");
+        if (task.createsSecrets()) {
+            add(needed, "create", "", "secrets", task.namespace(), "");
+        }
+        if (task.drain().enabled()) {
+            boolean deletes = task.drain().disableEviction();
+            add(needed, deletes ? "delete" : "create", "", deletes ? "pods" : "pods/eviction", "", "");
             add(needed, "get", "apps", "daemonsets", "", "");
             add(needed, "list watch", "policy", "poddisruptionbudgets", "", "");
         }

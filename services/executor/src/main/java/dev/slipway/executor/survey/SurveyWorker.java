@@ -3,11 +3,11 @@ package dev.slipway.executor.survey;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.internal.Task;
+import dev.slipway.contracts.rollout.JobOptions;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.executor.drain.PodReader;
 import dev.slipway.executor.eviction.Blockers;
 import dev.slipway.executor.eviction.PodFacts;
-import dev.slipway.executor.job.Manifests;
 import dev.slipway.executor.worker.Parallel;
 import dev.slipway.executor.worker.Worker;
 import dev.slipway.platform.cluster.ClusterApi;
@@ -77,9 +77,8 @@ public final class SurveyWorker extends Worker {
     }
 
     private List<String> missingPermissions() {
-        List<Permission> needed =
-                new ArrayList<>(Permission.forRollout(task.drain().enabled()));
-        if (namespaceIsMissing()) {
+        List<Permission> needed = new ArrayList<>(Permission.forRollout(task));
+        if (task.namespace().equals(JobOptions.OWN_NAMESPACE) && namespaceIsMissing()) {
             needed.add(Permission.CREATE_NAMESPACE);
         }
         return Parallel.map(
@@ -99,7 +98,7 @@ public final class SurveyWorker extends Worker {
                             "get",
                             "namespaces",
                             client -> client.namespaces()
-                                    .withName(Manifests.NAMESPACE)
+                                    .withName(task.namespace())
                                     .get())
                     == null;
         } catch (ClusterException e) {
@@ -124,7 +123,8 @@ public final class SurveyWorker extends Worker {
             PodList page = api.read(
                     "list", "pods", client -> client.pods().inAnyNamespace().list(options));
             page.getItems().stream()
-                    .filter(pod -> nodes.contains(pod.getSpec().getNodeName()))
+                    .filter(pod -> nodes.contains(pod.getSpec().getNodeName())
+                            && task.drain().covers(pod.getMetadata().getLabels()))
                     .map(reader::read)
                     .filter(pod -> pod.isUnmanaged() || pod.losesData())
                     .forEach(ofNote::add);

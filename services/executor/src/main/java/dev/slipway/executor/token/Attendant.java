@@ -83,8 +83,9 @@ public final class Attendant {
 
     private Rest make(Step step, Move move) {
         switch (move) {
-            case Move.WriteMark(Mark mark, Move.Cordon cordon) -> {
-                hands.writeMark(mark, cordon);
+            case Move.WriteMark write -> {
+                hands.writeMark(write);
+                Mark mark = write.mark();
                 // The planner hears of a closed mark from the inventory, and a report would only be in that news's way.
                 if (mark.isClosed()) {
                     return ONCE_CLOSED;

@@ -2,7 +2,6 @@ package dev.slipway.executor.token;
 
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.rollout.DrainOptions;
-import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.executor.procedure.DrainProgress;
 import dev.slipway.executor.procedure.Evidence;
@@ -14,7 +13,7 @@ import java.util.Optional;
  * conditional on what these hands last read.
  */
 public interface Hands extends Evidence {
-    void writeMark(Mark mark, Move.Cordon cordon);
+    void writeMark(Move.WriteMark write);
 
     DrainProgress evict(DrainOptions options);
 

@@ -22,6 +22,7 @@ import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -65,6 +66,11 @@ class LiveEvidence implements Evidence {
     }
 
     @Override
+    public Map<String, String> annotations() {
+        return nodeAsRead().getMetadata().getAnnotations();
+    }
+
+    @Override
     public List<Ledger.Entry> ledger() {
         return Leases.ledger(Leases.read(api)).map(Ledger::tokens).orElse(List.of());
     }
@@ -90,7 +96,7 @@ class LiveEvidence implements Evidence {
 
     @Override
     public JobFacts job() {
-        job = new Jobs(api).status(token.id());
+        job = new Jobs(api, token.jobNamespace()).status(token.id());
         return job.facts();
     }
 

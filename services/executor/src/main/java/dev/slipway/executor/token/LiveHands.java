@@ -8,9 +8,12 @@ import dev.slipway.executor.drain.Drain;
 import dev.slipway.executor.job.Jobs;
 import dev.slipway.executor.job.Manifests;
 import dev.slipway.executor.job.Patches;
+import dev.slipway.executor.job.SecretCopies;
 import dev.slipway.executor.procedure.DrainProgress;
 import dev.slipway.executor.procedure.Move;
 import dev.slipway.platform.cluster.ClusterApi;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -21,22 +24,29 @@ final class LiveHands extends LiveEvidence implements Hands {
     private final ClusterApi api;
     private final Jobs jobs;
     private final Token token;
+    private final SecretCopies secrets;
     private final Runnable onDrainNews;
     private @Nullable Drain drain;
 
-    LiveHands(ClusterApi api, Token token, Runnable onDrainNews) {
+    LiveHands(ClusterApi api, Token token, SecretCopies secrets, Runnable onDrainNews) {
         super(api, token);
         this.api = api;
-        this.jobs = new Jobs(api);
+        this.jobs = new Jobs(api, token.jobNamespace());
+        this.secrets = secrets;
         this.token = token;
         this.onDrainNews = onDrainNews;
     }
 
     @Override
-    public void writeMark(Mark mark, Move.Cordon cordon) {
-        Map<String, Boolean> spec =
-                cordon == Move.Cordon.LEAVE ? Map.of() : Map.of("unschedulable", cordon == Move.Cordon.SET);
-        Patches.ifUnchanged(api, "nodes", nodeAsRead(), Map.of(Mark.ANNOTATION, mark.toJson()), spec);
+    public void writeMark(Move.WriteMark write) {
+        Map<String, @Nullable String> annotations =
+                new HashMap<>(write.annotations().set());
+        write.annotations().removed().forEach(key -> annotations.put(key, null));
+        annotations.put(Mark.ANNOTATION, write.mark().toJson());
+        Map<String, Boolean> spec = write.cordon() == Move.Cordon.LEAVE
+                ? Map.of()
+                : Map.of("unschedulable", write.cordon() == Move.Cordon.SET);
+        Patches.ifUnchanged(api, "nodes", nodeAsRead(), annotations, spec);
     }
 
     @Override
@@ -62,7 +72,9 @@ final class LiveHands extends LiveEvidence implements Hands {
 
     @Override
     public void resumeJob() {
-        jobs.resume(Objects.requireNonNull(jobAsRead().job()));
+        Job job = Objects.requireNonNull(jobAsRead().job());
+        secrets.giveTo(job);
+        jobs.resume(job);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.token.Token;
+import dev.slipway.executor.job.SecretCopies;
 import dev.slipway.executor.worker.Lookout;
 import dev.slipway.executor.worker.Worker;
 import dev.slipway.platform.cluster.ClusterApi;
@@ -20,11 +21,16 @@ public final class TokenWorker extends Worker {
 
     /** {@code stored} is what an earlier worker last reported of this token. */
     public TokenWorker(
-            ClusterApi api, Lookout lookout, Token token, Report.@Nullable Working stored, Runnable onReport) {
+            ClusterApi api,
+            Lookout lookout,
+            Token token,
+            SecretCopies secrets,
+            Report.@Nullable Working stored,
+            Runnable onReport) {
         super(onReport);
         this.lookout = lookout;
         this.token = token;
-        this.hands = new LiveHands(api, token, this::wake);
+        this.hands = new LiveHands(api, token, secrets, this::wake);
         this.attendant = new Attendant(hands, InstantSource.system(), token, stored);
     }
 
@@ -42,7 +48,8 @@ public final class TokenWorker extends Worker {
         Token current = token;
         Wait waiting = attendant.standing().waiting();
         boolean waitsForPeers = waiting != null && waiting.reason().code() == ReasonCode.OTHER_SERVER_OUT;
-        BooleanSupplier changed = lookout.changesTo(current.id(), name -> waitsForPeers || name.equals(current.node()));
+        BooleanSupplier changed = lookout.changesTo(
+                current.jobNamespace(), current.id(), name -> waitsForPeers || name.equals(current.node()));
         Attendant.Rest rest = attendant.takeTurn(current);
         report(attendant.standing());
         if (rest.atMost().isPositive()) {

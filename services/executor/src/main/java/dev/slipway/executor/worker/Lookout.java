@@ -5,44 +5,67 @@ import dev.slipway.platform.cluster.ClusterApi;
 import dev.slipway.platform.cluster.Mirror;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Three watches that all the workers of a cluster share, for as long as it has any. They only tell a worker when to
- * look: what it acts on, it reads live.
+ * The watches that all the workers of a cluster share, for as long as it has any: of the Nodes, and of the Jobs and pods in
+ * each namespace that is in use. They only tell a worker when to look: what it acts on, it reads live.
  */
 public final class Lookout implements AutoCloseable {
+    private final ClusterApi api;
+    private final Runnable onChange;
     private final Mirror<Node> nodes;
-    private final Mirror<Job> jobs;
-    private final Mirror<Pod> pods;
+    private final Map<String, List<Mirror<? extends HasMetadata>>> byNamespace = new ConcurrentHashMap<>();
+    private volatile boolean closed;
 
     public Lookout(ClusterApi api, Runnable onChange) {
+        this.api = api;
+        this.onChange = onChange;
         nodes = api.mirror("nodes", KubernetesClient::nodes, onChange);
-        jobs = api.mirror("jobs", client -> client.batch().v1().jobs().inNamespace(Manifests.NAMESPACE), onChange);
-        pods = api.mirror("pods", client -> client.pods().inNamespace(Manifests.NAMESPACE), onChange);
     }
 
     /** From now on, tells whether the Job of this token or task, its pods, or the Nodes of these names have changed. */
-    public BooleanSupplier changesTo(String id, Predicate<String> nodeNames) {
-        List<String> before = versions(id, nodeNames);
-        return () -> !versions(id, nodeNames).equals(before);
+    public BooleanSupplier changesTo(String namespace, String id, Predicate<String> nodeNames) {
+        List<Mirror<? extends HasMetadata>> work = byNamespace.computeIfAbsent(namespace, this::watch);
+        if (closed) {
+            close();
+        }
+        List<String> before = versions(work, id, nodeNames);
+        return () -> !versions(work, id, nodeNames).equals(before);
     }
 
     @Override
     public void close() {
+        closed = true;
         nodes.close();
-        jobs.close();
-        pods.close();
+        byNamespace.values().forEach(mirrors -> mirrors.forEach(Mirror::close));
     }
 
-    private List<String> versions(String id, Predicate<String> nodeNames) {
-        Stream<HasMetadata> ofJob = Stream.<HasMetadata>concat(jobs.items().stream(), pods.items().stream())
+    private List<Mirror<? extends HasMetadata>> watch(String namespace) {
+        return List.of(
+                api.mirror(
+                        "jobs",
+                        client -> client.batch()
+                                .v1()
+                                .jobs()
+                                .inNamespace(namespace)
+                                .withLabel(Manifests.WORK_LABEL),
+                        onChange),
+                api.mirror(
+                        "pods",
+                        client -> client.pods().inNamespace(namespace).withLabel(Manifests.WORK_LABEL),
+                        onChange));
+    }
+
+    private List<String> versions(List<Mirror<? extends HasMetadata>> work, String id, Predicate<String> nodeNames) {
+        Stream<HasMetadata> ofJob = work.stream()
+                .<HasMetadata>flatMap(mirror -> mirror.items().stream())
                 .filter(item -> id.equals(item.getMetadata().getLabels().get(Manifests.WORK_LABEL)));
         return Stream.concat(
                         nodes.items().stream()

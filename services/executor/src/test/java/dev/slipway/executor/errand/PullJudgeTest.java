@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.internal.Task;
+import dev.slipway.contracts.rollout.JobOptions;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.List;
@@ -21,8 +22,8 @@ class PullJudgeTest {
     private static final Duration EARLY = Duration.ofSeconds(6);
     private static final Duration TIMEOUT = Duration.ofMinutes(15);
 
-    private final PullJudge judge =
-            new PullJudge(new Task.Pull("c", "p-1", "n", "image:1", TIMEOUT), object -> List.of());
+    private final PullJudge judge = new PullJudge(
+            new Task.Pull("c", "p-1", "n", "image:1", List.of(), JobOptions.NONE, TIMEOUT), object -> List.of());
 
     @Test
     void aFullNodeFailsAtOnceAndIsNotBlamedOnTheRegistry() {

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.JobOptions;
+import dev.slipway.contracts.rollout.Recipe;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeBuilder;
 import java.time.Duration;
@@ -24,7 +26,7 @@ class HostScriptTest {
                 .withSizeBytes(20L)
                 .endImage()
                 .endStatus();
-        assertThat(HostScript.probe(node.build(), null))
+        assertThat(HostScript.probe(node.build(), null, JobOptions.NONE))
                 .extracting(HostScript::image, HostScript::borrowed)
                 .containsExactly("mirror/small:1", List.of("/usr", "/bin", "/lib"));
 
@@ -34,9 +36,12 @@ class HostScriptTest {
                 .withSizeBytes(30L)
                 .endImage()
                 .endStatus();
-        assertThat(HostScript.probe(node.build(), null).image()).isEqualTo("mirror/mirrored-pause:3.6");
-        assertThat(HostScript.probe(node("amd64").build(), null).borrowed()).contains("/lib64");
-        assertThat(HostScript.probe(node.build(), "mine:1"))
+        assertThat(HostScript.probe(node.build(), null, JobOptions.NONE).image())
+                .isEqualTo("mirror/mirrored-pause:3.6");
+        assertThat(HostScript.probe(node("amd64").build(), null, JobOptions.NONE)
+                        .borrowed())
+                .contains("/lib64");
+        assertThat(HostScript.probe(node.build(), "mine:1", JobOptions.NONE))
                 .extracting(HostScript::image, HostScript::borrowed)
                 .containsExactly("mine:1", List.of());
     }
@@ -51,9 +56,11 @@ class HostScriptTest {
                 .endMetadata()
                 .build();
 
-        HostScript script = HostScript.restart(server, rotation, "t1-1");
+        HostScript script = HostScript.restart(server, rotation, Recipe.PLAIN, "t1-1");
 
-        assertThat(Manifests.probing(new Task.Probe("c", "p", "n", null, Duration.ofMinutes(1)), script)
+        assertThat(Manifests.probing(
+                                new Task.Probe("c", "p", "n", null, List.of(), JobOptions.NONE, Duration.ofMinutes(1)),
+                                script)
                         .getSpec()
                         .getTemplate()
                         .getSpec()
@@ -61,7 +68,8 @@ class HostScriptTest {
                         .getFirst()
                         .getArgs())
                 .containsExactly("rotate", "t1-1", "/a b/$$(HOME)");
-        assertThat(HostScript.restart(node("amd64").build(), rotation, "t1-1").arguments())
+        assertThat(HostScript.restart(node("amd64").build(), rotation, Recipe.PLAIN, "t1-1")
+                        .arguments())
                 .containsExactly("restart", "t1-1");
     }
 

@@ -7,6 +7,9 @@ import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.contracts.rollout.Hooks;
+import dev.slipway.contracts.rollout.JobOptions;
+import dev.slipway.contracts.rollout.Recipe;
 import dev.slipway.contracts.token.Step;
 import dev.slipway.contracts.token.Token;
 import io.fabric8.kubernetes.api.model.Container;
@@ -38,7 +41,8 @@ class ManifestsTest {
 
     @Test
     void thePullJobDoesNotRunTheImagesEntryPoint() {
-        Job job = Manifests.pulling(new Task.Pull("c", "p-1", "n", "image:1", Duration.ofMinutes(1)));
+        Job job = Manifests.pulling(
+                new Task.Pull("c", "p-1", "n", "image:1", List.of(), JobOptions.NONE, Duration.ofMinutes(1)));
 
         assertThat(job.getSpec()
                         .getTemplate()
@@ -51,7 +55,8 @@ class ManifestsTest {
 
     @Test
     void onlyTheJobThatRunsUnderATokenMayDisplaceAPod() {
-        Job pull = Manifests.pulling(new Task.Pull("c", "p-1", "n", "image:1", Duration.ofMinutes(1)));
+        Job pull = Manifests.pulling(
+                new Task.Pull("c", "p-1", "n", "image:1", List.of(), JobOptions.NONE, Duration.ofMinutes(1)));
 
         assertThat(pull.getSpec().getTemplate().getSpec().getPriorityClassName())
                 .isNull();
@@ -73,6 +78,9 @@ class ManifestsTest {
                 999,
                 DrainOptions.DEFAULT,
                 Duration.ofMinutes(15),
+                List.of(),
+                Recipe.PLAIN,
+                Hooks.NONE,
                 List.of());
         return Manifests.acting(
                 new Token(
@@ -85,6 +93,7 @@ class ManifestsTest {
                         "uid",
                         Token.Kind.ROLLOUT,
                         "r",
+                        null,
                         Requester.SLIPWAY,
                         Instant.EPOCH,
                         Duration.ZERO,

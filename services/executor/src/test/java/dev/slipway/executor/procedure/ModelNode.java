@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.fleet.MachineIds;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Role;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.contracts.rollout.Hooks;
+import dev.slipway.contracts.rollout.Recipe;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.Step;
@@ -17,6 +20,7 @@ import dev.slipway.executor.procedure.JobFacts.Phase;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,6 +54,9 @@ final class ModelNode implements Evidence {
     Phase job = Phase.ABSENT;
     String jobUid = "first";
     boolean livePods;
+    boolean wasKilled;
+    String bootId = "first";
+    final Map<String, String> annotations = new HashMap<>();
     Runnable afterJobRead = () -> {};
 
     static Token token(Duration settle) {
@@ -67,10 +74,19 @@ final class ModelNode implements Evidence {
                 "uid",
                 Token.Kind.ROLLOUT,
                 "r",
+                null,
                 Requester.SLIPWAY,
                 Instant.EPOCH,
                 settle,
-                new Token.Work(action, 1, DrainOptions.DEFAULT, TIMEOUT, List.of("tolerated")),
+                new Token.Work(
+                        action,
+                        1,
+                        DrainOptions.DEFAULT,
+                        TIMEOUT,
+                        List.of("tolerated"),
+                        Recipe.PLAIN,
+                        Hooks.NONE,
+                        List.of()),
                 null,
                 Step.CORDON,
                 null);
@@ -101,7 +117,9 @@ final class ModelNode implements Evidence {
         Turn turn = Procedure.next(token, memory, this, now);
         memory = turn.memory();
         switch (turn.move()) {
-            case Move.WriteMark(Mark next, Move.Cordon cordon) -> {
+            case Move.WriteMark(Mark next, Move.Cordon cordon, Move.Annotations changed) -> {
+                annotations.keySet().removeAll(changed.removed());
+                annotations.putAll(changed.set());
                 calls.add(
                         mark != null && mark.step() == next.step()
                                 ? "note job"
@@ -155,8 +173,26 @@ final class ModelNode implements Evidence {
     public Optional<Node> node() {
         calls.add("read node");
         return Optional.of(new Node(
-                        "c", "n", "uid", List.of(Role.ETCD), version, null, ready, null, cordoned, mark, Map.of(), 0))
+                        "c",
+                        "n",
+                        "uid",
+                        List.of(Role.ETCD),
+                        version,
+                        null,
+                        ready,
+                        null,
+                        cordoned,
+                        mark,
+                        Map.of(),
+                        new MachineIds("m", "s", bootId, "", false),
+                        null,
+                        0))
                 .filter(node -> exists);
+    }
+
+    @Override
+    public Map<String, String> annotations() {
+        return annotations;
     }
 
     @Override
@@ -185,6 +221,7 @@ final class ModelNode implements Evidence {
                 job == Phase.ABSENT ? null : jobUid,
                 job,
                 livePods,
+                wasKilled,
                 "",
                 job == Phase.FAILED ? List.of("no space left") : List.of());
     }

@@ -17,6 +17,7 @@ import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.identity.Identities;
 import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.internal.Command;
+import dev.slipway.contracts.internal.JobPolicy;
 import dev.slipway.contracts.internal.RegistryCommand;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Names;
@@ -25,6 +26,7 @@ import dev.slipway.platform.secrets.Cipher;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** What the gateway asks of the registry. It keeps no password and no verdict, so every replica answers alike. */
 public final class IdentityCommands {
@@ -34,8 +36,10 @@ public final class IdentityCommands {
     private final Views views;
     private final Cipher cipher;
     private final Tickets tickets;
+    private final JobPolicy jobPolicy;
 
-    public IdentityCommands(Dispatcher dispatcher, Views views, Cipher cipher, Tickets tickets) {
+    public IdentityCommands(Dispatcher dispatcher, Views views, Cipher cipher, Tickets tickets, JobPolicy jobPolicy) {
+        this.jobPolicy = jobPolicy;
         this.dispatcher = dispatcher;
         this.views = views;
         this.cipher = cipher;
@@ -48,6 +52,7 @@ public final class IdentityCommands {
 
     /** Returns the identities that are being checked, or have been by now. */
     public Identities check(Cluster cluster, CheckRequest request, Requester by) throws InterruptedException {
+        requireAllowed(request.image());
         List<String> names =
                 request.nodes().stream().map(node -> resolve(cluster, node)).toList();
         Identities all = change(
@@ -86,6 +91,7 @@ public final class IdentityCommands {
 
     public Identity readmit(Cluster cluster, String asked, ReadmitRequest request, Requester by)
             throws InterruptedException {
+        requireAllowed(request.image());
         String node = resolve(cluster, asked);
         return Names.find(
                 change(cluster, new RegistryCommand.Readmit(dispatcher.header(by), scopeOf(cluster), node, request)),
@@ -127,6 +133,12 @@ public final class IdentityCommands {
         Cluster cluster = views.read(fleet -> fleet.cluster(terms.clusterId()));
         return passwordFrom(new RegistryCommand.Redeem(
                 dispatcher.header(TICKET_HOLDER), scopeOf(cluster), terms.node(), terms.id()));
+    }
+
+    private void requireAllowed(@Nullable String image) {
+        jobPolicy.refusalOfScriptImage(image).ifPresent(reason -> {
+            throw new Refusal(reason);
+        });
     }
 
     private NodePassword passwordFrom(RegistryCommand command) throws InterruptedException {

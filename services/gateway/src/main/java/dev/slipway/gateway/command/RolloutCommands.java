@@ -2,23 +2,31 @@ package dev.slipway.gateway.command;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.slipway.contracts.Json;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.ControlRequest;
 import dev.slipway.contracts.api.Preview;
 import dev.slipway.contracts.api.ReleaseRequest;
 import dev.slipway.contracts.api.RolloutDetail;
+import dev.slipway.contracts.api.RolloutRequest;
 import dev.slipway.contracts.api.StartResult;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.internal.PlannerCommand.Verb;
+import dev.slipway.contracts.internal.Sealed;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.contracts.rollout.SecretFacts;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Views;
+import dev.slipway.platform.secrets.Cipher;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** What the gateway asks of the planner. */
@@ -26,19 +34,21 @@ public final class RolloutCommands {
 
     private final Dispatcher dispatcher;
     private final Views views;
+    private final Cipher cipher;
 
-    public RolloutCommands(Dispatcher dispatcher, Views views) {
+    public RolloutCommands(Dispatcher dispatcher, Views views, Cipher cipher) {
+        this.cipher = cipher;
         this.dispatcher = dispatcher;
         this.views = views;
     }
 
-    public Plan preview(String nameOrId, RolloutSpec spec, Requester requester) throws InterruptedException {
+    public Plan preview(String nameOrId, RolloutRequest request, Requester requester) throws InterruptedException {
         return requireNonNull(
-                dispatcher.ask(startOf(nameOrId, spec, true, requester)).plan(), "the planner's answer has no plan");
+                dispatcher.ask(startOf(nameOrId, request, true, requester)).plan(), "the planner's answer has no plan");
     }
 
-    public StartResult start(String nameOrId, RolloutSpec spec, Requester requester) throws InterruptedException {
-        PlannerCommand command = startOf(nameOrId, spec, false, requester);
+    public StartResult start(String nameOrId, RolloutRequest request, Requester requester) throws InterruptedException {
+        PlannerCommand command = startOf(nameOrId, request, false, requester);
         Event.CommandAccepted answer = dispatcher.ask(command);
         String id = answer.about().rolloutId();
         Rollout rollout = id == null
@@ -66,12 +76,23 @@ public final class RolloutCommands {
         if (verb == Verb.SKIP && request.node() == null) {
             throw Refusal.invalid("node: a skip needs one");
         }
-        if (verb != Verb.SKIP && verb != Verb.RETRY && request.node() != null) {
+        boolean answers = verb == Verb.APPROVE || verb == Verb.REJECT;
+        if (request.hook() == null ? verb == Verb.REJECT : !answers) {
+            throw Refusal.invalid("hook: " + verb.wireName() + (answers ? " needs one" : " takes none"));
+        }
+        if (verb != Verb.SKIP && verb != Verb.RETRY && !answers && request.node() != null) {
             throw Refusal.invalid("node: " + verb.wireName() + " is for the whole rollout, and takes none");
         }
         String clusterId = views.read(fleet -> fleet.rollout(id)).clusterId();
         return new PlannerCommand.ControlRollout(
-                dispatcher.header(requester), clusterId, id, verb, request.node(), request.reason(), dryRun);
+                dispatcher.header(requester),
+                clusterId,
+                id,
+                verb,
+                request.node(),
+                request.hook(),
+                request.reason(),
+                dryRun);
     }
 
     public ClusterStatus release(String nameOrId, String node, ReleaseRequest request, Requester requester)
@@ -84,9 +105,19 @@ public final class RolloutCommands {
                         .noneMatch(token -> token.node().equals(node) && token.override() == null)));
     }
 
-    private PlannerCommand startOf(String nameOrId, RolloutSpec spec, boolean dryRun, Requester requester) {
+    private PlannerCommand startOf(String nameOrId, RolloutRequest request, boolean dryRun, Requester requester) {
         Cluster cluster = views.read(fleet -> fleet.cluster(nameOrId));
+        Map<String, String> hashes = new HashMap<>();
+        request.secrets().forEach(secret -> hashes.put(secret.name(), secret.hash()));
+        if (hashes.size() < request.secrets().size()) {
+            throw Refusal.invalid("secrets: two have the same name");
+        }
+        RolloutSpec spec = request.spec().toBuilder()
+                .secretFacts(new SecretFacts(hashes, List.copyOf(hashes.keySet())))
+                .build();
+        Sealed secrets =
+                hashes.isEmpty() ? null : cipher.seal(Json.MAPPER.writeValueAsString(request.secrets()), cluster.id());
         return new PlannerCommand.StartRollout(
-                dispatcher.header(requester), cluster.id(), cluster.revision(), spec, dryRun);
+                dispatcher.header(requester), cluster.id(), cluster.revision(), spec, secrets, request.again(), dryRun);
     }
 }

@@ -13,6 +13,9 @@ import dev.slipway.gateway.refusal.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
 import java.time.format.DateTimeParseException;
 import java.util.Collection;
 import java.util.stream.Collectors;
@@ -131,7 +134,7 @@ final class Bodies {
                                 .collect(Collectors.joining(", "));
             case InvalidNullException ignored -> "a value is required";
             case InvalidTypeIdException ignored ->
-                "its type must be 'upgrade', 'restart-service' or 'rotate-certificates'";
+                "its type must be 'upgrade', 'restart-service', 'rotate-certificates' or 'job'";
             case MismatchedInputException mismatch
             when mismatch.getTargetType() != null -> "expected " + shapeOf(mismatch.getTargetType());
             default -> "the value cannot be read";
@@ -144,6 +147,9 @@ final class Bodies {
         }
         if (type == Concurrency.class) {
             return "a count like 2 or a share like \"25%\"";
+        }
+        if (type == LocalTime.class || type == LocalDate.class || type == ZoneId.class) {
+            return "a time like \"19:00\", a date like \"2026-12-24\" or a zone like \"Europe/Berlin\", whichever the field is";
         }
         if (type == boolean.class || type == Boolean.class) {
             return "true or false";

@@ -42,14 +42,14 @@ public final class RolloutRoutes {
     @PostMapping("/clusters/{cluster}/plans")
     Plan preview(@PathVariable String cluster, @StrictBody RolloutRequest request, Requester requester)
             throws InterruptedException {
-        return commands.preview(cluster, request.spec(), requester);
+        return commands.preview(cluster, request, requester);
     }
 
     @PostMapping("/clusters/{cluster}/rollouts")
     ResponseEntity<StartResult> start(
             @PathVariable String cluster, @StrictBody RolloutRequest request, Requester requester)
             throws InterruptedException {
-        StartResult result = commands.start(cluster, request.spec(), requester);
+        StartResult result = commands.start(cluster, request, requester);
         Rollout rollout = result.rollout();
         return rollout == null
                 ? ResponseEntity.ok(result)
@@ -79,7 +79,7 @@ public final class RolloutRoutes {
         return views.read(fleet -> fleet.detailOf(fleet.rollout(id)));
     }
 
-    @PostMapping("/rollouts/{id}/previews/{verb:pause|resume|abort|retry|skip}")
+    @PostMapping("/rollouts/{id}/previews/{verb:pause|resume|abort|retry|skip|approve|reject}")
     Preview previewControl(
             @PathVariable String id, @PathVariable String verb, @StrictBody ControlRequest request, Requester requester)
             throws InterruptedException {
@@ -87,7 +87,7 @@ public final class RolloutRoutes {
                 id, PlannerCommand.Verb.valueOf(verb.toUpperCase(Locale.ROOT)), request, requester);
     }
 
-    @PostMapping("/rollouts/{id}/{verb:pause|resume|abort|retry|skip}")
+    @PostMapping("/rollouts/{id}/{verb:pause|resume|abort|retry|skip|approve|reject}")
     RolloutDetail control(
             @PathVariable String id, @PathVariable String verb, @StrictBody ControlRequest request, Requester requester)
             throws InterruptedException {

@@ -15,6 +15,7 @@ import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.identity.Identities;
 import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.identity.Roster;
+import dev.slipway.contracts.rollout.PlanWatch;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.token.Token;
@@ -40,6 +41,7 @@ public final class Fleet {
     private final Shelf<Roster> rosters = new Shelf<>();
     private final Shelf<Rollout> rollouts = new Shelf<>();
     private final Shelf<RolloutNode> rolloutNodes = new Shelf<>();
+    private final Shelf<PlanWatch> planWatches = new Shelf<>();
     private final Shelf<Token> tokens = new Shelf<>();
     private final Shelf<HeldLease> leases = new Shelf<>();
 
@@ -63,6 +65,7 @@ public final class Fleet {
             case Roster roster -> rosters.put(roster);
             case Rollout rollout -> rollouts.put(rollout);
             case RolloutNode node -> rolloutNodes.put(node);
+            case PlanWatch watch -> planWatches.put(watch);
             case Token token -> tokens.put(token);
             case HeldLease lease -> leases.put(lease);
             default -> {}
@@ -77,7 +80,8 @@ public final class Fleet {
             case CLUSTERS -> clusters.remove(key);
             case NODES -> nodes.remove(key);
             case IDENTITIES -> identities.remove(key).or(() -> rosters.remove(key));
-            case ROLLOUTS -> rollouts.remove(key).or(() -> rolloutNodes.remove(key));
+            case ROLLOUTS ->
+                rollouts.remove(key).or(() -> rolloutNodes.remove(key)).or(() -> planWatches.remove(key));
             case TOKENS -> tokens.remove(key);
             case LEASES -> leases.remove(key);
             default -> Optional.empty();
@@ -86,7 +90,7 @@ public final class Fleet {
 
     /** A rollout comes after its parts, as it does on its topic. */
     Stream<Document> documents() {
-        return Stream.of(clusters, nodes, identities, rosters, leases, rolloutNodes, tokens, rollouts)
+        return Stream.of(clusters, nodes, identities, rosters, leases, planWatches, rolloutNodes, tokens, rollouts)
                 .<Document>flatMap(Shelf::all);
     }
 
@@ -229,7 +233,15 @@ public final class Fleet {
                 .findFirst()
                 .map(Entry.Later::reason)
                 .orElse(null);
-        return new ClusterStatus(cluster, unfinished, failed, open, unavailable, lease, outdated);
+        return new ClusterStatus(
+                cluster,
+                unfinished,
+                failed,
+                open,
+                unavailable,
+                lease,
+                planWatches.get(cluster.id()).orElse(null),
+                outdated);
     }
 
     private Stream<Token> tokensIn(String clusterId) {

@@ -16,6 +16,7 @@ import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.DrainOptions;
 import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.contracts.rollout.SpecBuilder;
 import dev.slipway.contracts.rollout.Waiver;
 import dev.slipway.gateway.refusal.Refusal;
 import java.io.ByteArrayInputStream;
@@ -41,15 +42,15 @@ class BodiesTest {
 
     @Test
     void takesWhatAClientOfTheSameRecordsWrites() throws IOException {
-        RolloutRequest request = new RolloutRequest(new RolloutSpec(
-                UPGRADE,
-                Selector.parse("zone=a"),
-                Concurrency.parse("25%"),
-                true,
-                new DrainOptions(false, Duration.ofSeconds(90), true, true),
-                Duration.ZERO,
-                Duration.ofHours(1),
-                List.of(new Waiver(ReasonCode.SKIPPED_MINOR, "a lab"))));
+        RolloutRequest request = new RolloutRequest(new SpecBuilder(UPGRADE)
+                .selector(Selector.parse("zone=a"))
+                .workerConcurrency(Concurrency.parse("25%"))
+                .skipUnready(true)
+                .drain(new DrainOptions(false, Duration.ofSeconds(90), true, true))
+                .settle(Duration.ZERO)
+                .nodeTimeout(Duration.ofHours(1))
+                .waivers(List.of(new Waiver(ReasonCode.SKIPPED_MINOR, "a lab")))
+                .build());
 
         assertThat(read(Json.MAPPER.writeValueAsString(request), RolloutRequest.class))
                 .isEqualTo(request);
@@ -88,7 +89,7 @@ class BodiesTest {
             ''                                                           | spec: a value is required
             {"spec": {}}                                                 | spec: a rollout needs an action
             {"spec": {"action": {"type": "reboot"}}}                     | spec.action: its type must be 'upgrade'
-            {"spec": {"action": {"type": "upgrade"}}}                    | spec.action.version: a value is required
+            {"spec": {"action": {"type": "upgrade"}}}                    | spec.action: an upgrade needs a version or a channel
             {"spec": {"action": {"type": "upgrade", "version": "1.33"}}} | spec.action.version: '1.33' is not a version
             {"spec": {"action": {"type": "upgrade", "version": 1.33}}}   | spec.action.version: expected a string
             null                                                         | the body must be one JSON object

@@ -53,7 +53,22 @@ final class Samples {
 
     static RolloutNode part(String rolloutId, String name, RolloutNode.State state, Role... roles) {
         return new RolloutNode(
-                "c", rolloutId, name, name, List.of(roles), null, "", state, 1, null, List.of(), null, null);
+                "c",
+                rolloutId,
+                name,
+                name,
+                List.of(roles),
+                null,
+                null,
+                0,
+                "",
+                state,
+                1,
+                null,
+                null,
+                List.of(),
+                null,
+                null);
     }
 
     static Token token(String rolloutId, String node) {
@@ -67,6 +82,7 @@ final class Samples {
                 node,
                 Token.Kind.ROLLOUT,
                 rolloutId,
+                null,
                 Requester.SLIPWAY,
                 at(0),
                 Duration.ZERO,

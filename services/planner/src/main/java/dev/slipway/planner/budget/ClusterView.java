@@ -5,10 +5,13 @@ import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.NodeSummary;
 import dev.slipway.contracts.fleet.Role;
+import dev.slipway.contracts.fleet.Servers;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.DrainOptions;
-import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.contracts.rollout.Recipe;
+import dev.slipway.contracts.rollout.Terms;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -56,6 +59,21 @@ public final class ClusterView {
         return cluster.nodes().total() - cluster.nodes().servers();
     }
 
+    /** How many workers these terms ask to have out. A group's own share is of its own workers. */
+    public int workersAskedFor(Terms terms) {
+        return terms.ownConcurrency()
+                .map(own -> own.outOf(
+                        own.percent()
+                                ? nodes(node -> !node.isServer() && belongsTo(terms, node))
+                                        .size()
+                                : 0))
+                .orElseGet(() -> terms.spec().workerConcurrency().outOf(workers()));
+    }
+
+    public int workerLimit(Terms terms) {
+        return workerLimit(Concurrency.of(workersAskedFor(terms)));
+    }
+
     /** How many workers may be out for a rollout that asks for this many. */
     public int workerLimit(Concurrency asked) {
         Concurrency most = cluster.policy().maxWorkersOut();
@@ -71,9 +89,18 @@ public final class ClusterView {
     }
 
     /** The pods of a cluster's only node have nowhere to go, so it is not drained. */
-    public DrainOptions drainFor(RolloutSpec spec) {
-        DrainOptions asked = spec.drain();
-        return new DrainOptions(
-                asked.enabled() && nodes.size() > 1, asked.timeout(), asked.evictUnmanaged(), asked.protectEmptyDir());
+    public DrainOptions drainFor(Terms terms) {
+        return terms.drain().withEnabled(terms.drain().enabled() && nodes.size() > 1);
+    }
+
+    public Recipe recipeFor(Terms terms) {
+        return terms.recipe(Servers.registryOf(nodes.values()).orElse(null));
+    }
+
+    private static boolean belongsTo(Terms terms, Node node) {
+        return terms.spec()
+                .termsFor(node)
+                .filter(found -> Objects.equals(found.groupName(), terms.groupName()))
+                .isPresent();
     }
 }

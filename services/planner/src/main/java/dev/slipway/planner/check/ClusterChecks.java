@@ -15,7 +15,18 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Whether the cluster as it stands can spare the nodes that are due. */
-record ClusterChecks(RolloutSpec spec, ClusterView view, List<Node> due) {
+final class ClusterChecks {
+    private final Preflight preflight;
+    private final RolloutSpec spec;
+    private final ClusterView view;
+    private final List<Node> due;
+
+    ClusterChecks(Preflight preflight, List<Node> due) {
+        this.preflight = preflight;
+        this.spec = preflight.spec();
+        this.view = preflight.view();
+        this.due = due;
+    }
 
     /** A node that is out under a token is expected to be down, and is seen to by whoever closes that token. */
     static boolean isDown(Node node) {
@@ -38,7 +49,8 @@ record ClusterChecks(RolloutSpec spec, ClusterView view, List<Node> due) {
     }
 
     private Optional<Finding> workersDown() {
-        return some(view.nodes(node -> !node.isServer() && isDown(node)))
+        return some(view.nodes(node ->
+                        !node.isServer() && isDown(node) && !preflight.leftOut().containsKey(node.uid())))
                 .map(Nodes::unhealthy)
                 .map(reason -> workersAreDue() && !spec.skipUnready()
                         ? Finding.blocker(
@@ -86,14 +98,17 @@ record ClusterChecks(RolloutSpec spec, ClusterView view, List<Node> due) {
     }
 
     private Optional<Finding> cap() {
-        int limit = view.workerLimit(spec.workerConcurrency());
-        if (!workersAreDue() || limit == spec.workerConcurrency().outOf(view.workers())) {
-            return Optional.empty();
-        }
-        return Optional.of(Finding.warning(Reason.of(
-                ReasonCode.CONCURRENCY_CAPPED,
-                "the cluster's policy lets " + Words.count(limit, "worker") + " out at once, not "
-                        + spec.workerConcurrency())));
+        return due.stream()
+                .filter(node -> !node.isServer())
+                .map(node -> preflight.termsOf(node).rank())
+                .distinct()
+                .map(spec.terms()::get)
+                .filter(terms -> view.workerLimit(terms) < view.workersAskedFor(terms))
+                .findFirst()
+                .map(terms -> Finding.warning(Reason.of(
+                        ReasonCode.CONCURRENCY_CAPPED,
+                        "the cluster's policy lets " + Words.count(view.workerLimit(terms), "worker")
+                                + " out at once, not " + terms.ownConcurrency().orElse(spec.workerConcurrency()))));
     }
 
     private boolean workersAreDue() {

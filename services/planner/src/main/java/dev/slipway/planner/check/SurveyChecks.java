@@ -4,6 +4,7 @@ import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Words;
+import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.rollout.DrainOptions;
 import dev.slipway.contracts.rollout.Finding;
@@ -14,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Judges the evidence that the executor gathered from inside the cluster. */
-final class SurveyChecks {
+public final class SurveyChecks {
     private static final String AGENT_MANIFEST = "/server/manifests/rancher/cluster-agent.yaml";
     private static final String EMPTY_FILE_CHECKSUM = "e3b0c442";
 
@@ -23,7 +24,9 @@ final class SurveyChecks {
 
     private SurveyChecks() {}
 
-    static List<Finding> of(Report.Surveyed survey, DrainOptions drain, String installation) {
+    /** For the drain options that the survey was made with. */
+    public static List<Finding> of(
+            Report.Surveyed survey, DrainOptions drain, Preflight preflight, String installation) {
         List<Finding> findings = new ArrayList<>();
         if (!survey.missingPermissions().isEmpty()) {
             findings.add(Finding.blocker(Reason.of(
@@ -43,17 +46,35 @@ final class SurveyChecks {
             Reason reason = about(survey.emptyDir(), ReasonCode.EMPTYDIR_DATA, "a drain loses the emptyDir data of ");
             findings.add(
                     drain.protectEmptyDir()
-                            ? Finding.blocker(reason.withRemedy("move such pods, or leave out --protect-emptydir"))
+                            ? Finding.blocker(
+                                    reason.withRemedy(
+                                            "move such pods, or let them go: leave out --protect-emptydir, or allow it in the file's drain options"))
                             : Finding.warning(reason));
         }
         Holder.parse(survey.leaseHolder())
                 .filter(holder -> !holder.installation().equals(installation))
                 .ifPresent(holder -> findings.add(Finding.warning(holder.isInTheWay())));
+        if (preflight.due().stream().anyMatch(Node::isServer)) {
+            rancherAgent(survey, preflight.view()).ifPresent(findings::add);
+        }
         return findings;
     }
 
+    public static Optional<Finding> of(Report.Found found) {
+        List<String> missing = found.missing().stream()
+                .map(object -> object.kind() + " " + object.path())
+                .toList();
+        return missing.stream()
+                .findFirst()
+                .map(first -> Finding.blocker(Reason.of(
+                                ReasonCode.OBJECT_MISSING,
+                                "the Jobs need " + Words.list(missing) + ", which the cluster does not have")
+                        .about(found.missing())
+                        .withRemedy("create that first, or name the right namespace with --job-namespace")));
+    }
+
     /** A server applies all its manifests when it starts. The Addon outlives its file, so this can be no more than a warning. */
-    static Optional<Finding> rancherAgent(Report.Surveyed survey, ClusterView view) {
+    private static Optional<Finding> rancherAgent(Report.Surveyed survey, ClusterView view) {
         Report.Addon addon = survey.rancherAgent();
         if (addon == null
                 || !addon.source().endsWith(AGENT_MANIFEST)

@@ -31,7 +31,9 @@ public final class VersionChecks {
 
     static List<Finding> of(RolloutSpec spec, List<Node> selected) {
         return switch (spec.action()) {
-            case Action.Upgrade upgrade -> ofUpgrade(upgrade, selected);
+            case Action.Upgrade upgrade -> ofUpgrade(spec, upgrade, selected);
+            case Action.Job job ->
+                unsupported(selected).map(Finding::blocker).stream().toList();
             case Action.Restart restart ->
                 Stream.concat(unsupported(selected).map(Finding::blocker).stream(), mayHaveNoService(selected).stream())
                         .toList();
@@ -53,12 +55,12 @@ public final class VersionChecks {
                                                 + " to run neither RKE2 nor K3s; the rollout pauses at a node that has no such service")));
     }
 
-    private static List<Finding> ofUpgrade(Action.Upgrade upgrade, List<Node> selected) {
-        Version target = upgrade.version();
+    private static List<Finding> ofUpgrade(RolloutSpec spec, Action.Upgrade upgrade, List<Node> selected) {
+        Version target = upgrade.target().orElseThrow();
         // After any of these, comparing the numbers would only add noise.
         Optional<Reason> misfit = unsupported(selected)
                 .or(() -> wrongDistribution(selected, target))
-                .or(() -> noImage(upgrade));
+                .or(() -> noImage(spec, upgrade));
         if (misfit.isPresent()) {
             return List.of(Finding.blocker(misfit.get()));
         }
@@ -104,8 +106,9 @@ public final class VersionChecks {
                         .withRemedy("give a version with the same kind of suffix as " + node.kubeletVersion()));
     }
 
-    private static Optional<Reason> noImage(Action.Upgrade upgrade) {
-        if (upgrade.imageReference().isPresent()) {
+    private static Optional<Reason> noImage(RolloutSpec spec, Action.Upgrade upgrade) {
+        if (spec.terms().stream()
+                .allMatch(terms -> terms.recipe(null).image(upgrade).isPresent())) {
             return Optional.empty();
         }
         return Optional.of(Reason.of(

@@ -7,11 +7,12 @@ import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.event.About;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.internal.Checkpoint;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
-import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.contracts.rollout.Terms;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.Outcome;
@@ -76,7 +77,7 @@ record Adoption(Draft draft, ClusterView view) {
     /** Someone else may have upgraded the cluster meanwhile. Ill health needs no pause: the budget waits for that. */
     private void checkAgain() {
         draft.running()
-                .flatMap(run -> new Preflight(run.spec(), view).refusalOnceAccepted())
+                .flatMap(run -> new Preflight(run.spec(), view, run.members().leftOutOnRequest()).refusalOnceAccepted())
                 .filter(refusal -> refusal.code() != ReasonCode.NODE_UNHEALTHY)
                 .ifPresent(refusal -> draft.pause(refusal, Requester.SLIPWAY));
     }
@@ -164,18 +165,29 @@ record Adoption(Draft draft, ClusterView view) {
     }
 
     private void hand(Ledger.Entry entry, Run run, RolloutNode member, Node node) {
-        RolloutSpec spec = run.spec();
+        Terms terms = run.termsOf(member);
         List<String> tolerated = Nodes.names(view.nodes(
                 server -> server.isServer() && run.baseline().cordoned().contains(server.name())));
         Token token = token(
                 entry,
                 run.requester(),
-                new Token.Work(spec.action(), member.attempt(), view.drainFor(spec), spec.nodeTimeout(), tolerated));
+                new Token.Work(
+                        run.spec().action(),
+                        member.attempt(),
+                        view.drainFor(terms),
+                        terms.nodeTimeout(),
+                        tolerated,
+                        view.recipeFor(terms),
+                        terms.hooks(),
+                        List.of()));
         draft.put(token);
         run.members().activate(member);
 
         Budget budget = Budget.of(
-                view, draft.tokens().stream().map(Token::entry).toList(), run.baseline(), spec.workerConcurrency());
+                view,
+                draft.tokens().stream().map(Token::entry).toList(),
+                run.baseline(),
+                Concurrency.of(view.workerLimit(terms)));
         draft.journal()
                 .add(new Event.TokenGranted(
                         About.token(draft.facts().now(), token),
@@ -204,6 +216,7 @@ record Adoption(Draft draft, ClusterView view) {
                 entry.nodeUid(),
                 entry.kind(),
                 entry.holder(),
+                entry.namespace(),
                 requester,
                 draft.facts().now(),
                 settle,

@@ -7,6 +7,7 @@ import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.internal.PlannerCommand.ControlRollout;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
@@ -19,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** An operator's pause, resume, abort, retry or skip. Each verb returns why it is refused, if it is. */
+/** The verbs that steer a rollout. Each verb returns why it is refused, if it is. */
 record Controls(Draft draft, Run run, ControlRollout command) {
 
     static void apply(Draft draft, ControlRollout command) {
@@ -65,7 +66,33 @@ record Controls(Draft draft, Run run, ControlRollout command) {
             case RESUME -> steerable ? resume() : tooLateOrEarly();
             case RETRY -> steerable ? retry() : tooLateOrEarly();
             case SKIP -> steerable ? skip() : tooLateOrEarly();
+            case APPROVE, REJECT -> run.isUnderWay() ? answer() : tooLateOrEarly();
+            case WITHDRAW -> withdraw();
         };
+    }
+
+    private Optional<Reason> answer() {
+        Approvals approvals = new Approvals(draft, run, command);
+        String hook = command.hook();
+        boolean approves = command.verb() == PlannerCommand.Verb.APPROVE;
+        if (hook == null) {
+            return approves
+                    ? approvals.approveNode()
+                    : Optional.of(Reason.of(
+                            ReasonCode.INVALID_REQUEST, "only a hook can be rejected; a node is left out with a skip"));
+        }
+        return approvals.answerHook(hook, approves);
+    }
+
+    private Optional<Reason> withdraw() {
+        if (run.isWanted()) {
+            Succession.retire(
+                    draft,
+                    run,
+                    Reason.of(ReasonCode.SUPERSEDED, request("withdrawn").message()),
+                    by());
+        }
+        return Optional.empty();
     }
 
     private Optional<Reason> pause() {
@@ -91,11 +118,9 @@ record Controls(Draft draft, Run run, ControlRollout command) {
         if (run.state() == Rollout.State.SUCCEEDED) {
             return tooLateOrEarly();
         }
-        if (run.state() != Rollout.State.ABORTING && run.state() != Rollout.State.ABORTED) {
-            if (run.isUnderWay()) {
-                draft.oweStop();
-            }
-            run.abort(request("aborted"), by());
+        // One that is superseded sees its nodes through, unless it is aborted as well.
+        if (run.isWanted() || (run.state() == Rollout.State.ABORTING && run.hasCause(ReasonCode.SUPERSEDED))) {
+            Succession.retire(draft, run, request("aborted"), by());
             draft.recall(token -> token.holder().equals(run.id()));
         }
         return Optional.empty();
@@ -129,7 +154,7 @@ record Controls(Draft draft, Run run, ControlRollout command) {
         }
         // It may have been left out because the upgrade would harm it.
         return live(member.name())
-                .filter(node -> !run.spec().action().isDoneOn(node))
+                .filter(node -> !run.spec().isDoneOn(node))
                 .flatMap(node -> VersionChecks.objectionTo(run.spec(), node));
     }
 

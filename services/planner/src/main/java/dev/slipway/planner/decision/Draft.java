@@ -6,6 +6,7 @@ import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.event.Edition;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.internal.CarriedSecrets;
 import dev.slipway.contracts.internal.Checkpoint;
 import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.internal.Task;
@@ -24,6 +25,7 @@ import dev.slipway.planner.rollout.Run;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,6 +42,7 @@ import org.jspecify.annotations.Nullable;
 /** The working copy on which one decision is made. It never outlives {@link Planner#decide}. */
 final class Draft {
     private static final int FINISHED_ROLLOUTS_KEPT = 10;
+    private static final int STANDING_ORDERS_KEPT = 50;
 
     private final Facts facts;
     private final @Nullable ClusterView view;
@@ -51,6 +54,8 @@ final class Draft {
     private final SortedMap<String, Task> tasks = new TreeMap<>();
     private final Map<String, OperatorOverride> overrides;
     private final SortedSet<String> pulled;
+    private final List<CarriedSecrets> secrets;
+    private final List<Instant> alarms = new ArrayList<>();
     private final List<PlannerCommand.StartRollout> undecided;
 
     private long sequence;
@@ -60,6 +65,7 @@ final class Draft {
     private @Nullable String leaseHolder;
     private @Nullable Edition writeDecidedOn;
     private List<String> writeGrants;
+    private boolean resting;
 
     Draft(State state, Facts facts) {
         Checkpoint checkpoint = state.checkpoint();
@@ -73,6 +79,7 @@ final class Draft {
         this.journal = new Journal(facts.now());
         this.answers = new Answers(checkpoint, cluster, facts.now());
         this.pulled = new TreeSet<>(checkpoint.pulled());
+        this.secrets = new ArrayList<>(state.secrets());
         this.undecided = new ArrayList<>(checkpoint.undecided());
         this.sequence = checkpoint.sequence();
         this.stopsOwed = checkpoint.stopsOwed();
@@ -189,9 +196,26 @@ final class Draft {
         return tasks;
     }
 
-    /** The ids of the pulls and probes that succeeded. */
+    /** The ids of the pulls, probes and preparations that succeeded. */
     Set<String> pulled() {
         return pulled;
+    }
+
+    List<CarriedSecrets> secrets() {
+        return secrets;
+    }
+
+    void wakeAt(Instant moment) {
+        alarms.add(moment);
+    }
+
+    /** The running rollout has nothing to do for now, and so no claim to the lease. */
+    void rest() {
+        resting = true;
+    }
+
+    boolean isResting() {
+        return resting;
     }
 
     List<PlannerCommand.StartRollout> undecided() {
@@ -262,17 +286,31 @@ final class Draft {
                     .toList();
             writeDecidedOn = writeGrants.isEmpty() ? null : Edition.of(view.cluster());
         }
-        List<Run> finished =
-                runs.stream().filter(run -> run.state().isFinished()).toList();
-        runs.removeAll(finished.subList(0, Math.max(0, finished.size() - FINISHED_ROLLOUTS_KEPT)));
+        forgetOldRuns();
 
         List<Event> events = Stream.concat(journal.events().stream(), answers.events().stream())
                 .toList();
-        Instant alarm = undecided.stream()
-                .map(request -> request.header().expiresAt())
+        Instant alarm = Stream.concat(
+                        alarms.stream(),
+                        undecided.stream().map(request -> request.header().expiresAt()))
                 .min(Comparator.naturalOrder())
                 .orElse(null);
         return new Decision(state(), events, hasWork && !facts.standby() && facts.cluster() != null, write, alarm);
+    }
+
+    /** The latest under each name stays longer, as it tells whether the same input is to run again. */
+    private void forgetOldRuns() {
+        List<Run> newestFirst =
+                runs.reversed().stream().filter(run -> run.state().isFinished()).toList();
+        Set<String> names = new HashSet<>();
+        for (int age = 0; age < newestFirst.size(); age++) {
+            String name = newestFirst.get(age).spec().name();
+            boolean latestOfItsName = name != null && names.size() < STANDING_ORDERS_KEPT && names.add(name);
+            if (age >= FINISHED_ROLLOUTS_KEPT && !latestOfItsName) {
+                runs.remove(newestFirst.get(age));
+            }
+        }
+        secrets.removeIf(kept -> unfinished().stream().noneMatch(run -> run.id().equals(kept.rolloutId())));
     }
 
     private State state() {
@@ -281,12 +319,13 @@ final class Draft {
                 runs.stream().map(Run::rollout).toList(),
                 runs.stream().flatMap(run -> run.members().all().stream()).toList(),
                 tokens(),
-                List.copyOf(tasks.values()));
+                List.copyOf(tasks.values()),
+                List.copyOf(secrets));
     }
 
     /** Another installation's open marks are no work of an idle one's: adding a cluster only observes it. */
     private boolean hasWork() {
-        return running().isPresent()
+        return (running().isPresent() && !resting)
                 || !tokens.isEmpty()
                 || stopsOwed > 0
                 || !overrides.isEmpty()

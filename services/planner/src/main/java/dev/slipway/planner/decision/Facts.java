@@ -3,6 +3,7 @@ package dev.slipway.planner.decision;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.identity.Identities;
+import dev.slipway.contracts.internal.JobPolicy;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.planner.ledger.LeaseView;
 import java.time.Instant;
@@ -20,6 +21,7 @@ public record Facts(
         Instant now,
         String installation,
         boolean standby,
+        JobPolicy jobPolicy,
         @Nullable Cluster cluster,
         List<Node> nodes,
         Identities identities,

@@ -3,9 +3,11 @@ package dev.slipway.planner.decision;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.ShortId;
+import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.rollout.Terms;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.Outcome;
@@ -68,7 +70,7 @@ final class Grants {
     }
 
     private void offer(Run run) {
-        Budget budget = Budget.of(view, next, run.baseline(), run.spec().workerConcurrency());
+
         List<RolloutNode> stage = currentStage(run);
         if (stage.isEmpty() || stage.getFirst().roles().isEmpty()) {
             List<Node> notBack = view.nodes(node -> node.hasOpenMark() && (stage.isEmpty() || node.isServer()));
@@ -80,6 +82,28 @@ final class Grants {
                 return;
             }
         }
+        if (stage.stream().anyMatch(member -> member.state() == RolloutNode.State.PENDING)) {
+            roomFor(run, stage.getFirst())
+                    .ifPresent(room -> offer(run, stage, Budget.of(view, next, run.baseline(), room)));
+        }
+    }
+
+    /** How many of the stage's workers may be out; empty if the timetable lets none of its nodes start. */
+    private Optional<Concurrency> roomFor(Run run, RolloutNode first) {
+        Terms terms = run.termsOf(first);
+        List<RolloutNode> soaking = Timetable.soaking(draft, member -> isBeingReleased(member) && isVerified(member));
+        int room = (first.roles().isEmpty() ? view.workerLimit(terms) : 1) - soaking.size();
+        boolean earlierStage = soaking.stream()
+                .anyMatch(member ->
+                        !member.rolloutId().equals(run.id()) || !member.stage().equals(first.stage()));
+        Optional<Reason> wait = Timetable.closure(draft, terms)
+                .or(() -> room < 1 || earlierStage ? Optional.of(Timetable.waitFor(soaking)) : Optional.empty());
+        wait.ifPresent(holdups::add);
+        return wait.isEmpty() ? Optional.of(Concurrency.of(room)) : Optional.empty();
+    }
+
+    private void offer(Run run, List<RolloutNode> stage, Budget whole) {
+        Budget budget = whole;
         Map<RolloutNode, Reason> lockedOut = new LinkedHashMap<>();
         for (RolloutNode member : stage) {
             Optional<Node> node = view.node(member.name(), member.uid());
@@ -87,11 +111,20 @@ final class Grants {
                 continue;
             }
             switch (budget.grant(node.get(), run.spec().action())) {
+                // One that waits for approval keeps no place, so the operator may approve them in any order.
+                case Verdict.Granted granted
+                when Approvals.isAwaitedBy(run, member) ->
+                    holdups.add(
+                            Pulls.isDone(draft, member)
+                                    ? Approvals.waitFor(member)
+                                    : Pulls.waitFor(draft, view, run, member));
                 case Verdict.Granted(Budget remaining) -> {
                     // A node that is still pulling keeps its place, so that a retry is not overtaken by the next node.
                     budget = remaining;
-                    PasswordChecks.renewIfSpent(draft, run, member);
-                    preparation(run, member).ifPresentOrElse(holdups::add, () -> next.add(entryFor(run, member)));
+                    PasswordChecks.renewIfSpent(draft, view, run, member);
+                    preparation(run, member)
+                            .or(() -> Pulls.prepare(draft, view, run, member))
+                            .ifPresentOrElse(holdups::add, () -> next.add(entryFor(run, member)));
                 }
                 case Verdict.Refused(Reason reason)
                 when reason.code() == ReasonCode.PASSWORD_MISMATCH ->
@@ -121,7 +154,7 @@ final class Grants {
     /** What the node has yet to get done before its turn. */
     private Optional<Reason> preparation(Run run, RolloutNode member) {
         if (!Pulls.isDone(draft, member)) {
-            return Optional.of(Pulls.waitFor(draft, run, member));
+            return Optional.of(Pulls.waitFor(draft, view, run, member));
         }
         return PasswordChecks.isOver(draft, member)
                 ? Optional.empty()
@@ -167,6 +200,13 @@ final class Grants {
         long sequence = ledger.sequence() + 1;
         String id = "t" + sequence + "-"
                 + ShortId.of(run.id(), member.uid(), draft.facts().now().toString());
-        return new Ledger.Entry(id, sequence, member.name(), member.uid(), Token.Kind.ROLLOUT, run.id());
+        return new Ledger.Entry(
+                id,
+                sequence,
+                member.name(),
+                member.uid(),
+                Token.Kind.ROLLOUT,
+                run.id(),
+                run.spec().jobs().namespace());
     }
 }

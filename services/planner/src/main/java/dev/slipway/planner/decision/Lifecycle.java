@@ -20,8 +20,10 @@ final class Lifecycle {
     static void finish(Draft draft) {
         draft.current().filter(run -> draft.tokens().isEmpty()).ifPresent(run -> {
             if (run.state() == Rollout.State.ABORTING) {
-                run.finishAborting();
-            } else if (run.members().unfinished().isEmpty() && nothingIsOut(draft)) {
+                if (!run.hasCause(ReasonCode.SUPERSEDED) || Labelling.isDone(draft, run)) {
+                    run.finishAborting();
+                }
+            } else if (run.members().unfinished().isEmpty() && nothingIsOut(draft) && Labelling.isDone(draft, run)) {
                 run.succeed();
             }
         });
@@ -45,13 +47,15 @@ final class Lifecycle {
 
     /** The cluster has moved on since the rollout was accepted, so it is checked again. */
     private static void start(Draft draft, Run run, ClusterView view) {
-        Preflight preflight = new Preflight(run.spec(), view);
+        Preflight preflight = new Preflight(run.spec(), view, run.members().leftOutOnRequest());
         Wait problem = view.cluster().problem();
         Optional<Reason> refusal = preflight.refusalOnceAccepted();
         if (problem != null) {
             run.waitFor(problem.reason());
         } else if (refusal.isEmpty()) {
+            Optional<Reason> inherited = run.cause();
             run.start(preflight);
+            inherited.ifPresent(pause -> draft.pause(pause, Requester.SLIPWAY));
             Wait halt = draft.checkpoint().halt();
             if (halt != null && run.createdAt().isBefore(halt.since())) {
                 draft.pause(halt.reason(), Requester.SLIPWAY);

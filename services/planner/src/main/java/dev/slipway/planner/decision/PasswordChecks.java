@@ -7,6 +7,8 @@ import dev.slipway.contracts.ShortId;
 import dev.slipway.contracts.identity.PasswordCheck;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.internal.Task;
+import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.Recipe;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.token.Step;
@@ -31,16 +33,16 @@ final class PasswordChecks {
     private PasswordChecks() {}
 
     /** After the pull, so that the check has its image and the two Jobs do not compete for room on the node. */
-    static void request(Draft draft) {
+    static void request(Draft draft, ClusterView view) {
         draft.running()
                 .ifPresent(run -> run.members().in(RolloutNode.State.PENDING).stream()
                         .filter(member -> Pulls.isDone(draft, member)
                                 && taskFor(draft, member).isEmpty())
-                        .forEach(member -> order(draft, run, member)));
+                        .forEach(member -> order(draft, view, run, member)));
     }
 
     /** For a node whose turn has come. A check is made a few nodes ahead, and those may have taken long. */
-    static void renewIfSpent(Draft draft, Run run, RolloutNode member) {
+    static void renewIfSpent(Draft draft, ClusterView view, Run run, RolloutNode member) {
         Task.Check task = taskFor(draft, member).orElse(null);
         PasswordCheck result =
                 reportOn(draft, member).map(Report.Checked::result).orElse(null);
@@ -51,12 +53,9 @@ final class PasswordChecks {
         Instant made = Collections.max(List.of(task.about().at(), result.at()));
         boolean stale = made.plus(result.isDecisive() ? SHELF_LIFE : SHELF_LIFE_IF_UNDECIDED)
                 .isBefore(draft.facts().now());
-        if (stale
-                || draft.view()
-                        .filter(view -> view.passwords().hasOvertaken(member.uid(), result))
-                        .isPresent()) {
+        if (stale || view.passwords().hasOvertaken(member.uid(), result)) {
             draft.tasks().remove(task.id());
-            order(draft, run, member);
+            order(draft, view, run, member);
         }
     }
 
@@ -109,7 +108,11 @@ final class PasswordChecks {
                 .isPresent();
     }
 
-    private static void order(Draft draft, Run run, RolloutNode member) {
+    private static void order(Draft draft, ClusterView view, Run run, RolloutNode member) {
+        Recipe recipe = view.recipeFor(run.termsOf(member));
+        // A user's own image may have no shell.
+        Optional<String> image =
+                recipe.image(run.spec().action()).filter(unused -> !(run.spec().action() instanceof Action.Job));
         // With the time in it, no report of an earlier check can pass for this one's.
         String id =
                 "c-" + ShortId.of(run.id(), member.uid(), draft.facts().now().toString());
@@ -122,7 +125,8 @@ final class PasswordChecks {
                                 member.name(),
                                 member.uid(),
                                 run.about().onNode(member.name()),
-                                run.spec().action().imageReference().orElse(null),
+                                image.orElse(null),
+                                recipe.jobs(),
                                 false));
     }
 

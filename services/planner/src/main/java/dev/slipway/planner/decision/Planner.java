@@ -41,17 +41,25 @@ public final class Planner {
         Lifecycle.finish(draft);
         Requests.decide(draft);
         Lifecycle.startNext(draft);
+        Labelling.request(draft);
+        Optional<Reason> closure = Timetable.consult(draft);
 
         Optional<Grants> grants = view.flatMap(cluster -> lease.map(held -> {
-            Pulls.plan(draft, cluster);
-            PasswordChecks.request(draft);
+            Pulls.hear(draft);
+            if (closure.isEmpty()) {
+                Pulls.request(draft, cluster);
+                PasswordChecks.request(draft, cluster);
+            }
             return new Grants(draft, cluster, held.ledger());
         }));
         Ledger write = grants.flatMap(Grants::write).orElse(null);
         Optional<Reason> obstacle = obstacle(draft);
         // When the view, the lease or a write is only a moment away, a wait is not worth starting or ending.
-        if (obstacle.isPresent() || (grants.isPresent() && write == null)) {
-            Reason reason = obstacle.or(() -> grants.flatMap(Grants::holdup)).orElse(null);
+        if (obstacle.isPresent() || draft.isResting() || (grants.isPresent() && write == null)) {
+            Reason reason = obstacle.or(() -> closure)
+                    .or(() -> grants.flatMap(Grants::holdup))
+                    .or(() -> Labelling.holdup(draft))
+                    .orElse(null);
             draft.current().ifPresent(run -> run.waitFor(isIdle(draft, run) ? null : reason));
         }
         return draft.decision(write);

@@ -4,72 +4,151 @@ import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.ShortId;
+import dev.slipway.contracts.Words;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.rollout.Action;
-import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.Recipe;
 import dev.slipway.contracts.rollout.RolloutNode;
-import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.contracts.rollout.Terms;
 import dev.slipway.planner.budget.ClusterView;
 import dev.slipway.planner.rollout.Run;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * Gets the image onto nodes ahead of their turn, so that none is cordoned for an image that it cannot have. For a restart,
- * the same Job shows that the node has a service to restart.
+ * Gets the images onto nodes ahead of their turn, so that none is cordoned for an image that it cannot have. For a restart, the
+ * same Job shows that the node has a service to restart. A user's prepare container has its Job here too, but only in its
+ * node's turn.
  */
 final class Pulls {
     private static final int SMALLEST_WINDOW = 5;
+    private static final String PULL = "p-";
+    private static final String PREPARE = "q-";
 
     private Pulls() {}
 
-    static void plan(Draft draft, ClusterView view) {
-        draft.current().ifPresent(run -> pending(run).forEach(member -> hear(draft, run, member)));
-        draft.running().ifPresent(run -> request(draft, run, view));
+    static void hear(Draft draft) {
+        draft.current()
+                .ifPresent(run -> pending(run)
+                        .forEach(member -> Stream.of(PULL, PREPARE)
+                                .forEach(kind -> hear(draft, run, member, idOf(kind, member)))));
         withdrawUnwanted(draft);
     }
 
-    static boolean isDone(Draft draft, RolloutNode member) {
-        return draft.pulled().contains(idOf(member));
+    /** One node goes first, so that a wrong image fails once. After that the window spares the registry a stampede. */
+    static void request(Draft draft, ClusterView view) {
+        Run run = draft.running().orElse(null);
+        if (run == null) {
+            return;
+        }
+        boolean proven = !draft.pulled().isEmpty()
+                || run.members().all().stream().anyMatch(member -> member.startedAt() != null);
+        long window = proven
+                ? Math.max(
+                        SMALLEST_WINDOW,
+                        2L
+                                * run.spec().terms().stream()
+                                        .mapToInt(view::workerLimit)
+                                        .max()
+                                        .orElseThrow())
+                : 1;
+        pending(run).stream()
+                .sorted(Comparator.comparing(RolloutNode::stage)
+                        .thenComparing(member -> Approvals.isAwaitedBy(run, member)))
+                .filter(member -> view.node(member.name(), member.uid())
+                        .filter(node ->
+                                node.isHealthy() && !node.hasOpenMark() && !isPassedOver(draft, view, member, node))
+                        .isPresent())
+                .limit(window)
+                .filter(member -> !isDone(draft, member))
+                .forEach(member -> draft.tasks()
+                        .computeIfAbsent(idOf(PULL, member), id -> taskFor(id, view, run.termsOf(member), member)));
     }
 
-    static Reason waitFor(Draft draft, Run run, RolloutNode member) {
-        return draft.facts()
-                .report(Report.Pulling.class, idOf(member))
-                .map(Report.Pulling::waiting)
-                .orElseGet(() -> (switch (run.spec().action()) {
-                            case Action.Upgrade upgrade ->
-                                Reason.of(
-                                        ReasonCode.PULLING_IMAGE,
-                                        member.name() + " is pulling "
-                                                + upgrade.imageReference().orElseThrow());
-                            case Action.Restart restart ->
-                                Reason.of(
-                                        ReasonCode.CHECKING_NODE, member.name() + " is being searched for its service");
-                        })
-                        .about(ObjectRef.node(member.name())));
+    static boolean isDone(Draft draft, RolloutNode member) {
+        return draft.pulled().contains(idOf(PULL, member));
+    }
+
+    static Reason waitFor(Draft draft, ClusterView view, Run run, RolloutNode member) {
+        Action action = run.spec().action();
+        return waitFor(
+                draft,
+                PULL,
+                member,
+                action instanceof Action.Restart
+                        ? Reason.of(ReasonCode.CHECKING_NODE, member.name() + " is being searched for its service")
+                        : Reason.of(
+                                ReasonCode.PULLING_IMAGE,
+                                member.name() + " is pulling "
+                                        + view.recipeFor(run.termsOf(member))
+                                                .image(action)
+                                                .orElseThrow()));
+    }
+
+    /** For a node whose turn has come: starts its prepare container, and returns the wait for it if there is one. */
+    static Optional<Reason> prepare(Draft draft, ClusterView view, Run run, RolloutNode member) {
+        Terms terms = run.termsOf(member);
+        String id = idOf(PREPARE, member);
+        if (terms.pod().prepare() == null || draft.pulled().contains(id)) {
+            return Optional.empty();
+        }
+        draft.tasks()
+                .putIfAbsent(
+                        id,
+                        new Task.Prepare(
+                                member.clusterId(),
+                                id,
+                                run.id(),
+                                member.name(),
+                                run.spec().action(),
+                                view.recipeFor(terms),
+                                terms.nodeTimeout()));
+        return Optional.of(waitFor(
+                draft,
+                PREPARE,
+                member,
+                Reason.of(ReasonCode.PREPARING, member.name() + " is running its prepare container")));
     }
 
     static void withdrawUnwanted(Draft draft) {
         Set<String> wanted = draft.current().stream()
-                .filter(run -> run.state() != Rollout.State.ABORTING)
+                .filter(Run::isWanted)
                 .flatMap(run -> pending(run).stream())
-                .map(Pulls::idOf)
+                .flatMap(member -> Stream.of(idOf(PULL, member), idOf(PREPARE, member)))
                 .collect(Collectors.toSet());
         draft.pulled().retainAll(wanted);
         draft.tasks()
                 .values()
-                .removeIf(task -> (task instanceof Task.Pull || task instanceof Task.Probe)
+                .removeIf(task -> isOurs(task)
                         && (!wanted.contains(task.id()) || draft.pulled().contains(task.id())));
     }
 
-    private static void hear(Draft draft, Run run, RolloutNode member) {
-        String id = idOf(member);
-        if (!draft.tasks().containsKey(id)) {
+    static void forget(Draft draft) {
+        draft.pulled().clear();
+        draft.tasks().values().removeIf(Pulls::isOurs);
+    }
+
+    private static boolean isOurs(Task task) {
+        return task instanceof Task.Pull || task instanceof Task.Probe || task instanceof Task.Prepare;
+    }
+
+    private static Reason waitFor(Draft draft, String kind, RolloutNode member, Reason routine) {
+        return draft.facts()
+                .report(Report.Pulling.class, idOf(kind, member))
+                .map(Report.Pulling::waiting)
+                .orElseGet(() -> routine.about(ObjectRef.node(member.name())));
+    }
+
+    private static void hear(Draft draft, Run run, RolloutNode member, String id) {
+        Task task = draft.tasks().get(id);
+        if (task == null) {
             return;
         }
         draft.facts().report(Report.Pulling.class, id).ifPresent(report -> {
@@ -77,32 +156,18 @@ final class Pulls {
                 draft.fail(run, member, report.failure(), List.of());
             } else if (report.pulled()) {
                 draft.pulled().add(id);
-                run.spec()
-                        .action()
-                        .imageReference()
-                        .ifPresent(image -> draft.journal()
-                                .add(new Event.ImagePulled(
-                                        run.about().onNode(member.name()), member.name() + " has " + image, image)));
+                if (task instanceof Task.Pull pull) {
+                    String others = pull.others().isEmpty()
+                            ? ""
+                            : " and " + Words.count(pull.others().size(), "other image");
+                    draft.journal()
+                            .add(new Event.ImagePulled(
+                                    run.about().onNode(member.name()),
+                                    member.name() + " has " + pull.image() + others,
+                                    pull.image()));
+                }
             }
         });
-    }
-
-    /** One node goes first, so that a wrong image fails once. After that the window spares the registry a stampede. */
-    private static void request(Draft draft, Run run, ClusterView view) {
-        boolean proven = !draft.pulled().isEmpty()
-                || run.members().all().stream().anyMatch(member -> member.startedAt() != null);
-        long window = proven
-                ? Math.max(SMALLEST_WINDOW, 2L * view.workerLimit(run.spec().workerConcurrency()))
-                : 1;
-        pending(run).stream()
-                .filter(member -> view.node(member.name(), member.uid())
-                        .filter(node ->
-                                node.isHealthy() && !node.hasOpenMark() && !isPassedOver(draft, view, member, node))
-                        .isPresent())
-                .limit(window)
-                .filter(member -> !isDone(draft, member))
-                .map(member -> taskFor(run.spec(), member))
-                .forEach(task -> draft.tasks().putIfAbsent(task.id(), task));
     }
 
     private static List<RolloutNode> pending(Run run) {
@@ -114,21 +179,30 @@ final class Pulls {
         return view.passwords().lockout(node).isPresent() && PasswordChecks.isOver(draft, member);
     }
 
-    private static Task taskFor(RolloutSpec spec, RolloutNode member) {
-        return switch (spec.action()) {
-            case Action.Upgrade upgrade ->
-                new Task.Pull(
+    private static Task taskFor(String id, ClusterView view, Terms terms, RolloutNode member) {
+        Action action = terms.spec().action();
+        Recipe recipe = view.recipeFor(terms);
+        Optional<String> image = recipe.image(action);
+        return action instanceof Action.Restart
+                ? new Task.Probe(
                         member.clusterId(),
-                        idOf(member),
+                        id,
                         member.name(),
-                        upgrade.imageReference().orElseThrow(),
-                        spec.nodeTimeout());
-            case Action.Restart restart ->
-                new Task.Probe(member.clusterId(), idOf(member), member.name(), restart.image(), spec.nodeTimeout());
-        };
+                        image.orElse(null),
+                        recipe.otherImages(action),
+                        recipe.jobs(),
+                        terms.nodeTimeout())
+                : new Task.Pull(
+                        member.clusterId(),
+                        id,
+                        member.name(),
+                        image.orElseThrow(),
+                        recipe.otherImages(action),
+                        recipe.jobs(),
+                        terms.nodeTimeout());
     }
 
-    private static String idOf(RolloutNode member) {
-        return "p-" + ShortId.of(member.rolloutId(), member.uid(), Integer.toString(member.attempt()));
+    private static String idOf(String kind, RolloutNode member) {
+        return kind + ShortId.of(member.rolloutId(), member.uid(), Integer.toString(member.attempt()));
     }
 }

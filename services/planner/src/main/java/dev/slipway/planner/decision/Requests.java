@@ -2,33 +2,55 @@ package dev.slipway.planner.decision;
 
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
-import dev.slipway.contracts.ShortId;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.Words;
-import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.internal.CarriedSecrets;
 import dev.slipway.contracts.internal.PlannerCommand.StartRollout;
 import dev.slipway.contracts.internal.Report;
-import dev.slipway.contracts.internal.Task;
+import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.rollout.Plan;
-import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.contracts.rollout.SecretFacts;
 import dev.slipway.planner.budget.ClusterView;
-import dev.slipway.planner.budget.Nodes;
 import dev.slipway.planner.check.Preflight;
+import dev.slipway.planner.check.SurveyChecks;
+import dev.slipway.planner.rollout.Members;
 import dev.slipway.planner.rollout.Run;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
-/** Requests to preview or start a rollout. Each waits for fresh facts and the executor's survey, and is then judged. */
-final class Requests {
+/** Requests to preview or start a rollout. Each waits for fresh facts and for the executor's {@link Inquiries}, and is then judged. */
+record Requests(Draft draft, StartRollout request, ClusterView view) {
     private static final int MAX_UNDECIDED = 20;
     private static final int MAX_UNFINISHED = 10;
+    private static final int MAX_SPEC_BYTES = 256 * 1024;
 
-    private Requests() {}
+    /** They are all in one record. */
+    private static final int MAX_UNDECIDED_BYTES = 700 * 1024;
 
     static void add(Draft draft, StartRollout request) {
-        if (draft.undecided().size() < MAX_UNDECIDED) {
+        long bytes = Stream.concat(draft.undecided().stream(), Stream.of(request))
+                .mapToLong(each -> each.specSize()
+                        + (each.secrets() == null
+                                ? 0L
+                                : each.secrets().ciphertext().length()))
+                .sum();
+        if (request.specSize() > MAX_SPEC_BYTES) {
+            draft.answers()
+                    .refuse(
+                            request,
+                            Reason.of(
+                                    ReasonCode.INVALID_REQUEST,
+                                    "a rollout's spec may have " + MAX_SPEC_BYTES / 1024 + " KiB at most"),
+                            null);
+        } else if (draft.undecided().size() < MAX_UNDECIDED && bytes <= MAX_UNDECIDED_BYTES) {
             draft.undecided().add(request);
         } else {
             draft.answers()
@@ -36,7 +58,8 @@ final class Requests {
                             request,
                             Reason.of(
                                             ReasonCode.QUEUE_FULL,
-                                            MAX_UNDECIDED + " requests for this cluster are being checked already")
+                                            draft.undecided().size()
+                                                    + " requests for this cluster are being checked already")
                                     .withRemedy("try again in a moment"),
                             null);
         }
@@ -44,102 +67,152 @@ final class Requests {
 
     static void decide(Draft draft) {
         for (StartRollout request : List.copyOf(draft.undecided())) {
+            Inquiries inquiries = new Inquiries(draft, request);
             if (Intake.hasExpired(draft, request)) {
-                draft.answers().refuse(request, whyTooLate(draft, request), null);
+                draft.answers().refuse(request, whyTooLate(draft, inquiries), null);
             } else {
                 draft.view()
                         .filter(view -> view.cluster().revision() >= request.clusterRevision())
-                        .ifPresent(view -> examine(draft, request, view));
+                        .ifPresent(view -> inquiries
+                                .lookUp(view)
+                                .ifPresent(found -> new Requests(draft, request, view).resolve(found)));
             }
             if (draft.answers().hasAnswered(request)) {
                 draft.undecided().remove(request);
-                draft.tasks().remove(surveyId(request));
+                inquiries.withdraw();
             }
         }
     }
 
-    private static void examine(Draft draft, StartRollout request, ClusterView view) {
-        Preflight preflight = new Preflight(request.spec(), view);
+    private void resolve(Report.Found found) {
+        if (found.problem() != null) {
+            draft.answers().refuse(request, found.problem(), null);
+            return;
+        }
+        SecretFacts carried = request.spec().secretFacts();
+        Map<String, String> hashes = new TreeMap<>(found.secretHashes());
+        hashes.putAll(carried.hashes());
+        RolloutSpec spec = request.spec().toBuilder()
+                .action(found.action())
+                .secretFacts(new SecretFacts(hashes, carried.carried()))
+                .build();
+        draft.facts()
+                .jobPolicy()
+                .refusal(spec)
+                .ifPresentOrElse(refusal -> draft.answers().refuse(request, refusal, null), () -> examine(spec, found));
+    }
+
+    private void examine(RolloutSpec spec, Report.Found found) {
+        Succession succession = new Succession(draft, spec, request.again());
         Optional<Run> same = draft.unfinished().stream()
-                .filter(run ->
-                        run.state() != Rollout.State.ABORTING && run.spec().equals(request.spec()))
+                .filter(run -> run.isWanted() && run.spec().equals(spec))
                 .findFirst();
+        Optional<Reason> calledOff = succession.calledOff();
         Wait problem = view.cluster().problem();
         if (same.isPresent()) {
+            Members members = same.get().members();
             draft.answers()
                     .accept(
                             request,
                             same.get(),
                             same.get().id() + " is doing this already",
-                            preflight.planOfTheRest(node -> same.get()
-                                    .members()
-                                    .named(node)
-                                    .filter(member -> member.state() == RolloutNode.State.SKIPPED)
-                                    .isEmpty()));
+                            new Preflight(spec, view)
+                                    .planOfTheRest(node -> members.named(node)
+                                            .filter(member -> member.state() == RolloutNode.State.SKIPPED)
+                                            .isEmpty()));
+        } else if (calledOff.isPresent()) {
+            draft.answers()
+                    .accept(
+                            request,
+                            calledOff.get().message(),
+                            new Plan(
+                                    spec,
+                                    null,
+                                    1,
+                                    List.of(),
+                                    List.of(),
+                                    0,
+                                    List.of(),
+                                    List.of(),
+                                    List.of(Finding.warning(calledOff.get()))));
         } else if (problem != null) {
             draft.answers().refuse(request, problem.reason(), null);
         } else {
-            String id = surveyId(request);
-            List<Node> going = preflight.due().stream()
-                    .filter(node -> preflight.excuseFor(node).isEmpty())
-                    .toList();
-            draft.tasks()
-                    .putIfAbsent(
-                            id,
-                            new Task.Survey(
-                                    request.clusterId(), id, Nodes.names(going), view.drainFor(request.spec())));
-            draft.facts()
-                    .report(Report.Surveyed.class, id)
-                    .ifPresent(survey -> judge(draft, request, preflight, survey));
+            Preflight preflight = new Preflight(spec, view, succession.leftOut());
+            new Inquiries(draft, request)
+                    .survey(preflight)
+                    .ifPresent(surveys -> judge(preflight, succession, found, surveys));
         }
     }
 
-    private static void judge(Draft draft, StartRollout request, Preflight preflight, Report.Surveyed survey) {
+    private void judge(
+            Preflight preflight,
+            Succession succession,
+            Report.Found found,
+            Map<DrainOptions, Report.Surveyed> surveys) {
         Answers answers = draft.answers();
-        Plan plan = preflight.plan(survey, draft.facts().installation());
-        if (survey.problem() != null) {
-            answers.refuse(request, survey.problem(), null);
+        List<Finding> findings = new ArrayList<>(SurveyChecks.of(found).stream().toList());
+        surveys.forEach((drain, survey) -> findings.addAll(
+                SurveyChecks.of(survey, drain, preflight, draft.facts().installation())));
+        Plan plan = preflight.plan(
+                findings,
+                surveys.values().stream()
+                        .flatMap(survey -> survey.openTokens().stream())
+                        .toList());
+        Optional<Reason> problem = surveys.values().stream()
+                .flatMap(survey -> Stream.ofNullable(survey.problem()))
+                .findFirst();
+        // A standing order that is met must not join the queue again whenever another rollout has a node out.
+        boolean met = plan.spec().name() != null
+                && plan.nodes().isEmpty()
+                && plan.toLabel().isEmpty()
+                && draft.current().isPresent();
+        if (problem.isPresent()) {
+            answers.refuse(request, problem.get(), null);
         } else if (request.dryRun()) {
             answers.accept(
                     request, "the plan covers " + Words.count(plan.nodes().size(), "node"), plan);
         } else if (plan.refusal().isPresent()) {
             answers.refuse(request, plan.refusal().get(), plan);
-        } else if (!plan.hasWork()) {
+        } else if (met || !plan.hasWork()) {
+            succession.supersede(
+                    "new input that leaves nothing to do", request.header().requester());
             answers.accept(request, "there is nothing to do", plan);
-        } else if (draft.unfinished().size() >= MAX_UNFINISHED) {
+        } else if (draft.unfinished().size() - succession.editions().size() >= MAX_UNFINISHED) {
             answers.refuse(
                     request,
                     Reason.of(ReasonCode.QUEUE_FULL, "the cluster has " + MAX_UNFINISHED + " unfinished rollouts")
                             .withRemedy("wait for one to finish, or abort one"),
                     plan);
         } else {
-            Run run = Run.queue(request, preflight.view().cluster(), placeInQueue(draft), draft.journal());
+            Run run = Run.queue(
+                    request.header(), preflight, succession.pause().orElse(null), placeInQueue(), draft.journal());
+            succession.supersede(run.id(), request.header().requester());
             draft.runs().add(run);
+            Optional.ofNullable(request.secrets())
+                    .ifPresent(
+                            content -> draft.secrets().add(new CarriedSecrets(request.clusterId(), run.id(), content)));
             answers.accept(request, run, run.id() + " is accepted", plan);
         }
     }
 
     /** The queue is kept in the order of these times, so each is later than the last, whatever the clock says. */
-    private static Instant placeInQueue(Draft draft) {
+    private Instant placeInQueue() {
         Instant now = draft.facts().now();
         Instant last =
                 draft.runs().isEmpty() ? Instant.MIN : draft.runs().getLast().createdAt();
         return now.isAfter(last) ? now : last.plusMillis(1);
     }
 
-    private static Reason whyTooLate(Draft draft, StartRollout request) {
+    private static Reason whyTooLate(Draft draft, Inquiries inquiries) {
         if (draft.facts().cluster() == null) {
             return Reason.of(ReasonCode.CLUSTER_NOT_FOUND, "the cluster is not in the inventory")
                     .withRemedy("add it with `slipway cluster add`");
         }
-        return draft.tasks().containsKey(surveyId(request))
+        return inquiries.haveBegun()
                 ? Reason.of(ReasonCode.COMMAND_EXPIRED, "the executor did not finish examining the cluster in time")
                         .withRemedy("check that it runs and can reach the cluster")
                 : Reason.of(ReasonCode.COMMAND_EXPIRED, "the cluster's latest facts did not reach the planner in time")
                         .withRemedy("try again");
-    }
-
-    private static String surveyId(StartRollout request) {
-        return "s-" + ShortId.of(request.header().id());
     }
 }

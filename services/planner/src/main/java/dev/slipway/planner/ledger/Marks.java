@@ -31,7 +31,13 @@ public final class Marks {
                 .map(entry -> others.isEmpty()
                         ? entry
                         : new Ledger.Entry(
-                                entry.id(), entry.sequence(), entry.node(), entry.nodeUid(), entry.kind(), UNKNOWN));
+                                entry.id(),
+                                entry.sequence(),
+                                entry.node(),
+                                entry.nodeUid(),
+                                entry.kind(),
+                                UNKNOWN,
+                                entry.namespace()));
         return new Ledger(
                 UNKNOWN,
                 Math.max(marked, knownSequence),
@@ -48,7 +54,13 @@ public final class Marks {
                     && mark.step() != Step.UNKNOWN
                     && listed.stream().noneMatch(entry -> entry.id().equals(mark.token()))) {
                 entries.add(new Ledger.Entry(
-                        mark.token(), mark.sequence(), node.name(), node.uid(), Token.Kind.ROLLOUT, UNKNOWN));
+                        mark.token(),
+                        mark.sequence(),
+                        node.name(),
+                        node.uid(),
+                        Token.Kind.ROLLOUT,
+                        UNKNOWN,
+                        mark.namespace()));
             }
         }
         return entries;

@@ -1,28 +1,37 @@
 package dev.slipway.planner.rollout;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.event.About;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.rollout.RolloutNode.State;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.contracts.rollout.Terms;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The nodes that take part in a {@link Run}, by name. */
 public final class Members {
     private final About about;
     private final Journal journal;
+    private final RolloutSpec spec;
     private final SortedMap<String, RolloutNode> byName = new TreeMap<>();
 
-    Members(About about, List<RolloutNode> stored, Journal journal) {
+    Members(About about, RolloutSpec spec, List<RolloutNode> stored, Journal journal) {
         this.about = about;
+        this.spec = spec;
         this.journal = journal;
         stored.forEach(this::put);
     }
@@ -95,6 +104,26 @@ public final class Members {
                 new Event.NodeRetried(by.onNode(member.name()), member.name() + " gets attempt " + attempt, attempt));
     }
 
+    /** For one that is pending. */
+    public void approve(RolloutNode member, Node node, About by) {
+        put(pending(node, member.attempt(), by.requester().name()));
+        journal.add(new Event.NodeApproved(
+                by.onNode(member.name()),
+                member.name() + " is approved by " + by.requester().name()));
+    }
+
+    /** By Node UID, why an operator has left each out. */
+    public Map<String, Reason> leftOutOnRequest() {
+        return in(State.SKIPPED).stream()
+                .filter(member -> member.cause() != null && member.cause().code() == ReasonCode.OPERATOR_REQUEST)
+                .collect(Collectors.toMap(RolloutNode::uid, member -> requireNonNull(member.cause())));
+    }
+
+    /** Before the start, which tells of it. */
+    void leaveOut(Node node, Reason reason) {
+        put(moved(pending(node, 1, null), State.SKIPPED, 1, reason, List.of()));
+    }
+
     void lose(RolloutNode member) {
         put(moved(member, State.GONE, member.attempt(), null, member.log()));
         journal.add(new Event.NodeGone(about.onNode(member.name()), member.name() + " was deleted from the cluster"));
@@ -106,15 +135,16 @@ public final class Members {
     }
 
     RolloutNode enrol(Node node) {
-        return put(pending(node, 1));
+        return put(pending(node, 1, null));
     }
 
     /** A server can register before it has its role labels, and would otherwise keep a worker's place in the order. */
     void refresh(RolloutNode member, Node node) {
-        put(pending(node, member.attempt()));
+        put(pending(node, member.attempt(), member.approvedBy()));
     }
 
-    private RolloutNode pending(Node node, int attempt) {
+    private RolloutNode pending(Node node, int attempt, @Nullable String approvedBy) {
+        Terms terms = spec.termsFor(node).orElseThrow();
         return new RolloutNode(
                 node.clusterId(),
                 Objects.requireNonNull(about.rolloutId()),
@@ -122,9 +152,12 @@ public final class Members {
                 node.uid(),
                 node.roles(),
                 node.zone(),
+                terms.groupName(),
+                terms.rank(),
                 node.kubeletVersion(),
                 State.PENDING,
                 attempt,
+                approvedBy,
                 null,
                 List.of(),
                 null,
@@ -145,9 +178,12 @@ public final class Members {
                 member.uid(),
                 member.roles(),
                 member.zone(),
+                member.group(),
+                member.rank(),
                 member.fromVersion(),
                 state,
                 attempt,
+                member.approvedBy(),
                 cause,
                 log,
                 startedAt,

@@ -3,6 +3,7 @@ package dev.slipway.planner.rollout;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.rollout.RolloutNode.State;
@@ -27,8 +28,7 @@ public final class Roll {
             }
         }
         // A node that joins during a restart has only just started.
-        if (run.state() != Rollout.State.ABORTING
-                && run.spec().action().target().isPresent()) {
+        if (run.state() != Rollout.State.ABORTING && !(run.spec().action() instanceof Action.Restart)) {
             admitNewcomers(run, view, holdingTokens);
         }
         narrowBaseline(run, view);
@@ -54,15 +54,18 @@ public final class Roll {
         if (member.state() != State.PENDING || node.hasOpenMark()) {
             return;
         }
-        if (run.spec().action().isDoneOn(node)) {
+        if (run.spec().isDoneOn(node)) {
             run.complete(member, node);
-        } else if (!run.spec().selector().matches(node.labels())) {
+        } else if (run.spec().termsFor(node).isEmpty()) {
             run.members()
                     .skip(
                             member,
                             Reason.of(
                                     ReasonCode.NOT_SELECTED,
-                                    "its labels no longer match " + run.spec().selector()),
+                                    "its labels no longer match "
+                                            + (run.spec().groups().isEmpty()
+                                                    ? run.spec().selector()
+                                                    : "any of the groups")),
                             run.about());
         } else {
             run.members().refresh(member, node);

@@ -1,6 +1,7 @@
 package dev.slipway.planner.rollout;
 
 import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.ShortId;
 import dev.slipway.contracts.Wait;
@@ -11,15 +12,16 @@ import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.internal.Command;
-import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.Rollout.State;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.contracts.rollout.Terms;
 import dev.slipway.planner.check.Preflight;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A working copy of a rollout, which lives for one decision. Each change of state writes its own event. */
@@ -38,7 +40,7 @@ public final class Run {
     public Run(Rollout stored, List<RolloutNode> nodes, Journal journal) {
         this.stored = stored;
         this.journal = journal;
-        this.members = new Members(about(stored.requester()), nodes, journal);
+        this.members = new Members(about(stored.requester()), stored.spec(), nodes, journal);
         this.state = stored.state();
         this.cause = stored.cause();
         this.waiting = stored.waiting();
@@ -47,17 +49,22 @@ public final class Run {
         this.finishedAt = stored.finishedAt();
     }
 
-    /** The id follows from the command's, so a command that comes twice cannot make two. */
-    public static Run queue(PlannerCommand.StartRollout command, Cluster cluster, Instant createdAt, Journal journal) {
-        Command.Header header = command.header();
+    /**
+     * The id follows from the command's, so a command that comes twice cannot make two.
+     *
+     * @param pause why it is to start paused, if it is
+     */
+    public static Run queue(
+            Command.Header header, Preflight preflight, @Nullable Reason pause, Instant createdAt, Journal journal) {
+        Cluster cluster = preflight.view().cluster();
         Rollout rollout = new Rollout(
                 "r-" + ShortId.of(cluster.id(), header.id()),
                 cluster.id(),
                 cluster.name(),
-                command.spec(),
+                preflight.spec(),
                 header.requester(),
                 State.QUEUED,
-                null,
+                pause,
                 null,
                 new Rollout.Progress(0, 0, 0, 0, 0),
                 Rollout.Baseline.NONE,
@@ -66,7 +73,11 @@ public final class Run {
                 null,
                 1);
         Run run = new Run(rollout, List.of(), journal);
-        journal.add(new Event.RolloutQueued(run.about(), run.title() + " is accepted", command.spec()));
+        preflight
+                .due()
+                .forEach(node -> Optional.ofNullable(preflight.leftOut().get(node.uid()))
+                        .ifPresent(reason -> run.members.leaveOut(node, reason)));
+        journal.add(new Event.RolloutQueued(run.about(), run.title() + " is accepted", preflight.spec()));
         return run;
     }
 
@@ -93,6 +104,24 @@ public final class Run {
     /** Whether it has started and not finished. A cluster has one such at most. */
     public boolean isUnderWay() {
         return state != State.QUEUED && !state.isFinished();
+    }
+
+    /** For one that is queued, the pause that it is to start with. */
+    public Optional<Reason> cause() {
+        return Optional.ofNullable(cause);
+    }
+
+    public boolean hasCause(ReasonCode code) {
+        return cause != null && cause.code() == code;
+    }
+
+    /** Whether it is unfinished, and not on its way out. */
+    public boolean isWanted() {
+        return !state.isFinished() && state != State.ABORTING;
+    }
+
+    public Terms termsOf(RolloutNode member) {
+        return spec().termsOf(member);
     }
 
     public Members members() {
@@ -137,6 +166,7 @@ public final class Run {
             case Action.Upgrade upgrade -> "runs " + node.kubeletVersion();
             case Action.RotateCertificates rotation when node.isServer() -> "has new certificates";
             case Action.Restart restart -> "has restarted";
+            case Action.Job job -> "has had its " + job.title();
         };
         members.complete(member, outcome, node.kubeletVersion());
     }
@@ -153,7 +183,7 @@ public final class Run {
 
     public void abort(Reason reason, Requester by) {
         boolean neverStarted = state == State.QUEUED;
-        enter(State.ABORTING, reason, State.QUEUED, State.RUNNING, State.PAUSED);
+        enter(State.ABORTING, reason, State.QUEUED, State.RUNNING, State.PAUSED, State.ABORTING);
         journal.add(new Event.RolloutAborting(about(by), "aborting: " + reason.message(), reason));
         if (neverStarted) {
             finishAborting();
@@ -162,7 +192,10 @@ public final class Run {
 
     public void finishAborting() {
         enter(State.ABORTED, cause, State.ABORTING);
-        journal.add(new Event.RolloutAborted(about(), title() + " was aborted with " + tally(), members.progress()));
+        journal.add(new Event.RolloutAborted(
+                about(),
+                title() + (hasCause(ReasonCode.SUPERSEDED) ? " was superseded with " : " was aborted with ") + tally(),
+                members.progress()));
     }
 
     public void succeed() {

@@ -119,10 +119,10 @@ class PreflightTest {
         Report.Pods pods = Report.Pods.of(List.of(ObjectRef.pod("default", "debug")));
         var survey = new Report.Surveyed(TestNode.CLUSTER, "s", null, List.of(), pods, pods, "them/1", List.of(), null);
 
-        assertThat(findings(preflight(upgrade()).plan(survey, "us")))
+        assertThat(findings(surveyed(upgrade(), survey, "us")))
                 .containsExactly("blocker unmanaged-pods", "warning emptydir-data", "warning lease-held-elsewhere");
-        assertThat(findings(preflight(upgrade("'drain': {'evictUnmanaged': true, 'protectEmptyDir': true}"))
-                        .plan(survey, "them")))
+        assertThat(findings(surveyed(
+                        upgrade("'drain': {'evictUnmanaged': true, 'protectEmptyDir': true}"), survey, "them")))
                 .containsExactly("blocker emptydir-data", "warning unmanaged-pods");
     }
 
@@ -130,24 +130,20 @@ class PreflightTest {
     void warnsOfRanchersAgentManifestOnlyWhenAServerIsGoingToRestart() {
         Report.Surveyed survey = withAddon(AGENT_MANIFEST, "9f86d081");
 
-        assertThat(preflight(upgrade()).plan(survey, "us").findings())
-                .singleElement()
-                .satisfies(finding -> {
-                    assertThat(finding.severity()).isEqualTo(Finding.Severity.WARNING);
-                    assertThat(finding.reason().message()).contains(AGENT_MANIFEST, "If the cluster was imported");
-                    assertThat(finding.reason().remedy())
-                            .contains("cluster-agent.yaml.skip", "import the cluster again");
-                });
+        assertThat(surveyed(upgrade(), survey, "us").findings()).singleElement().satisfies(finding -> {
+            assertThat(finding.severity()).isEqualTo(Finding.Severity.WARNING);
+            assertThat(finding.reason().message()).contains(AGENT_MANIFEST, "If the cluster was imported");
+            assertThat(finding.reason().remedy()).contains("cluster-agent.yaml.skip", "import the cluster again");
+        });
 
         nodes.get(3).labelled("upgrade.cattle.io/kubernetes-upgrade", "true").labelled("pool", "gpu");
-        assertThat(preflight(upgrade())
-                        .plan(survey, "us")
+        assertThat(surveyed(upgrade(), survey, "us")
                         .findings()
                         .getFirst()
                         .reason()
                         .message())
                 .contains("The cluster has been imported since");
-        assertThat(findings(preflight(upgrade("'selector': 'pool=gpu'")).plan(survey, "us")))
+        assertThat(findings(surveyed(upgrade("'selector': 'pool=gpu'"), survey, "us")))
                 .doesNotContain("warning rancher-agent-manifest");
     }
 
@@ -157,7 +153,7 @@ class PreflightTest {
         "/var/lib/rancher/rke2/server/manifests/cluster-agent.yaml, 9f86d081"
     })
     void anEmptyAgentManifestOrAnotherFileOfThatNameIsHarmless(String source, String checksum) {
-        assertThat(findings(preflight(upgrade()).plan(withAddon(source, checksum), "us")))
+        assertThat(findings(surveyed(upgrade(), withAddon(source, checksum), "us")))
                 .isEmpty();
     }
 
@@ -187,5 +183,10 @@ class PreflightTest {
                 .map(finding -> finding.severity().wireName() + " "
                         + finding.reason().code().wireName())
                 .toList();
+    }
+
+    private Plan surveyed(RolloutSpec spec, Report.Surveyed survey, String installation) {
+        Preflight preflight = preflight(spec);
+        return preflight.plan(SurveyChecks.of(survey, spec.drain(), preflight, installation), survey.openTokens());
     }
 }

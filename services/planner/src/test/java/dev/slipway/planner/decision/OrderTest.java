@@ -10,6 +10,7 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Role;
 import dev.slipway.contracts.fleet.Voter;
+import dev.slipway.contracts.internal.JobPolicy;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.rollout.Rollout;
@@ -183,6 +184,7 @@ class OrderTest {
                 whole.now(),
                 World.US,
                 false,
+                JobPolicy.STOCK_ONLY,
                 world.facts().cluster(),
                 whole.nodes(),
                 whole.identities(),

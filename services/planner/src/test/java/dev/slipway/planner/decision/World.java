@@ -3,6 +3,7 @@ package dev.slipway.planner.decision;
 import static dev.slipway.planner.TestNode.CLUSTER;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
@@ -14,10 +15,12 @@ import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.identity.Identities;
 import dev.slipway.contracts.identity.PasswordCheck;
 import dev.slipway.contracts.internal.Command;
+import dev.slipway.contracts.internal.JobPolicy;
 import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.internal.PlannerCommand.Verb;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.internal.Task;
+import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.rollout.RolloutSpec;
@@ -51,9 +54,13 @@ final class World {
     final Map<String, PasswordCheck.Verdict> passwords = new TreeMap<>();
 
     Policy policy = Policy.NONE;
+    JobPolicy jobPolicy = JobPolicy.ANYTHING;
     long revision = 1;
     Reason watchProblem;
     Reason leaseProblem;
+    String channelNames = TestNode.NEW;
+    List<ObjectRef> missing = List.of();
+    boolean answersLabels = true;
     boolean listed = true;
     boolean standby;
     boolean answersSurveys = true;
@@ -88,6 +95,15 @@ final class World {
 
     Event.Answer start(RolloutSpec spec) {
         return send(new PlannerCommand.StartRollout(header(), CLUSTER, 1, spec, false));
+    }
+
+    Event.Answer startAgain(RolloutSpec spec) {
+        return send(new PlannerCommand.StartRollout(header(), CLUSTER, 1, spec, null, true, false));
+    }
+
+    Event.Answer answerHook(Verb verb, String hook) {
+        return send(
+                new PlannerCommand.ControlRollout(header(), CLUSTER, rollout().id(), verb, null, hook, null, false));
     }
 
     Event.Answer control(Verb verb, String node) {
@@ -143,7 +159,15 @@ final class World {
                         ? new LeaseView.Unavailable(leaseProblem)
                         : new LeaseView.Held(new Holder(US, "1"), ledger);
         return new Facts(
-                now, US, standby, listed ? cluster : null, facts, identities, List.copyOf(reports.values()), lease);
+                now,
+                US,
+                standby,
+                jobPolicy,
+                listed ? cluster : null,
+                facts,
+                identities,
+                List.copyOf(reports.values()),
+                lease);
     }
 
     /** The executor sees the node through. */
@@ -232,7 +256,12 @@ final class World {
         reports.values()
                 .removeIf(report -> report instanceof Report.Checked
                         && state.tasks().stream().noneMatch(task -> task.id().equals(report.id())));
+        reports.values()
+                .removeIf(report -> report instanceof Report.Pulling
+                        && answersPulls
+                        && state.tasks().stream().noneMatch(task -> task.id().equals(report.id())));
         int before = reports.size();
+        boolean labelled = false;
         for (Task task : state.tasks()) {
             if (task instanceof Task.Survey && answersSurveys) {
                 reports.putIfAbsent(
@@ -247,6 +276,20 @@ final class World {
                                 null,
                                 ledger.tokens(),
                                 null));
+            } else if (task instanceof Task.Lookup lookup) {
+                Action action = lookup.spec().action();
+                reports.putIfAbsent(
+                        task.id(),
+                        new Report.Found(
+                                CLUSTER,
+                                task.id(),
+                                null,
+                                action.awaitedChannel().isPresent() ? action.resolvedTo(channelNames) : action,
+                                Map.of(),
+                                missing));
+            } else if (task instanceof Task.Label label && answersLabels) {
+                label.labels().forEach(node(label.node())::labelled);
+                labelled = true;
             } else if ((task instanceof Task.Pull || task instanceof Task.Probe) && answersPulls) {
                 reports.putIfAbsent(task.id(), new Report.Pulling(CLUSTER, task.id(), true, null, null));
             } else if (task instanceof Task.Check check && answersChecks) {
@@ -255,6 +298,6 @@ final class World {
                         new Report.Checked(CLUSTER, task.id(), check.nodeUid(), checkOf(check.node()), null, null));
             }
         }
-        return reports.size() > before;
+        return labelled || reports.size() > before;
     }
 }

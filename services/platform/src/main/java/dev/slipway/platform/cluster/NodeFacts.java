@@ -7,6 +7,7 @@ import dev.slipway.contracts.fleet.MachineIds;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Role;
 import dev.slipway.contracts.fleet.Voter;
+import dev.slipway.contracts.rollout.JobOptions;
 import dev.slipway.contracts.token.Mark;
 import io.fabric8.kubernetes.api.model.NodeCondition;
 import io.fabric8.kubernetes.api.model.NodeStatus;
@@ -47,6 +48,11 @@ public final class NodeFacts {
                 mark(node),
                 labels,
                 machine(node, status.getNodeInfo()),
+                roles(labels).isEmpty()
+                        ? null
+                        : valueOf(node, "--system-default-registry")
+                                .filter(JobOptions::isRegistry)
+                                .orElse(null),
                 0);
     }
 

@@ -1,5 +1,6 @@
 package dev.slipway.platform.service;
 
+import dev.slipway.contracts.internal.JobPolicy;
 import dev.slipway.platform.cluster.ClusterClients;
 import dev.slipway.platform.kafka.Kafka;
 import dev.slipway.platform.runner.Standby;
@@ -27,6 +28,11 @@ class CommonBeans {
     @Bean
     Kafka kafka(Settings settings, @Value("${spring.application.name}") String service) {
         return Kafka.connect(settings.kafka(), service);
+    }
+
+    @Bean
+    JobPolicy jobPolicy(Settings settings) {
+        return settings.jobs().policy();
     }
 
     @Bean

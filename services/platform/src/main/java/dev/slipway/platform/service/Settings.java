@@ -15,6 +15,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 @ConfigurationProperties("slipway")
 public record Settings(
         @DefaultValue KafkaSettings kafka,
+        @DefaultValue JobSettings jobs,
         @DefaultValue("") String encryptionKey,
         boolean trustKubeconfigs,
         boolean standby) {

@@ -14,6 +14,7 @@ import dev.slipway.contracts.identity.Readmission;
 import dev.slipway.contracts.internal.CheckOrder;
 import dev.slipway.contracts.internal.KeptPassword;
 import dev.slipway.contracts.internal.Task;
+import dev.slipway.contracts.rollout.JobOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -125,7 +126,14 @@ public final class Dossier {
         Node target = Objects.requireNonNull(node);
         String id = "i-" + ShortId.of(target.uid(), register.now().toString(), Boolean.toString(offer));
         order = new CheckOrder(new Task.Check(
-                target.clusterId(), id, name, target.uid(), register.about(by).onNode(name), image, offer));
+                target.clusterId(),
+                id,
+                name,
+                target.uid(),
+                register.about(by).onNode(name),
+                image,
+                JobOptions.NONE.orRegistry(register.defaultRegistry()),
+                offer));
     }
 
     boolean isBeingReadmitted() {

@@ -6,6 +6,7 @@ import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.event.About;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Servers;
 import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.identity.Roster;
 import dev.slipway.contracts.internal.CheckOrder;
@@ -20,6 +21,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The working copy of one cluster's identities, on which one step's decisions are made at one instant. */
 public final class Register {
@@ -132,5 +134,11 @@ public final class Register {
 
     private static Instant lastHeardOf(Dossier dossier) {
         return dossier.latest(change -> true).map(Identity.Entry::at).orElse(Instant.EPOCH);
+    }
+
+    /** The servers' {@code system-default-registry}, if they have one. */
+    @Nullable
+    String defaultRegistry() {
+        return Servers.registryOf(sighting().nodes()).orElse(null);
     }
 }

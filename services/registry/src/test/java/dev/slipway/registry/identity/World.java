@@ -66,6 +66,7 @@ final class World {
                         null,
                         Map.of(),
                         machine,
+                        null,
                         1));
         return this;
     }

@@ -12,6 +12,8 @@ final class Faults {
     @Nullable
     String pullError;
 
+    String unpullable = "";
+
     @Nullable
     String upgradeFailure;
 

@@ -69,7 +69,7 @@ public final class Kubelet {
         return machine.restarts();
     }
 
-    /** How many pods that upgrade or restart it have started here, whatever came of them. */
+    /** How many pods that upgrade it, restart it or run a user's job have started here, whatever came of them. */
     public int upgradePods() {
         return machine.upgradePods();
     }
@@ -101,7 +101,15 @@ public final class Kubelet {
 
     /** The pods of Jobs wait in ErrImagePull, then ImagePullBackOff, until {@link #allowImagePulls}. */
     public Kubelet failImagePulls(String registryError) {
-        return change(() -> faults.pullError = registryError);
+        return failImagePullsOf("", registryError);
+    }
+
+    /** The same for the images that have this in their names. */
+    public Kubelet failImagePullsOf(String part, String registryError) {
+        return change(() -> {
+            faults.unpullable = part;
+            faults.pullError = registryError;
+        });
     }
 
     public Kubelet allowImagePulls() {

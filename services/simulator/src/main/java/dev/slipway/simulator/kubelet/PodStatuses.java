@@ -52,8 +52,16 @@ final class PodStatuses {
 
     private static List<ContainerStatus> statuses(Pod pod, List<Container> containers, PodState state) {
         return containers.stream()
-                .map(container -> status(pod, container, state))
+                .map(container -> status(
+                        pod, container, isAnothers(state, container) ? new Waiting("ContainerCreating", null) : state))
                 .toList();
+    }
+
+    /** The error of a pull names its image, and is not that of the pod's other containers. */
+    private static boolean isAnothers(PodState state, Container container) {
+        return state instanceof Waiting waiting
+                && waiting.message() != null
+                && !waiting.message().contains('"' + container.getImage() + '"');
     }
 
     private static ContainerStatus status(Pod pod, Container container, PodState state) {

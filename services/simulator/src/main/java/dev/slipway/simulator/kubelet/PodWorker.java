@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one pod from its arrival to its deletion. A Job's pod ends by itself; any other keeps running. */
@@ -30,6 +31,7 @@ final class PodWorker {
     private boolean mayStart;
     private boolean backingOff;
     private boolean restartedNode;
+    private boolean rebootedNode;
     private boolean deleted;
 
     PodWorker(Api api, Machine machine, Faults faults, EventLoop loop, Pod pod) {
@@ -106,17 +108,17 @@ final class PodWorker {
     }
 
     private PodState start(Waiting waiting) {
-        if (belongsToJob() && faults.pullError != null) {
+        if (belongsToJob() && faults.pullError != null && unpullable().isPresent()) {
             return failPull(waiting, faults.pullError);
         }
-        if (upgradeContainer().or(() -> jobContainer("restart")).isPresent()) {
+        if (jobContainer("upgrade").or(() -> jobContainer("restart")).isPresent()) {
             machine.upgradePodStarted();
         }
         return new Running(Api.now(), belongsToJob() || !faults.podsUnready);
     }
 
     private Waiting failPull(Waiting waiting, String registryError) {
-        String image = '"' + pod.getSpec().getContainers().getFirst().getImage() + '"';
+        String image = '"' + unpullable().orElseThrow() + '"';
         String error = "failed to pull and unpack image " + image + ": " + registryError;
         if (waiting.equals(CREATING)) {
             api.warn(pod, "Failed", "Failed to pull image " + image + ": " + error);
@@ -137,6 +139,8 @@ final class PodWorker {
         }
         return upgradeContainer()
                 .map(container -> act(running, () -> upgrade(running, container.getImage())))
+                .or(() -> jobContainer("upgrade").map(container -> act(running, () -> script(running, container))))
+                .or(() -> jobContainer("prepare").map(container -> script(running, container)))
                 .or(() -> jobContainer("restart").map(container -> act(running, () -> restart(running, container))))
                 .or(() -> jobContainer("check")
                         .map(container -> exit(
@@ -145,6 +149,32 @@ final class PodWorker {
                                 "Completed",
                                 HostScripts.checkPassword(machine.disk(), container.getArgs()))))
                 .orElseGet(() -> exit(running, 0, "Completed", null));
+    }
+
+    /** A user's command is played by its last word: {@code false} fails, and {@code reboot} does so once for each Job. */
+    private PodState script(Running running, Container container) {
+        String word = Stream.concat(container.getCommand().stream(), container.getArgs().stream())
+                .reduce("", (earlier, later) -> later);
+        if (word.equals("reboot")
+                && machine.disk()
+                        .stamps
+                        .add(pod.getMetadata().getOwnerReferences().getFirst().getUid())) {
+            rebootedNode = true;
+            machine.reboot();
+            return running;
+        }
+        return rebootedNode
+                ? exit(running, 255, "Unknown", null)
+                : word.equals("false")
+                        ? exit(running, 1, "Error", "it said no\n")
+                        : exit(running, 0, "Completed", null);
+    }
+
+    private Optional<String> unpullable() {
+        return pod.getSpec().getContainers().stream()
+                .map(Container::getImage)
+                .filter(image -> image.contains(faults.unpullable))
+                .findFirst();
     }
 
     private PodState restart(Running running, Container container) {

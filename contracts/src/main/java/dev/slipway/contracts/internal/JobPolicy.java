@@ -1,0 +1,118 @@
+package dev.slipway.contracts.internal;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.Container;
+import dev.slipway.contracts.rollout.Images;
+import dev.slipway.contracts.rollout.Recipe;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an installation lets run as root on its nodes, beside the stock upgrade images as they are. In a pattern, {@code *}
+ * stands for any text; an image pattern with no tag stands for every tag.
+ *
+ * @param trustedImages patterns of images that may run with any command and any input
+ * @param commands each may run only as it is written
+ */
+public record JobPolicy(List<String> trustedImages, List<Rule> commands) {
+    public static final JobPolicy STOCK_ONLY = new JobPolicy(List.of(), List.of());
+
+    /** For a process that serves its own user. */
+    public static final JobPolicy ANYTHING = new JobPolicy(List.of("*"), List.of());
+
+    /**
+     * An image with one command line, and none of the inputs by which a request could make that do something else.
+     *
+     * @param command a pattern for the command and the arguments, joined by spaces. Empty means the image's own
+     */
+    public record Rule(String image, String command) {}
+
+    public JobPolicy {
+        trustedImages = List.copyOf(trustedImages);
+        commands = List.copyOf(commands);
+    }
+
+    /** For a spec whose channel is resolved. The cluster's own default registry needs no leave, and plays no part. */
+    public Optional<Reason> refusal(RolloutSpec spec) {
+        return spec.terms().stream()
+                .filter(terms -> !terms.isDisabled())
+                .flatMap(terms -> refusal(spec.action(), terms.recipe(null)).stream())
+                .findFirst();
+    }
+
+    /** For an image that one of Slipway's own scripts is to run from. */
+    public Optional<Reason> refusalOfScriptImage(@Nullable String image) {
+        return Optional.ofNullable(image).flatMap(given -> refusal(given, Container.PLAIN, Recipe.PLAIN));
+    }
+
+    private Optional<Reason> refusal(Action action, Recipe recipe) {
+        Container main = requireNonNullElse(recipe.pod().container(), Container.PLAIN);
+        Optional<String> stock = action.target().flatMap(target -> new Action.Upgrade(target, null).imageReference());
+        boolean asItIs = main.commandLine().isEmpty()
+                && !hasInputs(main, recipe)
+                && recipe.pod().secrets().isEmpty();
+        String registry = recipe.jobs().registry();
+        return recipe.image(action)
+                .filter(image -> !(asItIs && stock.equals(Optional.of(withoutHub(image)))))
+                .flatMap(image -> refusal(image, main, recipe))
+                .or(() -> recipe.prepareImage(action)
+                        .flatMap(image ->
+                                refusal(image, requireNonNull(recipe.pod().prepare()), recipe)))
+                // Any other action's password check may fall back on this image.
+                .or(() -> registry == null || action instanceof Action.Upgrade
+                        ? Optional.empty()
+                        : refusalOfScriptImage(Images.behind(registry, Recipe.PAUSE_IMAGE)));
+    }
+
+    private Optional<Reason> refusal(String image, Container container, Recipe recipe) {
+        String line = String.join(" ", container.commandLine());
+        boolean listed = commands.stream().anyMatch(rule -> covers(rule.image, image) && matches(rule.command, line));
+        if ((listed && !hasInputs(container, recipe))
+                || trustedImages.stream().anyMatch(pattern -> covers(pattern, image))) {
+            return Optional.empty();
+        }
+        String how = (line.isEmpty() ? "" : " with the command `" + Words.excerpt(line, 200) + "`")
+                + (hasInputs(container, recipe) ? " and the variables, volumes or Secrets of the request" : "");
+        return Optional.of(Reason.of(
+                        ReasonCode.IMAGE_NOT_ALLOWED,
+                        "a Job is root on its node, and this installation does not allow " + image + how)
+                .withRemedy("its operator can, with `slipway serve --allow-image " + Images.repositoryOf(image)
+                        + "` or the settings under slipway.jobs"));
+    }
+
+    private static boolean hasInputs(Container container, Recipe recipe) {
+        return !container.env().isEmpty()
+                || !container.envFrom().isEmpty()
+                || !container.volumes().isEmpty()
+                || recipe.pod().secrets().stream()
+                        .anyMatch(secret -> recipe.carriedSecrets().contains(secret.name()));
+    }
+
+    private static boolean covers(String pattern, String image) {
+        return matches(withoutHub(pattern), withoutHub(image))
+                || matches(withoutHub(pattern), Images.repositoryOf(withoutHub(image)));
+    }
+
+    private static String withoutHub(String image) {
+        return image.replaceFirst("^docker\\.io/(?![^/]*[.:][^/]*/)", "");
+    }
+
+    private static boolean matches(String pattern, String text) {
+        return Pattern.compile(
+                        Stream.of(pattern.split("\\*", -1)).map(Pattern::quote).collect(Collectors.joining(".*")),
+                        Pattern.DOTALL)
+                .matcher(text)
+                .matches();
+    }
+}

@@ -1,0 +1,30 @@
+package dev.slipway.contracts.rollout;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who else has a say in each node's turn.
+ *
+ * @param preDrain asked once the node is cordoned
+ * @param postAction asked once it is verified, and before its cordon is lifted
+ * @param approval whether each node waits, still in service, until an operator approves it
+ * @param value what the annotations that ask and answer hold; the drain token's id if left out
+ */
+public record Hooks(
+        List<Hook> preDrain,
+        List<Hook> postAction,
+        boolean approval,
+        @Nullable String value) {
+    public static final Hooks NONE = new Hooks(List.of(), List.of(), false, null);
+
+    public Hooks {
+        preDrain = Limits.atMost(20, "hooks before the drain", preDrain);
+        postAction = Limits.atMost(20, "hooks after the action", postAction);
+        Limits.distinct("hooks", preDrain.stream().map(Hook::name).toList());
+        Limits.distinct("hooks", postAction.stream().map(Hook::name).toList());
+        if (value != null && (value.isEmpty() || value.length() > 16_384)) {
+            throw new IllegalArgumentException("the hooks' value has from 1 to 16384 characters");
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package dev.slipway.contracts.rollout;
+
+import dev.slipway.contracts.fleet.Distribution;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that goes into a node's Jobs beside the action.
+ *
+ * @param plan the name of the system-upgrade-controller Plan that it comes from
+ * @param hash that of the {@link Terms}, where nodes are labelled with it
+ */
+public record Recipe(
+        JobOptions jobs,
+        PodTemplate pod,
+        @Nullable String plan,
+        @Nullable String hash,
+        List<String> carriedSecrets) {
+    public static final Recipe PLAIN = new Recipe(JobOptions.NONE, PodTemplate.NONE, null, null, List.of());
+
+    /** For Slipway's own scripts, on a node that lists no image. */
+    public static final String PAUSE_IMAGE = "rancher/mirrored-pause:3.6";
+
+    public Recipe {
+        carriedSecrets = List.copyOf(carriedSecrets);
+    }
+
+    /** The one that acts. Empty for an upgrade that has none, and for a restart that uses one of the node's own. */
+    public Optional<String> image(Action action) {
+        return Optional.ofNullable(pod.container())
+                .map(Container::image)
+                .or(action::imageReference)
+                .map(image -> complete(image, action));
+    }
+
+    public Optional<String> prepareImage(Action action) {
+        return Optional.ofNullable(pod.prepare()).map(Container::image).map(image -> complete(image, action));
+    }
+
+    /** What else the node must have before it is cordoned. RKE2 cannot start without the runtime image of its version. */
+    public List<String> otherImages(Action action) {
+        Optional<String> runtime = action.target()
+                .filter(target -> target.distribution() == Distribution.RKE2 && !jobs.skipRuntimeImage())
+                .map(target -> complete("rancher/rke2-runtime", action));
+        // Rancher's lists of images name Docker Hub, where RKE2 itself would ask the registry.
+        Stream<String> listed = jobs.prePull().stream()
+                .map(image -> jobs.registry() == null
+                        ? image
+                        : Images.behind(jobs.registry(), image.replaceFirst("^docker\\.io/(?=rancher/)", "")));
+        return Stream.of(prepareImage(action).stream(), runtime.stream(), listed)
+                .flatMap(Function.identity())
+                .distinct()
+                .toList();
+    }
+
+    private String complete(String image, Action action) {
+        return Images.behind(jobs.registry(), Images.tagged(image, action.tag()));
+    }
+}

@@ -1,0 +1,77 @@
+package dev.slipway.contracts.rollout;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Words;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * When nodes may start. One that has started is seen through.
+ *
+ * @param windows any one of them will do; with none, any time does
+ * @param soak how long a node that is done keeps its place in the budget, though it is back in service
+ */
+public record Schedule(
+        List<Window> windows,
+        List<Freeze> freezes,
+        @Nullable Duration soak) {
+    public static final Schedule ANY_TIME = new Schedule(List.of(), List.of(), null);
+
+    private static final DateTimeFormatter MOMENT =
+            DateTimeFormatter.ofPattern("EEE uuuu-MM-dd HH:mm VV", Locale.ENGLISH);
+
+    /** Why no node may start, and when one next may. */
+    public record Closure(Reason reason, Instant until) {}
+
+    public Schedule {
+        windows = Limits.atMost(50, "windows", windows);
+        freezes = Limits.atMost(100, "freezes", freezes);
+        Limits.duration("the soak time", soak, Duration.ZERO);
+    }
+
+    static Optional<Closure> closureAt(List<Window> windows, List<Freeze> freezes, Instant now) {
+        Instant opening = now;
+        for (Instant later = pastObstacle(windows, freezes, now);
+                later.isAfter(opening);
+                later = pastObstacle(windows, freezes, later)) {
+            opening = later;
+        }
+        if (opening.equals(now)) {
+            return Optional.empty();
+        }
+        Optional<Freeze> freeze = freezeAt(freezes, now);
+        ZoneId zone = windows.isEmpty()
+                ? freeze.orElseThrow().timeZone()
+                : windows.getFirst().timeZone();
+        String when = MOMENT.format(opening.atZone(zone));
+        Reason reason = freeze.map(frozen -> Reason.of(
+                        ReasonCode.FROZEN,
+                        "changes are frozen through " + frozen.to()
+                                + (frozen.reason() == null ? "" : " (" + Words.excerpt(frozen.reason(), 200) + ")")
+                                + "; the next node may start " + when))
+                .orElseGet(
+                        () -> Reason.of(ReasonCode.WINDOW_CLOSED, "the window is closed; the next one opens " + when));
+        return Optional.of(new Closure(reason, opening));
+    }
+
+    private static Instant pastObstacle(List<Window> windows, List<Freeze> freezes, Instant moment) {
+        return freezeAt(freezes, moment)
+                .map(Freeze::thaw)
+                .orElseGet(() -> windows.stream()
+                        .map(window -> window.isOpenAt(moment) ? moment : window.nextOpening(moment))
+                        .min(Comparator.naturalOrder())
+                        .orElse(moment));
+    }
+
+    private static Optional<Freeze> freezeAt(List<Freeze> freezes, Instant moment) {
+        return freezes.stream().filter(freeze -> freeze.holdsAt(moment)).findFirst();
+    }
+}

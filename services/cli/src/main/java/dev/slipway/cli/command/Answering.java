@@ -1,0 +1,85 @@
+package dev.slipway.cli.command;
+
+import dev.slipway.cli.connection.Connection;
+import dev.slipway.cli.exit.ExitCode;
+import dev.slipway.cli.terminal.Line;
+import dev.slipway.cli.terminal.Shell;
+import dev.slipway.contracts.api.ControlRequest;
+import dev.slipway.contracts.api.RolloutDetail;
+import dev.slipway.contracts.internal.PlannerCommand.Verb;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The verbs that answer a manual gate or a hook. Whoever drives the rollout takes it from there. */
+abstract class Answering extends Steering {
+    @Option(names = "--node", paramLabel = "NAME", description = "Default: the next that waits.")
+    private @Nullable String node;
+
+    private final Verb verb;
+
+    Answering(Verb verb) {
+        this.verb = verb;
+    }
+
+    @Override
+    final @Nullable String node() {
+        return node;
+    }
+
+    @Override
+    final ExitCode steer(Shell shell, Connection connection, RolloutDetail before, ControlRequest request) {
+        RolloutDetail after = connection.gateway().control(before.rollout().id(), verb, request);
+        if (connection.isHosted()) {
+            shell.err()
+                    .print(Line.of("It is recorded, but nothing drives the rollout. To carry on: "
+                            + connection.command(
+                                    "rollout resume " + after.rollout().id())));
+        }
+        return report(shell, connection, after);
+    }
+
+    @Command(
+            name = "approve",
+            description = "Let a node through its manual gate, or pass one of its hooks.",
+            footer = {
+                "  slipway rollout approve --cluster edge-1 --node worker-3",
+                "  slipway rollout approve --cluster edge-1 --node worker-3 --hook example.com/backup"
+            })
+    static final class Approve extends Answering {
+        @Option(names = "--hook", paramLabel = "NAME", description = "The hook that the node waits for.")
+        private @Nullable String hook;
+
+        Approve() {
+            super(Verb.APPROVE);
+        }
+
+        @Override
+        @Nullable
+        String hook() {
+            return hook;
+        }
+    }
+
+    @Command(
+            name = "reject",
+            description = "Fail a hook. Its node fails, and the rollout pauses.",
+            footer = "  slipway rollout reject --cluster edge-1 --hook example.com/backup --reason 'no space'")
+    static final class Reject extends Answering {
+        @Option(
+                names = "--hook",
+                required = true,
+                paramLabel = "NAME",
+                description = "The hook that the node waits for.")
+        private String hook = "";
+
+        Reject() {
+            super(Verb.REJECT);
+        }
+
+        @Override
+        String hook() {
+            return hook;
+        }
+    }
+}

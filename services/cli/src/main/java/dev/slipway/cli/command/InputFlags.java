@@ -1,0 +1,103 @@
+package dev.slipway.cli.command;
+
+import dev.slipway.cli.exit.Failure;
+import dev.slipway.cli.terminal.Line;
+import dev.slipway.cli.terminal.Shell;
+import dev.slipway.cli.terminal.Style;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.formats.Inputs;
+import dev.slipway.formats.Translation;
+import dev.slipway.formats.yaml.Diagnostic;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The files of {@code apply} and {@code validate}. */
+final class InputFlags {
+    private static final int MAX_LINES = 200;
+
+    @Option(
+            names = {"-f", "--filename"},
+            required = true,
+            paramLabel = "FILE|DIR|-",
+            description = "A Rollout, Plans or a Rancher Cluster, in YAML or JSON. May be repeated.")
+    private List<Path> paths = new ArrayList<>();
+
+    @Option(names = "--set", paramLabel = "NAME=VALUE", description = "Fills the placeholder NAME. May be repeated.")
+    private Map<String, String> values = new HashMap<>();
+
+    @Option(
+            names = "--image",
+            paramLabel = "REPOSITORY",
+            description = "In place of the image that the files would run.")
+    private @Nullable String image;
+
+    /** Says all that there is to say of the input, and fails if any of that is an error. */
+    List<Translation.Order> read(Shell shell, SpecFlags flags) {
+        Translation translation =
+                Translation.of(Failure.checked(() -> Inputs.read(paths, shell.in())), values, Instant.now());
+        List<Diagnostic> shown = translation.diagnostics().size() > MAX_LINES
+                        && !translation.errors().isEmpty()
+                ? translation.errors()
+                : translation.diagnostics();
+        shell.err().print(shown.stream().limit(MAX_LINES).map(InputFlags::line).toList());
+        if (shown.size() > MAX_LINES) {
+            shell.err().print(Line.of("and " + (shown.size() - MAX_LINES) + " more", Style.DIM));
+        }
+        if (!translation.errors().isEmpty()) {
+            throw Failure.badInput(
+                    "the input has " + Words.count(translation.errors().size(), "error") + "; nothing was applied");
+        }
+        return translation.orders().stream()
+                .map(order -> new Translation.Order(
+                        order.cluster(),
+                        order.request()
+                                .withSpec(flags.appliedTo(Failure.checked(
+                                        () -> withImage(order.request().spec()))))))
+                .toList();
+    }
+
+    static Line line(Diagnostic diagnostic) {
+        Style style = switch (diagnostic.severity()) {
+            case ERROR -> Style.BAD;
+            case WARNING -> Style.WARNING;
+            case NOTE -> Style.DIM;
+        };
+        return Line.of(diagnostic.severity().wireName() + ": ", style)
+                .plus(diagnostic.place() + ":", Style.BOLD)
+                .plus(" " + diagnostic.message());
+    }
+
+    private RolloutSpec withImage(RolloutSpec spec) {
+        if (image == null) {
+            return spec;
+        }
+        Action action = switch (spec.action()) {
+            case Action.Upgrade upgrade -> new Action.Upgrade(upgrade.version(), upgrade.channel(), image);
+            case Action.RestartService restart -> new Action.RestartService(image);
+            case Action.RotateCertificates rotation -> new Action.RotateCertificates(image);
+            case Action.Job job -> job;
+        };
+        String inPods = action instanceof Action.Job ? image : null;
+        return spec.toBuilder()
+                .action(action)
+                .pod(spec.pod().withImage(inPods))
+                .groups(spec.groups().stream()
+                        .map(group -> group.with(
+                                group.concurrency(),
+                                group.drain(),
+                                group.nodeTimeout(),
+                                group.hooks(),
+                                group.schedule(),
+                                group.pod() == null ? null : group.pod().withImage(inPods)))
+                        .toList())
+                .build();
+    }
+}

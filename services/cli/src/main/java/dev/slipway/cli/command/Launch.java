@@ -1,0 +1,147 @@
+package dev.slipway.cli.command;
+
+import dev.slipway.cli.client.Gateway;
+import dev.slipway.cli.connection.Connection;
+import dev.slipway.cli.exit.Failure;
+import dev.slipway.cli.terminal.Line;
+import dev.slipway.cli.view.Phrases;
+import dev.slipway.cli.view.PlanView;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.api.ControlRequest;
+import dev.slipway.contracts.api.RolloutRequest;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.internal.PlannerCommand.Verb;
+import dev.slipway.contracts.rollout.ChannelNames;
+import dev.slipway.contracts.rollout.Plan;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.formats.ChannelFile;
+import dev.slipway.formats.Translation;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request that has been previewed.
+ *
+ * @param request with the version that the plan shows, so that a channel cannot move between the question and the start
+ */
+record Launch(Cluster cluster, RolloutRequest request, Plan plan, Backlog backlog) {
+    static List<Launch> preview(Connection connection, List<Translation.Order> orders, @Nullable ChannelFile channels) {
+        List<String> named = orders.stream()
+                .flatMap(order -> Stream.ofNullable(order.cluster()))
+                .distinct()
+                .toList();
+        if (connection.cluster() != null && named.size() > 1) {
+            throw Failure.badInput(
+                            "the input is for several clusters, " + Words.list(named) + ", and this command is for one")
+                    .withRemedy("give that cluster's file alone; or use an installation, without --cluster");
+        }
+        Gateway gateway = connection.gateway();
+        if (connection.isHosted() && connection.cluster() != null) {
+            // The registry has only just started, and what it stored may be out of date.
+            gateway.refreshIdentities(connection.theCluster().id());
+        }
+        return orders.stream()
+                .map(order -> preview(gateway, clusterFor(connection, order), order.request(), channels))
+                .toList();
+    }
+
+    static Launch preview(Gateway gateway, Cluster cluster, RolloutRequest request, @Nullable ChannelFile channels) {
+        RolloutSpec spec = request.spec();
+        if (channels != null && spec.action().awaitedChannel().isPresent()) {
+            Version running = ChannelNames.versionOf(gateway.nodes(cluster.id()))
+                    .orElseThrow(() -> Failure.badInput("no node of " + cluster.name() + " reports a version"));
+            spec = spec.toBuilder()
+                    .action(Failure.checked(
+                            () -> channels.resolve(request.spec().action(), running)))
+                    .build();
+        }
+        Plan plan = gateway.plan(cluster.id(), request.withSpec(spec));
+        return new Launch(
+                cluster,
+                request.withSpec(plan.spec()),
+                plan,
+                Backlog.of(gateway.unfinishedRollouts(cluster.id()), plan.spec()));
+    }
+
+    static void requireNoOtherWork(Connection connection, List<Launch> launches) {
+        List<RolloutSpec> specs =
+                launches.stream().map(launch -> launch.plan.spec()).toList();
+        for (Launch launch : launches) {
+            launch.backlog.requireNoOther(specs, connection::command);
+            connection.requireNoOtherWork(launch.cluster.id());
+        }
+    }
+
+    boolean hasWork() {
+        // Nodes that another rollout has out are that one's business, unless this one is to do something after it.
+        boolean met = plan.spec().name() != null
+                && plan.nodes().isEmpty()
+                && plan.toLabel().isEmpty()
+                && !backlog.others().isEmpty();
+        return (plan.hasWork() && !met)
+                || backlog.same() != null
+                || !backlog.superseded().isEmpty();
+    }
+
+    List<Line> lines(boolean first) {
+        List<Line> lines = new ArrayList<>(PlanView.of(cluster.name(), plan, Instant.now()));
+        if (hasWork()) {
+            lines.addAll(backlog.notes());
+        }
+        if (!first && !lines.isEmpty()) {
+            lines.addFirst(Line.EMPTY);
+        }
+        return lines;
+    }
+
+    String question() {
+        return backlog.same() == null ? Phrases.command(plan.spec(), cluster.name()) + "?" : "Carry on?";
+    }
+
+    String nothingToDo() {
+        RolloutSpec spec = plan.spec();
+        String nodes = Words.count(plan.upToDate(), "node");
+        if (spec.name() != null) {
+            return "Nothing to do for " + spec.name()
+                    + (plan.upToDate() == 0 ? "." : ": " + cluster.name() + " has " + nodes + " done.");
+        }
+        return "Nothing to do: " + cluster.name()
+                + spec.action()
+                        .target()
+                        .map(version -> " has " + nodes + " on " + version + " or later.")
+                        .orElse(" has no node that can be restarted.");
+    }
+
+    /**
+     * The same command carries a paused rollout on. The same file does not unless asked, as a job may apply it every minute.
+     * Null if nothing is left to do.
+     */
+    @Nullable
+    Rollout start(Gateway gateway) {
+        Rollout rollout = gateway.start(cluster.id(), request).rollout();
+        if (rollout == null
+                || rollout.state() != Rollout.State.PAUSED
+                || (plan.spec().name() != null && !request.again())) {
+            return rollout;
+        }
+        return gateway.control(
+                        rollout.id(), rollout.progress().failed() > 0 ? Verb.RETRY : Verb.RESUME, ControlRequest.EMPTY)
+                .rollout();
+    }
+
+    private static Cluster clusterFor(Connection connection, Translation.Order order) {
+        if (connection.cluster() != null) {
+            return connection.theCluster();
+        }
+        if (order.cluster() == null) {
+            throw Failure.badInput("which cluster? An installation needs --cluster NAME")
+                    .withRemedy("see them with: " + connection.command("cluster list"));
+        }
+        return connection.gateway().cluster(order.cluster());
+    }
+}

@@ -1,0 +1,42 @@
+package dev.slipway.cli.command;
+
+import dev.slipway.cli.exit.ExitCode;
+import dev.slipway.cli.terminal.Format;
+import dev.slipway.cli.terminal.Shell;
+import dev.slipway.formats.rollout.RolloutWriter;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "validate",
+        description = {
+            "Show what files mean as Rollouts, or what is wrong with them.",
+            "It needs no cluster and no network. What it prints is valid input."
+        },
+        footer = {
+            "  slipway validate -f plans.yaml",
+            "  kubectl get plans -A -o yaml | slipway validate -f - > rollout.yaml"
+        })
+public final class ValidateCommand extends Subcommand {
+    @Mixin
+    private InputFlags input = new InputFlags();
+
+    @Mixin
+    private SpecFlags specFlags = new SpecFlags();
+
+    @Override
+    public ExitCode run(Shell shell) {
+        List<Map<String, Object>> documents = input.read(shell, specFlags).stream()
+                .map(order ->
+                        RolloutWriter.document(order.cluster(), order.request().spec()))
+                .toList();
+        shell.out()
+                .write(
+                        output() == Output.JSON
+                                ? Format.json(Map.of("apiVersion", "v1", "kind", "List", "items", documents))
+                                : RolloutWriter.yaml(documents));
+        return ExitCode.DONE;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.slipway.cli.command;
+
+import dev.slipway.cli.client.Gateway;
+import dev.slipway.cli.exit.Failure;
+import dev.slipway.cli.terminal.Line;
+import dev.slipway.formats.Inputs;
+import dev.slipway.formats.Translation;
+import dev.slipway.formats.yaml.Source;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Applies a folder when it changes, and now and then besides: a channel may have moved, or a node joined. */
+final class WatchedFolder implements Chores.Chore {
+    private static final Duration AFTER_SUCCESS = Duration.ofMinutes(5);
+    private static final Duration AFTER_FAILURE = Duration.ofSeconds(30);
+
+    private final Path folder;
+    private final Map<String, String> values;
+    private final @Nullable String ownCluster;
+    private List<Source> seen = List.of();
+    private List<Source> applied = List.of();
+    private Instant dueAt = Instant.MIN;
+
+    WatchedFolder(Path folder, Map<String, String> values, @Nullable String ownCluster) {
+        this.folder = folder;
+        this.values = values;
+        this.ownCluster = ownCluster;
+    }
+
+    @Override
+    public List<Line> attend(Gateway gateway, Instant now) {
+        List<Source> before = seen;
+        try {
+            seen = Failure.checked(() -> Inputs.read(List.of(folder), InputStream.nullInputStream()));
+        } catch (Failure failure) {
+            return List.of(Chores.trouble("nothing was applied", failure));
+        }
+        // Files that are still being written may make sense, and the wrong one. So they have to stay the same for two
+        // looks.
+        if (seen.isEmpty() || !seen.equals(before) || (seen.equals(applied) && now.isBefore(dueAt))) {
+            return List.of();
+        }
+        applied = seen;
+        dueAt = now.plus(AFTER_SUCCESS);
+        Translation translation = Translation.of(seen, values, now);
+        List<Line> lines = new ArrayList<>(
+                translation.diagnostics().stream().map(InputFlags::line).toList());
+        translation.orders().forEach(order -> lines.add(apply(gateway, order, now)));
+        return lines;
+    }
+
+    private Line apply(Gateway gateway, Translation.Order order, Instant now) {
+        String name = String.valueOf(order.request().spec().name());
+        try {
+            String cluster = Optional.ofNullable(order.cluster())
+                    .or(() -> Optional.ofNullable(ownCluster))
+                    .orElseThrow(() -> Failure.badInput("it names no cluster")
+                            .withRemedy("give it metadata.cluster, or serve with --in-cluster"));
+            return Line.of(name + ": " + gateway.start(cluster, order.request()).message());
+        } catch (Failure failure) {
+            dueAt = now.plus(AFTER_FAILURE);
+            return Chores.trouble(name, failure);
+        }
+    }
+}

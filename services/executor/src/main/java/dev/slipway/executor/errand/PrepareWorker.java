@@ -1,0 +1,74 @@
+package dev.slipway.executor.errand;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.internal.Report;
+import dev.slipway.contracts.internal.Task;
+import dev.slipway.executor.job.JobStatus;
+import dev.slipway.executor.job.Manifests;
+import dev.slipway.executor.job.SecretCopies;
+import dev.slipway.executor.procedure.JobFacts;
+import dev.slipway.executor.worker.Lookout;
+import dev.slipway.platform.cluster.ClusterApi;
+import dev.slipway.platform.cluster.ClusterException;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a user's prepare container on a node that is still in service. */
+public final class PrepareWorker extends Errand {
+    private final Task.Prepare task;
+    private final SecretCopies secrets;
+    private final ScriptJudge judge;
+
+    public PrepareWorker(ClusterApi api, Lookout lookout, Task.Prepare task, SecretCopies secrets, Runnable onReport) {
+        super(api, lookout, task, task.recipe().jobs(), onReport);
+        this.task = task;
+        this.secrets = secrets;
+        String image = task.recipe().prepareImage(task.action()).orElseThrow();
+        this.judge = new ScriptJudge(
+                new Task.Pull(
+                        task.clusterId(),
+                        task.id(),
+                        task.node(),
+                        image,
+                        List.of(),
+                        task.recipe().jobs(),
+                        task.timeout()),
+                jobs::events);
+    }
+
+    @Override
+    Report begin() {
+        return report(false, null, launch(Manifests.preparing(task)).orElse(null));
+    }
+
+    @Override
+    Report judge(JobStatus status, Duration age) {
+        if (status.job() != null && status.facts().phase() == JobFacts.Phase.PENDING) {
+            secrets.giveTo(status.job());
+        }
+        return switch (judge.judge(status, age)) {
+            case ScriptJudge.Waiting waiting -> report(false, waiting.reason(), null);
+            case ScriptJudge.Printed done -> report(true, null, null);
+            case ScriptJudge.Obstructed(Reason reason) -> report(false, null, reason);
+            case ScriptJudge.Failed(String why) ->
+                report(
+                        false,
+                        null,
+                        Reason.of(ReasonCode.JOB_FAILED, "the prepare container of " + task.node() + " failed: " + why)
+                                .about(status.ref())
+                                .withRemedy(
+                                        "mend the cause and use `slipway rollout retry`, or leave the node out with `slipway rollout skip`"));
+        };
+    }
+
+    @Override
+    Report hinderedBy(ClusterException failure) {
+        return report(false, failure.reason(), null);
+    }
+
+    private Report report(boolean done, @Nullable Reason waiting, @Nullable Reason failure) {
+        return new Report.Pulling(task.clusterId(), task.id(), done, waiting, failure);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.slipway.executor.job;
+
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodSpecBuilder;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What the pods of all of Slipway's Jobs have in common, and those that run nothing of a user's. */
+final class Pods {
+    private Pods() {}
+
+    /** Naming the node passes the scheduler by, which may itself be restarting. */
+    static PodSpec on(String node, Container container) {
+        return new PodSpecBuilder()
+                .withNodeName(node)
+                .withRestartPolicy("Never")
+                .withHostPID(true)
+                .withHostIPC(true)
+                .withHostNetwork(true)
+                .withDnsPolicy("ClusterFirstWithHostNet")
+                .withAutomountServiceAccountToken(false)
+                .addNewToleration()
+                .withOperator("Exists")
+                .endToleration()
+                .addNewVolume()
+                .withName("host-root")
+                .withNewHostPath("/", "Directory")
+                .endVolume()
+                .withContainers(container)
+                .build();
+    }
+
+    static ContainerBuilder container(String name, String image) {
+        return new ContainerBuilder()
+                .withName(name)
+                .withImage(image)
+                .withImagePullPolicy("IfNotPresent")
+                // This puts the last log lines into the pod's status, where they outlive the kubelet's restart.
+                .withTerminationMessagePolicy("FallbackToLogsOnError")
+                .withNewSecurityContext()
+                .withPrivileged(true)
+                .withNewCapabilities()
+                .withAdd("CAP_SYS_BOOT")
+                .endCapabilities()
+                .endSecurityContext()
+                .addNewVolumeMount()
+                .withName("host-root")
+                .withMountPath("/host")
+                .endVolumeMount();
+    }
+
+    static PodSpec running(String node, String name, HostScript script) {
+        ContainerBuilder container = container(name, script.image())
+                .withCommand("/bin/sh", "-c", literal(HostScript.ENTER_HOST), "slipway")
+                .withArgs(script.arguments().stream().map(Pods::literal).toList())
+                .addToEnv(new EnvVar("SLIPWAY_SCRIPT", literal(script.text()), null))
+                .editSecurityContext()
+                .withRunAsUser(0L)
+                .endSecurityContext();
+        List<Volume> volumes = new ArrayList<>();
+        for (String folder : script.borrowed()) {
+            String volume = "host" + folder.replace('/', '-');
+            volumes.add(new VolumeBuilder()
+                    .withName(volume)
+                    .withNewHostPath(folder, "Directory")
+                    .build());
+            container
+                    .addNewVolumeMount()
+                    .withName(volume)
+                    .withMountPath(folder)
+                    .withReadOnly(true)
+                    .endVolumeMount();
+        }
+        return new PodSpecBuilder(on(node, container.build()))
+                .addAllToVolumes(volumes)
+                .build();
+    }
+
+    /** Adds a container for each image, with no privilege and a command that no image has: it is pulled, and nothing of it runs. */
+    static PodSpec alsoPulling(PodSpec pod, List<String> images, String workId) {
+        PodSpecBuilder all = new PodSpecBuilder(pod);
+        for (int index = 0; index < images.size(); index++) {
+            all.addNewContainer()
+                    .withName(Manifests.ONLY_PULLED + index)
+                    .withImage(images.get(index))
+                    .withImagePullPolicy("IfNotPresent")
+                    .withCommand("/slipway-only-pulls-" + workId)
+                    .withNewSecurityContext()
+                    .withRunAsUser(65_534L)
+                    .withAllowPrivilegeEscalation(false)
+                    .withNewCapabilities()
+                    .withDrop("ALL")
+                    .endCapabilities()
+                    .endSecurityContext()
+                    .endContainer();
+        }
+        return all.build();
+    }
+
+    /** A kubelet would take {@code $(NAME)} for a variable of its own, and {@code $$} for one dollar sign. */
+    private static String literal(String text) {
+        return text.replace("$", "$$");
+    }
+}

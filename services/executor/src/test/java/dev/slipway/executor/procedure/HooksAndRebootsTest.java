@@ -1,0 +1,127 @@
+package dev.slipway.executor.procedure;
+
+import static dev.slipway.executor.procedure.ModelNode.SETTLE;
+import static dev.slipway.executor.procedure.ModelNode.TIMEOUT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.contracts.rollout.Hook;
+import dev.slipway.contracts.rollout.Hooks;
+import dev.slipway.contracts.rollout.Recipe;
+import dev.slipway.contracts.token.HookAnswer;
+import dev.slipway.contracts.token.Outcome;
+import dev.slipway.contracts.token.Step;
+import dev.slipway.contracts.token.Token;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class HooksAndRebootsTest {
+    private static final Hooks HOOKS =
+            new Hooks(List.of(new Hook("pre", Duration.ofMinutes(5))), List.of(new Hook("post", null)), false, "V");
+
+    private final ModelNode node = new ModelNode();
+
+    @Test
+    void theHandshakeHoldsTheDrainAndTheUncordonAndLeavesNothingBehind() {
+        order(node.token.work().action(), HOOKS);
+        node.annotations.putAll(Map.of("pre", "V", "post", "V", "other", "kept"));
+
+        assertThat(reasonOf(node.run()).code())
+                .as("an answer from an earlier run")
+                .isEqualTo(ReasonCode.HOOK_PENDING);
+        assertThat(node.annotations).isEqualTo(Map.of("rke.cattle.io/pre-drain", "V", "other", "kept"));
+        node.annotations.putAll(Map.of("pre", "true", "post", "V"));
+        assertThat(reasonOf(node.run()).code()).isEqualTo(ReasonCode.HOOK_PENDING);
+        assertThat(node.writes()).containsExactly("mark pre-hooks");
+
+        node.annotations.put("pre", "V");
+        node.run();
+        node.finishUpgrade();
+        node.run();
+        node.runAfter(SETTLE);
+        node.crash();
+        assertThat(reasonOf(node.runAfter(Duration.ofDays(30))).message())
+                .as("an answer from before the question")
+                .isEqualTo("n waits for the hook post");
+        assertThat(node.cordoned).isTrue();
+        answer(Step.POST_HOOKS, "post", true);
+        node.run();
+
+        assertThat(node.runAfter(SETTLE)).isEqualTo(new Move.Done());
+        assertThat(node.mark.outcome()).isEqualTo(Outcome.VERIFIED);
+        assertThat(node.annotations).isEqualTo(Map.of("other", "kept"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "annotation, the hook pre of n failed: no space",
+        "command, the hook pre of n was failed by slipway: no",
+        "clock, the hook pre of n was not answered within 5m"
+    })
+    void aHookThatFailsLeavesTheNodeUntouched(String by, String message) {
+        order(node.token.work().action(), HOOKS);
+        node.run();
+        switch (by) {
+            case "annotation" -> node.annotations.put("pre", "failed: no space");
+            case "command" -> answer(Step.PRE_HOOKS, "pre", false);
+            default -> node.now = node.now.plus(Duration.ofMinutes(5));
+        }
+
+        assertThat(((Move.Fail) node.run()).reason().message()).isEqualTo(message);
+        node.recall();
+        node.run();
+        assertThat(node.writes()).containsExactly("mark pre-hooks", "mark closing", "mark closed");
+        assertThat(node.annotations).doesNotContainKey("rke.cattle.io/pre-drain");
+        assertThat(node.cordoned).isFalse();
+    }
+
+    @Test
+    void aJobThatRebootsIsDoneOnlyAfterANewBootWhateverBecameOfItsPod() {
+        order(new Action.Job("1", null, true), Hooks.NONE);
+        node.run();
+        node.job = JobFacts.Phase.FAILED;
+        node.wasKilled = true;
+        node.run();
+        node.crash();
+        assertThat(reasonOf(node.runAfter(SETTLE)).code()).isEqualTo(ReasonCode.REBOOT_PENDING);
+
+        node.bootId = "second";
+        node.run();
+        node.runAfter(Duration.ofSeconds(10));
+        assertThat(node.runAfter(SETTLE)).isEqualTo(new Move.Done());
+        assertThat(node.mark.outcome()).isEqualTo(Outcome.VERIFIED);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"FAILED, JOB_FAILED", "SUCCEEDED, NODE_TIMEOUT"})
+    void aScriptThatFailsOrNeverRebootsFailsItsNode(JobFacts.Phase end, ReasonCode code) {
+        order(new Action.Job("1", null, true), Hooks.NONE);
+        node.run();
+        node.job = end;
+        node.run();
+
+        assertThat(((Move.Fail) node.runAfter(TIMEOUT)).reason().code()).isEqualTo(code);
+    }
+
+    private void order(Action action, Hooks hooks) {
+        node.token = node.token.withWork(
+                new Token.Work(action, 1, DrainOptions.DEFAULT, TIMEOUT, List.of(), Recipe.PLAIN, hooks, List.of()));
+    }
+
+    private void answer(Step step, String hook, boolean passed) {
+        node.token = node.token.withWork(
+                node.token.work().answered(new HookAnswer(step, hook, passed, Requester.SLIPWAY, "no")));
+    }
+
+    private static Reason reasonOf(Move move) {
+        return ((Move.Await) move).reason();
+    }
+}

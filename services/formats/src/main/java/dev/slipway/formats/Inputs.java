@@ -1,0 +1,101 @@
+package dev.slipway.formats;
+
+import dev.slipway.contracts.rollout.Images;
+import dev.slipway.formats.yaml.Source;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Finds the files that {@code -f} names. Every failure is an {@link IllegalArgumentException}. */
+public final class Inputs {
+    private static final int MAX_ENTRIES = 20_000;
+
+    private final List<Source> sources = new ArrayList<>();
+    private long size;
+    private int entries;
+
+    private Inputs() {}
+
+    /** Each is a file, a folder, or {@code -} for standard input. */
+    public static List<Source> read(List<Path> paths, InputStream standardInput) {
+        Inputs inputs = new Inputs();
+        for (Path path : paths.stream().distinct().toList()) {
+            if (path.toString().equals("-")) {
+                inputs.add(Source.read("standard input", standardInput));
+            } else if (Files.isDirectory(path)) {
+                inputs.filesIn(path).forEach(file -> inputs.add(Source.read(file)));
+            } else {
+                inputs.add(Source.read(path));
+            }
+        }
+        return inputs.sources;
+    }
+
+    /** The images of a list such as RKE2 and K3s publish with a release: one to a line. */
+    public static List<String> images(Source list) {
+        List<String> lines = list.text()
+                .lines()
+                .map(line -> line.replaceFirst("#.*", "").strip())
+                .toList();
+        for (int index = 0; index < lines.size(); index++) {
+            try {
+                Images.check(lines.get(index).isEmpty() ? null : lines.get(index));
+            } catch (IllegalArgumentException e) {
+                throw new IllegalArgumentException(list.name() + ":" + (index + 1) + ": " + e.getMessage());
+            }
+        }
+        return lines.stream().filter(line -> !line.isEmpty()).distinct().toList();
+    }
+
+    private void add(Source source) {
+        size += source.text().length();
+        if (size > Source.MAX_BYTES) {
+            throw Source.tooLarge(source.name());
+        }
+        sources.add(source);
+    }
+
+    /** By name, and in its folders too. Hidden ones are left out: a mounted ConfigMap has a second copy of each file in one. */
+    private List<Path> filesIn(Path folder) {
+        List<Path> files = new ArrayList<>();
+        try {
+            Files.walkFileTree(
+                    folder, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
+                        @Override
+                        public FileVisitResult preVisitDirectory(Path inner, BasicFileAttributes attributes) {
+                            return inner.equals(folder) || isShown(inner)
+                                    ? FileVisitResult.CONTINUE
+                                    : FileVisitResult.SKIP_SUBTREE;
+                        }
+
+                        @Override
+                        public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                            if (isShown(file)
+                                    && !attributes.isOther()
+                                    && file.toString().matches("(?is).*\\.(ya?ml|json)")) {
+                                files.add(file);
+                            }
+                            return FileVisitResult.CONTINUE;
+                        }
+                    });
+        } catch (IOException e) {
+            throw Source.unreadable(folder.toString(), e);
+        }
+        return files.stream().sorted().toList();
+    }
+
+    private boolean isShown(Path entry) {
+        if (++entries > MAX_ENTRIES) {
+            throw new IllegalArgumentException("the input's folders hold more than " + MAX_ENTRIES + " entries");
+        }
+        return !String.valueOf(entry.getFileName()).startsWith(".");
+    }
+}

@@ -1,0 +1,125 @@
+package dev.slipway.formats;
+
+import dev.slipway.contracts.Words;
+import dev.slipway.formats.rancher.ImportedCluster;
+import dev.slipway.formats.rancher.ProvisionedCluster;
+import dev.slipway.formats.rollout.RolloutReader;
+import dev.slipway.formats.rollout.Wanted;
+import dev.slipway.formats.suc.Plans;
+import dev.slipway.formats.text.Nearest;
+import dev.slipway.formats.yaml.Field;
+import dev.slipway.formats.yaml.Source;
+import dev.slipway.formats.yaml.YamlReader;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Sorts documents by their kind, takes them out of Lists and Bundles, and names those that it skips. */
+final class Sorting {
+    private static final Map<String, String> KINDS = Map.of(
+            RolloutReader.API_VERSION,
+            RolloutReader.KIND,
+            Plans.API_VERSION,
+            Plans.KIND,
+            ProvisionedCluster.API_VERSION,
+            "Cluster",
+            ImportedCluster.API_VERSION,
+            "Cluster");
+
+    private final YamlReader reader;
+    private final List<Wanted> wanted = new ArrayList<>();
+    private final List<Field> plans = new ArrayList<>();
+    private final Secrets secrets = new Secrets();
+    private final Map<String, Integer> places = new HashMap<>();
+
+    Sorting(YamlReader reader) {
+        this.reader = reader;
+    }
+
+    void take(Source source) {
+        places.putIfAbsent(source.name(), places.size());
+        reader.read(source).forEach(document -> take(document, true));
+    }
+
+    /** Plans keep their order among themselves, and together stand where the first of them does. */
+    List<Wanted> rollouts() {
+        List<Wanted> all = new ArrayList<>(wanted);
+        Comparator<Field> inInput = Comparator.comparingInt((Field field) -> places.getOrDefault(field.source(), 0))
+                .thenComparingInt(Field::line);
+        all.addAll(
+                (int) wanted.stream()
+                        .filter(other -> plans.isEmpty() || inInput.compare(other.document(), plans.getFirst()) < 0)
+                        .count(),
+                Plans.read(plans));
+        return all;
+    }
+
+    Secrets secrets() {
+        return secrets;
+    }
+
+    static void skip(Field document, String why) {
+        Field metadata = document.get("metadata");
+        String name = metadata.isMapping() ? metadata.get("name").raw().orElse("") : "";
+        document.note("skipped "
+                + Words.excerpt(document.get("kind").raw().orElse("a document with no kind") + " " + name, 120) + why);
+    }
+
+    private void take(Field document, boolean opensBundles) {
+        if (!document.isMapping()) {
+            document.note("skipped a document that is not a Kubernetes object");
+            return;
+        }
+        String apiVersion = document.get("apiVersion").raw().orElse("");
+        String kind = document.get("kind").raw().orElse("");
+        switch (apiVersion + " " + kind) {
+            case RolloutReader.API_VERSION + " Rollout" ->
+                RolloutReader.read(document).ifPresent(wanted::add);
+            case ProvisionedCluster.API_VERSION + " Cluster" ->
+                ProvisionedCluster.read(document).ifPresent(wanted::add);
+            case ImportedCluster.API_VERSION + " Cluster" ->
+                ImportedCluster.read(document).ifPresent(wanted::add);
+            case Plans.API_VERSION + " Plan" -> plans.add(document);
+            case "v1 Secret" -> secrets.add(document);
+            default -> {
+                if (kind.endsWith("List") && document.keys().contains("items")) {
+                    document.get("items").items().forEach(item -> take(item, opensBundles));
+                } else if (opensBundles && kind.equals("Bundle") && apiVersion.startsWith("fleet.cattle.io/")) {
+                    Bundles.open(document, reader).forEach(inner -> take(inner, false));
+                } else {
+                    skipUnlessMisspelt(document, apiVersion, kind);
+                }
+            }
+        }
+    }
+
+    /** To skip a Plan over a typo would drop it all but silently. */
+    private static void skipUnlessMisspelt(Field document, String apiVersion, String kind) {
+        String expectedKind = KINDS.get(apiVersion);
+        List<String> versions = KINDS.keySet().stream()
+                .filter(version -> kind.equals(KINDS.get(version)))
+                .sorted()
+                .toList();
+        Optional<String> expectedVersion = apiVersion.isEmpty()
+                ? versions.stream().findFirst()
+                : versions.stream()
+                        .filter(version -> apiVersion.startsWith(version.substring(0, version.indexOf('/') + 1)))
+                        .findFirst()
+                        .or(() -> Nearest.to(apiVersion, versions));
+        if (expectedKind != null
+                && (!expectedKind.equals("Cluster")
+                        || kind.isEmpty()
+                        || Nearest.to(kind, List.of(expectedKind)).isPresent())) {
+            document.get("kind")
+                    .error("Slipway knows no such kind in " + apiVersion + "; did you mean " + expectedKind + "?");
+        } else if (expectedVersion.isPresent()) {
+            document.get("apiVersion")
+                    .error("Slipway knows no " + kind + " of this version" + Nearest.hint(expectedVersion));
+        } else {
+            skip(document, "");
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Rancher's two kinds of Cluster. */
+@NullMarked
+package dev.slipway.formats.rancher;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,173 @@
+package dev.slipway.formats.rollout;
+
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.WireName;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Concurrency;
+import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.Day;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.contracts.rollout.Waiver;
+import dev.slipway.formats.text.Durations;
+import dev.slipway.formats.text.Nearest;
+import dev.slipway.formats.text.Targets;
+import dev.slipway.formats.text.Times;
+import dev.slipway.formats.yaml.Field;
+import dev.slipway.formats.yaml.LabelSelectors;
+import java.lang.reflect.Parameter;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeParseException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Reads a {@code Rollout}. */
+public final class RolloutReader {
+    public static final String API_VERSION = "slipway.dev/v1";
+    public static final String KIND = "Rollout";
+
+    private static final Map<Class<?>, Function<String, Object>> VALUES = Map.of(
+            Duration.class,
+            RolloutReader::duration,
+            Version.class,
+            Targets::version,
+            Selector.class,
+            Selector::parse,
+            Concurrency.class,
+            Concurrency::parse,
+            Day.class,
+            Times::day,
+            LocalTime.class,
+            Times::time,
+            LocalDate.class,
+            Times::date,
+            ZoneId.class,
+            Times::zone);
+
+    private RolloutReader() {}
+
+    public static Optional<Wanted> read(Field document) {
+        int before = document.errors();
+        Field metadata = document.only("$schema", "apiVersion", "kind", "metadata", "spec")
+                .get("metadata")
+                .only("name", "cluster", "namespace", "labels", "annotations");
+        Optional<String> name = metadata.get("name").required().text();
+        Optional<String> cluster = metadata.get("cluster").as(Cluster::checkName);
+        return value(document.get("spec").required(), RolloutSpec.class, false)
+                .map(RolloutSpec.class::cast)
+                .flatMap(spec -> metadata.get("name")
+                        .build(
+                                before,
+                                () -> new Wanted(
+                                        cluster.orElse(null),
+                                        spec.toBuilder()
+                                                .name(name.orElseThrow())
+                                                .build(),
+                                        document)));
+    }
+
+    private static Optional<Object> value(Field field, Type type, boolean script) {
+        if (!field.isPresent()) {
+            return Optional.empty();
+        }
+        Optional<?> value = type instanceof ParameterizedType generic
+                ? collection(field, generic, script)
+                : single(field, (Class<?>) type, script);
+        return value.map(Object.class::cast);
+    }
+
+    private static Optional<?> collection(Field field, ParameterizedType type, boolean script) {
+        Type[] arguments = type.getActualTypeArguments();
+        if (type.getRawType() == List.class) {
+            return Optional.of(field.each(item -> value(item, arguments[0], script)));
+        }
+        return arguments[1] == Object.class
+                ? field.object()
+                : Optional.of(field.eachValue(script ? Field::script : Field::text));
+    }
+
+    private static Optional<?> single(Field field, Class<?> type, boolean script) {
+        if (type == Selector.class && field.isMapping()) {
+            return LabelSelectors.read(field);
+        }
+        Function<String, Object> parser = VALUES.get(type);
+        if (parser != null) {
+            return field.as(parser);
+        } else if (type == String.class) {
+            return script ? field.script() : field.text();
+        } else if (type == boolean.class || type == Boolean.class) {
+            return Optional.of(field.flag(false));
+        } else if (type == Integer.class) {
+            return field.integer().map(number -> Math.clamp(number, Integer.MIN_VALUE, Integer.MAX_VALUE));
+        } else if (type.isEnum()) {
+            Map<String, Object> constants = new LinkedHashMap<>();
+            Stream.of(type == ReasonCode.class ? Waiver.WAIVABLE.toArray() : type.getEnumConstants())
+                    .forEach(constant -> constants.put(((WireName) constant).wireName(), constant));
+            return field.as(text -> choose(text, constants));
+        } else if (type == Action.class) {
+            return field.get("type")
+                    .required()
+                    .as(text -> choose(text, Shape.actions()))
+                    .flatMap(kind -> record(field, Shape.of(kind), "type"));
+        }
+        return record(field, Shape.of(type));
+    }
+
+    private static Optional<Object> record(Field field, Shape shape, String... alsoKnown) {
+        int before = field.errors();
+        field.only(Stream.concat(Stream.of(alsoKnown), shape.fields().stream().map(Parameter::getName))
+                .toArray(String[]::new));
+        if (!field.isMapping()) {
+            return Optional.empty();
+        }
+        Map<String, Object> values = new HashMap<>();
+        for (Parameter part : shape.fields()) {
+            Field inner = field.get(part.getName());
+            value(inner, part.getParameterizedType(), Shape.SCRIPTS.contains(part.getName()))
+                    .or(() -> whenLeftOut(inner, part))
+                    .ifPresent(value -> values.put(part.getName(), value));
+        }
+        return field.build(before, () -> shape.create(values));
+    }
+
+    private static Optional<Object> whenLeftOut(Field field, Parameter part) {
+        if (Shape.isNullable(part)) {
+            return Optional.empty();
+        }
+        Object nothing = Map.<Class<?>, Object>of(boolean.class, false, List.class, List.of(), Map.class, Map.of())
+                .get(part.getType());
+        if (nothing == null) {
+            field.required();
+        }
+        return Optional.ofNullable(nothing);
+    }
+
+    private static <T> T choose(String text, Map<String, T> choices) {
+        T chosen = choices.get(text);
+        if (chosen == null) {
+            throw new IllegalArgumentException("expected one of " + String.join(", ", choices.keySet())
+                    + Nearest.hint(Nearest.to(text, choices.keySet())));
+        }
+        return chosen;
+    }
+
+    /** The API's form will do too, so that a rollout's spec can be pasted. */
+    private static Duration duration(String text) {
+        try {
+            return Duration.parse(text);
+        } catch (DateTimeParseException e) {
+            return Durations.parse(text);
+        }
+    }
+}

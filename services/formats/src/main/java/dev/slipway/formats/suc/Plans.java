@@ -1,0 +1,162 @@
+package dev.slipway.formats.suc;
+
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.JobOptions;
+import dev.slipway.contracts.rollout.NodeGroup;
+import dev.slipway.contracts.rollout.SpecBuilder;
+import dev.slipway.formats.rollout.Wanted;
+import dev.slipway.formats.text.Nearest;
+import dev.slipway.formats.yaml.Field;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToIntFunction;
+
+/**
+ * Makes rollouts of Plans. Upgrades to one target in one namespace become one rollout, a group each. So do other Plans with
+ * one version, if no node can fit two of them. The stock {@code prepare} containers give the order.
+ */
+public final class Plans {
+    public static final String API_VERSION = "upgrade.cattle.io/v1";
+    public static final String KIND = "Plan";
+
+    private final Map<String, PlanDocument> byName = new LinkedHashMap<>();
+
+    /** Of those with mistakes too, so that one mistake does not beget a second. */
+    private final Set<String> names = new HashSet<>();
+
+    private Plans() {}
+
+    public static List<Wanted> read(List<Field> documents) {
+        Plans plans = new Plans();
+        documents.forEach(plans::take);
+        plans.byName.values().forEach(plans::checkWait);
+        Map<String, Integer> depths = new HashMap<>();
+        plans.byName.values().forEach(plan -> depths.put(plan.name(), plans.depthOf(plan)));
+        ToIntFunction<PlanDocument> depth = plan -> depths.getOrDefault(plan.name(), 0);
+        return families(plans.byName.values().stream()
+                        .sorted(Comparator.comparingInt(depth))
+                        .toList())
+                .stream()
+                .sorted(Comparator.comparingInt(family -> depth.applyAsInt(family.getLast())))
+                .flatMap(family -> rolloutOf(family).stream())
+                .toList();
+    }
+
+    private void take(Field document) {
+        Field name = document.get("metadata").get("name");
+        if (name.text().filter(given -> !names.add(given)).isPresent()) {
+            name.error("an earlier Plan has this name, and a node has only one label for the two");
+        }
+        new PlanReader(document).read().ifPresent(plan -> byName.putIfAbsent(plan.name(), plan));
+    }
+
+    private void checkWait(PlanDocument plan) {
+        String awaited = plan.waitsFor();
+        PlanDocument other = byName.get(awaited);
+        if (awaited != null && !names.contains(awaited)) {
+            List<String> candidates =
+                    names.stream().filter(name -> !name.equals(plan.name())).toList();
+            plan.prepare()
+                    .get("args")
+                    .error("waits for the Plan " + Words.excerpt(awaited, 80) + ", which is not in the input"
+                            + (candidates.isEmpty()
+                                    ? "; give the two together"
+                                    : Nearest.hint(Nearest.among(awaited, candidates))));
+        } else if (other != null && !other.namespace().equals(plan.namespace())) {
+            plan.prepare()
+                    .get("args")
+                    .error("waits for the Plan " + awaited + " in " + plan.namespace() + ", but that one is in "
+                            + other.namespace());
+        } else if (other != null
+                && plan.aim() instanceof Action.Upgrade own
+                && other.aim() instanceof Action.Upgrade theirs
+                && !own.equals(theirs)) {
+            plan.prepare()
+                    .get("args")
+                    .error("waits for " + awaited + " to reach " + own.aim() + ", but that Plan's target is "
+                            + theirs.aim() + "; give both the same");
+        }
+    }
+
+    /** How many Plans it waits for, one behind the other. */
+    private int depthOf(PlanDocument plan) {
+        int depth = 0;
+        for (PlanDocument ahead = byName.get(plan.waitsFor());
+                ahead != null && depth <= byName.size();
+                ahead = byName.get(ahead.waitsFor())) {
+            if (ahead.name().equals(plan.name())) {
+                plan.prepare().get("args").error("waits for " + plan.waitsFor() + ", and so in the end for itself");
+                return 0;
+            }
+            depth++;
+        }
+        return depth;
+    }
+
+    private static List<List<PlanDocument>> families(List<PlanDocument> inOrder) {
+        List<List<PlanDocument>> families = new ArrayList<>();
+        Map<List<Object>, List<PlanDocument>> latest = new HashMap<>();
+        for (PlanDocument plan : inOrder) {
+            List<Object> kin = List.of(plan.namespace(), plan.aim());
+            List<PlanDocument> family = latest.get(kin);
+            if (family == null
+                    || (plan.action() instanceof Action.Job
+                            && !family.stream()
+                                    .allMatch(other -> Roles.areDisjoint(plan.selector(), other.selector())))) {
+                family = new ArrayList<>();
+                families.add(family);
+                latest.put(kin, family);
+            }
+            family.add(plan);
+        }
+        return families;
+    }
+
+    private static Optional<Wanted> rolloutOf(List<PlanDocument> family) {
+        PlanDocument first = family.getFirst();
+        Roles.explainOverrides(family);
+        boolean oneImage = family.stream().allMatch(plan -> plan.action().equals(first.action()));
+        boolean needsNamespace = family.stream().anyMatch(PlanDocument::needsItsNamespace);
+        Field namespace = first.document().get("metadata").get("namespace");
+        if (needsNamespace && !namespace.isPresent()) {
+            namespace.note("is left out, so the Jobs run in " + first.namespace() + "; --job-namespace names another");
+        }
+        List<String> pullSecrets = family.stream()
+                .flatMap(plan -> plan.pullSecrets().stream())
+                .distinct()
+                .toList();
+        return first.document()
+                .attempt(() -> new Wanted(
+                        null,
+                        new SpecBuilder(oneImage ? first.action() : first.aim())
+                                .name(first.name())
+                                .jobs(new JobOptions(
+                                        needsNamespace ? first.namespace() : null, null, pullSecrets, List.of(), false))
+                                .groups(family.stream()
+                                        .map(plan -> oneImage ? plan.group() : withOwnImage(plan))
+                                        .toList())
+                                .build(),
+                        first.document()));
+    }
+
+    private static NodeGroup withOwnImage(PlanDocument plan) {
+        NodeGroup group = plan.group();
+        return plan.action() instanceof Action.Upgrade upgrade && upgrade.image() != null
+                ? group.with(
+                        group.concurrency(),
+                        group.drain(),
+                        group.nodeTimeout(),
+                        group.hooks(),
+                        group.schedule(),
+                        plan.pod().withImage(upgrade.image()))
+                : group;
+    }
+}

@@ -1,0 +1,223 @@
+package dev.slipway.formats.yaml;
+
+import dev.slipway.contracts.Words;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Parse;
+import org.snakeyaml.engine.v2.events.AliasEvent;
+import org.snakeyaml.engine.v2.events.DocumentStartEvent;
+import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.MappingEndEvent;
+import org.snakeyaml.engine.v2.events.MappingStartEvent;
+import org.snakeyaml.engine.v2.events.NodeEvent;
+import org.snakeyaml.engine.v2.events.ScalarEvent;
+import org.snakeyaml.engine.v2.events.SequenceEndEvent;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+
+/** Builds trees from a parser's events, and stops at the first that takes one input past its limits. */
+public final class YamlReader {
+    public static final int MAX_DOCUMENTS = 5000;
+    public static final int MAX_DEPTH = 64;
+
+    /** A node weighs this much, and a character one. An alias weighs what it stands for. */
+    private static final int NODE_WEIGHT = 16;
+
+    private static final long MAX_WEIGHT = 4L * Source.MAX_BYTES;
+
+    /** The parser copies what it has of a token each time it reads on, so a small buffer makes a long line slow. */
+    private static final int BUFFER = 1 << 18;
+
+    private record Anchored(Tree tree, long weight, int height) {}
+
+    private final Diagnostics diagnostics;
+    private final Placeholders placeholders;
+    private final Map<String, Anchored> anchors = new HashMap<>();
+    private Iterator<Event> events = Collections.emptyIterator();
+    private String source = "";
+    private int linesBefore;
+    private int documents;
+    private long weight;
+    private int deepest;
+
+    public YamlReader(Diagnostics diagnostics, Placeholders placeholders) {
+        this.diagnostics = diagnostics;
+        this.placeholders = placeholders;
+    }
+
+    /** The documents that are not empty. A syntax error ends the file. */
+    public List<Field> read(Source file) {
+        return read(file, 0);
+    }
+
+    /** For text that stands inside a file, after this many lines of it. */
+    public List<Field> read(Source file, int offset) {
+        List<Field> roots = new ArrayList<>();
+        source = file.name();
+        linesBefore = offset;
+        try {
+            events = isSpent() ? Collections.emptyIterator() : parse(file.text());
+            while (events.hasNext()) {
+                if (events.next() instanceof DocumentStartEvent) {
+                    Tree root = document();
+                    roots.add(new Field(new Field.Origin(source, diagnostics, placeholders), "", root.line(), root));
+                }
+            }
+        } catch (Refusal e) {
+            diagnostics.error(source, e.line, String.valueOf(e.getMessage()));
+        } catch (MarkedYamlEngineException e) {
+            // Its full message quotes the source, which may be a Secret.
+            diagnostics.error(
+                    source, lineOf(e.getProblemMark()), "not valid YAML: " + Words.excerpt(e.getProblem(), 200));
+        } catch (YamlEngineException e) {
+            diagnostics.error(source, 0, "not valid YAML: it holds characters that text does not");
+        }
+        return roots.stream().filter(Field::isPresent).toList();
+    }
+
+    private static Iterator<Event> parse(String text) {
+        // JSON may be indented with tabs, and has none in its strings.
+        String yaml = text.stripLeading().startsWith("{") ? text.replace('\t', ' ') : text;
+        LoadSettings settings = LoadSettings.builder()
+                .setCodePointLimit(Integer.MAX_VALUE)
+                .setBufferSize(Math.min(BUFFER, yaml.length() + 2))
+                .build();
+        return new Parse(settings).parseString(yaml).iterator();
+    }
+
+    /** Counts text that was unpacked from a field towards the limit, whether or not it is read. */
+    public void charge(Field packed, Source unpacked) {
+        weight += unpacked.text().length();
+        if (isSpent()) {
+            packed.error("unpacked, the input is over the limit of " + (MAX_WEIGHT >> 20) + " MiB");
+        }
+    }
+
+    /** Whether the input is past a limit, so that nothing more is read. */
+    public boolean isSpent() {
+        return documents > MAX_DOCUMENTS || weight > MAX_WEIGHT;
+    }
+
+    private Tree document() {
+        Event first = events.next();
+        if (++documents > MAX_DOCUMENTS) {
+            throw new Refusal(lineOf(first.getStartMark()), "the input has more than " + MAX_DOCUMENTS + " documents");
+        }
+        anchors.clear();
+        return node(first, 1);
+    }
+
+    private Tree node(Event event, int depth) {
+        int line = lineOf(event.getStartMark());
+        if (event instanceof AliasEvent alias) {
+            Anchored known = anchors.get(alias.getAlias().getValue());
+            if (known == null) {
+                throw new Refusal(
+                        line,
+                        "the alias *" + Words.excerpt(alias.getAlias().getValue(), 80)
+                                + " has no anchor before it in this document");
+            }
+            charge(line, known.weight, depth + known.height);
+            return known.tree;
+        }
+        long weightBefore = weight;
+        int deepestOutside = deepest;
+        deepest = 0;
+        charge(
+                line,
+                NODE_WEIGHT
+                        + (event instanceof ScalarEvent scalar
+                                ? scalar.getValue().length()
+                                : 0),
+                depth);
+        Tree tree = switch (event) {
+            case ScalarEvent scalar ->
+                new Tree.Scalar(
+                        line,
+                        scalar.getValue(),
+                        scalar.isPlain()
+                                && scalar.getTag()
+                                        .filter(tag -> tag.endsWith(":str"))
+                                        .isEmpty());
+            case MappingStartEvent start -> mapping(line, depth);
+            default -> sequence(line, depth);
+        };
+        ((NodeEvent) event)
+                .getAnchor()
+                .ifPresent(anchor ->
+                        anchors.put(anchor.getValue(), new Anchored(tree, weight - weightBefore, deepest - depth)));
+        deepest = Math.max(deepest, deepestOutside);
+        return tree;
+    }
+
+    private Tree sequence(int line, int depth) {
+        List<Tree> items = new ArrayList<>();
+        for (Event next = events.next(); !(next instanceof SequenceEndEvent); next = events.next()) {
+            items.add(node(next, depth + 1));
+        }
+        return new Tree.Sequence(line, items);
+    }
+
+    private Tree mapping(int line, int depth) {
+        Map<String, Tree.Member> members = new LinkedHashMap<>();
+        List<Tree> merged = new ArrayList<>();
+        for (Event next = events.next(); !(next instanceof MappingEndEvent); next = events.next()) {
+            if (!(node(next, depth + 1) instanceof Tree.Scalar key)) {
+                throw new Refusal(
+                        lineOf(next.getStartMark()), "a key has to be text; if this is a template, render it first");
+            }
+            Tree value = node(events.next(), depth + 1);
+            if (key.plain() && key.text().equals("<<")) {
+                merged.addAll(value instanceof Tree.Sequence several ? several.items() : List.of(value));
+            } else if (members.put(key.text(), new Tree.Member(key.line(), value)) != null) {
+                diagnostics.error(
+                        source,
+                        key.line(),
+                        "'" + Words.excerpt(key.text(), 80)
+                                + "' is given twice; between two documents there has to be a line of ---");
+            }
+        }
+        for (Tree other : merged) {
+            if (!(other instanceof Tree.Mapping mapping)) {
+                throw new Refusal(other.line(), "<< can merge only a mapping");
+            }
+            mapping.members().forEach(members::putIfAbsent);
+        }
+        return new Tree.Mapping(line, members);
+    }
+
+    private void charge(int line, long more, int depth) {
+        weight += more;
+        deepest = Math.max(deepest, depth);
+        if (depth > MAX_DEPTH) {
+            throw new Refusal(line, "it is nested more than " + MAX_DEPTH + " levels deep");
+        }
+        if (weight > MAX_WEIGHT) {
+            throw new Refusal(
+                    line, "with its aliases expanded, the input is over the limit of " + (MAX_WEIGHT >> 20) + " MiB");
+        }
+    }
+
+    private int lineOf(Optional<Mark> mark) {
+        return linesBefore + mark.map(at -> at.getLine() + 1).orElse(0);
+    }
+
+    private static final class Refusal extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        private final int line;
+
+        Refusal(int line, String message) {
+            super(message);
+            this.line = line;
+        }
+    }
+}

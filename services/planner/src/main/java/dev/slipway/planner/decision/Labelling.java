@@ -1,0 +1,79 @@
+package dev.slipway.planner.decision;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ShortId;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.internal.Report;
+import dev.slipway.contracts.internal.Task;
+import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.planner.budget.ClusterView;
+import dev.slipway.planner.check.Preflight;
+import dev.slipway.planner.rollout.Run;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * Has the nodes that are done labelled so. A rollout ends only once the inventory shows the labels, or the same input a moment
+ * later would find work to do.
+ */
+final class Labelling {
+    private static final int AT_ONCE = 20;
+
+    private Labelling() {}
+
+    static void request(Draft draft) {
+        if (draft.view().isEmpty() && draft.current().isPresent()) {
+            return;
+        }
+        Map<String, Task> wanted = new HashMap<>();
+        draft.current()
+                .ifPresent(run -> owed(run, draft.view().orElseThrow()).stream()
+                        .limit(AT_ONCE)
+                        .forEach(task -> wanted.put(task.id(), task)));
+        draft.tasks().values().removeIf(task -> task instanceof Task.Label && !wanted.containsKey(task.id()));
+        draft.tasks().putAll(wanted);
+    }
+
+    static boolean isDone(Draft draft, Run run) {
+        return draft.view().filter(view -> owed(run, view).isEmpty()).isPresent();
+    }
+
+    /** Only if a label cannot be written. */
+    static Optional<Reason> holdup(Draft draft) {
+        return draft.tasks().values().stream()
+                .filter(Task.Label.class::isInstance)
+                .flatMap(task ->
+                        draft.facts().report(Report.Pulling.class, task.id()).map(Report.Pulling::waiting).stream())
+                .findFirst();
+    }
+
+    private static List<Task.Label> owed(Run run, ClusterView view) {
+        Preflight preflight = new Preflight(run.spec(), view);
+        List<Task.Label> owed = new ArrayList<>();
+        for (Node node : view.nodes(
+                any -> run.spec().name() != null || !run.spec().groups().isEmpty())) {
+            Optional<RolloutNode> member = run.members().named(node.name(), node.uid());
+            RolloutNode.State state = member.map(RolloutNode::state).orElse(null);
+            Map<String, String> labels = new TreeMap<>();
+            if (state == RolloutNode.State.DONE && run.spec().action().target().isEmpty()) {
+                labels.putAll(run.termsOf(member.orElseThrow()).labels());
+                labels.entrySet().removeAll(node.labels().entrySet());
+            } else if (state != RolloutNode.State.ACTIVE && state != RolloutNode.State.FAILED) {
+                labels.putAll(preflight.labelsOwedTo(node));
+            }
+            if (!labels.isEmpty()) {
+                owed.add(new Task.Label(
+                        node.clusterId(),
+                        "l-" + ShortId.of(run.id(), node.uid(), labels.toString()),
+                        node.name(),
+                        node.uid(),
+                        labels));
+            }
+        }
+        return owed;
+    }
+}

@@ -1,0 +1,75 @@
+package dev.slipway.planner.decision;
+
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.planner.rollout.Run;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What earlier rollouts under a spec's name mean for it. A job may apply the same file every minute, so that must not undo
+ * an operator's pause, skip or abort.
+ *
+ * @param again whether the request sets those decisions aside
+ */
+record Succession(Draft draft, RolloutSpec spec, boolean again) {
+    /** No further node starts, and those in progress are seen through. */
+    static void retire(Draft draft, Run run, Reason reason, Requester by) {
+        if (run.isUnderWay()) {
+            draft.oweStop();
+        }
+        run.abort(reason, by);
+    }
+
+    /** Those that are still wanted, and that this one takes the place of. */
+    List<Run> editions() {
+        return draft.unfinished().stream()
+                .filter(run -> run.isWanted() && spec.isEditionOf(run.spec()))
+                .toList();
+    }
+
+    Optional<Reason> calledOff() {
+        return lastTime()
+                .filter(run -> run.hasCause(ReasonCode.OPERATOR_REQUEST))
+                .map(run -> Reason.of(
+                                ReasonCode.OPERATOR_REQUEST,
+                                "the same input ran as " + run.id() + ", and was "
+                                        + run.cause().orElseThrow().message())
+                        .about(ObjectRef.rollout(run.id()))
+                        .withRemedy("change the input, or give --again"));
+    }
+
+    Map<String, Reason> leftOut() {
+        return lastTime().map(run -> run.members().leftOutOnRequest()).orElse(Map.of());
+    }
+
+    /** A node's failure may be what the new input mends. Any other pause holds for it too. */
+    Optional<Reason> pause() {
+        return editions().stream()
+                .filter(run -> !again
+                        && Stream.of(
+                                        ReasonCode.OPERATOR_REQUEST,
+                                        ReasonCode.RESTORE_DETECTED,
+                                        ReasonCode.TOKEN_OVERRIDDEN)
+                                .anyMatch(run::hasCause))
+                .flatMap(run -> run.cause().stream())
+                .findFirst();
+    }
+
+    void supersede(String successor, Requester by) {
+        editions()
+                .forEach(run -> retire(draft, run, Reason.of(ReasonCode.SUPERSEDED, "superseded by " + successor), by));
+    }
+
+    private Optional<Run> lastTime() {
+        return draft.runs().reversed().stream()
+                .filter(run -> spec.isEditionOf(run.spec()))
+                .findFirst()
+                .filter(run -> !again && !run.isWanted() && run.spec().equals(spec));
+    }
+}
