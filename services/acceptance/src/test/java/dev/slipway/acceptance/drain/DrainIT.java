@@ -3,12 +3,14 @@ package dev.slipway.acceptance.drain;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.acceptance.testbed.AuditLog;
+import dev.slipway.acceptance.testbed.History;
 import dev.slipway.acceptance.testbed.Result;
 import dev.slipway.acceptance.testbed.Testbed;
 import dev.slipway.acceptance.testbed.Waits;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.rollout.DrainOptions;
 import dev.slipway.executor.drain.Drain;
 import dev.slipway.executor.procedure.DrainProgress;
@@ -21,6 +23,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -90,6 +93,71 @@ class DrainIT {
                 .isEqualTo(theirs.kindsPresent())
                 .hasSize(ourBlockers.isEmpty() ? 2 : 8)
                 .contains("cni", "static");
+    }
+
+    @Test
+    void aDrainThatDeletesGetsPastABudgetAndTakesOnlyThePodsThatItSelects() {
+        bed.workloads().deploymentOn(OURS, "held", 1).budget("held", 0).barePod("spared", OURS);
+        var options = new DrainOptions(
+                true,
+                Duration.ofMinutes(1),
+                false,
+                false,
+                false,
+                true,
+                Duration.ofSeconds(7),
+                null,
+                Selector.parse("app=held"));
+
+        try (Drain drain = new Drain(api, OURS, options, () -> {});
+                var pods = new History<>(bed.client().pods().inNamespace("default"))) {
+            until(drain, DrainProgress.Drained.class::isInstance);
+            assertThat(pods.first(
+                            "the grace period",
+                            pod -> Long.valueOf(7).equals(pod.getMetadata().getDeletionGracePeriodSeconds())))
+                    .isPositive();
+        }
+
+        assertThat(bed.audit().writesBy(bed.operator()))
+                .extracting(request -> request.verb() + " " + request.resource())
+                .containsExactly("delete pods");
+    }
+
+    @Test
+    void aPodThatStaysTerminatingIsGivenUpAndADaemonSetsPodCanBlock() {
+        bed.workloads().daemonSet("cni").barePod("stuck", OURS);
+        bed.kubectl("patch", "pod", "stuck", "-p", "{\"metadata\":{\"finalizers\":[\"example.com/hold\"]}}")
+                .assertSuccess();
+        Function<Boolean, Drain> drainOf = protect -> new Drain(
+                api,
+                OURS,
+                new DrainOptions(
+                        true,
+                        Duration.ofMinutes(1),
+                        true,
+                        false,
+                        protect,
+                        false,
+                        Duration.ZERO,
+                        Duration.ofSeconds(1),
+                        null),
+                () -> {});
+
+        try (Drain blocked = drainOf.apply(true);
+                Drain drain = drainOf.apply(false)) {
+            until(blocked, progress -> waitsFor(progress, ReasonCode.DAEMON_SET_PODS));
+            until(drain, DrainProgress.Drained.class::isInstance);
+            assertThat(bed.client()
+                            .pods()
+                            .inNamespace("default")
+                            .withName("stuck")
+                            .require()
+                            .isMarkedForDeletion())
+                    .isTrue();
+        } finally {
+            bed.kubectl("patch", "pod", "stuck", "-p", "{\"metadata\":{\"finalizers\":null}}")
+                    .assertSuccess();
+        }
     }
 
     @Test

@@ -161,6 +161,7 @@ class IdentityBenchmark {
                         "node.kubernetes.io/instance-type",
                         "rke2"),
                 new MachineIds(uuid.replace("-", ""), uuid, UUID.randomUUID().toString(), "rke2://" + name, false),
+                null,
                 1);
     }
 }

@@ -65,6 +65,7 @@ class RealNodeIT {
                     .containsAll(daemons);
             assertBackInService(cluster);
             RealRestart.assertRefusedUntilReadmitted(bed, cluster.machines().getLast());
+            RealJob.assertRunsOnceItsImagesAreThere(cluster, cluster.machines().getLast());
             assertThat(Footprint.now()).isEqualTo(untouched);
             processes = Footprint.processesIn(Footprint.mountNamespaces(
                     ProcessHandle.current().descendants().toList()));
@@ -79,7 +80,8 @@ class RealNodeIT {
         Slipway slipway =
                 bed.slipway().set("SLIPWAY_API_TOKEN", UUID.randomUUID().toString());
         int port = Ports.free();
-        slipway.spawn("serve", "--port", port).awaitOutput("SLIPWAY_URL");
+        slipway.spawn("serve", "--port", port, "--allow-image", "*/" + REPOSITORY, "--allow-image", "example/*")
+                .awaitOutput("SLIPWAY_URL");
         slipway.set("SLIPWAY_URL", "http://127.0.0.1:" + port)
                 .run("cluster", "add", "real", "--kubeconfig", bed.kubeconfig())
                 .assertSuccess();

@@ -16,7 +16,6 @@ import dev.slipway.planner.decision.State;
 import dev.slipway.planner.lease.LeaseKeeper;
 import dev.slipway.planner.lease.LeaseStore;
 import dev.slipway.planner.ledger.Holder;
-import dev.slipway.simulator.api.Stored;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;

@@ -8,20 +8,43 @@ import static dev.slipway.acceptance.upgrade.Upgrades.upgrade;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.acceptance.testbed.Activity;
+import dev.slipway.acceptance.testbed.AuditLog;
 import dev.slipway.acceptance.testbed.ImageRewriter;
 import dev.slipway.acceptance.testbed.Result;
+import dev.slipway.acceptance.testbed.Scratch;
 import dev.slipway.acceptance.testbed.Sighting;
 import dev.slipway.acceptance.testbed.Testbed;
 import dev.slipway.acceptance.testbed.Timeline;
 import dev.slipway.simulator.kubelet.Kubelet;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /** Failures of other tools that their users have reported, staged again. */
 class IncidentsIT {
+    private static final String HARVESTER = """
+        apiVersion: provisioning.cattle.io/v1
+        kind: Cluster
+        metadata: {name: local, namespace: fleet-local}
+        spec:
+          kubernetesVersion: ${VERSION}
+          rkeConfig:
+            upgradeStrategy:
+              controlPlaneConcurrency: "1"
+              workerConcurrency: "1"
+              controlPlaneDrainOptions: &drain
+                enabled: true
+                force: true
+                deleteEmptyDirData: true
+                preDrainHooks: [{annotation: harvesterhci.io/pre-hook}]
+                postDrainHooks: [{annotation: harvesterhci.io/post-hook}]
+              workerDrainOptions: *drain
+        """;
 
     /** After the first server restarted, its two peers' probes flapped, and both were drained at once. */
     @Test
@@ -30,7 +53,29 @@ class IncidentsIT {
             bed.workloads().typical();
             bed.kubelets().servers().forEach(server -> server.flapWhenAnotherServerRestarts(Duration.ofSeconds(3)));
 
-            Result result = upgrade(bed, NEW).awaitExit().assertSuccess();
+            Path file = Scratch.write(Scratch.folder("input").resolve("cluster.yaml"), HARVESTER);
+            Activity apply =
+                    Upgrades.oneShot(bed, "apply", "-f", file, "--set", "VERSION=" + NEW, "--settle", "300ms", "--yes");
+            for (String node : List.of("server-1", "server-2", "server-3", "worker-1")) {
+                AuditLog sinceTheLastNode = bed.audit().fromNow();
+                answerHook(
+                        bed,
+                        apply,
+                        node,
+                        "pre",
+                        () -> assertThat(sinceTheLastNode.writesBy(bed.operator()))
+                                .noneMatch(request -> request.resource().equals("pods/eviction")));
+                answerHook(
+                        bed,
+                        apply,
+                        node,
+                        "post",
+                        () -> assertThat(bed.kubelets().node(node).version()).isEqualTo(NEW));
+            }
+            Result result = apply.awaitExit().assertSuccess();
+            assertThat(bed.nodes())
+                    .flatMap(node -> node.getMetadata().getAnnotations().keySet())
+                    .noneMatch(key -> key.endsWith("-hook") || key.endsWith("-drain"));
 
             assertCleanFinish(bed, NEW);
             assertThat(bed.timeline().downWithoutCordon())
@@ -93,5 +138,17 @@ class IncidentsIT {
             assertThat(jobsCreated(bed, "upgrade")).hasSize(2).doesNotHaveDuplicates();
             assertCleanFinish(bed, NEW);
         }
+    }
+
+    /** As Harvester's controller would, once it has seen that the node is cordoned and where it should be. */
+    private static void answerHook(Testbed bed, Activity apply, String node, String when, Runnable check) {
+        Supplier<String> question =
+                () -> bed.node(node).getMetadata().getAnnotations().get("rke.cattle.io/" + when + "-drain");
+        apply.awaitWhileAlive("the " + when + "-drain hook of " + node, () -> question.get() != null);
+        assertThat(bed.isCordoned(node)).isTrue();
+        assertThat(question.get()).startsWith("{\"deleteEmptyDirData\":true,");
+        check.run();
+        bed.kubectl("annotate", "node/" + node, "harvesterhci.io/" + when + "-hook=" + question.get())
+                .assertSuccess();
     }
 }

@@ -21,7 +21,7 @@ class BacklogTest {
         Rollout same = rollout("r-1", Samples.SPEC, Rollout.State.PAUSED);
 
         assertThat(Backlog.of(List.of(same, rollout("r-2", OTHER, Rollout.State.QUEUED)), Samples.SPEC))
-                .isEqualTo(new Backlog(same, List.of()));
+                .isEqualTo(new Backlog(same, List.of(), List.of()));
     }
 
     @Test
@@ -38,7 +38,7 @@ class BacklogTest {
     @Test
     void oneThatIsBeingAbortedIsNeitherCarriedOnNorInTheWay() {
         assertThat(Backlog.of(List.of(rollout("r-1", Samples.SPEC, Rollout.State.ABORTING)), Samples.SPEC))
-                .isEqualTo(new Backlog(null, List.of()));
+                .isEqualTo(new Backlog(null, List.of(), List.of()));
     }
 
     private static Rollout rollout(String id, RolloutSpec spec, Rollout.State state) {

@@ -79,7 +79,7 @@ class RolloutFileTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
         type: upgrade          | type: upgarde     | in.yaml:5: spec.action.type: expected one of upgrade, restart-service, rotate-certificates, job; did you mean upgrade?
         channel: latest-patch  | version: stable   | if it names a channel, give it as one
         channel: latest-patch  | channel: "https://me:hunter2@example.com/a" | no user or query

@@ -125,7 +125,7 @@ class PlansTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
         drain: {timeout: 120}                  | spec.drain.timeout: a number is in nanoseconds here, so this is 120ns
         drain: {gracePeriod: 0}                | spec.drain.gracePeriod: 0 kills pods at once
         drain: {disableEviction: true}         | bypasses their disruption budgets
@@ -155,7 +155,7 @@ class PlansTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
         version:                                      | in.yaml:5: spec: the Plan one has no version or channel
         version: stable                               | in.yaml:9: spec.version: 'stable' is not a version
         version: v1.33.7+rke2r1                       | is RKE2, but rancher/k3s-upgrade installs K3s

@@ -1,0 +1,184 @@
+package dev.slipway.acceptance.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.slipway.acceptance.testbed.Activity;
+import dev.slipway.acceptance.testbed.Result;
+import dev.slipway.acceptance.testbed.Running;
+import dev.slipway.acceptance.testbed.Scratch;
+import dev.slipway.acceptance.testbed.Slipway;
+import dev.slipway.acceptance.testbed.Testbed;
+import dev.slipway.acceptance.testbed.User;
+import dev.slipway.acceptance.testbed.Waits;
+import dev.slipway.cli.client.Gateway;
+import dev.slipway.contracts.Json;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.platform.kubeconfig.Kubeconfig;
+import dev.slipway.simulator.cluster.ClusterSpec;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.StringSerializer;
+import tools.jackson.databind.JsonNode;
+
+/** {@code slipway serve} as it would run in a pod of the test's cluster, with a channel server of its own beside it. */
+final class Site implements AutoCloseable {
+    static final String CLUSTER = "local";
+
+    /** By path, the version that each channel names. */
+    final Map<String, String> channels = new ConcurrentHashMap<>();
+
+    final Path watched = Scratch.folder("watched");
+    final Running serve;
+    final Gateway api;
+
+    private final Slipway slipway = new Slipway();
+    private final Path serviceAccount = Scratch.folder("account");
+    private final HttpServer channelServer;
+    private final String kafka;
+
+    Site(User account) throws IOException {
+        channelServer = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        channelServer.createContext("/", exchange -> {
+            String version = channels.get(exchange.getRequestURI().getPath());
+            exchange.getResponseHeaders().add("Location", "/tag/" + version);
+            exchange.sendResponseHeaders(version == null ? 404 : 302, -1);
+            exchange.close();
+        });
+        channelServer.start();
+        URI server = URI.create(mount(account).at("/clusters/0/cluster/server").asString());
+        String token = UUID.randomUUID().toString();
+        serve = slipway.set("SLIPWAY_API_TOKEN", token)
+                .set("KUBERNETES_SERVICE_HOST", server.getHost())
+                .set("KUBERNETES_SERVICE_PORT", Integer.toString(server.getPort()))
+                .set("SLIPWAY_CHANNELS_RKE2", channel("/rke2"))
+                .spawn(
+                        "serve",
+                        "--port",
+                        0,
+                        "--data-dir",
+                        "~/data",
+                        "-o",
+                        "json",
+                        "--in-cluster",
+                        "--service-account-dir",
+                        serviceAccount,
+                        "--watch",
+                        watched,
+                        "--allow-image",
+                        "example/*")
+                .awaitOutput("Managing https://");
+        JsonNode serving = Json.MAPPER.readTree(serve.stdout());
+        kafka = serving.get("bootstrapServers").asString();
+        api = new Gateway(URI.create(serving.get("url").asString()), token, null);
+        slipway.set("SLIPWAY_URL", serving.get("url").asString());
+    }
+
+    /** As the kubelet mounts a service account, or renews its token. */
+    JsonNode mount(User account) {
+        JsonNode config = Json.MAPPER.readTree(
+                Kubeconfig.parse(account.kubeconfigText(), null).toJson());
+        Scratch.write(
+                serviceAccount.resolve("ca.crt"),
+                new String(
+                        Base64.getDecoder()
+                                .decode(config.at("/clusters/0/cluster/certificate-authority-data")
+                                        .asString()),
+                        UTF_8));
+        Scratch.write(
+                serviceAccount.resolve("token"),
+                config.at("/users/0/user/token").asString());
+        return config;
+    }
+
+    String channel(String path) {
+        return "http://127.0.0.1:" + channelServer.getAddress().getPort() + path;
+    }
+
+    /** Returns once the installation shows these nodes and no others. */
+    Testbed startBed(ClusterSpec spec) {
+        Testbed bed = Testbed.start(spec);
+        awaitSight(bed);
+        return bed;
+    }
+
+    void awaitSight(Testbed bed) {
+        Waits.eventually("the inventory to catch up")
+                .until(() -> api.nodes(CLUSTER).stream()
+                        .map(node -> node.uid() + node.ready() + new TreeMap<>(node.labels()))
+                        .toList()
+                        .equals(bed.nodes().stream()
+                                .map(node -> node.getMetadata().getUid()
+                                        + true
+                                        + new TreeMap<>(node.getMetadata().getLabels()))
+                                .toList()));
+    }
+
+    Activity apply(String input, Object... flags) {
+        Path file = Scratch.write(Scratch.folder("input").resolve("input.yaml"), input);
+        return start(Stream.concat(Stream.of("apply", "-f", file, "--yes", "--settle", "0s"), Stream.of(flags))
+                .toArray());
+    }
+
+    Result run(Object... arguments) {
+        return start(arguments).awaitExit();
+    }
+
+    /** For a verb that takes no {@code --cluster}. */
+    Result runAlone(Object... arguments) {
+        return slipway.run(arguments);
+    }
+
+    Rollout latest() {
+        return api.rollouts(CLUSTER).getFirst();
+    }
+
+    /** With no key, as an integration would. The headers are names and values in turn. */
+    void send(String value, String... headers) throws Exception {
+        var record = new ProducerRecord<String, String>("slipway.commands", value);
+        for (int at = 0; at < headers.length; at += 2) {
+            record.headers().add(headers[at], headers[at + 1].getBytes(UTF_8));
+        }
+        try (var producer = new KafkaProducer<>(
+                Map.of("bootstrap.servers", kafka), new StringSerializer(), new StringSerializer())) {
+            producer.send(record).get();
+        }
+    }
+
+    /** The broker's files under this name and the log, as text. */
+    String stored(String topic) throws IOException {
+        try (Stream<Path> files = Files.walk(slipway.home().resolve("data"))) {
+            StringBuilder text = new StringBuilder();
+            for (Path file : files.filter(file ->
+                            file.toString().contains(topic) && file.toString().endsWith(".log"))
+                    .toList()) {
+                text.append(Files.readString(file, StandardCharsets.ISO_8859_1));
+            }
+            return text.toString();
+        }
+    }
+
+    @Override
+    public void close() {
+        slipway.close();
+        channelServer.stop(0);
+    }
+
+    private Activity start(Object... arguments) {
+        return slipway.start(Stream.concat(Stream.of(arguments), Stream.of("--cluster", CLUSTER))
+                .toArray());
+    }
+}
