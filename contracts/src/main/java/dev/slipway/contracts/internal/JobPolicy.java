@@ -51,6 +51,28 @@ public record JobPolicy(List<String> trustedImages, List<Rule> commands) {
                 .findFirst();
     }
 
+    /**
+     * Without its pods' annotations, unless their images are trusted: some admission webhooks take a sidecar's image from one.
+     * They are not refused, because Flux and Argo CD put their own on every Plan.
+     */
+    public RolloutSpec confined(RolloutSpec spec) {
+        boolean trusted = spec.terms().stream()
+                .map(terms -> terms.recipe(null))
+                .allMatch(recipe -> isTrusted(recipe.image(spec.action()).orElse(""))
+                        && recipe.prepareImage(spec.action())
+                                .map(this::isTrusted)
+                                .orElse(true));
+        return trusted
+                ? spec
+                : spec.toBuilder()
+                        .pod(spec.pod().withoutAnnotations())
+                        .groups(spec.groups().stream()
+                                .map(group -> group.withPod(
+                                        group.pod() == null ? null : group.pod().withoutAnnotations()))
+                                .toList())
+                        .build();
+    }
+
     /** For an image that one of Slipway's own scripts is to run from. */
     public Optional<Reason> refusalOfScriptImage(@Nullable String image) {
         return Optional.ofNullable(image).flatMap(given -> refusal(given, Container.PLAIN, Recipe.PLAIN));
@@ -78,8 +100,7 @@ public record JobPolicy(List<String> trustedImages, List<Rule> commands) {
     private Optional<Reason> refusal(String image, Container container, Recipe recipe) {
         String line = String.join(" ", container.commandLine());
         boolean listed = commands.stream().anyMatch(rule -> covers(rule.image, image) && matches(rule.command, line));
-        if ((listed && !hasInputs(container, recipe))
-                || trustedImages.stream().anyMatch(pattern -> covers(pattern, image))) {
+        if ((listed && !hasInputs(container, recipe)) || isTrusted(image)) {
             return Optional.empty();
         }
         String how = (line.isEmpty() ? "" : " with the command `" + Words.excerpt(line, 200) + "`")
@@ -89,6 +110,10 @@ public record JobPolicy(List<String> trustedImages, List<Rule> commands) {
                         "a Job is root on its node, and this installation does not allow " + image + how)
                 .withRemedy("its operator can, with `slipway serve --allow-image " + Images.repositoryOf(image)
                         + "` or the settings under slipway.jobs"));
+    }
+
+    private boolean isTrusted(String image) {
+        return trustedImages.stream().anyMatch(pattern -> covers(pattern, image));
     }
 
     private static boolean hasInputs(Container container, Recipe recipe) {

@@ -151,9 +151,11 @@ public sealed interface Action {
 
         @Override
         public Action resolvedTo(String named) {
-            // Such as stable or v1.33, which name channels.
-            if (!named.matches(".*\\d.*")
-                    || (named.matches("v\\d+\\.\\d+") && String.valueOf(channel).endsWith("/" + named))) {
+            // Such as stable; or leap15 and v1.33, where that is only the channel's own name.
+            if (!named.matches(
+                    String.valueOf(channel).matches(".*/" + Pattern.quote(named) + "/*")
+                            ? "v?\\d+\\.\\d+\\.\\d+.*"
+                            : ".*\\d.*")) {
                 throw new IllegalArgumentException("'" + Words.excerpt(named, 80) + "' is not a version");
             }
             return new Job(named, channel, reboots);

@@ -62,6 +62,10 @@ public record NodeGroup(
                 name, only, selector, disabled, limit, draining, timeout, asked, times, template, labels, sucPlan);
     }
 
+    public NodeGroup withPod(@Nullable PodTemplate template) {
+        return with(concurrency, drain, nodeTimeout, hooks, schedule, template);
+    }
+
     /** A label's value holds 63 characters at most. */
     static String filled(String value, String version, String hash) {
         String text = value.replace("$(LATEST_VERSION)", version).replace("$(LATEST_HASH)", hash);

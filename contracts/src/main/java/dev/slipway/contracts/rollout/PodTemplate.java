@@ -74,6 +74,10 @@ public record PodTemplate(
                 annotations);
     }
 
+    public PodTemplate withoutAnnotations() {
+        return new PodTemplate(prepare, container, serviceAccountName, secrets, priorityClassName, labels, Map.of());
+    }
+
     public List<Container> containers() {
         return Stream.concat(Stream.ofNullable(prepare), Stream.ofNullable(container))
                 .toList();

@@ -179,6 +179,10 @@ public record RolloutSpec(
             case Action.Restart restart
             when pod.container() != null ->
                 throw new IllegalArgumentException("a restart runs Slipway's own script, and takes no pod.container");
+            case Action.Restart restart
+            when pod.prepare() == null && !pod.secrets().isEmpty() ->
+                throw new IllegalArgumentException(
+                        "a restart has no container to mount pod.secrets in, unless it has pod.prepare");
             case Action.Job job -> {}
             case Action.Restart restart -> {}
         }

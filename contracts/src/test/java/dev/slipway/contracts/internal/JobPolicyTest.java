@@ -1,12 +1,14 @@
 package dev.slipway.contracts.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.rollout.RolloutSpec;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -58,6 +60,21 @@ class JobPolicyTest {
     void refuses(String fields) {
         assertThat(POLICY.refusal(spec(fields))).get().extracting(Reason::code).isEqualTo(ReasonCode.IMAGE_NOT_ALLOWED);
         assertThat(JobPolicy.ANYTHING.refusal(spec(fields))).isEmpty();
+    }
+
+    @Test
+    void onlyATrustedImageKeepsItsAnnotations() {
+        RolloutSpec spec =
+                spec(UPGRADE + "}, 'groups': [{'name': 'a', 'pod': {'annotations': {'injector/image': 'other'}}}]");
+
+        assertThat(POLICY.confined(spec).terms().getFirst().pod().annotations()).isEmpty();
+        assertThat(JobPolicy.ANYTHING.confined(spec)).isEqualTo(spec);
+    }
+
+    @Test
+    void noSecretIsHashedThatNothingWouldMount() {
+        assertThatThrownBy(() -> spec("'action': {'type': 'restart-service'}, 'pod': {'secrets': [{'name': 's'}]}"))
+                .hasMessageContaining("no container to mount");
     }
 
     private static RolloutSpec spec(String fields) {

@@ -26,8 +26,17 @@ import org.jspecify.annotations.Nullable;
  * @param orders in the order in which to run them. If anything is wrong there are none
  */
 public record Translation(List<Order> orders, List<Diagnostic> diagnostics) {
-    /** A request, and the name of the cluster that it is meant for if it says. */
-    public record Order(@Nullable String cluster, RolloutRequest request) {}
+    /**
+     * One request.
+     *
+     * @param cluster the name of the one that it is meant for, if it says
+     * @param after the names of the earlier rollouts without which it must not run
+     */
+    public record Order(@Nullable String cluster, RolloutRequest request, List<String> after) {
+        public Order withRequest(RolloutRequest other) {
+            return new Order(cluster, other, after);
+        }
+    }
 
     /** Reads no clock and no file: {@code now} is for telling of the clock changes to come. */
     public static Translation of(List<Source> sources, Map<String, String> values, Instant now) {
@@ -53,7 +62,8 @@ public record Translation(List<Order> orders, List<Diagnostic> diagnostics) {
                     .forEach(each.document()::warn);
             List<JobSecret> secrets = sorted.secrets().namedBy(each.spec());
             each.document()
-                    .attempt(() -> new Order(each.cluster(), new RolloutRequest(each.spec(), secrets, false)))
+                    .attempt(() ->
+                            new Order(each.cluster(), new RolloutRequest(each.spec(), secrets, false), each.after()))
                     .ifPresent(orders::add);
         }
         sorted.secrets().noteUnused();

@@ -105,52 +105,12 @@ class ApplyIT extends OnSite {
         try (var bed = site.startBed(rke2(1, 1));
                 var pods = new History<>(bed.client().pods().inNamespace("upgrades"));
                 var nodes = new History<>(bed.client().nodes())) {
-            assertThat(site.apply(OS_PLAN.replace("example/os", "stranger/os") + SCRIPT)
-                            .awaitExit()
-                            .assertExit(3)
-                            .stderr())
-                    .contains("does not allow stranger/os:2026.1", "--allow-image stranger/os");
-            assertThat(site.apply(OS_PLAN).awaitExit().assertExit(3).stderr())
-                    .contains("Namespace upgrades, ServiceAccount upgrades/patcher and Secret upgrades/script");
-            bed.kubectl("create", "namespace", "upgrades").assertSuccess();
-            bed.kubectl("create", "serviceaccount", "-n", "upgrades", "patcher").assertSuccess();
-            assertThat(site.apply(OS_PLAN + SCRIPT, "--pull-secret", "mirror")
-                            .awaitExit()
-                            .assertExit(3)
-                            .stderr())
-                    .contains("Secret upgrades/mirror");
-            bed.kubectl("create", "secret", "generic", "-n", "upgrades", "mirror")
-                    .assertSuccess();
-            assertThat(site.apply(OS_PLAN.replace("[ready]", "['false']") + SCRIPT)
-                            .awaitExit()
-                            .assertExit(1)
-                            .stderr())
-                    .contains("the prepare container of server-1 failed: it said no");
-            assertThat(bed.timeline().cordonOrder()).isEmpty();
+            assertNoCordonUntilAllIsInPlace(bed);
 
             Kubelet server = bed.kubelets().node("server-1").holdUpgrades();
             Activity apply = site.apply(OS_PLAN + SCRIPT, "--pull-secret", "mirror")
                     .awaitWhileAlive("the Job", () -> server.upgradePods() == 1);
-            Pod pod = podOf(bed, "upgrade");
-            String copy = pod.getSpec().getVolumes().stream()
-                    .filter(volume -> volume.getSecret() != null)
-                    .findFirst()
-                    .orElseThrow()
-                    .getSecret()
-                    .getSecretName();
-            assertThat(bed.client()
-                            .secrets()
-                            .inNamespace("upgrades")
-                            .withName(copy)
-                            .require()
-                            .getData())
-                    .containsEntry("patch.sh", base64("echo-hunter2"));
-            assertThat(pod.getSpec().getServiceAccountName()).isEqualTo("patcher");
-            assertThat(pod.getSpec().getImagePullSecrets())
-                    .extracting(LocalObjectReference::getName)
-                    .containsExactly("mirror");
-            assertThat(pod.getSpec().getContainers().getFirst().getEnv())
-                    .contains(new EnvVar("SYSTEM_UPGRADE_PLAN_LATEST_VERSION", "2026.1", null));
+            assertHasWhatThePlanNames(bed, podOf(bed, "upgrade"));
             server.releaseUpgrades();
             assertThat(apply.awaitExit().assertSuccess().stdout())
                     .contains("Supersedes:", "Ran the job os 2026.1 on local");
@@ -287,6 +247,52 @@ class ApplyIT extends OnSite {
         } finally {
             site.watched.resolve("rollout.yaml").toFile().delete();
         }
+    }
+
+    private static void assertNoCordonUntilAllIsInPlace(Testbed bed) {
+        assertThat(site.apply(OS_PLAN.replace("example/os", "stranger/os") + SCRIPT)
+                        .awaitExit()
+                        .assertExit(3)
+                        .stderr())
+                .contains("does not allow stranger/os:2026.1", "--allow-image stranger/os");
+        assertThat(site.apply(OS_PLAN).awaitExit().assertExit(3).stderr())
+                .contains("Namespace upgrades, ServiceAccount upgrades/patcher and Secret upgrades/script");
+        bed.kubectl("create", "namespace", "upgrades").assertSuccess();
+        bed.kubectl("create", "serviceaccount", "-n", "upgrades", "patcher").assertSuccess();
+        assertThat(site.apply(OS_PLAN + SCRIPT, "--pull-secret", "mirror")
+                        .awaitExit()
+                        .assertExit(3)
+                        .stderr())
+                .contains("Secret upgrades/mirror");
+        bed.kubectl("create", "secret", "generic", "-n", "upgrades", "mirror").assertSuccess();
+        assertThat(site.apply(OS_PLAN.replace("[ready]", "['false']") + SCRIPT)
+                        .awaitExit()
+                        .assertExit(1)
+                        .stderr())
+                .contains("the prepare container of server-1 failed: it said no");
+        assertThat(bed.timeline().cordonOrder()).isEmpty();
+    }
+
+    private static void assertHasWhatThePlanNames(Testbed bed, Pod pod) {
+        String copy = pod.getSpec().getVolumes().stream()
+                .filter(volume -> volume.getSecret() != null)
+                .findFirst()
+                .orElseThrow()
+                .getSecret()
+                .getSecretName();
+        assertThat(bed.client()
+                        .secrets()
+                        .inNamespace("upgrades")
+                        .withName(copy)
+                        .require()
+                        .getData())
+                .containsEntry("patch.sh", base64("echo-hunter2"));
+        assertThat(pod.getSpec().getServiceAccountName()).isEqualTo("patcher");
+        assertThat(pod.getSpec().getImagePullSecrets())
+                .extracting(LocalObjectReference::getName)
+                .containsExactly("mirror");
+        assertThat(pod.getSpec().getContainers().getFirst().getEnv())
+                .contains(new EnvVar("SYSTEM_UPGRADE_PLAN_LATEST_VERSION", "2026.1", null));
     }
 
     private static Pod podOf(Testbed bed, String container) {

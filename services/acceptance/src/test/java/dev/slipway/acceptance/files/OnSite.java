@@ -16,7 +16,7 @@ abstract class OnSite {
     static final String PLANS = """
         apiVersion: upgrade.cattle.io/v1
         kind: Plan
-        metadata: {name: PREFIX-servers, namespace: upgrades}
+        metadata: {name: PREFIX-servers, namespace: upgrades, annotations: {slipway.dev/settle: 0s}}
         spec:
           concurrency: 1
           cordon: true
@@ -28,7 +28,7 @@ abstract class OnSite {
         ---
         apiVersion: upgrade.cattle.io/v1
         kind: Plan
-        metadata: {name: PREFIX-agents, namespace: upgrades}
+        metadata: {name: PREFIX-agents, namespace: upgrades, annotations: {slipway.dev/settle: 0s}}
         spec:
           concurrency: 2
           serviceAccountName: system-upgrade

@@ -73,7 +73,7 @@ abstract class ActionCommand extends Subcommand {
     /** For the commands whose flags make one action. The supplier throws {@link IllegalArgumentException} if they do not. */
     final List<Translation.Order> only(Supplier<Action> action) {
         return List.of(new Translation.Order(
-                null, new RolloutRequest(specFlags.appliedTo(RolloutSpec.of(Failure.checked(action))))));
+                null, new RolloutRequest(specFlags.appliedTo(RolloutSpec.of(Failure.checked(action)))), List.of()));
     }
 
     /** For another command that offers this one, on the cluster that it works on. */

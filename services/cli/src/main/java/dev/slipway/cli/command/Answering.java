@@ -44,7 +44,7 @@ abstract class Answering extends Steering {
             description = "Let a node through its manual gate, or pass one of its hooks.",
             footer = {
                 "  slipway rollout approve --cluster edge-1 --node worker-3",
-                "  slipway rollout approve --cluster edge-1 --node worker-3 --hook example.com/backup"
+                "  slipway rollout approve --cluster edge-1 --node worker-3 --hook backup"
             })
     static final class Approve extends Answering {
         @Option(names = "--hook", paramLabel = "NAME", description = "The hook that the node waits for.")
@@ -64,7 +64,7 @@ abstract class Answering extends Steering {
     @Command(
             name = "reject",
             description = "Fail a hook. Its node fails, and the rollout pauses.",
-            footer = "  slipway rollout reject --cluster edge-1 --hook example.com/backup --reason 'no space'")
+            footer = "  slipway rollout reject --cluster edge-1 --hook backup --reason 'no space'")
     static final class Reject extends Answering {
         @Option(
                 names = "--hook",

@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
         },
         footer = {
             "  slipway apply -f plans.yaml --kubeconfig edge.yaml --dry-run",
-            "  slipway apply -f upgrades/ --set KUBE_VERSION=v1.33.7+k3s1 --cluster edge-1 --yes --no-wait"
+            "  slipway apply -f upgrades/ --set VERSION=v1.33.7+k3s1 --cluster edge-1 --yes"
         })
 public final class ApplyCommand extends ActionCommand {
     @Mixin
@@ -36,10 +36,8 @@ public final class ApplyCommand extends ActionCommand {
     @Override
     List<Translation.Order> orders(Shell shell) {
         return input.read(shell, specFlags).stream()
-                .map(order -> new Translation.Order(
-                        order.cluster(),
-                        new RolloutRequest(
-                                order.request().spec(), order.request().secrets(), again)))
+                .map(order -> order.withRequest(new RolloutRequest(
+                        order.request().spec(), order.request().secrets(), again)))
                 .toList();
     }
 

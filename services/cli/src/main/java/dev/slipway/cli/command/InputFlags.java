@@ -56,11 +56,9 @@ final class InputFlags {
                     "the input has " + Words.count(translation.errors().size(), "error") + "; nothing was applied");
         }
         return translation.orders().stream()
-                .map(order -> new Translation.Order(
-                        order.cluster(),
-                        order.request()
-                                .withSpec(flags.appliedTo(Failure.checked(
-                                        () -> withImage(order.request().spec()))))))
+                .map(order -> order.withRequest(order.request()
+                        .withSpec(flags.appliedTo(
+                                Failure.checked(() -> withImage(order.request().spec()))))))
                 .toList();
     }
 
@@ -90,12 +88,7 @@ final class InputFlags {
                 .action(action)
                 .pod(spec.pod().withImage(inPods))
                 .groups(spec.groups().stream()
-                        .map(group -> group.with(
-                                group.concurrency(),
-                                group.drain(),
-                                group.nodeTimeout(),
-                                group.hooks(),
-                                group.schedule(),
+                        .map(group -> group.withPod(
                                 group.pod() == null ? null : group.pod().withImage(inPods)))
                         .toList())
                 .build();

@@ -30,7 +30,7 @@ import picocli.CommandLine.Option;
         },
         footer = {
             "  slipway serve --port 8080 --data-dir /var/lib/slipway",
-            "  slipway serve --in-cluster --run-plans system-upgrade --watch /etc/slipway/rollouts"
+            "  slipway serve --in-cluster --run-plans system-upgrade --watch /rollouts"
         })
 public final class ServeCommand extends Subcommand {
 

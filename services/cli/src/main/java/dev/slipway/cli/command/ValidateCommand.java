@@ -17,7 +17,7 @@ import picocli.CommandLine.Mixin;
         },
         footer = {
             "  slipway validate -f plans.yaml",
-            "  kubectl get plans -A -o yaml | slipway validate -f - > rollout.yaml"
+            "  slipway validate -f upgrades/ --set VERSION=v1.33.7+k3s1 -o json"
         })
 public final class ValidateCommand extends Subcommand {
     @Mixin

@@ -3,6 +3,7 @@ package dev.slipway.cli.command;
 import dev.slipway.cli.client.Gateway;
 import dev.slipway.cli.exit.Failure;
 import dev.slipway.cli.terminal.Line;
+import dev.slipway.contracts.Words;
 import dev.slipway.formats.Inputs;
 import dev.slipway.formats.Translation;
 import dev.slipway.formats.yaml.Source;
@@ -11,9 +12,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a folder when it changes, and now and then besides: a channel may have moved, or a node joined. */
@@ -52,21 +56,28 @@ final class WatchedFolder implements Chores.Chore {
         Translation translation = Translation.of(seen, values, now);
         List<Line> lines = new ArrayList<>(
                 translation.diagnostics().stream().map(InputFlags::line).toList());
-        translation.orders().forEach(order -> lines.add(apply(gateway, order, now)));
+        Set<String> failed = new HashSet<>();
+        for (Translation.Order order : translation.orders()) {
+            String name = String.valueOf(order.request().spec().name());
+            try {
+                if (!Collections.disjoint(order.after(), failed)) {
+                    throw Failure.badInput("it waits for " + Words.list(order.after()));
+                }
+                lines.add(Line.of(name + ": "
+                        + gateway.start(clusterOf(order), order.request()).message()));
+            } catch (Failure failure) {
+                failed.add(name);
+                dueAt = now.plus(AFTER_FAILURE);
+                lines.add(Chores.trouble(name, failure));
+            }
+        }
         return lines;
     }
 
-    private Line apply(Gateway gateway, Translation.Order order, Instant now) {
-        String name = String.valueOf(order.request().spec().name());
-        try {
-            String cluster = Optional.ofNullable(order.cluster())
-                    .or(() -> Optional.ofNullable(ownCluster))
-                    .orElseThrow(() -> Failure.badInput("it names no cluster")
-                            .withRemedy("give it metadata.cluster, or serve with --in-cluster"));
-            return Line.of(name + ": " + gateway.start(cluster, order.request()).message());
-        } catch (Failure failure) {
-            dueAt = now.plus(AFTER_FAILURE);
-            return Chores.trouble(name, failure);
-        }
+    private String clusterOf(Translation.Order order) {
+        return Optional.ofNullable(order.cluster())
+                .or(() -> Optional.ofNullable(ownCluster))
+                .orElseThrow(() -> Failure.badInput("it names no cluster")
+                        .withRemedy("give it metadata.cluster, or serve with --in-cluster"));
     }
 }

@@ -94,14 +94,14 @@ public final class Manifests {
         PodSpec pod = Pods.on(
                 task.node(),
                 Pods.container(PULL, task.image()).withCommand("true").build());
-        return errand(task.id(), Pods.alsoPulling(pod, task.others(), task.id()), task.jobs(), task.timeout())
+        return errand(task.id(), Pods.alsoPulling(pod, task.others()), task.jobs(), task.timeout())
                 .build();
     }
 
     public static Job probing(Task.Probe task, HostScript script) {
         return errand(
                         task.id(),
-                        Pods.alsoPulling(Pods.running(task.node(), PROBE, script), task.others(), task.id()),
+                        Pods.alsoPulling(Pods.running(task.node(), PROBE, script), task.others()),
                         task.jobs(),
                         task.timeout())
                 .build();

@@ -81,15 +81,15 @@ final class Pods {
                 .build();
     }
 
-    /** Adds a container for each image, with no privilege and a command that no image has: it is pulled, and nothing of it runs. */
-    static PodSpec alsoPulling(PodSpec pod, List<String> images, String workId) {
+    /** Adds a container for each image, with no privilege and a command that no image can have: it is pulled, and nothing of it runs. */
+    static PodSpec alsoPulling(PodSpec pod, List<String> images) {
         PodSpecBuilder all = new PodSpecBuilder(pod);
         for (int index = 0; index < images.size(); index++) {
             all.addNewContainer()
                     .withName(Manifests.ONLY_PULLED + index)
                     .withImage(images.get(index))
                     .withImagePullPolicy("IfNotPresent")
-                    .withCommand("/slipway-only-pulls-" + workId)
+                    .withCommand("/dev/null/slipway-only-pulls")
                     .withNewSecurityContext()
                     .withRunAsUser(65_534L)
                     .withAllowPrivilegeEscalation(false)

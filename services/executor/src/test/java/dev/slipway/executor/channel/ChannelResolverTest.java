@@ -107,7 +107,7 @@ class ChannelResolverTest {
                         .resolve(new Action.Job(null, base + "/os/latest", false), RUNNING)
                         .tag())
                 .contains("2026.1");
-        assertThatThrownBy(() -> resolver("").resolve(new Action.Job(null, base + "/proxy/stable", false), RUNNING))
+        assertThatThrownBy(() -> resolver("").resolve(new Action.Job(null, base + "/proxy/leap15", false), RUNNING))
                 .hasMessageContaining("does not lead to a version");
     }
 

@@ -2,12 +2,18 @@ package dev.slipway.formats.rollout;
 
 import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.formats.yaml.Field;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A rollout that the input asks for.
  *
  * @param cluster the name of the one that it is meant for, if it says
+ * @param after the names of the rollouts that have to be over first
  * @param document where it comes from
  */
-public record Wanted(@Nullable String cluster, RolloutSpec spec, Field document) {}
+public record Wanted(@Nullable String cluster, RolloutSpec spec, List<String> after, Field document) {
+    public Wanted(@Nullable String cluster, RolloutSpec spec, Field document) {
+        this(cluster, spec, List.of(), document);
+    }
+}

@@ -69,12 +69,16 @@ final class PlanContainers {
     }
 
     /** The Plan that a stock {@code prepare} names. That container polls a Plan object's status, and would wait for ever. */
-    static Optional<String> planAwaitedBy(Container container, Field at) {
+    static Optional<String> planAwaitedBy(Container container, Optional<Container> main, Field at) {
+        String repository = Images.repositoryOf(requireNonNull(container.image()));
+        // A mirror may have renamed the stock image, which then shows by upgrading too.
+        boolean upgradesToo = main.filter(other -> hasStockCommand(other)
+                        && Images.repositoryOf(requireNonNull(other.image())).equals(repository))
+                .isPresent();
         List<String> words = argumentsOf(container);
-        boolean stock =
-                (distributionOf(container).isPresent() || container.command().isEmpty())
-                        && !words.isEmpty()
-                        && words.getFirst().equals("prepare");
+        boolean stock = (distributionOf(container).isPresent() || upgradesToo)
+                && !words.isEmpty()
+                && words.getFirst().equals("prepare");
         if (stock && distributionOf(container).isPresent() && words.size() != 2) {
             at.get("args").error("the stock prepare takes the name of one Plan");
         }

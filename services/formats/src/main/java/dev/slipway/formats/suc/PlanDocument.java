@@ -7,6 +7,7 @@ import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.NodeGroup;
 import dev.slipway.contracts.rollout.PodTemplate;
 import dev.slipway.formats.yaml.Field;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,8 @@ record PlanDocument(
         Action action,
         NodeGroup group,
         List<String> pullSecrets,
-        @Nullable String waitsFor) {
+        @Nullable String waitsFor,
+        @Nullable Duration settle) {
     String name() {
         return group.name();
     }

@@ -30,6 +30,9 @@ final class PlanReader {
 
     private static final String DIGEST = "upgrade.cattle.io/digest";
 
+    /** A Plan has no field for it, and one that is kept in the cluster can be given no flag. */
+    private static final String SETTLE = "slipway.dev/settle";
+
     private final Field document;
     private final Field metadata;
     private final Field spec;
@@ -69,7 +72,7 @@ final class PlanReader {
         Optional<Container> main = PlanContainers.read(spec.get("upgrade").required());
         Optional<Container> prepare = PlanContainers.read(spec.get("prepare"));
         Optional<String> waitsFor =
-                prepare.flatMap(container -> PlanContainers.planAwaitedBy(container, spec.get("prepare")));
+                prepare.flatMap(container -> PlanContainers.planAwaitedBy(container, main, spec.get("prepare")));
         Optional<Action> action = PlanTarget.read(name, spec, main);
         Optional<PodTemplate> pod = pod(
                 main, prepare.filter(container -> waitsFor.isEmpty()), action.orElse(null) instanceof Action.Upgrade);
@@ -87,6 +90,7 @@ final class PlanReader {
                         spec.get("postCompleteDelay").as(Durations::parse).orElse(null)));
         Map<String, String> labels = spec.get("postCompleteLabels").eachValue(Field::text);
         String digest = spec.get("serviceAccountName").text().orElse("") + digestedValues();
+        Optional<Duration> settle = metadata.get("annotations").get(SETTLE).as(Durations::parse);
         // Slipway's Jobs tolerate every taint, and a node has one at a time. These are only checked.
         spec.get("tolerations")
                 .items()
@@ -121,7 +125,8 @@ final class PlanReader {
                                 labels,
                                 new SucPlan(name, digest.isEmpty() ? null : digest)),
                         pullSecrets,
-                        waitsFor.orElse(null)));
+                        waitsFor.orElse(null),
+                        settle.orElse(null)));
     }
 
     private Optional<Concurrency> concurrency() {
@@ -190,7 +195,8 @@ final class PlanReader {
     /** Those that the controller would copy to its Jobs. */
     private static Map<String, String> passedOn(Field all, Function<Field, Optional<String>> reader) {
         return all.keys().stream()
-                .filter(key -> !key.contains("cattle.io/") && !key.contains("kubectl.kubernetes.io/"))
+                .filter(key ->
+                        !key.contains("cattle.io/") && !key.contains("kubectl.kubernetes.io/") && !key.equals(SETTLE))
                 .collect(Collectors.toMap(
                         key -> key, key -> reader.apply(all.get(key)).orElse("")));
     }

@@ -2,12 +2,14 @@ package dev.slipway.formats.suc;
 
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.Images;
 import dev.slipway.contracts.rollout.JobOptions;
 import dev.slipway.contracts.rollout.NodeGroup;
 import dev.slipway.contracts.rollout.SpecBuilder;
 import dev.slipway.formats.rollout.Wanted;
 import dev.slipway.formats.text.Nearest;
 import dev.slipway.formats.yaml.Field;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -18,6 +20,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Makes rollouts of Plans. Upgrades to one target in one namespace become one rollout, a group each. So do other Plans with
@@ -41,12 +45,15 @@ public final class Plans {
         Map<String, Integer> depths = new HashMap<>();
         plans.byName.values().forEach(plan -> depths.put(plan.name(), plans.depthOf(plan)));
         ToIntFunction<PlanDocument> depth = plan -> depths.getOrDefault(plan.name(), 0);
-        return families(plans.byName.values().stream()
-                        .sorted(Comparator.comparingInt(depth))
-                        .toList())
-                .stream()
+        List<List<PlanDocument>> families = families(plans.byName.values().stream()
+                .sorted(Comparator.comparingInt(depth))
+                .toList());
+        Map<String, String> rolloutNames = new HashMap<>();
+        families.forEach(family -> family.forEach(
+                plan -> rolloutNames.put(plan.name(), family.getFirst().name())));
+        return families.stream()
                 .sorted(Comparator.comparingInt(family -> depth.applyAsInt(family.getLast())))
-                .flatMap(family -> rolloutOf(family).stream())
+                .flatMap(family -> rolloutOf(family, rolloutNames).stream())
                 .toList();
     }
 
@@ -120,10 +127,21 @@ public final class Plans {
         return families;
     }
 
-    private static Optional<Wanted> rolloutOf(List<PlanDocument> family) {
+    private static Optional<Wanted> rolloutOf(List<PlanDocument> family, Map<String, String> rolloutNames) {
         PlanDocument first = family.getFirst();
         Roles.explainOverrides(family);
         boolean oneImage = family.stream().allMatch(plan -> plan.action().equals(first.action()));
+        if (!oneImage) {
+            refuseStrangers(family);
+        }
+        List<String> after = family.stream()
+                .flatMap(plan -> Stream.ofNullable(rolloutNames.get(plan.waitsFor())))
+                .filter(name -> !name.equals(first.name()))
+                .distinct()
+                .toList();
+        Optional<Duration> settle = family.stream()
+                .flatMap(plan -> Stream.ofNullable(plan.settle()))
+                .max(Comparator.naturalOrder());
         boolean needsNamespace = family.stream().anyMatch(PlanDocument::needsItsNamespace);
         Field namespace = first.document().get("metadata").get("namespace");
         if (needsNamespace && !namespace.isPresent()) {
@@ -138,25 +156,53 @@ public final class Plans {
                         null,
                         new SpecBuilder(oneImage ? first.action() : first.aim())
                                 .name(first.name())
+                                .settle(settle.orElse(null))
                                 .jobs(new JobOptions(
                                         needsNamespace ? first.namespace() : null, null, pullSecrets, List.of(), false))
                                 .groups(family.stream()
                                         .map(plan -> oneImage ? plan.group() : withOwnImage(plan))
                                         .toList())
                                 .build(),
+                        after,
                         first.document()));
+    }
+
+    /** A node is upgraded once. A Plan that only shares the version, to load images say, would take the upgrade's place or never run. */
+    private static void refuseStrangers(List<PlanDocument> family) {
+        Map<String, List<PlanDocument>> byProgram = family.stream()
+                .collect(Collectors.groupingBy(Plans::programOf, LinkedHashMap::new, Collectors.toList()));
+        List<PlanDocument> usual =
+                byProgram.getOrDefault("", byProgram.values().iterator().next());
+        family.stream()
+                .filter(plan -> !programOf(plan).equals(programOf(usual.getFirst())))
+                .forEach(
+                        plan -> usual.stream()
+                                .filter(other -> !Roles.areDisjoint(plan.selector(), other.selector()))
+                                .findFirst()
+                                .ifPresent(
+                                        other -> plan.document()
+                                                .get("spec")
+                                                .get("upgrade")
+                                                .error(
+                                                        "this counts as an upgrade, and a node can fit both it and "
+                                                                + other.name()
+                                                                + ", which runs another image; if it upgrades nothing, give it a command, and it runs as a job")));
+    }
+
+    /** The image's name without its mirror; empty for a stock one. */
+    private static String programOf(PlanDocument plan) {
+        String image = plan.action() instanceof Action.Upgrade upgrade && upgrade.image() != null
+                ? Images.repositoryOf(upgrade.image())
+                : "";
+        return image.endsWith("rke2-upgrade") || image.endsWith("k3s-upgrade")
+                ? ""
+                : image.substring(image.lastIndexOf('/') + 1);
     }
 
     private static NodeGroup withOwnImage(PlanDocument plan) {
         NodeGroup group = plan.group();
         return plan.action() instanceof Action.Upgrade upgrade && upgrade.image() != null
-                ? group.with(
-                        group.concurrency(),
-                        group.drain(),
-                        group.nodeTimeout(),
-                        group.hooks(),
-                        group.schedule(),
-                        plan.pod().withImage(upgrade.image()))
+                ? group.withPod(plan.pod().withImage(upgrade.image()))
                 : group;
     }
 }

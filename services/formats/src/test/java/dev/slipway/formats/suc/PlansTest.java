@@ -239,6 +239,35 @@ class PlansTest {
     }
 
     @Test
+    void anotherImagesPrepareRunsWhateverItsArguments() {
+        assertThat(plan("prepare: {image: example/backup, args: [prepare, one]}")
+                        .group()
+                        .pod()
+                        .prepare()
+                        .image())
+                .isEqualTo("example/backup");
+    }
+
+    @Test
+    void aPlanThatOnlySharesTheVersionIsNotTakenForTheUpgrade() {
+        assertThat(Given.text(planText("preload", "upgrade: {image: example/preload}") + planText("k3s"))
+                        .errors())
+                .singleElement()
+                .asString()
+                .contains("a node can fit both it and k3s");
+    }
+
+    @Test
+    void aWaitForAPlanOfAnotherRolloutOrdersTheTwo() {
+        Given given = Given.text(
+                planText("k3s", "prepare: {image: rancher/k3s-upgrade, args: [prepare, os]}") + planText("os", OS));
+
+        assertThat(given.translation().orders())
+                .map(order -> order.request().spec().name() + order.after())
+                .containsExactly("os[]", "k3s[os]");
+    }
+
+    @Test
     void relativesMayHaveImagesOfTheirOwn() {
         RolloutSpec spec = Given.text(
                         planText("a") + planText("b", "upgrade: {image: mirror.example.com:5000/rancher/k3s-upgrade}"))

@@ -10,7 +10,6 @@ import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.internal.Checkpoint;
-import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.rollout.Terms;
 import dev.slipway.contracts.token.Ledger;
@@ -128,7 +127,7 @@ record Adoption(Draft draft, ClusterView view) {
         // An upgrade shows in the node's version. Anything else would be done a second time unasked.
         if (outcome == Outcome.UNVERIFIED
                 && run.spec().action().target().isEmpty()
-                && run.state() != Rollout.State.ABORTING) {
+                && (run.isWanted() || run.hasCause(ReasonCode.SUPERSEDED))) {
             draft.fail(
                     run,
                     member,

@@ -92,7 +92,7 @@ record Approvals(Draft draft, Run run, PlannerCommand.ControlRollout command) {
     private static Step stepOf(Token token) {
         return token.step().compareTo(Step.DRAIN) < 0
                 ? Step.PRE_HOOKS
-                : token.step() == Step.DRAIN ? Step.DRAIN : Step.POST_HOOKS;
+                : token.step() == Step.VERIFY ? Step.POST_HOOKS : token.step();
     }
 
     private boolean isMeant(String node) {

@@ -85,6 +85,11 @@ record Controls(Draft draft, Run run, ControlRollout command) {
     }
 
     private Optional<Reason> withdraw() {
+        // A typo can withdraw a rollout, and its correction must not find the pause gone.
+        if (run.isWanted() && run.cause().filter(Run::holdsForNewInput).isPresent()) {
+            return Optional.of(
+                    wrongState(run.id() + " is paused, and stays so until an operator resumes or aborts it"));
+        }
         if (run.isWanted()) {
             Succession.retire(
                     draft,
@@ -96,6 +101,11 @@ record Controls(Draft draft, Run run, ControlRollout command) {
     }
 
     private Optional<Reason> pause() {
+        if (run.state() == Rollout.State.PAUSED
+                && run.cause().filter(Run::holdsForNewInput).isEmpty()) {
+            // New input would set the failure's pause aside, and must not do so with this one.
+            run.pause(request("paused"), by());
+        }
         draft.pause(request("paused"), by());
         return Optional.empty();
     }

@@ -1,6 +1,7 @@
 package dev.slipway.planner.decision;
 
 import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.event.Edition;
@@ -155,10 +156,15 @@ final class Draft {
         pause(reason, by);
     }
 
-    /** Fails a node of the current rollout, which pauses that. */
+    /** Fails a node of the current rollout, which pauses that, or else the one that has superseded it. */
     void fail(Run run, RolloutNode member, Reason reason, List<String> log) {
         run.members().fail(member, reason, log);
         pause(reason, run.requester());
+        unfinished().stream()
+                .filter(next -> run.hasCause(ReasonCode.SUPERSEDED)
+                        && next.state() == Rollout.State.QUEUED
+                        && next.spec().isEditionOf(run.spec()))
+                .forEach(next -> next.startPaused(reason));
     }
 
     /** Has the token closed with no more done, and fails its node. */

@@ -2,10 +2,12 @@ package dev.slipway.planner.decision;
 
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ShortId;
+import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.rollout.Terms;
 import dev.slipway.planner.budget.ClusterView;
 import dev.slipway.planner.check.Preflight;
 import dev.slipway.planner.rollout.Run;
@@ -39,7 +41,14 @@ final class Labelling {
     }
 
     static boolean isDone(Draft draft, Run run) {
-        return draft.view().filter(view -> owed(run, view).isEmpty()).isPresent();
+        return !usesLabels(run)
+                || draft.view().filter(view -> owed(run, view).isEmpty()).isPresent();
+    }
+
+    /** Whether labels cannot be written for now, which is no reason to hold up an abort. */
+    static boolean isStuck(Draft draft) {
+        Cluster cluster = draft.facts().cluster();
+        return cluster == null || cluster.problem() != null || holdup(draft).isPresent();
     }
 
     /** Only if a label cannot be written. */
@@ -51,16 +60,21 @@ final class Labelling {
                 .findFirst();
     }
 
+    private static boolean usesLabels(Run run) {
+        return run.spec().name() != null || !run.spec().groups().isEmpty();
+    }
+
     private static List<Task.Label> owed(Run run, ClusterView view) {
         Preflight preflight = new Preflight(run.spec(), view);
         List<Task.Label> owed = new ArrayList<>();
-        for (Node node : view.nodes(
-                any -> run.spec().name() != null || !run.spec().groups().isEmpty())) {
+        for (Node node : view.nodes(any -> usesLabels(run))) {
             Optional<RolloutNode> member = run.members().named(node.name(), node.uid());
             RolloutNode.State state = member.map(RolloutNode::state).orElse(null);
             Map<String, String> labels = new TreeMap<>();
             if (state == RolloutNode.State.DONE && run.spec().action().target().isEmpty()) {
-                labels.putAll(run.termsOf(member.orElseThrow()).labels());
+                Terms terms = run.termsOf(member.orElseThrow());
+                // It may have been opted out since, with the very label that would be written.
+                labels.putAll(terms.fits(node) ? terms.labels() : Map.of());
                 labels.entrySet().removeAll(node.labels().entrySet());
             } else if (state != RolloutNode.State.ACTIVE && state != RolloutNode.State.FAILED) {
                 labels.putAll(preflight.labelsOwedTo(node));

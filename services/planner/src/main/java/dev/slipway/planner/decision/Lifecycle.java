@@ -20,7 +20,8 @@ final class Lifecycle {
     static void finish(Draft draft) {
         draft.current().filter(run -> draft.tokens().isEmpty()).ifPresent(run -> {
             if (run.state() == Rollout.State.ABORTING) {
-                if (!run.hasCause(ReasonCode.SUPERSEDED) || Labelling.isDone(draft, run)) {
+                if (Labelling.isDone(draft, run)
+                        || (!run.hasCause(ReasonCode.SUPERSEDED) && Labelling.isStuck(draft))) {
                     run.finishAborting();
                 }
             } else if (run.members().unfinished().isEmpty() && nothingIsOut(draft) && Labelling.isDone(draft, run)) {

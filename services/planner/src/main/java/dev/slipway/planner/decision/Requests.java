@@ -20,10 +20,12 @@ import dev.slipway.planner.rollout.Members;
 import dev.slipway.planner.rollout.Run;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Requests to preview or start a rollout. Each waits for fresh facts and for the executor's {@link Inquiries}, and is then judged. */
@@ -75,6 +77,7 @@ record Requests(Draft draft, StartRollout request, ClusterView view) {
                         .filter(view -> view.cluster().revision() >= request.clusterRevision())
                         .ifPresent(view -> inquiries
                                 .lookUp(view)
+                                .filter(found -> hasItsTurn(draft, request))
                                 .ifPresent(found -> new Requests(draft, request, view).resolve(found)));
             }
             if (draft.answers().hasAnswered(request)) {
@@ -82,6 +85,17 @@ record Requests(Draft draft, StartRollout request, ClusterView view) {
                 inquiries.withdraw();
             }
         }
+    }
+
+    /** Standing orders are judged in the order in which they came, or older input could supersede newer. */
+    private static boolean hasItsTurn(Draft draft, StartRollout request) {
+        Predicate<StartRollout> counts = each -> !each.dryRun() && each.spec().name() != null;
+        return !counts.test(request)
+                || draft.undecided().stream()
+                        .filter(counts)
+                        .findFirst()
+                        .orElseThrow()
+                        .equals(request);
     }
 
     private void resolve(Report.Found found) {
@@ -99,7 +113,9 @@ record Requests(Draft draft, StartRollout request, ClusterView view) {
         draft.facts()
                 .jobPolicy()
                 .refusal(spec)
-                .ifPresentOrElse(refusal -> draft.answers().refuse(request, refusal, null), () -> examine(spec, found));
+                .ifPresentOrElse(
+                        refusal -> draft.answers().refuse(request, refusal, null),
+                        () -> examine(draft.facts().jobPolicy().confined(spec), found));
     }
 
     private void examine(RolloutSpec spec, Report.Found found) {
@@ -186,9 +202,14 @@ record Requests(Draft draft, StartRollout request, ClusterView view) {
                     plan);
         } else {
             Run run = Run.queue(
-                    request.header(), preflight, succession.pause().orElse(null), placeInQueue(), draft.journal());
+                    request.header(),
+                    preflight,
+                    succession.pause().orElse(null),
+                    placeInQueue(succession),
+                    draft.journal());
             succession.supersede(run.id(), request.header().requester());
             draft.runs().add(run);
+            draft.runs().sort(Comparator.comparing(Run::createdAt));
             Optional.ofNullable(request.secrets())
                     .ifPresent(
                             content -> draft.secrets().add(new CarriedSecrets(request.clusterId(), run.id(), content)));
@@ -196,8 +217,15 @@ record Requests(Draft draft, StartRollout request, ClusterView view) {
         }
     }
 
-    /** The queue is kept in the order of these times, so each is later than the last, whatever the clock says. */
-    private Instant placeInQueue() {
+    /**
+     * The queue is kept in the order of these times, so each is later than the last, whatever the clock says. A new
+     * edition takes the place of the old, as those behind it may depend on it.
+     */
+    private Instant placeInQueue(Succession succession) {
+        List<Run> editions = succession.editions();
+        if (!editions.isEmpty() && !editions.getLast().equals(draft.runs().getLast())) {
+            return editions.getLast().createdAt().plusNanos(1);
+        }
         Instant now = draft.facts().now();
         Instant last =
                 draft.runs().isEmpty() ? Instant.MIN : draft.runs().getLast().createdAt();

@@ -9,7 +9,6 @@ import dev.slipway.planner.rollout.Run;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * What earlier rollouts under a spec's name mean for it. A job may apply the same file every minute, so that must not undo
@@ -48,16 +47,10 @@ record Succession(Draft draft, RolloutSpec spec, boolean again) {
         return lastTime().map(run -> run.members().leftOutOnRequest()).orElse(Map.of());
     }
 
-    /** A node's failure may be what the new input mends. Any other pause holds for it too. */
     Optional<Reason> pause() {
         return editions().stream()
-                .filter(run -> !again
-                        && Stream.of(
-                                        ReasonCode.OPERATOR_REQUEST,
-                                        ReasonCode.RESTORE_DETECTED,
-                                        ReasonCode.TOKEN_OVERRIDDEN)
-                                .anyMatch(run::hasCause))
                 .flatMap(run -> run.cause().stream())
+                .filter(cause -> !again && Run.holdsForNewInput(cause))
                 .findFirst();
     }
 

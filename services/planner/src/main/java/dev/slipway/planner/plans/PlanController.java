@@ -87,9 +87,7 @@ public final class PlanController implements AutoCloseable {
             reading = Reading.of(sources, now);
             settledAt = sources.isEmpty() ? now : now.plus(SETTLE);
         }
-        return now.isBefore(settledAt)
-                ? List.of()
-                : steward.commands(reading.specs(), standing(cluster, documents), now);
+        return now.isBefore(settledAt) ? List.of() : steward.commands(reading, standing(cluster, documents), now);
     }
 
     public void hear(List<Event> events) {
@@ -196,8 +194,10 @@ public final class PlanController implements AutoCloseable {
                 .or(() -> reading.specs().stream()
                         .filter(spec -> spec.sucPlans().contains(name))
                         .findFirst()
-                        .flatMap(spec ->
-                                steward.answerFor(spec).map(answer -> PlanStatus.of(name, spec, answer, standing))))
+                        .flatMap(spec -> steward.answerFor(spec)
+                                .map(answer -> PlanStatus.of(name, spec, answer, standing))
+                                .or(() -> steward.awaitedBy(spec, reading, standing)
+                                        .map(PlanStatus::behind))))
                 .filter(status -> !version.equals(patchedAt.get(name)))
                 .flatMap(status -> status.patchFor(stored, now))
                 .ifPresent(patch -> {

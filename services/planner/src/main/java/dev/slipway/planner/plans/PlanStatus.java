@@ -48,6 +48,14 @@ record PlanStatus(
                 List.of(new Condition("Validated", false, "Error", why), incomplete("ValidationFailed", why)));
     }
 
+    static PlanStatus behind(RolloutSpec earlier) {
+        return new PlanStatus(
+                null,
+                null,
+                List.of(),
+                List.of(VALID, incomplete("Waiting", "the Plan " + earlier.name() + " goes first")));
+    }
+
     /** From the planner's answer to the spec that has the Plan as a group. */
     static PlanStatus of(String plan, RolloutSpec asked, Event.Answer answer, Standing standing) {
         Reason refusal = answer instanceof Event.CommandRefused refused ? refused.reason() : null;

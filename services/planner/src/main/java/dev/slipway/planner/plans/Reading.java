@@ -15,7 +15,7 @@ import java.util.TreeMap;
  * @param sources each Plan without its status, under its name
  * @param invalid what is wrong with each of the others, by name
  */
-record Reading(List<Source> sources, List<RolloutSpec> specs, Map<String, String> invalid) {
+record Reading(List<Source> sources, List<Translation.Order> orders, Map<String, String> invalid) {
     static final Reading NONE = new Reading(List.of(), List.of(), Map.of());
 
     static Reading of(List<Source> sources, Instant now) {
@@ -27,12 +27,7 @@ record Reading(List<Source> sources, List<RolloutSpec> specs, Map<String, String
                         .toList()) {
             Translation translation = Translation.of(left, Map.of(), now);
             if (translation.errors().isEmpty()) {
-                return new Reading(
-                        sources,
-                        translation.orders().stream()
-                                .map(order -> order.request().spec())
-                                .toList(),
-                        invalid);
+                return new Reading(sources, translation.orders(), invalid);
             }
             for (Diagnostic error : translation.errors()) {
                 String complaint = (error.field().isEmpty() ? "" : error.field() + ": ") + error.message();
@@ -45,5 +40,18 @@ record Reading(List<Source> sources, List<RolloutSpec> specs, Map<String, String
             }
         }
         return new Reading(sources, List.of(), invalid);
+    }
+
+    List<RolloutSpec> specs() {
+        return orders.stream().map(order -> order.request().spec()).toList();
+    }
+
+    /** Those that the Plans of this one wait for. */
+    List<RolloutSpec> before(RolloutSpec spec) {
+        List<String> names = orders.stream()
+                .filter(order -> order.request().spec().equals(spec))
+                .flatMap(order -> order.after().stream())
+                .toList();
+        return specs().stream().filter(other -> names.contains(other.name())).toList();
     }
 }

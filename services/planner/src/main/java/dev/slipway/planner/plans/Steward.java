@@ -1,5 +1,6 @@
 package dev.slipway.planner.plans;
 
+import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
@@ -7,6 +8,7 @@ import dev.slipway.contracts.internal.Command;
 import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.planner.rollout.Run;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -37,7 +39,8 @@ final class Steward {
 
     private final Map<RolloutSpec, Question> asked = new HashMap<>();
 
-    List<PlannerCommand> commands(List<RolloutSpec> specs, Standing standing, Instant now) {
+    List<PlannerCommand> commands(Reading reading, Standing standing, Instant now) {
+        List<RolloutSpec> specs = reading.specs();
         asked.keySet().retainAll(specs);
         Cluster cluster = standing.cluster();
         List<PlannerCommand> commands = new ArrayList<>();
@@ -55,7 +58,7 @@ final class Steward {
         }
         for (RolloutSpec spec : specs) {
             Question last = asked.get(spec);
-            if (last == null || isDue(spec, last, standing, now)) {
+            if (awaitedBy(spec, reading, standing).isEmpty() && (last == null || isDue(spec, last, standing, now))) {
                 Command.Header header = header(now);
                 asked.put(
                         spec,
@@ -73,9 +76,23 @@ final class Steward {
 
     /** Whether it is one that the Plans asked for, and that still goes on. */
     static boolean answersFor(Rollout rollout) {
+        // One that somebody has paused is theirs to end.
+        boolean goesOn = rollout.state() == Rollout.State.RUNNING
+                || rollout.state() == Rollout.State.QUEUED
+                || rollout.state() == Rollout.State.PAUSED;
         return rollout.requester().equals(REQUESTER)
-                && !rollout.state().isFinished()
-                && rollout.state() != Rollout.State.ABORTING;
+                && goesOn
+                && (rollout.cause() == null || !Run.holdsForNewInput(rollout.cause()));
+    }
+
+    /** An earlier one that has yet to be accepted, or to succeed. */
+    Optional<RolloutSpec> awaitedBy(RolloutSpec spec, Reading reading, Standing standing) {
+        return reading.before(spec).stream()
+                .filter(earlier -> !(answerFor(earlier).orElse(null) instanceof Event.CommandAccepted)
+                        || standing.latestOf(earlier)
+                                .filter(rollout -> rollout.state() != Rollout.State.SUCCEEDED && !isSuperseded(rollout))
+                                .isPresent())
+                .findFirst();
     }
 
     void hear(Event.Answer answer) {
@@ -86,6 +103,12 @@ final class Steward {
 
     Optional<Event.Answer> answerFor(RolloutSpec spec) {
         return Optional.ofNullable(asked.get(spec)).map(Question::answer);
+    }
+
+    private static boolean isSuperseded(Rollout rollout) {
+        return rollout.state() == Rollout.State.ABORTED
+                && rollout.cause() != null
+                && rollout.cause().code() == ReasonCode.SUPERSEDED;
     }
 
     private static boolean isDue(RolloutSpec spec, Question last, Standing standing, Instant now) {

@@ -1,5 +1,7 @@
 package dev.slipway.planner.rollout;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
@@ -22,6 +24,7 @@ import dev.slipway.planner.check.Preflight;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A working copy of a rollout, which lives for one decision. Each change of state writes its own event. */
@@ -172,8 +175,13 @@ public final class Run {
     }
 
     public void pause(Reason reason, Requester by) {
-        enter(State.PAUSED, reason, State.RUNNING);
+        enter(State.PAUSED, reason, State.RUNNING, State.PAUSED);
         journal.add(new Event.RolloutPaused(about(by), "paused: " + reason.message(), reason));
+    }
+
+    /** For one that is queued. */
+    public void startPaused(Reason reason) {
+        cause = requireNonNullElse(cause, reason);
     }
 
     public void resume(Requester by) {
@@ -254,5 +262,11 @@ public final class Run {
         Rollout.Progress progress = members.progress();
         return progress.done() + " of " + Words.count(progress.total(), "node") + " done"
                 + (progress.skipped() == 0 ? "" : " and " + progress.skipped() + " skipped");
+    }
+
+    /** A node's failure may be what new input mends. These pauses are not. */
+    public static boolean holdsForNewInput(Reason pause) {
+        return Set.of(ReasonCode.OPERATOR_REQUEST, ReasonCode.RESTORE_DETECTED, ReasonCode.TOKEN_OVERRIDDEN)
+                .contains(pause.code());
     }
 }

@@ -80,6 +80,8 @@ class GatesTest {
         world.answerHook(Verb.APPROVE, "pre");
         assertThat(world.answerHook(Verb.APPROVE, "pre")).isInstanceOf(Event.CommandAccepted.class);
         assertThat(World.refusal(world.answerHook(Verb.REJECT, "pre"))).isEqualTo(ReasonCode.WRONG_STATE);
+        assertThat(World.refusal(world.report("w1", Step.ACT, null).answerHook(Verb.APPROVE, "post")))
+                .isEqualTo(ReasonCode.WRONG_STATE);
         world.report("w1", Step.POST_HOOKS, null).answerHook(Verb.REJECT, "post");
 
         assertThat(world.token("w1").work().answers())

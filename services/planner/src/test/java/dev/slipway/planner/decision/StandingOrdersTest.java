@@ -75,6 +75,63 @@ class StandingOrdersTest {
     }
 
     @Test
+    void olderInputThatTakesLongerToCheckDoesNotSupersedeNewer() {
+        world.answersLookups = false;
+        world.start(Specs.of("'action': {'type': 'upgrade', 'channel': 'stable'}", NAME));
+        world.start(upgrade(NAME));
+        world.answersLookups = true;
+
+        assertThat(world.settle().state.rollouts().getLast().spec()).isEqualTo(upgrade(NAME));
+    }
+
+    @Test
+    void aNewEditionTakesThePlaceOfTheOldInTheQueue() {
+        world.start(upgrade(NAME));
+        world.start(Specs.restart());
+        world.start(upgrade(NAME, "'workerConcurrency': 2"));
+
+        assertThat(world.upgrade("w1").out()).containsExactly("w2", "w3");
+    }
+
+    @Test
+    void aNodeThatFailsWhileItsRolloutIsSupersededPausesTheSuccessor() {
+        world.start(upgrade(NAME));
+        world.start(upgrade(NAME, "'workerConcurrency': 2"));
+
+        assertThat(world.fail("w1").close("w1", Outcome.UNVERIFIED).out()).isEmpty();
+        assertThat(world.rollout().cause().code()).isEqualTo(ReasonCode.JOB_FAILED);
+    }
+
+    @Test
+    void aPauseOnTopOfAFailureOutlastsAWithdrawalAndNewInput() {
+        world.start(upgrade(NAME));
+        world.fail("w1").close("w1", Outcome.UNVERIFIED).control(Verb.PAUSE, null);
+
+        assertThat(World.refusal(world.control(Verb.WITHDRAW, null))).isEqualTo(ReasonCode.WRONG_STATE);
+        world.start(upgrade(NAME, "'workerConcurrency': 2"));
+        assertThat(world.rollout().state()).isEqualTo(Rollout.State.PAUSED);
+    }
+
+    @Test
+    void anAbortStillLabelsANodeThatWasVerifiedButNotOneThatHasOptedOut() {
+        World two = World.of(0, 2);
+        String label = "plan.upgrade.cattle.io/os";
+        two.start(Specs.of(
+                "'action': {'type': 'job'}",
+                NAME,
+                "'pod': {'container': {'image': 'os:1'}}",
+                "'groups': [{'name': 'os', 'concurrency': 2, 'sucPlan': {'name': 'os'}}]"));
+        two.node("w1").labelled(label, "disabled");
+        two.close("w1", Outcome.VERIFIED).control(Verb.ABORT, null);
+
+        assertThat(two.close("w2", Outcome.VERIFIED).rollout().state()).isEqualTo(Rollout.State.ABORTED);
+        assertThat(two.nodes.values())
+                .map(node -> node.fact().labels().get(label))
+                .containsExactly(
+                        "disabled", two.rollout().spec().terms().getFirst().hash());
+    }
+
+    @Test
     void anAbortRecallsTheNodeThatASupersededRolloutWouldSeeThrough() {
         world.start(upgrade(NAME));
         world.start(upgrade(NAME, "'workerConcurrency': 2"));

@@ -61,6 +61,7 @@ final class World {
     String channelNames = TestNode.NEW;
     List<ObjectRef> missing = List.of();
     boolean answersLabels = true;
+    boolean answersLookups = true;
     boolean listed = true;
     boolean standby;
     boolean answersSurveys = true;
@@ -276,7 +277,7 @@ final class World {
                                 null,
                                 ledger.tokens(),
                                 null));
-            } else if (task instanceof Task.Lookup lookup) {
+            } else if (task instanceof Task.Lookup lookup && answersLookups) {
                 Action action = lookup.spec().action();
                 reports.putIfAbsent(
                         task.id(),
