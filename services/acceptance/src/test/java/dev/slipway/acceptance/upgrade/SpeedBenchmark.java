@@ -3,9 +3,14 @@ package dev.slipway.acceptance.upgrade;
 import static dev.slipway.acceptance.upgrade.Upgrades.NEW;
 
 import dev.slipway.acceptance.testbed.Running;
+import dev.slipway.acceptance.testbed.Scratch;
+import dev.slipway.acceptance.testbed.Slipway;
 import dev.slipway.acceptance.testbed.Testbed;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -33,6 +38,36 @@ class SpeedBenchmark {
 
             Upgrades.assertCleanFinish(bed, NEW);
             print("hand-over", bed.timeline().handOvers());
+        }
+    }
+
+    @Test
+    void validate() {
+        String plan = """
+        ---
+        apiVersion: upgrade.cattle.io/v1
+        kind: Plan
+        metadata: {name: pool-%1$d}
+        spec:
+          concurrency: 1
+          version: v1.33.7+k3s1
+          nodeSelector: {matchLabels: {pool: p%1$d}}
+          drain: {force: true}
+          upgrade: {image: rancher/k3s-upgrade}
+        """;
+        try (var slipway = new Slipway()) {
+            for (int documents : List.of(2, 250, 500, 1000)) {
+                Path file = Scratch.write(
+                        slipway.home().resolve("plans.yaml"),
+                        IntStream.range(0, documents).mapToObj(plan::formatted).collect(Collectors.joining()));
+                print(
+                        "validate " + documents,
+                        Stream.generate(() -> timed(() -> slipway.spawn("validate", "-f", file)
+                                        .awaitExit()
+                                        .assertSuccess()))
+                                .limit(5)
+                                .toList());
+            }
         }
     }
 
