@@ -76,6 +76,10 @@
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-metadata</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-raft</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -5,8 +5,8 @@ import dev.slipway.cli.host.ServiceLog;
 import java.nio.file.Path;
 
 /** The embedded broker in a process of its own, so that a test can kill it. It takes a folder and a port. */
-final class BrokerProgram {
-    static final String READY = "The broker is ready";
+public final class BrokerProgram {
+    public static final String READY = "The broker is ready";
 
     private BrokerProgram() {}
 

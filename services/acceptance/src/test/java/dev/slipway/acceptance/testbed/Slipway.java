@@ -67,7 +67,7 @@ public final class Slipway implements AutoCloseable {
     }
 
     /** Starts a service, or a program among the tests, on the command's libraries. */
-    Running startMain(Class<?> main, Object... arguments) {
+    public Running startMain(Class<?> main, Object... arguments) {
         Path tests = Checkout.file("services/acceptance/target/test-classes");
         return java(List.of("-cp", jar() + File.pathSeparator + tests, main.getName()), arguments);
     }

@@ -12,13 +12,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Properties;
 import kafka.server.KafkaConfig;
-import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 
 /**
- * A one-node KRaft cluster on loopback. The classes that run it are Kafka's internals, so they stay behind this one.
+ * A one-node KRaft cluster on loopback. The classes that run it are Kafka's internals, so they stay in this package.
  *
  * <p>The caller must keep other processes off the folder: Kafka's own lock is checked only after its controller has
  * begun to write.
@@ -28,11 +26,11 @@ public final class EmbeddedBroker implements AutoCloseable {
     private static final String CONTROLLER = "CONTROLLER";
     private static final int NODE_ID = 1;
 
-    private final KafkaRaftServer server;
+    private final KafkaNode node;
     private final int port;
 
-    private EmbeddedBroker(KafkaRaftServer server, int port) {
-        this.server = server;
+    private EmbeddedBroker(KafkaNode node, int port) {
+        this.node = node;
         this.port = port;
     }
 
@@ -57,11 +55,10 @@ public final class EmbeddedBroker implements AutoCloseable {
         if (!Files.exists(folder.resolve("meta.properties"))) {
             format(directory);
         }
-        KafkaRaftServer server = new KafkaRaftServer(
-                KafkaConfig.fromProps(settings(directory, clientPort, controllerPort), false), Time.SYSTEM);
-        EmbeddedBroker broker = new EmbeddedBroker(server, clientPort);
+        KafkaNode node = new KafkaNode(KafkaConfig.fromProps(settings(directory, clientPort, controllerPort), false));
+        EmbeddedBroker broker = new EmbeddedBroker(node, clientPort);
         try {
-            server.startup();
+            node.start();
         } catch (RuntimeException e) {
             broker.close();
             throw e;
@@ -75,8 +72,7 @@ public final class EmbeddedBroker implements AutoCloseable {
 
     @Override
     public void close() {
-        server.shutdown();
-        server.awaitShutdown();
+        node.stop();
     }
 
     private static ServerSocket reserve(int port) throws IOException {
