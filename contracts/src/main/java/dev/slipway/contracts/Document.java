@@ -2,15 +2,17 @@ package dev.slipway.contracts;
 
 /** The present state of one thing, on a compacted topic. A tombstone under the same key says that it is gone. */
 public interface Document extends Message {
-
-    String clusterId();
-
-    /** The cluster's id, alone or followed by a slash and more, so that even a tombstone tells its cluster. */
+    /** The id of its cluster or campaign, alone or followed by a slash and more, so that even a tombstone tells its owner. */
     @Override
     String key();
 
     @Override
     default String partitionKey() {
-        return clusterId();
+        return ownerOf(key());
+    }
+
+    static String ownerOf(String key) {
+        int slash = key.indexOf('/');
+        return slash < 0 ? key : key.substring(0, slash);
     }
 }

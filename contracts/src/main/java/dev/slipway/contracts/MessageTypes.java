@@ -2,6 +2,8 @@ package dev.slipway.contracts;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.command.AnswerHook;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
@@ -9,7 +11,10 @@ import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.identity.Roster;
+import dev.slipway.contracts.internal.CampaignCheckpoint;
+import dev.slipway.contracts.internal.CampaignCommand;
 import dev.slipway.contracts.internal.CarriedSecrets;
+import dev.slipway.contracts.internal.ChannelQuery;
 import dev.slipway.contracts.internal.CheckOrder;
 import dev.slipway.contracts.internal.Checkpoint;
 import dev.slipway.contracts.internal.Credentials;
@@ -23,6 +28,7 @@ import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.rollout.PlanWatch;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.token.Hold;
 import dev.slipway.contracts.token.Token;
 import java.util.Arrays;
 import java.util.Map;
@@ -44,6 +50,13 @@ public final class MessageTypes {
                     AnswerHook.class,
                     CarriedSecrets.class,
                     Token.class,
+                    Hold.class,
+                    Campaign.class,
+                    CampaignMember.class,
+                    CampaignCommand.class,
+                    CampaignCheckpoint.class,
+                    ChannelQuery.class,
+                    ChannelQuery.Answer.class,
                     HeldLease.class,
                     Event.class,
                     DeadLetter.class,

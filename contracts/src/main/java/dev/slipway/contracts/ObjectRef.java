@@ -26,4 +26,8 @@ public record ObjectRef(String kind, @Nullable String namespace, String name) {
     public String path() {
         return namespace == null ? name : namespace + "/" + name;
     }
+
+    public static ObjectRef cluster(String name) {
+        return new ObjectRef("Cluster", null, name);
+    }
 }

@@ -6,6 +6,7 @@ public enum Topic {
     NODES("nodes", true),
     IDENTITIES("identities", true),
     ROLLOUTS("rollouts", true),
+    CAMPAIGNS("campaigns", true),
     TOKENS("tokens", true),
     LEASES("leases", true),
     COMMANDS("commands", false),

@@ -1,6 +1,9 @@
 package dev.slipway.contracts.event;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.token.Token;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -8,33 +11,57 @@ import org.jspecify.annotations.Nullable;
 /**
  * What every event says of its circumstances.
  *
- * @param clusterId absent only when a cluster could not be added, and so was never identified
+ * @param clusterId absent for a whole campaign, and where a command names no cluster that is known
+ * @param clusterName absent where there is no cluster, not even a name that was asked for
  */
 public record About(
         Instant at,
         @Nullable String clusterId,
-        String clusterName,
+        @Nullable String clusterName,
+        @Nullable String campaignId,
         @Nullable String rolloutId,
         @Nullable String node,
         Requester requester) {
 
-    public static About cluster(Instant at, @Nullable String clusterId, String clusterName, Requester requester) {
-        return new About(at, clusterId, clusterName, null, null, requester);
+    public static About cluster(
+            Instant at, @Nullable String clusterId, @Nullable String clusterName, Requester requester) {
+        return new About(at, clusterId, clusterName, requester.campaignId(), null, null, requester);
+    }
+
+    public static About campaign(Instant at, String campaignId, Requester requester) {
+        return new About(at, null, null, campaignId, null, null, requester);
+    }
+
+    public static About member(Instant at, CampaignMember member, Requester requester) {
+        return new About(
+                at, member.clusterId(), member.clusterName(), member.campaignId(), member.rolloutId(), null, requester);
     }
 
     public static About token(Instant at, Token token) {
-        return new About(at, token.clusterId(), token.clusterName(), token.holder(), token.node(), token.requester());
+        return new About(
+                at,
+                token.clusterId(),
+                token.clusterName(),
+                token.requester().campaignId(),
+                token.holder(),
+                token.node(),
+                token.requester());
     }
 
     public About inRollout(String id) {
-        return new About(at, clusterId, clusterName, id, node, requester);
+        return new About(at, clusterId, clusterName, campaignId, id, node, requester);
     }
 
     public About by(Requester other) {
-        return new About(at, clusterId, clusterName, rolloutId, node, other);
+        return new About(at, clusterId, clusterName, campaignId, rolloutId, node, other);
     }
 
     public About onNode(String name) {
-        return new About(at, clusterId, clusterName, rolloutId, name, requester);
+        return new About(at, clusterId, clusterName, campaignId, rolloutId, name, requester);
+    }
+
+    /** What to call it by: its cluster's name, or else its campaign's id. Empty if it has neither. */
+    public String subject() {
+        return requireNonNullElse(clusterName, requireNonNullElse(campaignId, ""));
     }
 }

@@ -9,6 +9,10 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignMember;
+import dev.slipway.contracts.campaign.CampaignPlan;
+import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.identity.PasswordCheck;
@@ -34,7 +38,7 @@ public sealed interface Event extends Message {
 
     @Override
     default String partitionKey() {
-        return requireNonNullElse(about().clusterId(), about().clusterName());
+        return requireNonNullElse(about().clusterId(), about().subject());
     }
 
     /** Each command gets one. */
@@ -45,7 +49,7 @@ public sealed interface Event extends Message {
     /**
      * The command took effect.
      *
-     * @param revision of the rollout that {@code about} names, or else of the cluster, once the command took effect
+     * @param revision of the rollout that {@code about} names, or else of its cluster or campaign, once the command took effect
      * @param plan for a preview or a start. A start with nothing to do is accepted, and names no rollout
      */
     @MessageType(value = "command.accepted.v1", on = Topic.EVENTS)
@@ -54,7 +58,13 @@ public sealed interface Event extends Message {
             String message,
             String commandId,
             long revision,
-            @Nullable Plan plan) implements Answer {}
+            @Nullable Plan plan,
+            @Nullable CampaignPlan campaignPlan)
+            implements Answer {
+        public CommandAccepted(About about, String message, String commandId, long revision, @Nullable Plan plan) {
+            this(about, message, commandId, revision, plan, null);
+        }
+    }
 
     /** The command changed nothing. When a check refused a start, the plan has all the findings. */
     @MessageType(value = "command.refused.v1", on = Topic.EVENTS)
@@ -220,6 +230,48 @@ public sealed interface Event extends Message {
     /** The ledger and Kafka disagreed by more than a crash explains, and the cluster's view was adopted. */
     @MessageType(value = "restore.detected.v1", on = Topic.EVENTS)
     record RestoreDetected(About about, String message, long ledgerSequence, long recordedSequence) implements Event {}
+
+    @MessageType(value = "campaign.started.v1", on = Topic.EVENTS)
+    record CampaignStarted(About about, String message, CampaignSpec spec, Campaign.Progress progress)
+            implements Event {}
+
+    @MessageType(value = "campaign.paused.v1", on = Topic.EVENTS)
+    record CampaignPaused(About about, String message, Reason reason) implements Event {}
+
+    @MessageType(value = "campaign.halted.v1", on = Topic.EVENTS)
+    record CampaignHalted(About about, String message, Reason reason) implements Event {}
+
+    @MessageType(value = "campaign.resumed.v1", on = Topic.EVENTS)
+    record CampaignResumed(About about, String message) implements Event {}
+
+    @MessageType(value = "campaign.aborting.v1", on = Topic.EVENTS)
+    record CampaignAborting(About about, String message, Reason reason) implements Event {}
+
+    /** However it ended. The reason is absent if it succeeded. */
+    @MessageType(value = "campaign.finished.v1", on = Topic.EVENTS)
+    record CampaignFinished(
+            About about,
+            String message,
+            Campaign.State state,
+            Campaign.Progress progress,
+            @Nullable Reason reason) implements Event {}
+
+    @MessageType(value = "wave.approved.v1", on = Topic.EVENTS)
+    record WaveApproved(About about, String message, String wave) implements Event {}
+
+    @MessageType(value = "wave.started.v1", on = Topic.EVENTS)
+    record WaveStarted(About about, String message, String wave) implements Event {}
+
+    @MessageType(value = "wave.finished.v1", on = Topic.EVENTS)
+    record WaveFinished(About about, String message, String wave) implements Event {}
+
+    /** One of a campaign's clusters is in another state. */
+    @MessageType(value = "member.changed.v1", on = Topic.EVENTS)
+    record MemberChanged(
+            About about,
+            String message,
+            CampaignMember.State state,
+            @Nullable Reason reason) implements Event {}
 
     /** The events that tell of one wait giving way to another; either may be absent. */
     static List<Event> ofWaitChange(About about, @Nullable Wait before, @Nullable Wait after) {

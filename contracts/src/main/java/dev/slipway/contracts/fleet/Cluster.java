@@ -48,11 +48,6 @@ public record Cluster(
     }
 
     @Override
-    public String clusterId() {
-        return id;
-    }
-
-    @Override
     public String key() {
         return id;
     }

@@ -7,10 +7,6 @@ import dev.slipway.contracts.Topic;
 /** A check that the registry wants of the executor. It has a topic of its own, because the planner owns that of the tasks. */
 @MessageType(value = "internal.check-order.v1", on = Topic.CHECK_ORDERS)
 public record CheckOrder(Task.Check check) implements Document {
-    @Override
-    public String clusterId() {
-        return check.clusterId();
-    }
 
     @Override
     public String key() {

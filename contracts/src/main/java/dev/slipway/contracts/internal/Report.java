@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** What the executor has to say of a task or token with the same id. It lasts as long as that does. */
 public sealed interface Report extends Document {
 
+    String clusterId();
+
     String id();
 
     /** Whether the executor is done with the task. With a token it never is. */

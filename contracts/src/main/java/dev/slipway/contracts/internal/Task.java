@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** Work for the executor that needs no token. The planner withdraws it with a tombstone. */
 public sealed interface Task extends Document {
 
+    String clusterId();
+
     String id();
 
     @Override

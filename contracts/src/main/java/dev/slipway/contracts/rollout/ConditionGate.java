@@ -2,6 +2,7 @@ package dev.slipway.contracts.rollout;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.slipway.contracts.Limits;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.fleet.Selector;
 import java.util.regex.Matcher;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import dev.slipway.contracts.Limits;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.fleet.Selector;
 import java.time.Duration;

@@ -1,5 +1,6 @@
 package dev.slipway.contracts.rollout;
 
+import dev.slipway.contracts.Limits;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.WireName;
 import dev.slipway.contracts.fleet.Selector;

@@ -2,6 +2,8 @@ package dev.slipway.contracts.rollout;
 
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.WireName;
+import java.util.List;
+import java.util.Optional;
 
 /** What a check found before a rollout. The reason's code is the check's name. */
 public record Finding(Severity severity, Reason reason) {
@@ -20,5 +22,12 @@ public record Finding(Severity severity, Reason reason) {
 
     public static Finding warning(Reason reason) {
         return new Finding(Severity.WARNING, reason);
+    }
+
+    public static Optional<Reason> firstBlocker(List<Finding> findings) {
+        return findings.stream()
+                .filter(finding -> finding.severity == Severity.BLOCKER)
+                .map(Finding::reason)
+                .findFirst();
     }
 }

@@ -1,5 +1,6 @@
 package dev.slipway.contracts.rollout;
 
+import dev.slipway.contracts.Limits;
 import dev.slipway.contracts.ReasonCode;
 import java.time.Duration;
 import java.util.List;

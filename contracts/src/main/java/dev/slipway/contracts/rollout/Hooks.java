@@ -1,5 +1,6 @@
 package dev.slipway.contracts.rollout;
 
+import dev.slipway.contracts.Limits;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -97,10 +97,7 @@ public record Plan(
 
     /** The first blocker, if there is one. */
     public Optional<Reason> refusal() {
-        return findings.stream()
-                .filter(finding -> finding.severity() == Finding.Severity.BLOCKER)
-                .map(Finding::reason)
-                .findFirst();
+        return Finding.firstBlocker(findings);
     }
 
     public Plan with(List<Entry> someNodes, List<Finding> otherFindings) {

@@ -2,6 +2,7 @@ package dev.slipway.contracts.rollout;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.slipway.contracts.Limits;
 import dev.slipway.contracts.ObjectRef;
 import java.util.List;
 import java.util.Map;

@@ -4,6 +4,7 @@ import dev.slipway.contracts.Document;
 import dev.slipway.contracts.MessageType;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.ShortId;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.WireName;
@@ -84,6 +85,11 @@ public record Rollout(
         route = List.copyOf(route);
         snapshots = List.copyOf(snapshots);
         waivers = List.copyOf(waivers);
+    }
+
+    /** The id of the rollout that this command starts, if it starts one. */
+    public static String idOf(String clusterId, String commandId) {
+        return "r-" + ShortId.of(clusterId, commandId);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.slipway.contracts.rollout;
 
+import dev.slipway.contracts.Limits;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Words;
@@ -37,7 +38,7 @@ public record Schedule(
         Limits.duration("the soak time", soak, Duration.ZERO);
     }
 
-    static Optional<Closure> closureAt(List<Window> windows, List<Freeze> freezes, Instant now) {
+    public static Optional<Closure> closureAt(List<Window> windows, List<Freeze> freezes, Instant now) {
         Instant opening = now;
         for (Instant later = pastObstacle(windows, freezes, now);
                 later.isAfter(opening);

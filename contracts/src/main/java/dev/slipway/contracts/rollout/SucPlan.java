@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.contracts.Json;
+import dev.slipway.contracts.Limits;
 import dev.slipway.contracts.fleet.Node;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;

@@ -1,5 +1,6 @@
 package dev.slipway.contracts.rollout;
 
+import dev.slipway.contracts.Limits;
 import dev.slipway.contracts.fleet.Version;
 import java.util.List;
 import java.util.stream.Stream;

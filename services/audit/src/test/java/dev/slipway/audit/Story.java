@@ -113,7 +113,7 @@ final class Story {
 
     /** Each event is a second after the last. */
     About about(String node) {
-        return new About(START.plusSeconds(events.size()), cluster, cluster, "r-1", node, Requester.SLIPWAY);
+        return new About(START.plusSeconds(events.size()), cluster, cluster, null, "r-1", node, Requester.SLIPWAY);
     }
 
     private Story see(Standing node) {

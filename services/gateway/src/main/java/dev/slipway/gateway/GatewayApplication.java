@@ -2,6 +2,7 @@ package dev.slipway.gateway;
 
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.Topic;
+import dev.slipway.gateway.command.CampaignCommands;
 import dev.slipway.gateway.command.ClusterCommands;
 import dev.slipway.gateway.command.Dispatcher;
 import dev.slipway.gateway.command.IdentityCommands;
@@ -9,15 +10,18 @@ import dev.slipway.gateway.command.RolloutCommands;
 import dev.slipway.gateway.command.Tickets;
 import dev.slipway.gateway.command.TopicCommands;
 import dev.slipway.gateway.history.History;
+import dev.slipway.gateway.hold.HoldConfiguration;
 import dev.slipway.gateway.http.Access;
 import dev.slipway.gateway.http.Problems;
 import dev.slipway.gateway.http.StrictRequests;
+import dev.slipway.gateway.route.CampaignRoutes;
 import dev.slipway.gateway.route.ChangeRoutes;
 import dev.slipway.gateway.route.ClusterRoutes;
 import dev.slipway.gateway.route.HistoryRoutes;
 import dev.slipway.gateway.route.IdentityRoutes;
 import dev.slipway.gateway.route.RolloutRoutes;
 import dev.slipway.gateway.view.Views;
+import dev.slipway.gateway.webhook.WebhookConfiguration;
 import dev.slipway.platform.kafka.Kafka;
 import dev.slipway.platform.service.Services;
 import dev.slipway.platform.service.SlipwayService;
@@ -48,6 +52,10 @@ import tools.jackson.databind.json.JsonMapper;
     History.class,
     ClusterCommands.class,
     RolloutCommands.class,
+    HoldConfiguration.class,
+    WebhookConfiguration.class,
+    CampaignRoutes.class,
+    CampaignCommands.class,
     StrictRequests.class,
     Problems.class
 })
@@ -97,6 +105,7 @@ public class GatewayApplication {
                         Topic.NODES,
                         Topic.IDENTITIES,
                         Topic.ROLLOUTS,
+                        Topic.CAMPAIGNS,
                         Topic.TOKENS,
                         Topic.LEASES,
                         Topic.EVENTS),

@@ -1,6 +1,7 @@
 package dev.slipway.planner;
 
 import dev.slipway.contracts.Document;
+import dev.slipway.contracts.Message;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.HeldLease;
@@ -8,6 +9,7 @@ import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.identity.Identities;
 import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.identity.Roster;
+import dev.slipway.contracts.internal.CampaignCommand;
 import dev.slipway.contracts.internal.CarriedSecrets;
 import dev.slipway.contracts.internal.Checkpoint;
 import dev.slipway.contracts.internal.Command;
@@ -144,6 +146,9 @@ final class PlannerMachine implements Machine {
                 Stream.of(tenure.stream(), plans.watch(cell.documents()).stream(), state.documents().stream())
                         .<Document>flatMap(Function.identity())
                         .toList(),
-                events);
+                Stream.<Message>concat(
+                                events.stream(),
+                                events.stream().flatMap(event -> CampaignCommand.Reply.of(event).stream()))
+                        .toList());
     }
 }

@@ -172,7 +172,11 @@ public final class Gateway {
     }
 
     public Changes changes(@Nullable String cluster) {
-        return Changes.readFrom(endpoint.open("GET", "changes" + query("cluster", cluster), null));
+        return stream("changes" + query("cluster", cluster));
+    }
+
+    Changes stream(String route) {
+        return Changes.readFrom(endpoint.open("GET", route, null));
     }
 
     private <T> T onIdentity(String cluster, String node, String verb, Object request, Class<T> answer) {
@@ -183,17 +187,17 @@ public final class Gateway {
         return "clusters/" + encode(cluster) + "/identities";
     }
 
-    private <T> T call(String method, String route, @Nullable Object body, Class<T> answer) {
+    <T> T call(String method, String route, @Nullable Object body, Class<T> answer) {
         return endpoint.call(method, route, body, json -> Json.MAPPER.readValue(json, answer));
     }
 
-    private <T> List<T> list(String route, Class<T> item) {
+    <T> List<T> list(String route, Class<T> item) {
         var items = Json.MAPPER.getTypeFactory().constructParametricType(Items.class, item);
         Items<T> answer = endpoint.call("GET", route, null, json -> Json.MAPPER.readValue(json, items));
         return answer.items();
     }
 
-    private String referenced(String route) {
+    String referenced(String route) {
         return externalRef == null
                 ? route
                 : route + (route.contains("?") ? "&" : "?") + "externalRef=" + encode(externalRef);

@@ -32,7 +32,7 @@ public final class AuditView {
     private static void row(Table table, @Nullable About about, WireName kind, String message, ZoneId zone) {
         table.row(
                 about == null ? "" : Phrases.moment(about.at(), zone),
-                about == null ? "" : about.clusterName(),
+                about == null ? "" : about.subject(),
                 kind.wireName(),
                 message);
     }

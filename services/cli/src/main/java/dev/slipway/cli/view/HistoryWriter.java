@@ -46,7 +46,7 @@ public sealed interface HistoryWriter {
             String reason = item.reasonText();
             table.row(
                     Line.of(Phrases.moment(about.at(), zone), Style.DIM),
-                    about.clusterName(),
+                    about.subject(),
                     Phrases.orNone(about.rolloutId()),
                     Phrases.orNone(about.node()),
                     about.requester().name() + (reference == null ? "" : " (" + Words.excerpt(reference, 24) + ")"),
@@ -100,7 +100,7 @@ public sealed interface HistoryWriter {
             screen.write(opening
                     + Csv.row(Stream.of(
                                     about.at(),
-                                    about.clusterName(),
+                                    about.subject(),
                                     about.clusterId(),
                                     about.rolloutId(),
                                     about.node(),

@@ -79,6 +79,6 @@ public record Narration(boolean namesClusters, ZoneId zone) {
 
     private Line stamp(Event event) {
         String time = TIME.format(LocalTime.ofInstant(event.about().at(), zone));
-        return Line.of(time + " " + (namesClusters ? event.about().clusterName() + " " : ""), Style.DIM);
+        return Line.of(time + " " + (namesClusters ? event.about().subject() + " " : ""), Style.DIM);
     }
 }

@@ -41,6 +41,7 @@ public final class Narration {
                                 check.at(),
                                 asked.clusterId(),
                                 asked.clusterName(),
+                                asked.campaignId(),
                                 asked.rolloutId(),
                                 task.node(),
                                 asked.requester()),

@@ -96,7 +96,7 @@ public final class TopicCommands {
             refusal = Reason.of(ReasonCode.INVALID_REQUEST, String.valueOf(e.getMessage()));
         }
         return new Event.CommandRefused(
-                About.cluster(Instant.now(), null, "unknown", new Requester(name, null)),
+                About.cluster(Instant.now(), null, null, new Requester(name, null)),
                 refusal.message(),
                 id,
                 refusal,

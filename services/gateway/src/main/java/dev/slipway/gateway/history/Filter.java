@@ -33,8 +33,8 @@ final class Filter implements Predicate<Event> {
     public boolean test(Event event) {
         About about = event.about();
         String cluster =
-                Objects.requireNonNullElse(clusterId, Objects.requireNonNullElse(query.cluster(), about.clusterName()));
-        return (cluster.equals(about.clusterId()) || (clusterId == null && cluster.equals(about.clusterName())))
+                Objects.requireNonNullElse(clusterId, Objects.requireNonNullElse(query.cluster(), about.subject()));
+        return (cluster.equals(about.clusterId()) || (clusterId == null && cluster.equals(about.subject())))
                 && (query.rollout() == null || query.rollout().equals(about.rolloutId()))
                 && (query.node() == null || concerns(event, query.node()))
                 && (types == null || types.contains(event.getClass()));

@@ -9,6 +9,8 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.RolloutDetail;
+import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
@@ -44,6 +46,7 @@ public final class Fleet {
     private final Shelf<PlanWatch> planWatches = new Shelf<>();
     private final Shelf<Token> tokens = new Shelf<>();
     private final Shelf<HeldLease> leases = new Shelf<>();
+    private final Campaigns campaigns = new Campaigns();
 
     /** By the tombstone that would remove each. What is shown in their place is older. */
     private final Map<Entry.Tombstone, Entry.Later> unreadable = new LinkedHashMap<>();
@@ -68,6 +71,8 @@ public final class Fleet {
             case PlanWatch watch -> planWatches.put(watch);
             case Token token -> tokens.put(token);
             case HeldLease lease -> leases.put(lease);
+            case Campaign campaign -> campaigns.put(campaign);
+            case CampaignMember member -> campaigns.put(member);
             default -> {}
         }
     }
@@ -84,14 +89,21 @@ public final class Fleet {
                 rollouts.remove(key).or(() -> rolloutNodes.remove(key)).or(() -> planWatches.remove(key));
             case TOKENS -> tokens.remove(key);
             case LEASES -> leases.remove(key);
+            case CAMPAIGNS -> campaigns.remove(key);
             default -> Optional.empty();
         };
     }
 
     /** A rollout comes after its parts, as it does on its topic. */
     Stream<Document> documents() {
-        return Stream.of(clusters, nodes, identities, rosters, leases, planWatches, rolloutNodes, tokens, rollouts)
-                .<Document>flatMap(Shelf::all);
+        return Stream.concat(
+                Stream.of(clusters, nodes, identities, rosters, leases, planWatches, rolloutNodes, tokens, rollouts)
+                        .<Document>flatMap(Shelf::all),
+                campaigns.documents());
+    }
+
+    public Campaigns campaigns() {
+        return campaigns;
     }
 
     public List<Cluster> clusters() {

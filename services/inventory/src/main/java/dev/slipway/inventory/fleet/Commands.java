@@ -106,7 +106,7 @@ public final class Commands {
             return notFound(command, now);
         }
         About about = about(known, command, now);
-        String message = about.clusterName() + " was removed from the inventory; the cluster itself was not touched";
+        String message = about.subject() + " was removed from the inventory; the cluster itself was not touched";
         long revision = known.cluster().revision() + 1;
         return new Change(
                 null,

@@ -85,12 +85,12 @@ public record Listing(Cluster cluster, List<Node> nodes) {
             return before == null
                     ? List.of()
                     : List.of(new Event.ClusterConnected(
-                            about, "the nodes of " + about.clusterName() + " can be watched again"));
+                            about, "the nodes of " + about.subject() + " can be watched again"));
         }
         if (before != null && before.reason().hasSameCause(after.reason())) {
             return List.of();
         }
-        String message = "the nodes of " + about.clusterName() + " cannot be watched: "
+        String message = "the nodes of " + about.subject() + " cannot be watched: "
                 + after.reason().message();
         return List.of(new Event.ClusterDisconnected(about, message, after.reason()));
     }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
-import dev.slipway.contracts.ShortId;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.event.About;
@@ -86,7 +85,7 @@ public final class Run {
             Journal journal) {
         Cluster cluster = preflight.view().cluster();
         Rollout rollout = new Rollout(
-                "r-" + ShortId.of(cluster.id(), header.id()),
+                Rollout.idOf(cluster.id(), header.id()),
                 cluster.id(),
                 cluster.name(),
                 preflight.spec(),
@@ -196,11 +195,18 @@ public final class Run {
 
     /** For what someone else does to it. The rollout's own reference stays on the event unless they bring theirs. */
     public About about(Requester by) {
+        Requester asker = stored.requester();
         Requester requester = by.externalRef() == null
-                ? new Requester(by.name(), stored.requester().externalRef())
+                ? new Requester(by.name(), asker.externalRef(), by.campaignId(), by.unverified())
                 : by;
-        return About.cluster(journal.now(), stored.clusterId(), stored.clusterName(), requester)
-                .inRollout(stored.id());
+        return new About(
+                journal.now(),
+                stored.clusterId(),
+                stored.clusterName(),
+                asker.campaignId(),
+                stored.id(),
+                null,
+                requester);
     }
 
     public void start(ClusterView view, VersionRules rules) {
@@ -244,7 +250,7 @@ public final class Run {
         spec = inForce(asked(), stop, waivers);
         journal.add(new Event.CheckWaived(
                 about(by),
-                by.name() + " waived " + waiver.check().wireName() + ": " + Words.excerpt(waiver.reason(), 1024),
+                by.title() + " waived " + waiver.check().wireName() + ": " + Words.excerpt(waiver.reason(), 1024),
                 waiver));
     }
 
@@ -280,7 +286,7 @@ public final class Run {
 
     public void resume(Requester by) {
         enter(State.RUNNING, null, State.PAUSED);
-        journal.add(new Event.RolloutResumed(about(by), "resumed by " + by.name()));
+        journal.add(new Event.RolloutResumed(about(by), "resumed by " + by.title()));
     }
 
     public void abort(Reason reason, Requester by) {

@@ -21,7 +21,7 @@ public sealed interface Entry {
         }
 
         public String clusterId() {
-            return clusterOf(key);
+            return Document.ownerOf(key);
         }
     }
 
@@ -33,7 +33,7 @@ public sealed interface Entry {
     record Later(Topic topic, String key, Unreadable record) implements Entry {
 
         public String clusterId() {
-            return clusterOf(key);
+            return Document.ownerOf(key);
         }
 
         /** Otherwise it is of a new kind, which concerns nobody who does not know it. */
@@ -48,10 +48,5 @@ public sealed interface Entry {
                                     + record.topic + "-" + record.partition + ": " + record.problem)
                     .withRemedy("run that release; this one leaves the cluster and its records as they are");
         }
-    }
-
-    private static String clusterOf(String key) {
-        int slash = key.indexOf('/');
-        return slash < 0 ? key : key.substring(0, slash);
     }
 }

@@ -95,7 +95,7 @@ final class Shard {
             switch (wire().decode(record)) {
                 case Entry.Value(Command command) ->
                     post.accept(command.partitionKey(), new Cell.Asked(command, record.offset()));
-                case Entry.Value(Document document) -> post.accept(document.clusterId(), new Cell.Changed(document));
+                case Entry.Value(Document document) -> post.accept(document.partitionKey(), new Cell.Changed(document));
                 case Entry.Value(Message other) ->
                     throw new IllegalStateException(name + " follows the log of " + other.getClass());
                 case Entry.Tombstone tombstone -> post.accept(tombstone.clusterId(), new Cell.Deleted(tombstone));

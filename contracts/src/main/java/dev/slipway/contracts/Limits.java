@@ -1,6 +1,5 @@
-package dev.slipway.contracts.rollout;
+package dev.slipway.contracts;
 
-import dev.slipway.contracts.Words;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -9,8 +8,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The checks that the parts of a spec share. Each throws {@link IllegalArgumentException}. */
-final class Limits {
-    static final Duration LONGEST = Duration.ofDays(7);
+public final class Limits {
+    public static final Duration LONGEST = Duration.ofDays(7);
 
     private static final Pattern LABEL_NAME = Pattern.compile("[A-Za-z0-9](?:[\\w.-]{0,61}[A-Za-z0-9])?");
     private static final Pattern KEY = Pattern.compile("(?:[a-z0-9][a-z0-9.-]{0,252}/)?" + LABEL_NAME);
@@ -18,7 +17,7 @@ final class Limits {
 
     private Limits() {}
 
-    static void duration(String what, @Nullable Duration value, Duration shortest) {
+    public static void duration(String what, @Nullable Duration value, Duration shortest) {
         if (value != null && (value.compareTo(shortest) < 0 || value.compareTo(LONGEST) > 0)) {
             throw new IllegalArgumentException(what + " must be from " + Words.duration(shortest) + " to "
                     + Words.duration(LONGEST) + ", not " + Words.duration(value));
@@ -26,7 +25,7 @@ final class Limits {
     }
 
     /** One that can stand in a label. */
-    static void name(String what, @Nullable String name) {
+    public static void name(String what, @Nullable String name) {
         require(
                 name,
                 LABEL_NAME,
@@ -34,22 +33,22 @@ final class Limits {
     }
 
     /** Of a label or an annotation. */
-    static void key(String what, String key) {
+    public static void key(String what, String key) {
         require(key, KEY, what + ": expected one like backup or example.com/backup");
     }
 
-    static void objectName(String what, @Nullable String name) {
+    public static void objectName(String what, @Nullable String name) {
         require(name, OBJECT_NAME, what + ": use lower-case letters, digits, '.' and '-'");
     }
 
-    static <T> List<T> atMost(int limit, String what, List<T> items) {
+    public static <T> List<T> atMost(int limit, String what, List<T> items) {
         if (items.size() > limit) {
             throw new IllegalArgumentException("there may be " + limit + " " + what + " at most, not " + items.size());
         }
         return List.copyOf(items);
     }
 
-    static void distinct(String what, List<String> names) {
+    public static void distinct(String what, List<String> names) {
         Set<String> seen = new HashSet<>();
         for (String name : names) {
             if (!seen.add(name)) {
@@ -58,7 +57,7 @@ final class Limits {
         }
     }
 
-    static void require(@Nullable String text, Pattern shape, String complaint) {
+    public static void require(@Nullable String text, Pattern shape, String complaint) {
         if (text != null && !shape.matcher(text).matches()) {
             throw new IllegalArgumentException("'" + Words.excerpt(text, 80) + "' is not " + complaint);
         }

@@ -1,0 +1,85 @@
+package dev.slipway.contracts.internal;
+
+import dev.slipway.contracts.MessageType;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ShortId;
+import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.api.CampaignControlRequest;
+import dev.slipway.contracts.api.CampaignRequest;
+import dev.slipway.contracts.campaign.CampaignVerb;
+import dev.slipway.contracts.event.About;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import java.util.Collection;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What a campaign's machine can be asked. It is one of the planner's, keyed by the campaign's id. */
+public sealed interface CampaignCommand extends Command {
+    String campaignId();
+
+    @Override
+    default String partitionKey() {
+        return campaignId();
+    }
+
+    /**
+     * Freezes the members and their versions and, unless it is a dry run, starts. The sender derives the id from the
+     * spec and its last campaign, so that two starts of one spec meet in one machine.
+     *
+     * @param selection the {@link #digestOf} the clusters that the sender saw selected
+     */
+    @MessageType(value = "internal.campaign.start.v1", on = Topic.PLANNER_COMMANDS)
+    record StartCampaign(Header header, String campaignId, CampaignRequest request, String selection, boolean dryRun)
+            implements CampaignCommand {
+        public static String digestOf(Collection<Cluster> selected) {
+            return ShortId.of(selected.stream()
+                    .map(cluster -> cluster.id() + new TreeMap<>(cluster.labels()))
+                    .sorted()
+                    .toArray(String[]::new));
+        }
+    }
+
+    @MessageType(value = "internal.campaign.control.v1", on = Topic.PLANNER_COMMANDS)
+    record ControlCampaign(Header header, String campaignId, CampaignVerb verb, CampaignControlRequest request)
+            implements CampaignCommand {}
+
+    /**
+     * A cluster's answer to a command of the campaign's, whose header it has. It is committed with that answer, and gets none itself.
+     *
+     * @param rolloutId absent after a refusal, and if there was nothing to do
+     */
+    @MessageType(value = "internal.campaign.reply.v1", on = Topic.PLANNER_COMMANDS)
+    record Reply(
+            Header header,
+            String campaignId,
+            String clusterId,
+            @Nullable String rolloutId,
+            long revision,
+            @Nullable Reason refusal)
+            implements CampaignCommand {
+        /** Empty for any event but a cluster's answer to a campaign. */
+        public static Optional<Reply> of(Event event) {
+            About about = event.about();
+            String campaignId = about.requester().campaignId();
+            if (!(event instanceof Event.Answer answer) || campaignId == null || about.clusterId() == null) {
+                return Optional.empty();
+            }
+            Header header = new Header(answer.commandId(), about.requester(), about.at());
+            return Optional.of(
+                    switch (answer) {
+                        case Event.CommandAccepted accepted ->
+                            new Reply(
+                                    header,
+                                    campaignId,
+                                    about.clusterId(),
+                                    about.rolloutId(),
+                                    accepted.revision(),
+                                    null);
+                        case Event.CommandRefused refused ->
+                            new Reply(header, campaignId, about.clusterId(), null, 0, refused.reason());
+                    });
+        }
+    }
+}

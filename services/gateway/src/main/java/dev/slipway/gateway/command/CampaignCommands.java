@@ -1,0 +1,96 @@
+package dev.slipway.gateway.command;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.slipway.contracts.Json;
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.api.CampaignControlRequest;
+import dev.slipway.contracts.api.CampaignDetail;
+import dev.slipway.contracts.api.CampaignRequest;
+import dev.slipway.contracts.api.CampaignStart;
+import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignPlan;
+import dev.slipway.contracts.campaign.CampaignSpec;
+import dev.slipway.contracts.campaign.CampaignVerb;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.internal.CampaignCommand;
+import dev.slipway.contracts.internal.Command;
+import dev.slipway.gateway.refusal.Refusal;
+import dev.slipway.gateway.view.Fleet;
+import dev.slipway.gateway.view.Views;
+import java.util.List;
+import java.util.Optional;
+
+/** What the gateway asks of a campaign. It checks what spans campaigns, which none of them can see. */
+public final class CampaignCommands {
+    private final Dispatcher dispatcher;
+    private final Views views;
+
+    public CampaignCommands(Dispatcher dispatcher, Views views) {
+        this.dispatcher = dispatcher;
+        this.views = views;
+    }
+
+    public CampaignPlan preview(CampaignRequest request, Requester requester) throws InterruptedException {
+        Command.Header header = dispatcher.header(requester);
+        return requireNonNull(
+                dispatcher
+                        .ask(startOf(header, Campaign.idOf(header.id()), request, true))
+                        .campaignPlan(),
+                "the planner's answer has no plan");
+    }
+
+    public CampaignStart start(CampaignRequest request, Requester requester) throws InterruptedException {
+        CampaignCommand command = startOf(dispatcher.header(requester), idFor(request), request, false);
+        Event.CommandAccepted answer = dispatcher.ask(command);
+        Campaign campaign = answer.about().campaignId() == null
+                ? null
+                : dispatcher.onceShown(fleet -> fleet.campaigns().at(command.campaignId(), answer.revision()));
+        return new CampaignStart(answer.message(), answer.campaignPlan(), campaign);
+    }
+
+    public CampaignDetail control(
+            String idOrName, CampaignVerb verb, CampaignControlRequest request, Requester requester)
+            throws InterruptedException {
+        if (request.cluster() == null
+                ? verb == CampaignVerb.SKIP
+                : verb != CampaignVerb.SKIP && verb != CampaignVerb.RETRY) {
+            throw Refusal.invalid(
+                    "cluster: " + verb.wireName() + (verb == CampaignVerb.SKIP ? " needs one" : " takes none"));
+        }
+        if (request.wave() != null && verb != CampaignVerb.APPROVE) {
+            throw Refusal.invalid("wave: " + verb.wireName() + " takes none");
+        }
+        String id = views.read(fleet -> fleet.campaigns().named(idOrName)).id();
+        long revision = dispatcher
+                .ask(new CampaignCommand.ControlCampaign(dispatcher.header(requester), id, verb, request))
+                .revision();
+        return dispatcher.onceShown(fleet -> fleet.campaigns().at(id, revision).map(fleet.campaigns()::detailOf));
+    }
+
+    /** That of the last campaign with this name or spec if that stands for it or in its way, and otherwise the next in their line. */
+    private String idFor(CampaignRequest request) {
+        CampaignSpec spec = request.spec();
+        String name = spec.name();
+        Optional<Campaign> last = views.read(fleet -> fleet.campaigns().all()).stream()
+                .filter(campaign -> name == null
+                        ? campaign.spec().equals(spec)
+                        : name.equals(campaign.spec().name()))
+                .findFirst();
+        return last.filter(campaign -> !campaign.state().isFinished()
+                        || (name != null && !request.again() && campaign.spec().equals(spec)))
+                .map(Campaign::id)
+                .orElseGet(() -> Campaign.idOf(
+                        name == null ? Json.MAPPER.writeValueAsString(spec) : name,
+                        last.map(Campaign::id).orElse("")));
+    }
+
+    private CampaignCommand startOf(Command.Header header, String id, CampaignRequest request, boolean dryRun) {
+        List<Cluster> selected = views.read(Fleet::clusters).stream()
+                .filter(cluster -> request.spec().clusters().matches(cluster.labels()))
+                .toList();
+        return new CampaignCommand.StartCampaign(
+                header, id, request, CampaignCommand.StartCampaign.digestOf(selected), dryRun);
+    }
+}
