@@ -14,6 +14,7 @@ public enum ReasonCode implements WireName {
     ROLLOUT_NOT_FOUND(Kind.NOT_FOUND),
     NODE_NOT_FOUND(Kind.NOT_FOUND),
     CAMPAIGN_NOT_FOUND(Kind.NOT_FOUND),
+    HOLD_NOT_FOUND(Kind.NOT_FOUND),
     NAME_TAKEN(Kind.CONFLICT),
     ALREADY_ADDED(Kind.CONFLICT),
     WRONG_STATE(Kind.CONFLICT),
@@ -135,6 +136,12 @@ public enum ReasonCode implements WireName {
     READING_GATES(Kind.PROGRESS),
     TAKING_SNAPSHOT(Kind.PROGRESS),
     NODE_TAKEN(Kind.PROGRESS),
+
+    // Holds
+    NODE_HELD(Kind.CONFLICT),
+    AWAITING_TURN(Kind.PROGRESS),
+    HOLD_OVERDUE(Kind.PROGRESS),
+    HOLD_LAPSED(Kind.PROGRESS),
 
     // Campaigns
     CHANNEL_MOVED(Kind.CONFLICT),

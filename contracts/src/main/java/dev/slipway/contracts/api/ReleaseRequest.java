@@ -1,18 +1,29 @@
 package dev.slipway.contracts.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.contracts.Words;
+import dev.slipway.contracts.token.Hold;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Asks for a node's drain token back.
+ * Ends a hold, or with an override any drain token.
  *
- * @param override whether to close the token without waiting for its Job to end or its node to be healthy
- * @param reason the operator's words, for the record
+ * @param override whether to close the node's token without waiting for its Job to end or the node to be healthy
+ * @param reason the operator's words, for the record; an override needs them
+ * @param holder whose hold to end, if not the requester's own
  */
-public record ReleaseRequest(boolean override, String reason) {
+public record ReleaseRequest(
+        boolean override, @Nullable String reason, @Nullable String holder) {
+    public static final ReleaseRequest OWN = new ReleaseRequest(false, null, null);
+
     public ReleaseRequest {
-        if (!override) {
-            throw new IllegalArgumentException("a rollout's token closes by itself; to free a stuck one, override it");
+        if (override || reason != null) {
+            Words.checkReason(override ? "an override" : "a release", requireNonNullElse(reason, ""));
         }
-        Words.checkReason("an override", reason);
+        Hold.checkHolder(holder);
+        if (override && holder != null) {
+            throw new IllegalArgumentException("an override frees the node whoever has it, and takes no holder");
+        }
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.campaign.CampaignMember;
+import dev.slipway.contracts.token.Hold;
 import dev.slipway.contracts.token.Token;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +21,25 @@ public record About(
         @Nullable String clusterName,
         @Nullable String campaignId,
         @Nullable String rolloutId,
+        @Nullable String holdId,
         @Nullable String node,
         Requester requester) {
+    /** Of no hold. */
+    public About(
+            Instant at,
+            @Nullable String clusterId,
+            @Nullable String clusterName,
+            @Nullable String campaignId,
+            @Nullable String rolloutId,
+            @Nullable String node,
+            Requester requester) {
+        this(at, clusterId, clusterName, campaignId, rolloutId, null, node, requester);
+    }
+
+    public static About hold(Instant at, Hold hold) {
+        return new About(
+                at, hold.clusterId(), hold.clusterName(), null, null, hold.id(), hold.node(), hold.requester());
+    }
 
     public static About cluster(
             Instant at, @Nullable String clusterId, @Nullable String clusterName, Requester requester) {
@@ -49,15 +67,15 @@ public record About(
     }
 
     public About inRollout(String id) {
-        return new About(at, clusterId, clusterName, campaignId, id, node, requester);
+        return new About(at, clusterId, clusterName, campaignId, id, holdId, node, requester);
     }
 
     public About by(Requester other) {
-        return new About(at, clusterId, clusterName, campaignId, rolloutId, node, other);
+        return new About(at, clusterId, clusterName, campaignId, rolloutId, holdId, node, other);
     }
 
     public About onNode(String name) {
-        return new About(at, clusterId, clusterName, campaignId, rolloutId, name, requester);
+        return new About(at, clusterId, clusterName, campaignId, rolloutId, holdId, name, requester);
     }
 
     /** What to call it by: its cluster's name, or else its campaign's id. Empty if it has neither. */

@@ -21,8 +21,10 @@ import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.contracts.rollout.Snapshot;
 import dev.slipway.contracts.rollout.Waiver;
+import dev.slipway.contracts.token.Hold;
 import dev.slipway.contracts.token.Outcome;
 import dev.slipway.contracts.token.Step;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -184,6 +186,34 @@ public sealed interface Event extends Message {
     /** The registry has found something that needs an operator, about a node or the whole cluster. */
     @MessageType(value = "identity.flagged.v1", on = Topic.EVENTS)
     record IdentityFlagged(About about, String message, Reason reason) implements Event {}
+
+    @MessageType(value = "hold.queued.v1", on = Topic.EVENTS)
+    record HoldQueued(About about, String message, String holder, String reason, Duration expected) implements Event {}
+
+    /** The node is drained, and its holder may do as they like with it. */
+    @MessageType(value = "hold.handed-over.v1", on = Topic.EVENTS)
+    record HoldHandedOver(About about, String message, String holder, Instant dueAt) implements Event {}
+
+    /** The node has been kept for longer than expected. It stays its holder's. */
+    @MessageType(value = "hold.overdue.v1", on = Topic.EVENTS)
+    record HoldOverdue(About about, String message, String holder, Reason reason) implements Event {}
+
+    /** The hold is over, and its node is on its way back. {@code about} says who ended it. */
+    @MessageType(value = "hold.returning.v1", on = Topic.EVENTS)
+    record HoldReturning(
+            About about,
+            String message,
+            String holder,
+            @Nullable Reason reason) implements Event {}
+
+    /** However it ended; it has no token any more. The reason is absent if it was simply released. */
+    @MessageType(value = "hold.finished.v1", on = Topic.EVENTS)
+    record HoldFinished(
+            About about,
+            String message,
+            String holder,
+            Hold.State state,
+            @Nullable Reason reason) implements Event {}
 
     /**
      * A node may go out of service.

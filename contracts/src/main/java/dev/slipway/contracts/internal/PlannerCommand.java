@@ -6,8 +6,10 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.WireName;
 import dev.slipway.contracts.api.ControlRequest;
+import dev.slipway.contracts.api.HoldRequest;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.RolloutSpec;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -100,6 +102,32 @@ public sealed interface PlannerCommand extends Command {
             this(header, clusterId, rolloutId, verb, node, null, null, null, reason, dryRun);
         }
     }
+
+    /**
+     * Queues for a node. A holder that has a hold on it already is answered with that one.
+     *
+     * @param patience present if a machine asks: how long its place in the queue is kept without another such command
+     */
+    @MessageType(value = "internal.hold.request.v1", on = Topic.PLANNER_COMMANDS)
+    record HoldNode(
+            Header header,
+            String clusterId,
+            String node,
+            HoldRequest request,
+            @Nullable Duration patience) implements PlannerCommand {}
+
+    /**
+     * Ends a hold, however far it has come.
+     *
+     * @param holder whose, if not the requester's own
+     */
+    @MessageType(value = "internal.hold.release.v1", on = Topic.PLANNER_COMMANDS)
+    record ReleaseNode(
+            Header header,
+            String clusterId,
+            String node,
+            @Nullable String holder,
+            @Nullable String reason) implements PlannerCommand {}
 
     /** Has a node's tokens closed without waiting for their Jobs or for its health, and pauses the running rollout. */
     @MessageType(value = "internal.token.override.v1", on = Topic.PLANNER_COMMANDS)

@@ -1,24 +1,113 @@
 package dev.slipway.contracts.token;
 
 import dev.slipway.contracts.Document;
+import dev.slipway.contracts.Limits;
 import dev.slipway.contracts.MessageType;
+import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.WireName;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.rollout.DrainOptions;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Someone's claim to one node, from the request until the node is back in service. */
+/**
+ * Someone's claim to one node, from the request until the node is back in service. The latest that ended stay on record.
+ *
+ * @param holder whose it is; only they end it, unless an operator names them
+ * @param expected how long the node should be kept once it is handed over
+ * @param unattended present if a machine asked, and nobody is watching
+ * @param tokenId its drain token, once it has been granted one
+ * @param heldAt when the node was handed over
+ * @param overdue whether it has been kept for longer than expected
+ * @param cause why it failed, or was ended by anything but a release
+ * @param revision grows by one with each change
+ */
 @MessageType(value = "hold.v1", on = Topic.TOKENS)
 public record Hold(
         String id,
         String clusterId,
         String clusterName,
         String node,
+        String nodeUid,
+        String holder,
         String reason,
         Requester requester,
-        Instant requestedAt)
+        Instant requestedAt,
+        Duration expected,
+        DrainOptions drain,
+        @Nullable Duration settle,
+        @Nullable Unattended unattended,
+        State state,
+        @Nullable String tokenId,
+        @Nullable Instant heldAt,
+        boolean overdue,
+        @Nullable Wait waiting,
+        @Nullable Reason cause,
+        @Nullable Instant finishedAt,
+        long revision)
         implements Document {
+    public static final Comparator<Hold> IN_TURN =
+            Comparator.comparing(Hold::requestedAt).thenComparing(Hold::id);
+
+    private static final Pattern HOLDER = Pattern.compile("[^\\s\\p{C}](?:[^\\p{C}]{0,251}[^\\s\\p{C}])?");
+    private static final int CLAIMED_REASON_LENGTH = 200;
+
+    /** It only moves forward. */
+    public enum State implements WireName {
+        /** It waits for room in the budget. */
+        QUEUED,
+        /** It has a token, and its node is not yet the holder's. */
+        DRAINING,
+        /** The node is drained, and the holder's until they release it. */
+        HELD,
+        /** It is over, and keeps its token until the node is back in service. */
+        RETURNING,
+        RELEASED,
+        /** It was given up before the node was handed over. */
+        CANCELLED,
+        /** The node could not be handed over. */
+        FAILED;
+
+        public boolean isFinished() {
+            return compareTo(RETURNING) > 0;
+        }
+
+        /** Whether its holder has yet to let go. */
+        public boolean isWanted() {
+            return compareTo(RETURNING) < 0;
+        }
+    }
+
+    /**
+     * Such a hold keeps to the cluster's windows and freezes, and its place in the queue only while it is asked for again.
+     *
+     * @param lapsesAt when it is cancelled, if it is still queued
+     */
+    public record Unattended(Instant lapsesAt) {}
+
+    /** Throws {@link IllegalArgumentException} unless the name is absent or fit for a holder. */
+    public static void checkHolder(@Nullable String holder) {
+        Limits.require(holder, HOLDER, "a holder: use 1 to 253 printable characters, with no space at either end");
+    }
+
     @Override
     public String key() {
         return clusterId + "/" + id;
+    }
+
+    public Claim claim() {
+        return new Claim(id, holder, Words.excerpt(reason, CLAIMED_REASON_LENGTH), expected);
+    }
+
+    /** When it becomes overdue; empty until the node is handed over. */
+    public Optional<Instant> dueAt() {
+        return Optional.ofNullable(heldAt).map(since -> since.plus(expected));
     }
 }

@@ -15,6 +15,7 @@ import dev.slipway.contracts.api.NodePassword;
 import dev.slipway.contracts.api.Preview;
 import dev.slipway.contracts.api.ReadmitRequest;
 import dev.slipway.contracts.api.ReleaseRequest;
+import dev.slipway.contracts.api.ReleaseResult;
 import dev.slipway.contracts.api.RevokeRequest;
 import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.api.RolloutRequest;
@@ -112,12 +113,12 @@ public final class Gateway {
         return call("POST", "rollouts/" + encode(id) + "/previews/" + verb.wireName(), request, Preview.class);
     }
 
-    public ClusterStatus release(String cluster, String node, ReleaseRequest request) {
+    public ReleaseResult release(String cluster, String node, ReleaseRequest request) {
         return call(
                 "POST",
                 referenced("clusters/" + encode(cluster) + "/nodes/" + encode(node) + "/release"),
                 request,
-                ClusterStatus.class);
+                ReleaseResult.class);
     }
 
     public Identities identities(String cluster) {

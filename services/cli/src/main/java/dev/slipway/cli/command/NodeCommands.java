@@ -71,7 +71,7 @@ public final class NodeCommands {
                 throw Failure.badInput("a rollout's token closes by itself once its node is healthy")
                         .withRemedy("to free a stuck one, give --override and --reason");
             }
-            ReleaseRequest request = Failure.checked(() -> new ReleaseRequest(override, reason));
+            ReleaseRequest request = Failure.checked(() -> new ReleaseRequest(override, reason, null));
             try (Connection connection =
                     reference.connector(shell, where.target()).open(Place.Need.CLUSTER)) {
                 Gateway gateway = connection.gateway();

@@ -1,11 +1,9 @@
 package dev.slipway.gateway.route;
 
 import dev.slipway.contracts.Requester;
-import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.ControlRequest;
 import dev.slipway.contracts.api.Items;
 import dev.slipway.contracts.api.Preview;
-import dev.slipway.contracts.api.ReleaseRequest;
 import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.api.RolloutRequest;
 import dev.slipway.contracts.api.StartResult;
@@ -26,7 +24,7 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Planning, starting and steering rollouts, and freeing their tokens. */
+/** Planning, starting and steering rollouts. */
 @RestController
 @RequestMapping("/api/v1")
 public final class RolloutRoutes {
@@ -56,16 +54,6 @@ public final class RolloutRoutes {
                 : ResponseEntity.accepted()
                         .location(URI.create("/api/v1/rollouts/" + rollout.id()))
                         .body(result);
-    }
-
-    @PostMapping("/clusters/{cluster}/nodes/{node}/release")
-    ResponseEntity<ClusterStatus> release(
-            @PathVariable String cluster,
-            @PathVariable String node,
-            @StrictBody ReleaseRequest request,
-            Requester requester)
-            throws InterruptedException {
-        return ResponseEntity.accepted().body(commands.release(cluster, node, request, requester));
     }
 
     @GetMapping("/rollouts")

@@ -20,6 +20,7 @@ import dev.slipway.contracts.identity.Roster;
 import dev.slipway.contracts.rollout.PlanWatch;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.token.Hold;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.platform.kafka.Entry;
@@ -45,6 +46,7 @@ public final class Fleet {
     private final Shelf<RolloutNode> rolloutNodes = new Shelf<>();
     private final Shelf<PlanWatch> planWatches = new Shelf<>();
     private final Shelf<Token> tokens = new Shelf<>();
+    private final Shelf<Hold> holds = new Shelf<>();
     private final Shelf<HeldLease> leases = new Shelf<>();
     private final Campaigns campaigns = new Campaigns();
 
@@ -70,6 +72,7 @@ public final class Fleet {
             case RolloutNode node -> rolloutNodes.put(node);
             case PlanWatch watch -> planWatches.put(watch);
             case Token token -> tokens.put(token);
+            case Hold hold -> holds.put(hold);
             case HeldLease lease -> leases.put(lease);
             case Campaign campaign -> campaigns.put(campaign);
             case CampaignMember member -> campaigns.put(member);
@@ -87,7 +90,7 @@ public final class Fleet {
             case IDENTITIES -> identities.remove(key).or(() -> rosters.remove(key));
             case ROLLOUTS ->
                 rollouts.remove(key).or(() -> rolloutNodes.remove(key)).or(() -> planWatches.remove(key));
-            case TOKENS -> tokens.remove(key);
+            case TOKENS -> tokens.remove(key).or(() -> holds.remove(key));
             case LEASES -> leases.remove(key);
             case CAMPAIGNS -> campaigns.remove(key);
             default -> Optional.empty();
@@ -97,7 +100,17 @@ public final class Fleet {
     /** A rollout comes after its parts, as it does on its topic. */
     Stream<Document> documents() {
         return Stream.concat(
-                Stream.of(clusters, nodes, identities, rosters, leases, planWatches, rolloutNodes, tokens, rollouts)
+                Stream.of(
+                                clusters,
+                                nodes,
+                                identities,
+                                rosters,
+                                leases,
+                                planWatches,
+                                rolloutNodes,
+                                tokens,
+                                holds,
+                                rollouts)
                         .<Document>flatMap(Shelf::all),
                 campaigns.documents());
     }
@@ -196,6 +209,32 @@ public final class Fleet {
                 tokensIn(rollout.clusterId())
                         .filter(token -> token.holder().equals(rollout.id()))
                         .toList());
+    }
+
+    /** Oldest first, which is the order in which they are served. */
+    public List<Hold> holds() {
+        return holds.all().sorted(Hold.IN_TURN).toList();
+    }
+
+    public List<Hold> holdsOf(Cluster cluster) {
+        return holds.under(cluster.id()).sorted(Hold.IN_TURN).toList();
+    }
+
+    public Optional<Hold> holdWithId(String clusterId, String id) {
+        return holds.get(clusterId + "/" + id);
+    }
+
+    public Hold hold(String id) {
+        return holds.all()
+                .filter(hold -> hold.id().equals(id))
+                .findFirst()
+                .orElseThrow(() -> new Refusal(
+                        Reason.of(ReasonCode.HOLD_NOT_FOUND, "no hold has the id '" + Words.excerpt(id, 70) + "'")
+                                .withRemedy("see the known ones with: slipway node holds")));
+    }
+
+    public List<Token> tokensOn(String clusterId, String node) {
+        return tokensIn(clusterId).filter(token -> token.node().equals(node)).toList();
     }
 
     /** The cluster to look for in the history. Empty for one that is not in the inventory: it may have been. */

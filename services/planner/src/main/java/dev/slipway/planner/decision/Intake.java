@@ -30,11 +30,17 @@ final class Intake {
         switch (command) {
             case PlannerCommand.StartRollout start -> Requests.add(draft, start);
             case PlannerCommand.ControlRollout control -> Controls.apply(draft, control);
+            case PlannerCommand.HoldNode hold -> refuseHolds(draft, hold);
+            case PlannerCommand.ReleaseNode release -> refuseHolds(draft, release);
             case PlannerCommand.OverrideToken override -> Overrides.request(draft, override);
         }
     }
 
     static boolean hasExpired(Draft draft, Command command) {
         return !draft.facts().now().isBefore(command.header().expiresAt());
+    }
+
+    private static void refuseHolds(Draft draft, Command command) {
+        draft.answers().refuse(command, Reason.of(ReasonCode.WRONG_STATE, "this planner grants no holds"), null);
     }
 }

@@ -1,0 +1,81 @@
+package dev.slipway.gateway.command;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.api.HoldRequest;
+import dev.slipway.contracts.api.ReleaseRequest;
+import dev.slipway.contracts.api.ReleaseResult;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.internal.Command;
+import dev.slipway.contracts.internal.PlannerCommand;
+import dev.slipway.contracts.token.Hold;
+import dev.slipway.contracts.token.Token;
+import dev.slipway.gateway.refusal.Refusal;
+import dev.slipway.gateway.view.Views;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What the gateway asks of the planner about single nodes. */
+public final class HoldCommands {
+    private final Dispatcher dispatcher;
+    private final Views views;
+
+    public HoldCommands(Dispatcher dispatcher, Views views) {
+        this.dispatcher = dispatcher;
+        this.views = views;
+    }
+
+    /** Returns once the hold is queued, which is before the node is handed over. */
+    public Hold hold(String nameOrId, String node, HoldRequest request, Requester requester)
+            throws InterruptedException {
+        return hold(nameOrId, node, request, null, requester);
+    }
+
+    /** As {@link #hold}; with a patience, for a machine whose place in the queue is kept for only so long. */
+    public Hold hold(
+            String nameOrId, String node, HoldRequest request, @Nullable Duration patience, Requester requester)
+            throws InterruptedException {
+        String clusterId = idOf(nameOrId);
+        return shown(
+                clusterId,
+                dispatcher.ask(new PlannerCommand.HoldNode(
+                        dispatcher.header(requester), clusterId, checked(node), request, patience)));
+    }
+
+    /** Ends a hold, or overrides the node's token. It returns before the node is back. */
+    public ReleaseResult release(String nameOrId, String node, ReleaseRequest request, Requester requester)
+            throws InterruptedException {
+        String clusterId = idOf(nameOrId);
+        Command.Header header = dispatcher.header(requester);
+        Event.CommandAccepted answer = dispatcher.ask(
+                request.override()
+                        ? new PlannerCommand.OverrideToken(
+                                header, clusterId, checked(node), requireNonNull(request.reason()))
+                        : new PlannerCommand.ReleaseNode(
+                                header, clusterId, checked(node), request.holder(), request.reason()));
+        Hold hold = answer.about().holdId() == null ? null : shown(clusterId, answer);
+        List<Token> closing = dispatcher.onceShown(fleet -> Optional.of(fleet.tokensOn(clusterId, node))
+                .filter(tokens -> !request.override() || tokens.stream().allMatch(token -> token.override() != null)));
+        return new ReleaseResult(answer.message(), hold, closing);
+    }
+
+    private Hold shown(String clusterId, Event.CommandAccepted answer) throws InterruptedException {
+        String id = requireNonNull(answer.about().holdId(), "the planner's answer names no hold");
+        return dispatcher.onceShown(
+                fleet -> fleet.holdWithId(clusterId, id).filter(hold -> hold.revision() >= answer.revision()));
+    }
+
+    private String idOf(String nameOrId) {
+        return views.read(fleet -> fleet.cluster(nameOrId)).id();
+    }
+
+    private static String checked(String node) {
+        if (node.isBlank() || node.length() > 253) {
+            throw Refusal.invalid("node: a name has from 1 to 253 characters");
+        }
+        return node;
+    }
+}
