@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * earlier events, and it leaves out the workers that are simply in service, so it stays small.
  *
  * @param watched false while the Nodes cannot be watched; the rest is then what was seen last
+ * @param policy only its limit: a calendar of freezes would be repeated in every event
  * @param workers how many there are
  * @param nodes every server, then each worker that is not Ready, is cordoned or has an open mark
  * @param omitted how many more there were than the {@value #MAX_NODES} that are listed
@@ -62,7 +63,7 @@ public record Census(boolean watched, Policy policy, int workers, List<Standing>
         int listed = Math.min(MAX_NODES, notable.size());
         return new Census(
                 cluster.problem() == null,
-                cluster.policy(),
+                new Policy(cluster.policy().maxWorkersOut()),
                 (int) nodes.stream().filter(node -> node.roles().isEmpty()).count(),
                 notable.subList(0, listed),
                 notable.size() - listed);

@@ -38,7 +38,8 @@ public record Policy(
         this(maxWorkersOut, runPlansIn, List.of(), List.of());
     }
 
+    /** Why the cluster lets no node start now, whatever the rollout. */
     public Optional<Schedule.Closure> closureAt(Instant now) {
-        return Schedule.closureAt(windows, freezes, now);
+        return Schedule.closureAt(windows, freezes, now).map(closure -> closure.by("the cluster's policy"));
     }
 }

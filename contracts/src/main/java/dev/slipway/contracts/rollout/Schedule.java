@@ -7,6 +7,7 @@ import dev.slipway.contracts.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Comparator;
 import java.util.List;
@@ -26,11 +27,35 @@ public record Schedule(
         @Nullable Duration soak) {
     public static final Schedule ANY_TIME = new Schedule(List.of(), List.of(), null);
 
+    private static final String CLOSED = "the window is closed";
     private static final DateTimeFormatter MOMENT =
             DateTimeFormatter.ofPattern("EEE uuuu-MM-dd HH:mm VV", Locale.ENGLISH);
 
     /** Why no node may start, and when one next may. */
-    public record Closure(Reason reason, Instant until) {}
+    public record Closure(ReasonCode code, String cause, ZonedDateTime opening) {
+        public Instant until() {
+            return opening.toInstant();
+        }
+
+        public Reason reason() {
+            boolean ownWindow = cause.equals(CLOSED);
+            return Reason.of(
+                    code,
+                    cause
+                            + (ownWindow ? "; the next one opens " : "; the next node may start ")
+                            + MOMENT.format(opening));
+        }
+
+        /** The same, saying whose windows and freezes these are. */
+        public Closure by(String whose) {
+            return new Closure(code, "by " + whose + ", " + cause, opening);
+        }
+
+        /** Something else keeps nodes from starting for longer. */
+        public Closure lastingUntil(Instant later) {
+            return new Closure(code, cause, later.atZone(opening.getZone()));
+        }
+    }
 
     public Schedule {
         windows = Limits.atMost(50, "windows", windows);
@@ -52,15 +77,12 @@ public record Schedule(
         ZoneId zone = windows.isEmpty()
                 ? freeze.orElseThrow().timeZone()
                 : windows.getFirst().timeZone();
-        String when = MOMENT.format(opening.atZone(zone));
-        Reason reason = freeze.map(frozen -> Reason.of(
-                        ReasonCode.FROZEN,
-                        "changes are frozen through " + frozen.to()
-                                + (frozen.reason() == null ? "" : " (" + Words.excerpt(frozen.reason(), 200) + ")")
-                                + "; the next node may start " + when))
-                .orElseGet(
-                        () -> Reason.of(ReasonCode.WINDOW_CLOSED, "the window is closed; the next one opens " + when));
-        return Optional.of(new Closure(reason, opening));
+        return Optional.of(new Closure(
+                freeze.isPresent() ? ReasonCode.FROZEN : ReasonCode.WINDOW_CLOSED,
+                freeze.map(frozen -> "changes are frozen through " + frozen.to()
+                                + (frozen.reason() == null ? "" : " (" + Words.excerpt(frozen.reason(), 200) + ")"))
+                        .orElse(CLOSED),
+                opening.atZone(zone)));
     }
 
     private static Instant pastObstacle(List<Window> windows, List<Freeze> freezes, Instant moment) {

@@ -16,6 +16,7 @@ import dev.slipway.contracts.api.UpdateClusterRequest;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Selector;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -123,7 +124,7 @@ public final class ClusterCommands {
                         ? connection.theCluster()
                         : connection.gateway().cluster(name);
                 List<Node> nodes = connection.gateway().nodes(cluster.id());
-                print(shell, new Result(cluster, nodes), ClusterView.show(cluster, nodes));
+                print(shell, new Result(cluster, nodes), ClusterView.show(cluster, nodes, Instant.now()));
             }
             return ExitCode.DONE;
         }
@@ -161,7 +162,8 @@ public final class ClusterCommands {
                     Failure.checked(() -> new UpdateClusterRequest(newName, labels, removedLabels, null));
             if (!policy.check() && request.equals(new UpdateClusterRequest(null, Map.of(), List.of(), null))) {
                 throw Failure.badInput("nothing to change")
-                        .withRemedy("give --name, --label, --remove-label, --max-workers-out or --run-plans");
+                        .withRemedy(
+                                "give --name, --label, --remove-label, --max-workers-out, --window, --freeze or --run-plans");
             }
             try (Connection connection =
                     reference.connector(shell, where.targetFor(name)).open(Place.Need.RECORDS)) {

@@ -8,6 +8,8 @@ import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.NodeSummary;
+import dev.slipway.contracts.fleet.Policy;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -37,18 +39,14 @@ public final class ClusterView {
         return table.lines();
     }
 
-    public static List<Line> show(Cluster cluster, List<Node> nodes) {
+    public static List<Line> show(Cluster cluster, List<Node> nodes, Instant now) {
         Table facts = new Table();
         facts.row(Line.of("Cluster", Style.DIM), Line.of(cluster.name(), Style.BOLD));
         facts.row(Line.of("Id", Style.DIM), cluster.id());
         facts.row(Line.of("Server", Style.DIM), cluster.server());
         facts.row(Line.of("Connection", Style.DIM), connection(cluster));
         facts.row(Line.of("Labels", Style.DIM), labels(cluster));
-        Concurrency limit = cluster.policy().maxWorkersOut();
-        facts.row(Line.of("Max workers out", Style.DIM), limit == null ? "as each rollout asks" : limit);
-
-        Optional.ofNullable(cluster.policy().runPlansIn())
-                .ifPresent(namespace -> facts.row(Line.of("Runs Plans in", Style.DIM), namespace));
+        policy(facts, cluster.policy(), now);
         Table table = new Table("NODE", "ROLES", "ZONE", "VERSION", "STATE");
         for (Node node : nodes) {
             table.row(
@@ -61,6 +59,21 @@ public final class ClusterView {
         return Stream.of(facts.lines(), List.of(Line.EMPTY), table.lines())
                 .flatMap(List::stream)
                 .toList();
+    }
+
+    private static void policy(Table facts, Policy policy, Instant now) {
+        Concurrency limit = policy.maxWorkersOut();
+        facts.row(Line.of("Max workers out", Style.DIM), limit == null ? "as each rollout asks" : limit);
+        Optional.ofNullable(policy.runPlansIn())
+                .ifPresent(namespace -> facts.row(Line.of("Runs Plans in", Style.DIM), namespace));
+        policy.windows().forEach(window -> facts.row(Line.of("Window", Style.DIM), window));
+        policy.freezes()
+                .forEach(freeze -> facts.row(
+                        Line.of("Freeze", Style.DIM),
+                        freeze + (freeze.reason() == null ? "" : " (" + freeze.reason() + ")")));
+        policy.closureAt(now)
+                .ifPresent(closure -> facts.row(
+                        Line.of("Closed", Style.DIM), Line.of(closure.reason().message(), Style.WARNING)));
     }
 
     /** {@code 8 nodes on v1.33.5+rke2r1}. */

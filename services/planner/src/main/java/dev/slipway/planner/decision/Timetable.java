@@ -6,9 +6,13 @@ import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Words;
+import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.internal.Task;
+import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.contracts.rollout.Schedule;
 import dev.slipway.contracts.rollout.Terms;
 import dev.slipway.planner.rollout.Run;
@@ -16,11 +20,34 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** Windows, freezes and soak times. They decide when a node may start, and never touch one that has. */
+/**
+ * Windows and freezes, the cluster's and the rollout's, and soak times. They decide when a node may start, and never
+ * touch one that has.
+ */
 final class Timetable {
+    /** With a window a day on each side, these span three months. */
+    private static final int MAX_OPENINGS = 200;
+
+    private record Shut(Reason reason, Instant lookAgain) {}
+
     private Timetable() {}
+
+    /** For a plan, which shows the rollout's own schedule anyway: what the cluster's adds to it. */
+    static List<Finding> findings(Policy policy, RolloutSpec spec, Instant now) {
+        return spec.terms().stream()
+                .filter(terms -> !terms.isDisabled())
+                .flatMap(terms ->
+                        shut(policy, terms, now)
+                                .filter(both -> !shut(Policy.NONE, terms, now).equals(Optional.of(both)))
+                                .stream())
+                .map(Shut::reason)
+                .distinct()
+                .map(Finding::warning)
+                .toList();
+    }
 
     /** Why the running rollout's next node may not start. Once none is out either, the rollout rests until it may. */
     static Optional<Reason> consult(Draft draft) {
@@ -45,9 +72,41 @@ final class Timetable {
     }
 
     static Optional<Reason> closure(Draft draft, Terms terms) {
-        Optional<Schedule.Closure> closure = terms.closureAt(draft.facts().now());
-        closure.ifPresent(closed -> draft.wakeAt(closed.until()));
-        return closure.map(Schedule.Closure::reason);
+        Optional<Shut> shut = shut(policyOf(draft), terms, draft.facts().now());
+        shut.ifPresent(closed -> draft.wakeAt(closed.lookAgain));
+        return shut.map(Shut::reason);
+    }
+
+    /** A node starts only while both are open, so each opening of one is tried on the other. */
+    private static Optional<Shut> shut(Policy policy, Terms terms, Instant now) {
+        Function<Instant, Optional<Schedule.Closure>> either =
+                moment -> policy.closureAt(moment).or(() -> terms.closureAt(moment));
+        return either.apply(now).map(first -> {
+            Instant opening = first.until();
+            for (int tried = 0; tried < MAX_OPENINGS; tried++) {
+                Optional<Schedule.Closure> next = either.apply(opening);
+                if (next.isEmpty()) {
+                    Schedule.Closure whole = opening.equals(first.until())
+                                    || policy.closureAt(now).isPresent()
+                            ? first
+                            : first.by("the rollout's schedule");
+                    return new Shut(whole.lastingUntil(opening).reason(), opening);
+                }
+                opening = next.get().until();
+            }
+            return new Shut(
+                    Reason.of(
+                                    ReasonCode.WINDOW_CLOSED,
+                                    "the cluster's windows and the rollout's are never open together")
+                            .withRemedy(
+                                    "change the cluster's with `slipway cluster set --window`, or abort the rollout and start it with others"),
+                    opening);
+        });
+    }
+
+    private static Policy policyOf(Draft draft) {
+        Cluster cluster = draft.facts().cluster();
+        return cluster == null ? Policy.NONE : cluster.policy();
     }
 
     /**

@@ -1,0 +1,90 @@
+package dev.slipway.planner.decision;
+
+import static dev.slipway.planner.Specs.upgrade;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.contracts.rollout.Day;
+import dev.slipway.contracts.rollout.Freeze;
+import dev.slipway.contracts.rollout.Window;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** A cluster's own windows and freezes. The world begins at midnight UTC on Thursday 2026-01-01. */
+class TimetableTest {
+    private static final String NOON = "'schedule': {'windows': [{'start': '12:00', 'end': '13:00'}]}";
+
+    private final World world = World.ofWorkers(3);
+
+    @Test
+    void aFreezeSetInMidRolloutLetsTheNodeThatIsOutFinishAndLiftingItLetsTheNextGo() {
+        world.start(upgrade());
+        LocalDate today = LocalDate.of(2026, 1, 1);
+        world.policy = new Policy(
+                null, null, List.of(), List.of(new Freeze(today, today.plusDays(1), ZoneId.of("UTC"), "stocktaking")));
+
+        assertThat(world.settle().token("w1").work()).isNotNull();
+        assertThat(world.upgrade("w1").out()).isEmpty();
+        assertThat(world.waiting().code()).isEqualTo(ReasonCode.FROZEN);
+        assertThat(world.waiting().message())
+                .isEqualTo(
+                        "by the cluster's policy, changes are frozen through 2026-01-02 (stocktaking); the next node may start Sat 2026-01-03 00:00 UTC");
+        assertThat(world.holdsLease).isFalse();
+
+        world.policy = Policy.NONE;
+        assertThat(world.settle().out()).containsExactly("w2");
+    }
+
+    @Test
+    void aNodeStartsOnlyWhileBothWindowsAreOpen() {
+        world.policy = open(Day.SATURDAY, 10, 14);
+        world.start(upgrade(NOON));
+
+        assertThat(world.waiting().message())
+                .isEqualTo(
+                        "by the cluster's policy, the window is closed; the next node may start Sat 2026-01-03 12:00 UTC");
+        world.now = Instant.parse("2026-01-01T12:30:00Z");
+        assertThat(world.settle().out()).isEmpty();
+        world.now = Instant.parse("2026-01-03T11:00:00Z");
+        assertThat(world.settle().out()).isEmpty();
+        world.now = world.decide(null).alarm();
+        assertThat(world.settle().out()).containsExactly("w1");
+
+        world.now = Instant.parse("2026-01-03T13:30:00Z");
+        assertThat(world.upgrade("w1").waiting().message())
+                .isEqualTo(
+                        "by the rollout's schedule, the window is closed; the next node may start Sat 2026-01-10 12:00 UTC");
+    }
+
+    @Test
+    void windowsThatNeverMeetAreSaidToWithTheWayOut() {
+        world.policy = open(Day.SATURDAY, 1, 2);
+        world.start(upgrade(NOON));
+
+        assertThat(world.out()).isEmpty();
+        assertThat(world.waiting().message()).contains("never open together");
+        assertThat(world.waiting().remedy()).contains("cluster set --window");
+    }
+
+    @Test
+    void aPlanIsWarnedOnlyOfWhatTheClusterAdds() {
+        assertThat(Timetable.findings(open(Day.THURSDAY, 0, 14), upgrade(NOON), world.now))
+                .isEmpty();
+        assertThat(Timetable.findings(open(Day.FRIDAY, 0, 14), upgrade(NOON), world.now))
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.reason().message()).endsWith("Fri 2026-01-02 12:00 UTC"));
+    }
+
+    private static Policy open(Day day, int from, int to) {
+        return new Policy(
+                null,
+                null,
+                List.of(new Window(List.of(day), LocalTime.of(from, 0), LocalTime.of(to, 0), ZoneId.of("UTC"))),
+                List.of());
+    }
+}
