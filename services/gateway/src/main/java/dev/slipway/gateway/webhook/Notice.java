@@ -1,0 +1,46 @@
+package dev.slipway.gateway.webhook;
+
+import dev.slipway.contracts.Json;
+import dev.slipway.contracts.api.HistoryQuery;
+import dev.slipway.contracts.event.About;
+import io.cloudevents.CloudEvent;
+import io.cloudevents.CloudEventData;
+import java.util.Optional;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/** An event as it was written. Only what all events share is read, so that those of a later release go out too. */
+record Notice(CloudEvent envelope, About about, JsonNode data) {
+
+    /** Empty if the data is not in the shape of an event. */
+    static Optional<Notice> of(CloudEvent envelope) {
+        CloudEventData bytes = envelope.getData();
+        if (bytes == null) {
+            return Optional.empty();
+        }
+        try {
+            JsonNode data = Json.MAPPER.readTree(bytes.toBytes());
+            return data.path("about").isObject()
+                    ? Optional.of(new Notice(envelope, Json.MAPPER.treeToValue(data.path("about"), About.class), data))
+                    : Optional.empty();
+        } catch (JacksonException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Such as {@code rollout.paused}. */
+    String type() {
+        return HistoryQuery.shortType(envelope.getType());
+    }
+
+    /** Empty if it has none. The end of a wait has a code and no reason. */
+    String reasonCode() {
+        return data.has("code") ? text("/code") : text("/reason/code");
+    }
+
+    /** The text at a JSON pointer; empty if there is none. */
+    String text(String pointer) {
+        JsonNode value = data.at(pointer);
+        return value.isString() ? value.stringValue() : "";
+    }
+}

@@ -1,0 +1,242 @@
+package dev.slipway.gateway.webhook;
+
+import dev.slipway.contracts.DeadLetter;
+import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.api.WebhookStatus;
+import dev.slipway.platform.kafka.Entry;
+import dev.slipway.platform.kafka.Kafka;
+import io.cloudevents.kafka.KafkaMessageFactory;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.CommitFailedException;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Carries events from Kafka to one receiver, on a thread and in a consumer group that are the receiver's alone.
+ *
+ * <p>The group's offset is that of the first event that is neither delivered nor given up on, and it is committed
+ * before the next is sent. So a crash repeats one event at most. The thread keeps polling while events wait, with their
+ * partitions paused: it stays in the group through an outage of any length, and the backlog stays in Kafka.
+ */
+final class Relay implements ConsumerRebalanceListener {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Relay.class);
+    private static final Duration POLL = Duration.ofMillis(200);
+    private static final Duration COMMIT_PATIENCE = Duration.ofSeconds(5);
+    private static final int RECOVERY_SECONDS = 5;
+
+    private final Receiver receiver;
+    private final Kafka kafka;
+    private final ClusterLabels labels;
+    private final Outbox outbox;
+    private final Endpoint endpoint;
+    private final KafkaConsumer<String, byte[]> consumer;
+    private final Thread thread;
+    private final CountDownLatch stopping = new CountDownLatch(1);
+    private final Map<TopicPartition, Long> read = new HashMap<>();
+    private final Map<TopicPartition, OffsetAndMetadata> committed = new HashMap<>();
+    private volatile int partitions;
+
+    Relay(Receiver receiver, Kafka kafka, ClusterLabels labels) {
+        this.receiver = receiver;
+        this.kafka = kafka;
+        this.labels = labels;
+        Map<String, Object> config =
+                kafka.configs().groupMember(kafka.topics().prefix() + ".webhook." + receiver.name());
+        config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "latest");
+        config.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 200);
+        this.consumer = new KafkaConsumer<>(config);
+        this.outbox = new Outbox(receiver, Clock.systemUTC());
+        this.endpoint = new Endpoint(receiver);
+        // Kafka's client waits in a selector and under monitors, which is no work for a shared carrier thread.
+        this.thread =
+                Thread.ofPlatform().daemon().name("webhook-" + receiver.name()).unstarted(this::run);
+    }
+
+    /** Once this returns, the receiver is owed every later event. */
+    void start() {
+        try {
+            beginAtTheEndIfNew();
+        } catch (RuntimeException e) {
+            endpoint.close();
+            consumer.close(CloseOptions.timeout(Duration.ZERO));
+            throw e;
+        }
+        thread.start();
+    }
+
+    /** Returns at once. */
+    void stop() {
+        stopping.countDown();
+        endpoint.close();
+    }
+
+    boolean awaitEnd(Duration patience) throws InterruptedException {
+        return thread.join(patience);
+    }
+
+    WebhookStatus status() {
+        return outbox.status(partitions);
+    }
+
+    @Override
+    public void onPartitionsAssigned(Collection<TopicPartition> assigned) {
+        partitions = assigned.size();
+    }
+
+    /** The group's assignor takes all partitions away each time. */
+    @Override
+    public void onPartitionsRevoked(Collection<TopicPartition> revoked) {
+        commit();
+        forget();
+    }
+
+    @Override
+    public void onPartitionsLost(Collection<TopicPartition> lost) {
+        forget();
+    }
+
+    /** Left to the consumer's own reset, a partition would have no offset until its first event, and skip those of a restart. */
+    private void beginAtTheEndIfNew() {
+        Set<TopicPartition> all = IntStream.range(0, kafka.topics().partitions())
+                .mapToObj(number -> kafka.topics().partition(Topic.EVENTS, number))
+                .collect(Collectors.toSet());
+        Map<TopicPartition, OffsetAndMetadata> known = consumer.committed(all);
+        List<TopicPartition> fresh =
+                all.stream().filter(partition -> known.get(partition) == null).toList();
+        if (fresh.isEmpty()) {
+            return;
+        }
+        Map<TopicPartition, OffsetAndMetadata> ends = new HashMap<>();
+        consumer.endOffsets(fresh).forEach((partition, end) -> ends.put(partition, new OffsetAndMetadata(end)));
+        try {
+            consumer.commitSync(ends);
+            LOG.info("Webhook {} is new, and gets the events from now on", receiver.name());
+        } catch (CommitFailedException e) {
+            LOG.debug("Another replica has just begun webhook {}", receiver.name(), e);
+        }
+    }
+
+    private void run() {
+        try {
+            do {
+                try {
+                    relay();
+                } catch (RuntimeException e) {
+                    LOG.warn("Webhook {} starts again from its last commit", receiver.name(), e);
+                    forget();
+                }
+            } while (!stopping.await(RECOVERY_SECONDS, TimeUnit.SECONDS));
+        } catch (InterruptedException e) {
+            LOG.warn("Webhook {} was interrupted", receiver.name());
+        } finally {
+            consumer.close(CloseOptions.timeout(Duration.ofSeconds(1)));
+        }
+    }
+
+    private void relay() throws InterruptedException {
+        consumer.unsubscribe();
+        consumer.subscribe(List.of(kafka.topics().nameOf(Topic.EVENTS)), this);
+        boolean busy = false;
+        while (!isStopping()) {
+            ConsumerRecords<String, byte[]> records = consumer.poll(busy ? Duration.ZERO : POLL);
+            records.forEach(this::take);
+            records.nextOffsets().forEach((partition, next) -> read.put(partition, next.offset()));
+            // A replica that cannot commit may have lost its partitions to another.
+            busy = commit() && sendNext() && commit();
+            Map<Boolean, List<TopicPartition>> waiting = consumer.assignment().stream()
+                    .collect(Collectors.partitioningBy(partition ->
+                            outbox.firstOffset(partition.partition()).isPresent()));
+            consumer.pause(waiting.getOrDefault(true, List.of()));
+            consumer.resume(waiting.getOrDefault(false, List.of()));
+        }
+    }
+
+    /** A damaged record is passed over. The gateway's views read it too, and write its dead letter. */
+    private void take(ConsumerRecord<String, byte[]> record) {
+        if (kafka.wire().decode(record) instanceof Entry.Unreadable unreadable
+                && unreadable.cause() == DeadLetter.Cause.DAMAGED) {
+            return;
+        }
+        Notice.of(KafkaMessageFactory.createReader(record).toEvent())
+                .filter(notice -> receiver.interest().wants(notice, labels::of))
+                .ifPresent(notice -> outbox.add(new Outbox.Parcel(record.partition(), record.offset(), notice)));
+    }
+
+    private boolean sendNext() throws InterruptedException {
+        Optional<Outbox.Parcel> next = isStopping() ? Optional.empty() : outbox.next();
+        if (next.isEmpty()) {
+            return false;
+        }
+        Outbox.Parcel parcel = next.get();
+        Attempt attempt = endpoint.post(parcel.notice());
+        // A request that the stop cut short says nothing of the receiver.
+        if (!(isStopping() && attempt instanceof Attempt.Failed)) {
+            outbox.settle(parcel, attempt).ifPresent(problem -> report(parcel, problem));
+        }
+        return true;
+    }
+
+    /** If the letter cannot be written, nothing is committed and the event is tried again. */
+    private void report(Outbox.Parcel parcel, String problem) {
+        String topic = kafka.topics().nameOf(Topic.EVENTS);
+        String text = "webhook " + receiver.name() + " did not get this "
+                + parcel.notice().type() + ": " + problem;
+        LOG.warn("Gave up on offset {} of {}-{}: {}", parcel.offset(), topic, parcel.partition(), text);
+        kafka.send(new DeadLetter(
+                kafka.service(), topic, parcel.partition(), parcel.offset(), DeadLetter.Cause.FAULT, text));
+    }
+
+    /** Whether the group's offsets are now up to date. */
+    private boolean commit() {
+        Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+        read.forEach((partition, next) -> offsets.put(
+                partition,
+                new OffsetAndMetadata(outbox.firstOffset(partition.partition()).orElse(next))));
+        if (offsets.equals(committed)) {
+            return true;
+        }
+        try {
+            consumer.commitSync(offsets, COMMIT_PATIENCE);
+            committed.putAll(offsets);
+            return true;
+        } catch (KafkaException e) {
+            LOG.warn(
+                    "Webhook {} waits, as its place cannot be committed ({})",
+                    receiver.name(),
+                    e.getClass().getSimpleName());
+            return false;
+        }
+    }
+
+    private void forget() {
+        partitions = 0;
+        outbox.clear();
+        read.clear();
+        committed.clear();
+    }
+
+    private boolean isStopping() {
+        return stopping.getCount() == 0;
+    }
+}

@@ -1,0 +1,64 @@
+package dev.slipway.gateway.webhook;
+
+import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.api.WebhookStatus;
+import dev.slipway.platform.kafka.Kafka;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A {@link Relay} for each receiver. With none, there is no thread and no connection. */
+final class Webhooks implements AutoCloseable {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Webhooks.class);
+    private static final Duration STOP_PATIENCE = Duration.ofSeconds(2);
+
+    private final List<Relay> relays = new ArrayList<>();
+
+    private Webhooks() {}
+
+    static Webhooks start(List<Receiver> receivers, Kafka kafka) {
+        ClusterLabels labels = new ClusterLabels();
+        if (receivers.stream().anyMatch(receiver -> receiver.interest().needsLabels())) {
+            kafka.follow(Set.of(Topic.CLUSTERS), labels::apply);
+        }
+        Webhooks webhooks = new Webhooks();
+        try {
+            for (Receiver receiver : receivers) {
+                Relay relay = new Relay(receiver, kafka, labels);
+                relay.start();
+                webhooks.relays.add(relay);
+            }
+            return webhooks;
+        } catch (RuntimeException e) {
+            webhooks.close();
+            throw e;
+        }
+    }
+
+    List<WebhookStatus> statuses() {
+        return relays.stream().map(Relay::status).toList();
+    }
+
+    /** Waits for Kafka to take the last commits, and for no receiver. */
+    @Override
+    public void close() {
+        relays.forEach(Relay::stop);
+        Instant deadline = Instant.now().plus(STOP_PATIENCE);
+        try {
+            for (Relay relay : relays) {
+                if (!relay.awaitEnd(Duration.between(Instant.now(), deadline))) {
+                    LOG.warn(
+                            "Webhook {} did not stop in time, and may get its last event again",
+                            relay.status().name());
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}
