@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Goes with a verb that steers a campaign.
  *
  * @param cluster the one to skip or retry, by name or id. A retry with none takes every failed cluster
- * @param wave the one to approve; absent means the next that needs it
+ * @param wave the one to approve; absent means the one that waits now
  * @param reason the operator's words, for the record
  */
 public record CampaignControlRequest(

@@ -2,21 +2,21 @@ package dev.slipway.contracts.api;
 
 import dev.slipway.contracts.Limits;
 import dev.slipway.contracts.campaign.CampaignSpec;
-import dev.slipway.contracts.fleet.Version;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Asks for a campaign's plan, or for the campaign itself.
  *
  * @param again whether a named spec runs although the same one has finished
- * @param releases the versions that a plan showed. If the channels name others by now, the start is refused
+ * @param fingerprint that of a plan. If the clusters or their versions differ from it by now, the start is refused
  */
-public record CampaignRequest(CampaignSpec spec, boolean again, List<Version> releases) {
+public record CampaignRequest(
+        CampaignSpec spec, boolean again, @Nullable String fingerprint) {
     public CampaignRequest {
-        releases = Limits.atMost(200, "releases", releases);
+        Limits.name("a plan's fingerprint", fingerprint);
     }
 
     public CampaignRequest(CampaignSpec spec) {
-        this(spec, false, List.of());
+        this(spec, false, null);
     }
 }

@@ -8,6 +8,7 @@ import dev.slipway.contracts.ShortId;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.WireName;
+import dev.slipway.contracts.Words;
 import dev.slipway.contracts.fleet.Version;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cause why it is paused or halted, or did not succeed
  * @param waiting what keeps the next cluster from starting, apart from a limit that its own running clusters fill
- * @param releases for a route, the latest of each minor when the campaign started
+ * @param releases the versions that it installs, those on a route too
  * @param revision grows with each change to this record
  */
 @MessageType(value = "campaign.v1", on = Topic.CAMPAIGNS)
@@ -123,6 +124,20 @@ public record Campaign(
                     in.getOrDefault(CampaignMember.State.MISSED, 0));
         }
 
+        /** Whether any cluster is still to start, or to be seen through. */
+        public boolean hasWorkLeft() {
+            return pending + straggling + active + soaking > 0;
+        }
+
+        /** {@code 7 of 10 clusters done, 1 failed}. */
+        public String tally() {
+            return done() + " of " + Words.count(total, "cluster") + " done"
+                    + (failed == 0 ? "" : ", " + failed + " failed")
+                    + (straggling == 0 ? "" : ", " + straggling + " straggling")
+                    + (skipped == 0 ? "" : ", " + skipped + " skipped")
+                    + (missed == 0 ? "" : ", " + missed + " missed");
+        }
+
         public int done() {
             return succeeded + upToDate;
         }
@@ -140,6 +155,11 @@ public record Campaign(
     /** Tells a campaign's partition key from a cluster's, which is a UID. */
     public static boolean isId(String key) {
         return key.startsWith(ID_PREFIX);
+    }
+
+    /** Whether a request for this spec is answered with this campaign, which is the last of its line. */
+    public boolean standsFor(CampaignSpec asked, boolean again) {
+        return spec.equals(asked) && (!state.isFinished() || (spec.name() != null && !again));
     }
 
     /** The first that is not over. */

@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
  * What a campaign would do if it started now. It is made from the inventory alone: each cluster is checked in full when its turn comes.
  *
  * @param upToDate the names of the selected clusters that need nothing
+ * @param fingerprint stands for the clusters that it has work for, and their versions
  */
-public record CampaignPlan(List<PlannedWave> waves, List<String> upToDate, List<Finding> findings) {
+public record CampaignPlan(List<PlannedWave> waves, List<String> upToDate, List<Finding> findings, String fingerprint) {
     /** Its clusters are in the order in which they would start. */
     public record PlannedWave(String name, boolean canary, Duration soak, boolean approval, List<Entry> clusters) {
         public PlannedWave {

@@ -57,7 +57,7 @@ public record CampaignSpec(
     public CampaignSpec {
         Limits.name("a campaign's name", name);
         versions = List.copyOf(versions);
-        checkVersions(rollout.action(), versions);
+        checkVersions(rollout, versions);
         waves = Limits.atMost(50, "waves", waves);
         if (skipCanary && !canary.equals(DEFAULT_CANARY)) {
             throw new IllegalArgumentException("a campaign cannot both have a canary and skip it");
@@ -115,6 +115,19 @@ public record CampaignSpec(
         return namesOf(canary, waves);
     }
 
+    /** Whether an upgrade would run another image than its distribution's stock one. */
+    public boolean namesAnImage() {
+        return namesAnImage(rollout);
+    }
+
+    private static boolean namesAnImage(RolloutSpec rollout) {
+        return rollout.action() instanceof Action.Upgrade upgrade
+                && (upgrade.image() != null
+                        || rollout.terms().stream()
+                                .map(terms -> terms.pod().container())
+                                .anyMatch(container -> container != null && container.image() != null));
+    }
+
     private static List<String> namesOf(Wave canary, List<Wave> waves) {
         List<String> names = new ArrayList<>(List.of(requireNonNullElse(canary.name(), CANARY)));
         waves.forEach(wave -> names.add(requireNonNullElse(wave.name(), "wave-" + names.size())));
@@ -122,11 +135,16 @@ public record CampaignSpec(
         return names;
     }
 
-    private static void checkVersions(Action action, List<Version> others) {
+    private static void checkVersions(RolloutSpec rollout, List<Version> others) {
         if (others.isEmpty()) {
             return;
         }
-        Version first = action.target()
+        if (namesAnImage(rollout)) {
+            throw new IllegalArgumentException(
+                    "one upgrade image cannot serve two distributions; for a mirror, give jobs.registry");
+        }
+        Version first = rollout.action()
+                .target()
                 .orElseThrow(
                         () -> new IllegalArgumentException(
                                 "versions go with an upgrade to a given version; a channel serves both distributions by itself"));
@@ -148,5 +166,37 @@ public record CampaignSpec(
                         "the limit for the label " + key + " must be at least 1, not " + most);
             }
         });
+    }
+
+    /** What a cluster with this {@link CampaignMember#version()} is asked to do. */
+    public RolloutSpec rolloutTo(@Nullable String version) {
+        Action action = rollout.action();
+        boolean varies =
+                action instanceof Action.Upgrade || action.awaitedChannel().isPresent();
+        return version == null || !varies
+                ? rollout
+                : rollout.toBuilder().action(action.resolvedTo(version)).build();
+    }
+
+    public CampaignSpec with(@Nullable String otherName, RolloutSpec otherRollout) {
+        return new CampaignSpec(
+                otherName,
+                clusters,
+                otherRollout,
+                versions,
+                canary,
+                skipCanary,
+                waves,
+                concurrency,
+                concurrencyPerLabel,
+                soak,
+                maxFailures,
+                patience,
+                expiresAfter);
+    }
+
+    /** Whether the two have the same name, or neither has one and they are the same. A line has one unfinished campaign at most. */
+    public boolean isOfOneLineWith(CampaignSpec other) {
+        return name == null ? equals(other) : name.equals(other.name);
     }
 }

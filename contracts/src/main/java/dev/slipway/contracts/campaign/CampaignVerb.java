@@ -8,7 +8,7 @@ public enum CampaignVerb implements WireName {
     /** For a halted campaign, it also accepts the failures so far, which then stay failed. */
     RESUME,
     ABORT,
-    /** Gives failed clusters another turn, and resumes a campaign that they halted. */
+    /** Gives failed clusters another turn, and resumes a halted campaign unless the others would halt it again. */
     RETRY,
     /** Leaves out a cluster that has not started. */
     SKIP,

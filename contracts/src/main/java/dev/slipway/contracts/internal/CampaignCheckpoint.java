@@ -3,18 +3,20 @@ package dev.slipway.contracts.internal;
 import dev.slipway.contracts.Document;
 import dev.slipway.contracts.MessageType;
 import dev.slipway.contracts.Topic;
-import dev.slipway.contracts.WireName;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the planner stores for a campaign beside its public records.
+ * What the planner stores for a campaign beside its public records. Clusters are given by their ids.
  *
  * @param undecided starts that wait for their channels
- * @param orders by cluster id, what has yet to be carried out or seen there
- * @param accepted the ids of the failed clusters that an operator has gone on without
+ * @param orders what has yet to be answered by a cluster, or to show in its rollout
+ * @param notBefore when to ask again of a cluster that could not take a start
+ * @param toPause the clusters whose rollouts were under way when the campaign stopped, and are not paused yet
+ * @param paused those whose rollouts it has paused, and so may resume
+ * @param accepted the failed clusters that an operator has gone on without
  * @param sent how many commands it has sent, from which each gets its id
  * @param answered the latest commands, to tell a duplicate
  */
@@ -23,38 +25,44 @@ public record CampaignCheckpoint(
         String campaignId,
         List<CampaignCommand.StartCampaign> undecided,
         Map<String, Order> orders,
+        Map<String, Instant> notBefore,
+        List<String> toPause,
+        List<String> paused,
         List<String> accepted,
         long sent,
         List<String> answered)
         implements Document {
-    /** One command's way from its sending until the rollout shows its effect. */
+    /**
+     * One command to a cluster.
+     *
+     * @param verb absent for a start
+     * @param tries how often it has been sent
+     * @param revision the rollout's, once the command is accepted
+     */
     public record Order(
-            Kind kind,
+            PlannerCommand.@Nullable Verb verb,
             String commandId,
             Instant expiresAt,
+            int tries,
             @Nullable Long revision) {
-        public enum Kind implements WireName {
-            START,
-            PAUSE,
-            RESUME,
-            RETRY,
-            ABORT
-        }
-
-        public Order answeredAt(long rolloutRevision) {
-            return new Order(kind, commandId, expiresAt, rolloutRevision);
+        public Order acceptedAt(long rolloutRevision) {
+            return new Order(verb, commandId, expiresAt, tries, rolloutRevision);
         }
     }
 
     public CampaignCheckpoint {
         undecided = List.copyOf(undecided);
         orders = Map.copyOf(orders);
+        notBefore = Map.copyOf(notBefore);
+        toPause = List.copyOf(toPause);
+        paused = List.copyOf(paused);
         accepted = List.copyOf(accepted);
         answered = List.copyOf(answered);
     }
 
     public static CampaignCheckpoint blank(String campaignId) {
-        return new CampaignCheckpoint(campaignId, List.of(), Map.of(), List.of(), 0, List.of());
+        return new CampaignCheckpoint(
+                campaignId, List.of(), Map.of(), Map.of(), List.of(), List.of(), List.of(), 0, List.of());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.slipway.contracts.internal;
 
+import dev.slipway.contracts.Json;
 import dev.slipway.contracts.MessageType;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ShortId;
@@ -33,6 +34,11 @@ public sealed interface CampaignCommand extends Command {
     @MessageType(value = "internal.campaign.start.v1", on = Topic.PLANNER_COMMANDS)
     record StartCampaign(Header header, String campaignId, CampaignRequest request, String selection, boolean dryRun)
             implements CampaignCommand {
+        /** In bytes, of which a record has only so many. */
+        public int specSize() {
+            return Json.MAPPER.writeValueAsBytes(request.spec()).length;
+        }
+
         public static String digestOf(Collection<Cluster> selected) {
             return ShortId.of(selected.stream()
                     .map(cluster -> cluster.id() + new TreeMap<>(cluster.labels()))

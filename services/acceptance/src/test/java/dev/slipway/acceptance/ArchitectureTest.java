@@ -28,6 +28,7 @@ class ArchitectureTest {
         "dev.slipway.audit",
         "dev.slipway.inventory.fleet",
         "dev.slipway.planner.budget",
+        "dev.slipway.planner.campaign",
         "dev.slipway.planner.check",
         "dev.slipway.planner.decision",
         "dev.slipway.planner.ledger",

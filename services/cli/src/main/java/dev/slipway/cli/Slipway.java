@@ -3,6 +3,7 @@ package dev.slipway.cli;
 import dev.slipway.cli.command.ApplyCommand;
 import dev.slipway.cli.command.AuditCommand;
 import dev.slipway.cli.command.BackupCommand;
+import dev.slipway.cli.command.CampaignCommands;
 import dev.slipway.cli.command.ClusterCommands;
 import dev.slipway.cli.command.DemoCommand;
 import dev.slipway.cli.command.HistoryCommand;
@@ -64,6 +65,7 @@ public final class Slipway {
             RestartCommands.RotateCertificates.class,
             StatusCommand.class,
             RolloutCommands.class,
+            CampaignCommands.class,
             NodeCommands.class,
             ClusterCommands.class,
             IdentityCommands.class,

@@ -1,6 +1,8 @@
 package dev.slipway.executor;
 
 import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.executor.channel.ChannelMachine;
 import dev.slipway.executor.channel.ChannelResolver;
 import dev.slipway.executor.channel.ChannelSettings;
 import dev.slipway.executor.inspection.AlertSettings;
@@ -47,11 +49,13 @@ public class ExecutorApplication {
                         Set.of(Topic.REPORTS),
                         Set.of(Topic.TOKENS, Topic.TASKS, Topic.CHECK_ORDERS, Topic.CREDENTIALS),
                         null,
-                        cell -> new ExecutorMachine(
-                                cell,
-                                new Connection(clients, cipher),
-                                cipher,
-                                new ChannelResolver(channels),
-                                new Alerts(alerts))));
+                        cell -> Campaign.isId(cell.key())
+                                ? new ChannelMachine(cell, new ChannelResolver(channels))
+                                : new ExecutorMachine(
+                                        cell,
+                                        new Connection(clients, cipher),
+                                        cipher,
+                                        new ChannelResolver(channels),
+                                        new Alerts(alerts))));
     }
 }

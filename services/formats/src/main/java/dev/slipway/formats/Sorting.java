@@ -3,6 +3,7 @@ package dev.slipway.formats;
 import dev.slipway.contracts.Words;
 import dev.slipway.formats.rancher.ImportedCluster;
 import dev.slipway.formats.rancher.ProvisionedCluster;
+import dev.slipway.formats.rollout.CampaignReader;
 import dev.slipway.formats.rollout.RolloutReader;
 import dev.slipway.formats.rollout.Wanted;
 import dev.slipway.formats.suc.Plans;
@@ -19,18 +20,19 @@ import java.util.Optional;
 
 /** Sorts documents by their kind, takes them out of Lists and Bundles, and names those that it skips. */
 final class Sorting {
-    private static final Map<String, String> KINDS = Map.of(
+    private static final Map<String, List<String>> KINDS = Map.of(
             RolloutReader.API_VERSION,
-            RolloutReader.KIND,
+            List.of(RolloutReader.KIND, CampaignReader.KIND),
             Plans.API_VERSION,
-            Plans.KIND,
+            List.of(Plans.KIND),
             ProvisionedCluster.API_VERSION,
-            "Cluster",
+            List.of("Cluster"),
             ImportedCluster.API_VERSION,
-            "Cluster");
+            List.of("Cluster"));
 
     private final YamlReader reader;
     private final List<Wanted> wanted = new ArrayList<>();
+    private final List<CampaignReader.Found> campaigns = new ArrayList<>();
     private final List<Field> plans = new ArrayList<>();
     private final Secrets secrets = new Secrets();
     private final Map<String, Integer> places = new HashMap<>();
@@ -57,6 +59,10 @@ final class Sorting {
         return all;
     }
 
+    List<CampaignReader.Found> campaigns() {
+        return campaigns;
+    }
+
     Secrets secrets() {
         return secrets;
     }
@@ -78,6 +84,8 @@ final class Sorting {
         switch (apiVersion + " " + kind) {
             case RolloutReader.API_VERSION + " Rollout" ->
                 RolloutReader.read(document).ifPresent(wanted::add);
+            case RolloutReader.API_VERSION + " Campaign" ->
+                CampaignReader.read(document).ifPresent(campaigns::add);
             case ProvisionedCluster.API_VERSION + " Cluster" ->
                 ProvisionedCluster.read(document).ifPresent(wanted::add);
             case ImportedCluster.API_VERSION + " Cluster" ->
@@ -98,9 +106,10 @@ final class Sorting {
 
     /** To skip a Plan over a typo would drop it all but silently. */
     private static void skipUnlessMisspelt(Field document, String apiVersion, String kind) {
-        String expectedKind = KINDS.get(apiVersion);
+        List<String> kinds = KINDS.getOrDefault(apiVersion, List.of());
+        String expectedKind = kinds.isEmpty() ? null : Nearest.to(kind, kinds).orElse(kinds.getFirst());
         List<String> versions = KINDS.keySet().stream()
-                .filter(version -> kind.equals(KINDS.get(version)))
+                .filter(version -> KINDS.getOrDefault(version, List.of()).contains(kind))
                 .sorted()
                 .toList();
         Optional<String> expectedVersion = apiVersion.isEmpty()

@@ -6,9 +6,13 @@ import static java.util.Objects.requireNonNullElse;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.api.JobSecret;
 import dev.slipway.contracts.api.RolloutRequest;
+import dev.slipway.contracts.campaign.CampaignSpec;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.formats.rollout.CampaignReader;
 import dev.slipway.formats.rollout.Wanted;
 import dev.slipway.formats.yaml.Diagnostic;
 import dev.slipway.formats.yaml.Diagnostics;
+import dev.slipway.formats.yaml.Field;
 import dev.slipway.formats.yaml.Placeholders;
 import dev.slipway.formats.yaml.Source;
 import dev.slipway.formats.yaml.YamlReader;
@@ -23,9 +27,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * What an input means.
  *
- * @param orders in the order in which to run them. If anything is wrong there are none
+ * @param orders in the order in which to run them. If anything is wrong there are none, and no campaigns
  */
-public record Translation(List<Order> orders, List<Diagnostic> diagnostics) {
+public record Translation(List<Order> orders, List<CampaignSpec> campaigns, List<Diagnostic> diagnostics) {
     /**
      * One request.
      *
@@ -55,17 +59,14 @@ public record Translation(List<Order> orders, List<Diagnostic> diagnostics) {
                         .error("an earlier document makes a rollout named "
                                 + each.spec().name() + " too, and one would supersede the other");
             }
-            each.spec().terms().stream()
-                    .flatMap(terms -> terms.windows().stream())
-                    .distinct()
-                    .flatMap(window -> window.clockChanges(now).stream())
-                    .forEach(each.document()::warn);
+            warnOfClockChanges(each.spec(), each.document(), now);
             List<JobSecret> secrets = sorted.secrets().namedBy(each.spec());
             each.document()
                     .attempt(() ->
                             new Order(each.cluster(), new RolloutRequest(each.spec(), secrets, false), each.after()))
                     .ifPresent(orders::add);
         }
+        List<CampaignSpec> campaigns = campaignsOf(sorted, now);
         sorted.secrets().noteUnused();
         if (diagnostics.errors() == 0) {
             String input = sources.size() == 1 ? sources.getFirst().name() : "the input";
@@ -77,16 +78,42 @@ public record Translation(List<Order> orders, List<Diagnostic> diagnostics) {
                             0,
                             "",
                             "nothing that Slipway reads has the placeholder " + Words.excerpt(name, 80))));
-            if (wanted.isEmpty()) {
-                diagnostics.error(input, 0, "it holds no Rollout, Plan or Cluster to run");
+            if (wanted.isEmpty() && campaigns.isEmpty()) {
+                diagnostics.error(input, 0, "it holds no Rollout, Campaign, Plan or Cluster to run");
             }
         }
-        return new Translation(diagnostics.errors() == 0 ? orders : List.of(), diagnostics.all());
+        return diagnostics.errors() == 0
+                ? new Translation(orders, campaigns, diagnostics.all())
+                : new Translation(List.of(), List.of(), diagnostics.all());
     }
 
     public List<Diagnostic> errors() {
         return diagnostics.stream()
                 .filter(diagnostic -> diagnostic.severity() == Diagnostic.Severity.ERROR)
                 .toList();
+    }
+
+    private static List<CampaignSpec> campaignsOf(Sorting sorted, Instant now) {
+        Set<String> names = new HashSet<>();
+        for (CampaignReader.Found each : sorted.campaigns()) {
+            if (!names.add(requireNonNull(each.spec().name()))) {
+                each.document()
+                        .error("an earlier document makes a campaign named "
+                                + each.spec().name() + " too");
+            }
+            if (!sorted.secrets().namedBy(each.spec().rollout()).isEmpty()) {
+                each.document().error("a campaign carries no Secrets: create those that its pod names in each cluster");
+            }
+            warnOfClockChanges(each.spec().rollout(), each.document(), now);
+        }
+        return sorted.campaigns().stream().map(CampaignReader.Found::spec).toList();
+    }
+
+    private static void warnOfClockChanges(RolloutSpec spec, Field document, Instant now) {
+        spec.terms().stream()
+                .flatMap(terms -> terms.windows().stream())
+                .distinct()
+                .flatMap(window -> window.clockChanges(now).stream())
+                .forEach(document::warn);
     }
 }

@@ -2,6 +2,7 @@ package dev.slipway.planner;
 
 import dev.slipway.contracts.ShortId;
 import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.internal.JobPolicy;
 import dev.slipway.contracts.rollout.VersionRules;
 import dev.slipway.planner.ledger.Holder;
@@ -21,7 +22,7 @@ import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 
-/** The service that owns rollouts, the budget and the drain tokens. */
+/** The service that owns campaigns, rollouts, the budget and the drain tokens. */
 @SlipwayService
 @EnableConfigurationProperties(VersionSettings.class)
 public class PlannerApplication {
@@ -45,19 +46,28 @@ public class PlannerApplication {
         VersionRules rules = versions.rules();
         Holder self =
                 new Holder(kafka.installation(), ShortId.of(UUID.randomUUID().toString()));
+        FleetWatch fleet = new FleetWatch(kafka);
         return new Runner(
                 kafka,
                 standby,
                 new Blueprint(
-                        Set.of(Topic.ROLLOUTS, Topic.TOKENS, Topic.LEASES, Topic.TASKS, Topic.CHECKPOINTS),
+                        Set.of(
+                                Topic.ROLLOUTS,
+                                Topic.CAMPAIGNS,
+                                Topic.TOKENS,
+                                Topic.LEASES,
+                                Topic.TASKS,
+                                Topic.CHECKPOINTS),
                         Set.of(Topic.CLUSTERS, Topic.NODES, Topic.IDENTITIES, Topic.CREDENTIALS, Topic.REPORTS),
                         Topic.PLANNER_COMMANDS,
-                        cell -> new PlannerMachine(
-                                cell,
-                                new Connection(clients, cipher),
-                                new PlanController(new Connection(clients, cipher), cell::wake),
-                                self,
-                                jobPolicy,
-                                rules)));
+                        cell -> Campaign.isId(cell.key())
+                                ? new CampaignMachine(cell, fleet, jobPolicy, rules)
+                                : new PlannerMachine(
+                                        cell,
+                                        new Connection(clients, cipher),
+                                        new PlanController(new Connection(clients, cipher), cell::wake),
+                                        self,
+                                        jobPolicy,
+                                        rules)));
     }
 }

@@ -27,32 +27,23 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** The flow that every action shares: show the plans, ask, and then start and follow one rollout after another. */
 abstract class ActionCommand extends Subcommand {
-    @Option(names = "--dry-run", description = "Show the plan, and write nothing to the cluster.")
-    private boolean dryRun;
-
-    @Option(
-            names = {"-y", "--yes"},
-            description = "Do not ask. Required without a terminal.")
-    private boolean yes;
+    @Mixin
+    StartFlags start = new StartFlags();
 
     @Mixin
     SpecFlags specFlags = new SpecFlags();
 
     @Mixin
-    private Following following = new Following();
-
-    @Option(names = "--no-wait", description = "Return once the installation has accepted the rollout.")
-    private boolean noWait;
+    Following following = new Following();
 
     @Mixin
-    private ReferenceFlag reference = new ReferenceFlag();
+    ReferenceFlag reference = new ReferenceFlag();
 
     @Mixin
-    private ClusterFlags where = new ClusterFlags();
+    ClusterFlags where = new ClusterFlags();
 
     /** The result for programs. Without a rollout, nothing was started. */
     record Result(Plan plan, @Nullable Rollout rollout, List<RolloutNode> nodes, List<Token> tokens) {
@@ -61,18 +52,17 @@ abstract class ActionCommand extends Subcommand {
         }
     }
 
-    /** What to ask for, with the flags applied. */
-    abstract List<Translation.Order> orders(Shell shell);
-
     /** The one document that programs get. */
     Object documentOf(List<Result> results) {
         return results.getFirst();
     }
 
     /** For the commands whose flags make one action. The supplier throws {@link IllegalArgumentException} if they do not. */
-    final List<Translation.Order> only(Supplier<RolloutSpec> spec) {
-        return List.of(
-                new Translation.Order(null, new RolloutRequest(specFlags.appliedTo(Failure.checked(spec))), List.of()));
+    final ExitCode run(Shell shell, Supplier<RolloutSpec> spec) {
+        return run(
+                shell,
+                List.of(new Translation.Order(
+                        null, new RolloutRequest(specFlags.appliedTo(Failure.checked(spec))), List.of())));
     }
 
     /** For another command that offers this one, on the cluster that it works on. */
@@ -83,17 +73,13 @@ abstract class ActionCommand extends Subcommand {
         return run(shell);
     }
 
-    @Override
-    public final ExitCode run(Shell shell) {
-        List<Translation.Order> orders = orders(shell);
+    /** With the flags applied to the orders. */
+    final ExitCode run(Shell shell, List<Translation.Order> orders) {
         ChannelFile channels = channels();
         Connector connector = reference.connector(shell, where.target());
-        if (!yes && !dryRun && !shell.canAsk()) {
-            throw Failure.badInput("there is no terminal to ask on")
-                    .withRemedy("give --yes to go ahead, or --dry-run to see the plan");
-        }
+        start.requireAnAnswer(shell);
         Place place = Place.of(where.target(), Place.Need.CLUSTER, shell);
-        if (noWait && place.isOneShot()) {
+        if (start.noWait && place.isOneShot()) {
             throw Following.cannotLeaveAtOnce();
         }
         try (Connection connection = connector.open(place)) {
@@ -108,12 +94,12 @@ abstract class ActionCommand extends Subcommand {
     }
 
     private ExitCode rollOut(Shell shell, Connection connection, List<Launch> launches) {
-        if (!dryRun && connection.isOneShot()) {
+        if (!start.dryRun && connection.isOneShot()) {
             Launch.requireNoOtherWork(connection, launches);
         }
         List<Result> results = new ArrayList<>(
                 launches.stream().map(launch -> Result.of(launch.plan(), null)).toList());
-        launches.forEach(launch -> prose(shell).print(launch.lines(launch.equals(launches.getFirst()), dryRun)));
+        launches.forEach(launch -> prose(shell).print(launch.lines(launch.equals(launches.getFirst()), start.dryRun)));
         Optional<Reason> refusal = launches.stream()
                 .flatMap(launch -> launch.plan().refusal().stream())
                 .findFirst();
@@ -122,7 +108,7 @@ abstract class ActionCommand extends Subcommand {
             throw Failure.of(refusal.get());
         }
         List<Launch> wanted = launches.stream().filter(Launch::hasWork).toList();
-        if (wanted.isEmpty() || dryRun) {
+        if (wanted.isEmpty() || start.dryRun) {
             print(
                     shell,
                     documentOf(results),
@@ -133,13 +119,11 @@ abstract class ActionCommand extends Subcommand {
                             : List.of(Line.EMPTY, Line.of("This was a dry run: nothing was changed.")));
             return ExitCode.DONE;
         }
-        if (!yes
-                && !shell.confirms(
-                        wanted.size() == 1
-                                ? wanted.getFirst().question()
-                                : "Run these " + wanted.size() + " rollouts, one after another?")) {
-            throw Failure.badInput("not confirmed; nothing was changed");
-        }
+        start.confirm(
+                shell,
+                wanted.size() == 1
+                        ? wanted.getFirst().question()
+                        : "Run these " + wanted.size() + " rollouts, one after another?");
         List<Line> lines = new ArrayList<>();
         for (Launch launch : wanted) {
             Outcome outcome = start(shell, connection, launch, launch.equals(wanted.getLast()));
@@ -169,7 +153,7 @@ abstract class ActionCommand extends Subcommand {
                 return new Outcome(Result.of(launch.plan(), null), Line.of("Nothing is left to do."), null);
             }
             shell.err().print(Line.EMPTY);
-            if (noWait && followed.state() != Rollout.State.PAUSED) {
+            if (start.noWait && followed.state() != Rollout.State.PAUSED) {
                 shell.err().print(Line.of("To watch it: " + connection.command("rollout watch " + followed.id())));
                 return new Outcome(Result.of(launch.plan(), followed), RolloutView.headline(followed), null);
             }

@@ -1,5 +1,8 @@
 package dev.slipway.cli.command;
 
+import dev.slipway.cli.connection.Connection;
+import dev.slipway.cli.exit.ExitCode;
+import dev.slipway.cli.exit.Failure;
 import dev.slipway.cli.terminal.Shell;
 import dev.slipway.contracts.api.Items;
 import dev.slipway.contracts.api.RolloutRequest;
@@ -14,7 +17,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "apply",
         description = {
-            "Run a Rollout, system-upgrade-controller Plans or a Rancher Cluster.",
+            "Run a Rollout, a Campaign, system-upgrade-controller Plans or a Rancher Cluster.",
             "The same input does nothing the second time, so a job may apply it every minute. Changed input takes over once the nodes in progress are done. Flags override the files."
         },
         footer = {
@@ -34,11 +37,29 @@ public final class ApplyCommand extends ActionCommand {
     private ChannelsFlag channels = new ChannelsFlag();
 
     @Override
-    List<Translation.Order> orders(Shell shell) {
-        return input.read(shell, specFlags).stream()
-                .map(order -> order.withRequest(new RolloutRequest(
-                        order.request().spec(), order.request().secrets(), again)))
-                .toList();
+    public ExitCode run(Shell shell) {
+        Translation meaning = input.read(shell, specFlags);
+        if (meaning.campaigns().isEmpty()) {
+            return run(
+                    shell,
+                    meaning.orders().stream()
+                            .map(order -> order.withRequest(new RolloutRequest(
+                                    order.request().spec(), order.request().secrets(), again)))
+                            .toList());
+        }
+        if (meaning.campaigns().size() + meaning.orders().size() > 1) {
+            throw Failure.badInput("a Campaign is applied by itself, and the input holds other work too")
+                    .withRemedy("give each a file and a command of its own");
+        }
+        if (where.target().cluster() != null || channels() != null) {
+            throw Failure.badInput("a Campaign chooses its own clusters, and the installation asks its channels")
+                    .withRemedy("leave out --cluster and --channels-file");
+        }
+        start.requireAnAnswer(shell);
+        try (Connection connection = InstallationFlags.connect(shell, where.target(), reference)) {
+            return new CampaignFlow(this, shell, connection)
+                    .start(meaning.campaigns().getFirst(), again, start, timeout());
+        }
     }
 
     @Override

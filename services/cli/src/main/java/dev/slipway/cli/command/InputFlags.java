@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -27,7 +28,7 @@ final class InputFlags {
             names = {"-f", "--filename"},
             required = true,
             paramLabel = "FILE|DIR|-",
-            description = "A Rollout, Plans or a Rancher Cluster, in YAML or JSON. May be repeated.")
+            description = "A Rollout, a Campaign, Plans or a Rancher Cluster, in YAML or JSON. May be repeated.")
     private List<Path> paths = new ArrayList<>();
 
     @Option(names = "--set", paramLabel = "NAME=VALUE", description = "Fills the placeholder NAME. May be repeated.")
@@ -40,7 +41,7 @@ final class InputFlags {
     private @Nullable String image;
 
     /** Says all that there is to say of the input, and fails if any of that is an error. */
-    List<Translation.Order> read(Shell shell, SpecFlags flags) {
+    Translation read(Shell shell, SpecFlags flags) {
         Translation translation =
                 Translation.of(Failure.checked(() -> Inputs.read(paths, shell.in())), values, Instant.now());
         List<Diagnostic> shown = translation.diagnostics().size() > MAX_LINES
@@ -55,11 +56,17 @@ final class InputFlags {
             throw Failure.badInput(
                     "the input has " + Words.count(translation.errors().size(), "error") + "; nothing was applied");
         }
-        return translation.orders().stream()
-                .map(order -> order.withRequest(order.request()
-                        .withSpec(flags.appliedTo(
-                                Failure.checked(() -> withImage(order.request().spec()))))))
-                .toList();
+        UnaryOperator<RolloutSpec> overridden = spec -> flags.appliedTo(Failure.checked(() -> withImage(spec)));
+        return new Translation(
+                translation.orders().stream()
+                        .map(order -> order.withRequest(order.request()
+                                .withSpec(overridden.apply(order.request().spec()))))
+                        .toList(),
+                translation.campaigns().stream()
+                        .map(campaign -> Failure.checked(
+                                () -> campaign.with(campaign.name(), overridden.apply(campaign.rollout()))))
+                        .toList(),
+                translation.diagnostics());
     }
 
     static Line line(Diagnostic diagnostic) {

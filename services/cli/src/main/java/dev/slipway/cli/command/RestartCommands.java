@@ -1,10 +1,9 @@
 package dev.slipway.cli.command;
 
+import dev.slipway.cli.exit.ExitCode;
 import dev.slipway.cli.terminal.Shell;
 import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.RolloutSpec;
-import dev.slipway.formats.Translation;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -24,8 +23,8 @@ public final class RestartCommands {
         private ImageFlag image = new ImageFlag();
 
         @Override
-        List<Translation.Order> orders(Shell shell) {
-            return only(() -> RolloutSpec.of(new Action.RestartService(image.image())));
+        public ExitCode run(Shell shell) {
+            return run(shell, () -> RolloutSpec.of(new Action.RestartService(image.image())));
         }
     }
 
@@ -41,8 +40,8 @@ public final class RestartCommands {
         private ImageFlag image = new ImageFlag();
 
         @Override
-        List<Translation.Order> orders(Shell shell) {
-            return only(() -> RolloutSpec.of(new Action.RotateCertificates(image.image())));
+        public ExitCode run(Shell shell) {
+            return run(shell, () -> RolloutSpec.of(new Action.RotateCertificates(image.image())));
         }
     }
 }

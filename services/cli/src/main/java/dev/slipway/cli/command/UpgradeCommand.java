@@ -1,11 +1,10 @@
 package dev.slipway.cli.command;
 
+import dev.slipway.cli.exit.ExitCode;
 import dev.slipway.cli.terminal.Shell;
 import dev.slipway.contracts.rollout.SpecBuilder;
 import dev.slipway.formats.ChannelFile;
-import dev.slipway.formats.Translation;
 import dev.slipway.formats.text.Targets;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -46,9 +45,12 @@ public final class UpgradeCommand extends ActionCommand {
     private boolean route;
 
     @Override
-    List<Translation.Order> orders(Shell shell) {
-        return only(() ->
-                new SpecBuilder(Targets.upgrade(target, image)).route(route).build());
+    public ExitCode run(Shell shell) {
+        return run(
+                shell,
+                () -> new SpecBuilder(Targets.upgrade(target, image))
+                        .route(route)
+                        .build());
     }
 
     @Override

@@ -3,16 +3,18 @@ package dev.slipway.cli.command;
 import dev.slipway.cli.exit.ExitCode;
 import dev.slipway.cli.terminal.Format;
 import dev.slipway.cli.terminal.Shell;
+import dev.slipway.formats.Translation;
 import dev.slipway.formats.rollout.RolloutWriter;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 @Command(
         name = "validate",
         description = {
-            "Show what files mean as Rollouts, or what is wrong with them.",
+            "Show what files mean as Rollouts and Campaigns, or what is wrong with them.",
             "It needs no cluster and no network. What it prints is valid input."
         },
         footer = {
@@ -28,9 +30,12 @@ public final class ValidateCommand extends Subcommand {
 
     @Override
     public ExitCode run(Shell shell) {
-        List<Map<String, Object>> documents = input.read(shell, specFlags).stream()
-                .map(order ->
-                        RolloutWriter.document(order.cluster(), order.request().spec()))
+        Translation meaning = input.read(shell, specFlags);
+        List<Map<String, Object>> documents = Stream.concat(
+                        meaning.orders().stream()
+                                .map(order -> RolloutWriter.document(
+                                        order.cluster(), order.request().spec())),
+                        meaning.campaigns().stream().map(RolloutWriter::document))
                 .toList();
         shell.out()
                 .write(

@@ -1,9 +1,12 @@
 package dev.slipway.cli.command;
 
+import dev.slipway.cli.client.Campaigns;
 import dev.slipway.cli.client.Gateway;
 import dev.slipway.cli.exit.Failure;
 import dev.slipway.cli.terminal.Line;
 import dev.slipway.contracts.Words;
+import dev.slipway.contracts.api.CampaignRequest;
+import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.formats.Inputs;
 import dev.slipway.formats.Translation;
 import dev.slipway.formats.yaml.Source;
@@ -69,6 +72,17 @@ final class WatchedFolder implements Chores.Chore {
                 failed.add(name);
                 dueAt = now.plus(AFTER_FAILURE);
                 lines.add(Chores.trouble(name, failure));
+            }
+        }
+        for (CampaignSpec campaign : translation.campaigns()) {
+            try {
+                lines.add(Line.of(campaign.name() + ": "
+                        + new Campaigns(gateway)
+                                .start(new CampaignRequest(campaign))
+                                .message()));
+            } catch (Failure failure) {
+                dueAt = now.plus(AFTER_FAILURE);
+                lines.add(Chores.trouble(String.valueOf(campaign.name()), failure));
             }
         }
         return lines;

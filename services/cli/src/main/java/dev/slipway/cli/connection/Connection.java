@@ -1,5 +1,6 @@
 package dev.slipway.cli.connection;
 
+import dev.slipway.cli.client.Campaigns;
 import dev.slipway.cli.client.Gateway;
 import dev.slipway.cli.exit.Failure;
 import dev.slipway.cli.folder.RunningProcess;
@@ -63,6 +64,10 @@ public record Connection(Gateway gateway, @Nullable String cluster, String flags
     public void requireNoOtherWork(String clusterId) {
         if (!isHosted()) {
             return;
+        }
+        if (!new Campaigns(gateway).unfinished().isEmpty()) {
+            throw Failure.badInput("this data folder holds an unfinished campaign")
+                    .withRemedy("run `slipway serve` on it, and work through that");
         }
         for (ClusterStatus status : gateway.status(null)) {
             boolean busy = !status.tokens().isEmpty()

@@ -97,6 +97,13 @@ public final class RolloutReader {
         if (type.getRawType() == List.class) {
             return Optional.of(field.each(item -> value(item, arguments[0], script)));
         }
+        if (arguments[1] == Integer.class) {
+            Map<String, Object> counts = new LinkedHashMap<>();
+            field.keys()
+                    .forEach(key -> value(field.get(key).required(), Integer.class, false)
+                            .ifPresent(count -> counts.put(key, count)));
+            return Optional.of(counts);
+        }
         return arguments[1] == Object.class
                 ? field.object()
                 : Optional.of(field.eachValue(script ? Field::script : Field::text));
@@ -113,7 +120,7 @@ public final class RolloutReader {
             return script ? field.script() : field.text();
         } else if (type == boolean.class || type == Boolean.class) {
             return Optional.of(field.flag(false));
-        } else if (type == Integer.class) {
+        } else if (type == Integer.class || type == int.class) {
             return field.integer().map(number -> Math.clamp(number, Integer.MIN_VALUE, Integer.MAX_VALUE));
         } else if (type.isEnum()) {
             Map<String, Object> constants = new LinkedHashMap<>();
@@ -150,7 +157,8 @@ public final class RolloutReader {
         if (Shape.isNullable(part)) {
             return Optional.empty();
         }
-        Object nothing = Map.<Class<?>, Object>of(boolean.class, false, List.class, List.of(), Map.class, Map.of())
+        Object nothing = Map.<Class<?>, Object>of(
+                        boolean.class, false, int.class, 0, List.class, List.of(), Map.class, Map.of())
                 .get(part.getType());
         if (nothing == null) {
             field.required();

@@ -3,6 +3,7 @@ package dev.slipway.formats.rollout;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.contracts.WireName;
+import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.fleet.Version;
@@ -24,7 +25,7 @@ import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
 
-/** Writes a {@code Rollout} that {@link RolloutReader} reads as the same spec. It leaves out what says nothing. */
+/** Writes a {@code Rollout} or a {@code Campaign} that is read as the same spec. It leaves out what says nothing. */
 public final class RolloutWriter {
     private static final RolloutSpec DEFAULTS = RolloutSpec.of(new Action.RestartService(null));
 
@@ -41,9 +42,17 @@ public final class RolloutWriter {
             // Beside the groups' own, these would only mislead.
             record(DEFAULTS).forEach((name, value) -> fields.remove(name, name.equals("action") ? null : value));
         }
+        return document(RolloutReader.KIND, metadata, fields);
+    }
+
+    public static Map<String, Object> document(CampaignSpec spec) {
+        return document(CampaignReader.KIND, Map.of("name", requireNonNull(spec.name())), record(spec));
+    }
+
+    private static Map<String, Object> document(String kind, Map<String, Object> metadata, Map<String, Object> fields) {
         Map<String, Object> document = new LinkedHashMap<>();
         document.put("apiVersion", RolloutReader.API_VERSION);
-        document.put("kind", RolloutReader.KIND);
+        document.put("kind", kind);
         document.put("metadata", metadata);
         document.put("spec", fields);
         return document;
@@ -80,7 +89,7 @@ public final class RolloutWriter {
 
     /** An empty part of a group is not the same as none: it takes the place of the rollout's. */
     private static boolean goesWithoutSaying(Shape shape, Parameter field, Object plain) {
-        boolean hasDefault = shape.type() == RolloutSpec.class || !Shape.isNullable(field);
+        boolean hasDefault = shape.isSpec() || !Shape.isNullable(field);
         return switch (plain) {
             case Boolean flag -> !flag && field.getType() == boolean.class;
             case List<?> list -> list.isEmpty();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
+import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.RolloutSpec;
 import java.lang.reflect.Constructor;
@@ -56,9 +57,13 @@ record Shape(Class<?> type, Executable creator) {
         return field.getAnnotatedType().isAnnotationPresent(Nullable.class);
     }
 
+    boolean isSpec() {
+        return type == RolloutSpec.class || type == CampaignSpec.class;
+    }
+
     List<Parameter> fields() {
         return Stream.of(creator.getParameters())
-                .filter(field -> type != RolloutSpec.class || !NOT_IN_A_SPEC.contains(field.getName()))
+                .filter(field -> !isSpec() || !NOT_IN_A_SPEC.contains(field.getName()))
                 .toList();
     }
 

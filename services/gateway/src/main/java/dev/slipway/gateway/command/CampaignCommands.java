@@ -74,12 +74,9 @@ public final class CampaignCommands {
         CampaignSpec spec = request.spec();
         String name = spec.name();
         Optional<Campaign> last = views.read(fleet -> fleet.campaigns().all()).stream()
-                .filter(campaign -> name == null
-                        ? campaign.spec().equals(spec)
-                        : name.equals(campaign.spec().name()))
+                .filter(campaign -> campaign.spec().isOfOneLineWith(spec))
                 .findFirst();
-        return last.filter(campaign -> !campaign.state().isFinished()
-                        || (name != null && !request.again() && campaign.spec().equals(spec)))
+        return last.filter(campaign -> !campaign.state().isFinished() || campaign.standsFor(spec, request.again()))
                 .map(Campaign::id)
                 .orElseGet(() -> Campaign.idOf(
                         name == null ? Json.MAPPER.writeValueAsString(spec) : name,

@@ -1,6 +1,8 @@
 package dev.slipway.gateway.route;
 
 import dev.slipway.contracts.api.Change;
+import dev.slipway.gateway.refusal.Refusal;
+import dev.slipway.gateway.view.Scope;
 import dev.slipway.gateway.view.Subscription;
 import dev.slipway.gateway.view.Views;
 import jakarta.servlet.http.HttpServletRequest;
@@ -35,10 +37,17 @@ public final class ChangeRoutes {
     void stream(
             @RequestParam @Nullable String cluster,
             @RequestParam @Nullable String rollout,
+            @RequestParam @Nullable String campaign,
             HttpServletRequest request,
             HttpServletResponse response)
             throws IOException, InterruptedException {
-        try (Subscription subscription = views.subscribe(views.read(fleet -> fleet.scopeOf(cluster, rollout)))) {
+        if (campaign != null && (cluster != null || rollout != null)) {
+            throw Refusal.invalid("campaign: it cannot be combined with a cluster or a rollout");
+        }
+        Scope scope = views.read(fleet -> campaign == null
+                ? fleet.scopeOf(cluster, rollout)
+                : Scope.of(fleet.campaigns().named(campaign)));
+        try (Subscription subscription = views.subscribe(scope)) {
             response.setContentType(MediaType.TEXT_EVENT_STREAM_VALUE);
             response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
             // Or nginx would hold the events back.

@@ -1,6 +1,7 @@
 package dev.slipway.gateway.view;
 
 import dev.slipway.contracts.Message;
+import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.rollout.Rollout;
@@ -9,11 +10,22 @@ import dev.slipway.contracts.token.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Which changes a subscriber wants. */
-public record Scope(@Nullable String clusterId, @Nullable String rolloutId) {
+public record Scope(
+        @Nullable String clusterId,
+        @Nullable String rolloutId,
+        @Nullable String campaignId) {
+    public Scope(@Nullable String clusterId, @Nullable String rolloutId) {
+        this(clusterId, rolloutId, null);
+    }
+
+    public static Scope of(Campaign campaign) {
+        return new Scope(null, null, campaign.id());
+    }
 
     boolean covers(Message message) {
         return (clusterId == null || clusterId.equals(message.partitionKey()))
-                && (rolloutId == null || concernsRollout(message, rolloutId));
+                && (rolloutId == null || concernsRollout(message, rolloutId))
+                && (campaignId == null || concernsCampaign(message, campaignId));
     }
 
     /** The cluster's own record is among them, because it tells when the cluster cannot be reached. */
@@ -24,6 +36,16 @@ public record Scope(@Nullable String clusterId, @Nullable String rolloutId) {
             case Token token -> id.equals(token.holder());
             case Event event -> id.equals(event.about().rolloutId());
             default -> message instanceof Cluster;
+        };
+    }
+
+    /** Not what its rollouts do node by node, which may be a whole fleet's events. */
+    private static boolean concernsCampaign(Message message, String id) {
+        return switch (message) {
+            case Event.MemberChanged changed -> id.equals(changed.about().campaignId());
+            case Event event ->
+                event.about().clusterId() == null && id.equals(event.about().campaignId());
+            default -> id.equals(message.partitionKey());
         };
     }
 }

@@ -1,0 +1,93 @@
+package dev.slipway.cli.command;
+
+import dev.slipway.cli.client.Campaigns;
+import dev.slipway.cli.connection.Connection;
+import dev.slipway.cli.exit.ExitCode;
+import dev.slipway.cli.terminal.Shell;
+import dev.slipway.cli.view.CampaignView;
+import dev.slipway.contracts.api.CampaignDetail;
+import dev.slipway.contracts.api.Items;
+import dev.slipway.contracts.campaign.Campaign;
+import java.time.Instant;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "campaign",
+        description = "Start, see and steer work on many clusters, in waves.",
+        footer = {
+            "  slipway campaign start --clusters env=prod --to latest-patch --wave 10%% --concurrency 5",
+            "  slipway campaign pause spring --reason 'error rate is up'"
+        },
+        subcommands = {
+            CampaignStartCommand.class,
+            CampaignCommands.ListAll.class,
+            CampaignCommands.Show.class,
+            CampaignCommands.Watch.class,
+            CampaignSteering.Pause.class,
+            CampaignSteering.Resume.class,
+            CampaignSteering.Abort.class,
+            CampaignSteering.Retry.class,
+            CampaignSteering.Skip.class,
+            CampaignSteering.Approve.class
+        })
+public final class CampaignCommands {
+    private CampaignCommands() {}
+
+    @Command(name = "list", description = "List campaigns, newest first.", footer = "  slipway campaign list")
+    static final class ListAll extends Subcommand {
+        @Mixin
+        private InstallationFlags where = new InstallationFlags();
+
+        @Override
+        public ExitCode run(Shell shell) {
+            try (Connection connection = where.connect(shell, new ReferenceFlag())) {
+                List<Campaign> campaigns = new Campaigns(connection.gateway()).all();
+                print(shell, new Items<>(campaigns), CampaignView.list(campaigns, Instant.now()));
+            }
+            return ExitCode.DONE;
+        }
+    }
+
+    @Command(
+            name = "show",
+            description = "Show a campaign wave by wave.",
+            footer = "  slipway campaign show spring -o yaml")
+    static final class Show extends Subcommand {
+        @Mixin
+        private CampaignChoice choice = new CampaignChoice();
+
+        @Override
+        public ExitCode run(Shell shell) {
+            try (Connection connection = choice.connect(shell, new ReferenceFlag())) {
+                CampaignDetail detail = choice.find(connection);
+                print(shell, detail, CampaignView.show(detail, Instant.now()));
+            }
+            return ExitCode.DONE;
+        }
+    }
+
+    @Command(
+            name = "watch",
+            description = {
+                "Follow a campaign's progress.",
+                "Exits 0 once it has succeeded, and 1 once it has stopped or ended otherwise. Ctrl-C ends only the watching."
+            },
+            footer = "  slipway campaign watch spring --timeout 8h")
+    static final class Watch extends Subcommand {
+        @Mixin
+        private Following following = new Following();
+
+        @Mixin
+        private CampaignChoice choice = new CampaignChoice();
+
+        @Override
+        public ExitCode run(Shell shell) {
+            try (Connection connection = choice.connect(shell, new ReferenceFlag())) {
+                return new CampaignFlow(this, shell, connection)
+                        .follow(choice.find(connection).campaign(), false, timeout(), detail -> detail);
+            }
+        }
+    }
+}

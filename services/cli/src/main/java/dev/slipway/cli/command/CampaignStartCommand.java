@@ -1,0 +1,92 @@
+package dev.slipway.cli.command;
+
+import dev.slipway.cli.connection.Connection;
+import dev.slipway.cli.exit.ExitCode;
+import dev.slipway.cli.exit.Failure;
+import dev.slipway.cli.terminal.Shell;
+import dev.slipway.contracts.campaign.CampaignSpec;
+import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.SpecBuilder;
+import dev.slipway.formats.text.Targets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "start",
+        description = {
+            "Run one action over many clusters: a canary, and then wave after wave.",
+            "Shows the plan, asks, and follows the campaign. For a job, or for more say in the waves, write a Campaign and `slipway apply` it."
+        },
+        footer = {
+            "  slipway campaign start --clusters env=prod --to latest-patch --wave 10%% --wave 50%% --concurrency 20 --per-label site=1 --cluster-soak 30m",
+            "  slipway campaign start --to v1.33.7+rke2r3 --to v1.33.7+k3s1 --canary ring=canary --dry-run"
+        })
+final class CampaignStartCommand extends Subcommand {
+    @Option(
+            names = "--to",
+            paramLabel = "TARGET",
+            description =
+                    "Upgrade to a channel, to latest-patch, or to a version. A version may be given for each distribution.")
+    private List<String> targets = new ArrayList<>();
+
+    @Option(names = "--restart-service", description = "Restart the service on each node instead.")
+    private boolean restart;
+
+    @Option(names = "--rotate-certificates", description = "Rotate the certificates instead.")
+    private boolean rotate;
+
+    @Option(names = "--image", paramLabel = "REPOSITORY", description = "As for the action's own command.")
+    private @Nullable String image;
+
+    @Option(names = "--route", description = "Stop at each minor on the way.")
+    private boolean route;
+
+    @Mixin
+    private WaveFlags waves = new WaveFlags();
+
+    @Option(names = "--again", description = "Run it although the same campaign has finished under this name.")
+    private boolean again;
+
+    @Mixin
+    private StartFlags start = new StartFlags();
+
+    @Mixin
+    private SpecFlags specFlags = new SpecFlags();
+
+    @Mixin
+    private Following following = new Following();
+
+    @Mixin
+    private ReferenceFlag reference = new ReferenceFlag();
+
+    @Mixin
+    private InstallationFlags where = new InstallationFlags();
+
+    @Override
+    public ExitCode run(Shell shell) {
+        CampaignSpec spec = Failure.checked(() -> waves.around(
+                specFlags.appliedTo(new SpecBuilder(action()).route(route).build()),
+                targets.stream().skip(1).map(Targets::version).toList()));
+        start.requireAnAnswer(shell);
+        try (Connection connection = where.connect(shell, reference)) {
+            return new CampaignFlow(this, shell, connection).start(spec, again, start, timeout());
+        }
+    }
+
+    private Action action() {
+        if (Stream.of(!targets.isEmpty(), restart, rotate)
+                        .filter(given -> given)
+                        .count()
+                != 1) {
+            throw Failure.badInput("give one of --to, --restart-service and --rotate-certificates");
+        }
+        return restart
+                ? new Action.RestartService(image)
+                : rotate ? new Action.RotateCertificates(image) : Targets.upgrade(targets.getFirst(), image);
+    }
+}

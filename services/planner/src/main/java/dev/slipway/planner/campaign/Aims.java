@@ -1,0 +1,225 @@
+package dev.slipway.planner.campaign;
+
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.campaign.CampaignSpec;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.internal.CampaignCommand.StartCampaign;
+import dev.slipway.contracts.internal.ChannelQuery;
+import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.ChannelNames;
+import dev.slipway.contracts.rollout.Finding;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The version that each cluster is to get, and what can be said against it from the inventory alone. Each channel is
+ * asked once, however many clusters follow it.
+ */
+final class Aims {
+    /** As far as one route goes. */
+    private static final int LONGEST_ROUTE = 12;
+
+    private final Desk desk;
+    private final StartCampaign request;
+    private final CampaignSpec spec;
+    private final Action action;
+    private final Map<String, Action> actions = new HashMap<>();
+    private final SortedSet<Version> releases =
+            new TreeSet<>(Comparator.<Version>naturalOrder().thenComparing(Version::toString));
+    private final Map<String, Optional<ChannelQuery.Answer>> answers = new HashMap<>();
+    private final Map<Finding, List<String>> objections = new LinkedHashMap<>();
+
+    private Aims(Desk desk, StartCampaign request) {
+        this.desk = desk;
+        this.request = request;
+        this.spec = request.request().spec();
+        this.action = spec.rollout().action();
+    }
+
+    /** Empty until every channel has answered. */
+    static Optional<Aims> of(Desk desk, StartCampaign request, List<Cluster> clusters) {
+        Aims aims = new Aims(desk, request);
+        clusters.forEach(aims::aim);
+        return Optional.of(aims).filter(unused -> aims.answers.values().stream().allMatch(Optional::isPresent));
+    }
+
+    /** Oldest first. */
+    static List<Version> versionsOf(Cluster cluster) {
+        return cluster.nodes().versions().keySet().stream()
+                .flatMap(text -> Version.tryParse(text).stream())
+                .sorted()
+                .toList();
+    }
+
+    @Nullable
+    String versionFor(Cluster cluster) {
+        return switch (actions.get(cluster.id())) {
+            case Action.Upgrade upgrade -> upgrade.aim();
+            case Action.Job job -> job.version();
+            case Action.Restart restart -> null;
+            case null -> null;
+        };
+    }
+
+    /** A cluster that is ahead of its target is left alone, like one that has reached it. */
+    boolean isUpToDate(Cluster cluster) {
+        return Optional.ofNullable(actions.get(cluster.id()))
+                .flatMap(Action::target)
+                .filter(target -> cluster.nodes().versions().keySet().stream()
+                        .allMatch(text -> Version.tryParse(text)
+                                .filter(version -> version.compareTo(target.asReported()) >= 0)
+                                .isPresent()))
+                .isPresent();
+    }
+
+    List<Version> releases() {
+        return List.copyOf(releases);
+    }
+
+    List<Finding> findings() {
+        List<Finding> findings = new ArrayList<>();
+        objections.forEach((finding, names) -> {
+            Reason reason = finding.reason();
+            Reason blamed = new Reason(
+                    reason.code(),
+                    Words.list(names) + ": " + reason.message(),
+                    names.stream().map(ObjectRef::cluster).toList(),
+                    reason.remedy());
+            findings.add(new Finding(
+                    spec.rollout().waives(reason.code()) ? Finding.Severity.WAIVED : finding.severity(), blamed));
+        });
+        return findings;
+    }
+
+    private void aim(Cluster cluster) {
+        List<Version> running = versionsOf(cluster);
+        if (running.isEmpty()) {
+            object(
+                    cluster,
+                    Reason.of(ReasonCode.UNSUPPORTED_NODE, "no node reports a version")
+                            .withRemedy("leave the cluster out by its labels"));
+            return;
+        }
+        resolve(cluster, running.getLast()).ifPresent(resolved -> {
+            actions.put(cluster.id(), resolved);
+            if (!isUpToDate(cluster)) {
+                resolved.target().ifPresent(target -> check(cluster, running.getFirst(), target));
+                desk.outlook()
+                        .jobPolicy()
+                        .refusal(spec.rolloutTo(versionFor(cluster)))
+                        .ifPresent(refusal -> object(cluster, refusal));
+            }
+        });
+    }
+
+    private Optional<Action> resolve(Cluster cluster, Version running) {
+        Optional<String> channel = action.awaitedChannel();
+        if (channel.isPresent()) {
+            String subject = action instanceof Action.Upgrade
+                    ? running.distribution() + ChannelNames.nameOf(channel.get(), running)
+                    : "job";
+            return ask(subject, action, running).flatMap(answer -> {
+                Optional.ofNullable(answer.problem()).ifPresent(problem -> object(cluster, problem));
+                return Optional.of(answer.action())
+                        .filter(named -> answer.problem() == null
+                                && fits(
+                                        cluster,
+                                        running,
+                                        named.target().stream().toList()));
+            });
+        }
+        List<Version> given = Stream.concat(action.target().stream(), spec.versions().stream())
+                .toList();
+        if (!fits(cluster, running, given)) {
+            return Optional.empty();
+        }
+        return Optional.of(given.stream()
+                .filter(version -> version.distribution() == running.distribution())
+                .findFirst()
+                .map(version -> action.resolvedTo(version.toString()))
+                .orElse(action));
+    }
+
+    private boolean fits(Cluster cluster, Version running, List<Version> targets) {
+        boolean fits = targets.isEmpty()
+                || targets.stream().anyMatch(target -> target.distribution() == running.distribution());
+        if (!fits) {
+            object(
+                    cluster,
+                    Reason.of(
+                                    ReasonCode.WRONG_DISTRIBUTION,
+                                    "the campaign has no version for "
+                                            + running.distribution().title())
+                            .withRemedy("give one for each distribution, or a channel's name, or narrow the selector"));
+        }
+        return fits;
+    }
+
+    private void check(Cluster cluster, Version oldest, Version target) {
+        if (spec.namesAnImage() && releases.stream().anyMatch(other -> other.distribution() != target.distribution())) {
+            object(
+                    cluster,
+                    Reason.of(ReasonCode.WRONG_DISTRIBUTION, "one upgrade image cannot serve two distributions")
+                            .withRemedy("give jobs.registry in its place, or run a campaign for each"));
+        }
+        releases.add(target);
+        if (desk.outlook().versionRules().plus(spec.rollout().versionRules()).deny().stream()
+                .anyMatch(denial -> denial.covers(target))) {
+            object(
+                    cluster,
+                    Reason.of(ReasonCode.VERSION_DENIED, target + " is on the deny list")
+                            .withRemedy("choose another version"));
+        }
+        int behind = oldest.minorsBehind(target);
+        if (spec.rollout().route() && behind <= LONGEST_ROUTE) {
+            IntStream.rangeClosed(1, behind).forEach(back -> findStop(cluster, target, back, back < behind));
+        } else if (behind > 1) {
+            Reason skipped = Reason.of(
+                            ReasonCode.SKIPPED_MINOR, target + " would skip a minor version from " + oldest.minorName())
+                    .withRemedy("take a route, or go part of the way first");
+            // The oldest node may be one that the rollout leaves out.
+            boolean everyNode = spec.rollout().selector().equals(Selector.EVERYTHING)
+                    && spec.rollout().groups().isEmpty();
+            note(cluster, everyNode ? Finding.blocker(skipped) : Finding.warning(skipped));
+        }
+    }
+
+    /** The cluster's own minor is needed only if a stop-over asks for it. */
+    private void findStop(Cluster cluster, Version target, int minorsBack, boolean needed) {
+        String minor = "v" + target.major() + "." + (target.minor() - minorsBack);
+        ask(target.distribution() + " stop " + minor, new Action.Upgrade(null, minor, null), target)
+                .ifPresent(answer -> {
+                    answer.action().target().ifPresent(releases::add);
+                    Optional.ofNullable(answer.problem())
+                            .filter(unused -> needed)
+                            .ifPresent(problem -> object(cluster, problem));
+                });
+    }
+
+    private Optional<ChannelQuery.Answer> ask(String subject, Action wanted, Version running) {
+        return answers.computeIfAbsent(subject, unused -> desk.ask(request, subject, wanted, running));
+    }
+
+    private void object(Cluster cluster, Reason reason) {
+        note(cluster, Finding.blocker(reason));
+    }
+
+    private void note(Cluster cluster, Finding finding) {
+        objections.computeIfAbsent(finding, unused -> new ArrayList<>()).add(cluster.name());
+    }
+}

@@ -1,0 +1,156 @@
+package dev.slipway.planner.campaign;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignMember;
+import dev.slipway.contracts.campaign.CampaignPlan;
+import dev.slipway.contracts.campaign.CampaignSpec;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.internal.CampaignCommand.StartCampaign;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+
+/** Requests to preview or start a campaign. Each waits for its channels, and is then judged. */
+record Starts(Desk desk, StartCampaign request) {
+    private static final int MAX_UNDECIDED = 4;
+    private static final int MAX_SPEC_BYTES = 128 * 1024;
+
+    static void add(Desk desk, StartCampaign request) {
+        if (!desk.admits(request)) {
+            return;
+        }
+        if (request.specSize() > MAX_SPEC_BYTES) {
+            desk.refuse(
+                    request,
+                    Reason.of(
+                            ReasonCode.INVALID_REQUEST,
+                            "a campaign's spec may have " + MAX_SPEC_BYTES / 1024 + " KiB at most"));
+        } else if (desk.undecided().size() >= MAX_UNDECIDED) {
+            desk.refuse(
+                    request,
+                    Reason.of(
+                                    ReasonCode.QUEUE_FULL,
+                                    MAX_UNDECIDED + " requests for this campaign are being checked already")
+                            .withRemedy("try again in a moment"));
+        } else {
+            desk.undecided().add(request);
+        }
+    }
+
+    static void decide(Desk desk) {
+        for (StartCampaign request : List.copyOf(desk.undecided())) {
+            Starts start = new Starts(desk, request);
+            desk.course().ifPresentOrElse(start::referTo, start::examine);
+        }
+    }
+
+    private void referTo(Course course) {
+        if (course.spec().equals(spec())) {
+            desk.accept(
+                    request,
+                    course,
+                    () -> course.state().isFinished()
+                            ? course.title() + " was run already, and is "
+                                    + course.state().wireName()
+                            : course.title() + " is doing this already",
+                    null);
+        } else {
+            desk.refuse(
+                    request,
+                    Reason.of(
+                                    ReasonCode.NAME_TAKEN,
+                                    course.title() + " is " + course.state().wireName()
+                                            + " with another spec, and a campaign's spec is frozen")
+                            .withRemedy("let it finish, or end it with `slipway campaign abort " + course.id() + "`"));
+        }
+    }
+
+    private void examine() {
+        List<Cluster> selected = desk.outlook().clusters().values().stream()
+                .filter(cluster -> spec().clusters().matches(cluster.labels()))
+                .sorted(Comparator.comparing(Cluster::name))
+                .toList();
+        if (desk.hasExpired(request)) {
+            desk.refuse(
+                    request,
+                    Reason.of(
+                                    ReasonCode.COMMAND_EXPIRED,
+                                    "the executor did not resolve the campaign's channels in time")
+                            .withRemedy("check that it runs"));
+        } else if (selected.isEmpty()) {
+            desk.refuse(
+                    request,
+                    Reason.of(
+                                    ReasonCode.NOTHING_SELECTED,
+                                    desk.outlook().clusters().isEmpty()
+                                            ? "no cluster has been added yet"
+                                            : "no cluster has the labels " + spec().clusters())
+                            .withRemedy("see the clusters and their labels with `slipway cluster list`"));
+        } else if (selected.size() > CampaignSpec.MAX_CLUSTERS) {
+            desk.refuse(
+                    request,
+                    Reason.of(
+                                    ReasonCode.INVALID_REQUEST,
+                                    "a campaign may have " + CampaignSpec.MAX_CLUSTERS + " clusters at most, not "
+                                            + selected.size())
+                            .withRemedy("split it by a label"));
+        } else {
+            Aims.of(desk, request, selected)
+                    .ifPresent(aims -> judge(
+                            new Lineup(spec(), selected, aims, desk.outlook().now()), aims));
+        }
+    }
+
+    private void judge(Lineup lineup, Aims aims) {
+        CampaignPlan plan = lineup.plan();
+        String expected = request.request().fingerprint();
+        if (request.dryRun()) {
+            desk.accept(request, "the plan covers " + Words.count(plan.size(), "cluster"), plan);
+        } else if (plan.refusal().isPresent()) {
+            desk.refuse(request, plan.refusal().get());
+        } else if (expected != null && !expected.equals(plan.fingerprint())) {
+            desk.refuse(
+                    request,
+                    Reason.of(
+                                    ReasonCode.CHANNEL_MOVED,
+                                    "the clusters or their versions have changed since the plan was made")
+                            .withRemedy("look at the plan again"));
+        } else if (plan.size() == 0) {
+            desk.accept(request, "there is nothing to do", plan);
+        } else {
+            Instant now = desk.outlook().now();
+            List<CampaignMember> members = lineup.members(request.campaignId());
+            Course course = desk.begin(
+                    new Campaign(
+                            request.campaignId(),
+                            spec(),
+                            request.header().requester(),
+                            Campaign.State.RUNNING,
+                            null,
+                            null,
+                            lineup.waves(),
+                            Campaign.Progress.of(members),
+                            aims.releases(),
+                            now,
+                            now.plus(spec().expiresAfter()),
+                            null,
+                            1),
+                    members);
+            course.tell(new Event.CampaignStarted(
+                    course.about(),
+                    course.title() + " has started, with " + Words.count(plan.size(), "cluster") + " in "
+                            + Words.count(plan.waves().size(), "wave"),
+                    spec(),
+                    course.progress()));
+            desk.accept(request, course, () -> course.id() + " is accepted", plan);
+        }
+    }
+
+    private CampaignSpec spec() {
+        return request.request().spec();
+    }
+}

@@ -1,0 +1,210 @@
+package dev.slipway.planner.campaign;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.Campaign.WaveState;
+import dev.slipway.contracts.campaign.CampaignMember;
+import dev.slipway.contracts.campaign.CampaignMember.State;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.rollout.Schedule;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Takes a running campaign from wave to wave, starts the clusters that have room, and says what the rest wait for. */
+final class Waves {
+    private final Course course;
+    private final Openings openings;
+    private final Places places;
+    private final List<Reason> holdups = new ArrayList<>();
+    private final Map<CampaignMember, Schedule.Closure> closed = new LinkedHashMap<>();
+
+    Waves(Course course) {
+        this.course = course;
+        this.openings = new Openings(course.spec().rollout(), course.now());
+        this.places = new Places(course);
+    }
+
+    void advance() {
+        boolean earlierOnesRest = true;
+        for (WaveState wave : course.waves()) {
+            if (course.hasExpired() || (wave.startedAt() == null && !begin(wave))) {
+                break;
+            }
+            membersOf(wave).stream()
+                    .filter(member -> member.state().isWaiting())
+                    .forEach(this::sortOut);
+            // After an outage of the whole fleet every wave is over and all are stragglers. They still go in order.
+            if (wave.finishedAt() == null || earlierOnesRest) {
+                membersOf(wave).stream()
+                        .filter(member -> member.state() == State.PENDING)
+                        .forEach(this::offer);
+            }
+            boolean rests = membersOf(wave).stream().noneMatch(member -> holdsUp(wave, member));
+            earlierOnesRest &= rests;
+            if (wave.finishedAt() == null) {
+                if (!rests) {
+                    break;
+                }
+                finish(wave);
+            }
+        }
+        course.waitFor(holdups.stream()
+                .findFirst()
+                .or(this::closure)
+                .or(this::idleness)
+                .orElse(null));
+    }
+
+    private boolean begin(WaveState wave) {
+        if (wave.awaitsApproval()) {
+            holdups.addFirst(Reason.of(ReasonCode.APPROVAL_NEEDED, Wording.of(wave) + " waits for approval")
+                    .about(new ObjectRef("Wave", null, wave.name()))
+                    .withRemedy("give it with `slipway campaign approve " + course.id() + "`"));
+            return false;
+        }
+        course.put(
+                wave.started(course.now()),
+                new Event.WaveStarted(
+                        course.about(),
+                        Wording.of(wave) + " starts with " + Words.count(wave.size(), "cluster"),
+                        wave.name()));
+        return true;
+    }
+
+    private void finish(WaveState wave) {
+        List<CampaignMember> members = membersOf(wave);
+        course.put(
+                course.waveOf(members.getFirst()).finished(course.now()),
+                new Event.WaveFinished(
+                        course.about(),
+                        Wording.of(wave) + " is over with "
+                                + Campaign.Progress.of(members).tally(),
+                        wave.name()));
+    }
+
+    /** Tells those that can have their turn from those for which no wave should wait. */
+    private void sortOut(CampaignMember member) {
+        if (course.orders().isCoolingOff(member)) {
+            return;
+        }
+        Optional<Reason> absence = course.outlook()
+                .outOfReach(member)
+                .or(() -> closureOf(member)
+                        .filter(closure ->
+                                !closure.until().isBefore(course.asAccepted().expiresAt()))
+                        .map(closure -> Reason.of(
+                                        closure.reason().code(),
+                                        "it does not open before the campaign expires: "
+                                                + closure.reason().message())
+                                .withRemedy("change its windows or freezes with `slipway cluster set`")));
+        course.move(
+                member,
+                absence.isPresent() ? State.STRAGGLING : State.PENDING,
+                absence.or(() -> closureOf(member).map(Schedule.Closure::reason))
+                        .orElse(null));
+    }
+
+    /** A cluster that is closed takes no place, and so those that are open go first. */
+    private void offer(CampaignMember member) {
+        Optional<Schedule.Closure> closure = closureOf(member);
+        if (closure.isPresent()) {
+            course.hasCome(closure.get().until());
+            closed.put(member, closure.get());
+            return;
+        }
+        Optional<Cluster> cluster = course.outlook().clusterOf(member);
+        if (cluster.isEmpty() || places.isFull() || !course.orders().isFree(member)) {
+            return;
+        }
+        List<CampaignMember> inTheWay = places.inTheWayOf(member);
+        if (inTheWay.isEmpty()) {
+            CampaignMember begun = member.begun(
+                    cluster.get().nodes().total() - cluster.get().nodes().ready(), course.now());
+            course.put(begun, course.asAccepted().requester());
+            course.orders().begin(begun);
+            places.take(begun);
+        } else if (holdups.isEmpty() && inTheWay.stream().noneMatch(other -> other.state() == State.ACTIVE)) {
+            holdups.add(Wording.blame(
+                            ReasonCode.CLUSTER_LIMIT,
+                            inTheWay,
+                            names -> member.clusterName() + " shares a limit with " + names
+                                    + ", where a failed rollout is not over")
+                    .withRemedy("retry it with `slipway campaign retry " + course.id() + "`, or abort that rollout"));
+        }
+    }
+
+    private static boolean holdsUp(WaveState wave, CampaignMember member) {
+        return switch (member.state()) {
+            case PENDING, ACTIVE, SOAKING -> true;
+            case STRAGGLING -> wave.canary();
+            case SUCCEEDED, UP_TO_DATE, FAILED, SKIPPED, MISSED -> false;
+        };
+    }
+
+    private Optional<Reason> closure() {
+        return closed.entrySet().stream()
+                .min(Comparator.comparing(each -> each.getValue().until()))
+                .filter(unused -> !places.isFull())
+                .map(first -> Wording.of(first.getKey(), first.getValue().reason()));
+    }
+
+    /** Why nothing moves, if no cluster is being worked on. */
+    private Optional<Reason> idleness() {
+        List<CampaignMember> stragglers = course.members(State.STRAGGLING);
+        String skip = "`slipway campaign skip " + course.id() + " --cluster ";
+        Optional<CampaignMember> canary = stragglers.stream()
+                .filter(member -> course.waveOf(member).canary())
+                .findFirst();
+        if (canary.isPresent()) {
+            Reason absence = requireNonNull(canary.get().note()).reason();
+            return Optional.of(Reason.of(
+                            absence.code(),
+                            "the canary " + canary.get().clusterName() + " cannot start: " + absence.message())
+                    .about(ObjectRef.cluster(canary.get().clusterName()))
+                    .withRemedy("bring it back, or go on without it: " + skip
+                            + canary.get().clusterName() + "`"));
+        }
+        if (!course.members(State.ACTIVE).isEmpty()) {
+            return Optional.empty();
+        }
+        List<CampaignMember> soaking = course.members(State.SOAKING);
+        if (!soaking.isEmpty()) {
+            return Optional.of(soaking.stream()
+                    .filter(member -> requireNonNull(member.note()).reason().code() != ReasonCode.SOAKING)
+                    .findFirst()
+                    .map(ailing ->
+                            Wording.of(ailing, requireNonNull(ailing.note()).reason()))
+                    .orElseGet(() -> Wording.blame(
+                            ReasonCode.SOAKING, soaking, names -> "the soak time of " + names + " is not over")));
+        }
+        return Optional.of(stragglers)
+                .filter(some -> !some.isEmpty())
+                .map(some -> Wording.blame(
+                                ReasonCode.STRAGGLERS,
+                                some,
+                                names -> names + " could not start; there is time until "
+                                        + course.asAccepted().expiresAt().truncatedTo(ChronoUnit.SECONDS))
+                        .withRemedy("bring each back, or leave it out: " + skip + "NAME`"));
+    }
+
+    private Optional<Schedule.Closure> closureOf(CampaignMember member) {
+        return course.outlook().clusterOf(member).flatMap(openings::closureOf);
+    }
+
+    private List<CampaignMember> membersOf(WaveState wave) {
+        return course.members().stream()
+                .filter(member -> wave.name().equals(member.wave()))
+                .toList();
+    }
+}
