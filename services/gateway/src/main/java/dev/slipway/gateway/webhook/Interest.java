@@ -20,7 +20,7 @@ record Interest(List<Rule> rules, Selector clusters) {
     private static final String ALL = "all";
 
     /** What needs a person, and how work ended. A cluster that is merely unreachable is normal in a server's upgrade. */
-    static final List<String> DEFAULTS = List.of(
+    private static final List<String> DEFAULTS = List.of(
             "rollout.paused",
             "rollout.aborted",
             "rollout.succeeded",
@@ -61,8 +61,8 @@ record Interest(List<Rule> rules, Selector clusters) {
             throw new IllegalArgumentException("it is empty: name an event, or leave it out for the default ones");
         }
         return texts.stream()
-                .flatMap(text ->
-                        text.equals(DEFAULT) ? DEFAULTS.stream().map(Rule::of) : Stream.of(checked(Rule.of(text))))
+                .flatMap(text -> text.equals(DEFAULT) ? DEFAULTS.stream() : Stream.of(text))
+                .map(text -> checked(Rule.of(text)))
                 .toList();
     }
 

@@ -65,6 +65,12 @@ class InterestTest {
         assertThat(wants(Samples.notice(halted), "clusters=env=test")).isTrue();
     }
 
+    @Test
+    void byDefaultTellsOfAnOverdueHold() {
+        Notice overdue = Samples.notice("1", "dev.slipway.hold.overdue.v1", Map.of("about", ABOUT));
+        assertThat(wants(overdue)).isTrue();
+    }
+
     private static Notice waitFor(ReasonCode code) {
         return Samples.notice(new Event.WaitStarted(ABOUT, "waiting", Reason.of(code, "waiting")));
     }
