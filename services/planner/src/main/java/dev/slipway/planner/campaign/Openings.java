@@ -29,7 +29,7 @@ final class Openings {
         return known.computeIfAbsent(
                 cluster.policy(),
                 policy -> closureAt(policy, now)
-                        .map(first -> new Schedule.Closure(first.reason(), openingAfter(policy, first))));
+                        .map(first -> first.lastingUntil(openingAfter(policy, first))));
     }
 
     private Instant openingAfter(Policy policy, Schedule.Closure first) {
@@ -41,7 +41,7 @@ final class Openings {
             }
             moment = next.get().until();
         }
-        return Instant.MAX;
+        return now.plus(Duration.ofDays(3650));
     }
 
     private Optional<Schedule.Closure> closureAt(Policy policy, Instant moment) {
