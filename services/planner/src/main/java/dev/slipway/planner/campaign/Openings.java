@@ -5,6 +5,7 @@ import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.contracts.rollout.Schedule;
 import dev.slipway.contracts.rollout.Terms;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
