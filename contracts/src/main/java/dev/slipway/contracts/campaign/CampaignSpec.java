@@ -71,7 +71,7 @@ public record CampaignSpec(
             throw new IllegalArgumentException("the failure limit must be 0 or more, not " + maxFailures);
         }
         if (expiresAfter.toSeconds() < 1 || expiresAfter.compareTo(LONGEST_LIFE) > 0) {
-            throw new IllegalArgumentException("a campaign must expire after 1s to 365 days");
+            throw new IllegalArgumentException("a campaign must expire after 1s to 8760h, which is a year");
         }
     }
 

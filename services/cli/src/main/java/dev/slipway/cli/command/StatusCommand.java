@@ -1,16 +1,20 @@
 package dev.slipway.cli.command;
 
+import dev.slipway.cli.client.Campaigns;
 import dev.slipway.cli.connection.ClusterLease;
 import dev.slipway.cli.connection.Connection;
 import dev.slipway.cli.connection.Connector;
 import dev.slipway.cli.connection.Place;
 import dev.slipway.cli.exit.ExitCode;
 import dev.slipway.cli.terminal.Shell;
+import dev.slipway.cli.view.CampaignView;
 import dev.slipway.cli.view.StatusView;
 import dev.slipway.contracts.api.ClusterStatus;
+import dev.slipway.contracts.campaign.Campaign;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -26,25 +30,35 @@ public final class StatusCommand extends Subcommand {
     @Mixin
     private ClusterFlags where = new ClusterFlags();
 
-    /** The result for programs. */
-    record Result(List<ClusterStatus> items, @Nullable ClusterLease lease) {}
+    /** The result for programs. The campaigns are the unfinished ones, and only for the whole fleet. */
+    record Result(
+            List<ClusterStatus> items,
+            List<Campaign> campaigns,
+            @Nullable ClusterLease lease) {}
 
     @Override
     public ExitCode run(Shell shell) {
         Place place = Place.of(where.target(), Place.Need.RECORDS, shell);
         List<ClusterStatus> statuses = List.of();
+        List<Campaign> campaigns = List.of();
         UnaryOperator<String> command = UnaryOperator.identity();
         // With no records there is nothing to start the services for.
         if (!(place instanceof Place.Folder folder) || folder.folder().isInUse()) {
             try (Connection connection = new Connector(shell, where.target(), null).open(place)) {
                 statuses = connection.gateway().status(connection.cluster());
+                campaigns = connection.cluster() == null ? new Campaigns(connection.gateway()).unfinished() : campaigns;
                 command = connection::command;
             }
         }
         ClusterLease lease = place instanceof Place.Folder folder && folder.cluster() != null
                 ? folder.cluster().lease()
                 : null;
-        print(shell, new Result(statuses, lease), StatusView.of(statuses, lease, command, Instant.now()));
+        print(
+                shell,
+                new Result(statuses, campaigns, lease),
+                Stream.of(CampaignView.underWay(campaigns), StatusView.of(statuses, lease, command, Instant.now()))
+                        .flatMap(List::stream)
+                        .toList());
         return ExitCode.DONE;
     }
 }

@@ -80,7 +80,7 @@ final class WaveFlags {
     @Option(
             names = "--expires-after",
             paramLabel = "DURATION",
-            description = "No cluster starts later than this. Default: 30d.")
+            description = "No cluster starts later than this. Default: 720h.")
     private @Nullable Duration expiresAfter;
 
     /** Throws {@link IllegalArgumentException} if the flags make no campaign. */

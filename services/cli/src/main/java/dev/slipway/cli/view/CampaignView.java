@@ -20,7 +20,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Campaigns, their plans and their clusters. */
 public final class CampaignView {
@@ -130,6 +132,17 @@ public final class CampaignView {
             lines.addAll(causes);
         }
         return lines;
+    }
+
+    /** To stand above the fleet's status. */
+    public static List<Line> underWay(List<Campaign> campaigns) {
+        return campaigns.stream()
+                .flatMap(campaign -> Stream.of(
+                                Stream.of(headline(campaign)),
+                                causes(campaign).stream().map(Line::indented),
+                                Stream.of(Line.EMPTY))
+                        .flatMap(Function.identity()))
+                .toList();
     }
 
     /** For a terminal, while it goes on. */

@@ -1,0 +1,384 @@
+package dev.slipway.planner.campaign;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.contracts.Json;
+import dev.slipway.contracts.Message;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.api.CampaignControlRequest;
+import dev.slipway.contracts.api.CampaignRequest;
+import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignMember;
+import dev.slipway.contracts.campaign.CampaignPlan;
+import dev.slipway.contracts.campaign.CampaignSpec;
+import dev.slipway.contracts.campaign.CampaignVerb;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.NodeSummary;
+import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.internal.CampaignCommand;
+import dev.slipway.contracts.internal.ChannelQuery;
+import dev.slipway.contracts.internal.Command;
+import dev.slipway.contracts.internal.JobPolicy;
+import dev.slipway.contracts.internal.PlannerCommand;
+import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.ChannelNames;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.contracts.rollout.VersionRules;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Clusters that take a campaign's commands as their planners would, and whose rollouts end when a test says so. */
+final class ModelFleet {
+    static final String OLD = "v1.33.5+rke2r1";
+    static final String NEW = "v1.33.7+rke2r3";
+    static final String ID = "c-0000000000";
+    static final Reason NO_ANSWER = Reason.of(ReasonCode.CLUSTER_UNREACHABLE, "no answer");
+
+    /** By the distribution and the channel's name, such as {@code k3s/v1.33}. */
+    final Map<String, String> channels = new HashMap<>();
+
+    /** By cluster, what its next start is refused for. */
+    final Map<String, Reason> refusals = new HashMap<>();
+
+    /** The clusters whose planners answer nothing. */
+    final Set<String> silent = new HashSet<>();
+
+    final List<PlannerCommand> sent = new ArrayList<>();
+    final List<Event> events = new ArrayList<>();
+    final Set<String> asked = new TreeSet<>();
+
+    Instant now = Instant.parse("2030-01-07T12:00:00Z");
+    boolean standby;
+
+    private final Map<String, Cluster> clusters = new TreeMap<>();
+    private final Map<String, Rollout> rollouts = new LinkedHashMap<>();
+    private final Deque<CampaignCommand> inbox = new ArrayDeque<>();
+    private CampaignState state = CampaignState.blank(ID);
+    private Instant alarm;
+    private int commands;
+
+    /** Each as its name, and then any labels and its version: {@code a site=x v1.32.1+k3s1}. */
+    ModelFleet(String... described) {
+        Stream.of(described).forEach(this::add);
+    }
+
+    void add(String described) {
+        String[] words = described.split(" ");
+        Map<String, String> labels = Stream.of(words)
+                .filter(word -> word.contains("="))
+                .collect(Collectors.toMap(word -> word.split("=")[0], word -> word.split("=")[1]));
+        String version = Stream.of(words)
+                .filter(word -> word.startsWith("v1."))
+                .findFirst()
+                .orElse(OLD);
+        clusters.put(
+                words[0],
+                new Cluster(
+                        words[0],
+                        words[0],
+                        "",
+                        labels,
+                        Policy.NONE,
+                        new NodeSummary(3, 1, 3, Map.of(version, 3), 0),
+                        null,
+                        now,
+                        1));
+    }
+
+    ModelFleet reach(String name, boolean reachable) {
+        Cluster cluster = clusters.get(name);
+        return change(cluster, cluster.policy(), cluster.nodes().ready(), reachable ? null : new Wait(NO_ANSWER, now));
+    }
+
+    ModelFleet ready(String name, int nodes) {
+        Cluster cluster = clusters.get(name);
+        return change(cluster, cluster.policy(), nodes, cluster.problem());
+    }
+
+    ModelFleet policy(String name, String json) {
+        Cluster cluster = clusters.get(name);
+        return change(
+                cluster,
+                Json.MAPPER.readValue(json.replace('\'', '"'), Policy.class),
+                cluster.nodes().ready(),
+                cluster.problem());
+    }
+
+    /** The fields of its JSON, in single quotes. Unless they have a rollout, it is an upgrade to {@link #NEW}. */
+    static CampaignSpec spec(String fields) {
+        ObjectNode spec = (ObjectNode) Json.MAPPER.readTree(("{" + fields + "}").replace('\'', '"'));
+        spec.putIfAbsent(
+                "rollout", Json.MAPPER.valueToTree(RolloutSpec.of(new Action.Upgrade(Version.parse(NEW), null))));
+        return Json.MAPPER.treeToValue(spec, CampaignSpec.class);
+    }
+
+    CampaignPlan plan(String fields) {
+        return ((Event.CommandAccepted) ask(
+                        new CampaignCommand.StartCampaign(header(), ID, new CampaignRequest(spec(fields)), "", true)))
+                .campaignPlan();
+    }
+
+    ModelFleet start(String fields) {
+        assertThat(start(new CampaignRequest(spec(fields)))).isInstanceOf(Event.CommandAccepted.class);
+        return this;
+    }
+
+    Event.Answer start(CampaignRequest request) {
+        return ask(new CampaignCommand.StartCampaign(header(), ID, request, "", false));
+    }
+
+    ModelFleet steer(CampaignVerb verb) {
+        assertThat(steer(verb, null, null)).isInstanceOf(Event.CommandAccepted.class);
+        return this;
+    }
+
+    Event.Answer steer(CampaignVerb verb, String cluster, String wave) {
+        return ask(new CampaignCommand.ControlCampaign(
+                header(), ID, verb, new CampaignControlRequest(cluster, wave, null)));
+    }
+
+    /** Returns the last answer to this command. */
+    Event.Answer ask(CampaignCommand command) {
+        inbox.add(command);
+        settle();
+        return answersTo(command).getLast();
+    }
+
+    List<Event.Answer> answersTo(CampaignCommand command) {
+        return events(Event.Answer.class).stream()
+                .filter(answer -> answer.commandId().equals(command.header().id()))
+                .toList();
+    }
+
+    Command.Header header() {
+        return new Command.Header("command-" + ++commands, new Requester("ada", "CHG-1"), now.plusSeconds(25));
+    }
+
+    ModelFleet succeed(String... names) {
+        Stream.of(names).forEach(name -> set(rollout(name), Rollout.State.SUCCEEDED, null, 0));
+        return settle();
+    }
+
+    ModelFleet fail(String name) {
+        set(rollout(name), Rollout.State.PAUSED, Reason.of(ReasonCode.JOB_FAILED, "the Job failed"), 1);
+        return settle();
+    }
+
+    /** As an operator would through the rollout itself. */
+    ModelFleet set(String name, Rollout.State next, ReasonCode cause) {
+        set(rollout(name), next, cause == null ? null : Reason.of(cause, cause.wireName()), 0);
+        return settle();
+    }
+
+    /** The campaign decides only at the times that it has asked for. */
+    ModelFleet pass(Duration time) {
+        Instant end = now.plus(time);
+        while (alarm != null && !alarm.isAfter(end)) {
+            now = alarm;
+            settle();
+        }
+        now = end;
+        return this;
+    }
+
+    Campaign campaign() {
+        return state.campaign();
+    }
+
+    CampaignState state() {
+        return state;
+    }
+
+    ReasonCode waitsFor() {
+        return campaign().waiting() == null
+                ? null
+                : campaign().waiting().reason().code();
+    }
+
+    List<String> in(CampaignMember.State wanted) {
+        return state.members().stream()
+                .filter(member -> member.state() == wanted)
+                .map(CampaignMember::clusterName)
+                .toList();
+    }
+
+    List<String> active() {
+        return in(CampaignMember.State.ACTIVE);
+    }
+
+    Rollout rollout(String name) {
+        return rollouts.values().stream()
+                .filter(rollout -> rollout.clusterId().equals(name))
+                .toList()
+                .getLast();
+    }
+
+    <T> List<T> events(Class<T> type) {
+        return events.stream().filter(type::isInstance).map(type::cast).toList();
+    }
+
+    /** Decides until nothing changes. Each decision starts from what was stored, as after a planner's death. */
+    ModelFleet settle() {
+        for (int round = 0; round < 5000; round++) {
+            CampaignState before = state;
+            List<ChannelQuery.Answer> answers =
+                    state.queries().stream().map(this::answer).toList();
+            Campaigner.Decision decision = Campaigner.decide(
+                    state,
+                    new Outlook(
+                            now,
+                            standby,
+                            JobPolicy.STOCK_ONLY,
+                            VersionRules.NONE,
+                            Map.copyOf(clusters),
+                            key -> Optional.ofNullable(rollouts.get(key)),
+                            answers),
+                    inbox.poll());
+            state = decision.state();
+            alarm = decision.alarm();
+            decision.messages().forEach(this::deliver);
+            if (inbox.isEmpty() && state.equals(before)) {
+                return this;
+            }
+        }
+        throw new AssertionError("the campaign does not come to rest");
+    }
+
+    private ModelFleet change(Cluster cluster, Policy policy, int ready, Wait problem) {
+        NodeSummary nodes = new NodeSummary(3, 1, ready, cluster.nodes().versions(), 0);
+        clusters.put(
+                cluster.id(),
+                new Cluster(
+                        cluster.id(),
+                        cluster.name(),
+                        "",
+                        cluster.labels(),
+                        policy,
+                        nodes,
+                        problem,
+                        cluster.addedAt(),
+                        cluster.revision() + 1));
+        return settle();
+    }
+
+    private ChannelQuery.Answer answer(ChannelQuery query) {
+        String channel = query.running().distribution().wireName() + "/"
+                + ChannelNames.nameOf(query.action().awaitedChannel().orElseThrow(), query.running());
+        asked.add(channel);
+        return channels.containsKey(channel)
+                ? new ChannelQuery.Answer(ID, query.id(), query.action().resolvedTo(channels.get(channel)), null)
+                : new ChannelQuery.Answer(
+                        ID,
+                        query.id(),
+                        query.action(),
+                        Reason.of(ReasonCode.CHANNEL_NOT_FOUND, "there is no channel " + channel));
+    }
+
+    private void deliver(Message message) {
+        if (!(message instanceof PlannerCommand command)) {
+            events.add((Event) message);
+            return;
+        }
+        sent.add(command);
+        if (silent.contains(command.clusterId())) {
+            return;
+        }
+        Reason refusal = refusals.remove(command.clusterId());
+        Rollout rollout = refusal != null
+                ? null
+                : command instanceof PlannerCommand.StartRollout start
+                        ? queue(start)
+                        : obey((PlannerCommand.ControlRollout) command);
+        inbox.add(new CampaignCommand.Reply(
+                command.header(),
+                ID,
+                command.clusterId(),
+                rollout == null ? null : rollout.id(),
+                rollout == null ? 0 : rollout.revision(),
+                refusal));
+    }
+
+    private Rollout queue(PlannerCommand.StartRollout start) {
+        return set(
+                new Rollout(
+                        Rollout.idOf(start.clusterId(), start.header().id()),
+                        start.clusterId(),
+                        start.clusterId(),
+                        start.spec(),
+                        start.header().requester(),
+                        Rollout.State.QUEUED,
+                        null,
+                        null,
+                        new Rollout.Progress(3, 0, 0, 0, 0),
+                        Rollout.Baseline.NONE,
+                        List.of(),
+                        null,
+                        List.of(),
+                        List.of(),
+                        now,
+                        null,
+                        null,
+                        null,
+                        0),
+                Rollout.State.RUNNING,
+                null,
+                0);
+    }
+
+    private Rollout obey(PlannerCommand.ControlRollout control) {
+        Rollout rollout = rollouts.get(control.clusterId() + "/" + control.rolloutId());
+        Reason request = Reason.of(ReasonCode.OPERATOR_REQUEST, control.reason());
+        return switch (control.verb()) {
+            case PAUSE -> set(rollout, Rollout.State.PAUSED, request, 0);
+            case ABORT -> set(rollout, Rollout.State.ABORTING, request, 0);
+            default -> set(rollout, Rollout.State.RUNNING, null, 0);
+        };
+    }
+
+    private Rollout set(Rollout rollout, Rollout.State next, Reason cause, int failed) {
+        rollouts.put(
+                rollout.key(),
+                new Rollout(
+                        rollout.id(),
+                        rollout.clusterId(),
+                        rollout.clusterName(),
+                        rollout.spec(),
+                        rollout.requester(),
+                        next,
+                        cause,
+                        null,
+                        new Rollout.Progress(3, 0, 0, failed, 0),
+                        rollout.baseline(),
+                        List.of(),
+                        null,
+                        List.of(),
+                        List.of(),
+                        rollout.createdAt(),
+                        null,
+                        null,
+                        null,
+                        rollout.revision() + 1));
+        return rollouts.get(rollout.key());
+    }
+}
