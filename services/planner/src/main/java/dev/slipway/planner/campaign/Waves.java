@@ -45,11 +45,11 @@ final class Waves {
                     .filter(member -> member.state().isWaiting())
                     .forEach(this::sortOut);
             // After an outage of the whole fleet every wave is over and all are stragglers. They still go in order.
-            if (wave.finishedAt() == null || earlierOnesRest) {
-                membersOf(wave).stream()
-                        .filter(member -> member.state() == State.PENDING)
-                        .forEach(this::offer);
-            }
+            // A retry has had its turn, and may hold the place that an earlier straggler waits for.
+            boolean inOrder = wave.finishedAt() == null || earlierOnesRest;
+            membersOf(wave).stream()
+                    .filter(member -> member.state() == State.PENDING && (inOrder || member.rolloutId() != null))
+                    .forEach(this::offer);
             boolean rests = membersOf(wave).stream().noneMatch(member -> holdsUp(wave, member));
             earlierOnesRest &= rests;
             if (wave.finishedAt() == null) {

@@ -15,7 +15,10 @@ final class Wording {
     private Wording() {}
 
     static String of(Campaign.WaveState wave) {
-        return wave.name().equals(CampaignSpec.CANARY) ? "the canary" : "the wave " + wave.name();
+        if (wave.name().equals(CampaignSpec.CANARY)) {
+            return "the canary";
+        }
+        return wave.name().startsWith("wave") ? wave.name() : "the wave " + wave.name();
     }
 
     /** A reason that holds in one cluster, as the campaign's. */

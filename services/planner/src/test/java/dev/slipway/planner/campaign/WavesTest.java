@@ -8,6 +8,7 @@ import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignMember.State;
 import dev.slipway.contracts.campaign.CampaignVerb;
 import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.rollout.Rollout;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -166,6 +167,21 @@ class WavesTest {
         assertThat(fleet.active()).containsExactly("b");
         assertThat(fleet.succeed("b").active()).isEmpty();
         assertThat(fleet.pass(MINUTE).active()).containsExactly("c");
+    }
+
+    @Test
+    void aStragglerAndALaterRetryDoNotWaitForEachOther() {
+        ModelFleet fleet = new ModelFleet("a site=x", "b site=x")
+                .start(
+                        "'skipCanary': true, 'waves': [{'size': 1}], 'maxFailures': 1, 'concurrencyPerLabel': {'site': 1}");
+        fleet.set("a", Rollout.State.ABORTED, ReasonCode.OPERATOR_REQUEST)
+                .fail("b")
+                .reach("a", false)
+                .steer(CampaignVerb.RETRY, "a", null);
+        fleet.reach("a", true).steer(CampaignVerb.RETRY);
+
+        assertThat(fleet.active()).containsExactly("b");
+        assertThat(fleet.succeed("b").active()).containsExactly("a");
     }
 
     @Test

@@ -1,0 +1,71 @@
+package dev.slipway.acceptance.campaigns;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.acceptance.testbed.ChannelServer;
+import dev.slipway.acceptance.testbed.Deployment;
+import dev.slipway.cli.client.Campaigns;
+import dev.slipway.contracts.Json;
+import dev.slipway.contracts.api.AddClusterRequest;
+import dev.slipway.contracts.api.CampaignControlRequest;
+import dev.slipway.contracts.api.CampaignRequest;
+import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignSpec;
+import dev.slipway.contracts.campaign.CampaignVerb;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.simulator.SimulatedFleet;
+import dev.slipway.simulator.cluster.ClusterSpec;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** How long a campaign over 1,000 clusters takes to be accepted. It is run by name, and judges no time. */
+class CampaignBenchmark {
+    private static final int CLUSTERS = 1000;
+    private static final int ROUNDS = 7;
+
+    @Test
+    void acceptsACampaignOverAThousandClusters() throws InterruptedException {
+        try (Deployment deployment = Deployment.borrow();
+                SimulatedFleet fleet = SimulatedFleet.start()) {
+            ChannelServer.CHANNELS.putAll(Map.of("/rke2/v1.33", "v1.33.7+rke2r3", "/k3s/v1.32", "v1.32.9+k3s1"));
+            try (ExecutorService adders = Executors.newFixedThreadPool(8)) {
+                adders.invokeAll(IntStream.range(0, CLUSTERS)
+                                .<Callable<Cluster>>mapToObj(number -> () -> add(deployment, fleet, number))
+                                .toList())
+                        .forEach(Future::resultNow);
+            }
+            Campaigns campaigns = new Campaigns(deployment.api());
+            List<Long> millis = new ArrayList<>();
+            for (int round = 0; round < ROUNDS; round++) {
+                // The canary waits for an approval that never comes, so every round finds the fleet as it was.
+                CampaignSpec spec = Json.MAPPER.readValue("""
+                        {"name": "round-%d", "rollout": {"action": {"type": "upgrade", "channel": "latest-patch"}}, "canary": {"approval": true},
+                         "waves": [{"size": "10%%"}, {"size": "50%%"}], "concurrency": 200, "concurrencyPerLabel": {"site": 2}}""".formatted(round), CampaignSpec.class);
+                long start = System.nanoTime();
+                Campaign campaign = campaigns.start(new CampaignRequest(spec)).campaign();
+                millis.add(Duration.ofNanos(System.nanoTime() - start).toMillis());
+                assertThat(campaigns.detail(campaign.id()).members()).hasSize(CLUSTERS);
+                campaigns.control(campaign.id(), CampaignVerb.ABORT, CampaignControlRequest.EMPTY);
+            }
+            System.out.println("A campaign over " + CLUSTERS + " clusters was accepted after, in ms: " + millis);
+        }
+    }
+
+    private static Cluster add(Deployment deployment, SimulatedFleet fleet, int number) {
+        String name = "edge-" + number;
+        ClusterSpec spec =
+                number % 2 == 0 ? ClusterSpec.rke2(name, "v1.33.5+rke2r1") : ClusterSpec.k3s(name, "v1.32.1+k3s1");
+        return deployment
+                .api()
+                .add(new AddClusterRequest(
+                        name, fleet.add(spec.servers(1)).kubeconfig(), Map.of("site", "site-" + number / 5), null));
+    }
+}
