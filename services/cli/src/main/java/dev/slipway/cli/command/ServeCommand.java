@@ -86,7 +86,10 @@ public final class ServeCommand extends Subcommand {
     @Mixin
     private VersionRulesFlag versions = new VersionRulesFlag();
 
-    @Mixin
+    @Option(names = "--webhooks", paramLabel = "FILE", description = "Post chosen events to the receivers in this YAML file.")
+private @Nullable Path webhooks;
+
+@Mixin
     private Chores chores = new Chores();
 
     @Override
@@ -123,7 +126,8 @@ public final class ServeCommand extends Subcommand {
                 String.join(",", alertHosts),
                 "slipway.versions.file",
                 versions.path().map(Path::toString).orElse(""),
-                "slipway.channels.file",
+                "slipway.webhooks.file", webhooks == null ? "" : webhooks.toAbsolutePath().toString(),
+"slipway.channels.file",
                 channels.path().map(Path::toString).orElse("")));
         settings.values().removeIf(String::isEmpty);
         return settings;
