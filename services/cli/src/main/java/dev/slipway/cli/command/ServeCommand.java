@@ -12,6 +12,7 @@ import dev.slipway.cli.host.Profile;
 import dev.slipway.cli.host.Sockets;
 import dev.slipway.cli.terminal.Line;
 import dev.slipway.cli.terminal.Shell;
+import dev.slipway.gateway.webhook.WebhookConfiguration;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -86,10 +87,13 @@ public final class ServeCommand extends Subcommand {
     @Mixin
     private VersionRulesFlag versions = new VersionRulesFlag();
 
-    @Option(names = "--webhooks", paramLabel = "FILE", description = "Post chosen events to the receivers in this YAML file.")
-private @Nullable Path webhooks;
+    @Option(
+            names = "--webhooks",
+            paramLabel = "FILE",
+            description = "Post chosen events to the receivers in this YAML file.")
+    private @Nullable Path webhooks;
 
-@Mixin
+    @Mixin
     private Chores chores = new Chores();
 
     @Override
@@ -126,8 +130,9 @@ private @Nullable Path webhooks;
                 String.join(",", alertHosts),
                 "slipway.versions.file",
                 versions.path().map(Path::toString).orElse(""),
-                "slipway.webhooks.file", webhooks == null ? "" : webhooks.toAbsolutePath().toString(),
-"slipway.channels.file",
+                "slipway.webhooks.file",
+                webhooks == null ? "" : checked(webhooks),
+                "slipway.channels.file",
                 channels.path().map(Path::toString).orElse("")));
         settings.values().removeIf(String::isEmpty);
         return settings;
@@ -157,5 +162,12 @@ private @Nullable Path webhooks;
                         .map(key -> bootstrapServers == null ? claim.use(key) : key.text())
                         .orElseGet(() -> claim.encryptionKey(shell.environment())),
                 settings);
+    }
+
+    private static String checked(Path webhookFile) {
+        return Failure.checked(() -> {
+            WebhookConfiguration.check(webhookFile);
+            return webhookFile.toAbsolutePath().toString();
+        });
     }
 }

@@ -1,10 +1,15 @@
 package dev.slipway.gateway.webhook;
 
 import dev.slipway.platform.kafka.Kafka;
+import java.nio.file.Path;
+import java.util.Map;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.StandardEnvironment;
 
 /** Outgoing webhooks. */
 @Configuration(proxyBeanMethods = false)
@@ -14,5 +19,15 @@ public class WebhookConfiguration {
     @Bean
     Webhooks webhooks(Environment environment, Kafka kafka) {
         return Webhooks.start(WebhookSettings.read(environment), kafka);
+    }
+
+    /** For a command that is about to start a gateway with this file. Throws {@link IllegalArgumentException} with the first mistake. */
+    public static void check(Path file) {
+        StandardEnvironment environment = new StandardEnvironment();
+        environment
+                .getPropertySources()
+                .addFirst(new MapPropertySource("flag", Map.of("slipway.webhooks.file", file.toString())));
+        ConfigurationPropertySources.attach(environment);
+        WebhookSettings.read(environment);
     }
 }
