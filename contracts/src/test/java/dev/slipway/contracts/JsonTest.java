@@ -84,7 +84,7 @@ class JsonTest {
 
     @Test
     void theFormatsStoredInAClusterAreFixed() {
-        Mark mark = new Mark(1, "home", "t7-ab", 7, 1, Step.CLOSING, true, null, null, "j", Outcome.VERIFIED);
+        Mark mark = new Mark(1, "home", "t7-ab", 7, 1, Step.CLOSING, true, null, null, "j", Outcome.VERIFIED, null);
         Ledger ledger = new Ledger("i", 7, List.of(new Ledger.Entry("t7-ab", 7, "a", "u", Token.Kind.ROLLOUT, "r-1")));
 
         assertThat(mark.toJson()).isEqualTo("""

@@ -7,6 +7,7 @@ import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.rollout.PlanWatch;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.token.Hold;
 import dev.slipway.contracts.token.Token;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param stuck what needs someone, drawn from the other fields
  * @param rollouts the unfinished ones, oldest first
  * @param failed their nodes that wait for a retry or a skip
+ * @param holds the unfinished ones, oldest first
  * @param tokens every open token
  * @param unavailable nodes that are unhealthy or cordoned and have no token
  * @param lease absent unless this installation holds the cluster lease now
@@ -28,6 +30,7 @@ public record ClusterStatus(
         List<Holdup> stuck,
         List<Rollout> rollouts,
         List<RolloutNode> failed,
+        List<Hold> holds,
         List<Token> tokens,
         List<Node> unavailable,
         @Nullable HeldLease lease,
@@ -38,6 +41,7 @@ public record ClusterStatus(
         stuck = List.copyOf(stuck);
         rollouts = List.copyOf(rollouts);
         failed = List.copyOf(failed);
+        holds = List.copyOf(holds);
         tokens = List.copyOf(tokens);
         unavailable = List.copyOf(unavailable);
     }

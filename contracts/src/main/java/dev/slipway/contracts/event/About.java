@@ -61,7 +61,8 @@ public record About(
                 token.clusterId(),
                 token.clusterName(),
                 token.requester().campaignId(),
-                token.holder(),
+                token.loan() == null ? token.holder() : null,
+                token.holdId().orElse(null),
                 token.node(),
                 token.requester());
     }

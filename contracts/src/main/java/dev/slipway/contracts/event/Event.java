@@ -233,7 +233,7 @@ public sealed interface Event extends Message {
             @Nullable Edition decidedOn)
             implements Event {}
 
-    /** The ledger lists a token that this installation has no record of. It will be closed. */
+    /** The ledger lists a token that this installation has no record of. It will be closed, unless its node is with a holder. */
     @MessageType(value = "token.inherited.v1", on = Topic.EVENTS)
     record TokenInherited(About about, String message, String tokenId, long sequence) implements Event {}
 

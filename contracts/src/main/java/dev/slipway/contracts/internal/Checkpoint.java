@@ -11,7 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the planner stores for a cluster beside its public rollouts and tokens.
+ * What the planner stores for a cluster beside its public rollouts, holds and tokens.
  *
  * @param sequence the ledger's, as last seen
  * @param stopsOwed how many pauses and aborts have yet to advance that sequence, each with a write of its own
@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param overrides by token id, until that token has been inherited
  * @param pulled the pulls and probes that succeeded, until their nodes go
  * @param undecided requests that wait for their survey
+ * @param deferred holds and releases that wait for the latest facts of the cluster, in the order in which they came
  * @param answered the latest commands, to tell a duplicate
  */
 @MessageType(value = "internal.checkpoint.v1", on = Topic.CHECKPOINTS)
@@ -38,6 +39,7 @@ public record Checkpoint(
         Map<String, OperatorOverride> overrides,
         List<String> pulled,
         List<PlannerCommand.StartRollout> undecided,
+        List<PlannerCommand.NodeCommand> deferred,
         List<String> answered)
         implements Document {
 
@@ -46,6 +48,7 @@ public record Checkpoint(
         overrides = Map.copyOf(overrides);
         pulled = List.copyOf(pulled);
         undecided = List.copyOf(undecided);
+        deferred = List.copyOf(deferred);
         answered = List.copyOf(answered);
     }
 
@@ -53,7 +56,7 @@ public record Checkpoint(
     public static Checkpoint blank(String clusterId) {
 
         return new Checkpoint(
-                clusterId, 0, 0, 0, null, null, null, List.of(), Map.of(), List.of(), List.of(), List.of());
+                clusterId, 0, 0, 0, null, null, null, List.of(), Map.of(), List.of(), List.of(), List.of(), List.of());
     }
 
     @Override

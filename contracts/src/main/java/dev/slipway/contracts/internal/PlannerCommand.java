@@ -1,5 +1,7 @@
 package dev.slipway.contracts.internal;
 
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.MessageType;
 import dev.slipway.contracts.ReasonCode;
@@ -103,6 +105,24 @@ public sealed interface PlannerCommand extends Command {
         }
     }
 
+    /** About one node's holds. It waits in the planner's checkpoint until the planner has seen as much as the caller. */
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "verb")
+    @JsonSubTypes({
+        @JsonSubTypes.Type(value = HoldNode.class, name = "hold"),
+        @JsonSubTypes.Type(value = ReleaseNode.class, name = "release")
+    })
+    sealed interface NodeCommand extends PlannerCommand {
+        /** The one that the caller saw. */
+        long clusterRevision();
+
+        String node();
+
+        /** In bytes, of which a record has only so many. */
+        default int size() {
+            return Json.MAPPER.writeValueAsBytes(this).length;
+        }
+    }
+
     /**
      * Queues for a node. A holder that has a hold on it already is answered with that one.
      *
@@ -112,9 +132,11 @@ public sealed interface PlannerCommand extends Command {
     record HoldNode(
             Header header,
             String clusterId,
+            long clusterRevision,
             String node,
             HoldRequest request,
-            @Nullable Duration patience) implements PlannerCommand {}
+            @Nullable Duration patience)
+            implements NodeCommand {}
 
     /**
      * Ends a hold, however far it has come.
@@ -125,9 +147,11 @@ public sealed interface PlannerCommand extends Command {
     record ReleaseNode(
             Header header,
             String clusterId,
+            long clusterRevision,
             String node,
             @Nullable String holder,
-            @Nullable String reason) implements PlannerCommand {}
+            @Nullable String reason)
+            implements NodeCommand {}
 
     /** Has a node's tokens closed without waiting for their Jobs or for its health, and pauses the running rollout. */
     @MessageType(value = "internal.token.override.v1", on = Topic.PLANNER_COMMANDS)

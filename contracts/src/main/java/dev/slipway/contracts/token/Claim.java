@@ -1,6 +1,7 @@
 package dev.slipway.contracts.token;
 
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the cluster itself records of a hold, in the ledger and in the mark. It is enough for an installation that has never
@@ -9,4 +10,9 @@ import java.time.Duration;
  * @param hold its id
  * @param reason cut short, as an annotation has only so much room
  */
-public record Claim(String hold, String holder, String reason, Duration expected) {}
+public record Claim(
+        String hold,
+        String holder,
+        String reason,
+        Duration expected,
+        @Nullable Duration settle) {}

@@ -3,12 +3,15 @@ package dev.slipway.contracts.token;
 import dev.slipway.contracts.Document;
 import dev.slipway.contracts.Limits;
 import dev.slipway.contracts.MessageType;
+import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.WireName;
 import dev.slipway.contracts.Words;
+import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.rollout.DrainOptions;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param expected how long the node should be kept once it is handed over
  * @param unattended present if a machine asked, and nobody is watching
  * @param tokenId its drain token, once it has been granted one
+ * @param sequence that token's in the ledger; 0 without one
  * @param heldAt when the node was handed over
  * @param overdue whether it has been kept for longer than expected
  * @param cause why it failed, or was ended by anything but a release
@@ -46,6 +50,7 @@ public record Hold(
         @Nullable Unattended unattended,
         State state,
         @Nullable String tokenId,
+        long sequence,
         @Nullable Instant heldAt,
         boolean overdue,
         @Nullable Wait waiting,
@@ -57,13 +62,16 @@ public record Hold(
             Comparator.comparing(Hold::requestedAt).thenComparing(Hold::id);
 
     private static final Pattern HOLDER = Pattern.compile("[^\\s\\p{C}](?:[^\\p{C}]{0,251}[^\\s\\p{C}])?");
+    /** How long a machine is not served again after its drain has failed. */
+    public static final Duration COOLING_OFF = Duration.ofMinutes(30);
+
     private static final int CLAIMED_REASON_LENGTH = 200;
 
-    /** It only moves forward. */
+    /** How far it has come. */
     public enum State implements WireName {
         /** It waits for room in the budget. */
         QUEUED,
-        /** It has a token, and its node is not yet the holder's. */
+        /** It has a token, and its node is not yet the holder's. It queues again if the token is lost on the way. */
         DRAINING,
         /** The node is drained, and the holder's until they release it. */
         HELD,
@@ -103,11 +111,41 @@ public record Hold(
     }
 
     public Claim claim() {
-        return new Claim(id, holder, Words.excerpt(reason, CLAIMED_REASON_LENGTH), expected);
+        return new Claim(id, holder, Words.excerpt(reason, CLAIMED_REASON_LENGTH), expected, settle);
     }
 
     /** When it becomes overdue; empty until the node is handed over. */
     public Optional<Instant> dueAt() {
         return Optional.ofNullable(heldAt).map(since -> since.plus(expected));
+    }
+
+    /** What to say of it once it is. */
+    public Reason overrun() {
+        return Reason.of(
+                        ReasonCode.HOLD_OVERDUE,
+                        holder + " has kept " + node + " for longer than the " + Words.duration(expected)
+                                + " expected: " + Words.excerpt(reason, CLAIMED_REASON_LENGTH))
+                .about(ObjectRef.node(node), ref())
+                .withRemedy("ask its holder; no clock ends a hold, only `slipway node release`");
+    }
+
+    public ObjectRef ref() {
+        return new ObjectRef("Hold", null, id);
+    }
+
+    /** Why a machine's hold failed, for as long as it is not tried again: each try evicts pods. */
+    public Optional<Reason> setbackAt(Instant now) {
+        boolean cooling = unattended != null
+                && state == State.FAILED
+                && tokenId != null
+                && finishedAt != null
+                && now.isBefore(finishedAt.plus(COOLING_OFF));
+        return Optional.ofNullable(cause).filter(unused -> cooling);
+    }
+
+    /** Whether the Node itself says that it is this hold's, which a record may trail. */
+    public boolean isHandedOverOn(Node seen) {
+        Mark mark = seen.mark();
+        return mark != null && mark.step() == Step.HELD && mark.token().equals(tokenId);
     }
 }

@@ -25,8 +25,9 @@ public record Ledger(int format, String installation, long sequence, List<Entry>
      * An open token.
      *
      * @param sequence the ledger's when it was granted
-     * @param holder the id of the rollout that has it
+     * @param holder the id of the rollout or hold that has it
      * @param namespace where its Job runs, if not in Slipway's own
+     * @param claim present for a hold
      */
     public record Entry(
             String id,
@@ -35,9 +36,18 @@ public record Ledger(int format, String installation, long sequence, List<Entry>
             String nodeUid,
             Token.Kind kind,
             String holder,
-            @Nullable String namespace) {
+            @Nullable String namespace,
+            @Nullable Claim claim) {
         public Entry(String id, long sequence, String node, String nodeUid, Token.Kind kind, String holder) {
-            this(id, sequence, node, nodeUid, kind, holder, null);
+            this(id, sequence, node, nodeUid, kind, holder, null, null);
+        }
+
+        public Entry withHolder(String other) {
+            return new Entry(id, sequence, node, nodeUid, kind, other, namespace, claim);
+        }
+
+        public boolean isOfAHold() {
+            return claim != null;
         }
     }
 

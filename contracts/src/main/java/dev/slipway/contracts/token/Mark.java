@@ -14,6 +14,7 @@ import tools.jackson.core.JacksonException;
  * @param bootId the node's when it was opened, if its action reboots the node
  * @param job the UID of its one Job, from before that may run
  * @param outcome known from {@link Step#CLOSING} on
+ * @param claim present for a hold
  */
 public record Mark(
         int format,
@@ -26,7 +27,8 @@ public record Mark(
         @Nullable String namespace,
         @Nullable String bootId,
         @Nullable String job,
-        @Nullable Outcome outcome) {
+        @Nullable Outcome outcome,
+        @Nullable Claim claim) {
 
     public static final String ANNOTATION = "slipway.dev/token";
     public static final int FORMAT = 1;
@@ -43,7 +45,7 @@ public record Mark(
             Step step,
             boolean ownsCordon,
             @Nullable Outcome outcome) {
-        this(format, installation, token, sequence, attempt, step, ownsCordon, null, null, null, outcome);
+        this(format, installation, token, sequence, attempt, step, ownsCordon, null, null, null, outcome, null);
     }
 
     /** Never fails: what cannot be understood is a mark at {@link Step#UNKNOWN}, which keeps its node out. */
@@ -70,7 +72,18 @@ public record Mark(
 
     public Mark withJob(String uid) {
         return new Mark(
-                format, installation, token, sequence, attempt, step, ownsCordon, namespace, bootId, uid, outcome);
+                format,
+                installation,
+                token,
+                sequence,
+                attempt,
+                step,
+                ownsCordon,
+                namespace,
+                bootId,
+                uid,
+                outcome,
+                claim);
     }
 
     public Mark closing(Outcome result) {
@@ -86,6 +99,17 @@ public record Mark(
             throw new IllegalStateException("the mark of " + token + " cannot go from " + step + " to " + next);
         }
         return new Mark(
-                format, installation, token, sequence, attempt, next, ownsCordon, namespace, bootId, job, result);
+                format,
+                installation,
+                token,
+                sequence,
+                attempt,
+                next,
+                ownsCordon,
+                namespace,
+                bootId,
+                job,
+                result,
+                claim);
     }
 }

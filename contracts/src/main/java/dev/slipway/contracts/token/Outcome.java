@@ -7,7 +7,9 @@ import dev.slipway.contracts.WireName;
 public enum Outcome implements WireName {
     /** The action was seen to have worked. */
     VERIFIED,
-    /** No Job ran. */
+    /** A hold's node was given back, and is healthy. */
+    RETURNED,
+    /** No Job ran, and nobody was handed the node. */
     UNTOUCHED,
     /** A Job may have run, and the node is healthy, but nobody saw the action through. */
     @JsonEnumDefaultValue

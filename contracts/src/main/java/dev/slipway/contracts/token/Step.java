@@ -14,6 +14,8 @@ public enum Step implements WireName {
     VERIFY,
     /** Verified, and waiting for the hooks that come before the cordon is lifted. */
     POST_HOOKS,
+    /** A hold's node is drained, and its holder's until they release it. */
+    HELD,
     /** No Job may start any more; the node returns once none runs and it is healthy. */
     CLOSING,
     CLOSED,

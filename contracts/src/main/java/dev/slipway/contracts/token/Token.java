@@ -29,10 +29,11 @@ import org.jspecify.annotations.Nullable;
  * the release, and never expires.
  *
  * @param installation the one whose executor attends to it
- * @param holder the id of the rollout that has it
+ * @param holder the id of the rollout or hold that has it
  * @param namespace where its Job runs, if not in Slipway's own
- * @param settle how long the node must stay healthy after a Job before it returns
- * @param work what to do; absent once the token is to be closed with no more done
+ * @param settle how long the node must stay healthy after a Job or a hold before it returns
+ * @param work what to do; absent for a hold, and once the token is to be closed with no more done
+ * @param loan present for a hold
  * @param override present once an operator has had it closed without any more waiting
  */
 @MessageType(value = "token.v1", on = Topic.TOKENS)
@@ -51,13 +52,15 @@ public record Token(
         Instant grantedAt,
         Duration settle,
         @Nullable Work work,
+        @Nullable Loan loan,
         @Nullable OperatorOverride override,
         Step step,
         @Nullable Wait waiting)
         implements Document {
 
     public enum Kind implements WireName {
-        ROLLOUT
+        ROLLOUT,
+        HOLD
     }
 
     /**
@@ -122,7 +125,18 @@ public record Token(
     }
 
     public Ledger.Entry entry() {
-        return new Ledger.Entry(id, sequence, node, nodeUid, kind, holder, namespace);
+        return new Ledger.Entry(
+                id, sequence, node, nodeUid, kind, holder, namespace, loan == null ? null : loan.claim());
+    }
+
+    /** The id of its hold, which a ledger that was rebuilt may not give as its holder. */
+    public Optional<String> holdId() {
+        return Optional.ofNullable(loan).map(lent -> lent.claim().hold());
+    }
+
+    /** Whether the executor is to take it no further. */
+    public boolean isRecalled() {
+        return work == null && (loan == null || loan.drain() == null);
     }
 
     public String jobNamespace() {
@@ -141,26 +155,39 @@ public record Token(
 
     /** Whether the two ask the same of an executor, and differ only in how far it has come. */
     public boolean hasSameOrdersAs(Token other) {
-        return Objects.equals(work, other.work) && Objects.equals(override, other.override);
+        return Objects.equals(work, other.work)
+                && Objects.equals(loan, other.loan)
+                && Objects.equals(override, other.override);
     }
 
     public Token withWork(Work next) {
-        return with(next, override, step, waiting);
+        return with(next, loan, override, step, waiting);
     }
 
+    /** It is to be closed with no more done. That takes no node away from a holder who has it. */
     public Token withoutWork() {
-        return with(null, override, step, waiting);
+        return with(null, loan == null ? null : loan.recalled(), override, step, waiting);
+    }
+
+    /** Its hold is over, so it is to be closed even if the node was handed over. */
+    public Token released() {
+        return with(null, loan == null ? null : loan.ended(), override, step, waiting);
     }
 
     public Token overridden(OperatorOverride decision) {
-        return with(null, decision, step, waiting);
+        return with(null, loan == null ? null : loan.ended(), decision, step, waiting);
     }
 
     public Token at(Step reached, @Nullable Wait wait) {
-        return with(work, override, reached, wait);
+        return with(work, loan, override, reached, wait);
     }
 
-    private Token with(@Nullable Work toDo, @Nullable OperatorOverride decision, Step reached, @Nullable Wait wait) {
+    private Token with(
+            @Nullable Work toDo,
+            @Nullable Loan lent,
+            @Nullable OperatorOverride decision,
+            Step reached,
+            @Nullable Wait wait) {
         return new Token(
                 id,
                 clusterId,
@@ -176,6 +203,7 @@ public record Token(
                 grantedAt,
                 settle,
                 toDo,
+                lent,
                 decision,
                 reached,
                 wait);

@@ -31,6 +31,7 @@ class ArchitectureTest {
         "dev.slipway.planner.campaign",
         "dev.slipway.planner.check",
         "dev.slipway.planner.decision",
+        "dev.slipway.planner.hold",
         "dev.slipway.planner.ledger",
         "dev.slipway.planner.rollout",
         "dev.slipway.executor.eviction",

@@ -38,12 +38,16 @@ final class ClusterAudit {
     private long censuses;
     private @Nullable Terms terms;
 
+    /** The id of the rollout that is running, whose limit is that of holds too. */
+    private @Nullable String running;
+
     ClusterAudit(Findings findings) {
         this.findings = findings;
     }
 
     void replay(Event event) {
         String node = String.valueOf(event.about().node());
+        followRollouts(event);
         switch (event) {
             case Event.ClusterObserved observed -> {
                 observed.census().nodes().stream()
@@ -84,9 +88,36 @@ final class ClusterAudit {
         }
     }
 
+    /** A grant shows a rollout to be running even if its start has expired from the record. */
+    private void followRollouts(Event event) {
+        String id = event.about().rolloutId();
+        boolean runs = event instanceof Event.RolloutStarted
+                || event instanceof Event.RolloutResumed
+                || event instanceof Event.TokenGranted;
+        boolean stops = event instanceof Event.RolloutPaused
+                || event instanceof Event.RolloutAborting
+                || event instanceof Event.RolloutSucceeded;
+        if (id != null && (runs || (stops && id.equals(running)))) {
+            running = runs ? id : null;
+        }
+    }
+
+    /** Null if the record lacks the start of the rollout that sets them. */
+    private @Nullable Terms termsOf(Event.TokenGranted grant) {
+        String rollout = isForAHold(grant) ? running : grant.about().rolloutId();
+        if (rollout == null) {
+            return Terms.withNoRollout();
+        }
+        return terms != null && terms.rolloutId().equals(rollout) ? terms : null;
+    }
+
+    private static boolean isForAHold(Event.TokenGranted grant) {
+        return grant.about().holdId() != null;
+    }
+
     private void judge(Event.TokenGranted grant, String node) {
         Picture seen = pictureAt(grant.decidedOn());
-        Terms known = terms != null && terms.rolloutId().equals(grant.about().rolloutId()) ? terms : null;
+        Terms known = termsOf(grant);
         findings.countGrant(grant.about(), seen != null && known != null && known.isVerified());
 
         if (tokens.values().stream().anyMatch(open -> open.node.equals(node))
@@ -114,8 +145,8 @@ final class ClusterAudit {
             gap(
                     Gap.Kind.ROLLOUT_UNKNOWN,
                     grant,
-                    "the start of the rollout that took " + node
-                            + " is not on the record, so its concurrency, cordons and unhealthy workers were not checked");
+                    "the start of the rollout under which " + node
+                            + " was taken is not on the record, so its concurrency, cordons and unhealthy workers were not checked");
         } else {
             known.endExemptions(seen);
             if (!known.isVerified()) {
@@ -133,7 +164,7 @@ final class ClusterAudit {
         if (!seen.census().watched()) {
             violation(grant, Violation.Kind.GRANTED_BLIND, node + " was granted while the Nodes could not be watched");
         }
-        if (seen.node(node).filter(Picture::isDown).isPresent()) {
+        if (!isForAHold(grant) && seen.node(node).filter(Picture::isDown).isPresent()) {
             violation(grant, Violation.Kind.UNHEALTHY_NODE, node + " was granted while it was unhealthy");
         }
         Picture latest = newestFirst.getFirst();

@@ -13,10 +13,12 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What one rollout may take out, and which nodes it need not count. */
+/** What may be taken out under one rollout, or under none, and which nodes need not be counted. */
 final class Terms {
 
     private final String rolloutId;
+
+    /** Empty with no rollout. */
     private final List<Concurrency> concurrencies;
 
     /** Each node with the number of the census from which its exemption dates. */
@@ -47,13 +49,28 @@ final class Terms {
         }
     }
 
+    private Terms() {
+        rolloutId = "";
+        concurrencies = List.of();
+        verified = true;
+    }
+
+    /** For a hold that is on its own. The limit is the policy's, else 1, and every cordon was there before it. */
+    static Terms withNoRollout() {
+        return new Terms();
+    }
+
     String rolloutId() {
         return rolloutId;
     }
 
     /** The census does not tell a worker's group, so this is the most that any group allows. */
     int workerLimit(Picture picture) {
-        return concurrencies.stream().mapToInt(picture::workers).max().orElseThrow();
+        return concurrencies.stream()
+                .mapToInt(picture::workers)
+                .max()
+                .orElseGet(() -> picture.workers(
+                        requireNonNullElse(picture.census().policy().maxWorkersOut(), Concurrency.ONE)));
     }
 
     boolean isVerified() {
@@ -80,6 +97,8 @@ final class Terms {
         if (Picture.isDown(node)) {
             return Optional.of("was unhealthy");
         }
-        return node.cordoned() && !oldCordons.containsKey(node.name()) ? Optional.of("was cordoned") : Optional.empty();
+        return node.cordoned() && !concurrencies.isEmpty() && !oldCordons.containsKey(node.name())
+                ? Optional.of("was cordoned")
+                : Optional.empty();
     }
 }

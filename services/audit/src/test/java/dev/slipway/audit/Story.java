@@ -126,4 +126,10 @@ final class Story {
                 name.startsWith("s") ? List.of(Role.ETCD) : name.equals("cp") ? List.of(Role.CONTROL_PLANE) : List.of();
         return new Standing(name, roles, ready, voter, cordoned, token);
     }
+
+    /** A hold's grant, which names no rollout. */
+    Story hold(String name) {
+        About about = new About(about(name).at(), cluster, cluster, null, null, "h-" + name, name, Requester.SLIPWAY);
+        return add(new Event.TokenGranted(about, "", "t-" + name, 1, 99, List.of(name), edition));
+    }
 }

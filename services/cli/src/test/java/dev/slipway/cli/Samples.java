@@ -94,6 +94,7 @@ public final class Samples {
                 Duration.ZERO,
                 null,
                 null,
+                null,
                 step,
                 Wait.after(null, wait, START));
     }

@@ -21,6 +21,7 @@ import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.rollout.VersionRules;
+import dev.slipway.contracts.token.Hold;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.planner.decision.Decision;
 import dev.slipway.planner.decision.Facts;
@@ -120,6 +121,7 @@ final class PlannerMachine implements Machine {
                 documents.one(Checkpoint.class).orElseGet(() -> Checkpoint.blank(cell.key())),
                 documents.all(Rollout.class),
                 documents.all(RolloutNode.class),
+                documents.all(Hold.class),
                 documents.all(Token.class),
                 documents.all(Task.class),
                 documents.all(CarriedSecrets.class));

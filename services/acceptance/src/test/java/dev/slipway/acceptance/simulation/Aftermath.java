@@ -14,6 +14,8 @@ import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.token.Hold;
+import dev.slipway.contracts.token.Step;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.executor.procedure.JobFacts.Phase;
 import java.util.List;
@@ -26,17 +28,21 @@ record Aftermath(World world) {
     void requireNamedBlockers() {
         for (Installation installation : world.installations) {
             List<Token> tokens = installation.plannerState().tokens();
+            requireNamedBlockersOfHolds(installation, tokens);
             for (Rollout rollout : installation.unfinished()) {
                 List<Reason> reasons = Stream.concat(
                                 Stream.of(rollout.waiting()), tokens.stream().map(Token::waiting))
                         .filter(Objects::nonNull)
                         .map(Wait::reason)
                         .toList();
-                boolean blocked = reasons.stream().anyMatch(reason -> isRealBlocker(installation, rollout, reason));
+                boolean blocked = reasons.stream()
+                        .anyMatch(reason -> reason.code() == ReasonCode.QUEUED
+                                ? !installation.unfinished().getFirst().equals(rollout)
+                                : isRealBlocker(installation, reason));
                 boolean explained = rollout.state() == Rollout.State.PAUSED
                         ? (rollout.cause().code() == ReasonCode.OPERATOR_REQUEST
                                         || rollout.cause().remedy() != null)
-                                && (tokens.isEmpty() || blocked)
+                                && (tokens.stream().allMatch(token -> token.loan() != null) || blocked)
                         : blocked;
                 Promises.require(
                         explained,
@@ -69,10 +75,13 @@ record Aftermath(World world) {
         for (Installation installation : world.installations) {
             Promises.require(
                     installation.unfinished().isEmpty()
-                            && installation.plannerState().tokens().isEmpty(),
+                            && installation.plannerState().tokens().isEmpty()
+                            && installation.plannerState().holds().stream()
+                                    .allMatch(hold -> hold.state().isFinished()),
                     "P6",
                     () -> installation.id + " never finishes: " + installation.unfinished()
-                            + installation.plannerState().tokens());
+                            + installation.plannerState().tokens()
+                            + installation.plannerState().holds());
         }
     }
 
@@ -87,10 +96,32 @@ record Aftermath(World world) {
         }
     }
 
-    private boolean isRealBlocker(Installation installation, Rollout rollout, Reason reason) {
+    /** A hold that still moves has to be held up by something real, itself or through a token that it waits for. */
+    private void requireNamedBlockersOfHolds(Installation installation, List<Token> tokens) {
+        for (Hold hold : installation.plannerState().holds()) {
+            boolean explained = hold.state().isFinished()
+                    || (hold.state() == Hold.State.HELD
+                            ? hold.overdue()
+                            : hold.waiting() != null
+                                    && Stream.concat(
+                                                    Stream.of(hold.waiting()),
+                                                    tokens.stream().map(Token::waiting))
+                                            .anyMatch(wait ->
+                                                    wait != null && isRealBlocker(installation, wait.reason())));
+            Promises.require(
+                    explained,
+                    "P6",
+                    () -> "in " + installation.id + ", for no true reason: " + hold + ", tokens " + tokens);
+        }
+    }
+
+    private boolean isRealBlocker(Installation installation, Reason reason) {
         LeaseObject lease = world.cluster.lease;
         return switch (reason.code()) {
-            case QUEUED -> !installation.unfinished().getFirst().equals(rollout);
+            case AWAITING_TURN ->
+                installation.plannerState().holds().stream()
+                        .anyMatch(hold -> hold.state() == Hold.State.QUEUED
+                                && reason.objects().contains(hold.ref()));
             // A cluster cannot be added again while its API is away.
             case CLUSTER_UNREACHABLE, CLUSTER_REMOVED -> !world.kubelets.isApiUp();
             case LEASE_HELD_ELSEWHERE ->
@@ -104,6 +135,10 @@ record Aftermath(World world) {
     private boolean isOut(ObjectRef object) {
         NodeObject node = world.cluster.nodes.get(object.name().replace(ModelHands.API_SERVER_POD, ""));
         Machine machine = node == null ? null : world.kubelets.machines.get(node.name());
-        return node != null && (!machine.up || machine.hasOldApiServer() || node.cordon() == Cordon.ADMIN);
+        return node != null
+                && (!machine.up
+                        || machine.hasOldApiServer()
+                        || node.cordon() == Cordon.ADMIN
+                        || (node.mark() != null && node.mark().step() == Step.HELD));
     }
 }

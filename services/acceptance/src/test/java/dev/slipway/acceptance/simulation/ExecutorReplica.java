@@ -223,8 +223,9 @@ final class ExecutorReplica extends Replica {
                 return;
             }
             Report.Working before = attendant.standing();
-            hands.beginTurn(token);
-            Attendant.Rest rest = attendant.takeTurn(token);
+            Token orders = world.plant == Plant.RECALL_ENDS_A_HOLD && token.isRecalled() ? token.released() : token;
+            hands.beginTurn(orders);
+            Attendant.Rest rest = attendant.takeTurn(orders);
             watchful = rest.watchful();
             routine.runIn(rest.atMost().toMillis() + scheduler.between(1, 20));
             if (!attendant.standing().equals(before)) {

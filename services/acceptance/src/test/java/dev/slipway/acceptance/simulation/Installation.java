@@ -8,6 +8,7 @@ import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.token.Hold;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.planner.decision.State;
 import java.util.ArrayList;
@@ -69,6 +70,7 @@ final class Installation {
                         .all(Checkpoint.class).stream().findFirst().orElseGet(() -> Checkpoint.blank(ModelCluster.ID)),
                 rollouts.all(Rollout.class),
                 rollouts.all(RolloutNode.class),
+                new Feed(log, Topic.TOKENS).all(Hold.class),
                 new Feed(log, Topic.TOKENS).all(Token.class),
                 new Feed(log, Topic.TASKS).all(Task.class),
                 List.of());

@@ -140,6 +140,7 @@ final class ModelHands implements Hands {
                 }
             };
             world.promises.marking(turn, mark);
+            world.promises.lending(turn, node.mark(), mark);
             cluster.patch(node, cordon, mark);
         });
     }

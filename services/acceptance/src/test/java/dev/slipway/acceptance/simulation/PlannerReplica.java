@@ -105,7 +105,7 @@ final class PlannerReplica extends Replica implements LeaseStore {
         write(what, () -> {
             requireUnchanged(world.plant == Plant.NO_LEASE_CAS || Objects.equals(world.cluster.lease, leaseAsRead));
             if (what.equals("write ledger")) {
-                world.promises.ledgerWritten(home, leaseAsRead.ledger(), ledger, nodesInView);
+                world.promises.ledgerWritten(home, leaseAsRead.ledger(), ledger, nodesInView, state);
             }
             world.cluster.writeLease(holder, ledger);
             leaseAsRead = world.cluster.lease;

@@ -35,6 +35,9 @@ enum Plant {
     DONE_UNSEEN("P3"),
     /** A ledger that is far ahead of Kafka is taken for another installation's. */
     RESTORE_UNNOTICED("P4"),
+    /** A hold's token that is recalled, or inherited, counts as released. */
+    RECALL_ENDS_A_HOLD("P4"),
+
     /** A check that found a wrong password is taken for one that could not tell. */
     MISMATCH_UNHEARD("P5"),
     /** The executor keeps to itself why it waits. */
@@ -124,7 +127,7 @@ enum Plant {
     /** Only a token that seems never to have opened is let go early. */
     private static Node closedIfRecalled(Node node, State state) {
         return state.tokens().stream()
-                .filter(token -> token.work() == null && token.nodeUid().equals(node.uid()) && !node.hasOpenMark())
+                .filter(token -> token.isRecalled() && token.nodeUid().equals(node.uid()) && !node.hasOpenMark())
                 .findFirst()
                 .map(token -> altered(node, node.ready(), closedMark(token.id(), Outcome.UNTOUCHED)))
                 .orElse(node);

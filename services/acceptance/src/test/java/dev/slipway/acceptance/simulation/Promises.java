@@ -16,6 +16,7 @@ import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.Outcome;
+import dev.slipway.contracts.token.Step;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.planner.decision.State;
 import java.util.Comparator;
@@ -61,6 +62,14 @@ final class Promises {
     /** Rollouts whose pause or abort the ledger has recorded, and the installation of each. */
     private final Map<String, Installation> stopped = new HashMap<>();
 
+    /** By holder, the token of a node that they have been told is theirs, and have not let go of. */
+    private final Map<String, Token> lent = new TreeMap<>();
+
+    private final Set<String> haveLetGo = new HashSet<>();
+
+    /** By the token of a hold, how many workers could be out when it was granted. */
+    private final Map<String, Integer> limitsOfHolds = new HashMap<>();
+
     private long stoppedAsOfLoss;
 
     /** If Kafka is restored as well, the two can agree by chance. */
@@ -77,12 +86,12 @@ final class Promises {
         }
     }
 
-    /** P1. The machines that Slipway has cordoned, may restart at any moment, or has taken down are within the budget. */
+    /** P1. The machines that Slipway has cordoned or lent, may restart at any moment, or has taken down are within the budget. */
     void afterEveryStep() {
         Map<String, Token> servers = new TreeMap<>();
         Map<String, Token> workers = new TreeMap<>();
         Consumer<Token> takenOut = token -> {
-            if (token != null && !writtenOff.contains(token.id()) && !writtenOff.contains(token.nodeUid())) {
+            if (token != null && !isWrittenOff(token)) {
                 (world.kubelets.machines.get(token.node()).roles.isEmpty() ? workers : servers)
                         .put(token.node(), token);
             }
@@ -93,18 +102,19 @@ final class Promises {
                 takenOut.accept(opened.get(node.mark().token()));
             }
         }
+        lent.values().forEach(takenOut);
         cluster.jobs.values().forEach(job -> takenOut.accept(job.mayAct() ? job.token() : null));
         world.kubelets.machines.values().forEach(machine -> takenOut.accept(machine.downFor));
         require(servers.size() <= 1, "P1", () -> "Slipway has these servers out at once: " + servers.keySet());
         require(
                 workers.size() <= 1
-                        || workers.values().stream().anyMatch(token -> workerLimit(token.holder()) >= workers.size()),
+                        || workers.values().stream().anyMatch(token -> workerLimit(token.entry()) >= workers.size()),
                 "P1",
                 () -> "Slipway has these workers out at once: " + workers.keySet());
     }
 
     /** P1, P4 and P5, for each grant. The planner answers for the nodes as they were shown to it. */
-    void ledgerWritten(Installation writer, Ledger before, Ledger after, List<Node> shown) {
+    void ledgerWritten(Installation writer, Ledger before, Ledger after, List<Node> shown, State known) {
         world.note("the ledger becomes ", after);
         forgetStopsIfTheLedgerWasLost();
         stopped.values().removeIf(installation -> !installation.equals(writer));
@@ -119,7 +129,16 @@ final class Promises {
                                 .contains(false),
                         "P5",
                         () -> grant.node() + " is granted with no check, or only with checks that it failed");
-                checkBudget(grant, after, shown);
+                checkBudget(grant, after, shown, grant.holder());
+                checkSkew(grant, shown);
+            } else if (!before.lists(grant.id()) && grant.holder().startsWith("h-")) {
+                String running = known.rollouts().stream()
+                        .filter(rollout -> rollout.state() == Rollout.State.RUNNING)
+                        .map(Rollout::id)
+                        .findFirst()
+                        .orElse(null);
+                limitsOfHolds.put(grant.id(), running == null ? 1 : workerLimit(running));
+                checkBudget(grant, after, shown, running);
             }
         }
     }
@@ -138,6 +157,13 @@ final class Promises {
         opened.put(token.id(), token);
         if (cluster.ledgerLostAt > turn.since) {
             lateCordons.add(token.id());
+        }
+        if (token.loan() != null) {
+            // A mark that was lost is written again for a node that is out already.
+            if (token.step() != Step.HELD) {
+                checkPeers(turn, "cordoned");
+            }
+            return;
         }
         String image = token.work().action().imageReference().orElse(World.PAUSE_IMAGE);
         boolean hasImage = world.kubelets.machines.get(node.name()).images.contains(image);
@@ -162,6 +188,38 @@ final class Promises {
                 () -> token.node() + " gets a Job though it showed "
                         + turn.node.status().version());
         checkPeers(turn, "restarted");
+    }
+
+    /** P3. Handed over means so in the cluster, unless that has since been told to forget it. */
+    void toldOfHandOver(String holder, String name) {
+        NodeObject node = cluster.nodes.get(name);
+        Token token = opened.values().stream()
+                .filter(each ->
+                        each.loan() != null && each.loan().claim().holder().equals(holder))
+                .filter(each -> isWrittenOff(each)
+                        || (node != null
+                                && node.mark() != null
+                                && node.mark().token().equals(each.id())
+                                && node.mark().step() == Step.HELD))
+                .max(Comparator.comparingLong(Token::sequence))
+                .orElse(null);
+        require(
+                token != null || etcdWasRestored,
+                "P3",
+                () -> holder + " is told that it has " + name + ", which is " + node);
+        if (token != null && !etcdWasRestored) {
+            lent.put(holder, token);
+        }
+    }
+
+    /** Null unless the node is theirs. */
+    Token tokenOf(String holder) {
+        return lent.get(holder);
+    }
+
+    void letGo(String holder) {
+        lent.remove(holder);
+        haveLetGo.add(holder);
     }
 
     void lifting(NodeObject node) {
@@ -230,6 +288,27 @@ final class Promises {
         }
     }
 
+    /** P1 and P4. A node is handed over drained, and taken back only once its holder has let go. */
+    void lending(Turn turn, Mark before, Mark after) {
+        Token token = turn.token;
+        if (before == null || !before.token().equals(token.id()) || token.loan() == null || isWrittenOff(token)) {
+            return;
+        }
+        if (after.step() == Step.HELD) {
+            checkPeers(turn, "handed over");
+            require(
+                    !token.loan().drain().enabled() || world.kubelets.machines.get(token.node()).pods == 0,
+                    "P3",
+                    () -> token.node() + " is handed over with its pods");
+        } else if (before.step() == Step.HELD) {
+            String holder = token.loan().claim().holder();
+            require(
+                    haveLetGo.contains(holder) || etcdWasRestored,
+                    "P4",
+                    () -> token.node() + " is taken away from " + holder);
+        }
+    }
+
     /** P3. A server is given back with the API server that its kubelet's version stands for. */
     void marking(Turn turn, Mark mark) {
         boolean vouchedFor =
@@ -259,25 +338,35 @@ final class Promises {
     void etcdRestored() {
         etcdWasRestored = true;
         resumed.clear();
+        lent.clear();
         world.kubelets.machines.values().forEach(machine -> machine.downFor = null);
     }
 
-    private void checkBudget(Ledger.Entry grant, Ledger ledger, List<Node> shown) {
-        RolloutSpec spec = specs.get(grant.holder());
+    private boolean isWrittenOff(Token token) {
+        return writtenOff.contains(token.id()) || writtenOff.contains(token.nodeUid());
+    }
+
+    /** {@code rollout} is the one that is running, if any is. */
+    private void checkBudget(Ledger.Entry grant, Ledger ledger, List<Node> shown, String rollout) {
         boolean server = !world.kubelets.machines.get(grant.node()).roles.isEmpty();
         List<String> out = shown.stream()
                 .filter(node -> node.roles().isEmpty() != server)
                 .filter(node ->
                         ledger.tokens().stream().anyMatch(token -> token.node().equals(node.name()))
                                 || ((!node.ready() || node.voter() == Voter.UNHEALTHY)
-                                        && (server || !leftOutOf(grant.holder()).contains(node.name()))))
+                                        && (server || !leftOutOf(rollout).contains(node.name()))))
                 .map(Node::name)
                 .toList();
         require(
-                out.size() <= (server ? 1 : workerLimit(grant.holder())),
+                out.size() <= (server ? 1 : workerLimit(grant)),
                 "P1",
                 () -> "the grant for " + grant.node() + " leaves these out: " + out);
-        String minor = spec.action()
+    }
+
+    private void checkSkew(Ledger.Entry grant, List<Node> shown) {
+        boolean server = !world.kubelets.machines.get(grant.node()).roles.isEmpty();
+        String minor = specs.get(grant.holder())
+                .action()
                 .target()
                 .map(target -> target.toString().substring(0, "v1.34".length()))
                 .orElse("");
@@ -293,11 +382,14 @@ final class Promises {
     /** A peer that fell over during the turn could not have been seen in time by anyone. */
     private void checkPeers(Turn turn, String deed) {
         if (turn.node.isServer() && cluster.ledgerLostAt <= turn.since) {
+            List<String> tolerated = turn.token.loan() != null
+                    ? turn.token.loan().toleratedCordons()
+                    : turn.token.work().toleratedCordons();
             for (NodeObject peer : cluster.nodes.values()) {
                 boolean unwell = !peer.status().isWell() && peer.unwellSince() <= turn.since;
                 boolean cordoned = peer.cordon() != Cordon.NONE
                         && peer.version() <= turn.since
-                        && !turn.token.work().toleratedCordons().contains(peer.name());
+                        && !tolerated.contains(peer.name());
                 boolean out = peer.isServer() && !peer.name().equals(turn.token.node()) && (unwell || cordoned);
                 require(!out, "P1", () -> turn.token.node() + " is " + deed + " while " + peer.name() + " is out");
             }
@@ -314,6 +406,10 @@ final class Promises {
 
     private Set<String> leftOutOf(String rolloutId) {
         return leftOut.computeIfAbsent(rolloutId, id -> new HashSet<>());
+    }
+
+    private int workerLimit(Ledger.Entry token) {
+        return token.isOfAHold() ? limitsOfHolds.get(token.id()) : workerLimit(token.holder());
     }
 
     private int workerLimit(String rolloutId) {

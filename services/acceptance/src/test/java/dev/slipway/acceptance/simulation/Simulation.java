@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * One seeded run. Rollouts go on through a storm of faults, with the promises checked after every step. Then the faults
+ * One seeded run. Rollouts and holds go on through a storm of faults, with the promises checked after every step. Then the faults
  * stop, and each rollout has to finish or name its blocker. Last, an operator clears the blockers, and all has to finish.
  */
 final class Simulation {
@@ -100,7 +100,11 @@ final class Simulation {
             if (!stuck.isEmpty() && mayWrite && scheduler.chance(0.5)) {
                 stuck.forEach(token -> operator.override(installation, token.node()));
                 runFor(10_000);
-                List<Token> left = installation.plannerState().tokens();
+                // A queued hold may have taken the room at once.
+                List<Token> left = installation.plannerState().tokens().stream()
+                        .filter(token -> token.loan() == null
+                                || stuck.stream().anyMatch(old -> old.id().equals(token.id())))
+                        .toList();
                 Promises.require(left.isEmpty(), "P6", () -> "an override did not free " + left);
                 return;
             }
@@ -123,7 +127,7 @@ final class Simulation {
     private void finishTheUpgrade() {
         for (int round = 0; round < ROUNDS_OF_REMEDIES; round++) {
             comeToRest();
-            boolean unfinished = false;
+            boolean unfinished = world.holders.releaseAll();
             for (Installation installation : world.installations) {
                 for (Rollout rollout : installation.unfinished()) {
                     unfinished = true;

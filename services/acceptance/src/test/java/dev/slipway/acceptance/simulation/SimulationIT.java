@@ -37,6 +37,7 @@ class SimulationIT {
             "mark drain",
             "mark act",
             "mark verify",
+            "mark held",
             "mark closing",
             "mark closed",
             "evict",
@@ -94,6 +95,10 @@ class SimulationIT {
                             "NodeJoined",
                             "NodeFailed password-mismatch",
                             "NodeGone",
+                            "HoldOverdue",
+                            "hold released",
+                            "hold cancelled",
+                            "hold failed",
                             "a fenced replica's commit");
         }
     }

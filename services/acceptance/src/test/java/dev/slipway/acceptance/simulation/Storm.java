@@ -33,6 +33,9 @@ final class Storm {
     void blow() {
         if (world.stormy) {
             scheduler.any(faults).ifPresent(this::strike);
+            if (world.strikes(Fault.HOLD, 0.15)) {
+                strike(Fault.HOLD);
+            }
             if (scheduler.chance(0.4)) {
                 operator.keepThingsMoving(anyInstallation());
             }
@@ -89,6 +92,7 @@ final class Storm {
             }
             case COMPETING_ROLLOUT -> operator.startSomething(installation);
             case STEERING -> operator.steerAtRandom(installation);
+            case HOLD -> world.holders.ask(installation, machine.name);
             case OVERRIDE -> operator.override(installation, machine.name);
             case LEASE_DELETED -> sometimes(cluster::deleteLease);
             case KAFKA_RESTORED -> restoreKafkaLater(installation);

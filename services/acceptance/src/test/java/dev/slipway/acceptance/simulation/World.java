@@ -24,6 +24,7 @@ final class World {
     final ModelCluster cluster = new ModelCluster(this::clusterChanged);
     final Kubelets kubelets;
     final Promises promises;
+    final Holders holders;
     final List<Installation> installations = new ArrayList<>();
     final Set<Fault> faults = EnumSet.noneOf(Fault.class);
 
@@ -47,6 +48,7 @@ final class World {
         this.trace = trace;
         this.kubelets = new Kubelets(this);
         this.promises = new Promises(this);
+        this.holders = new Holders(this);
     }
 
     boolean strikes(Fault fault, double probability) {
@@ -72,12 +74,17 @@ final class World {
                 switch (event) {
                     case Event.TokenReleased released ->
                         "released " + released.outcome().wireName();
+                    case Event.HoldFinished finished ->
+                        "hold " + finished.state().wireName();
                     case Event.NodeFailed failed ->
                         "NodeFailed " + failed.reason().code().wireName();
                     default -> event.getClass().getSimpleName();
                 });
         note(installation.id + " " + event.getClass().getSimpleName() + ": ", event.message());
         promises.happened(event);
+        if (event instanceof Event.HoldHandedOver handed) {
+            holders.hear(installation, handed);
+        }
     }
 
     void count(String what) {

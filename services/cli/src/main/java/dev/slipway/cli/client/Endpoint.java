@@ -64,6 +64,11 @@ final class Endpoint {
         }
     }
 
+    /** A path that the gateway has named, at the address by which this client knows it. */
+    URI resolve(String path) {
+        return URI.create(url + path);
+    }
+
     /** The body of a successful answer. */
     InputStream open(String method, String route, @Nullable Object body) {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + "/api/v1/" + route))

@@ -8,8 +8,10 @@ import dev.slipway.contracts.api.CheckRequest;
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.ControlRequest;
 import dev.slipway.contracts.api.EnrollRequest;
+import dev.slipway.contracts.api.FleetLockBase;
 import dev.slipway.contracts.api.HistoryPage;
 import dev.slipway.contracts.api.HistoryQuery;
+import dev.slipway.contracts.api.HoldRequest;
 import dev.slipway.contracts.api.Items;
 import dev.slipway.contracts.api.NodePassword;
 import dev.slipway.contracts.api.Preview;
@@ -33,6 +35,7 @@ import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.internal.PlannerCommand.Verb;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.token.Hold;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
@@ -111,6 +114,28 @@ public final class Gateway {
 
     public Preview preview(String id, Verb verb, ControlRequest request) {
         return call("POST", "rollouts/" + encode(id) + "/previews/" + verb.wireName(), request, Preview.class);
+    }
+
+    public Hold hold(String cluster, String node, HoldRequest request) {
+        return call(
+                "POST",
+                referenced("clusters/" + encode(cluster) + "/nodes/" + encode(node) + "/hold"),
+                request,
+                Hold.class);
+    }
+
+    public Hold hold(String id) {
+        return call("GET", "holds/" + encode(id), null, Hold.class);
+    }
+
+    /** Oldest first, with the latest that have ended. */
+    public List<Hold> holds(@Nullable String cluster) {
+        return list("holds" + query("cluster", cluster), Hold.class);
+    }
+
+    public URI fleetLockUrl(String cluster) {
+        return endpoint.resolve(call("GET", "clusters/" + encode(cluster) + "/fleetlock", null, FleetLockBase.class)
+                .path());
     }
 
     public ReleaseResult release(String cluster, String node, ReleaseRequest request) {

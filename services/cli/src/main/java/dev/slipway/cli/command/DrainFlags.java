@@ -20,7 +20,7 @@ final class DrainFlags {
     @Option(
             names = "--drain-timeout",
             paramLabel = "DURATION",
-            description = "Pause when a drain takes longer. Default: 10m.")
+            description = "Give up on a drain that takes longer. Default: 10m.")
     private @Nullable Duration timeout;
 
     @Option(names = "--evict-unmanaged", description = "Also evict pods that no controller would bring back.")

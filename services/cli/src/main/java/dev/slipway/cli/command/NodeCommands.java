@@ -1,112 +1,95 @@
 package dev.slipway.cli.command;
 
-import dev.slipway.cli.client.Gateway;
 import dev.slipway.cli.connection.Connection;
+import dev.slipway.cli.connection.Connector;
 import dev.slipway.cli.connection.Place;
 import dev.slipway.cli.exit.ExitCode;
 import dev.slipway.cli.exit.Failure;
 import dev.slipway.cli.terminal.Line;
 import dev.slipway.cli.terminal.Shell;
-import dev.slipway.cli.terminal.Style;
-import dev.slipway.cli.view.StatusView;
-import dev.slipway.contracts.Words;
-import dev.slipway.contracts.api.ClusterStatus;
-import dev.slipway.contracts.api.ReleaseRequest;
-import java.time.Duration;
+import dev.slipway.cli.view.HoldView;
+import dev.slipway.contracts.Limits;
+import dev.slipway.contracts.api.Items;
+import dev.slipway.contracts.token.Hold;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "node",
-        description = "Act on one node's drain token.",
-        footer = NodeCommands.EXAMPLE,
-        subcommands = NodeCommands.Release.class)
+        description = "Borrow a drained node under the cluster's budget, give it back, or free a stuck drain token.",
+        footer = {HoldCommand.EXAMPLE, ReleaseCommand.EXAMPLE},
+        subcommands = {
+            HoldCommand.class,
+            ReleaseCommand.class,
+            NodeCommands.Holds.class,
+            NodeCommands.FleetLockUrl.class
+        })
 public final class NodeCommands {
-    static final String EXAMPLE = "  slipway node release worker-3 --cluster edge-1 --override --reason 'dead disk'";
-
     private NodeCommands() {}
 
+    /** Before anything is started, and before the name goes into a URL. */
+    static void checkName(String node) {
+        Failure.checked(() -> {
+            Limits.objectName("a node's name", node);
+            return node;
+        });
+    }
+
     @Command(
-            name = "release",
-            description = {
-                "Free a stuck drain token, whatever state its node is in.",
-                "Its Job is deleted, Slipway's cordon is lifted, and a running rollout pauses."
-            },
-            footer = EXAMPLE)
-    static final class Release extends Subcommand {
-        private static final Duration POLL = Duration.ofMillis(200);
-
-        @Parameters(paramLabel = "NODE", description = "The node that holds the token.")
-        private String node = "";
-
-        @Option(names = "--override", description = "Do not wait for the Job to end or the node to be healthy.")
-        private boolean override;
-
-        @Option(names = "--reason", paramLabel = "TEXT", description = "Why, for the record.")
-        private String reason = "";
-
-        @Option(
-                names = "--timeout",
-                paramLabel = "DURATION",
-                description = "Stop waiting for the token to close after this long, and exit 1. Default: 1m.")
-        private Duration timeout = Duration.ofMinutes(1);
-
-        @Mixin
-        NeverAsks neverAsks = new NeverAsks();
-
-        @Mixin
-        private ReferenceFlag reference = new ReferenceFlag();
+            name = "holds",
+            description = "List the holds, in the order in which they were asked for.",
+            footer = "  slipway node holds --cluster edge-1 --all")
+    static final class Holds extends Subcommand {
+        @Option(names = "--all", description = "Also list the latest that have ended.")
+        private boolean all;
 
         @Mixin
         private ClusterFlags where = new ClusterFlags();
 
         @Override
         public ExitCode run(Shell shell) {
-            if (!override) {
-                throw Failure.badInput("a rollout's token closes by itself once its node is healthy")
-                        .withRemedy("to free a stuck one, give --override and --reason");
-            }
-            ReleaseRequest request = Failure.checked(() -> new ReleaseRequest(override, reason, null));
-            try (Connection connection =
-                    reference.connector(shell, where.target()).open(Place.Need.CLUSTER)) {
-                Gateway gateway = connection.gateway();
-                String cluster = connection.theCluster().id();
-                connection.requireNoOtherWork(cluster);
-                gateway.release(cluster, node, request);
-                connection.startWork(cluster);
-                boolean closed =
-                        shell.during("Closing the drain token of " + node, () -> awaitClosed(gateway, cluster));
-                ClusterStatus status = gateway.status(cluster).getFirst();
-                prose(shell)
-                        .print(
-                                closed
-                                        ? Line.of("The drain token of " + node + " is released.", Style.GOOD)
-                                        : Line.of(
-                                                "The override is recorded, but the token has not closed within "
-                                                        + Words.duration(timeout) + ".",
-                                                Style.WARNING));
-                print(shell, status, StatusView.of(List.of(status), null, connection::command, Instant.now()));
-                return closed ? ExitCode.DONE : ExitCode.UNFINISHED;
+            try (Connection connection = new Connector(shell, where.target(), null).open(Place.Need.RECORDS)) {
+                List<Hold> holds = connection.gateway().holds(connection.cluster()).stream()
+                        .filter(hold -> all || !hold.state().isFinished())
+                        .toList();
+                print(shell, new Items<>(holds), HoldView.list(holds, Instant.now()));
+                return ExitCode.DONE;
             }
         }
+    }
 
-        /** The mark is looked at first: a token that has yet to be inherited shows only there. */
-        private boolean awaitClosed(Gateway gateway, String cluster) {
-            Instant deadline = Instant.now().plus(timeout);
-            while (gateway.nodes(cluster).stream().anyMatch(each -> each.name().equals(node) && each.hasOpenMark())
-                    || gateway.status(cluster).getFirst().tokens().stream()
-                            .anyMatch(token -> token.node().equals(node))) {
-                if (Instant.now().isAfter(deadline)) {
-                    return false;
-                }
-                LockSupport.parkNanos(POLL.toNanos());
+    @Command(
+            name = "fleetlock-url",
+            description = {
+                "Print the base URL at which a cluster's OS updaters, such as Zincati, ask before they reboot.",
+                "It holds a secret that lets its bearer drain that cluster's nodes, within the budget, and do nothing else."
+            },
+            footer = "  slipway node fleetlock-url --cluster edge-1")
+    static final class FleetLockUrl extends Subcommand {
+        @Mixin
+        private ClusterFlags where = new ClusterFlags();
+
+        /** The result for programs. */
+        record Result(String url) {}
+
+        @Override
+        public ExitCode run(Shell shell) {
+            Place place = Place.of(where.target(), Place.Need.RECORDS, shell);
+            if (place.isOneShot()) {
+                throw Failure.badInput("FleetLock needs an installation that keeps running")
+                        .withRemedy("start one with `slipway serve`, and give its --url");
             }
-            return true;
+            try (Connection connection = new Connector(shell, where.target(), null).open(place)) {
+                String url = connection
+                        .gateway()
+                        .fleetLockUrl(connection.theCluster().id())
+                        .toString();
+                print(shell, new Result(url), List.of(Line.of(url)));
+                return ExitCode.DONE;
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.slipway.cli.connection;
 
+import dev.slipway.contracts.token.Claim;
 import dev.slipway.contracts.token.Step;
 import java.time.Instant;
 import java.util.List;
@@ -24,9 +25,15 @@ public record ClusterLease(
      * An entry of the ledger.
      *
      * @param step from the Node's mark; absent if the token has not been opened there
+     * @param claim present for a hold
      */
     public record OpenToken(
-            String id, String node, String holder, @Nullable Step step, boolean cordoned) {}
+            String id,
+            String node,
+            String holder,
+            @Nullable Step step,
+            boolean cordoned,
+            @Nullable Claim claim) {}
 
     public ClusterLease {
         tokens = List.copyOf(tokens);

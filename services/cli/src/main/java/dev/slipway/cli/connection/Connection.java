@@ -10,6 +10,8 @@ import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.token.Hold;
+import dev.slipway.contracts.token.Step;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +72,8 @@ public record Connection(Gateway gateway, @Nullable String cluster, String flags
                     .withRemedy("run `slipway serve` on it, and work through that");
         }
         for (ClusterStatus status : gateway.status(null)) {
-            boolean busy = !status.tokens().isEmpty()
+            boolean busy = status.tokens().stream().anyMatch(token -> token.step() != Step.HELD)
+                    || status.holds().stream().anyMatch(hold -> hold.state() != Hold.State.HELD)
                     || status.rollouts().stream().anyMatch(rollout -> rollout.state() != Rollout.State.PAUSED);
             if (busy && !status.cluster().id().equals(clusterId)) {
                 throw Failure.badInput("this data folder holds unfinished work on another cluster, "

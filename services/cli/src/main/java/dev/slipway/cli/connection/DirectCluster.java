@@ -85,7 +85,7 @@ public record DirectCluster(Kubeconfig kubeconfig, String id) {
                 .orElse(null);
         boolean cordoned =
                 node.map(Node::getSpec).map(spec -> spec.getUnschedulable()).orElse(false);
-        return new ClusterLease.OpenToken(entry.id(), entry.node(), entry.holder(), step, cordoned);
+        return new ClusterLease.OpenToken(entry.id(), entry.node(), entry.holder(), step, cordoned, entry.claim());
     }
 
     private static <T> T ask(Kubeconfig kubeconfig, Function<ClusterApi, T> question) {

@@ -35,7 +35,9 @@ public final class FleetView {
                 .toList();
         List<ClusterStatus> moving = statuses.stream()
                 .filter(status -> status.stuck().isEmpty()
-                        && !(status.rollouts().isEmpty() && status.tokens().isEmpty()))
+                        && !(status.rollouts().isEmpty()
+                                && status.tokens().isEmpty()
+                                && status.holds().isEmpty()))
                 .toList();
         List<String> ailing = statuses.stream()
                 .filter(status -> !status.unavailable().isEmpty())
@@ -128,7 +130,12 @@ public final class FleetView {
                                     + each.progress().total())
                             .orElse(Phrases.NONE),
                     status.tokens().isEmpty()
-                            ? Phrases.message(rollout.map(Rollout::waiting).orElse(null))
+                            ? rollout.map(Rollout::waiting)
+                                    .map(Phrases::message)
+                                    .orElseGet(() -> Words.list(status.holds().stream()
+                                            .map(hold -> hold.node() + " "
+                                                    + hold.state().wireName())
+                                            .toList()))
                             : Words.list(status.tokens().stream()
                                     .map(token -> token.node() + " " + Phrases.step(token))
                                     .toList()));

@@ -43,6 +43,9 @@ public record Narration(boolean namesClusters, ZoneId zone) {
             case Event.NodeSkipped skipped -> marked(event, "!", Style.WARNING);
             case Event.NodeGone gone -> marked(event, "!", Style.WARNING);
             case Event.TokenInherited inherited -> marked(event, "!", Style.WARNING);
+            case Event.HoldOverdue overdue -> marked(event, "!", Style.WARNING);
+            case Event.HoldHandedOver handed -> marked(event, "·", Style.DIM);
+            case Event.HoldFinished finished -> marked(event, "·", Style.DIM);
             case Event.TokenOverridden overridden -> marked(event, "!", Style.WARNING);
             case Event.RestoreDetected restored -> marked(event, "!", Style.WARNING);
             case Event.RolloutAborting aborting -> marked(event, "!", Style.WARNING);

@@ -144,6 +144,7 @@ public final class Phrases {
             case DRAIN -> "draining";
             case ACT -> "running its Job";
             case VERIFY -> "verifying";
+            case HELD -> "held";
             case CLOSING, CLOSED -> "returning";
             case UNKNOWN -> "unknown";
         };

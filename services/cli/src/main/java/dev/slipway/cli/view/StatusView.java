@@ -14,10 +14,13 @@ import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Step;
+import dev.slipway.contracts.token.Token;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,9 +68,19 @@ public final class StatusView {
                     .toList();
             RolloutView.causes(rollout, failed).forEach(line -> details.add(line.indented()));
         }
-        if (!status.tokens().isEmpty()) {
+        Set<String> ofHolds = status.holds().stream()
+                .flatMap(hold -> Stream.ofNullable(hold.tokenId()))
+                .collect(Collectors.toSet());
+        List<Token> tokens = status.tokens().stream()
+                .filter(token -> !ofHolds.contains(token.id()))
+                .toList();
+        if (!tokens.isEmpty()) {
             details.add(Line.of("Out of service:"));
-            details.addAll(RolloutView.tokens(status.tokens(), now));
+            details.addAll(RolloutView.tokens(tokens, now));
+        }
+        if (!status.holds().isEmpty()) {
+            details.add(Line.of("Holds:"));
+            details.addAll(HoldView.inStatus(status.holds(), now));
         }
         if (!status.unavailable().isEmpty()) {
             Table table = new Table();
@@ -91,7 +104,11 @@ public final class StatusView {
     private static List<Line> commands(ClusterStatus status, UnaryOperator<String> command, Instant now) {
         Table table = new Table();
         for (Holdup holdup : status.stuck()) {
-            if (holdup.command() != null) {
+            if (holdup.command() == null && holdup.rolloutId() == null && holdup.step() == Step.DRAIN) {
+                table.row(
+                        holdup.node() + ", not drained for its update:",
+                        holdup.reason().message());
+            } else if (holdup.command() != null) {
                 table.row(
                         (holdup.node() == null ? "Stuck" : holdup.node() + ", stuck")
                                 + (holdup.since() == null ? "" : " for " + Phrases.elapsed(holdup.since(), now)) + ":",
@@ -116,7 +133,7 @@ public final class StatusView {
         if (lease.tokens().isEmpty()) {
             return List.of(title, Line.of("No drain tokens are open").indented());
         }
-        Table table = new Table("NODE", "STEP", "CORDONED", "TOKEN", "ROLLOUT");
+        Table table = new Table("NODE", "STEP", "CORDONED", "TOKEN", "FOR");
         for (ClusterLease.OpenToken token : lease.tokens()) {
             Step step = token.step();
             table.row(
@@ -124,7 +141,9 @@ public final class StatusView {
                     step == null ? "not begun" : Phrases.step(step),
                     token.cordoned() ? "yes" : "no",
                     token.id(),
-                    token.holder());
+                    token.claim() == null
+                            ? token.holder()
+                            : token.claim().holder() + ": " + token.claim().reason());
         }
         return Stream.concat(Stream.of(title), table.indentedLines().stream()).toList();
     }

@@ -72,6 +72,7 @@ class FleetViewTest {
                 List.of(),
                 List.of(),
                 List.of(),
+                List.of(),
                 null,
                 null,
                 null);

@@ -124,12 +124,12 @@ class ViewsTest {
                 Samples.START,
                 true,
                 "i-1",
-                List.of(new ClusterLease.OpenToken("t-1", "worker-1", "r-1", Step.DRAIN, true)));
+                List.of(new ClusterLease.OpenToken("t-1", "worker-1", "r-1", Step.DRAIN, true, null)));
 
         assertThat(text(StatusView.of(List.of(), lease, words -> "slipway " + words, NOW)))
                 .isEqualTo("""
                 Lease kube-system/slipway on https://edge.example: held by planner-a, renewed 42s ago
-                  NODE      STEP      CORDONED  TOKEN  ROLLOUT
+                  NODE      STEP      CORDONED  TOKEN  FOR
                   worker-1  draining  yes       t-1    r-1
                 """);
     }

@@ -40,7 +40,7 @@ public final class Blockers {
                 .about(Stream.of(unmanaged, withData, daemons)
                         .flatMap(List::stream)
                         .toList())
-                .withRemedy("remove such pods yourself, or one with `slipway rollout evict`"));
+                .withRemedy("remove such pods yourself, or in a rollout one with `slipway rollout evict`"));
     }
 
     /** {@code pod a/b}, {@code pods a/b and a/c}. */

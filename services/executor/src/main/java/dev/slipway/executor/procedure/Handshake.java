@@ -46,7 +46,7 @@ final class Handshake {
     static Move.Annotations onEntering(Step step, Token token, Map<String, String> present) {
         Token.Work work = token.work();
         List<Step> cleared = switch (step) {
-            case PRE_HOOKS, CLOSING -> List.of(Step.PRE_HOOKS, Step.POST_HOOKS);
+            case PRE_HOOKS, CLOSING -> token.loan() != null ? List.of() : List.of(Step.PRE_HOOKS, Step.POST_HOOKS);
             case POST_HOOKS -> List.of(Step.POST_HOOKS);
             default -> List.of();
         };
@@ -78,7 +78,7 @@ final class Handshake {
                         ReasonCode.HOOK_FAILED,
                         token,
                         hook,
-                        "was failed by " + answer.get().by().name()
+                        "was failed by " + answer.get().by().title()
                                 + because(answer.get().reason()));
             } else if (answer.isEmpty() && !said.equals(valueOf(token, work))) {
                 if (said.startsWith(FAILED)) {

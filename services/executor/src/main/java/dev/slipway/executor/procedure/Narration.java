@@ -52,7 +52,7 @@ public final class Narration {
                         check.reason()));
     }
 
-    /** The first step and the last are told by the planner, as the grant and the release. */
+    /** The planner tells of the grant, the hand-over and the release. */
     private static Optional<String> doing(Step step, Token token) {
         return switch (step) {
             case PRE_HOOKS -> Optional.of("is cordoned, and asks its hooks");
@@ -61,7 +61,7 @@ public final class Narration {
             case ACT -> Optional.of("is " + token.activity());
             case VERIFY -> Optional.of("is being verified");
             case CLOSING -> Optional.of("is returning to service");
-            case CORDON, CLOSED, UNKNOWN -> Optional.empty();
+            case CORDON, HELD, CLOSED, UNKNOWN -> Optional.empty();
         };
     }
 }

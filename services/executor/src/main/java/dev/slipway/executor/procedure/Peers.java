@@ -1,10 +1,14 @@
 package dev.slipway.executor.procedure;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.token.Loan;
 import dev.slipway.contracts.token.Token;
+import java.util.List;
 import java.util.Optional;
 
 /** The planner's view trails the cluster, so a server's peers are read live before each thing that takes it out. */
@@ -12,25 +16,30 @@ final class Peers {
     private Peers() {}
 
     /** Why the node must not go just now. */
-    static Optional<Reason> objection(Node node, Token.Work work, Evidence evidence) {
+    static Optional<Reason> objection(Node node, Token token, Evidence evidence) {
         if (!node.isServer()) {
             return Optional.empty();
         }
+        Loan loan = token.loan();
+        List<String> tolerated = loan != null
+                ? loan.toleratedCordons()
+                : requireNonNull(token.work()).toleratedCordons();
+        String otherwise = loan != null ? "give up with `slipway node release`" : "abort the rollout";
         return evidence.otherServers().stream()
-                .flatMap(peer -> whyOut(peer, work).stream()
+                .flatMap(peer -> whyOut(peer, tolerated).stream()
                         .map(why -> Reason.of(
                                         ReasonCode.OTHER_SERVER_OUT,
                                         "only 1 server may be out, and " + peer.name() + " " + why)
                                 .about(ObjectRef.node(peer.name()))
-                                .withRemedy("bring " + peer.name() + " back into service, or abort the rollout")))
+                                .withRemedy("bring " + peer.name() + " back into service, or " + otherwise)))
                 .findFirst();
     }
 
-    private static Optional<String> whyOut(Node peer, Token.Work work) {
+    private static Optional<String> whyOut(Node peer, List<String> tolerated) {
         if (peer.hasOpenMark()) {
             return Optional.of("holds a drain token");
         }
-        if (peer.cordoned() && !work.toleratedCordons().contains(peer.name())) {
+        if (peer.cordoned() && !tolerated.contains(peer.name())) {
             return Optional.of("was cordoned by someone else");
         }
         return peer.ailment();

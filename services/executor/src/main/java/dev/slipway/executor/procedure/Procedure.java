@@ -7,7 +7,9 @@ import dev.slipway.contracts.Words;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.DrainOptions;
 import dev.slipway.contracts.token.Ledger;
+import dev.slipway.contracts.token.Loan;
 import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.Outcome;
 import dev.slipway.contracts.token.Step;
@@ -19,15 +21,19 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes one token through cordon, drain, act, verify and close, with any hooks between, a move at a time. The step is always read from the
+ * Takes one token through cordon, drain, act, verify and close, with any hooks between, a move at a time. A hold's token is handed over in place of the act and the verification. The step is always read from the
  * Node's mark, never remembered, so any executor can take the next turn, and two can take the same one.
  */
 public final class Procedure {
     /** Watches bring the news. This is for when they are down, and for what has no watch. */
     private static final Duration LOOK_AGAIN = Duration.ofSeconds(2);
+
+    /** Nothing about a node that is with its holder needs the executor, and its release wakes it. */
+    private static final Duration WHILE_HELD = Duration.ofMinutes(1);
 
     /** Kubernetes ends the Job at its deadline and says why. Our own clock only steps in if that does not happen. */
     private static final Duration DEADLINE_GRACE = Duration.ofSeconds(10);
@@ -55,7 +61,7 @@ public final class Procedure {
         Token.Work work = token.work();
         if (mark == null || !mark.token().equals(token.id())) {
             // The step is never taken back, as it is all that tells a token that has lost its mark from a new one.
-            memory = memory.at(work == null && token.step() == Step.CORDON ? Step.CLOSING : token.step(), now);
+            memory = memory.at(token.isRecalled() && token.step() == Step.CORDON ? Step.CLOSING : token.step(), now);
             return open(node, work);
         }
         memory = memory.at(mark.step(), now);
@@ -64,7 +70,11 @@ public final class Procedure {
                 work == null
                         ? write(mark.closing(Outcome.UNTOUCHED))
                         : node.cordoned() ? hooks(mark, work, mark.advanceTo(afterPreHooks(work))) : cordonLifted();
-            case CORDON, DRAIN -> work == null ? write(mark.closing(Outcome.UNTOUCHED)) : drain(node, mark, work);
+            case CORDON, DRAIN ->
+                drainOptions()
+                        .map(options -> drain(node, mark, options))
+                        .orElseGet(() -> write(mark.closing(Outcome.UNTOUCHED)));
+            case HELD -> isStillLent() ? withItsHolder(node) : write(mark.closing(Outcome.RETURNED));
             // Even a Job that looks suspended may be resumed by another executor before the mark is written.
             case ACT -> work == null ? write(mark.closing(Outcome.UNVERIFIED)) : act(node, mark, work);
             case VERIFY -> work == null ? write(mark.closing(Outcome.UNVERIFIED)) : verify(node, mark, work);
@@ -86,23 +96,37 @@ public final class Procedure {
         }
         List<Ledger.Entry> ledger = evidence.ledger();
         Mark earlier = node.mark();
-        if (!ledger.contains(token.entry()) && (work != null || !lists(ledger, token.id()))) {
+        if (!ledger.contains(token.entry()) && (!token.isRecalled() || !lists(ledger, token.id()))) {
             return notListed();
         }
         if (earlier != null && lists(ledger, earlier.token())) {
             // Until it is released, that token's closed mark is all that keeps it from opening again.
             return foreignMark(node);
         }
+        boolean overtaken = earlier != null && earlier.sequence() > token.sequence();
+        if (token.step() == Step.HELD && isStillLent() && !overtaken) {
+            // The mark is lost, but the ledger still counts the node, and its holder still has it.
+            return write(mark(1, Step.HELD, !node.cordoned(), null, null), Cordon.SET);
+        }
         // A token that has got further than this, or that a later one has overtaken, has lost its mark and is spent.
-        boolean spent = token.step() != Step.CORDON || (earlier != null && earlier.sequence() > token.sequence());
-        if (work == null || spent || work.action().isDoneOn(node)) {
-            boolean acted = token.step() == Step.ACT || token.step() == Step.VERIFY || token.step() == Step.POST_HOOKS;
+        if (token.isRecalled()
+                || token.step() != Step.CORDON
+                || overtaken
+                || (work != null && work.action().isDoneOn(node))) {
+            boolean acted =
+                    Set.of(Step.ACT, Step.VERIFY, Step.POST_HOOKS, Step.HELD).contains(token.step());
             return write(mark(0, Step.CLOSING, false, null, acted ? Outcome.UNVERIFIED : Outcome.UNTOUCHED));
+        }
+        if (work == null) {
+            // Only a hold may take a node that is unhealthy.
+            return Peers.objection(node, token, evidence)
+                    .map(Procedure::await)
+                    .orElseGet(() -> write(mark(1, Step.DRAIN, !node.cordoned(), null, null), Cordon.SET));
         }
         Optional<Reason> objection = node.ailment()
                 .map(ailment -> aboutNode(ReasonCode.NODE_UNHEALTHY, ailment)
                         .withRemedy("repair it, or leave it out with `slipway rollout skip`"))
-                .or(() -> Peers.objection(node, work, evidence));
+                .or(() -> Peers.objection(node, token, evidence));
         if (objection.isPresent()) {
             return await(objection.get());
         }
@@ -124,22 +148,49 @@ public final class Procedure {
         };
     }
 
-    private Move drain(Node node, Mark mark, Token.Work work) {
+    /** Empty once the token is recalled. */
+    private Optional<DrainOptions> drainOptions() {
+        return Optional.ofNullable(token.work())
+                .map(Token.Work::drain)
+                .or(() -> Optional.ofNullable(token.loan()).map(Loan::drain));
+    }
+
+    private Move drain(Node node, Mark mark, DrainOptions options) {
         if (!node.cordoned()) {
             return cordonLifted();
         }
-        return switch (memory.drain()) {
-            case DrainProgress.Drained() -> write(mark.advanceTo(Step.ACT));
-            case DrainProgress.Refused(Reason reason) -> fail(reason);
+        return switch (options.enabled() ? memory.drain() : new DrainProgress.Drained()) {
+            case DrainProgress.Drained() ->
+                token.loan() == null ? write(mark.advanceTo(Step.ACT)) : handOver(node, mark);
+            case DrainProgress.Refused(Reason reason) ->
+                fail(token.loan() == null ? reason : reason.withRemedy(retryOrSkip()));
             case DrainProgress.Waiting waiting ->
-                memory.hasOutlasted(work.drain().timeout(), now)
+                memory.hasOutlasted(options.timeout(), now)
                         ? fail(timedOut(
-                                ReasonCode.DRAIN_TIMEOUT,
-                                "was not drained",
-                                work.drain().timeout(),
-                                waiting.reason()))
-                        : new Move.Evict(work.drain());
+                                ReasonCode.DRAIN_TIMEOUT, "was not drained", options.timeout(), waiting.reason()))
+                        : new Move.Evict(options);
         };
+    }
+
+    /** What resuming its Job is to a rollout: from this write on, the node may go down at any moment. */
+    private Move handOver(Node node, Mark mark) {
+        if (!evidence.ledger().contains(token.entry())) {
+            return notListed();
+        }
+        return Peers.objection(node, token, evidence)
+                .map(Procedure::await)
+                .orElseGet(() -> write(mark.advanceTo(Step.HELD)));
+    }
+
+    private boolean isStillLent() {
+        return token.loan() != null && !token.loan().released();
+    }
+
+    private Move withItsHolder(Node node) {
+        Reason lifted = aboutNode(
+                        ReasonCode.CORDON_LIFTED, "was uncordoned while it is held, so pods may have come back")
+                .withRemedy("it counts as out until `slipway node release`");
+        return new Move.Await(node.cordoned() ? null : lifted, WHILE_HELD);
     }
 
     private Move act(Node node, Mark mark, Token.Work work) {
@@ -154,7 +205,7 @@ public final class Procedure {
         }
         return switch (job.phase()) {
             case ABSENT -> arrived ? write(mark.advanceTo(Step.VERIFY)) : create(mark, job, work);
-            case SUSPENDED -> arrived ? write(mark.advanceTo(Step.VERIFY)) : resume(work);
+            case SUSPENDED -> arrived ? write(mark.advanceTo(Step.VERIFY)) : resume();
             case PENDING, RUNNING ->
                 memory.hasOutlasted(work.timeout().plus(DEADLINE_GRACE), now)
                         ? new Move.Fail(
@@ -186,7 +237,7 @@ public final class Procedure {
     }
 
     /** Rule 3: the mark is read again now that the Job exists. Whoever closes it after this will find the Job. */
-    private Move resume(Token.Work work) {
+    private Move resume() {
         memory = memory.restarted(now);
         Optional<Node> again = evidence.node()
                 .filter(node -> node.mark() != null
@@ -201,7 +252,7 @@ public final class Procedure {
         if (!evidence.ledger().contains(token.entry())) {
             return notListed();
         }
-        return Peers.objection(again.get(), work, evidence)
+        return Peers.objection(again.get(), token, evidence)
                 .map(Procedure::await)
                 .orElseGet(Move.ResumeJob::new);
     }
@@ -331,13 +382,16 @@ public final class Procedure {
                 .about(Ledger.LEASE));
     }
 
-    private static Move jobDeleted(JobFacts job) {
+    private Move jobDeleted(JobFacts job) {
         return fail(job.reason(ReasonCode.JOB_FAILED, "was deleted by someone else, and is not made again")
                 .withRemedy(retryOrSkip()));
     }
 
     private Move cordonLifted() {
-        return fail(aboutNode(ReasonCode.CORDON_LIFTED, "was uncordoned by someone else before its Job began")
+        return fail(aboutNode(
+                        ReasonCode.CORDON_LIFTED,
+                        "was uncordoned by someone else before "
+                                + (token.loan() == null ? "its Job began" : "it was handed over"))
                 .withRemedy(retryOrSkip()));
     }
 
@@ -347,17 +401,13 @@ public final class Procedure {
         if (last == null) {
             return plain;
         }
-        return new Reason(
-                code,
-                plain.message() + ": " + last.message(),
-                last.objects(),
-                last.remedy() == null ? plain.remedy() : last.remedy() + "; then `slipway rollout retry`");
+        return new Reason(code, plain.message() + ": " + last.message(), last.objects(), remedyAfter(last));
     }
 
     private Reason keptOut(Reason ailment) {
         return ailment.withRemedy(
                 token.node()
-                        + " keeps its cordon and its token until it recovers or its Node is deleted; `slipway node release` frees it sooner");
+                        + " keeps its cordon and its token until it recovers or its Node is deleted; `slipway node release --override` frees it sooner");
     }
 
     private Reason aboutNode(ReasonCode code, String what) {
@@ -376,15 +426,25 @@ public final class Procedure {
                 token.namespace(),
                 bootId,
                 null,
-                outcome);
+                outcome,
+                token.entry().claim());
     }
 
     private static boolean lists(List<Ledger.Entry> ledger, String tokenId) {
         return ledger.stream().anyMatch(entry -> entry.id().equals(tokenId));
     }
 
-    private static String retryOrSkip() {
-        return "mend the cause and use `slipway rollout retry`, or leave the node out with `slipway rollout skip`";
+    private String retryOrSkip() {
+        return token.loan() != null
+                ? "mend the cause, and ask for the node again"
+                : "mend the cause and use `slipway rollout retry`, or leave the node out with `slipway rollout skip`";
+    }
+
+    private String remedyAfter(Reason last) {
+        return last.remedy() == null
+                ? retryOrSkip()
+                : last.remedy()
+                        + (token.loan() == null ? "; then `slipway rollout retry`" : "; then ask for the node again");
     }
 
     private static boolean reboots(Token.Work work) {

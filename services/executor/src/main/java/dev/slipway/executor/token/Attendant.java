@@ -61,7 +61,7 @@ public final class Attendant {
     }
 
     public Rest takeTurn(Token token) {
-        if (standing.failure() != null && token.work() != null) {
+        if (standing.failure() != null && !token.isRecalled()) {
             return UNTIL_RECALLED;
         }
         try {

@@ -99,6 +99,7 @@ class ManifestsTest {
                         Duration.ZERO,
                         work,
                         null,
+                        null,
                         Step.CORDON,
                         null),
                 work,

@@ -88,6 +88,7 @@ final class ModelNode implements Evidence {
                         Hooks.NONE,
                         List.of()),
                 null,
+                null,
                 Step.CORDON,
                 null);
     }

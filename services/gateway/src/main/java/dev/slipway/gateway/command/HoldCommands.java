@@ -7,6 +7,7 @@ import dev.slipway.contracts.api.HoldRequest;
 import dev.slipway.contracts.api.ReleaseRequest;
 import dev.slipway.contracts.api.ReleaseResult;
 import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.internal.Command;
 import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.token.Hold;
@@ -38,24 +39,35 @@ public final class HoldCommands {
     public Hold hold(
             String nameOrId, String node, HoldRequest request, @Nullable Duration patience, Requester requester)
             throws InterruptedException {
-        String clusterId = idOf(nameOrId);
+        Cluster cluster = views.read(fleet -> fleet.cluster(nameOrId));
         return shown(
-                clusterId,
+                cluster.id(),
                 dispatcher.ask(new PlannerCommand.HoldNode(
-                        dispatcher.header(requester), clusterId, checked(node), request, patience)));
+                        dispatcher.header(requester),
+                        cluster.id(),
+                        cluster.revision(),
+                        checked(node),
+                        request,
+                        patience)));
     }
 
     /** Ends a hold, or overrides the node's token. It returns before the node is back. */
     public ReleaseResult release(String nameOrId, String node, ReleaseRequest request, Requester requester)
             throws InterruptedException {
-        String clusterId = idOf(nameOrId);
+        Cluster cluster = views.read(fleet -> fleet.cluster(nameOrId));
+        String clusterId = cluster.id();
         Command.Header header = dispatcher.header(requester);
         Event.CommandAccepted answer = dispatcher.ask(
                 request.override()
                         ? new PlannerCommand.OverrideToken(
                                 header, clusterId, checked(node), requireNonNull(request.reason()))
                         : new PlannerCommand.ReleaseNode(
-                                header, clusterId, checked(node), request.holder(), request.reason()));
+                                header,
+                                clusterId,
+                                cluster.revision(),
+                                checked(node),
+                                request.holder(),
+                                request.reason()));
         Hold hold = answer.about().holdId() == null ? null : shown(clusterId, answer);
         List<Token> closing = dispatcher.onceShown(fleet -> Optional.of(fleet.tokensOn(clusterId, node))
                 .filter(tokens -> !request.override() || tokens.stream().allMatch(token -> token.override() != null)));
@@ -66,10 +78,6 @@ public final class HoldCommands {
         String id = requireNonNull(answer.about().holdId(), "the planner's answer names no hold");
         return dispatcher.onceShown(
                 fleet -> fleet.holdWithId(clusterId, id).filter(hold -> hold.revision() >= answer.revision()));
-    }
-
-    private String idOf(String nameOrId) {
-        return views.read(fleet -> fleet.cluster(nameOrId)).id();
     }
 
     private static String checked(String node) {

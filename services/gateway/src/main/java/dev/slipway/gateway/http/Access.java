@@ -15,7 +15,7 @@ import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.www.BasicAuthenticationFilter;
 import org.springframework.security.web.firewall.RequestRejectedHandler;
 
-/** Who may call what. Every path but health and the redemption of tickets is closed, known or not, so that a new route cannot be left open. */
+/** Who may call what. Every path but health, the redemption of tickets and FleetLock is closed, known or not, so that a new route cannot be left open. */
 public final class Access {
 
     private Access() {}
@@ -26,6 +26,9 @@ public final class Access {
                                 "/actuator/health", "/actuator/health/liveness", "/actuator/health/readiness")
                         .permitAll()
                         .requestMatchers(HttpMethod.POST, "/api/v1/enrollments")
+                        .permitAll()
+                        // A FleetLock client sends no token, and is let in by the secret in its path.
+                        .requestMatchers("/fleetlock/**")
                         .permitAll()
                         .anyRequest()
                         .authenticated())

@@ -220,6 +220,10 @@ public final class Fleet {
         return holds.under(cluster.id()).sorted(Hold.IN_TURN).toList();
     }
 
+    public Optional<Node> nodeNamed(String clusterId, String name) {
+        return nodes.get(clusterId + "/" + name);
+    }
+
     public Optional<Hold> holdWithId(String clusterId, String id) {
         return holds.get(clusterId + "/" + id);
     }
@@ -268,7 +272,13 @@ public final class Fleet {
     public ClusterStatus statusOf(Cluster cluster, Instant now) {
         List<Rollout> unfinished = unfinishedIn(cluster);
         List<Token> open = tokensIn(cluster.id()).toList();
-        Set<String> accountedFor = open.stream().map(Token::node).collect(Collectors.toSet());
+        List<Hold> held = holdsOf(cluster);
+        Set<String> accountedFor = Stream.concat(
+                        open.stream().map(Token::node),
+                        held.stream()
+                                .filter(hold -> hold.state() == Hold.State.HELD)
+                                .map(Hold::node))
+                .collect(Collectors.toSet());
         List<RolloutNode> failed = unfinished.stream()
                 .flatMap(rollout -> rolloutNodes.under(rollout.key()))
                 .filter(node -> node.state() == RolloutNode.State.FAILED)
@@ -277,7 +287,7 @@ public final class Fleet {
                 .filter(node -> (node.cordoned() || !node.isHealthy()) && !accountedFor.contains(node.name()))
                 .toList();
         HeldLease lease = leases.get(cluster.id())
-                .filter(held -> now.isBefore(held.expiresAt()))
+                .filter(taken -> now.isBefore(taken.expiresAt()))
                 .orElse(null);
         Reason outdated = unreadable.values().stream()
                 .filter(record -> record.clusterId().equals(cluster.id()))
@@ -287,9 +297,10 @@ public final class Fleet {
         PlanWatch plans = planWatches.get(cluster.id()).orElse(null);
         return new ClusterStatus(
                 cluster,
-                new Holdups(cluster, unfinished, failed, open, plans, outdated).at(now),
+                new Holdups(cluster, unfinished, failed, held, open, plans, outdated).at(now),
                 unfinished,
                 failed,
+                held.stream().filter(hold -> !hold.state().isFinished()).toList(),
                 open,
                 unavailable,
                 lease,

@@ -10,6 +10,7 @@ import dev.slipway.contracts.rollout.Gates;
 import dev.slipway.contracts.rollout.PlanWatch;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.token.Hold;
 import dev.slipway.contracts.token.Step;
 import dev.slipway.contracts.token.Token;
 import java.time.Duration;
@@ -27,6 +28,7 @@ record Holdups(
         Cluster cluster,
         List<Rollout> rollouts,
         List<RolloutNode> failed,
+        List<Hold> holds,
         List<Token> tokens,
         @Nullable PlanWatch plans,
         @Nullable Reason outdated) {
@@ -34,7 +36,12 @@ record Holdups(
     private static final Duration ROUTINE = Duration.ofMinutes(5);
 
     private static final Set<ReasonCode> AS_PLANNED = Set.of(
-            ReasonCode.QUEUED, ReasonCode.WINDOW_CLOSED, ReasonCode.FROZEN, ReasonCode.SOAKING, ReasonCode.SETTLING);
+            ReasonCode.QUEUED,
+            ReasonCode.AWAITING_TURN,
+            ReasonCode.WINDOW_CLOSED,
+            ReasonCode.FROZEN,
+            ReasonCode.SOAKING,
+            ReasonCode.SETTLING);
     /** Every healthy rollout has these for a while, though they come with a remedy. */
     private static final Set<ReasonCode> USUAL = Set.of(
             ReasonCode.DISRUPTION_BUDGET,
@@ -66,12 +73,14 @@ record Holdups(
                             cause,
                             afterFailure(node, cause))));
         }
-        for (Token token : tokens) {
+        holds.forEach(hold -> ofHold(hold, now).ifPresent(stuck::add));
+        for (Token token :
+                tokens.stream().filter(token -> !belongsToAHold(token)).toList()) {
             overdue(token.waiting(), now)
                     .filter(wait -> token.step() != Step.VERIFY
                             || wait.since().plus(ROUTINE).isBefore(now))
                     .ifPresent(wait -> stuck.add(new Holdup(
-                            token.holder(),
+                            token.loan() == null ? token.holder() : null,
                             token.node(),
                             token.step(),
                             wait.since(),
@@ -84,7 +93,67 @@ record Holdups(
         return stuck;
     }
 
-    private static Optional<Holdup> ofRollout(Rollout rollout, Instant now) {
+    private boolean belongsToAHold(Token token) {
+        return holds.stream()
+                .anyMatch(hold ->
+                        token.id().equals(hold.tokenId()) && !hold.state().isFinished());
+    }
+
+    /** By this clock, so that a hold shows as overdue even while no planner runs. */
+    private Optional<Holdup> ofHold(Hold hold, Instant now) {
+        String release = "node release " + hold.node() + " --holder " + quoted(hold.holder());
+        Function<Wait, Holdup> waiting = wait -> new Holdup(
+                null,
+                hold.node(),
+                stepOf(hold),
+                wait.since(),
+                wait.reason(),
+                hold.state() == Hold.State.RETURNING ? override(hold.node()) : release);
+        return switch (hold.state()) {
+            case QUEUED, DRAINING, RETURNING -> overdue(hold.waiting(), now).map(waiting);
+            case HELD ->
+                hold.dueAt()
+                        .filter(due -> !now.isBefore(due))
+                        .map(due -> new Wait(hold.overrun(), due))
+                        .or(() -> overdue(hold.waiting(), now))
+                        .map(waiting);
+            // Nobody was there to see it fail.
+            case FAILED ->
+                hold.setbackAt(now)
+                        .map(cause -> new Holdup(null, hold.node(), stepOf(cause), hold.finishedAt(), cause, null));
+            case RELEASED, CANCELLED -> Optional.empty();
+        };
+    }
+
+    private static @Nullable Step stepOf(Hold hold) {
+        return switch (hold.state()) {
+            case DRAINING -> Step.DRAIN;
+            case HELD -> Step.HELD;
+            case RETURNING -> Step.CLOSING;
+            case QUEUED, RELEASED, CANCELLED, FAILED -> null;
+        };
+    }
+
+    /** A wait for nodes that are with their holders is as planned until one of those is overdue, which then shows itself. */
+    private boolean blamesOnlyHolders(Reason reason) {
+        return (reason.code() == ReasonCode.BUDGET_FULL || reason.code() == ReasonCode.NODE_HELD)
+                && reason.objects().stream()
+                        .allMatch(out -> holds.stream()
+                                .anyMatch(hold -> hold.tokenId() != null
+                                        && !hold.state().isFinished()
+                                        && hold.node().equals(out.name())));
+    }
+
+    private static String override(String node) {
+        return "node release " + node + " --override --reason TEXT";
+    }
+
+    /** A holder is anybody's text, and the command is there to be pasted into a shell. */
+    private static String quoted(String word) {
+        return word.matches("\\w[\\w@:./-]*") ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
+
+    private Optional<Holdup> ofRollout(Rollout rollout, Instant now) {
         String id = rollout.id();
         Reason cause = rollout.cause();
         if (rollout.state() == Rollout.State.PAUSED && cause != null) {
@@ -106,11 +175,12 @@ record Holdups(
                         forRollout(id, wait.reason()).orElse(null)));
     }
 
-    private static Optional<Wait> overdue(@Nullable Wait waiting, Instant now) {
+    private Optional<Wait> overdue(@Nullable Wait waiting, Instant now) {
         return Optional.ofNullable(waiting).filter(wait -> {
             Reason reason = wait.reason();
             boolean needsSomeone = reason.remedy() != null && !USUAL.contains(reason.code());
             return !AS_PLANNED.contains(reason.code())
+                    && !blamesOnlyHolders(reason)
                     && (needsSomeone || wait.since().plus(ROUTINE).isBefore(now));
         });
     }
@@ -142,7 +212,7 @@ record Holdups(
     private static @Nullable String forToken(Token token, Reason reason) {
         return switch (token.step()) {
             // A pod is not to be forced out while its drain may yet end by itself.
-            case DRAIN -> "rollout skip " + token.holder() + " --node " + token.node();
+            case DRAIN -> token.loan() != null ? null : "rollout skip " + token.holder() + " --node " + token.node();
             case PRE_HOOKS, POST_HOOKS ->
                 Optional.ofNullable(token.work()).stream()
                         .flatMap(work -> work.hooksAt(token.step()).stream()
@@ -151,8 +221,8 @@ record Holdups(
                         .map(hook -> "rollout approve " + token.holder() + " --node " + token.node() + " --hook "
                                 + hook.name())
                         .orElse(null);
-            case CLOSING -> "node release " + token.node() + " --override --reason TEXT";
-            case CORDON, ACT, VERIFY, CLOSED, UNKNOWN -> null;
+            case CLOSING -> override(token.node());
+            case CORDON, ACT, VERIFY, HELD, CLOSED, UNKNOWN -> null;
         };
     }
 

@@ -12,9 +12,11 @@ import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.NodeSummary;
 import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.DrainOptions;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.contracts.token.Hold;
 import dev.slipway.contracts.token.Step;
 import java.time.Duration;
 import java.time.Instant;
@@ -52,7 +54,13 @@ class HoldupsTest {
                 new Reason(code, "why", List.of(ObjectRef.node("w1")), hasRemedy ? "do this" : null), NOW.minus(age));
 
         List<Holdup> stuck = new Holdups(
-                        EDGE, List.of(rollout(Rollout.State.RUNNING, null, wait)), List.of(), List.of(), null, null)
+                        EDGE,
+                        List.of(rollout(Rollout.State.RUNNING, null, wait)),
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        null,
+                        null)
                 .at(NOW);
 
         assertThat(stuck.stream()
@@ -92,11 +100,57 @@ class HoldupsTest {
                                 List.of(rollout(Rollout.State.PAUSED, cause, null)),
                                 List.of(failed),
                                 List.of(),
+                                List.of(),
                                 null,
                                 null)
                         .at(NOW))
                 .containsExactly(new Holdup(
                         "r-1", "w1", Step.DRAIN, NOW, cause, "rollout evict r-1 --pod shop/db-0 --reason TEXT"));
+    }
+
+    @Test
+    void aWaitForAHolderIsNotStuckUntilTheHoldIsOverdueAndItsCommandIsSafeToPaste() {
+        Hold hold = new Hold(
+                "h-1",
+                "c",
+                "edge",
+                "w1",
+                "uid",
+                "it's $(me)",
+                "new disk",
+                Requester.SLIPWAY,
+                NOW,
+                Duration.ofHours(1),
+                DrainOptions.DEFAULT,
+                null,
+                null,
+                Hold.State.HELD,
+                "t1",
+                1,
+                NOW,
+                false,
+                null,
+                null,
+                null,
+                1);
+        Wait wait = new Wait(
+                Reason.of(ReasonCode.BUDGET_FULL, "why")
+                        .about(ObjectRef.node("w1"))
+                        .withRemedy("wait"),
+                NOW);
+        Holdups holdups = new Holdups(
+                EDGE,
+                List.of(rollout(Rollout.State.RUNNING, null, wait)),
+                List.of(),
+                List.of(hold),
+                List.of(),
+                null,
+                null);
+
+        assertThat(holdups.at(NOW.plus(Duration.ofMinutes(59)))).isEmpty();
+        assertThat(holdups.at(NOW.plus(Duration.ofHours(1))))
+                .extracting(Holdup::command)
+                .containsExactly("node release w1 --holder 'it'\\''s $(me)'");
     }
 
     private static Rollout rollout(Rollout.State state, Reason cause, Wait wait) {

@@ -96,6 +96,7 @@ final class Samples {
                 Duration.ZERO,
                 null,
                 null,
+                null,
                 Step.DRAIN,
                 null);
     }

@@ -9,6 +9,7 @@ import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.contracts.token.Claim;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Mark;
 import java.util.Comparator;
@@ -34,7 +35,16 @@ public final class Budget {
      * @param node absent for a token whose Node is not in view; that one counts in both classes
      * @param why worded to follow the name
      */
-    private record Out(String name, @Nullable Node node, boolean hasToken, String why) {
+    private record Out(String name, @Nullable Node node, boolean hasToken, boolean isHeld, String why) {
+        static Out withoutToken(Node node, String why) {
+            return new Out(node.name(), node, false, false, why);
+        }
+
+        static Out withToken(String name, @Nullable Node node, @Nullable Claim claim) {
+            return new Out(
+                    name, node, true, claim != null, claim == null ? "holds a drain token" : Nodes.heldBy(claim));
+        }
+
         boolean sharesClassWith(Node other) {
             return node == null || node.isServer() == other.isServer();
         }
@@ -58,16 +68,18 @@ public final class Budget {
         for (Node node :
                 view.nodes(node -> node.isServer() || !baseline.excused().contains(node.name()))) {
             if (node.isCordonedByOthers() && !baseline.cordoned().contains(node.name())) {
-                out.put(node.name(), new Out(node.name(), node, false, "was cordoned by someone else"));
+                out.put(node.name(), Out.withoutToken(node, "was cordoned by someone else"));
             }
-            node.ailment().ifPresent(ailment -> out.put(node.name(), new Out(node.name(), node, false, ailment)));
+            node.ailment().ifPresent(ailment -> out.put(node.name(), Out.withoutToken(node, ailment)));
         }
         for (Node node : view.nodes(Node::hasOpenMark)) {
-            out.put(node.name(), new Out(node.name(), node, true, "carries an open " + Mark.ANNOTATION + " mark"));
+            out.put(
+                    node.name(),
+                    new Out(node.name(), node, true, false, "carries an open " + Mark.ANNOTATION + " mark"));
         }
         for (Ledger.Entry token : tokens) {
             Node node = view.node(token.node(), token.nodeUid()).orElse(null);
-            out.put(token.node(), new Out(token.node(), node, true, "holds a drain token"));
+            out.put(token.node(), Out.withToken(token.node(), node, token.claim()));
         }
         return new Budget(view, view.workerLimit(workers), out, Map.of());
     }
@@ -81,58 +93,81 @@ public final class Budget {
                     node.name(), others.get(node.labels().getOrDefault("kubernetes.io/hostname", "")));
             if (why != null) {
                 byName.put(node.name(), why);
-                all.merge(
-                        node.name(),
-                        new Out(node.name(), node, false, why),
-                        (ours, theirs) -> ours.hasToken ? ours : theirs);
+                all.merge(node.name(), Out.withoutToken(node, why), (ours, theirs) -> ours.hasToken ? ours : theirs);
             }
         }
         return new Budget(view, workerLimit, all, byName);
     }
 
     /** The one function that grants a drain token. */
-    public Verdict grant(Node node, RolloutSpec spec) {
-        Wait blind = view.cluster().problem();
-        if (blind != null) {
-            return new Verdict.Refused(blind.reason());
+    public Verdict grant(Node node, Purpose purpose) {
+        Optional<Reason> objection = Optional.ofNullable(view.cluster().problem())
+                .map(Wait::reason)
+                .or(() -> occupation(node, purpose))
+                .or(() -> switch (purpose) {
+                    case Purpose.Rolling(RolloutSpec spec) ->
+                        view.passwords().lockout(node).or(() -> unfitness(node, spec));
+                    case Purpose.Holding(boolean unattended) ->
+                        view.passwords().lockout(node).filter(lockout -> unattended);
+                });
+        if (objection.isPresent()) {
+            return new Verdict.Refused(objection.get());
         }
+        List<Out> others = outBeside(node);
+        if (others.size() >= limitFor(node)) {
+            return new Verdict.Refused(full(node, others, purpose));
+        }
+        SortedMap<String, Out> after = new TreeMap<>(out);
+        after.put(node.name(), Out.withToken(node.name(), node, null));
+        return new Verdict.Granted(new Budget(view, workerLimit, after, taken));
+    }
+
+    /** Whether nothing but open tokens keeps this node waiting for room. */
+    public boolean hasRoomOnceTokensClose(Node node) {
+        return outBeside(node).stream().filter(other -> !other.hasToken).count() < limitFor(node);
+    }
+
+    public boolean counts(Node node) {
+        return out.containsKey(node.name());
+    }
+
+    /** Who has the node now, if anyone does. */
+    private Optional<Reason> occupation(Node node, Purpose purpose) {
         Out already = out.get(node.name());
+        if (already != null && already.isHeld) {
+            return Optional.of(Nodes.blame(List.of(node), ReasonCode.NODE_HELD, node.name() + " " + already.why)
+                    .withRemedy("wait for its holder's `slipway node release`"
+                            + (purpose instanceof Purpose.Rolling
+                                    ? ", or leave it out with `slipway rollout skip`"
+                                    : "")));
+        }
         if (already != null && already.hasToken) {
-            return new Verdict.Refused(Nodes.blame(
+            return Optional.of(Nodes.blame(
                     List.of(node),
                     ReasonCode.EARLIER_NODES_FIRST,
                     node.name() + " " + already.why + " from earlier, which has to close first"));
         }
-        if (taken.containsKey(node.name())) {
-            return new Verdict.Refused(
-                    Nodes.blame(List.of(node), ReasonCode.NODE_TAKEN, node.name() + " " + taken.get(node.name()))
-                            .withRemedy("let that finish, or stop it"));
-        }
-        Optional<Reason> lockout = view.passwords().lockout(node);
-        if (lockout.isPresent()) {
-            return new Verdict.Refused(lockout.get());
-        }
+        return Optional.ofNullable(taken.get(node.name()))
+                .map(why -> Nodes.blame(List.of(node), ReasonCode.NODE_TAKEN, node.name() + " " + why)
+                        .withRemedy("let that finish, or stop it"));
+    }
+
+    /** Why a rollout must not act on the node as it is. */
+    private Optional<Reason> unfitness(Node node, RolloutSpec spec) {
         if (!node.isHealthy()) {
-            return new Verdict.Refused(Nodes.unhealthy(List.of(node))
+            return Optional.of(Nodes.unhealthy(List.of(node))
                     .withRemedy("repair it, or leave it out with `slipway rollout skip`"));
         }
-        Optional<Reason> ahead = spec.action()
+        return spec.action()
                 .target()
                 .filter(target -> !node.isServer() && !spec.waives(ReasonCode.API_SERVER_BEHIND))
-                .flatMap(target -> Optional.of(view.apiServersBehind(target))
-                        .filter(behind -> !behind.isEmpty())
-                        .map(behind -> Nodes.behind(behind, target)));
-        if (ahead.isPresent()) {
-            return new Verdict.Refused(ahead.get()
-                    .withRemedy("upgrade the servers first; `slipway rollout retry` takes a skipped one back"));
-        }
-        List<Out> others = outBeside(node);
-        if (others.size() >= limitFor(node)) {
-            return new Verdict.Refused(full(node, others));
-        }
-        SortedMap<String, Out> after = new TreeMap<>(out);
-        after.put(node.name(), new Out(node.name(), node, true, "holds a drain token"));
-        return new Verdict.Granted(new Budget(view, workerLimit, after, taken));
+                .flatMap(
+                        target -> Optional.of(view.apiServersBehind(target))
+                                .filter(behind -> !behind.isEmpty())
+                                .map(
+                                        behind -> Nodes.behind(behind, target)
+                                                .withRemedy(
+                                                        "upgrade the servers first; `slipway rollout retry` takes a skipped one back")));
     }
 
     public int limitFor(Node node) {
@@ -152,7 +187,7 @@ public final class Budget {
                 .toList();
     }
 
-    private Reason full(Node node, List<Out> others) {
+    private Reason full(Node node, List<Out> others, Purpose purpose) {
         // Those without a token come first: they are the ones that will not return by themselves.
         List<Out> named =
                 others.stream().sorted(Comparator.comparing(Out::hasToken)).toList();
@@ -166,7 +201,9 @@ public final class Budget {
                 .about(named.stream().map(other -> ObjectRef.node(other.name)).toList());
         Out first = named.getFirst();
         if (first.hasToken) {
-            return reason;
+            return named.stream().allMatch(Out::isHeld)
+                    ? reason.withRemedy("wait for a holder's `slipway node release`")
+                    : reason;
         }
         if (taken.containsKey(first.name)) {
             return reason.withRemedy("let that finish, or stop it");
@@ -180,7 +217,9 @@ public final class Budget {
                     reason.objects(),
                     lockout.get().remedy());
         }
-        return reason.withRemedy("bring " + first.name + " back into service"
-                + (node.isServer() ? "" : ", or leave it out with `slipway rollout skip`"));
+        String otherwise = purpose instanceof Purpose.Rolling
+                ? ", or leave it out with `slipway rollout skip`"
+                : ", or allow more with `slipway cluster set --max-workers-out`";
+        return reason.withRemedy("bring " + first.name + " back into service" + (node.isServer() ? "" : otherwise));
     }
 }

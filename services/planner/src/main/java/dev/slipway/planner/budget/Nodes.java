@@ -6,7 +6,10 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.token.Claim;
+import dev.slipway.contracts.token.Mark;
 import java.util.List;
+import java.util.Optional;
 
 /** Names nodes in reasons. */
 public final class Nodes {
@@ -41,5 +44,20 @@ public final class Nodes {
                 ReasonCode.API_SERVER_BEHIND,
                 "no worker may go ahead of an API server, and " + subject(apiServers, "is", "are") + " older than "
                         + target);
+    }
+
+    /** Worded to follow the node's name. */
+    public static String heldBy(Claim claim) {
+        return "is held by " + claim.holder() + " (" + claim.reason() + ")";
+    }
+
+    /** The hold under which the node is out, by its mark. */
+    public static Optional<Claim> claimOn(Node node) {
+        return Optional.ofNullable(node.mark()).filter(mark -> !mark.isClosed()).map(Mark::claim);
+    }
+
+    /** Whether it is out under a token that is no hold's, and so is a rollout's business. */
+    public static boolean isOutForARollout(Node node) {
+        return node.hasOpenMark() && claimOn(node).isEmpty();
     }
 }

@@ -44,6 +44,7 @@ final class ClusterChecks {
                         skew(),
                         outage(),
                         cordons(),
+                        holds(),
                         cap())
                 .flatMap(Optional::stream)
                 .toList();
@@ -132,6 +133,20 @@ final class ClusterChecks {
                                 ReasonCode.ALREADY_CORDONED,
                                 Nodes.subject(nodes, "is", "are") + " cordoned already, and will stay so")
                         .withRemedy("if that is left over, lift it with `kubectl uncordon`")));
+    }
+
+    private Optional<Finding> holds() {
+        return some(view.nodes(node -> Nodes.claimOn(node).isPresent()))
+                .map(nodes -> Finding.warning(Nodes.blame(
+                                nodes,
+                                ReasonCode.NODE_HELD,
+                                Words.list(nodes.stream()
+                                                .map(node -> node.name() + " "
+                                                        + Nodes.heldBy(Nodes.claimOn(node)
+                                                                .orElseThrow()))
+                                                .toList())
+                                        + ", which counts against the budget")
+                        .withRemedy("the rollout waits for `slipway node release` wherever a hold is in its way")));
     }
 
     private Optional<Finding> cap() {

@@ -85,7 +85,7 @@ public record Preflight(RolloutSpec spec, ClusterView view, Map<String, Reason> 
     /** What a node that is on the target lacks of the labels that say so. One upgrade does for every group that it fits. */
     public Map<String, String> labelsOwedTo(Node node) {
         Map<String, String> labels = new TreeMap<>();
-        if (!spec.groups().isEmpty() && spec.action().isDoneOn(node) && !node.hasOpenMark()) {
+        if (!spec.groups().isEmpty() && spec.action().isDoneOn(node) && !Nodes.isOutForARollout(node)) {
             spec.terms().stream().filter(terms -> terms.fits(node)).forEach(terms -> labels.putAll(terms.labels()));
             labels.entrySet().removeAll(node.labels().entrySet());
         }
@@ -108,8 +108,10 @@ public record Preflight(RolloutSpec spec, ClusterView view, Map<String, Reason> 
         List<Node> selected = view.nodes(this::isSelected);
         List<Node> going = going();
         List<String> inherited = Stream.concat(
-                        Nodes.names(view.nodes(Node::hasOpenMark)).stream(),
-                        evidence.openTokens().stream().map(Ledger.Entry::node))
+                        Nodes.names(view.nodes(Nodes::isOutForARollout)).stream(),
+                        evidence.openTokens().stream()
+                                .filter(entry -> !entry.isOfAHold())
+                                .map(Ledger.Entry::node))
                 .distinct()
                 .sorted()
                 .toList();

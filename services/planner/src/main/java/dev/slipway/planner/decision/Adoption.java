@@ -11,9 +11,13 @@ import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.internal.Checkpoint;
 import dev.slipway.contracts.rollout.DrainRule;
+import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.rollout.Terms;
+import dev.slipway.contracts.token.Claim;
+import dev.slipway.contracts.token.Hold;
 import dev.slipway.contracts.token.Ledger;
+import dev.slipway.contracts.token.Loan;
 import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.Outcome;
 import dev.slipway.contracts.token.Step;
@@ -22,6 +26,7 @@ import dev.slipway.planner.budget.Budget;
 import dev.slipway.planner.budget.ClusterView;
 import dev.slipway.planner.budget.Nodes;
 import dev.slipway.planner.check.Preflight;
+import dev.slipway.planner.hold.Tenancy;
 import dev.slipway.planner.ledger.Drift;
 import dev.slipway.planner.ledger.LeaseView;
 import dev.slipway.planner.rollout.Run;
@@ -65,7 +70,7 @@ record Adoption(Draft draft, ClusterView view) {
                 }
             }
             case FOREIGN_WRITES -> adoption.checkAgain();
-            case RESTORE -> adoption.announceRestore(ledger.sequence(), recorded.sequence());
+            case RESTORE -> adoption.announceRestore(ledger, recorded.sequence());
         }
         gone.forEach(adoption::release);
         // An entry that was rebuilt from a mark has lost its holder, and may never have been counted against the
@@ -83,15 +88,16 @@ record Adoption(Draft draft, ClusterView view) {
     }
 
     /** A restore may have lost a pause or an abort, so no rollout from before it goes on unless somebody says so. */
-    private void announceRestore(long inLedger, long inKafka) {
+    private void announceRestore(Ledger ledger, long inKafka) {
+        long inLedger = ledger.sequence();
         String message = "Slipway's records or the cluster were restored from a backup: the cluster's ledger is at "
                 + inLedger + " and Kafka at " + inKafka + ". The cluster's view now holds";
         draft.journal().add(new Event.RestoreDetected(about(), message, inLedger, inKafka));
+        Reason restore = Reason.of(ReasonCode.RESTORE_DETECTED, message).about(Ledger.LEASE);
         draft.halt(
-                Reason.of(ReasonCode.RESTORE_DETECTED, message)
-                        .about(Ledger.LEASE)
-                        .withRemedy("check that this rollout is still wanted, then resume or abort it"),
+                restore.withRemedy("check that this rollout is still wanted, then resume or abort it"),
                 Requester.SLIPWAY);
+        HoldProgress.forgetAfterRestore(draft, ledger, restore);
     }
 
     private void release(Token token) {
@@ -110,6 +116,7 @@ record Adoption(Draft draft, ClusterView view) {
                         token.id(),
                         outcome));
 
+        draft.holds().of(token).ifPresent(tenancy -> HoldProgress.conclude(tenancy, outcome));
         draft.current()
                 .filter(run -> run.id().equals(token.holder()))
                 .ifPresent(run -> run.members()
@@ -147,27 +154,63 @@ record Adoption(Draft draft, ClusterView view) {
 
     private void adopt(Ledger.Entry entry, boolean ownWrite) {
         Optional<Node> node = view.node(entry.node(), entry.nodeUid());
-        Optional<Run> run = draft.running().filter(running -> ownWrite && draft.hasJustGranted(entry));
+        boolean justGranted = ownWrite && draft.hasJustGranted(entry);
+        if (entry.claim() != null) {
+            adoptHold(entry, entry.claim(), node.filter(unused -> justGranted));
+            return;
+        }
+        Optional<Run> run = draft.running().filter(running -> justGranted);
         Optional<RolloutNode> member = run.flatMap(running -> running.members().named(entry.node(), entry.nodeUid()))
                 .filter(found -> found.state() == RolloutNode.State.PENDING);
         if (node.isPresent() && member.isPresent()) {
             hand(entry, run.orElseThrow(), member.get(), node.get());
             return;
         }
-        Token token = token(entry, Requester.SLIPWAY, null);
+        inherit(token(entry, Requester.SLIPWAY, null, null), " was left with a drain token, and is being brought back");
+    }
+
+    /** The planner's view may trail a hand-over, so of a token that it did not just grant it leaves the judgement to the mark. */
+    private void adoptHold(Ledger.Entry entry, Claim claim, Optional<Node> granted) {
+        Optional<Tenancy> known = draft.holds().withId(claim.hold());
+        Requester requester = known.map(tenancy -> tenancy.asked().requester()).orElse(Requester.SLIPWAY);
+        known.filter(tenancy -> tenancy.state() == Hold.State.QUEUED)
+                .ifPresent(tenancy -> tenancy.take(entry.id(), entry.sequence()));
+        if (granted.isEmpty()) {
+            Token kept = token(entry, requester, null, Loan.asItStands(claim));
+            boolean handedOver = draft.holds()
+                    .of(kept)
+                    .filter(tenancy -> tenancy.state() == Hold.State.HELD)
+                    .isPresent();
+            inherit(
+                    handedOver ? kept.at(Step.HELD, null) : kept,
+                    " has the drain token of a hold, and stays with " + claim.holder() + " if it was handed over");
+            return;
+        }
+        Tenancy tenancy = known.orElseThrow();
+        Node node = granted.get();
+        Token token = token(
+                entry,
+                requester,
+                null,
+                new Loan(
+                        claim,
+                        Turns.drainFor(view, node, tenancy),
+                        toleratedIn(Turns.baselineFor(draft, view, tenancy)),
+                        false));
+        draft.put(token);
+        announce(token, node, Turns.budgetFor(draft, view, entries(), tenancy));
+    }
+
+    private void inherit(Token token, String fate) {
         draft.put(token);
         draft.journal()
                 .add(new Event.TokenInherited(
-                        About.token(draft.facts().now(), token),
-                        entry.node() + " was left with a drain token, and is being brought back",
-                        entry.id(),
-                        entry.sequence()));
+                        About.token(draft.facts().now(), token), token.node() + fate, token.id(), token.sequence()));
     }
 
     private void hand(Ledger.Entry entry, Run run, RolloutNode member, Node node) {
         Terms terms = run.termsOf(member);
-        List<String> tolerated = Nodes.names(view.nodes(
-                server -> server.isServer() && run.baseline().cordoned().contains(server.name())));
+
         Token token = token(
                 entry,
                 run.requester(),
@@ -179,35 +222,47 @@ record Adoption(Draft draft, ClusterView view) {
                                         .map(DrainRule::deleting)
                                         .toList()),
                         terms.nodeTimeout(),
-                        tolerated,
+                        toleratedIn(run.baseline()),
                         view.recipeFor(terms),
                         terms.hooks(),
-                        List.of()));
+                        List.of()),
+                null);
         draft.put(token);
         run.members().activate(member);
 
-        Budget budget = Budget.of(
-                view,
-                draft.tokens().stream().map(Token::entry).toList(),
-                run.baseline(),
-                Concurrency.of(view.workerLimit(terms)));
+        announce(token, node, Budget.of(view, entries(), run.baseline(), Concurrency.of(view.workerLimit(terms))));
+    }
+
+    private void announce(Token token, Node node, Budget budget) {
         draft.journal()
                 .add(new Event.TokenGranted(
                         About.token(draft.facts().now(), token),
                         node.name() + " may go out of service",
-                        entry.id(),
-                        entry.sequence(),
+                        token.id(),
+                        token.sequence(),
                         budget.limitFor(node),
                         budget.outWith(node),
-                        draft.checkpoint().writeDecidedOn()));
+                        draft.writeDecidedOn()));
     }
 
-    private Token token(Ledger.Entry entry, Requester requester, Token.@Nullable Work work) {
+    private List<Ledger.Entry> entries() {
+        return draft.tokens().stream().map(Token::entry).toList();
+    }
+
+    private List<String> toleratedIn(Rollout.Baseline baseline) {
+        return Nodes.names(
+                view.nodes(server -> server.isServer() && baseline.cordoned().contains(server.name())));
+    }
+
+    private Token token(Ledger.Entry entry, Requester requester, Token.@Nullable Work work, @Nullable Loan loan) {
         boolean isWorker = view.node(entry.node(), entry.nodeUid())
                 .filter(node -> !node.isServer())
                 .isPresent();
-        Duration settle =
-                draft.current().map(run -> run.spec().settle()).orElse(isWorker ? WORKER_SETTLE : SERVER_SETTLE);
+        Optional<Duration> asked = loan == null
+                ? draft.current().map(run -> run.spec().settle())
+                : Optional.ofNullable(loan.claim().settle());
+        Duration settle = asked.orElse(isWorker ? WORKER_SETTLE : SERVER_SETTLE);
+        boolean goesOn = work != null || (loan != null && loan.drain() != null);
         Cluster cluster = view.cluster();
         return new Token(
                 entry.id(),
@@ -224,8 +279,9 @@ record Adoption(Draft draft, ClusterView view) {
                 draft.facts().now(),
                 settle,
                 work,
+                loan,
                 null,
-                work == null ? Step.CLOSING : Step.CORDON,
+                goesOn ? Step.CORDON : Step.CLOSING,
                 null);
     }
 

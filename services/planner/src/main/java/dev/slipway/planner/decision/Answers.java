@@ -7,6 +7,7 @@ import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.internal.Checkpoint;
 import dev.slipway.contracts.internal.Command;
 import dev.slipway.contracts.rollout.Plan;
+import dev.slipway.planner.hold.Tenancy;
 import dev.slipway.planner.rollout.Run;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -45,6 +46,18 @@ final class Answers {
                         header.id(),
                         run.rollout().revision(),
                         plan));
+    }
+
+    void accept(Command command, Tenancy tenancy, String message) {
+        Command.Header header = command.header();
+        add(
+                command,
+                () -> new Event.CommandAccepted(
+                        tenancy.about(header.requester()),
+                        message,
+                        header.id(),
+                        tenancy.hold().revision(),
+                        null));
     }
 
     /** For a command that leaves no rollout behind. */

@@ -73,7 +73,7 @@ record Approvals(Draft draft, Run run, PlannerCommand.ControlRollout command) {
         if (earlier.isPresent()) {
             return earlier.get().passed() == passed
                     ? Optional.empty()
-                    : refusal(earlier.get().by().name() + " has given the opposite answer already");
+                    : refusal(earlier.get().by().title() + " has given the opposite answer already");
         }
         Requester by = command.header().requester();
         draft.put(token.withWork(work.answered(new HookAnswer(stepOf(token), hook, passed, by, command.reason()))));
@@ -81,7 +81,7 @@ record Approvals(Draft draft, Run run, PlannerCommand.ControlRollout command) {
                 .add(new Event.HookAnswered(
                         run.about(by).onNode(token.node()),
                         "the hook " + hook + " of " + token.node() + " was " + (passed ? "passed" : "failed") + " by "
-                                + by.name()
+                                + by.title()
                                 + (command.reason() == null ? "" : ": " + Words.excerpt(command.reason(), 1024)),
                         hook,
                         passed));

@@ -210,7 +210,7 @@ record Controls(Draft draft, Run run, ControlRollout command) {
         }
         if (unfinished.isPresent()) {
             run.members().skip(unfinished.get(), request("skipped"), run.about(by()));
-            draft.recall(token -> token.node().equals(name));
+            draft.recall(token -> token.node().equals(name) && token.loan() == null);
             if (unfinished.get().state() == RolloutNode.State.FAILED) {
                 resumeIfClear();
             }
@@ -265,7 +265,7 @@ record Controls(Draft draft, Run run, ControlRollout command) {
         String words = command.reason();
         return Reason.of(
                 ReasonCode.OPERATOR_REQUEST,
-                done + " by " + by().name() + (words == null ? "" : ": " + Words.excerpt(words, 1024)));
+                done + " by " + by().title() + (words == null ? "" : ": " + Words.excerpt(words, 1024)));
     }
 
     private Optional<Reason> tooLateOrEarly() {

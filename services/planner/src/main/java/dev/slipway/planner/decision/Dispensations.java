@@ -45,7 +45,7 @@ record Dispensations(Draft draft, Run run, PlannerCommand.ControlRollout command
         draft.journal()
                 .add(new Event.EvictionForced(
                         run.about(by()).onNode(member.name()),
-                        by().name() + " lets pod " + pod.path() + " be removed past its budget: "
+                        by().title() + " lets pod " + pod.path() + " be removed past its budget: "
                                 + Words.excerpt(words, 1024),
                         pod,
                         words));

@@ -13,6 +13,7 @@ import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.token.Hold;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.OperatorOverride;
@@ -20,6 +21,8 @@ import dev.slipway.contracts.token.Step;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.planner.budget.ClusterView;
 import dev.slipway.planner.budget.Passwords;
+import dev.slipway.planner.hold.Holds;
+import dev.slipway.planner.hold.Tenancy;
 import dev.slipway.planner.ledger.LeaseView;
 import dev.slipway.planner.rollout.Journal;
 import dev.slipway.planner.rollout.Run;
@@ -51,6 +54,7 @@ final class Draft {
     private final Journal journal;
     private final Answers answers;
     private final List<Run> runs = new ArrayList<>();
+    private final Holds holds;
     private final SortedMap<String, Token> tokens = new TreeMap<>();
     private final SortedMap<String, Task> tasks = new TreeMap<>();
     private final Map<String, OperatorOverride> overrides;
@@ -60,6 +64,8 @@ final class Draft {
     private final List<Instant> alarms = new ArrayList<>();
     private final List<PlannerCommand.StartRollout> undecided;
 
+    private final List<PlannerCommand.NodeCommand> deferred;
+    private final Optional<String> runningAtFirst;
     private long sequence;
     private int stopsOwed;
     private long highestSequence;
@@ -83,6 +89,8 @@ final class Draft {
         this.pulled = new TreeSet<>(checkpoint.pulled());
         this.secrets = new ArrayList<>(state.secrets());
         this.undecided = new ArrayList<>(checkpoint.undecided());
+        this.deferred = new ArrayList<>(checkpoint.deferred());
+        this.holds = new Holds(state.holds(), journal);
         this.sequence = checkpoint.sequence();
         this.stopsOwed = checkpoint.stopsOwed();
         this.highestSequence = checkpoint.highestSequence();
@@ -99,6 +107,7 @@ final class Draft {
                 .forEach(rollout -> runs.add(new Run(rollout, members.getOrDefault(rollout.id(), List.of()), journal)));
         state.tokens().forEach(this::put);
         state.tasks().forEach(task -> tasks.put(task.id(), task));
+        this.runningAtFirst = running().map(Run::id);
     }
 
     /** To try something out on. */
@@ -177,12 +186,31 @@ final class Draft {
                         .ifPresent(member -> fail(run, member, reason, log)));
     }
 
+    Holds holds() {
+        return holds;
+    }
+
+    Optional<Token> tokenOf(Tenancy tenancy) {
+        return tenancy.tokenId().map(tokens::get);
+    }
+
+    /** Whether a hold has a token for this member's node, on which the holder may do anything. */
+    boolean isLent(RolloutNode member) {
+        return tokens.values().stream()
+                .anyMatch(token -> token.loan() != null && token.nodeUid().equals(member.uid()));
+    }
+
+    /** Those that are no hold's, and so the current rollout's to wait for. */
+    List<Token> rolloutTokens() {
+        return tokens.values().stream().filter(token -> token.loan() == null).toList();
+    }
+
     List<Token> tokens() {
         return List.copyOf(tokens.values());
     }
 
-    Set<String> nodesWithTokens() {
-        return tokens.values().stream().map(Token::node).collect(Collectors.toSet());
+    Set<String> nodesWithRolloutTokens() {
+        return rolloutTokens().stream().map(Token::node).collect(Collectors.toSet());
     }
 
     void put(Token token) {
@@ -238,6 +266,10 @@ final class Draft {
         return undecided;
     }
 
+    List<PlannerCommand.NodeCommand> deferred() {
+        return deferred;
+    }
+
     /** By token id. */
     Map<String, OperatorOverride> overrides() {
         return overrides;
@@ -245,11 +277,20 @@ final class Draft {
 
     /** Whether this is a grant of the write on record. A restore can show an old token where the next write was expected. */
     boolean hasJustGranted(Ledger.Entry entry) {
-        return writeGrants.contains(entry.id()) && isHeldByTheRunning(entry);
+        return writeGrants.contains(entry.id()) && isAwaited(entry);
     }
 
-    private boolean isHeldByTheRunning(Ledger.Entry entry) {
-        return running().filter(run -> run.id().equals(entry.holder())).isPresent();
+    /** What the write on record was decided on. A hold's limit is the running rollout's, so that must not have changed since. */
+    @Nullable
+    Edition writeDecidedOn() {
+        return runningAtFirst.equals(running().map(Run::id)) ? writeDecidedOn : null;
+    }
+
+    private boolean isAwaited(Ledger.Entry entry) {
+        return running().filter(run -> run.id().equals(entry.holder())).isPresent()
+                || holds.withId(entry.holder())
+                        .filter(tenancy -> tenancy.state() == Hold.State.QUEUED)
+                        .isPresent();
     }
 
     void oweStop() {
@@ -284,6 +325,7 @@ final class Draft {
                 overrides,
                 List.copyOf(pulled),
                 undecided,
+                deferred,
                 answers.remembered());
     }
 
@@ -296,11 +338,13 @@ final class Draft {
             // After a crash the grant is announced on a later view, by which an audit would misjudge it.
             writeGrants = Optional.ofNullable(write).stream()
                     .flatMap(ledger -> ledger.tokens().stream())
-                    .filter(this::isHeldByTheRunning)
+                    .filter(this::isAwaited)
                     .map(Ledger.Entry::id)
                     .filter(id -> !tokens.containsKey(id))
                     .toList();
             writeDecidedOn = writeGrants.isEmpty() ? null : Edition.of(view.cluster());
+        } else {
+            writeDecidedOn = writeDecidedOn();
         }
         forgetOldRuns();
 
@@ -334,6 +378,7 @@ final class Draft {
                 checkpoint(),
                 runs.stream().map(Run::rollout).toList(),
                 runs.stream().flatMap(run -> run.members().all().stream()).toList(),
+                holds.records(),
                 tokens(),
                 List.copyOf(tasks.values()),
                 List.copyOf(secrets));
@@ -342,11 +387,16 @@ final class Draft {
     /** Another installation's open marks are no work of an idle one's: adding a cluster only observes it. */
     private boolean hasWork() {
         return (running().isPresent() && !resting)
-                || !tokens.isEmpty()
+                || tokens.values().stream()
+                        .anyMatch(token -> holds.of(token)
+                                .filter(tenancy -> HoldProgress.isAtRest(this, tenancy))
+                                .isEmpty())
+                || HoldProgress.needTheLease(this)
                 || stopsOwed > 0
                 || !overrides.isEmpty()
                 || hasForgottenAMark()
-                || ownMarks().anyMatch(mark -> !mark.isClosed() && mark.step() != Step.UNKNOWN);
+                || ownMarks()
+                        .anyMatch(mark -> !mark.isClosed() && mark.step() != Step.HELD && mark.step() != Step.UNKNOWN);
     }
 
     private Stream<Mark> ownMarks() {

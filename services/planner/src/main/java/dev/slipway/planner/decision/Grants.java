@@ -1,13 +1,17 @@
 package dev.slipway.planner.decision;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.ShortId;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.internal.Report;
+import dev.slipway.contracts.rollout.Gates;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.rollout.Terms;
+import dev.slipway.contracts.token.Hold;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.Outcome;
@@ -16,25 +20,40 @@ import dev.slipway.contracts.token.Token;
 import dev.slipway.planner.budget.Budget;
 import dev.slipway.planner.budget.ClusterView;
 import dev.slipway.planner.budget.Nodes;
+import dev.slipway.planner.budget.Purpose;
 import dev.slipway.planner.budget.Verdict;
 import dev.slipway.planner.ledger.Marks;
 import dev.slipway.planner.rollout.Run;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Works out the next ledger: it releases the tokens whose marks are closed, and offers the room to the next nodes. */
+/** Works out the next ledger: it releases the tokens whose marks are closed, and offers the room to those who wait. */
 final class Grants {
+    /** How long a rollout keeps its turn over a closed gate or a slow pull, before later holds may pass it. */
+    private static final Duration TURN_KEPT = Duration.ofMinutes(2);
+
+    private static final Set<ReasonCode> GETTING_READY = Set.of(
+            ReasonCode.PULLING_IMAGE, ReasonCode.CHECKING_NODE, ReasonCode.READING_GATES, ReasonCode.TAKING_SNAPSHOT);
+
     private final Draft draft;
     private final ClusterView view;
     private final Ledger ledger;
     private final List<Ledger.Entry> next = new ArrayList<>();
     private final List<Reason> holdups = new ArrayList<>();
+    private final Turns turns;
+
+    /** The rollout's nodes for which the budget has room. */
+    private final List<Node> placed = new ArrayList<>();
 
     Grants(Draft draft, ClusterView view, Ledger ledger) {
         this.draft = draft;
@@ -42,7 +61,26 @@ final class Grants {
         this.ledger = ledger;
         ledger.tokens().stream().filter(entry -> !isClosed(entry)).forEach(next::add);
         next.addAll(Marks.unlisted(view.nodes(Node::hasOpenMark), ledger.tokens()));
-        draft.running().ifPresent(run -> offer(run, new Inspection(draft, view, run, ledger, next)));
+        turns = new Turns(draft, view, ledger.sequence() + 1, next);
+        Optional<Run> running = draft.running();
+        Instant place = running.map(this::placeInQueue).orElse(Instant.MAX);
+        turns.serve(asked -> !asked.isAfter(place));
+        running.ifPresent(run -> {
+            offer(run, new Inspection(draft, view, run, ledger, next));
+            placed.stream()
+                    .filter(node ->
+                            next.stream().noneMatch(entry -> entry.node().equals(node.name())))
+                    .findFirst()
+                    .filter(unused -> draft.running().isPresent() && keepsItsTurn(run))
+                    .ifPresent(node -> turns.keepFor(run, node));
+            turns.serve(asked -> asked.isAfter(place));
+        });
+    }
+
+    /** The time is part of the id, because a restore of the cluster takes the sequence back. */
+    static String tokenId(Draft draft, long sequence, String holder, String nodeUid) {
+        return "t" + sequence + "-"
+                + ShortId.of(holder, nodeUid, draft.facts().now().toString());
     }
 
     Optional<Ledger> write() {
@@ -58,6 +96,34 @@ final class Grants {
     /** What keeps the next node from going, unless that is only the rollout's own nodes in progress. */
     Optional<Reason> holdup() {
         return holdups.stream().findFirst();
+    }
+
+    /** By id, what keeps each queued hold waiting. */
+    Map<String, Reason> holdsWaiting() {
+        return turns.reasons();
+    }
+
+    /** When one of its nodes last started or ended. */
+    private Instant placeInQueue(Run run) {
+        if (ledger.tokens().stream().anyMatch(entry -> entry.holder().equals(run.id()) && !next.contains(entry))) {
+            return draft.facts().now();
+        }
+        return run.members().all().stream()
+                .filter(member -> member.startedAt() != null)
+                .map(member -> requireNonNullElse(member.finishedAt(), member.startedAt()))
+                .reduce(run.startedAt().orElseThrow(), BinaryOperator.maxBy(Comparator.naturalOrder()));
+    }
+
+    private boolean keepsItsTurn(Run run) {
+        Optional<Instant> end = run.waiting()
+                .filter(wait -> GETTING_READY.contains(wait.reason().code())
+                        || Gates.CODES.contains(wait.reason().code()))
+                .map(wait -> wait.since().plus(TURN_KEPT));
+        if (end.isEmpty() || draft.holds().in(Hold.State.QUEUED).isEmpty()) {
+            return true;
+        }
+        end.filter(draft.facts().now()::isBefore).ifPresent(draft::wakeAt);
+        return draft.facts().now().isBefore(end.get());
     }
 
     /** Rule 4. Without a Node there is no mark, so the executor has to say that it has cleared away the Job. */
@@ -78,7 +144,7 @@ final class Grants {
         List<RolloutNode> ready = readyIn(run, stage, inspection);
         if (!ready.isEmpty()) {
             grant(run, ready.stream().limit(Inspection.MAX_AT_ONCE).toList(), inspection);
-        } else if (stage.isEmpty() && next.isEmpty() && Lifecycle.hasActed(run)) {
+        } else if (stage.isEmpty() && next.stream().allMatch(Ledger.Entry::isOfAHold) && Lifecycle.hasActed(run)) {
             Lifecycle.soakBeforeNextStop(draft, run)
                     .or(() -> inspection.clears(List.of()) ? Optional.empty() : inspection.holdup())
                     .ifPresent(holdups::add);
@@ -115,7 +181,8 @@ final class Grants {
     /** Those that have room, and nothing left to do before their turn. */
     private List<RolloutNode> readyIn(Run run, List<RolloutNode> stage, Inspection inspection) {
         if (stage.isEmpty() || stage.getFirst().roles().isEmpty()) {
-            List<Node> notBack = view.nodes(node -> node.hasOpenMark() && (stage.isEmpty() || node.isServer()));
+            List<Node> notBack =
+                    view.nodes(node -> Nodes.isOutForARollout(node) && (stage.isEmpty() || node.isServer()));
             if (!notBack.isEmpty()) {
                 holdups.add(Nodes.blame(
                         notBack,
@@ -156,7 +223,10 @@ final class Grants {
             if (member.state() != RolloutNode.State.PENDING || node.isEmpty() || isBeingReleased(member)) {
                 continue;
             }
-            switch (budget.grant(node.get(), run.spec())) {
+            switch (budget.grant(node.get(), new Purpose.Rolling(run.spec()))) {
+                case Verdict.Granted granted
+                when turns.aheadOf(node.get()).isPresent() ->
+                    holdups.add(turns.aheadOf(node.get()).orElseThrow());
                 // One that waits for approval keeps no place, so the operator may approve them in any order.
                 case Verdict.Granted granted
                 when Approvals.isAwaitedBy(run, member) ->
@@ -167,6 +237,7 @@ final class Grants {
                 case Verdict.Granted(Budget remaining) -> {
                     // A node that is still pulling keeps its place, so that a retry is not overtaken by the next node.
                     budget = remaining;
+                    placed.add(node.get());
 
                     preparation(run, member)
                             .or(() -> Pulls.prepare(draft, view, run, member))
@@ -219,7 +290,8 @@ final class Grants {
     }
 
     private boolean isBeingReleased(RolloutNode member) {
-        return ledger.tokens().stream().anyMatch(entry -> entry.node().equals(member.name()) && !next.contains(entry));
+        return ledger.tokens().stream()
+                .anyMatch(entry -> entry.node().equals(member.name()) && !next.contains(entry) && !entry.isOfAHold());
     }
 
     private boolean isVerified(RolloutNode member) {
@@ -246,18 +318,16 @@ final class Grants {
                                         .isPresent());
     }
 
-    /** The time is part of the id, because a restore of the cluster takes the sequence back. */
     private Ledger.Entry entryFor(Run run, RolloutNode member) {
         long sequence = ledger.sequence() + 1;
-        String id = "t" + sequence + "-"
-                + ShortId.of(run.id(), member.uid(), draft.facts().now().toString());
         return new Ledger.Entry(
-                id,
+                tokenId(draft, sequence, run.id(), member.uid()),
                 sequence,
                 member.name(),
                 member.uid(),
                 Token.Kind.ROLLOUT,
                 run.id(),
-                run.spec().jobs().namespace());
+                run.spec().jobs().namespace(),
+                null);
     }
 }

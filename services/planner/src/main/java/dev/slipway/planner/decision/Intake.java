@@ -4,6 +4,7 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.internal.Command;
 import dev.slipway.contracts.internal.PlannerCommand;
+import java.util.stream.Stream;
 
 /** Lets each command in once, and only while someone still waits for its answer. */
 final class Intake {
@@ -12,7 +13,7 @@ final class Intake {
     static void take(Draft draft, PlannerCommand command) {
         String id = command.header().id();
         if (draft.answers().hasAnswered(command)
-                || draft.undecided().stream()
+                || Stream.<Command>concat(draft.undecided().stream(), draft.deferred().stream())
                         .anyMatch(request -> request.header().id().equals(id))) {
             return;
         }
@@ -30,17 +31,12 @@ final class Intake {
         switch (command) {
             case PlannerCommand.StartRollout start -> Requests.add(draft, start);
             case PlannerCommand.ControlRollout control -> Controls.apply(draft, control);
-            case PlannerCommand.HoldNode hold -> refuseHolds(draft, hold);
-            case PlannerCommand.ReleaseNode release -> refuseHolds(draft, release);
+            case PlannerCommand.NodeCommand request -> HoldRequests.add(draft, request);
             case PlannerCommand.OverrideToken override -> Overrides.request(draft, override);
         }
     }
 
     static boolean hasExpired(Draft draft, Command command) {
         return !draft.facts().now().isBefore(command.header().expiresAt());
-    }
-
-    private static void refuseHolds(Draft draft, Command command) {
-        draft.answers().refuse(command, Reason.of(ReasonCode.WRONG_STATE, "this planner grants no holds"), null);
     }
 }

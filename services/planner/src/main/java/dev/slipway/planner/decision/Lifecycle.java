@@ -19,9 +19,9 @@ import java.util.Optional;
 final class Lifecycle {
     private Lifecycle() {}
 
-    /** A rollout ends only when every node is back: one that is still out is still its business. */
+    /** A rollout ends only when every node is back: one that is still out is still its business, unless a hold has it. */
     static void finish(Draft draft) {
-        draft.current().filter(run -> draft.tokens().isEmpty()).ifPresent(run -> {
+        draft.current().filter(run -> draft.rolloutTokens().isEmpty()).ifPresent(run -> {
             if (run.state() == Rollout.State.ABORTING) {
                 if (Labelling.isDone(draft, run)
                         || (!run.hasCause(ReasonCode.SUPERSEDED) && Labelling.isStuck(draft))) {
@@ -136,7 +136,7 @@ final class Lifecycle {
     private static boolean nothingIsOut(Draft draft) {
         return draft.lease().isPresent()
                 && draft.view()
-                        .filter(view -> view.nodes(Node::hasOpenMark).isEmpty())
+                        .filter(view -> view.nodes(Nodes::isOutForARollout).isEmpty())
                         .isPresent();
     }
 }

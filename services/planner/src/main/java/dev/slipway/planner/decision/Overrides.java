@@ -64,6 +64,7 @@ final class Overrides {
         Reason reason = reasonFor(token.node(), override);
         About about = About.token(draft.facts().now(), token).by(override.by());
         draft.put(token.overridden(override));
+        draft.holds().of(token).ifPresent(tenancy -> tenancy.end(reason.withRemedy("see to the node"), override.by()));
         draft.journal().add(new Event.TokenOverridden(about, reason.message(), token.id(), override.reason()));
         draft.current()
                 .ifPresent(run -> run.members()
@@ -82,7 +83,7 @@ final class Overrides {
     private static Reason reasonFor(String node, OperatorOverride override) {
         return Reason.of(
                         ReasonCode.TOKEN_OVERRIDDEN,
-                        override.by().name() + " overrode the drain token of " + node + ": "
+                        override.by().title() + " overrode the drain token of " + node + ": "
                                 + Words.excerpt(override.reason(), 1024))
                 .about(ObjectRef.node(node))
                 .withRemedy("see to the node, then use `slipway rollout retry`, `skip` or `resume`");

@@ -91,6 +91,7 @@ final class PasswordChecks {
                                 .members()
                                 .in(RolloutNode.State.PENDING, RolloutNode.State.ACTIVE, RolloutNode.State.FAILED)
                                 .stream())
+                .filter(member -> member.state() != RolloutNode.State.PENDING || !draft.isLent(member))
                 .map(RolloutNode::uid)
                 .collect(Collectors.toSet());
         draft.tasks().values().removeIf(task -> task instanceof Task.Check check && !wanted.contains(check.nodeUid()));

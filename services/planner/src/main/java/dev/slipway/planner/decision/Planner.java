@@ -32,13 +32,18 @@ public final class Planner {
 
         Optional<ClusterView> view = draft.view();
         Optional<LeaseView.Held> lease = draft.lease();
+        view.ifPresent(cluster -> HoldProgress.follow(draft, cluster));
         if (view.isPresent() && lease.isPresent()) {
             Adoption.follow(draft, view.get(), lease.get());
+            HoldProgress.closeThoseWithoutTokens(draft, view.get());
         }
         Overrides.apply(draft);
+        HoldRequests.decide(draft);
+        HoldProgress.consultTheClock(draft);
+        HoldProgress.releaseTokens(draft);
         view.ifPresent(cluster -> PasswordChecks.spareTheLockedOut(draft, cluster));
         view.ifPresent(cluster -> draft.current()
-                .ifPresent(run -> Roll.call(run, cluster, draft.nodesWithTokens(), facts.versionRules())));
+                .ifPresent(run -> Roll.call(run, cluster, draft.nodesWithRolloutTokens(), facts.versionRules())));
         Lifecycle.finish(draft);
         Requests.decide(draft);
         Lifecycle.startNext(draft);
@@ -58,7 +63,11 @@ public final class Planner {
             Inspection.withdrawUnwanted(draft);
         }
         Snapshots.withdrawUnwanted(draft);
-        Optional<Reason> obstacle = obstacle(draft);
+        HoldProgress.explain(
+                draft,
+                obstacle(draft, "hold"),
+                grants.filter(unused -> write == null).map(Grants::holdsWaiting));
+        Optional<Reason> obstacle = obstacle(draft, "rollout");
         // When the view, the lease or a write is only a moment away, a wait is not worth starting or ending.
         if (obstacle.isPresent() || draft.isResting() || (grants.isPresent() && write == null)) {
             Reason reason = obstacle.or(() -> closure)
@@ -71,15 +80,15 @@ public final class Planner {
     }
 
     /** What stops all work on the cluster. */
-    private static Optional<Reason> obstacle(Draft draft) {
+    private static Optional<Reason> obstacle(Draft draft, String work) {
         Facts facts = draft.facts();
         Cluster cluster = facts.cluster();
         if (cluster == null) {
             return Optional.of(Reason.of(ReasonCode.CLUSTER_REMOVED, "the cluster is not in the inventory")
-                    .withRemedy("add it again with `slipway cluster add`, and the rollout goes on"));
+                    .withRemedy("add it again with `slipway cluster add`, and the " + work + " goes on"));
         }
         if (facts.standby()) {
-            return Optional.of(Reason.of(ReasonCode.STANDBY, "nothing is driving this rollout")
+            return Optional.of(Reason.of(ReasonCode.STANDBY, "nothing is driving this " + work)
                     .withRemedy("run the command that started it again"));
         }
         if (cluster.problem() != null) {
@@ -89,6 +98,6 @@ public final class Planner {
     }
 
     private static boolean isIdle(Draft draft, Run run) {
-        return run.state() == Rollout.State.PAUSED && draft.tokens().isEmpty();
+        return run.state() == Rollout.State.PAUSED && draft.rolloutTokens().isEmpty();
     }
 }

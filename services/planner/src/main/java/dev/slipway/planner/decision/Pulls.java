@@ -62,6 +62,7 @@ final class Pulls {
         pending(run).stream()
                 .sorted(Comparator.comparing(RolloutNode::stage)
                         .thenComparing(member -> Approvals.isAwaitedBy(run, member)))
+                .filter(member -> !draft.isLent(member))
                 .filter(member -> view.node(member.name(), member.uid())
                         .filter(node ->
                                 node.isHealthy() && !node.hasOpenMark() && !isPassedOver(draft, view, member, node))
@@ -121,6 +122,8 @@ final class Pulls {
         Set<String> wanted = draft.current().stream()
                 .filter(Run::isWanted)
                 .flatMap(run -> pending(run).stream())
+                // Its holder may keep a node down for longer than a pull is given, or wipe its disk.
+                .filter(member -> !draft.isLent(member))
                 .flatMap(member -> Stream.of(idOf(PULL, member), idOf(PREPARE, member)))
                 .collect(Collectors.toSet());
         draft.pulled().retainAll(wanted);

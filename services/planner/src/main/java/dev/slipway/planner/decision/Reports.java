@@ -19,6 +19,9 @@ final class Reports {
         Reason failure = report.failure();
         if (failure != null && token.work() != null) {
             draft.failAndRecall(token, failure, report.log());
+        } else if (failure != null && !token.isRecalled()) {
+            draft.recall(other -> other.id().equals(token.id()));
+            draft.holds().of(token).ifPresent(tenancy -> tenancy.doom(failure));
         }
     }
 }

@@ -206,13 +206,16 @@ record Requests(Draft draft, StartRollout request, ClusterView view) {
     }
 
     private static Reason whyTooLate(Draft draft, Inquiries inquiries) {
-        if (draft.facts().cluster() == null) {
-            return Reason.of(ReasonCode.CLUSTER_NOT_FOUND, "the cluster is not in the inventory")
-                    .withRemedy("add it with `slipway cluster add`");
-        }
-        return inquiries.haveBegun()
+        return draft.facts().cluster() != null && inquiries.haveBegun()
                 ? Reason.of(ReasonCode.COMMAND_EXPIRED, "the executor did not finish examining the cluster in time")
                         .withRemedy("check that it runs and can reach the cluster")
+                : whyNoFacts(draft);
+    }
+
+    static Reason whyNoFacts(Draft draft) {
+        return draft.facts().cluster() == null
+                ? Reason.of(ReasonCode.CLUSTER_NOT_FOUND, "the cluster is not in the inventory")
+                        .withRemedy("add it with `slipway cluster add`")
                 : Reason.of(ReasonCode.COMMAND_EXPIRED, "the cluster's latest facts did not reach the planner in time")
                         .withRemedy("try again");
     }

@@ -27,17 +27,7 @@ public final class Marks {
                 .max()
                 .orElse(0);
         List<Ledger.Entry> others = unlisted(live, known);
-        Stream<Ledger.Entry> kept = known.stream()
-                .map(entry -> others.isEmpty()
-                        ? entry
-                        : new Ledger.Entry(
-                                entry.id(),
-                                entry.sequence(),
-                                entry.node(),
-                                entry.nodeUid(),
-                                entry.kind(),
-                                UNKNOWN,
-                                entry.namespace()));
+        Stream<Ledger.Entry> kept = known.stream().map(entry -> others.isEmpty() ? entry : entry.withHolder(UNKNOWN));
         return new Ledger(
                 UNKNOWN,
                 Math.max(marked, knownSequence),
@@ -58,9 +48,10 @@ public final class Marks {
                         mark.sequence(),
                         node.name(),
                         node.uid(),
-                        Token.Kind.ROLLOUT,
+                        mark.claim() == null ? Token.Kind.ROLLOUT : Token.Kind.HOLD,
                         UNKNOWN,
-                        mark.namespace()));
+                        mark.namespace(),
+                        mark.claim()));
             }
         }
         return entries;

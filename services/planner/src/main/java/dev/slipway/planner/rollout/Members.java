@@ -133,10 +133,10 @@ public final class Members {
 
     /** For one that is pending. */
     public void approve(RolloutNode member, Node node, About by) {
-        put(carriedOver(member, pending(node, member.attempt(), by.requester().name())));
+        put(carriedOver(member, pending(node, member.attempt(), by.requester().title())));
         journal.add(new Event.NodeApproved(
                 by.onNode(member.name()),
-                member.name() + " is approved by " + by.requester().name()));
+                member.name() + " is approved by " + by.requester().title()));
     }
 
     /** By Node UID, why an operator has left each out. */

@@ -150,6 +150,10 @@ public final class Run {
         return stored.createdAt();
     }
 
+    public Optional<Instant> startedAt() {
+        return Optional.ofNullable(startedAt);
+    }
+
     public State state() {
         return state;
     }

@@ -90,7 +90,7 @@ class BudgetTest {
         Budget budget = Budget.of(view, tokens, Rollout.Baseline.NONE, Concurrency.parse(workers));
         List<String> granted = new ArrayList<>();
         for (Node node : facts) {
-            if (budget.grant(node, RolloutSpec.of(new Action.Upgrade(TARGET, null)))
+            if (budget.grant(node, new Purpose.Rolling(RolloutSpec.of(new Action.Upgrade(TARGET, null))))
                     instanceof Verdict.Granted(Budget remaining)) {
                 granted.add(node.name());
                 budget = remaining;

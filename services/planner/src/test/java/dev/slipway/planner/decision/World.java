@@ -9,6 +9,7 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.api.ControlRequest;
+import dev.slipway.contracts.api.HoldRequest;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
@@ -23,13 +24,16 @@ import dev.slipway.contracts.internal.PlannerCommand.Verb;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.DrainOptions;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.contracts.rollout.VersionRules;
 import dev.slipway.contracts.rollout.Workload;
+import dev.slipway.contracts.token.Hold;
 import dev.slipway.contracts.token.Ledger;
+import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.Outcome;
 import dev.slipway.contracts.token.Step;
 import dev.slipway.contracts.token.Token;
@@ -119,6 +123,63 @@ final class World {
 
     Event.Answer startAgain(RolloutSpec spec) {
         return send(new PlannerCommand.StartRollout(header(), CLUSTER, 1, spec, null, true, List.of(), false));
+    }
+
+    Event.Answer hold(String node, String holder) {
+        return hold(node, holder, null);
+    }
+
+    Event.Answer hold(String node, String holder, Duration patience) {
+        return send(new PlannerCommand.HoldNode(
+                header(),
+                CLUSTER,
+                1,
+                node,
+                new HoldRequest("new disk", holder, HoldRequest.USUALLY, DrainOptions.DEFAULT, null),
+                patience));
+    }
+
+    Event.Answer release(String node, String holder) {
+        return send(new PlannerCommand.ReleaseNode(header(), CLUSTER, 1, node, holder, null));
+    }
+
+    /** The executor takes a hold's token to this step. */
+    World lend(String name, Step step, Outcome outcome) {
+        Token token = token(name);
+        node(name)
+                .marked(new Mark(
+                        Mark.FORMAT,
+                        US,
+                        token.id(),
+                        token.sequence(),
+                        1,
+                        step,
+                        true,
+                        null,
+                        null,
+                        null,
+                        outcome,
+                        token.loan().claim()))
+                .cordoned(step != Step.CLOSED);
+        return settle();
+    }
+
+    World handOver(String name) {
+        return lend(name, Step.HELD, null);
+    }
+
+    /** From the grant to the return. */
+    World seeThrough(String name) {
+        handOver(name).release(name, token(name).loan().claim().holder());
+        return lend(name, Step.CLOSED, Outcome.RETURNED);
+    }
+
+    /** Their latest. */
+    Hold holdOf(String holder) {
+        return state.holds().stream()
+                .filter(hold -> hold.holder().equals(holder))
+                .toList()
+                .getLast();
     }
 
     Event.Answer answerHook(Verb verb, String hook) {

@@ -1,0 +1,61 @@
+package dev.slipway.gateway.hold;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import java.util.Locale;
+
+/** Any answer to a FleetLock client but success. */
+final class FleetLockError extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    /** Clients use it as a metric's label, so there are few. */
+    enum Kind {
+        BAD_REQUEST(400),
+        UNKNOWN_URL(404),
+        UNKNOWN_NODE(404),
+        METHOD_NOT_ALLOWED(405),
+        AMBIGUOUS_NODE(409),
+        DRAIN_FAILED(409),
+        /** Also for a node that has its token and is still draining. The specification has this name. */
+        FAILED_LOCK_SEMAPHORE_FULL(423),
+        OUTSIDE_WINDOW(423),
+        UNAVAILABLE(503);
+
+        private final int status;
+
+        Kind(int status) {
+            this.status = status;
+        }
+    }
+
+    /** As the protocol has it. */
+    record Body(String kind, String value) {}
+
+    private final Kind kind;
+
+    FleetLockError(Kind kind, String message) {
+        super(message, null, false, false);
+        this.kind = kind;
+    }
+
+    static FleetLockError of(Reason reason) {
+        Kind kind = switch (reason.code()) {
+            case WINDOW_CLOSED, FROZEN -> Kind.OUTSIDE_WINDOW;
+            case NODE_NOT_FOUND -> Kind.UNKNOWN_NODE;
+            case DRAIN_TIMEOUT, EVICTION_REFUSED, CORDON_LIFTED -> Kind.DRAIN_FAILED;
+            default ->
+                reason.code().kind() == ReasonCode.Kind.UNAVAILABLE
+                        ? Kind.UNAVAILABLE
+                        : Kind.FAILED_LOCK_SEMAPHORE_FULL;
+        };
+        return new FleetLockError(kind, reason.message());
+    }
+
+    int status() {
+        return kind.status;
+    }
+
+    Body body() {
+        return new Body(kind.name().toLowerCase(Locale.ROOT), String.valueOf(getMessage()));
+    }
+}

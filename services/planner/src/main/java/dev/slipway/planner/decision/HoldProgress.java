@@ -1,0 +1,217 @@
+package dev.slipway.planner.decision;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.token.Claim;
+import dev.slipway.contracts.token.Hold;
+import dev.slipway.contracts.token.Ledger;
+import dev.slipway.contracts.token.Mark;
+import dev.slipway.contracts.token.Outcome;
+import dev.slipway.contracts.token.Step;
+import dev.slipway.contracts.token.Token;
+import dev.slipway.planner.budget.ClusterView;
+import dev.slipway.planner.hold.Tenancy;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Keeps each hold true to its node's mark, its token and the clock. The mark alone says that a node is handed over, so a hold
+ * that Kafka has lost, or that another installation made, is found here without the lease.
+ */
+final class HoldProgress {
+    private HoldProgress() {}
+
+    static void follow(Draft draft, ClusterView view) {
+        for (Node node : view.nodes(HoldProgress::isHandedOver)) {
+            Mark mark = requireNonNull(node.mark());
+            Claim claim = requireNonNull(mark.claim());
+            Tenancy tenancy = draft.holds()
+                    .withId(claim.hold())
+                    .orElseGet(() -> draft.holds().inherit(claim, view.cluster(), node));
+            if (!tenancy.has(mark.token())) {
+                tenancy.take(mark.token(), mark.sequence());
+            }
+            if (tenancy.state() == Hold.State.DRAINING) {
+                tenancy.handOver();
+            }
+        }
+        for (Tenancy tenancy : draft.holds().unfinished()) {
+            Optional<Node> node = nodeOf(tenancy, view);
+            if (tenancy.state() == Hold.State.QUEUED) {
+                if (node.isEmpty()) {
+                    tenancy.end(endOf(tenancy, Outcome.NODE_DELETED), Requester.SLIPWAY);
+                }
+            } else {
+                node.map(Node::mark).ifPresent(mark -> followMark(draft, tenancy, mark));
+            }
+        }
+    }
+
+    /** With the ledger at hand, a hold that was known only by its mark has either a token or nothing behind it. */
+    static void closeThoseWithoutTokens(Draft draft, ClusterView view) {
+        for (Tenancy tenancy : draft.holds().unfinished()) {
+            Optional<Node> node = nodeOf(tenancy, view);
+            if (tenancy.tokenId()
+                            .filter(id ->
+                                    node.filter(found -> found.isOutUnder(id)).isEmpty())
+                            .isPresent()
+                    && draft.tokenOf(tenancy).isEmpty()) {
+                conclude(tenancy, node.isEmpty() ? Outcome.NODE_DELETED : Outcome.UNVERIFIED);
+            }
+        }
+    }
+
+    /** The clock ends a hold only while it is queued, and only if a machine asked for it and has stopped asking. */
+    static void consultTheClock(Draft draft) {
+        for (Tenancy tenancy : draft.holds().in(Hold.State.QUEUED)) {
+            Hold hold = tenancy.hold();
+            if (hold.unattended() != null && hasCome(draft, hold.unattended().lapsesAt())) {
+                tenancy.end(
+                        Reason.of(ReasonCode.HOLD_LAPSED, hold.holder() + " has stopped asking for " + hold.node())
+                                .about(ObjectRef.node(hold.node())),
+                        Requester.SLIPWAY);
+            }
+        }
+        for (Tenancy tenancy : draft.holds().in(Hold.State.HELD)) {
+            if (hasCome(draft, tenancy.hold().dueAt().orElseThrow())) {
+                tenancy.overrun();
+            }
+        }
+    }
+
+    /** This is the only way in which a node that was handed over comes back, but for an override. */
+    static void releaseTokens(Draft draft) {
+        for (Token token : draft.tokens()) {
+            if (draft.holds()
+                    .of(token)
+                    .filter(tenancy -> !tenancy.state().isWanted())
+                    .isPresent()) {
+                draft.put(token.released());
+            }
+        }
+    }
+
+    /** Its token has left the ledger. */
+    static void conclude(Tenancy tenancy, Outcome outcome) {
+        if (tenancy.state() == Hold.State.DRAINING && outcome == Outcome.UNTOUCHED && !tenancy.isDoomed()) {
+            tenancy.requeue();
+        } else if (!tenancy.state().isFinished()) {
+            tenancy.end(endOf(tenancy, outcome), Requester.SLIPWAY);
+            tenancy.finish(Requester.SLIPWAY);
+        }
+    }
+
+    /** A restore may have lost a cancellation, so no node is handed over that was asked for before it. */
+    static void forgetAfterRestore(Draft draft, Ledger ledger, Reason restore) {
+        Reason reason = restore.withRemedy("ask for the node again, if it is still wanted");
+        for (Tenancy tenancy : draft.holds().in(Hold.State.QUEUED)) {
+            ledger.tokens().stream()
+                    .filter(entry ->
+                            entry.claim() != null && entry.claim().hold().equals(tenancy.id()))
+                    .findFirst()
+                    .ifPresentOrElse(
+                            entry -> tenancy.take(entry.id(), entry.sequence()),
+                            () -> tenancy.end(reason, Requester.SLIPWAY));
+        }
+        draft.holds().in(Hold.State.DRAINING).forEach(tenancy -> tenancy.doom(reason));
+        draft.recall(token -> token.loan() != null);
+    }
+
+    /**
+     * Has each say what it waits for.
+     *
+     * @param obstacle what stops all work on the cluster
+     * @param turns by id, what keeps each in the queue; empty while a write or the lease is only a moment away
+     */
+    static void explain(Draft draft, Optional<Reason> obstacle, Optional<Map<String, Reason>> turns) {
+        for (Tenancy tenancy : draft.holds().unfinished()) {
+            Wait ofItsToken = draft.tokenOf(tenancy).map(Token::waiting).orElse(null);
+            if (tenancy.state() == Hold.State.QUEUED) {
+                Turns.closure(draft, tenancy)
+                        .or(() -> obstacle)
+                        .or(() -> turns.map(reasons -> reasons.get(tenancy.id())))
+                        .ifPresent(tenancy::waitFor);
+            } else if (obstacle.isPresent() && tenancy.state() != Hold.State.HELD) {
+                tenancy.waitFor(obstacle.get());
+            } else {
+                tenancy.repeat(ofItsToken);
+            }
+        }
+    }
+
+    /** A node that is with its holder needs nothing of the planner, which then leaves the lease to whoever has work. */
+    static boolean needTheLease(Draft draft) {
+        return draft.holds().unfinished().stream().anyMatch(tenancy -> switch (tenancy.state()) {
+            case QUEUED -> Turns.closure(draft, tenancy).isEmpty();
+            case HELD -> !isAtRest(draft, tenancy);
+            default -> true;
+        });
+    }
+
+    static boolean isAtRest(Draft draft, Tenancy tenancy) {
+        return tenancy.state() == Hold.State.HELD
+                && draft.facts().nodes().stream().anyMatch(tenancy.hold()::isHandedOverOn);
+    }
+
+    private static void followMark(Draft draft, Tenancy tenancy, Mark mark) {
+        Optional<Token> token = draft.tokenOf(tenancy);
+        if (tenancy.has(mark.token()) && mark.outcome() != null) {
+            if (mark.outcome() != Outcome.UNTOUCHED || tenancy.isDoomed() || tenancy.state() == Hold.State.HELD) {
+                tenancy.end(endOf(tenancy, mark.outcome()), Requester.SLIPWAY);
+            }
+            if (mark.isClosed() && token.isEmpty()) {
+                conclude(tenancy, mark.outcome());
+            }
+        } else if (mark.sequence() > tenancy.hold().sequence()) {
+            // A later token has had the node, so this one has closed unseen.
+            tenancy.end(endOf(tenancy, Outcome.UNVERIFIED), Requester.SLIPWAY);
+            if (token.isEmpty()) {
+                tenancy.finish(Requester.SLIPWAY);
+            }
+        }
+    }
+
+    /** For an end that nobody has asked of this installation. */
+    private static Reason endOf(Tenancy tenancy, Outcome outcome) {
+        String node = tenancy.asked().node();
+        Reason reason = switch (outcome) {
+            case NODE_DELETED -> Reason.of(ReasonCode.NODE_NOT_FOUND, node + " was deleted from the cluster");
+            case RETURNED, OVERRIDDEN ->
+                Reason.of(
+                        ReasonCode.OPERATOR_REQUEST,
+                        node + " was released through another installation, or the record of it is lost");
+            case VERIFIED, UNTOUCHED, UNVERIFIED ->
+                Reason.of(
+                                ReasonCode.TOKEN_NOT_LISTED,
+                                "the cluster no longer has the hold on " + node
+                                        + ": another installation ended it, or etcd was restored")
+                        .withRemedy("ask for the node again before you act on it");
+        };
+        return reason.about(ObjectRef.node(node));
+    }
+
+    private static boolean isHandedOver(Node node) {
+        return node.mark() != null
+                && node.mark().step() == Step.HELD
+                && node.mark().claim() != null;
+    }
+
+    private static Optional<Node> nodeOf(Tenancy tenancy, ClusterView view) {
+        return view.node(tenancy.asked().node(), tenancy.asked().nodeUid());
+    }
+
+    private static boolean hasCome(Draft draft, Instant moment) {
+        boolean later = moment.isAfter(draft.facts().now());
+        if (later) {
+            draft.wakeAt(moment);
+        }
+        return !later;
+    }
+}

@@ -1,0 +1,176 @@
+package dev.slipway.planner.decision;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.fleet.Concurrency;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.Schedule;
+import dev.slipway.contracts.token.Hold;
+import dev.slipway.contracts.token.Ledger;
+import dev.slipway.contracts.token.Token;
+import dev.slipway.planner.budget.Budget;
+import dev.slipway.planner.budget.ClusterView;
+import dev.slipway.planner.budget.Nodes;
+import dev.slipway.planner.budget.Purpose;
+import dev.slipway.planner.budget.Verdict;
+import dev.slipway.planner.hold.Tenancy;
+import dev.slipway.planner.rollout.Run;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * Offers the budget's room to the queued holds, first come first served, among servers and among workers. A rollout is one more
+ * waiter, which goes to the back whenever one of its nodes starts or ends.
+ *
+ * <p>A waiter holds up those behind it only if open tokens are all that it waits for. One that a broken node or a closed
+ * window keeps waiting is passed, or a hold for the repair could never be served.
+ */
+final class Turns {
+    /** The pods of a node that is down never confirm that they have ended. */
+    private static final Duration WAIT_ON_A_DEAD_NODE = Duration.ofSeconds(1);
+
+    private final Draft draft;
+    private final ClusterView view;
+    private final long sequence;
+    private final List<Ledger.Entry> next;
+    private final Map<String, Reason> reasons = new HashMap<>();
+
+    /** By whether it is for servers, what to tell the next waiter. */
+    private final Map<Boolean, Reason> ahead = new HashMap<>();
+
+    /** By whether it is for unattended holds, for as long as {@code next} stays as it is. */
+    private final Map<Boolean, Budget> budgets = new HashMap<>();
+
+    /** What it grants is added to {@code next}, the tokens of the ledger write with this sequence. */
+    Turns(Draft draft, ClusterView view, long sequence, List<Ledger.Entry> next) {
+        this.draft = draft;
+        this.view = view;
+        this.sequence = sequence;
+        this.next = next;
+    }
+
+    /** The limit is the running rollout's, else the policy's, else 1. */
+    static Budget budgetFor(Draft draft, ClusterView view, List<Ledger.Entry> tokens, Tenancy tenancy) {
+        Concurrency workers = draft.running()
+                .map(run -> Concurrency.of(view.workerLimit(run.members().unfinished().stream()
+                        .filter(member -> member.roles().isEmpty())
+                        .findFirst()
+                        .map(run::termsOf)
+                        .orElseGet(() -> run.spec().terms().getLast()))))
+                .orElse(requireNonNullElse(view.cluster().policy().maxWorkersOut(), Concurrency.ONE));
+        return Budget.of(view, tokens, baselineFor(draft, view, tenancy), workers);
+    }
+
+    /** An operator knows of the cordons that are there, as for a rollout. A machine does not, so for it they all count. */
+    static Rollout.Baseline baselineFor(Draft draft, ClusterView view, Tenancy tenancy) {
+        return tenancy.isUnattended()
+                ? Rollout.Baseline.NONE
+                : draft.running()
+                        .map(Run::baseline)
+                        .orElseGet(() ->
+                                new Rollout.Baseline(Nodes.names(view.nodes(Node::isCordonedByOthers)), List.of()));
+    }
+
+    static DrainOptions drainFor(ClusterView view, Node node, Tenancy tenancy) {
+        DrainOptions asked = tenancy.asked().drain();
+        return new DrainOptions(
+                asked.enabled() && view.cluster().nodes().total() > 1,
+                asked.timeout(),
+                asked.evictUnmanaged(),
+                asked.protectEmptyDir(),
+                asked.protectDaemonSets(),
+                asked.disableEviction(),
+                asked.gracePeriod(),
+                asked.skipWaitAfter() == null && !node.ready() ? WAIT_ON_A_DEAD_NODE : asked.skipWaitAfter(),
+                asked.podSelector(),
+                asked.rules());
+    }
+
+    /** The cluster's windows and freezes bind machines, and not operators. */
+    static Optional<Reason> closure(Draft draft, Tenancy tenancy) {
+        Optional<Schedule.Closure> closure = Optional.ofNullable(draft.facts().cluster())
+                .filter(unused -> tenancy.isUnattended())
+                .flatMap(cluster -> cluster.policy().closureAt(draft.facts().now()));
+        closure.ifPresent(closed -> draft.wakeAt(closed.until()));
+        return closure.map(Schedule.Closure::reason);
+    }
+
+    /** Serves the holds that were asked for at such a time. */
+    void serve(Predicate<Instant> asked) {
+        budgets.clear();
+        for (Tenancy tenancy : draft.holds().in(Hold.State.QUEUED)) {
+            Hold hold = tenancy.asked();
+            if (asked.test(hold.requestedAt()) && closure(draft, tenancy).isEmpty()) {
+                view.node(hold.node(), hold.nodeUid()).ifPresent(node -> serve(tenancy, node));
+            }
+        }
+    }
+
+    /** Why this node has to let an earlier waiter have the next room. */
+    Optional<Reason> aheadOf(Node node) {
+        return Optional.ofNullable(ahead.get(node.isServer()));
+    }
+
+    /** The rollout has room for this node, and is getting it ready. */
+    void keepFor(Run run, Node node) {
+        ahead.put(
+                node.isServer(),
+                Reason.of(ReasonCode.AWAITING_TURN, "it is the turn of rollout " + run.id())
+                        .about(ObjectRef.rollout(run.id())));
+    }
+
+    /** By id, what keeps each hold in the queue. */
+    Map<String, Reason> reasons() {
+        return reasons;
+    }
+
+    private void serve(Tenancy tenancy, Node node) {
+        Budget budget =
+                budgets.computeIfAbsent(tenancy.isUnattended(), unused -> budgetFor(draft, view, next, tenancy));
+        // A node that is out already takes room from nobody.
+        Optional<Reason> earlier = aheadOf(node).filter(unused -> !budget.counts(node));
+        switch (budget.grant(node, new Purpose.Holding(tenancy.isUnattended()))) {
+            case Verdict.Granted granted when earlier.isPresent() -> queue(tenancy, node, earlier.get());
+            case Verdict.Granted granted -> {
+                next.add(entryFor(tenancy.asked()));
+                budgets.clear();
+            }
+            case Verdict.Refused(Reason reason)
+            when reason.code() == ReasonCode.BUDGET_FULL && budget.hasRoomOnceTokensClose(node) ->
+                queue(tenancy, node, earlier.orElse(reason));
+            case Verdict.Refused(Reason reason) -> reasons.put(tenancy.id(), reason);
+        }
+    }
+
+    /** Each names only the one before it, so that a grant changes one record and not the whole queue's. */
+    private void queue(Tenancy tenancy, Node node, Reason reason) {
+        Hold hold = tenancy.asked();
+        reasons.put(hold.id(), reason);
+        ahead.put(
+                node.isServer(),
+                Reason.of(ReasonCode.AWAITING_TURN, hold.holder() + " asked earlier, for " + hold.node())
+                        .about(hold.ref()));
+    }
+
+    private Ledger.Entry entryFor(Hold hold) {
+        return new Ledger.Entry(
+                Grants.tokenId(draft, sequence, hold.id(), hold.nodeUid()),
+                sequence,
+                hold.node(),
+                hold.nodeUid(),
+                Token.Kind.HOLD,
+                hold.id(),
+                null,
+                hold.claim());
+    }
+}
