@@ -104,6 +104,7 @@ class LineupTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
         b v1.33.1+k3s1   | 'soak': 'PT0S'                       | wrong-distribution | b: the campaign has no version for K3s
         b v1.31.1+rke2r1 | 'soak': 'PT0S'                       | skipped-minor      | would skip a minor version from v1.31
+        b v1.32.1+rke2r1 | 'rollout': {'action': {'type': 'upgrade', 'version': 'v1.33.7+rke2r3'}, 'versionRules': {'stopOvers': [{'version': 'v1.32.4+rke2r1'}]}} | stop-over-required | b: v1.32.4+rke2r1 or a later v1.32 has to come before
         b                | 'canary': {'selector': 'ring=first'} | no-canary          | ring=first
         b                | 'clusters': 'env=prod'               | nothing-selected   | no cluster has the labels env=prod
         b                | 'rollout': {'action': {'type': 'restart-service', 'image': 'evil'}} | image-not-allowed | a and b: a Job is root
