@@ -3,6 +3,7 @@ package dev.slipway.contracts.campaign;
 import dev.slipway.contracts.Document;
 import dev.slipway.contracts.MessageType;
 import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.ShortId;
 import dev.slipway.contracts.Topic;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cause why it is paused or halted, or did not succeed
  * @param waiting what keeps the next cluster from starting, apart from a limit that its own running clusters fill
+ * @param targets the versions that its clusters get
  * @param releases the versions that it installs, those on a route too
  * @param revision grows with each change to this record
  */
@@ -37,6 +39,7 @@ public record Campaign(
         @Nullable Wait waiting,
         List<WaveState> waves,
         Progress progress,
+        List<String> targets,
         List<Version> releases,
         Instant createdAt,
         Instant expiresAt,
@@ -145,6 +148,7 @@ public record Campaign(
 
     public Campaign {
         waves = List.copyOf(waves);
+        targets = List.copyOf(targets);
         releases = List.copyOf(releases);
     }
 
@@ -157,9 +161,23 @@ public record Campaign(
         return key.startsWith(ID_PREFIX);
     }
 
-    /** Whether a request for this spec is answered with this campaign, which is the last of its line. */
+    /** Whether a request for this spec is answered with this campaign, which is the last of its line, unless its channel has moved. */
     public boolean standsFor(CampaignSpec asked, boolean again) {
         return spec.equals(asked) && (!state.isFinished() || (spec.name() != null && !again));
+    }
+
+    /** Whether the same request would start another if its channel named a new version. */
+    public boolean yieldsToItsChannel() {
+        return state.isFinished() && spec.rollout().action().awaitedChannel().isPresent();
+    }
+
+    /** Why another spec cannot have its name yet. */
+    public Reason nameTaken() {
+        return Reason.of(
+                        ReasonCode.NAME_TAKEN,
+                        "campaign " + spec.name() + " is " + state.wireName()
+                                + " with another spec, and a campaign's spec is frozen")
+                .withRemedy("let it finish, or end it with `slipway campaign abort " + id + "`");
     }
 
     /** The first that is not over. */

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param rolloutId its latest rollout
  * @param note why it failed, straggles or was left out, or what it waits for while it is active or soaking
  * @param unready how many of its nodes were not Ready before its turn. As many may be in its soak
+ * @param startedAt when its first turn began
+ * @param since when it entered its state
  */
 @MessageType(value = "campaign.member.v1", on = Topic.CAMPAIGNS)
 public record CampaignMember(
@@ -37,7 +39,7 @@ public record CampaignMember(
         @Nullable Wait note,
         int unready,
         @Nullable Instant startedAt,
-        @Nullable Instant finishedAt)
+        Instant since)
         implements Document {
     public enum State implements WireName {
         PENDING,
@@ -65,8 +67,7 @@ public record CampaignMember(
     }
 
     public CampaignMember in(State next, @Nullable Reason reason, Instant now) {
-        boolean over = !next.isWaiting() && next != State.ACTIVE && next != State.SOAKING;
-        Instant end = !over ? null : next == state ? finishedAt : now;
+
         return new CampaignMember(
                 campaignId,
                 clusterId,
@@ -80,7 +81,7 @@ public record CampaignMember(
                 Wait.after(next == state ? note : null, reason, now),
                 unready,
                 startedAt,
-                end);
+                next == state ? since : now);
     }
 
     public CampaignMember begun(int notReady, Instant now) {
@@ -97,7 +98,7 @@ public record CampaignMember(
                 null,
                 startedAt == null ? notReady : Math.min(unready, notReady),
                 requireNonNullElse(startedAt, now),
-                null);
+                now);
     }
 
     public CampaignMember withRollout(@Nullable String id) {
@@ -114,7 +115,7 @@ public record CampaignMember(
                 note,
                 unready,
                 startedAt,
-                finishedAt);
+                since);
     }
 
     @Override

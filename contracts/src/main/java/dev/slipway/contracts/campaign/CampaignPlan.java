@@ -12,9 +12,15 @@ import org.jspecify.annotations.Nullable;
  * What a campaign would do if it started now. It is made from the inventory alone: each cluster is checked in full when its turn comes.
  *
  * @param upToDate the names of the selected clusters that need nothing
- * @param fingerprint stands for the clusters that it has work for, and their versions
+ * @param targets the versions that its clusters would get
+ * @param fingerprint stands for the clusters that it has work for, their versions, and what their labels decide
  */
-public record CampaignPlan(List<PlannedWave> waves, List<String> upToDate, List<Finding> findings, String fingerprint) {
+public record CampaignPlan(
+        List<PlannedWave> waves,
+        List<String> upToDate,
+        List<Finding> findings,
+        List<String> targets,
+        String fingerprint) {
     /** Its clusters are in the order in which they would start. */
     public record PlannedWave(String name, boolean canary, Duration soak, boolean approval, List<Entry> clusters) {
         public PlannedWave {
@@ -38,6 +44,7 @@ public record CampaignPlan(List<PlannedWave> waves, List<String> upToDate, List<
         waves = List.copyOf(waves);
         upToDate = List.copyOf(upToDate);
         findings = List.copyOf(findings);
+        targets = List.copyOf(targets);
     }
 
     public Optional<Reason> refusal() {

@@ -11,9 +11,12 @@ import dev.slipway.contracts.campaign.CampaignVerb;
 import dev.slipway.contracts.event.About;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.rollout.Plan;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a campaign's machine can be asked. It is one of the planner's, keyed by the campaign's id. */
@@ -30,9 +33,16 @@ public sealed interface CampaignCommand extends Command {
      * spec and its last campaign, so that two starts of one spec meet in one machine.
      *
      * @param selection the {@link #digestOf} the clusters that the sender saw selected
+     * @param tried the versions of the last campaign with this spec. If its channel names no other, nothing starts
      */
     @MessageType(value = "internal.campaign.start.v1", on = Topic.PLANNER_COMMANDS)
-    record StartCampaign(Header header, String campaignId, CampaignRequest request, String selection, boolean dryRun)
+    record StartCampaign(
+            Header header,
+            String campaignId,
+            CampaignRequest request,
+            String selection,
+            List<String> tried,
+            boolean dryRun)
             implements CampaignCommand {
         /** In bytes, of which a record has only so many. */
         public int specSize() {
@@ -55,6 +65,7 @@ public sealed interface CampaignCommand extends Command {
      * A cluster's answer to a command of the campaign's, whose header it has. It is committed with that answer, and gets none itself.
      *
      * @param rolloutId absent after a refusal, and if there was nothing to do
+     * @param refusal also why nodes were left out, if that is why there was nothing to do
      */
     @MessageType(value = "internal.campaign.reply.v1", on = Topic.PLANNER_COMMANDS)
     record Reply(
@@ -82,10 +93,18 @@ public sealed interface CampaignCommand extends Command {
                                     about.clusterId(),
                                     about.rolloutId(),
                                     accepted.revision(),
-                                    null);
+                                    about.rolloutId() == null ? leftOutBy(accepted) : null);
                         case Event.CommandRefused refused ->
                             new Reply(header, campaignId, about.clusterId(), null, 0, refused.reason());
                     });
+        }
+
+        private static @Nullable Reason leftOutBy(Event.CommandAccepted answer) {
+            return Stream.ofNullable(answer.plan())
+                    .flatMap(plan -> plan.leftOut().stream())
+                    .map(Plan.LeftOut::reason)
+                    .findFirst()
+                    .orElse(null);
         }
     }
 }

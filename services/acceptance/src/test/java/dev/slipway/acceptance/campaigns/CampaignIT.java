@@ -108,6 +108,10 @@ class CampaignIT {
                 assertThat(after.createdAt()).isAfter(before.finishedAt());
                 assertThat(after.requester().externalRef()).isEqualTo("CHG-7");
             });
+            assertThat(slipway("apply", "-f", file, "--dry-run").assertSuccess().stdout())
+                    .as("the channel has moved")
+                    .contains("Upgrade 2 clusters");
+            ChannelServer.CHANNELS.put("/k3s/v1.32", K3S);
             assertThat(slipway("apply", "-f", file, "--yes").assertSuccess().stderr())
                     .contains("has run this already");
             assertThat(held.restarts()).isEqualTo(1);

@@ -70,7 +70,8 @@ final class CampaignRun {
 
     private Map<String, Integer> run() {
         runFor(2_000);
-        ask(new CampaignCommand.StartCampaign(header(), CampaignReplica.ID, new CampaignRequest(spec), "", false));
+        ask(new CampaignCommand.StartCampaign(
+                header(), CampaignReplica.ID, new CampaignRequest(spec), "", List.of(), false));
         runFor(100);
         setStormy(true);
         scheduler.after(scheduler.between(0, 5_000), this::blow);

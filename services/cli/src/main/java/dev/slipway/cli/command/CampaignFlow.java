@@ -30,10 +30,15 @@ record CampaignFlow(Subcommand command, Shell shell, Connection connection) {
     ExitCode start(CampaignSpec spec, boolean again, StartFlags flags, @Nullable Duration timeout) {
         Campaigns campaigns = new Campaigns(connection.gateway());
         CampaignPlan plan = campaigns.plan(new CampaignRequest(spec));
-        Optional<Campaign> same = campaigns.all().stream()
+        Optional<Campaign> last = campaigns.all().stream()
                 .filter(campaign -> campaign.spec().isOfOneLineWith(spec))
-                .findFirst()
-                .filter(last -> last.standsFor(spec, again));
+                .findFirst();
+        Optional<Campaign> same = last.filter(campaign -> campaign.standsFor(spec, again)
+                && (!campaign.yieldsToItsChannel() || campaign.targets().containsAll(plan.targets())));
+        if (same.isEmpty()
+                && last.filter(campaign -> !campaign.state().isFinished()).isPresent()) {
+            throw Failure.of(last.get().nameTaken());
+        }
         if (same.isPresent()) {
             shell.err()
                     .print(Line.of(same.get().id()

@@ -227,7 +227,14 @@ public final class CampaignView {
                     member.clusterName(),
                     requireNonNullElse(member.version(), ""),
                     state(member.state()),
-                    started == null ? "" : Phrases.elapsed(started, requireNonNullElse(member.finishedAt(), now)),
+                    started == null
+                            ? ""
+                            : Phrases.elapsed(
+                                    started,
+                                    member.state() == CampaignMember.State.ACTIVE
+                                                    || member.state() == CampaignMember.State.SOAKING
+                                            ? now
+                                            : member.since()),
                     Line.of(requireNonNullElse(member.rolloutId(), ""), Style.DIM),
                     Phrases.message(member.note()));
         }

@@ -36,13 +36,21 @@ public final class CampaignCommands {
         Command.Header header = dispatcher.header(requester);
         return requireNonNull(
                 dispatcher
-                        .ask(startOf(header, Campaign.idOf(header.id()), request, true))
+                        .ask(startOf(header, Campaign.idOf(header.id()), request, List.of(), true))
                         .campaignPlan(),
                 "the planner's answer has no plan");
     }
 
     public CampaignStart start(CampaignRequest request, Requester requester) throws InterruptedException {
-        CampaignCommand command = startOf(dispatcher.header(requester), idFor(request), request, false);
+        CampaignSpec spec = request.spec();
+        Optional<Campaign> last = views.read(fleet -> fleet.campaigns().all()).stream()
+                .filter(campaign -> campaign.spec().isOfOneLineWith(spec))
+                .findFirst();
+        List<String> tried = last.filter(campaign -> campaign.standsFor(spec, request.again()))
+                .filter(Campaign::yieldsToItsChannel)
+                .map(Campaign::targets)
+                .orElse(List.of());
+        CampaignCommand command = startOf(dispatcher.header(requester), idFor(request, last), request, tried, false);
         Event.CommandAccepted answer = dispatcher.ask(command);
         Campaign campaign = answer.about().campaignId() == null
                 ? null
@@ -70,24 +78,23 @@ public final class CampaignCommands {
     }
 
     /** That of the last campaign with this name or spec if that stands for it or in its way, and otherwise the next in their line. */
-    private String idFor(CampaignRequest request) {
+    private static String idFor(CampaignRequest request, Optional<Campaign> last) {
         CampaignSpec spec = request.spec();
         String name = spec.name();
-        Optional<Campaign> last = views.read(fleet -> fleet.campaigns().all()).stream()
-                .filter(campaign -> campaign.spec().isOfOneLineWith(spec))
-                .findFirst();
-        return last.filter(campaign -> !campaign.state().isFinished() || campaign.standsFor(spec, request.again()))
+        return last.filter(campaign -> !campaign.state().isFinished()
+                        || (campaign.standsFor(spec, request.again()) && !campaign.yieldsToItsChannel()))
                 .map(Campaign::id)
                 .orElseGet(() -> Campaign.idOf(
                         name == null ? Json.MAPPER.writeValueAsString(spec) : name,
                         last.map(Campaign::id).orElse("")));
     }
 
-    private CampaignCommand startOf(Command.Header header, String id, CampaignRequest request, boolean dryRun) {
+    private CampaignCommand startOf(
+            Command.Header header, String id, CampaignRequest request, List<String> tried, boolean dryRun) {
         List<Cluster> selected = views.read(Fleet::clusters).stream()
                 .filter(cluster -> request.spec().clusters().matches(cluster.labels()))
                 .toList();
         return new CampaignCommand.StartCampaign(
-                header, id, request, CampaignCommand.StartCampaign.digestOf(selected), dryRun);
+                header, id, request, CampaignCommand.StartCampaign.digestOf(selected), tried, dryRun);
     }
 }

@@ -33,6 +33,8 @@ record Interest(List<Rule> rules, Selector clusters) {
             "identity.flagged",
             "restore.detected",
             "wait.started/approval-needed",
+            "wait.started/stragglers",
+            "wait.started/cluster-limit",
             "wait.started/ledger-unreadable",
             "cluster.disconnected/credentials-refused",
             "cluster.disconnected/permission-missing",

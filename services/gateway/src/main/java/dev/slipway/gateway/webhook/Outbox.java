@@ -79,11 +79,12 @@ final class Outbox {
 
     /** The event to send now, if any. The caller must {@link #settle} it before it asks again. */
     synchronized Optional<Parcel> next() {
+        boolean inDoubt = breaker.getState() != CircuitBreaker.State.CLOSED;
         Instant now = clock.instant();
         return lanes.values().stream()
                 .filter(lane -> !lane.due.isAfter(now) && !pausedUntil.isAfter(now))
-                // One that has not failed is the better trial of the receiver.
-                .min(Comparator.<Lane>comparingInt(lane -> lane.failures)
+                // One that has not failed is the better trial of a receiver that is in doubt.
+                .min(Comparator.<Lane>comparingInt(lane -> inDoubt ? lane.failures : 0)
                         .thenComparing(
                                 lane -> lane.parcels.getFirst().notice().about().at()))
                 .filter(lane -> breaker.tryAcquirePermission())

@@ -13,6 +13,7 @@ import dev.slipway.contracts.internal.ChannelQuery;
 import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.ChannelNames;
 import dev.slipway.contracts.rollout.Finding;
+import dev.slipway.contracts.rollout.VersionRules;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -87,6 +88,15 @@ final class Aims {
                 .isPresent();
     }
 
+    /** The versions of the clusters that have work. */
+    List<String> targets(List<Cluster> due) {
+        return due.stream()
+                .flatMap(cluster -> Stream.ofNullable(versionFor(cluster)))
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
     List<Version> releases() {
         return List.copyOf(releases);
     }
@@ -118,7 +128,7 @@ final class Aims {
         resolve(cluster, running.getLast()).ifPresent(resolved -> {
             actions.put(cluster.id(), resolved);
             if (!isUpToDate(cluster)) {
-                resolved.target().ifPresent(target -> check(cluster, running, target));
+                resolved.target().ifPresent(target -> check(cluster, running.getFirst(), target));
                 desk.outlook()
                         .jobPolicy()
                         .refusal(spec.rolloutTo(versionFor(cluster)))
@@ -170,33 +180,59 @@ final class Aims {
         return fits;
     }
 
-private void check(Cluster cluster, List<Version> running, Version target) {
-  if (spec.namesAnImage() && releases.stream().anyMatch(other -> other.distribution() != target.distribution())) {
-    object(cluster, Reason.of(ReasonCode.WRONG_DISTRIBUTION, "one upgrade image cannot serve two distributions").withRemedy("give jobs.registry in its place, or run a campaign for each"));
-  }
-  releases.add(target);
-  VersionRules rules = desk.outlook().versionRules().plus(spec.rollout().versionRules());
-  if (rules.deny().stream().anyMatch(denial -> denial.covers(target))) {
-    object(cluster, Reason.of(ReasonCode.VERSION_DENIED, target + " is on the deny list").withRemedy("choose another version"));
-  }
-  Version oldest = running.getFirst();
-  int behind = oldest.minorsBehind(target);
-  if (spec.rollout().route() && behind <= LONGEST_ROUTE) {
-    IntStream.rangeClosed(1, behind).forEach(back -> findStop(cluster, target, back, back < behind));
-  } else if (behind > 1) {
-    needsARoute(cluster, Reason.of(ReasonCode.SKIPPED_MINOR, target + " would skip a minor version from " + oldest.minorName()), true);
-  } else {
-    rules.stopOvers().stream().filter(rule -> rule.version().distribution() == target.distribution() && rule.version().minorsBehind(target) > 0 && oldest.compareTo(rule.version()) < 0)
-      .findFirst().ifPresent(rule -> needsARoute(cluster, Reason.of(ReasonCode.STOP_OVER_REQUIRED, rule.version() + " or a later " + rule.version().minorName() + " has to come before " + target),
-          !rule.etcdOnly() || running.getLast().compareTo(rule.version()) < 0));
-  }
-}
+    private void check(Cluster cluster, Version oldest, Version target) {
+        if (spec.namesAnImage() && releases.stream().anyMatch(other -> other.distribution() != target.distribution())) {
+            object(
+                    cluster,
+                    Reason.of(ReasonCode.WRONG_DISTRIBUTION, "one upgrade image cannot serve two distributions")
+                            .withRemedy("give jobs.registry in its place, or run a campaign for each"));
+        }
+        releases.add(target);
+        VersionRules rules = desk.outlook().versionRules().plus(spec.rollout().versionRules());
+        if (rules.deny().stream().anyMatch(denial -> denial.covers(target))) {
+            object(
+                    cluster,
+                    Reason.of(ReasonCode.VERSION_DENIED, target + " is on the deny list")
+                            .withRemedy("choose another version"));
+        }
 
-/** The inventory's summary does not tell which node is the oldest, and the rollout may leave that one out. */
-private void needsARoute(Cluster cluster, Reason reason, boolean whicheverNode) {
-  boolean certain = whicheverNode && spec.rollout().selector().equals(Selector.EVERYTHING) && spec.rollout().groups().isEmpty();
-  note(cluster, new Finding(certain ? Finding.Severity.BLOCKER : Finding.Severity.WARNING, reason.withRemedy("give --route, or go part of the way first")));
-}
+        int behind = oldest.minorsBehind(target);
+        if (spec.rollout().route() && behind <= LONGEST_ROUTE) {
+            IntStream.rangeClosed(1, behind).forEach(back -> findStop(cluster, target, back, back < behind));
+        } else if (behind > 1) {
+            needsARoute(
+                    cluster,
+                    Reason.of(
+                            ReasonCode.SKIPPED_MINOR,
+                            target + " would skip a minor version from " + oldest.minorName()),
+                    true);
+        } else {
+            rules.stopOvers().stream()
+                    .filter(rule -> rule.version().distribution() == target.distribution()
+                            && rule.version().minorsBehind(target) > 0
+                            && oldest.compareTo(rule.version()) < 0)
+                    .findFirst()
+                    .ifPresent(rule -> needsARoute(
+                            cluster,
+                            Reason.of(
+                                    ReasonCode.STOP_OVER_REQUIRED,
+                                    rule.version() + " or a later "
+                                            + rule.version().minorName() + " has to come before " + target),
+                            !rule.etcdOnly()));
+        }
+    }
+
+    /** The inventory's summary does not tell which node is the oldest: it may be no etcd member, or one that the rollout leaves out. */
+    private void needsARoute(Cluster cluster, Reason reason, boolean whicheverNode) {
+        boolean certain = whicheverNode
+                && spec.rollout().selector().equals(Selector.EVERYTHING)
+                && spec.rollout().groups().isEmpty();
+        note(
+                cluster,
+                new Finding(
+                        certain ? Finding.Severity.BLOCKER : Finding.Severity.WARNING,
+                        reason.withRemedy("give --route, or go part of the way first")));
+    }
 
     /** The cluster's own minor is needed only if a stop-over asks for it. */
     private void findStop(Cluster cluster, Version target, int minorsBack, boolean needed) {

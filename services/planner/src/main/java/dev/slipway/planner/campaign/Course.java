@@ -14,6 +14,7 @@ import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.event.About;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.internal.CampaignCheckpoint;
+import dev.slipway.contracts.rollout.Rollout;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -163,6 +164,10 @@ final class Course {
                 reason));
     }
 
+    Optional<Wait> waiting() {
+        return Optional.ofNullable(waiting);
+    }
+
     Optional<Reason> cause() {
         return Optional.ofNullable(cause);
     }
@@ -242,6 +247,7 @@ final class Course {
                 waiting,
                 waves,
                 progress(),
+                stored.targets(),
                 stored.releases(),
                 stored.createdAt(),
                 stored.expiresAt(),
@@ -251,7 +257,13 @@ final class Course {
 
     private void stop(Campaign.State next, Reason reason) {
         enter(next, reason);
-        members(CampaignMember.State.ACTIVE).forEach(orders::pauseLater);
+        // A cluster that has failed by going dark has a rollout that would go on when it is back.
+        members.values().stream()
+                .filter(member -> member.state() == CampaignMember.State.ACTIVE
+                        || (orders.ownRollout(member)
+                                .filter(rollout -> Orders.isWanted(rollout) && rollout.state() != Rollout.State.PAUSED)
+                                .isPresent()))
+                .forEach(orders::pauseLater);
     }
 
     private void enter(Campaign.State next, @Nullable Reason why) {

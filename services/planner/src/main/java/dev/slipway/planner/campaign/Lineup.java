@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -79,9 +80,10 @@ final class Lineup {
                         .toList(),
                 upToDate.stream().map(Cluster::name).toList(),
                 findings,
+                aims.targets(due),
                 ShortId.of(Stream.concat(
                                 due.stream()
-                                        .map(cluster -> cluster.id() + aims.versionFor(cluster))
+                                        .map(cluster -> cluster.id() + aims.versionFor(cluster) + standingOf(cluster))
                                         .sorted(),
                                 aims.releases().stream().map(Version::toString))
                         .toArray(String[]::new)));
@@ -106,7 +108,7 @@ final class Lineup {
                 null,
                 0,
                 null,
-                wave.isPresent() ? null : now));
+                now));
         dealt.forEach(each -> each.clusters.forEach(cluster -> enrol.accept(cluster, Optional.of(each.wave.name()))));
         upToDate.forEach(cluster -> enrol.accept(cluster, Optional.empty()));
         return members;
@@ -234,6 +236,15 @@ final class Lineup {
         Map<String, String> labels = new HashMap<>(cluster.labels());
         labels.keySet().retainAll(spec.concurrencyPerLabel().keySet());
         return labels;
+    }
+
+    /** What its labels decide. Which of equals is dealt first changes from moment to moment, and is no part of a fingerprint. */
+    private String standingOf(Cluster cluster) {
+        return Stream.concat(Stream.of(spec.canary()), spec.waves().stream())
+                        .map(wave -> wave.admits(cluster.labels()))
+                        .toList()
+                        .toString()
+                + new TreeMap<>(limitedLabels(cluster));
     }
 
     private CampaignPlan.Entry entryOf(Cluster cluster) {

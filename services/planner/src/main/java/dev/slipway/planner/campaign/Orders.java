@@ -34,16 +34,19 @@ final class Orders {
     private static final Duration VALIDITY = Duration.ofMinutes(2);
     private static final Duration PAUSE_AFTER_REFUSAL = Duration.ofSeconds(30);
 
-    /** Refusals that say nothing against the work, and may pass by themselves. */
-    private static final Set<ReasonCode> PASSING = EnumSet.of(
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(10);
+
+    /** Refusals that say nothing against the work: the cluster is out of reach. */
+    private static final Set<ReasonCode> AWAY = EnumSet.of(
             ReasonCode.CLUSTER_UNREACHABLE,
             ReasonCode.CLUSTER_NOT_FOUND,
             ReasonCode.CLUSTER_REPLACED,
             ReasonCode.CREDENTIALS_REFUSED,
-            ReasonCode.API_ERROR,
-            ReasonCode.COMMAND_EXPIRED,
-            ReasonCode.QUEUE_FULL,
-            ReasonCode.SERVICE_UNAVAILABLE);
+            ReasonCode.API_ERROR);
+
+    /** Those that say nothing of the cluster either, so that its wave waits for it. */
+    private static final Set<ReasonCode> BUSY =
+            EnumSet.of(ReasonCode.COMMAND_EXPIRED, ReasonCode.QUEUE_FULL, ReasonCode.SERVICE_UNAVAILABLE);
 
     private final Course course;
     private final Map<String, Order> open;
@@ -130,7 +133,7 @@ final class Orders {
         if (refusal != null) {
             refused(member, order, refusal);
         } else if (reply.rolloutId() == null) {
-            course.move(member.withRollout(null), CampaignMember.State.UP_TO_DATE, null);
+            new Tracking(course, member.withRollout(null)).soak();
         } else {
             open.put(id, order.acceptedAt(reply.revision()));
             course.move(
@@ -189,6 +192,9 @@ final class Orders {
                 toPause.remove(member.clusterId());
             } else if (rollout.state() == Rollout.State.RUNNING && toPause.contains(member.clusterId())) {
                 send(member, Verb.PAUSE);
+            } else if (rollout.state() == Rollout.State.RUNNING) {
+                // Someone has resumed it by hand, so its next pause is theirs.
+                paused.remove(member.clusterId());
             }
         } else if (isPaused && member.state() == CampaignMember.State.ACTIVE) {
             send(member, Verb.RESUME);
@@ -197,16 +203,28 @@ final class Orders {
         }
     }
 
-    /** What a refused verb has left behind shows in the rollout, which is followed as ever. */
+    /** What any other verb has left behind shows in the rollout, which is followed as ever. */
     private void refused(CampaignMember member, Order order, Reason refusal) {
-        boolean passing = PASSING.contains(refusal.code());
+        boolean away = AWAY.contains(refusal.code());
+        boolean passing = away || BUSY.contains(refusal.code());
         if (passing) {
-            notBefore.put(member.clusterId(), course.now().plus(PAUSE_AFTER_REFUSAL));
+            // As long again as it has taken so far.
+            long seconds = order.verb() != null
+                    ? 0
+                    : Duration.between(requireNonNull(member.startedAt()), course.now())
+                            .toSeconds();
+            notBefore.put(
+                    member.clusterId(),
+                    course.now()
+                            .plusSeconds(
+                                    Math.clamp(seconds, PAUSE_AFTER_REFUSAL.toSeconds(), LONGEST_PAUSE.toSeconds())));
         }
-        if (order.verb() == null) {
+        if (order.verb() == null || order.verb() == Verb.RETRY) {
             course.move(
-                    member.withRollout(null),
-                    passing ? CampaignMember.State.STRAGGLING : CampaignMember.State.FAILED,
+                    member,
+                    away
+                            ? CampaignMember.State.STRAGGLING
+                            : passing ? CampaignMember.State.PENDING : CampaignMember.State.FAILED,
                     refusal);
         } else if (order.verb() == Verb.RESUME && !passing) {
             paused.remove(member.clusterId());
@@ -225,7 +243,7 @@ final class Orders {
         open.remove(member.clusterId());
         if (order.verb() == null) {
             course.move(
-                    member.withRollout(null),
+                    member,
                     CampaignMember.State.FAILED,
                     Reason.of(
                                     ReasonCode.COMMAND_EXPIRED,

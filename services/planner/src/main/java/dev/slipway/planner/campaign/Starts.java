@@ -59,13 +59,7 @@ record Starts(Desk desk, StartCampaign request) {
                             : course.title() + " is doing this already",
                     null);
         } else {
-            desk.refuse(
-                    request,
-                    Reason.of(
-                                    ReasonCode.NAME_TAKEN,
-                                    course.title() + " is " + course.state().wireName()
-                                            + " with another spec, and a campaign's spec is frozen")
-                            .withRemedy("let it finish, or end it with `slipway campaign abort " + course.id() + "`"));
+            desk.refuse(request, course.campaign().nameTaken());
         }
     }
 
@@ -110,6 +104,8 @@ record Starts(Desk desk, StartCampaign request) {
         String expected = request.request().fingerprint();
         if (request.dryRun()) {
             desk.accept(request, "the plan covers " + Words.count(plan.size(), "cluster"), plan);
+        } else if (!request.tried().isEmpty() && request.tried().containsAll(plan.targets())) {
+            desk.accept(request, "this was run already, and its channel names nothing new", plan);
         } else if (plan.refusal().isPresent()) {
             desk.refuse(request, plan.refusal().get());
         } else if (expected != null && !expected.equals(plan.fingerprint())) {
@@ -117,7 +113,7 @@ record Starts(Desk desk, StartCampaign request) {
                     request,
                     Reason.of(
                                     ReasonCode.CHANNEL_MOVED,
-                                    "the clusters or their versions have changed since the plan was made")
+                                    "the clusters, their labels or their versions have changed since the plan was made")
                             .withRemedy("look at the plan again"));
         } else if (plan.size() == 0) {
             desk.accept(request, "there is nothing to do", plan);
@@ -134,6 +130,7 @@ record Starts(Desk desk, StartCampaign request) {
                             null,
                             lineup.waves(),
                             Campaign.Progress.of(members),
+                            plan.targets(),
                             aims.releases(),
                             now,
                             now.plus(spec().expiresAfter()),

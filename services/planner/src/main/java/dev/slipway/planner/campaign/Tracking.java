@@ -25,7 +25,7 @@ record Tracking(Course course, CampaignMember member) {
 
     static void follow(Course course) {
         for (CampaignMember member : course.members()) {
-            if (!course.orders().awaits(member) && member.rolloutId() != null) {
+            if (!course.orders().awaits(member) && (member.rolloutId() != null || member.state() == State.SOAKING)) {
                 new Tracking(course, member).follow();
             }
         }
@@ -102,8 +102,11 @@ record Tracking(Course course, CampaignMember member) {
         }
     }
 
-    /** The note's clock tells for how long the cluster has been healthy, or unhealthy. */
-    private void soak() {
+    /**
+     * The note's clock tells for how long the cluster has been healthy, or unhealthy. One that had nothing to do soaks too:
+     * it may be a canary.
+     */
+    void soak() {
         Duration time = course.waveOf(member).soak();
         Optional<Reason> ailment = time.isZero() ? Optional.empty() : ailment();
         CampaignMember next = member.in(
@@ -111,20 +114,33 @@ record Tracking(Course course, CampaignMember member) {
                 ailment.orElseGet(
                         () -> Reason.of(ReasonCode.SOAKING, "it has to stay healthy for " + Words.duration(time))),
                 course.now());
-        if (!hasLasted(next, ailment.isPresent() ? course.spec().patience() : time)) {
+        Duration patience = course.spec().patience();
+        boolean flaps =
+                ailment.isPresent() && course.hasCome(next.since().plus(time).plus(patience));
+        if (!flaps && !hasLasted(next, ailment.isPresent() ? patience : time)) {
             course.put(next, course.asAccepted().requester());
         } else if (ailment.isEmpty()) {
-            move(State.SUCCEEDED, null);
+            move(
+                    member.rolloutId() == null ? State.UP_TO_DATE : State.SUCCEEDED,
+                    nodesLeftOut().orElse(null));
         } else {
             move(
                     State.FAILED,
                     Reason.of(
                                     ReasonCode.CLUSTERS_FAILED,
-                                    "it was unhealthy for "
-                                            + Words.duration(course.spec().patience()) + " after its rollout: "
+                                    "it did not stay healthy after its rollout: "
                                             + ailment.get().message())
                             .withRemedy("see `slipway status --cluster " + member.clusterName() + "`"));
         }
+    }
+
+    private Optional<Reason> nodesLeftOut() {
+        return course.outlook()
+                .rolloutOf(member)
+                .map(rollout -> rollout.progress().skipped())
+                .filter(skipped -> skipped > 0)
+                .map(skipped ->
+                        Reason.of(ReasonCode.NODES_LEFT_BEHIND, "its rollout skipped " + Words.count(skipped, "node")));
     }
 
     private Optional<Reason> ailment() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.Campaign.WaveState;
@@ -13,6 +14,8 @@ import dev.slipway.contracts.campaign.CampaignMember.State;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.rollout.Schedule;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,6 +26,9 @@ import java.util.Optional;
 
 /** Takes a running campaign from wave to wave, starts the clusters that have room, and says what the rest wait for. */
 final class Waves {
+    /** Twice as long as the inventory may wait between two tries. */
+    private static final Duration RECONNECTION = Duration.ofMinutes(1);
+
     private final Course course;
     private final Openings openings;
     private final Places places;
@@ -44,16 +50,18 @@ final class Waves {
             membersOf(wave).stream()
                     .filter(member -> member.state().isWaiting())
                     .forEach(this::sortOut);
-            // After an outage of the whole fleet every wave is over and all are stragglers. They still go in order.
+            // Stragglers go in the order of their waves.
             // A retry has had its turn, and may hold the place that an earlier straggler waits for.
             boolean inOrder = wave.finishedAt() == null || earlierOnesRest;
             membersOf(wave).stream()
                     .filter(member -> member.state() == State.PENDING && (inOrder || member.rolloutId() != null))
+                    // One whose start keeps timing out must not keep the others from theirs.
+                    .sorted(Comparator.comparing(member -> member.startedAt() != null && member.rolloutId() == null))
                     .forEach(this::offer);
             boolean rests = membersOf(wave).stream().noneMatch(member -> holdsUp(wave, member));
             earlierOnesRest &= rests;
             if (wave.finishedAt() == null) {
-                if (!rests) {
+                if (!rests || waitsForAWitness(wave)) {
                     break;
                 }
                 finish(wave);
@@ -82,6 +90,35 @@ final class Waves {
         return true;
     }
 
+    /**
+     * A wave that has only stragglers has shown nothing, and in an outage of the whole fleet every wave would pass that way. So
+     * it is passed over only once a later cluster has been in reach for longer than clusters take to reconnect.
+     */
+    private boolean waitsForAWitness(WaveState wave) {
+        List<CampaignMember> members = membersOf(wave);
+        if (members.stream().noneMatch(member -> member.state() == State.STRAGGLING)
+                || members.stream().anyMatch(member -> member.state() == State.SUCCEEDED)) {
+            return false;
+        }
+        if (course.members(State.PENDING).stream()
+                .noneMatch(member -> course.waveOf(member).startedAt() == null
+                        && course.outlook().outOfReach(member).isEmpty())) {
+            return true;
+        }
+        Instant since = course.waiting()
+                .filter(wait -> wait.reason().code() == ReasonCode.WAVE_EMPTY)
+                .map(Wait::since)
+                .orElse(course.now());
+        if (!course.hasCome(since.plus(RECONNECTION))) {
+            holdups.addFirst(Reason.of(
+                    ReasonCode.WAVE_EMPTY,
+                    "no cluster of " + Wording.of(wave) + " can start; the next wave waits "
+                            + Words.duration(RECONNECTION) + " for one to return"));
+            return true;
+        }
+        return false;
+    }
+
     private void finish(WaveState wave) {
         List<CampaignMember> members = membersOf(wave);
         course.put(
@@ -96,6 +133,9 @@ final class Waves {
     /** Tells those that can have their turn from those for which no wave should wait. */
     private void sortOut(CampaignMember member) {
         if (course.orders().isCoolingOff(member)) {
+            Optional.ofNullable(member.note())
+                    .filter(note -> member.state() == State.PENDING)
+                    .ifPresent(note -> holdups.add(Wording.of(member, note.reason())));
             return;
         }
         Optional<Reason> absence = course.outlook()
@@ -169,7 +209,7 @@ final class Waves {
         if (canary.isPresent()) {
             Reason absence = requireNonNull(canary.get().note()).reason();
             return Optional.of(Reason.of(
-                            absence.code(),
+                            ReasonCode.STRAGGLERS,
                             "the canary " + canary.get().clusterName() + " cannot start: " + absence.message())
                     .about(ObjectRef.cluster(canary.get().clusterName()))
                     .withRemedy("bring it back, or go on without it: " + skip

@@ -58,8 +58,8 @@ final class Wording {
                     case PENDING -> " waits for its turn" + because(member);
                     case STRAGGLING -> " cannot start" + because(member);
                     case ACTIVE -> " is being worked on";
-                    case SOAKING -> " has finished its rollout, and soaks";
-                    case SUCCEEDED -> " is done";
+                    case SOAKING -> " soaks";
+                    case SUCCEEDED -> " is done" + because(member);
                     case UP_TO_DATE -> " had nothing to do";
                     case FAILED -> " has failed" + because(member);
                     case SKIPPED -> " is left out" + because(member);

@@ -78,6 +78,17 @@ class LineupTest {
     }
 
     @Test
+    void aStandingOrderRunsAgainOnlyForAVersionThatItHasNotTried() {
+        ModelFleet fleet = new ModelFleet("a");
+        fleet.channels.put("rke2/v1.33", ModelFleet.NEW);
+        fleet.tried = List.of(ModelFleet.NEW);
+        assertThat(fleet.start(LATEST_PATCH).campaign()).isNull();
+
+        fleet.channels.put("rke2/v1.33", "v1.33.8+rke2r1");
+        assertThat(fleet.start(LATEST_PATCH).campaign().targets()).containsExactly("v1.33.8+rke2r1");
+    }
+
+    @Test
     void theStopsOfARouteAreFrozenToo() {
         ModelFleet fleet = new ModelFleet("a v1.31.2+rke2r1");
         String route = "'rollout': {'action': {'type': 'upgrade', 'version': '" + ModelFleet.NEW + "'}, 'route': true}";

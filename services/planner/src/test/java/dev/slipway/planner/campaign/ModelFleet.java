@@ -70,6 +70,10 @@ final class ModelFleet {
 
     Instant now = Instant.parse("2030-01-07T12:00:00Z");
     boolean standby;
+    List<String> tried = List.of();
+
+    /** The clusters that answer a start with nothing to do. */
+    final Set<String> idle = new HashSet<>();
 
     private final Map<String, Cluster> clusters = new TreeMap<>();
     private final Map<String, Rollout> rollouts = new LinkedHashMap<>();
@@ -134,8 +138,8 @@ final class ModelFleet {
     }
 
     CampaignPlan plan(String fields) {
-        return ((Event.CommandAccepted) ask(
-                        new CampaignCommand.StartCampaign(header(), ID, new CampaignRequest(spec(fields)), "", true)))
+        return ((Event.CommandAccepted) ask(new CampaignCommand.StartCampaign(
+                        header(), ID, new CampaignRequest(spec(fields)), "", List.of(), true)))
                 .campaignPlan();
     }
 
@@ -145,7 +149,7 @@ final class ModelFleet {
     }
 
     Event.Answer start(CampaignRequest request) {
-        return ask(new CampaignCommand.StartCampaign(header(), ID, request, "", false));
+        return ask(new CampaignCommand.StartCampaign(header(), ID, request, "", tried, false));
     }
 
     ModelFleet steer(CampaignVerb verb) {
@@ -305,7 +309,7 @@ final class ModelFleet {
             return;
         }
         Reason refusal = refusals.remove(command.clusterId());
-        Rollout rollout = refusal != null
+        Rollout rollout = refusal != null || idle.contains(command.clusterId())
                 ? null
                 : command instanceof PlannerCommand.StartRollout start
                         ? queue(start)

@@ -108,6 +108,38 @@ class SteeringTest {
 
         assertThat(fleet.pass(Duration.ofMinutes(14)).active()).containsExactly("a");
         assertThat(fleet.pass(Duration.ofMinutes(1)).in(State.FAILED)).containsExactly("a");
+        assertThat(fleet.reach("a", true).rollout("a").state())
+                .as("the halt holds it when it is back")
+                .isEqualTo(Rollout.State.PAUSED);
+        assertThat(fleet.steer(CampaignVerb.RETRY).rollout("a").state()).isEqualTo(Rollout.State.RUNNING);
+    }
+
+    @Test
+    void aClusterThatHasBeenTouchedCannotBeSkippedAfterARefusedRetry() {
+        ModelFleet fleet = new ModelFleet("a").start("").set("a", Rollout.State.ABORTED, ReasonCode.OPERATOR_REQUEST);
+        fleet.refusals.put("a", ModelFleet.NO_ANSWER);
+
+        assertThat(fleet.steer(CampaignVerb.RETRY).steer(CampaignVerb.SKIP, "a", null))
+                .isInstanceOf(Event.CommandRefused.class);
+    }
+
+    @Test
+    void aRetryThatIsRefusedSaysWhy() {
+        ModelFleet fleet = new ModelFleet("a").start("").fail("a");
+        fleet.refusals.put("a", Reason.of(ReasonCode.VERSION_DENIED, "it is denied now"));
+
+        assertThat(fleet.steer(CampaignVerb.RETRY).campaign().cause().message()).endsWith("it is denied now");
+    }
+
+    @Test
+    void aRolloutThatWasResumedAndPausedByHandIsNoLongerTheCampaignsToResume() {
+        ModelFleet fleet = new ModelFleet("a")
+                .start("")
+                .steer(CampaignVerb.PAUSE)
+                .set("a", Rollout.State.RUNNING, null)
+                .set("a", Rollout.State.PAUSED, ReasonCode.OPERATOR_REQUEST);
+
+        assertThat(fleet.steer(CampaignVerb.RESUME).rollout("a").state()).isEqualTo(Rollout.State.PAUSED);
     }
 
     @Test

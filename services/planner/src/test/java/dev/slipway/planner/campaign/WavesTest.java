@@ -2,6 +2,7 @@ package dev.slipway.planner.campaign;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.campaign.Campaign;
@@ -60,6 +61,39 @@ class WavesTest {
     }
 
     @Test
+    void aClusterThatKeepsFlappingFailsItsSoak() {
+        ModelFleet fleet = new ModelFleet("a", "b").start("'soak': 'PT30M'").succeed("a");
+        for (int flap = 0; flap < 3; flap++) {
+            fleet.pass(MINUTE.multipliedBy(20)).ready("a", 2).pass(MINUTE).ready("a", 3);
+        }
+
+        assertThat(fleet.campaign().cause().code()).isEqualTo(ReasonCode.CANARY_FAILED);
+    }
+
+    @Test
+    void aCanaryWithNothingToDoStillSoaks() {
+        ModelFleet fleet = new ModelFleet("a", "b");
+        fleet.idle.add("a");
+
+        assertThat(fleet.start("'soak': 'PT1M'").active()).isEmpty();
+        assertThat(fleet.pass(MINUTE).active()).containsExactly("b");
+        assertThat(fleet.in(State.UP_TO_DATE)).containsExactly("a");
+    }
+
+    @Test
+    void aStartThatSlipwayWasTooSlowForHoldsItsWaveAndNotItsNeighbours() {
+        ModelFleet fleet = new ModelFleet("a", "b", "c");
+        fleet.refusals.put("a", Reason.of(ReasonCode.COMMAND_EXPIRED, "too late"));
+        assertThat(fleet.start("'skipCanary': true, 'waves': [{'size': 2}]")
+                        .succeed("b")
+                        .active())
+                .isEmpty();
+
+        assertThat(fleet.waitsFor()).isEqualTo(ReasonCode.COMMAND_EXPIRED);
+        assertThat(fleet.pass(MINUTE).active()).containsExactly("a");
+    }
+
+    @Test
     void aNodeThatWasDownBeforeDoesNotSpoilTheSoak() {
         ModelFleet fleet = new ModelFleet("a")
                 .ready("a", 2)
@@ -102,7 +136,8 @@ class WavesTest {
     void noWaveWaitsForAClusterThatIsFrozenPastTheEnd() {
         ModelFleet fleet = new ModelFleet("a", "b", "c").start("'waves': [{'size': 1}]");
         fleet.policy("b", "{'freezes': [{'from': '2030-01-01', 'to': '2030-12-31'}]}")
-                .succeed("a");
+                .succeed("a")
+                .pass(MINUTE);
 
         assertThat(fleet.in(State.STRAGGLING)).containsExactly("b");
         assertThat(fleet.active()).containsExactly("c");
@@ -129,6 +164,7 @@ class WavesTest {
                 .start("'waves': [{'size': 1}]")
                 .reach("b", false)
                 .succeed("a")
+                .pass(MINUTE)
                 .succeed("c");
         assertThat(fleet.waitsFor()).isEqualTo(ReasonCode.STRAGGLERS);
         assertThat(fleet.events(Event.MemberChanged.class))
@@ -157,12 +193,8 @@ class WavesTest {
     void afterAnOutageOfTheWholeFleetTheWavesKeepTheirOrder() {
         ModelFleet fleet =
                 new ModelFleet("a", "b", "c").start("'waves': [{'size': 1}], 'concurrency': 5, 'soak': 'PT1M'");
-        fleet.reach("b", false)
-                .reach("c", false)
-                .succeed("a")
-                .pass(MINUTE)
-                .reach("b", true)
-                .reach("c", true);
+        fleet.reach("b", false).reach("c", false).succeed("a").pass(Duration.ofDays(1));
+        fleet.reach("c", true).pass(Duration.ofSeconds(30)).reach("b", true);
 
         assertThat(fleet.active()).containsExactly("b");
         assertThat(fleet.succeed("b").active()).isEmpty();
