@@ -80,7 +80,7 @@ final class Tracker {
         return rollouts.values().stream().map(this::detail).toList();
     }
 
-    /** The rollout that is under way answers for every token in its cluster, inherited ones too. */
+    /** The rollout that is under way answers for every token in its cluster that is no hold's, inherited ones too. */
     private RolloutDetail detail(Rollout rollout) {
         return new RolloutDetail(
                 rollout,
@@ -90,7 +90,7 @@ final class Tracker {
                         .toList(),
                 parts.tokens.values().stream()
                         .filter(token ->
-                                isUnderWay(rollout) && token.clusterId().equals(rollout.clusterId()))
+                                isUnderWay(rollout) && token.loan() == null && token.clusterId().equals(rollout.clusterId()))
                         .sorted(Comparator.comparingLong(Token::sequence).thenComparing(Token::node))
                         .toList());
     }

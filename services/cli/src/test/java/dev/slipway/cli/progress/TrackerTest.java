@@ -1,4 +1,7 @@
 package dev.slipway.cli.progress;
+import java.time.Duration;
+import dev.slipway.contracts.token.Loan;
+import dev.slipway.contracts.token.Claim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -37,6 +40,16 @@ class TrackerTest {
     }
 
     @Test
+void aHoldsTokenIsNotTheRolloutsToWaitFor() {
+Token lent = new Token("t-2", Samples.CLUSTER, "edge", "home", 2, "worker-2", "uid", Token.Kind.HOLD, "h-1", null, Requester.SLIPWAY, Samples.START, Duration.ZERO, null,
+  Loan.asItStands(new Claim("h-1", "ann", "new disk", Duration.ofHours(1), null)), null, Step.HELD, null);
+
+apply(new Change.Published(at(Rollout.State.PAUSED, 6)), new Change.Published(lent), new Change.Synced());
+
+assertThat(Standing.of(detail())).isEqualTo(Standing.AT_REST);
+}
+
+@Test
     void aNewSnapshotReplacesTheOldOnlyWhenItIsWhole() {
         apply(new Change.Published(TOKEN), new Change.Synced());
 

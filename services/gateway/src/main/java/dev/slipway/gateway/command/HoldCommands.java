@@ -56,7 +56,9 @@ public final class HoldCommands {
             throws InterruptedException {
         Cluster cluster = views.read(fleet -> fleet.cluster(nameOrId));
         String clusterId = cluster.id();
-        Command.Header header = dispatcher.header(requester);
+        // A queued hold may be granted the node at once, and its token is none of this release's business.
+List<String> before = views.read(fleet -> fleet.tokensOn(clusterId, node)).stream().map(Token::id).toList();
+Command.Header header = dispatcher.header(requester);
         Event.CommandAccepted answer = dispatcher.ask(
                 request.override()
                         ? new PlannerCommand.OverrideToken(
@@ -69,7 +71,7 @@ public final class HoldCommands {
                                 request.holder(),
                                 request.reason()));
         Hold hold = answer.about().holdId() == null ? null : shown(clusterId, answer);
-        List<Token> closing = dispatcher.onceShown(fleet -> Optional.of(fleet.tokensOn(clusterId, node))
+        List<Token> closing = dispatcher.onceShown(fleet -> Optional.of(fleet.tokensOn(clusterId, node).stream().filter(token -> before.contains(token.id())).toList())
                 .filter(tokens -> !request.override() || tokens.stream().allMatch(token -> token.override() != null)));
         return new ReleaseResult(answer.message(), hold, closing);
     }

@@ -1,4 +1,5 @@
 package dev.slipway.gateway.http;
+import org.springframework.web.cors.CorsUtils;
 
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
@@ -27,7 +28,9 @@ public final class Access {
                         .permitAll()
                         .requestMatchers(HttpMethod.POST, "/api/v1/enrollments")
                         .permitAll()
-                        // A FleetLock client sends no token, and is let in by the secret in its path.
+                        // Spring would answer a browser's preflight itself, with the 200 that tells an updater to reboot.
+.requestMatchers(CorsUtils::isPreFlightRequest).denyAll()
+// A FleetLock client sends no token, and is let in by the secret in its path.
                         .requestMatchers("/fleetlock/**")
                         .permitAll()
                         .anyRequest()
