@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Holds a cluster's labels to Kubernetes' syntax, so that a selector can name each of them. */
-final class Labels {
+public final class Labels {
 
     private static final int MAX_COUNT = 64;
     private static final String NAME = "[A-Za-z0-9](?:[A-Za-z0-9._-]{0,61}[A-Za-z0-9])?";
@@ -16,7 +16,7 @@ final class Labels {
 
     private Labels() {}
 
-    static Map<String, String> check(Map<String, String> labels) {
+    public static Map<String, String> check(Map<String, String> labels) {
         checkKeys(labels.keySet());
         labels.values().forEach(value -> require(VALUE, value, "value"));
         return Map.copyOf(labels);

@@ -33,10 +33,13 @@ import picocli.CommandLine.Parameters;
         footer = {"  slipway cluster add edge-1 --kubeconfig edge-1.yaml --label region=eu", "  slipway cluster list"},
         subcommands = {
             ClusterCommands.Add.class,
+            ImportCommand.class,
             ClusterCommands.ListAll.class,
             ClusterCommands.Show.class,
             ClusterCommands.Change.class,
-            ClusterCommands.Remove.class
+            ClusterCommands.Remove.class,
+            AccountCommands.PrintManifest.class,
+            AccountCommands.PrintKubeconfig.class
         })
 public final class ClusterCommands {
     private ClusterCommands() {}

@@ -1,4 +1,8 @@
 package dev.slipway.inventory.fleet;
+import dev.slipway.contracts.rollout.Freeze;
+import java.time.LocalDate;
+import java.util.Map;
+import java.time.ZoneOffset;
 
 import static dev.slipway.inventory.fleet.Fixtures.DOWN;
 import static dev.slipway.inventory.fleet.Fixtures.NOW;
@@ -94,6 +98,15 @@ class ListingTest {
     }
 
     @Test
+void theCensusLeavesOutTheCalendar() {
+    LocalDate day = LocalDate.of(2026, 12, 24);
+    var frozen = new Policy(null, null, List.of(), List.of(new Freeze(day, day, ZoneOffset.UTC, null)));
+    Listing next = listing.revise(new Listing.Profile("edge", listing.cluster().server(), Map.of(), frozen), listing.nodes(), null);
+
+    assertThat(Observations.between(listing, next, NOW)).isEmpty();
+}
+
+@Test
     void aNodeThatGoesIsAChangeToTheCluster() {
         Listing next = listing.observe(seen(node("a")), NOW).listing();
 

@@ -54,6 +54,21 @@ public record Endpoint(
         }
     }
 
+    Endpoint at(String address) {
+        String whole = address.contains("://") ? address : "https://" + address;
+        URI other = url(whole.strip().replaceAll("(?<!/)/++$", ""), Set.of("http", "https"));
+        if (other == null || other.getRawUserInfo() != null) {
+            throw new KubeconfigException(
+                    "the server must be a URL like https://host:6443, with no user or query in it");
+        }
+        return new Endpoint(other, certificateAuthority, insecure, tlsServerName, proxy);
+    }
+
+    /** By its spelling: no name is looked up. */
+    public boolean looksLocal() {
+        return host().matches("localhost|::1|0\\.0\\.0\\.0|127(?:\\.\\d+){3}");
+    }
+
     public boolean usesTls() {
         return "https".equals(server.getScheme());
     }

@@ -26,9 +26,12 @@ public record Kubeconfig(String contextName, Endpoint endpoint, User user) {
 
     /** Finds a context as kubectl does: in {@code file}, else in the KUBECONFIG list, else in ~/.kube/config. */
     public static Kubeconfig find(@Nullable Path file, @Nullable String context, Map<String, String> environment) {
-        List<Path> files = file != null ? List.of(file) : search(environment);
+        return merge(file != null ? List.of(file) : search(environment)).select(context);
+    }
+
+    public static Merge merge(List<Path> files) {
         String names = files.stream().map(Path::toString).collect(Collectors.joining(", "));
-        return new Merge(files.stream().map(Kubeconfig::load).toList(), "kubeconfig " + names).select(context);
+        return new Merge(files.stream().map(Kubeconfig::load).toList(), "kubeconfig " + names);
     }
 
     /** Reads YAML or JSON of at most 256 KiB. Relative paths start from the working directory. */
@@ -41,7 +44,8 @@ public record Kubeconfig(String contextName, Endpoint endpoint, User user) {
         return new Merge(List.of(document), "the kubeconfig").select(context);
     }
 
-    private static List<Path> search(Map<String, String> environment) {
+    /** The files that kubectl reads when it is given none. */
+    public static List<Path> search(Map<String, String> environment) {
         String list = environment.getOrDefault("KUBECONFIG", "");
         if (!list.isEmpty()) {
             List<Path> files = Arrays.stream(list.split(File.pathSeparator, -1))
@@ -75,6 +79,17 @@ public record Kubeconfig(String contextName, Endpoint endpoint, User user) {
     /** The API server's URL, which never holds a secret. */
     public String server() {
         return endpoint.server().toString();
+    }
+
+    /** The same cluster and user at another address. */
+    public Kubeconfig at(String server) {
+        return new Kubeconfig(contextName, endpoint.at(server), user);
+    }
+
+    /** The same cluster, with nothing left of this user. */
+    public Kubeconfig withToken(String token) {
+        return new Kubeconfig(
+                contextName, endpoint, new User(null, null, new Content.Inline(token), null, null, null, null, null));
     }
 
     /** The same, holding what its certificate, key and token files hold now. */

@@ -6,7 +6,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Several kubeconfig files seen as one. The first to define a name wins whole, and so does the first current context. */
-final class Merge {
+public final class Merge {
     private static final int NAMES_SHOWN = 8;
 
     private final List<Fields> documents;
@@ -17,7 +17,13 @@ final class Merge {
         this.name = name;
     }
 
-    Kubeconfig select(@Nullable String wanted) {
+    /** In alphabetical order. */
+    public List<String> contexts() {
+        return List.copyOf(entries("context").keySet());
+    }
+
+    /** The current context, unless one is wanted. */
+    public Kubeconfig select(@Nullable String wanted) {
         String contextName = wanted == null || wanted.isEmpty() ? currentContext() : wanted;
         Fields context = entry("context", contextName);
         String userName = context.text("user");

@@ -1,0 +1,169 @@
+package dev.slipway.cli.command;
+
+import dev.slipway.cli.connection.DirectCluster;
+import dev.slipway.cli.connection.Target;
+import dev.slipway.cli.exit.ExitCode;
+import dev.slipway.cli.exit.Failure;
+import dev.slipway.cli.fleet.Visitor;
+import dev.slipway.cli.terminal.Format;
+import dev.slipway.cli.terminal.Line;
+import dev.slipway.cli.terminal.Shell;
+import dev.slipway.cli.terminal.Style;
+import dev.slipway.contracts.Json;
+import dev.slipway.formats.fleet.AccessManifest;
+import dev.slipway.formats.fleet.AccessManifest.Passwords;
+import dev.slipway.platform.kubeconfig.Kubeconfig;
+import dev.slipway.platform.kubeconfig.KubeconfigException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import tools.jackson.databind.JsonNode;
+
+/** A ServiceAccount for Slipway: its manifest, and then its kubeconfig. */
+final class AccountCommands {
+    private AccountCommands() {}
+
+    @Command(
+            name = "manifest",
+            description = {
+                "Print a ServiceAccount with just the permissions that Slipway needs.",
+                "It reaches no cluster: pipe it to `kubectl apply -f -`. Each flag adds an optional power."
+            },
+            footer = "  slipway cluster manifest --check-passwords")
+    static final class PrintManifest extends Subcommand {
+        @Option(
+                names = "--check-passwords",
+                description = "Check that a node can rejoin before it is restarted. Reads the Secrets of kube-system.")
+        private boolean checkPasswords;
+
+        @Option(
+                names = "--repair-passwords",
+                description = "Also readmit, enroll and revoke. Creates and deletes Secrets in kube-system.")
+        private boolean repairPasswords;
+
+        @Option(
+                names = "--delete-pods",
+                description = "For `rollout evict`, and drains that delete in place of evicting.")
+        private boolean deletePods;
+
+        @Option(
+                names = "--job-namespace",
+                paramLabel = "NAMESPACE",
+                description = "Run Jobs there too, as a Plan does in its own. It must exist. May be repeated.")
+        private List<String> jobNamespaces = new ArrayList<>();
+
+        @Option(
+                names = "--run-plans",
+                paramLabel = "NAMESPACE",
+                description = "Watch the Plans there, run their Jobs and write their status. May be repeated.")
+        private List<String> planNamespaces = new ArrayList<>();
+
+        @Option(
+                names = "--gate-resource",
+                paramLabel = "PLURAL.GROUP",
+                description =
+                        "List what a condition gate names, such as certificates.cert-manager.io. May be repeated.")
+        private List<String> gateResources = new ArrayList<>();
+
+        @Option(
+                names = "--account",
+                paramLabel = "NAME",
+                description = "The name of the ServiceAccount and its roles. Default: slipway.")
+        private String account = AccessManifest.DEFAULT_ACCOUNT;
+
+        @Override
+        public ExitCode run(Shell shell) {
+            Passwords passwords =
+                    repairPasswords ? Passwords.REPAIRED : checkPasswords ? Passwords.CHECKED : Passwords.UNSEEN;
+            List<Map<String, Object>> objects = Failure.checked(() -> new AccessManifest(
+                            account, passwords, deletePods, jobNamespaces, planNamespaces, gateResources))
+                    .objects();
+            shell.out()
+                    .write(
+                            output() == Output.JSON
+                                    ? Format.json(
+                                            new TreeMap<>(Map.of("apiVersion", "v1", "kind", "List", "items", objects)))
+                                    : objects.stream().map(Format::yaml).collect(Collectors.joining("---\n")));
+            if (passwords == Passwords.UNSEEN) {
+                shell.err()
+                        .print(
+                                Line.of("Note:", Style.WARNING)
+                                        .plus(
+                                                " without --check-passwords, Slipway cannot tell that a node would fail to rejoin"));
+            }
+            return ExitCode.DONE;
+        }
+    }
+
+    @Command(
+            name = "kubeconfig",
+            description = {
+                "Print a kubeconfig for the ServiceAccount that the manifest made.",
+                "It reads the account's token with your own credentials, and writes nothing."
+            },
+            footer = "  slipway cluster kubeconfig --kubeconfig rke2.yaml --server https://edge-1.example.com:6443")
+    static final class PrintKubeconfig extends Subcommand {
+        @Option(
+                names = "--kubeconfig",
+                paramLabel = "FILE",
+                description = "Default: $KUBECONFIG, or else ~/.kube/config.")
+        private @Nullable Path file;
+
+        @Option(
+                names = "--context",
+                paramLabel = "NAME",
+                description = "The kubeconfig's context. Default: its current one.")
+        private @Nullable String context;
+
+        @Option(
+                names = "--server",
+                paramLabel = "URL",
+                description = "The address to write in it, if Slipway reaches the cluster by another than you do.")
+        private @Nullable String server;
+
+        @Option(
+                names = "--account",
+                paramLabel = "NAME",
+                description = "As it was given to `slipway cluster manifest`. Default: slipway.")
+        private String account = AccessManifest.DEFAULT_ACCOUNT;
+
+        @Override
+        public ExitCode run(Shell shell) {
+            Failure.checked(() -> AccessManifest.checkAccount(account));
+            Kubeconfig own = DirectCluster.find(new Target(null, null, file, context, null), shell.environment());
+            try (Visitor visitor = new Visitor()) {
+                Kubeconfig made = visitor.asAccount(own, account).flatten();
+                requireAccepted(visitor, made);
+                Kubeconfig addressed = server == null ? made : made.at(server);
+                JsonNode tree = Json.MAPPER.readTree(addressed.toJson());
+                shell.out().write(output() == Output.JSON ? Format.json(tree) : Format.yaml(tree));
+                if (addressed.endpoint().looksLocal()) {
+                    shell.err()
+                            .print(Line.of("Note:", Style.WARNING)
+                                    .plus(" " + addressed.server()
+                                            + " is right only on this machine; --server writes another address"));
+                }
+            } catch (KubeconfigException e) {
+                throw Failure.badInput(e.problem());
+            }
+            return ExitCode.DONE;
+        }
+
+        private static void requireAccepted(Visitor visitor, Kubeconfig made) {
+            try {
+                visitor.identify(made);
+            } catch (Failure failure) {
+                throw new Failure(
+                        failure.exitCode(),
+                        "the account's token does not work: " + failure.message(),
+                        "apply the whole manifest, and use a kubeconfig that leads straight to the API server, not through Rancher");
+            }
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package dev.slipway.cli.fleet;
+
+import dev.slipway.formats.fleet.PolicyChange;
+import dev.slipway.platform.kubeconfig.Kubeconfig;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A cluster that is to be imported, under the name that it would get. */
+public sealed interface Candidate {
+    String name();
+
+    /** Where the user would look for it: a file, with a context or a line. */
+    String source();
+
+    /** @param chosen whether the user chose its name, and so expects it to be a cluster of its own */
+    record Usable(
+            String name,
+            String source,
+            boolean chosen,
+            Kubeconfig kubeconfig,
+            Map<String, String> labels,
+            PolicyChange policy)
+            implements Candidate {
+        /** Two that share any of these may be one cluster. */
+        List<Object> traits() {
+            return Stream.<Object>concat(
+                            Stream.of(kubeconfig.server(), kubeconfig.user()),
+                            Stream.ofNullable(kubeconfig.endpoint().certificateAuthority()))
+                    .toList();
+        }
+    }
+
+    record Unusable(String name, String source, String problem) implements Candidate {}
+}

@@ -1,0 +1,165 @@
+package dev.slipway.cli.fleet;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.slipway.cli.exit.ExitCode;
+import dev.slipway.cli.exit.Failure;
+import dev.slipway.cli.fleet.Imported.Result;
+import dev.slipway.contracts.api.AddClusterRequest;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.formats.fleet.FleetFile;
+import dev.slipway.platform.kubeconfig.Kubeconfig;
+import dev.slipway.platform.kubeconfig.KubeconfigException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Hands the candidates in, a few at a time. One that fails stops no other.
+ *
+ * @param known the inventory beforehand, by name
+ * @param credentials makes the kubeconfig that is handed over of the one that was found
+ * @param labels go on top of each candidate's own
+ * @param policy likewise
+ */
+public record Importer(
+        Map<String, Cluster> known,
+        Registrar registrar,
+        UnaryOperator<Kubeconfig> credentials,
+        Map<String, String> labels,
+        UnaryOperator<Policy> policy) {
+    private static final int STOCK_PORT = 6443;
+
+    /** Tells of each as it ends, and returns them in their own order. */
+    public List<Imported> run(List<Candidate> candidates, int atOnce, Consumer<Imported> onResult) {
+        Map<Candidate, CompletableFuture<Imported>> results = new HashMap<>();
+        for (List<Candidate> round : rounds(candidates)) {
+            try (ExecutorService threads =
+                    Executors.newFixedThreadPool(atOnce, Thread.ofVirtual().factory())) {
+                round.forEach(candidate -> results.put(
+                        candidate,
+                        CompletableFuture.supplyAsync(
+                                () -> {
+                                    Imported imported = attempt(candidate);
+                                    onResult.accept(imported);
+                                    return imported;
+                                },
+                                threads)));
+            }
+        }
+        return candidates.stream()
+                .map(candidate -> requireNonNull(results.get(candidate)).join())
+                .toList();
+    }
+
+    /**
+     * One that may be the same cluster as an earlier one waits, the longer the more they share, so that the name is the
+     * first's and not the quickest's.
+     */
+    private static Collection<List<Candidate>> rounds(List<Candidate> candidates) {
+        Map<Long, List<Candidate>> rounds = new TreeMap<>();
+        Set<Object> seen = new HashSet<>();
+        for (Candidate candidate : candidates) {
+            List<Object> traits = candidate instanceof Candidate.Usable usable ? usable.traits() : List.of();
+            rounds.computeIfAbsent(traits.stream().filter(seen::contains).count(), unused -> new ArrayList<>())
+                    .add(candidate);
+            seen.addAll(traits);
+        }
+        return rounds.values();
+    }
+
+    private Imported attempt(Candidate candidate) {
+        return switch (candidate) {
+            case Candidate.Unusable unusable -> Imported.of(candidate, Result.REFUSED, null, unusable.problem());
+            case Candidate.Usable usable -> {
+                try {
+                    yield handIn(usable);
+                } catch (KubeconfigException e) {
+                    yield Imported.of(candidate, Result.REFUSED, null, e.problem());
+                } catch (Failure failure) {
+                    yield failed(usable, failure);
+                }
+            }
+        };
+    }
+
+    private Imported handIn(Candidate.Usable candidate) {
+        Cluster before = known.get(candidate.name());
+        Kubeconfig kubeconfig = credentials.apply(candidate.kubeconfig());
+        Map<String, String> allLabels = new HashMap<>(candidate.labels());
+        allLabels.putAll(labels);
+        Policy old = before == null ? Policy.NONE : before.policy();
+        Policy wanted = policy.apply(candidate.policy().appliedTo(old));
+        AddClusterRequest request = Failure.checked(() -> new AddClusterRequest(
+                candidate.name(), kubeconfig.toJson(), allLabels, wanted.equals(old) ? null : wanted));
+        return switch (registrar.register(request, kubeconfig)) {
+            case Registrar.KnownAs(String other) ->
+                candidate.chosen()
+                        ? new Imported(
+                                candidate.name(),
+                                candidate.source(),
+                                Result.REFUSED,
+                                null,
+                                "it is the same cluster as " + other,
+                                "check its kubeconfig, or rename that one with `slipway cluster set " + other
+                                        + " --name " + candidate.name() + "`")
+                        : Imported.of(candidate, Result.DUPLICATE, null, "it is the same cluster as " + other);
+            case Registrar.Taken(String id, String summary) -> {
+                List<String> changes = before == null ? List.of() : changes(before, kubeconfig.server(), request);
+                yield Imported.of(
+                        candidate,
+                        before == null ? Result.ADDED : changes.isEmpty() ? Result.KNOWN : Result.UPDATED,
+                        id,
+                        Stream.concat(Stream.of(summary), changes.stream()).collect(Collectors.joining("; ")));
+            }
+        };
+    }
+
+    private static List<String> changes(Cluster before, String server, AddClusterRequest request) {
+        List<String> changes = new ArrayList<>();
+        if (!before.server().equals(server)) {
+            changes.add("new address");
+        }
+        if (!before.labels().entrySet().containsAll(request.labels().entrySet())) {
+            changes.add("new labels");
+        }
+        Policy after = request.policy();
+        if (after != null) {
+            changes.add("new policy");
+            before.policy().freezes().stream()
+                    .filter(freeze -> !after.freezes().contains(freeze))
+                    .forEach(freeze -> changes.add("lifts the freeze " + freeze));
+        }
+        return changes;
+    }
+
+    private static Imported failed(Candidate.Usable candidate, Failure failure) {
+        boolean unavailable = failure.exitCode() == ExitCode.UNAVAILABLE;
+        String remedy = unavailable
+                        && candidate.kubeconfig().endpoint().looksLocal()
+                        && candidate.kubeconfig().endpoint().port() == STOCK_PORT
+                ? "RKE2 and K3s write an address that is right only on the server: give the real one, as in --server 'https://"
+                        + FleetFile.NAME + ".example.com:6443'"
+                : failure.remedy().orElse(null);
+        return new Imported(
+                candidate.name(),
+                candidate.source(),
+                unavailable ? Result.UNAVAILABLE : Result.REFUSED,
+                null,
+                failure.message(),
+                remedy);
+    }
+}

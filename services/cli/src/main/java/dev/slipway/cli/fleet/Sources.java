@@ -1,0 +1,225 @@
+package dev.slipway.cli.fleet;
+
+import dev.slipway.cli.exit.Failure;
+import dev.slipway.contracts.Words;
+import dev.slipway.formats.fleet.FleetFile;
+import dev.slipway.formats.fleet.PolicyChange;
+import dev.slipway.formats.yaml.Source;
+import dev.slipway.platform.kubeconfig.Kubeconfig;
+import dev.slipway.platform.kubeconfig.KubeconfigException;
+import dev.slipway.platform.kubeconfig.Merge;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the candidates in kubeconfigs, folders of them, and fleet files. It reaches no cluster and runs no plugin. */
+public final class Sources {
+    private static final int MAX_DEPTH = 6;
+    private static final int MAX_ENTRIES = 20_000;
+    private static final Pattern MEANT_AS_KUBECONFIG = Pattern.compile("(?is).*(?:config|\\.ya?ml|\\.conf)");
+
+    private record Found(Names.Origin origin, Merge merge) {}
+
+    private final Map<String, String> environment;
+    private final @Nullable String server;
+    private final List<Path> passedOver = new ArrayList<>();
+    private final List<Candidate> unreadable = new ArrayList<>();
+    private final Map<Path, Merge> opened = new HashMap<>();
+
+    /** {@code server} goes in place of each kubeconfig's, with {@value FleetFile#NAME} for the cluster's name. */
+    public Sources(Map<String, String> environment, @Nullable String server) {
+        this.environment = environment;
+        this.server = server;
+    }
+
+    /** Every context, or just those of one name. With no paths, it takes the files that kubectl would. */
+    public List<Candidate> inKubeconfigs(List<Path> paths, @Nullable String onlyContext) {
+        List<Found> all = new ArrayList<>();
+        try {
+            if (paths.isEmpty()) {
+                all.addAll(named(Kubeconfig.search(environment)));
+            }
+            for (Path path : paths.stream().map(Path::normalize).distinct().toList()) {
+                all.addAll(Files.isDirectory(path) ? inFolder(path) : named(List.of(path)));
+            }
+        } catch (KubeconfigException e) {
+            throw Failure.badInput(e.problem());
+        }
+        List<Found> found = all.stream()
+                .filter(each -> onlyContext == null || onlyContext.equals(each.origin.context()))
+                .toList();
+        if (found.size() > FleetFile.MAX_MEMBERS || (found.isEmpty() && unreadable.isEmpty())) {
+            throw Failure.badInput(
+                    found.isEmpty()
+                            ? "found no "
+                                    + (onlyContext == null
+                                            ? "kubeconfig"
+                                            : "context '" + Words.excerpt(onlyContext, 80) + "'")
+                                    + " to import"
+                            : "found " + found.size() + " contexts, and one import takes " + FleetFile.MAX_MEMBERS
+                                    + " at most");
+        }
+        Iterator<String> names =
+                Names.of(found.stream().map(Found::origin).toList()).iterator();
+        List<Candidate> candidates = new ArrayList<>(unreadable);
+        for (Found each : found) {
+            String name = names.next();
+            String source = each.origin.file() + " (" + Words.excerpt(each.origin.context(), 120) + ")";
+            candidates.add(attempt(
+                    name,
+                    source,
+                    () -> new Candidate.Usable(
+                            name,
+                            source,
+                            false,
+                            readdressed(each.merge.select(each.origin.context()), name, null),
+                            Map.of(),
+                            PolicyChange.NONE)));
+        }
+        return candidates;
+    }
+
+    /** Relative paths start from the folder. */
+    public List<Candidate> inFleet(FleetFile fleet, Path folder) {
+        return fleet.members().stream()
+                .map(member -> attempt(member.name(), member.place(), () -> {
+                    Merge merge = opened.computeIfAbsent(
+                            resolve(folder, member.kubeconfig()), file -> Kubeconfig.merge(List.of(file)));
+                    Kubeconfig kubeconfig = readdressed(
+                            merge.select(contextOf(member, merge.contexts())), member.name(), member.server());
+                    return new Candidate.Usable(
+                            member.name(), member.place(), true, kubeconfig, member.labels(), member.policy());
+                }))
+                .toList();
+    }
+
+    /** The files in the folders that are no kubeconfigs. */
+    public List<Path> passedOver() {
+        return List.copyOf(passedOver);
+    }
+
+    private static List<Found> named(List<Path> files) {
+        List<Found> found = contextsIn(files);
+        if (found.isEmpty()) {
+            throw Failure.badInput("there are no contexts in "
+                            + Words.list(files.stream().map(Path::toString).toList()))
+                    .withRemedy("if it is a fleet file, give it with -f");
+        }
+        return found;
+    }
+
+    private static List<Found> contextsIn(List<Path> files) {
+        Merge merge = Kubeconfig.merge(files);
+        Map<String, Path> homes = new HashMap<>();
+        if (files.size() > 1) {
+            files.forEach(file ->
+                    Kubeconfig.merge(List.of(file)).contexts().forEach(context -> homes.putIfAbsent(context, file)));
+        }
+        return merge.contexts().stream()
+                .map(context ->
+                        new Found(new Names.Origin(homes.getOrDefault(context, files.getFirst()), context), merge))
+                .toList();
+    }
+
+    /** Each file stands alone: merged, only one of all the contexts called {@code default} would be left. */
+    private List<Found> inFolder(Path folder) {
+        List<Found> found = new ArrayList<>();
+        for (Path file : filesIn(folder)) {
+            try {
+                List<Found> contexts = contextsIn(List.of(file));
+                found.addAll(contexts);
+                if (contexts.isEmpty()) {
+                    passedOver.add(file);
+                }
+            } catch (KubeconfigException e) {
+                if (MEANT_AS_KUBECONFIG.matcher(file.toString()).matches() || !Files.isReadable(file)) {
+                    unreadable.add(
+                            new Candidate.Unusable(String.valueOf(file.getFileName()), file.toString(), e.problem()));
+                } else {
+                    passedOver.add(file);
+                }
+            }
+        }
+        return found;
+    }
+
+    /** A mounted Secret has a second copy of each file in a hidden folder, and kubectl keeps hundreds in its cache. */
+    private static List<Path> filesIn(Path folder) {
+        List<Path> files = new ArrayList<>();
+        List<Path> level = List.of(folder);
+        int entries = 0;
+        for (int depth = 0; depth < MAX_DEPTH; depth++) {
+            List<Path> deeper = new ArrayList<>();
+            for (Path inner : level) {
+                List<Path> listed = list(inner);
+                entries += listed.size();
+                if (entries > MAX_ENTRIES) {
+                    throw Failure.badInput(folder + " holds more than " + MAX_ENTRIES + " entries");
+                }
+                listed.stream().filter(Files::isRegularFile).forEach(files::add);
+                listed.stream().filter(Files::isDirectory).forEach(deeper::add);
+            }
+            level = deeper;
+        }
+        return files;
+    }
+
+    private static List<Path> list(Path folder) {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.filter(
+                            entry -> !String.valueOf(entry.getFileName()).matches("(?s)\\.(?!kube$).*|(?:http-)?cache"))
+                    .limit(MAX_ENTRIES + 1)
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw Failure.badInput(
+                    String.valueOf(Source.unreadable(folder.toString(), e).getMessage()));
+        }
+    }
+
+    /** Never the current one among several: that changes from day to day, and would put another cluster under the name. */
+    private static @Nullable String contextOf(FleetFile.Member member, List<String> contexts) {
+        if (member.context() != null || contexts.isEmpty()) {
+            return member.context();
+        } else if (contexts.size() == 1) {
+            return contexts.getFirst();
+        } else if (contexts.contains(member.name())) {
+            return member.name();
+        }
+        throw new KubeconfigException(member.kubeconfig() + " has " + contexts.size() + " contexts and none is named "
+                + member.name() + "; give its context");
+    }
+
+    private Path resolve(Path folder, String path) {
+        String home = environment.get("HOME");
+        try {
+            return (path.startsWith("~/") && home != null ? Path.of(home, path.substring(2)) : folder.resolve(path))
+                    .normalize();
+        } catch (InvalidPathException e) {
+            throw new KubeconfigException("its kubeconfig is not a path");
+        }
+    }
+
+    private Kubeconfig readdressed(Kubeconfig kubeconfig, String name, @Nullable String ownServer) {
+        String address = ownServer != null ? ownServer : server;
+        return address == null ? kubeconfig : kubeconfig.at(address.replace(FleetFile.NAME, name));
+    }
+
+    private static Candidate attempt(String name, String source, Supplier<Candidate> reading) {
+        try {
+            return reading.get();
+        } catch (KubeconfigException e) {
+            return new Candidate.Unusable(name, source, e.problem());
+        }
+    }
+}
