@@ -123,7 +123,7 @@ class ClusterClientsIT {
 
     @Test
     void refusalsSayWhatIsMissing() {
-        draft.user("as", "nobody");
+        draft.user("token", new Draft(bed.users().unlimited()).token()).user("as", "nobody");
         assertThat(failure())
                 .hasMessageStartingWith("not allowed to get namespaces")
                 .hasMessageContaining("nobody");

@@ -256,9 +256,11 @@ class ApplyIT extends OnSite {
                         .assertExit(3)
                         .stderr())
                 .contains("does not allow stranger/os:2026.1", "--allow-image stranger/os");
-        assertThat(site.apply(OS_PLAN).awaitExit().assertExit(3).stderr())
-                .contains("Namespace upgrades, ServiceAccount upgrades/patcher and Secret upgrades/script");
         bed.kubectl("create", "namespace", "upgrades").assertSuccess();
+        bed.allow("--job-namespace", "upgrades");
+        assertThat(site.apply(OS_PLAN).awaitExit().assertExit(3).stderr())
+                .contains("ServiceAccount upgrades/patcher and Secret upgrades/script");
+
         bed.kubectl("create", "serviceaccount", "-n", "upgrades", "patcher").assertSuccess();
         assertThat(site.apply(OS_PLAN + SCRIPT, "--pull-secret", "mirror")
                         .awaitExit()

@@ -37,10 +37,12 @@ class PlanControllerIT extends OnSite {
     @Test
     void runsThePlansOnceTheControllerIsGoneAndKeepsTheirStatus() throws Exception {
         try (var bed = site.startBed(rke2(1, 1))) {
+            bed.kubectl("create", "namespace", "upgrades").assertSuccess();
+            bed.allow("--run-plans", "upgrades");
             site.runAlone("cluster", "set", Site.CLUSTER, "--run-plans", "upgrades")
                     .assertSuccess();
             awaitStatus("has no CustomResourceDefinition");
-            bed.kubectl("create", "namespace", "upgrades").assertSuccess();
+
             bed.kubectl("run", "suc", "--image=suc", "--labels=upgrade.cattle.io/controller=system-upgrade-controller")
                     .assertSuccess();
             keep(bed, DEFINITION);

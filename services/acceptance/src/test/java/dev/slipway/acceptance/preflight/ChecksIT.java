@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.acceptance.testbed.Ports;
 import dev.slipway.acceptance.testbed.Running;
+import dev.slipway.acceptance.testbed.User;
 import dev.slipway.acceptance.testbed.Waits;
 import dev.slipway.acceptance.upgrade.Upgrades;
 import dev.slipway.contracts.Reason;
@@ -141,6 +142,11 @@ class ChecksIT extends OnStage {
         stageWorkers(2, false);
         String namespace =
                 "{apiVersion: v1, kind: Namespace, metadata: {name: slipway-system, labels: {pod-security.kubernetes.io/enforce: %s}}}";
+        // Only a user who may make the namespace can do without it.
+        User user = bed.users().unlimited();
+        slipway.add(CLUSTER, user.kubeconfigText());
+        bed.removeJobNamespace();
+        awaitFindings(() -> plan("'jobs': {'namespace': 'nowhere'}"), "blocker object-missing nowhere");
         awaitFindings(this::plan);
 
         bed.apply(DENY_PRIVILEGED);
@@ -157,7 +163,7 @@ class ChecksIT extends OnStage {
 
         bed.apply(namespace.formatted("baseline"));
         awaitFindings(this::plan, "blocker admission-denied slipway-system");
-        assertThat(bed.audit().writesBy(bed.operator())).isEmpty();
+        assertThat(bed.audit().writesBy(user)).isEmpty();
         slipway.add(CLUSTER, bed.users().denied("create", "pods").kubeconfigText());
         Waits.eventually("the new credentials")
                 .untilAsserted(() -> assertThat(plan().refusal().orElseThrow().message())

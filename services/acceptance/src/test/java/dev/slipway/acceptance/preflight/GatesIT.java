@@ -96,7 +96,8 @@ class GatesIT extends OnStage {
         String gates =
                 "'gates': {'conditions': [{'resource': 'certificate.example.com', 'namespace': 'default', 'name': 'tls', 'condition': 'Ready'}, {'resource': 'nodes', 'condition': 'Ready'}]}";
         awaitFindings(() -> plan(gates), "blocker gate-unreadable");
-        bed.define("example.com", "v1", "Certificate", "Namespaced")
+        bed.allow("--gate-resource", "certificates.example.com")
+                .define("example.com", "v1", "Certificate", "Namespaced")
                 .define("longhorn.io", "v1beta2", "Volume", "Namespaced");
         bed.apply(certificate.formatted("True"))
                 .apply(Props.longhorn("Volume", "detached", "status: {robustness: unknown}")

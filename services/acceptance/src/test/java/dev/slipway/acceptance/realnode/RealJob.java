@@ -31,6 +31,7 @@ final class RealJob {
     private RealJob() {}
 
     static void assertRunsOnceItsImagesAreThere(RealCluster cluster, Machine machine) throws Exception {
+        cluster.bed().allow("--job-namespace", "default");
         Path folder = Scratch.folder("input");
         List<Object> apply = List.of(
                 "apply",

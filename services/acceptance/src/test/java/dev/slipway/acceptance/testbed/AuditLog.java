@@ -64,7 +64,7 @@ public final class AuditLog {
 
     /** A request is logged just after it is answered. So this makes one more, and waits until that shows. */
     private void flush() {
-        String marker = "/livez/ping?marker=" + UUID.randomUUID();
+        String marker = "/livez?marker=" + UUID.randomUUID();
         plane.requestAsOperator(marker);
         Waits.eventually("the audit log").until(() -> text().contains(marker));
     }

@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
 final class ControlPlane implements HostedService {
 
     private static final String ADMIN = "admin";
-    private static final String OPERATOR = "operator";
+    private static final String OPERATOR = Grant.USER;
     private static final String AUDIT_POLICY = """
             apiVersion: audit.k8s.io/v1
             kind: Policy
@@ -50,7 +50,7 @@ final class ControlPlane implements HostedService {
         String operatorToken = UUID.randomUUID().toString();
         Running apiServer = startApiServer(startEtcd(), """
                 %s,%s,1,system:masters
-                %s,%s,2,system:masters
+                %s,%s,2,system:serviceaccounts
                 """.formatted(adminToken, ADMIN, operatorToken, OPERATOR));
         // The key is written after the certificate.
         apiServer.awaitWhileAlive("the API server's certificate", () -> Files.exists(key));

@@ -11,11 +11,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Empties the shared control plane. The standard namespaces stay, so the cluster keeps its identity. */
+/** Empties the shared control plane. The standard namespaces stay, so the cluster keeps its identity, and so does the manifest's. */
 final class Reset {
 
     private static final Set<String> STANDARD_NAMESPACES =
-            Set.of("default", "kube-system", "kube-public", "kube-node-lease");
+            Set.of("default", "kube-system", "kube-public", "kube-node-lease", "slipway-system");
 
     private Reset() {}
 
@@ -30,6 +30,7 @@ final class Reset {
                     .delete());
             return left.isEmpty();
         });
+        revokeIn(client, "default");
         for (Namespace namespace : client.namespaces().list().getItems()) {
             String name = namespace.getMetadata().getName();
             client.v1().events().inNamespace(name).delete();
@@ -37,6 +38,14 @@ final class Reset {
                 remove(client, name);
             }
         }
+    }
+
+    private static void revokeIn(KubernetesClient client, String namespace) {
+        client.rbac()
+                .roleBindings()
+                .inNamespace(namespace)
+                .withLabel(Grant.LABEL)
+                .delete();
     }
 
     /** Owners come before what they own. */
@@ -61,7 +70,8 @@ final class Reset {
     }
 
     /** The namespace controller would wait five seconds before it found the namespace empty. */
-    private static void remove(KubernetesClient client, String name) {
+    static void remove(KubernetesClient client, String name) {
+        revokeIn(client, name);
         var namespace = client.namespaces().withName(name);
         namespace.delete();
         Waits.eventually("the removal of namespace " + name)

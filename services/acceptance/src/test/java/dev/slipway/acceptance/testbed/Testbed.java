@@ -50,6 +50,7 @@ public final class Testbed implements AutoCloseable {
         }
         ControlPlane plane = ControlPlane.shared();
         Reset.empty(plane.client());
+        Grant.apply(plane.client());
         ChannelServer.CHANNELS.clear();
         latest = new Testbed(plane, Kubelets.start(plane.admin().kubeconfigText(), spec));
         Waits.eventually("the control plane to accept the nodes")
@@ -64,7 +65,7 @@ public final class Testbed implements AutoCloseable {
         return plane.client();
     }
 
-    /** The user to run Slipway as: may do anything, and is audited. */
+    /** The user to run Slipway as: may do just what {@code slipway cluster manifest} allows, and is audited. */
     public User operator() {
         return plane.operator();
     }
@@ -72,6 +73,17 @@ public final class Testbed implements AutoCloseable {
     /** The operator's. */
     public Path kubeconfig() {
         return operator().kubeconfig();
+    }
+
+    /** Applies the manifest again, with these flags more. They hold until the next testbed. */
+    public Testbed allow(String... flags) {
+        Grant.apply(client(), flags);
+        return this;
+    }
+
+    /** As in a cluster that never had the manifest. The operator can then run no Job. */
+    public void removeJobNamespace() {
+        Reset.remove(client(), "slipway-system");
     }
 
     public Users users() {

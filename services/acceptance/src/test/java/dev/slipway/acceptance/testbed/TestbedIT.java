@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.slipway.simulator.cluster.ClusterSpec;
 import dev.slipway.simulator.kubelet.Kubelet;
-import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -29,13 +28,9 @@ class TestbedIT {
             assertThat(workloads.pods("web"))
                     .allMatch(pod -> pod.getSpec().getNodeName().startsWith("worker-"));
 
-            try (Running drain = bed.operator()
-                    .startKubectl(
-                            "drain",
-                            "worker-1",
-                            "--ignore-daemonsets",
-                            "--delete-emptydir-data",
-                            "--pod-selector=app=db")) {
+            User user = bed.users().unlimited();
+            try (Running drain = user.startKubectl(
+                    "drain", "worker-1", "--ignore-daemonsets", "--delete-emptydir-data", "--pod-selector=app=db")) {
                 drain.awaitOutput("would violate the pod's disruption budget");
                 assertThat(workloads.pods("db")).noneMatch(Pod::isMarkedForDeletion);
                 bed.kubectl("delete", "poddisruptionbudget", "db").assertSuccess();
@@ -45,7 +40,7 @@ class TestbedIT {
             assertThat(workloads.awaitReady("db", 1).pods("db"))
                     .extracting(pod -> pod.getSpec().getNodeName())
                     .containsExactly("worker-2");
-            assertThat(bed.audit().writesBy(bed.operator()))
+            assertThat(bed.audit().writesBy(user))
                     .extracting(AuditLog.Request::resource, AuditLog.Request::status)
                     .containsSubsequence(tuple("nodes", 200), tuple("pods/eviction", 429), tuple("pods/eviction", 201));
         }
@@ -126,6 +121,7 @@ class TestbedIT {
     void aTestInheritsNothingFromTheOneBefore() {
         try (var bed = Testbed.start(CLUSTER)) {
             bed.workloads().typical().barePod("debug", "worker-1");
+            bed.allow("--job-namespace", "default");
             upgrade(bed, "worker-1");
             bed.setCordoned("server-1", true);
             bed.client()
@@ -140,8 +136,10 @@ class TestbedIT {
                             .assertSuccess()
                             .stdout())
                     .isEqualToIgnoringNewLines("service/kubernetes");
-            assertThat(bed.client().namespaces().withName("slipway-system").get())
-                    .isNull();
+            assertThat(bed.operator()
+                            .kubectl("auth", "can-i", "create", "jobs", "-n", "default")
+                            .stdout())
+                    .isEqualTo("no\n");
             assertThat(bed.client()
                             .leases()
                             .inNamespace("kube-system")
@@ -152,11 +150,6 @@ class TestbedIT {
     }
 
     private static void upgrade(Testbed bed, String node) {
-        bed.client()
-                .resource(new NamespaceBuilder()
-                        .withMetadata(named(null, "slipway-system"))
-                        .build())
-                .create();
         var job = bed.client()
                 .resource(new JobBuilder()
                         .withMetadata(named("slipway-system", "upgrade"))

@@ -57,6 +57,11 @@ public final class Users {
         return plane.clientCertificate();
     }
 
+    /** May do anything, and is audited. */
+    public User unlimited() {
+        return allowed(rule(List.of("*"), List.of("*")));
+    }
+
     public User readOnly() {
         return allowed(rule(List.of("get", "list", "watch"), RESOURCES));
     }
