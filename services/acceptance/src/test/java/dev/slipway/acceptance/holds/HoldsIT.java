@@ -171,7 +171,12 @@ class HoldsIT {
                                 new Updater(updater.base().resolve("../" + "0".repeat(40) + "/"), updater.id())
                                         .lock()
                                         .join(),
-                                Updater.send(updater.request("pre-reboot")).join(), Updater.send(updater.request("pre-reboot").header("Origin", "http://localhost").header("Access-Control-Request-Method", "POST").method("OPTIONS", HttpRequest.BodyPublishers.noBody())).join(),
+                                Updater.send(updater.request("pre-reboot")).join(),
+                                Updater.send(updater.request("pre-reboot")
+                                                .header("Origin", "http://localhost")
+                                                .header("Access-Control-Request-Method", "POST")
+                                                .method("OPTIONS", HttpRequest.BodyPublishers.noBody()))
+                                        .join(),
                                 Updater.send(updater.request("pre-reboot")
                                                 .method("OPTIONS", HttpRequest.BodyPublishers.noBody()))
                                         .join())
@@ -181,7 +186,8 @@ class HoldsIT {
                         "200",
                         "404 unknown_node",
                         "404 unknown_url",
-                        "400 bad_request", "401",
+                        "400 bad_request",
+                        "401",
                         "405 method_not_allowed");
     }
 

@@ -89,8 +89,9 @@ final class Tracker {
                         .sorted(RolloutNode.ORDER)
                         .toList(),
                 parts.tokens.values().stream()
-                        .filter(token ->
-                                isUnderWay(rollout) && token.loan() == null && token.clusterId().equals(rollout.clusterId()))
+                        .filter(token -> isUnderWay(rollout)
+                                && token.loan() == null
+                                && token.clusterId().equals(rollout.clusterId()))
                         .sorted(Comparator.comparingLong(Token::sequence).thenComparing(Token::node))
                         .toList());
     }

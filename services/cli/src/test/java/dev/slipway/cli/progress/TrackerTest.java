@@ -1,7 +1,4 @@
 package dev.slipway.cli.progress;
-import java.time.Duration;
-import dev.slipway.contracts.token.Loan;
-import dev.slipway.contracts.token.Claim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,8 +9,11 @@ import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.event.About;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.token.Claim;
+import dev.slipway.contracts.token.Loan;
 import dev.slipway.contracts.token.Step;
 import dev.slipway.contracts.token.Token;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -40,16 +40,33 @@ class TrackerTest {
     }
 
     @Test
-void aHoldsTokenIsNotTheRolloutsToWaitFor() {
-Token lent = new Token("t-2", Samples.CLUSTER, "edge", "home", 2, "worker-2", "uid", Token.Kind.HOLD, "h-1", null, Requester.SLIPWAY, Samples.START, Duration.ZERO, null,
-  Loan.asItStands(new Claim("h-1", "ann", "new disk", Duration.ofHours(1), null)), null, Step.HELD, null);
+    void aHoldsTokenIsNotTheRolloutsToWaitFor() {
+        Token lent = new Token(
+                "t-2",
+                Samples.CLUSTER,
+                "edge",
+                "home",
+                2,
+                "worker-2",
+                "uid",
+                Token.Kind.HOLD,
+                "h-1",
+                null,
+                Requester.SLIPWAY,
+                Samples.START,
+                Duration.ZERO,
+                null,
+                Loan.asItStands(new Claim("h-1", "ann", "new disk", Duration.ofHours(1), null)),
+                null,
+                Step.HELD,
+                null);
 
-apply(new Change.Published(at(Rollout.State.PAUSED, 6)), new Change.Published(lent), new Change.Synced());
+        apply(new Change.Published(at(Rollout.State.PAUSED, 6)), new Change.Published(lent), new Change.Synced());
 
-assertThat(Standing.of(detail())).isEqualTo(Standing.AT_REST);
-}
+        assertThat(Standing.of(detail())).isEqualTo(Standing.AT_REST);
+    }
 
-@Test
+    @Test
     void aNewSnapshotReplacesTheOldOnlyWhenItIsWhole() {
         apply(new Change.Published(TOKEN), new Change.Synced());
 

@@ -57,8 +57,10 @@ public final class HoldCommands {
         Cluster cluster = views.read(fleet -> fleet.cluster(nameOrId));
         String clusterId = cluster.id();
         // A queued hold may be granted the node at once, and its token is none of this release's business.
-List<String> before = views.read(fleet -> fleet.tokensOn(clusterId, node)).stream().map(Token::id).toList();
-Command.Header header = dispatcher.header(requester);
+        List<String> before = views.read(fleet -> fleet.tokensOn(clusterId, node)).stream()
+                .map(Token::id)
+                .toList();
+        Command.Header header = dispatcher.header(requester);
         Event.CommandAccepted answer = dispatcher.ask(
                 request.override()
                         ? new PlannerCommand.OverrideToken(
@@ -71,7 +73,9 @@ Command.Header header = dispatcher.header(requester);
                                 request.holder(),
                                 request.reason()));
         Hold hold = answer.about().holdId() == null ? null : shown(clusterId, answer);
-        List<Token> closing = dispatcher.onceShown(fleet -> Optional.of(fleet.tokensOn(clusterId, node).stream().filter(token -> before.contains(token.id())).toList())
+        List<Token> closing = dispatcher.onceShown(fleet -> Optional.of(fleet.tokensOn(clusterId, node).stream()
+                        .filter(token -> before.contains(token.id()))
+                        .toList())
                 .filter(tokens -> !request.override() || tokens.stream().allMatch(token -> token.override() != null)));
         return new ReleaseResult(answer.message(), hold, closing);
     }

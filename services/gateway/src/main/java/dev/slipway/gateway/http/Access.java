@@ -1,5 +1,4 @@
 package dev.slipway.gateway.http;
-import org.springframework.web.cors.CorsUtils;
 
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
@@ -15,6 +14,7 @@ import org.springframework.security.config.http.SessionCreationPolicy;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.www.BasicAuthenticationFilter;
 import org.springframework.security.web.firewall.RequestRejectedHandler;
+import org.springframework.web.cors.CorsUtils;
 
 /** Who may call what. Every path but health, the redemption of tickets and FleetLock is closed, known or not, so that a new route cannot be left open. */
 public final class Access {
@@ -28,9 +28,11 @@ public final class Access {
                         .permitAll()
                         .requestMatchers(HttpMethod.POST, "/api/v1/enrollments")
                         .permitAll()
-                        // Spring would answer a browser's preflight itself, with the 200 that tells an updater to reboot.
-.requestMatchers(CorsUtils::isPreFlightRequest).denyAll()
-// A FleetLock client sends no token, and is let in by the secret in its path.
+                        // Spring would answer a browser's preflight itself, with the 200 that tells an updater to
+                        // reboot.
+                        .requestMatchers(CorsUtils::isPreFlightRequest)
+                        .denyAll()
+                        // A FleetLock client sends no token, and is let in by the secret in its path.
                         .requestMatchers("/fleetlock/**")
                         .permitAll()
                         .anyRequest()
