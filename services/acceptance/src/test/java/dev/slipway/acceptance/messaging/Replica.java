@@ -33,6 +33,9 @@ final class Replica implements AutoCloseable {
     /** Stands for the command's id in a step that has none. */
     static final String TIMER = "timer";
 
+    /** The id of a command that is answered only when the timer fires. */
+    static final String DEFERRED = "deferred";
+
     private final String name;
     private final Hook hook;
     private final Kafka kafka;
@@ -86,6 +89,7 @@ final class Replica implements AutoCloseable {
         private final Cell cell;
         private final AtomicBoolean timerDue = new AtomicBoolean();
         private volatile int nodes;
+        private String timerAnswers = TIMER;
 
         Counter(Cell cell) {
             this.cell = cell;
@@ -95,10 +99,13 @@ final class Replica implements AutoCloseable {
         @Override
         public Optional<Instant> step(Command command) {
             nodes = cell.documents().all(Node.class).size();
-            if (command != null) {
+            if (command != null && command.header().id().equals(DEFERRED)) {
+                cell.defer();
+                timerAnswers = DEFERRED;
+            } else if (command != null) {
                 count(command.header().id());
             } else if (timerDue.getAndSet(false)) {
-                count(TIMER);
+                count(timerAnswers);
             } else {
                 cell.publish(cell.documents().all(Cluster.class), List.of());
             }

@@ -114,6 +114,33 @@ class RunnerIT {
     }
 
     @Test
+    void aDeferredCommandGoesToEachNextOwnerUntilItIsAnswered() {
+        Replica first = start("first");
+        ask("east", Replica.DEFERRED);
+        ask("east", "one");
+        expectAnswers(tuple("one", "first", 1L));
+
+        first.close();
+        Replica next = start("next");
+        ask("east", "two");
+        expectAnswers(tuple("one", "first", 1L), tuple("two", "next", 2L));
+        next.fireTimer("east");
+        SOON.until(() -> topics.all(Event.Answer.class).size() == 3);
+
+        next.close();
+        Replica last = start("last");
+        ask("east", "three");
+        SOON.until(() -> topics.all(Event.Answer.class).size() == 4);
+        last.fireTimer("east");
+        expectAnswers(
+                tuple("one", "first", 1L),
+                tuple("two", "next", 2L),
+                tuple(Replica.DEFERRED, "next", 3L),
+                tuple("three", "last", 4L),
+                tuple(Replica.TIMER, "last", 5L));
+    }
+
+    @Test
     void aReplicaThatJoinsTakesThePartitionWithItsState() {
         // The assignor sorts members by client id.
         Replica first = start("first", Map.of("client.id", "z"), id -> {});

@@ -1,5 +1,7 @@
 package dev.slipway.platform.runner;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.slipway.contracts.Document;
 import dev.slipway.contracts.Message;
 import dev.slipway.contracts.Reason;
@@ -12,9 +14,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -50,6 +53,7 @@ public final class Cell {
     private final Documents documents = new Documents();
     private final BlockingQueue<List<Mail>> mailbox = new LinkedBlockingQueue<>();
     private final Deque<Asked> commands = new ArrayDeque<>();
+    private final Map<String, Asked> deferred = new LinkedHashMap<>();
     private final Thread thread;
     private final Notices notices;
     private volatile boolean stopping;
@@ -82,6 +86,16 @@ public final class Cell {
         return shard.standby().holdsBack(askedAt);
     }
 
+    /**
+     * Keeps this step's command open until its answer is published, so that it comes again after a crash. For a machine
+     * that lets commands wait, and keeps them in no document.
+     */
+    public void defer() {
+        Asked asked = requireNonNull(unhandled, "this step has no command");
+        deferred.put(asked.command().header().id(), asked);
+        unhandled = null;
+    }
+
     /** Asks for another step. Any thread may. */
     public void wake() {
         mailbox.add(List.of(new Woken()));
@@ -104,7 +118,7 @@ public final class Cell {
         changed.forEach(document -> records.add(shard.wire().encode(document)));
         messages.forEach(message -> records.add(shard.wire().encode(message)));
         if (!records.isEmpty() || unhandled != null) {
-            commit(records);
+            commit(records, messages);
         }
         gone.forEach(documents::remove);
         changed.forEach(documents::put);
@@ -113,7 +127,7 @@ public final class Cell {
     /** Returns only if no other replica has taken this cluster over. */
     public void confirmOwnership() {
         requireNotStopping();
-        shard.committer().commit(List.of(), OptionalLong.empty());
+        shard.committer().commit(List.of(), List.of());
     }
 
     void deliver(List<Mail> mail) {
@@ -185,9 +199,14 @@ public final class Cell {
                                     notices.ofHold(hold).stream(),
                                     Stream.ofNullable(command).map(refused -> notices.refusal(refused, hold)))
                             .toList());
+                    refuseTheDeferred(hold);
                 }
                 markHandled();
-                if (alarm.isEmpty() && commands.isEmpty() && documents.isEmpty() && shard.retire(this)) {
+                if (alarm.isEmpty()
+                        && commands.isEmpty()
+                        && deferred.isEmpty()
+                        && documents.isEmpty()
+                        && shard.retire(this)) {
                     return;
                 }
             }
@@ -219,15 +238,25 @@ public final class Cell {
             tell(notices.ofHold(notices.fault("this cluster", fault)));
         } else {
             Reason reason = notices.fault("the command", fault);
-            commit(List.of(
-                    shard.faultAt(unhandled.offset(), reason.message()),
-                    shard.wire().encode(notices.refusal(unhandled.command(), reason))));
+            commit(
+                    List.of(
+                            shard.faultAt(unhandled.offset(), reason.message()),
+                            shard.wire().encode(notices.refusal(unhandled.command(), reason))),
+                    List.of());
         }
+        refuseTheDeferred(notices.fault("this cluster", fault));
+    }
+
+    /** The machine that was to answer them is gone. */
+    private void refuseTheDeferred(Reason reason) {
+        tell(deferred.values().stream()
+                .map(asked -> notices.refusal(asked.command(), reason))
+                .toList());
     }
 
     private void tell(List<Event> events) {
         if (!events.isEmpty()) {
-            commit(events.stream().map(shard.wire()::encode).toList());
+            commit(events.stream().map(shard.wire()::encode).toList(), events);
         }
     }
 
@@ -257,15 +286,23 @@ public final class Cell {
 
     private void markHandled() {
         if (unhandled != null) {
-            commit(List.of());
+            commit(List.of(), List.of());
         }
     }
 
-    private void commit(List<ProducerRecord<String, byte[]>> records) {
+    /** @param messages those among the records, of which an answer closes its deferred command */
+    private void commit(List<ProducerRecord<String, byte[]>> records, List<? extends Message> messages) {
         // What a machine concludes from calls that the stop cut short is not to be recorded.
         requireNotStopping();
+        Stream<Asked> answered = messages.stream()
+                .flatMap(message -> Stream.ofNullable(
+                        message instanceof Event.Answer answer ? deferred.remove(answer.commandId()) : null));
         shard.committer()
-                .commit(records, unhandled == null ? OptionalLong.empty() : OptionalLong.of(unhandled.offset()));
+                .commit(
+                        records,
+                        Stream.concat(Stream.ofNullable(unhandled), answered)
+                                .map(Asked::offset)
+                                .toList());
         unhandled = null;
     }
 }

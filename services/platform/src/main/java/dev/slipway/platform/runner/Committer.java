@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -35,7 +34,7 @@ final class Committer implements AutoCloseable {
     }
 
     private record Request(
-            List<ProducerRecord<String, byte[]>> records, OptionalLong handled, CompletableFuture<Boolean> committed) {}
+            List<ProducerRecord<String, byte[]>> records, List<Long> handled, CompletableFuture<Boolean> committed) {}
 
     private final KafkaProducer<String, byte[]> producer;
     private final TopicPartition input;
@@ -70,8 +69,8 @@ final class Committer implements AutoCloseable {
         return position;
     }
 
-    /** Waits for the commit. {@code handled} is the offset of a command that these records deal with. */
-    void commit(List<ProducerRecord<String, byte[]>> records, OptionalLong handled) {
+    /** Waits for the commit. {@code handled} are the offsets of the commands that these records deal with. */
+    void commit(List<ProducerRecord<String, byte[]>> records, List<Long> handled) {
         try {
             if (submit(records, handled).get()) {
                 return;
@@ -85,7 +84,7 @@ final class Committer implements AutoCloseable {
     }
 
     /** Completes with whether the records are known to be committed. */
-    CompletableFuture<Boolean> submit(List<ProducerRecord<String, byte[]>> records, OptionalLong handled) {
+    CompletableFuture<Boolean> submit(List<ProducerRecord<String, byte[]>> records, List<Long> handled) {
         Request request = new Request(records, handled, new CompletableFuture<>());
         requests.add(request);
         if (closed) {
@@ -97,7 +96,7 @@ final class Committer implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        requests.add(new Request(List.of(), OptionalLong.empty(), new CompletableFuture<>()));
+        requests.add(new Request(List.of(), List.of(), new CompletableFuture<>()));
         try {
             // A transaction left open would hold up the partition's readers until it times out.
             thread.join(2000);
@@ -134,7 +133,7 @@ final class Committer implements AutoCloseable {
         producer.beginTransaction();
         for (Request request : batch) {
             request.records.forEach(producer::send);
-            request.handled.ifPresent(position::handled);
+            request.handled.forEach(position::handled);
         }
         producer.sendOffsetsToTransaction(Map.of(input, position.toCommit()), generation);
         producer.commitTransaction();

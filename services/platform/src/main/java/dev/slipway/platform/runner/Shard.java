@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
@@ -174,8 +173,7 @@ final class Shard {
     private void setAside(Entry.Unreadable record, boolean inInbox) {
         if (running) {
             committer.submit(
-                    List.of(kafka.deadLetters().about(record)),
-                    inInbox ? OptionalLong.of(record.offset()) : OptionalLong.empty());
+                    List.of(kafka.deadLetters().about(record)), inInbox ? List.of(record.offset()) : List.of());
         } else if (metWhileLoading.size() < MAX_LETTERS_PER_LOAD) {
             // A commit now would carry an inbox position that is not known yet.
             metWhileLoading.add(record);
