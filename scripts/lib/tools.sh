@@ -13,6 +13,8 @@ OLDEST_JDK=21
 OLDEST_KUBERNETES_MINOR=30
 JDK_PACKAGE=openjdk=25.0.2
 MAVEN_PACKAGE=maven=3.9.16
+NODE_PACKAGE=nodejs=22
+ASYNCAPI_PARSER=@asyncapi/parser@3.6.3
 SCRIPT_PACKAGES=(shellcheck=0.11.0 openssl=3 python=3.13)
 KUBERNETES_PACKAGES=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16)
 KUBERNETES_PROGRAMS=(etcd kube-apiserver kube-controller-manager kube-scheduler kubectl)
@@ -129,6 +131,53 @@ find_prometheus() {
     install_packages prometheus Prometheus prometheus
   fi
   PATH=$SLIPWAY_TOOLS/prometheus/usr/bin:$SLIPWAY_TOOLS/prometheus/bin:$PATH
+}
+
+# unpack_program PROGRAM LIBRARY...: unpacks Debian's build, and writes bin/PROGRAM, which runs it with those libraries.
+unpack_program() {
+  local folder=$SLIPWAY_TOOLS/$1
+  unpack_unless_present "$folder" "$@"
+  [[ -x $folder/bin/$1 ]] && return
+  mkdir -p "$folder/bin"
+  # shellcheck disable=SC2016 # The variables are the written script's.
+  printf '%s\n' '#!/bin/sh' 'usr=${0%/*}/../usr' \
+    'for libraries in "$usr"/lib/*-linux-*; do export LD_LIBRARY_PATH="$libraries"; done' \
+    'exec "$usr/bin/${0##*/}" "$@"' >"$folder/bin/$1"
+  chmod +x "$folder/bin/$1"
+}
+
+find_debian_program() {
+  has "$1" && return
+  locked "$SLIPWAY_TOOLS/$1.lock" unpack_program "$@"
+  PATH=$SLIPWAY_TOOLS/$1/bin:$PATH
+}
+
+# Puts on the PATH what the examples of docs/integrations.md need. conda-forge has no kcat.
+find_kcat() {
+  find_debian_program kcat librdkafka1 libyajl2 libsasl2-2
+  find_debian_program jq libjq1 libonig5
+}
+
+install_asyncapi_parser() {
+  local folder=$SLIPWAY_TOOLS/asyncapi
+  [[ -f $folder/.installed && $(<"$folder/.installed") == "$ASYNCAPI_PARSER" ]] && return
+  say "Installing $ASYNCAPI_PARSER into $folder ..."
+  rm -rf "$folder"
+  mkdir -p "$folder"
+  npm install --prefix "$folder" --ignore-scripts --no-audit --no-fund "$ASYNCAPI_PARSER" </dev/null >"$folder.log" 2>&1 || {
+    tail -n 20 "$folder.log" >&2
+    fail "npm could not install $ASYNCAPI_PARSER; its output is in $folder.log"
+  }
+  printf '%s\n' "$ASYNCAPI_PARSER" >"$folder/.installed"
+}
+
+# The AsyncAPI Initiative's own parser, which runs on Node.js.
+find_asyncapi_parser() {
+  if ! has node || ! has npm; then
+    install_packages nodejs "Node.js and npm" "$NODE_PACKAGE"
+    PATH=$SLIPWAY_TOOLS/nodejs/bin:$PATH
+  fi
+  locked "$SLIPWAY_TOOLS/asyncapi.lock" install_asyncapi_parser
 }
 
 kubernetes_is_on_path() {

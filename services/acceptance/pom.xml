@@ -36,6 +36,12 @@
       <artifactId>testcontainers-kafka</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>${jsonschema-validator.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -16,7 +16,11 @@ public record DeadLetter(String reader, String topic, int partition, long offset
         /** A kind that this release knows, in a later version or with a value that it does not know. */
         LATER_FORMAT,
         /** A command that was read, and on which the service failed. */
-        FAULT
+        FAULT,
+        /** A public command that is so old that it may have had its answer. */
+        TOO_OLD,
+        /** A public command that came when even the refusals for a flood were used up. */
+        FLOOD
     }
 
     @Override

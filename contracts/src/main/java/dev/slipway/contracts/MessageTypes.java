@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignMember;
-import dev.slipway.contracts.command.AnswerHook;
+import dev.slipway.contracts.command.PublicCommand;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.HeldLease;
@@ -22,6 +22,7 @@ import dev.slipway.contracts.internal.HandOut;
 import dev.slipway.contracts.internal.InventoryCommand;
 import dev.slipway.contracts.internal.KeptPassword;
 import dev.slipway.contracts.internal.PlannerCommand;
+import dev.slipway.contracts.internal.Receipt;
 import dev.slipway.contracts.internal.RegistryCommand;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.internal.Task;
@@ -47,7 +48,9 @@ public final class MessageTypes {
                     Rollout.class,
                     RolloutNode.class,
                     PlanWatch.class,
-                    AnswerHook.class,
+                    PublicCommand.class,
+                    Receipt.class,
+                    Receipt.Horizon.class,
                     CarriedSecrets.class,
                     Token.class,
                     Hold.class,

@@ -2,116 +2,159 @@ package dev.slipway.contracts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.annotation.JsonSubTypes;
-import com.github.victools.jsonschema.generator.CustomDefinition;
-import com.github.victools.jsonschema.generator.FieldScope;
-import com.github.victools.jsonschema.generator.Option;
-import com.github.victools.jsonschema.generator.OptionPreset;
-import com.github.victools.jsonschema.generator.SchemaGenerator;
-import com.github.victools.jsonschema.generator.SchemaGeneratorConfigBuilder;
-import com.github.victools.jsonschema.generator.SchemaVersion;
-import dev.slipway.contracts.fleet.Concurrency;
-import dev.slipway.contracts.fleet.Selector;
-import dev.slipway.contracts.fleet.Version;
-import dev.slipway.contracts.identity.Identity;
-import dev.slipway.contracts.rollout.Action;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaLocation;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
+import dev.slipway.contracts.command.RolloutCommand;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Mark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalTime;
-import java.time.ZoneId;
-import java.util.Arrays;
+import java.nio.file.StandardOpenOption;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The committed schemas are the records' own. {@code -Dschemas.write} writes them again. */
+/**
+ * The committed schemas and AsyncAPI document are the records' own, and what earlier releases wrote can still be read.
+ * {@code -Dschemas.write} writes the first two again, and adds the samples that are missing. It changes no sample.
+ */
 class SchemasTest {
+    private static final boolean WRITE = Boolean.getBoolean("schemas.write");
+    private static final Path SCHEMAS = Path.of("schemas");
+    private static final Path SAMPLES = Path.of("samples");
+    private static final SchemaRegistry VALIDATOR =
+            SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12);
+    private static final SortedMap<String, Class<? extends Message>> MESSAGES = new TreeMap<>(MessageTypes.all());
+    private static final SortedMap<String, Class<?>> TYPES =
+            new TreeMap<>(Map.of("dev.slipway.ledger.v1", Ledger.class, "dev.slipway.mark.v1", Mark.class));
 
-    private static final Path FOLDER = Path.of("schemas");
+    private final Schemas schemas = new Schemas();
+
+    @BeforeAll
+    static void keepThePublicOnes() {
+        MESSAGES.values().removeIf(type -> !MessageTypes.topicOf(type).isPublic());
+        TYPES.putAll(MESSAGES);
+    }
 
     @Test
-    void everyPublicTypeHasACommittedSchemaThatMatchesItsRecord() throws IOException {
-        Map<String, Class<?>> types =
-                new TreeMap<>(Map.of("dev.slipway.ledger.v1", Ledger.class, "dev.slipway.mark.v1", Mark.class));
-        MessageTypes.all().forEach((name, type) -> {
-            if (MessageTypes.topicOf(type).isPublic()) {
-                types.put(name, type);
+    void everyPublicTypeHasACommittedSchemaThatMatchesItsRecordAndIsValid() throws IOException {
+        Schema metaSchema = VALIDATOR.getSchema(SchemaLocation.of(SpecificationVersion.DRAFT_2020_12.getDialectId()));
+        for (var type : TYPES.entrySet()) {
+            ObjectNode schema = schemas.of(type.getKey(), type.getValue());
+            assertCommitted(SCHEMAS.resolve(type.getKey() + ".json"), schema.toPrettyString() + "\n");
+            assertThat(metaSchema.validate(schema)).as(type.getKey()).isEmpty();
+        }
+        assertThat(typesIn(SCHEMAS)).hasSameElementsAs(TYPES.keySet());
+    }
+
+    @Test
+    void theAsyncApiDocumentListsEveryPublicType() throws IOException {
+        assertCommitted(Path.of("asyncapi.yaml"), AsyncApi.of(MESSAGES));
+    }
+
+    @Test
+    void everyPublicTypeHasSamplesThatAreValidAndAreReadWithoutLoss() throws IOException {
+        for (var type : TYPES.entrySet()) {
+            Path file = SAMPLES.resolve(type.getKey() + ".jsonl");
+            if (WRITE) {
+                recordWhatIsMissing(file, type.getValue());
             }
-        });
-        SchemaGenerator generator = generator();
-        for (var type : types.entrySet()) {
-            ObjectNode schema = generator.generateSchema(type.getValue()).put("title", type.getKey());
-            Path file = FOLDER.resolve(type.getKey() + ".json");
-            if (Boolean.getBoolean("schemas.write")) {
-                Files.createDirectories(FOLDER);
-                Files.writeString(file, schema.toPrettyString() + "\n");
+            assertThat(samplesIn(file))
+                    .as("the samples in %s; -Dschemas.write records them", file)
+                    .isNotEmpty();
+            Schema schema = VALIDATOR.getSchema(schemas.of(type.getKey(), type.getValue()));
+            for (JsonNode sample : samplesIn(file)) {
+                String complaint = file + ": a change that breaks a sample needs a new version of the type";
+                assertThat(schema.validate(sample)).as(complaint).isEmpty();
+                String rewritten = Json.MAPPER.writeValueAsString(Json.MAPPER.treeToValue(sample, type.getValue()));
+                assertThat(leavesOf(Json.MAPPER.readTree(rewritten)))
+                        .as(complaint)
+                        .containsAllEntriesOf(leavesOf(sample));
             }
-            assertThat(Json.MAPPER.readTree(file))
-                    .as("%s; -Dschemas.write renews it", file)
-                    .isEqualTo(schema);
         }
-        try (Stream<Path> files = Files.list(FOLDER)) {
-            assertThat(files).hasSize(types.size());
+        assertThat(typesIn(SAMPLES)).as("a type that was public stays so").hasSameElementsAs(TYPES.keySet());
+    }
+
+    @Test
+    void aCommandsSchemaDemandsOnlyWhatHasNoDefaultAndAllowsNothingUnknown() {
+        Schema schema = VALIDATOR.getSchema(schemas.of("start", RolloutCommand.Start.class));
+        String least = """
+            {"cluster": "edge", "spec": {"action": {"type": "restart-service"}, "workerConcurrency": 2, "drain": {}}}""";
+        assertThat(schema.validate(Json.MAPPER.readTree(least))).isEmpty();
+        assertThat(schema.validate(Json.MAPPER.readTree(least.replace("drain", "drian"))))
+                .hasSize(1);
+        assertThat(schema.validate(Json.MAPPER.readTree("{\"spec\": {}}")))
+                .extracting(error -> error.getProperty())
+                .containsExactlyInAnyOrder("cluster", "action");
+    }
+
+    private static void assertCommitted(Path file, String text) throws IOException {
+        if (WRITE) {
+            Files.writeString(file, text);
+        }
+        assertThat(file).as("%s; -Dschemas.write renews it", file).hasContent(text);
+    }
+
+    /** Appends each specimen that has a field, or a kind of a sealed type, that no sample has. */
+    private static void recordWhatIsMissing(Path file, Class<?> type) throws IOException {
+        Files.createDirectories(SAMPLES);
+        Set<String> covered = new HashSet<>();
+        samplesIn(file).forEach(sample -> covered.addAll(shapeOf(sample)));
+        for (int variant = 0; variant < Specimens.VARIANTS; variant++) {
+            Specimens.Range range = new Specimens(variant).of(type);
+            for (Object specimen : List.of(range.least(), range.most())) {
+                String json = Json.MAPPER.writeValueAsString(specimen);
+                if (covered.addAll(shapeOf(Json.MAPPER.readTree(json)))) {
+                    Files.writeString(file, json + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+                }
+            }
         }
     }
 
-    private static SchemaGenerator generator() {
-        var config = new SchemaGeneratorConfigBuilder(SchemaVersion.DRAFT_2020_12, OptionPreset.PLAIN_JSON)
-                .with(Option.MAP_VALUES_AS_ADDITIONAL_PROPERTIES);
-        config.forFields().withRequiredCheck(SchemasTest::required);
-        config.forTypesInGeneral()
-                .withPropertySorter((first, second) -> 0)
-                .withCustomDefinitionProvider((resolved, context) -> {
-                    Class<?> type = resolved.getErasedType();
-                    if (type == Action.class) {
-                        ObjectNode choice = Json.MAPPER.createObjectNode();
-                        for (JsonSubTypes.Type kind :
-                                type.getAnnotation(JsonSubTypes.class).value()) {
-                            ObjectNode action = context.createStandardDefinition(
-                                    context.getTypeContext().resolve(kind.value()), null);
-                            action.withObject("properties").putObject("type").put("const", kind.name());
-                            action.withArray("required").add("type");
-                            choice.withArray("oneOf").add(action);
-                        }
-                        return new CustomDefinition(choice);
-                    }
-                    ObjectNode text = text(type);
-                    return text == null ? null : new CustomDefinition(text, true);
-                });
-        return new SchemaGenerator(config.build());
+    private static List<JsonNode> samplesIn(Path file) throws IOException {
+        return Files.exists(file)
+                ? Files.readAllLines(file).stream().map(Json.MAPPER::readTree).toList()
+                : List.of();
     }
 
-    private static ObjectNode text(Class<?> type) {
-        ObjectNode schema = Json.MAPPER.createObjectNode().put("type", "string");
-        if (type == ReasonCode.class || type == Identity.Change.class) {
-            // An open set: a consumer that validates must not break when a release adds a code.
-            return schema.put("pattern", "^[a-z][a-z0-9-]*$");
-        }
-        if (type.isEnum()) {
-            Arrays.stream(type.getEnumConstants())
-                    .forEach(value -> schema.withArray("enum").add(((WireName) value).wireName()));
-            return schema;
-        }
-        if (type == Duration.class || type == Instant.class) {
-            return schema.put("format", type == Duration.class ? "duration" : "date-time");
-        }
-        return Set.of(Version.class, Selector.class, Concurrency.class, LocalTime.class, LocalDate.class, ZoneId.class)
-                        .contains(type)
-                ? schema
-                : null;
+    private static List<String> shapeOf(JsonNode sample) {
+        return leavesOf(sample).entrySet().stream()
+                .map(leaf -> leaf.getKey() + (leaf.getKey().endsWith("/type") ? leaf.getValue() : ""))
+                .toList();
     }
 
-    private static boolean required(FieldScope field) {
-        return !field.getRawMember().getAnnotatedType().isAnnotationPresent(Nullable.class);
+    /** Each plain value, by its JSON pointer. */
+    private static Map<String, JsonNode> leavesOf(JsonNode node) {
+        Map<String, JsonNode> leaves = new TreeMap<>();
+        BiConsumer<Object, JsonNode> descend =
+                (step, child) -> leavesOf(child).forEach((path, leaf) -> leaves.put("/" + step + path, leaf));
+        if (node.isObject()) {
+            node.forEachEntry(descend);
+        } else if (node.isArray()) {
+            IntStream.range(0, node.size()).forEach(at -> descend.accept(at, node.get(at)));
+        } else {
+            leaves.put("", node);
+        }
+        return leaves;
+    }
+
+    private static List<String> typesIn(Path folder) throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.map(file -> file.getFileName().toString().replaceFirst("\\.jsonl?$", ""))
+                    .toList();
+        }
     }
 }

@@ -8,12 +8,12 @@ import dev.slipway.gateway.command.Dispatcher;
 import dev.slipway.gateway.command.IdentityCommands;
 import dev.slipway.gateway.command.RolloutCommands;
 import dev.slipway.gateway.command.Tickets;
-import dev.slipway.gateway.command.TopicCommands;
 import dev.slipway.gateway.history.History;
 import dev.slipway.gateway.hold.HoldConfiguration;
 import dev.slipway.gateway.http.Access;
 import dev.slipway.gateway.http.Problems;
 import dev.slipway.gateway.http.StrictRequests;
+import dev.slipway.gateway.intake.IntakeConfiguration;
 import dev.slipway.gateway.route.CampaignRoutes;
 import dev.slipway.gateway.route.ChangeRoutes;
 import dev.slipway.gateway.route.ClusterRoutes;
@@ -54,6 +54,7 @@ import tools.jackson.databind.json.JsonMapper;
     RolloutCommands.class,
     HoldConfiguration.class,
     WebhookConfiguration.class,
+    IntakeConfiguration.class,
     CampaignRoutes.class,
     CampaignCommands.class,
     StrictRequests.class,
@@ -115,9 +116,7 @@ public class GatewayApplication {
                 });
         // Apart from the rest, so that nothing private can reach the views and their streams.
         kafka.follow(Set.of(Topic.HAND_OUTS), dispatcher::collectAnswers);
-        if (settings.gateway().readCommands()) {
-            kafka.share(Topic.COMMANDS, new TopicCommands(kafka::send, kafka::report, views)::take);
-        }
+
         return dispatcher;
     }
 

@@ -12,14 +12,12 @@ record GatewaySettings(
     /**
      * How the gateway takes and answers requests.
      *
-     * @param readCommands whether it reads the public topic of commands
      * @param commandTimeout how long a service has to take up a command
      * @param heartbeat the longest silence on a stream of changes
      */
     record Intake(
             @DefaultValue("25s") Duration commandTimeout,
-            @DefaultValue("10s") Duration heartbeat,
-            @DefaultValue("true") boolean readCommands) {
+            @DefaultValue("10s") Duration heartbeat) {
         Intake {
             if (commandTimeout.toMillis() < 100 || heartbeat.toMillis() < 100) {
                 throw new IllegalArgumentException(

@@ -41,6 +41,7 @@ class ScriptsIT {
             "cksum",
             "cut",
             "mktemp",
+            "chmod",
             "env");
     private static final String MAKE_PREFIX = "while [[ $1 != --prefix ]]; do shift; done; mkdir -p \"$2\"";
 
@@ -67,6 +68,10 @@ class ScriptsIT {
         program("bin/shellcheck", "");
         program("bin/python3", "");
         program("bin/prometheus", "");
+        program("bin/kcat", "");
+        program("bin/jq", "");
+        program("bin/node", "");
+        program("bin/npm", "");
         program("bin/openssl", "echo OpenSSL 3.0.0");
         Files.writeString(home.resolve("jdk/release"), "JAVA_VERSION=\"21.0.9\"\n");
         program("bin/mvn", "mkdir -p services/cli/target; touch services/cli/target/slipway-cli.jar; echo noise");
@@ -144,6 +149,25 @@ class ScriptsIT {
         FileSystemUtils.deleteRecursively(checkout.resolve(".tools/prometheus"));
         start("test").awaitExit().assertSuccess();
         assertThat(calls("micromamba")).last().asString().endsWith("conda-forge prometheus");
+    }
+
+    @Test
+    void kcatComesFromDebianAndTheAsyncApiParserFromItsMakersEachOnce() throws IOException {
+        Files.delete(home.resolve("bin/kcat"));
+        program("bin/micromamba", MAKE_PREFIX);
+        assertThat(start("test").awaitExit().assertExit(1).stderr()).contains("kcat", "has no apt-get");
+
+        program("bin/apt-get", "");
+        program("bin/dpkg-deb", "");
+        program(".real/kcat", "echo \"libraries in $LD_LIBRARY_PATH\"");
+        program("bin/mvn", "mkdir -p .tools/kcat/usr/lib/any-linux-gnu; mv ~/.real .tools/kcat/usr/bin; kcat -V");
+        assertThat(start("test").awaitExit().assertSuccess().stdout()).endsWith("usr/lib/any-linux-gnu\n");
+        program("bin/mvn", "");
+        start("test").awaitExit().assertSuccess();
+
+        assertThat(calls("kcat")).containsExactly("-V");
+        assertThat(calls("apt-get")).hasSize(2).last().asString().contains("download kcat librdkafka1");
+        assertThat(calls("npm")).singleElement().asString().contains("--ignore-scripts", "@asyncapi/parser@");
     }
 
     @Test

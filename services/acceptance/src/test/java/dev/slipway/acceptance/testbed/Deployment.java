@@ -2,6 +2,7 @@ package dev.slipway.acceptance.testbed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.acceptance.messaging.Conformance;
 import dev.slipway.cli.client.Gateway;
 import dev.slipway.contracts.api.AddClusterRequest;
 import dev.slipway.contracts.api.ClusterStatus;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -65,12 +67,14 @@ public final class Deployment implements AutoCloseable {
     private final Map<Running, Integer> logBeforeThisTest = new HashMap<>();
     private final String key = Cipher.newKey();
     private final String kafka;
+    private final boolean docker;
     private final int port = Ports.free();
     private final int brokerPort = Ports.free();
     private final String token = UUID.randomUUID().toString();
     private final Gateway api = apiAt(url());
 
     private Deployment(boolean docker) {
+        this.docker = docker;
         if (docker) {
             // Testcontainers removes it when the JVM ends.
             KafkaContainer container = new KafkaContainer("apache/kafka:4.1.0");
@@ -128,19 +132,39 @@ public final class Deployment implements AutoCloseable {
     }
 
     /** One more replica of the gateway, in this JVM. */
-    public ConfigurableApplicationContext startGateway(int otherPort) {
+    public ConfigurableApplicationContext startGateway(int otherPort, String... settings) {
+        Stream<String> usual = Stream.of(
+                "--server.port=" + otherPort,
+                "--server.shutdown=immediate",
+                "--slipway.api-token=" + token,
+                "--slipway.encryption-key=" + key,
+                "--slipway.kafka.bootstrap-servers=" + kafka);
         return GatewayApplication.builder()
                 .registerShutdownHook(false)
-                .run(
-                        "--server.port=" + otherPort,
-                        "--server.shutdown=immediate",
-                        "--slipway.api-token=" + token,
-                        "--slipway.encryption-key=" + key,
-                        "--slipway.kafka.bootstrap-servers=" + kafka);
+                .run(Stream.concat(usual, Stream.of(settings)).toArray(String[]::new));
+    }
+
+    public String bootstrapServers() {
+        return kafka;
     }
 
     /** Every record of every topic as text, private and aborted ones too. */
     public String topics() {
+        StringBuilder text = new StringBuilder();
+        for (ConsumerRecord<String, String> record : records()) {
+            text.append(record.topic())
+                    .append(' ')
+                    .append(record.key())
+                    .append(' ')
+                    .append(record.value());
+            record.headers()
+                    .forEach(header -> text.append(' ').append(new String(header.value(), StandardCharsets.UTF_8)));
+            text.append('\n');
+        }
+        return text.toString();
+    }
+
+    private List<ConsumerRecord<String, String>> records() {
         try (var consumer = new KafkaConsumer<>(
                 Map.of("bootstrap.servers", kafka, "fetch.max.wait.ms", 20),
                 new StringDeserializer(),
@@ -153,21 +177,11 @@ public final class Deployment implements AutoCloseable {
             consumer.assign(all);
             consumer.seekToBeginning(all);
             Map<TopicPartition, Long> ends = consumer.endOffsets(all);
-            StringBuilder text = new StringBuilder();
+            List<ConsumerRecord<String, String>> records = new ArrayList<>();
             while (all.stream().anyMatch(partition -> consumer.position(partition) < ends.get(partition))) {
-                consumer.poll(Duration.ofMillis(20)).forEach(record -> {
-                    text.append(record.topic())
-                            .append(' ')
-                            .append(record.key())
-                            .append(' ')
-                            .append(record.value());
-                    record.headers()
-                            .forEach(header ->
-                                    text.append(' ').append(new String(header.value(), StandardCharsets.UTF_8)));
-                    text.append('\n');
-                });
+                consumer.poll(Duration.ofMillis(20)).forEach(records::add);
             }
-            return text.toString();
+            return records;
         }
     }
 
@@ -230,6 +244,9 @@ public final class Deployment implements AutoCloseable {
     public void close() {
         boolean reusable = false;
         try {
+            if (docker) {
+                Conformance.check(records());
+            }
             if (replicas.keySet().stream().allMatch(part -> live(part).count() == 1)
                     && api.unfinishedRollouts(null).isEmpty()) {
                 api.clusters(Selector.EVERYTHING).forEach(cluster -> api.remove(cluster.id(), false));

@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -40,19 +41,37 @@ public final class Dispatcher implements AutoCloseable {
     private final Consumer<Command> sender;
     private final Views views;
     private final Duration timeout;
+    private final Function<Requester, Command.Header> headers;
+    private final List<Consumer<Event.Answer>> listeners = new CopyOnWriteArrayList<>();
     private final Map<String, CompletableFuture<Event.Answer>> waiting = new ConcurrentHashMap<>();
 
     private final Map<String, CompletableFuture<HandOut>> handOuts = new ConcurrentHashMap<>();
 
     public Dispatcher(Consumer<Command> sender, Views views, Duration timeout) {
+        this(
+                sender,
+                views,
+                timeout,
+                requester -> new Command.Header(
+                        UUID.randomUUID().toString(), requester, Instant.now().plus(timeout)));
+    }
+
+    Dispatcher(Consumer<Command> sender, Views views, Duration timeout, Function<Requester, Command.Header> headers) {
+        this.headers = headers;
         this.sender = sender;
         this.views = views;
         this.timeout = timeout;
     }
 
+    /** Tells the listener of every answer from now on, whoever asked. */
+    public void onAnswer(Consumer<Event.Answer> listener) {
+        listeners.add(listener);
+    }
+
     public void collectAnswers(List<Entry> entries) {
         for (Entry entry : entries) {
             if (entry instanceof Entry.Value(Event.Answer answer)) {
+                listeners.forEach(listener -> listener.accept(answer));
                 Optional.ofNullable(waiting.get(answer.commandId())).ifPresent(request -> request.complete(answer));
             } else if (entry instanceof Entry.Value(HandOut handOut)) {
                 Optional.ofNullable(handOuts.get(handOut.commandId())).ifPresent(request -> request.complete(handOut));
@@ -61,8 +80,7 @@ public final class Dispatcher implements AutoCloseable {
     }
 
     Command.Header header(Requester requester) {
-        return new Command.Header(
-                UUID.randomUUID().toString(), requester, Instant.now().plus(timeout));
+        return headers.apply(requester);
     }
 
     /** Returns the answer if the command was accepted, and throws a {@link Refusal} if not. */

@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.Requester;
-import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.ControlRequest;
 import dev.slipway.contracts.api.Preview;
-import dev.slipway.contracts.api.ReleaseRequest;
 import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.api.RolloutRequest;
 import dev.slipway.contracts.api.StartResult;
@@ -23,11 +21,9 @@ import dev.slipway.contracts.rollout.SecretFacts;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Views;
 import dev.slipway.platform.secrets.Cipher;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What the gateway asks of the planner. */
@@ -94,16 +90,6 @@ public final class RolloutCommands {
         if ((value == null) == (verb == taker)) {
             throw Refusal.invalid(field + ": " + verb.wireName() + (verb == taker ? " needs one" : " takes none"));
         }
-    }
-
-    public ClusterStatus release(String nameOrId, String node, ReleaseRequest request, Requester requester)
-            throws InterruptedException {
-        Cluster cluster = views.read(fleet -> fleet.cluster(nameOrId));
-        dispatcher.ask(
-                new PlannerCommand.OverrideToken(dispatcher.header(requester), cluster.id(), node, request.reason()));
-        return dispatcher.onceShown(fleet -> Optional.of(fleet.statusOf(fleet.cluster(cluster.id()), Instant.now()))
-                .filter(status -> status.tokens().stream()
-                        .noneMatch(token -> token.node().equals(node) && token.override() == null)));
     }
 
     private PlannerCommand startOf(String nameOrId, RolloutRequest request, boolean dryRun, Requester requester) {

@@ -44,10 +44,10 @@ import tools.jackson.databind.type.LogicalType;
  * Reads a request's body and guesses at nothing: a misspelt safety option must not be taken for its default. Jackson's
  * own messages are never passed on, because they quote the input and the input may be a kubeconfig.
  */
-final class Bodies {
+public final class Bodies {
 
     /** Sealed and in base64, a kubeconfig of this size still fits one Kafka record. */
-    static final int MAX_BYTES = 512 * 1024;
+    public static final int MAX_BYTES = 512 * 1024;
 
     private static final JsonMapper STRICT = Json.MAPPER
             .rebuild()
@@ -67,9 +67,12 @@ final class Bodies {
 
     private Bodies() {}
 
-    /** No body at all counts as an empty object. */
     static <T> T read(InputStream body, Class<T> type) throws IOException {
-        byte[] bytes = body.readNBytes(MAX_BYTES + 1);
+        return read(body.readNBytes(MAX_BYTES + 1), type);
+    }
+
+    /** No body at all counts as an empty object. */
+    public static <T> T read(byte[] bytes, Class<T> type) {
         if (bytes.length > MAX_BYTES) {
             throw new Refusal(
                     413,

@@ -13,7 +13,7 @@ public final class DeadLetters {
     private final String reader;
     private final Wire wire;
 
-    DeadLetters(String reader, Wire wire) {
+    public DeadLetters(String reader, Wire wire) {
         this.reader = reader;
         this.wire = wire;
     }

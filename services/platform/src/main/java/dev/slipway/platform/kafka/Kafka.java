@@ -32,7 +32,6 @@ import org.springframework.kafka.core.KafkaTemplate;
 import org.springframework.kafka.listener.BatchMessageListener;
 import org.springframework.kafka.listener.ContainerProperties;
 import org.springframework.kafka.listener.KafkaMessageListenerContainer;
-import org.springframework.kafka.listener.MessageListener;
 import org.springframework.kafka.support.TopicPartitionOffset;
 
 /** One service's connection to the installation's topics. */
@@ -147,17 +146,6 @@ public final class Kafka implements AutoCloseable, HealthIndicator {
         container.start();
     }
 
-    /** Hands each record of a log to one of this service's replicas, at least once and as it was written, until this is closed. */
-    public void share(Topic log, Consumer<ConsumerRecord<String, byte[]>> listener) {
-        ContainerProperties properties = new ContainerProperties(topics.nameOf(log));
-        properties.setMessageListener((MessageListener<String, byte[]>) listener::accept);
-        var container = new KafkaMessageListenerContainer<String, byte[]>(
-                new DefaultKafkaConsumerFactory<>(configs.groupMember(topics.prefix() + "." + service)), properties);
-        container.setBeanName(service + "-intake");
-        followers.add(container);
-        container.start();
-    }
-
     /** Reads compacted partitions to their present end, passes over logs, and returns where each partition goes on. */
     public Map<TopicPartition, Long> replay(
             List<TopicPartition> partitions, Consumer<List<ConsumerRecord<String, byte[]>>> sink) {
@@ -212,7 +200,7 @@ public final class Kafka implements AutoCloseable, HealthIndicator {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A follower does not wait for its letters, nor stop for a lost one.
-    public void report(Entry.Unreadable record) {
+    private void report(Entry.Unreadable record) {
         try {
             template.send(deadLetters.about(record));
         } catch (KafkaException | org.springframework.kafka.KafkaException e) {

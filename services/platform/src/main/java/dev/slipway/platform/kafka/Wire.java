@@ -61,7 +61,7 @@ public final class Wire {
                 .withId(UUID.randomUUID().toString())
                 .withSource(source)
                 .withType(type)
-                .withSubject(message.key())
+                .withSubject(message.key().isEmpty() ? null : message.key())
                 .withTime(time.atOffset(ZoneOffset.UTC))
                 .withData("application/json", data)
                 .build();

@@ -1,0 +1,42 @@
+package dev.slipway.contracts.command;
+
+import dev.slipway.contracts.MessageType;
+import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.fleet.Policy;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Changes the inventory. */
+public sealed interface ClusterCommand extends PublicCommand {
+
+    /** Also gives new credentials to the cluster that has this name. */
+    @MessageType(value = "cluster.add.v1", on = Topic.COMMANDS)
+    record Add(
+            String name,
+            String kubeconfig,
+            Map<String, String> labels,
+            @Nullable Policy policy,
+            @Nullable String externalRef)
+            implements ClusterCommand {
+        /** Leaves out the kubeconfig. */
+        @Override
+        public String toString() {
+            return "Add[" + name + "]";
+        }
+    }
+
+    @MessageType(value = "cluster.update.v1", on = Topic.COMMANDS)
+    record Update(
+            String cluster,
+            @Nullable String name,
+            Map<String, String> setLabels,
+            List<String> removeLabels,
+            @Nullable Policy policy,
+            @Nullable String externalRef)
+            implements ClusterCommand, PublicCommand.ForCluster {}
+
+    @MessageType(value = "cluster.remove.v1", on = Topic.COMMANDS)
+    record Remove(String cluster, boolean force, @Nullable String externalRef)
+            implements ClusterCommand, PublicCommand.ForCluster {}
+}

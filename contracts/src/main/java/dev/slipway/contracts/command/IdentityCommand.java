@@ -1,0 +1,61 @@
+package dev.slipway.contracts.command;
+
+import dev.slipway.contracts.MessageType;
+import dev.slipway.contracts.Topic;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Asks something of the registry. None fetches a password or a ticket, because its answer would be public. */
+public sealed interface IdentityCommand extends PublicCommand, PublicCommand.ForCluster {
+
+    @MessageType(value = "identity.refresh.v1", on = Topic.COMMANDS)
+    record Refresh(String cluster, @Nullable String externalRef) implements IdentityCommand {}
+
+    @MessageType(value = "identity.check.v1", on = Topic.COMMANDS)
+    record Check(
+            String cluster,
+            List<String> nodes,
+            @Nullable String image,
+            @Nullable String externalRef) implements IdentityCommand {}
+
+    /** Accepted if the password matches. */
+    @MessageType(value = "identity.verify.v1", on = Topic.COMMANDS)
+    record Verify(
+            String cluster,
+            String node,
+            String password,
+            @Nullable String externalRef) implements IdentityCommand {
+        /** Leaves out the password. */
+        @Override
+        public String toString() {
+            return "Verify[" + node + "]";
+        }
+    }
+
+    @MessageType(value = "identity.readmit.v1", on = Topic.COMMANDS)
+    record Readmit(
+            String cluster,
+            String node,
+            String reason,
+            @Nullable Duration patience,
+            @Nullable String image,
+            @Nullable String externalRef)
+            implements IdentityCommand {}
+
+    /** Makes or rotates the node's password, for the API to hand out. */
+    @MessageType(value = "identity.enroll.v1", on = Topic.COMMANDS)
+    record Enroll(
+            String cluster,
+            String node,
+            boolean rotate,
+            boolean withNodeId,
+            @Nullable String externalRef) implements IdentityCommand {}
+
+    @MessageType(value = "identity.revoke.v1", on = Topic.COMMANDS)
+    record Revoke(
+            String cluster,
+            String node,
+            String reason,
+            @Nullable String externalRef) implements IdentityCommand {}
+}

@@ -1,0 +1,34 @@
+package dev.slipway.contracts.command;
+
+import dev.slipway.contracts.MessageType;
+import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.rollout.DrainOptions;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Borrows a node, or gives it back. */
+public sealed interface NodeCommand extends PublicCommand, PublicCommand.ForCluster {
+
+    @MessageType(value = "node.hold.v1", on = Topic.COMMANDS)
+    record Hold(
+            String cluster,
+            String node,
+            String reason,
+            @Nullable String holder,
+            @Nullable Duration expected,
+            @Nullable DrainOptions drain,
+            @Nullable Duration settle,
+            @Nullable String externalRef)
+            implements NodeCommand {}
+
+    /** Ends a hold, or with an override frees the node's token whoever has it. */
+    @MessageType(value = "node.release.v1", on = Topic.COMMANDS)
+    record Release(
+            String cluster,
+            String node,
+            boolean override,
+            @Nullable String reason,
+            @Nullable String holder,
+            @Nullable String externalRef)
+            implements NodeCommand {}
+}

@@ -1,0 +1,108 @@
+package dev.slipway.contracts.command;
+
+import dev.slipway.contracts.MessageType;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.api.JobSecret;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Starts or steers a rollout. */
+public sealed interface RolloutCommand extends PublicCommand {
+
+    @MessageType(value = "rollout.start.v1", on = Topic.COMMANDS)
+    record Start(
+            String cluster,
+            RolloutSpec spec,
+            List<JobSecret> secrets,
+            boolean again,
+            List<Version> releases,
+            boolean dryRun,
+            @Nullable String externalRef)
+            implements RolloutCommand, PublicCommand.ForCluster {}
+
+    @MessageType(value = "rollout.pause.v1", on = Topic.COMMANDS)
+    record Pause(
+            String rollout,
+            @Nullable String reason,
+            boolean dryRun,
+            @Nullable String externalRef) implements RolloutCommand, PublicCommand.ForRollout {}
+
+    @MessageType(value = "rollout.resume.v1", on = Topic.COMMANDS)
+    record Resume(
+            String rollout,
+            @Nullable String reason,
+            boolean dryRun,
+            @Nullable String externalRef) implements RolloutCommand, PublicCommand.ForRollout {}
+
+    @MessageType(value = "rollout.abort.v1", on = Topic.COMMANDS)
+    record Abort(
+            String rollout,
+            @Nullable String reason,
+            boolean dryRun,
+            @Nullable String externalRef) implements RolloutCommand, PublicCommand.ForRollout {}
+
+    /** With no node, it takes every failed one. */
+    @MessageType(value = "rollout.retry.v1", on = Topic.COMMANDS)
+    record Retry(
+            String rollout,
+            @Nullable String node,
+            @Nullable String reason,
+            boolean dryRun,
+            @Nullable String externalRef)
+            implements RolloutCommand, PublicCommand.ForRollout {}
+
+    @MessageType(value = "rollout.skip.v1", on = Topic.COMMANDS)
+    record Skip(
+            String rollout,
+            String node,
+            @Nullable String reason,
+            boolean dryRun,
+            @Nullable String externalRef) implements RolloutCommand, PublicCommand.ForRollout {}
+
+    /** Lets a node through its manual gate; with no node, the next. */
+    @MessageType(value = "rollout.approve.v1", on = Topic.COMMANDS)
+    record Approve(
+            String rollout,
+            @Nullable String node,
+            @Nullable String reason,
+            boolean dryRun,
+            @Nullable String externalRef)
+            implements RolloutCommand, PublicCommand.ForRollout {}
+
+    /** Has a drain remove a pod, given as {@code namespace/name}, past its budget. */
+    @MessageType(value = "rollout.evict.v1", on = Topic.COMMANDS)
+    record Evict(
+            String rollout,
+            @Nullable String node,
+            String pod,
+            String reason,
+            boolean dryRun,
+            @Nullable String externalRef)
+            implements RolloutCommand, PublicCommand.ForRollout {}
+
+    @MessageType(value = "rollout.waive.v1", on = Topic.COMMANDS)
+    record Waive(
+            String rollout,
+            ReasonCode check,
+            String reason,
+            boolean dryRun,
+            @Nullable String externalRef) implements RolloutCommand, PublicCommand.ForRollout {}
+
+    /** Answers a hook that a node is waiting for. The rollout and the node are those of the event that told of the wait.
+     *
+     * @param passed whether the hook's work went well. If not, the node fails
+     */
+    @MessageType(value = "hook.answer.v1", on = Topic.COMMANDS)
+    record AnswerHook(
+            String rollout,
+            String node,
+            String hook,
+            Boolean passed,
+            @Nullable String reason,
+            boolean dryRun,
+            @Nullable String externalRef)
+            implements RolloutCommand, PublicCommand.ForRollout {}
+}

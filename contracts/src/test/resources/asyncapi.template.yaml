@@ -1,0 +1,164 @@
+# Generated from src/test/resources/asyncapi.template.yaml and the records; see docs/testing.md.
+asyncapi: 3.0.0
+id: urn:slipway:topics
+info:
+  title: Slipway
+  version: '1'
+  description: |
+    Slipway's public Kafka topics, under the default prefix `slipway`. The operations are Slipway's own: it receives
+    commands, and sends the rest. docs/integrations.md and docs/topics.md say what each type means.
+
+    Every record is a CloudEvent 1.0 with JSON data. Read with `isolation.level=read_committed`, and ignore types and
+    fields that you do not know. On a compacted topic, a record with no value says that the thing under its key is gone.
+defaultContentType: application/json
+servers:
+  kafka:
+    host: '{bootstrapServer}'
+    protocol: kafka
+    variables:
+      bootstrapServer: {default: '127.0.0.1:9092'}
+channels:
+  commands:
+    address: slipway.commands
+    description: Requests from other systems, under any key or none. Those with the same key keep their order.
+    bindings: {kafka: {topicConfiguration: {cleanup.policy: [delete], retention.ms: 604800000}}}
+    messages:
+      # @channel commands
+  events:
+    address: slipway.events
+    description: Every decision and step, and the answer to every command. The key is CLUSTER-ID, or CAMPAIGN for a whole campaign.
+    bindings: {kafka: {topicConfiguration: {cleanup.policy: [delete], retention.ms: 31536000000}}}
+    messages:
+      # @channel events
+  clusters:
+    address: slipway.clusters
+    description: Each cluster in the inventory. The key is CLUSTER-ID.
+    bindings: {kafka: {topicConfiguration: {cleanup.policy: [compact]}}}
+    messages:
+      # @channel clusters
+  nodes:
+    address: slipway.nodes
+    description: Each Node of those clusters. The key is CLUSTER-ID/NODE.
+    bindings: {kafka: {topicConfiguration: {cleanup.policy: [compact]}}}
+    messages:
+      # @channel nodes
+  identities:
+    address: slipway.identities
+    description: The machine behind each node name, under CLUSTER-ID/NODE, and the cluster's roster under CLUSTER-ID.
+    bindings: {kafka: {topicConfiguration: {cleanup.policy: [compact]}}}
+    messages:
+      # @channel identities
+  rollouts:
+    address: slipway.rollouts
+    description: Each rollout under CLUSTER-ID/ROLLOUT, its nodes under CLUSTER-ID/ROLLOUT/NODE, and the Plan objects that Slipway runs under CLUSTER-ID.
+    bindings: {kafka: {topicConfiguration: {cleanup.policy: [compact]}}}
+    messages:
+      # @channel rollouts
+  campaigns:
+    address: slipway.campaigns
+    description: Each campaign under CAMPAIGN, and its clusters under CAMPAIGN/CLUSTER-ID.
+    bindings: {kafka: {topicConfiguration: {cleanup.policy: [compact]}}}
+    messages:
+      # @channel campaigns
+  tokens:
+    address: slipway.tokens
+    description: Each open drain token under CLUSTER-ID/TOKEN, and each hold under CLUSTER-ID/HOLD.
+    bindings: {kafka: {topicConfiguration: {cleanup.policy: [compact]}}}
+    messages:
+      # @channel tokens
+  leases:
+    address: slipway.leases
+    description: The cluster lease under CLUSTER-ID, while this installation holds it.
+    bindings: {kafka: {topicConfiguration: {cleanup.policy: [compact]}}}
+    messages:
+      # @channel leases
+  dead-letters:
+    address: slipway.dead-letters
+    description: Where each record is that could not be taken, and why.
+    bindings: {kafka: {topicConfiguration: {cleanup.policy: [delete], retention.ms: 604800000}}}
+    messages:
+      # @channel dead-letters
+operations:
+  take-commands:
+    action: receive
+    channel: {$ref: '#/channels/commands'}
+    description: Each command gets one answer, whose commandId is the command's source, a '#' and its id.
+    reply:
+      channel: {$ref: '#/channels/events'}
+      messages:
+        - $ref: '#/channels/events/messages/dev.slipway.command.accepted.v1'
+        - $ref: '#/channels/events/messages/dev.slipway.command.refused.v1'
+    messages:
+      # @operation commands
+  publish-events:
+    action: send
+    channel: {$ref: '#/channels/events'}
+    messages:
+      # @operation events
+  publish-clusters:
+    action: send
+    channel: {$ref: '#/channels/clusters'}
+    messages:
+      # @operation clusters
+  publish-nodes:
+    action: send
+    channel: {$ref: '#/channels/nodes'}
+    messages:
+      # @operation nodes
+  publish-identities:
+    action: send
+    channel: {$ref: '#/channels/identities'}
+    messages:
+      # @operation identities
+  publish-rollouts:
+    action: send
+    channel: {$ref: '#/channels/rollouts'}
+    messages:
+      # @operation rollouts
+  publish-campaigns:
+    action: send
+    channel: {$ref: '#/channels/campaigns'}
+    messages:
+      # @operation campaigns
+  publish-tokens:
+    action: send
+    channel: {$ref: '#/channels/tokens'}
+    messages:
+      # @operation tokens
+  publish-leases:
+    action: send
+    channel: {$ref: '#/channels/leases'}
+    messages:
+      # @operation leases
+  publish-dead-letters:
+    action: send
+    channel: {$ref: '#/channels/dead-letters'}
+    messages:
+      # @operation dead-letters
+components:
+  messageTraits:
+    command:
+      description: |
+        Shown in binary mode. In structured mode the record needs no headers, and its value is a JSON object with the
+        same attributes, without their `ce_`, and with the payload as `data`.
+      headers:
+        type: object
+        required: [ce_specversion, ce_type, ce_source, ce_id]
+        properties:
+          ce_specversion: {const: '1.0'}
+          ce_source: {type: string, minLength: 1, maxLength: 200, description: Who asks. It is recorded as unverified.}
+          ce_id: {type: string, minLength: 1, maxLength: 200, description: A second command with this source and id is ignored.}
+          ce_time: {type: string, format: date-time, description: When it was made. An old command is refused.}
+    published:
+      headers:
+        type: object
+        required: [ce_specversion, ce_type, ce_source, ce_id, ce_time, content-type]
+        properties:
+          ce_specversion: {const: '1.0'}
+          ce_source: {type: string, pattern: '^/slipway/', description: The service that wrote it.}
+          ce_id: {type: string}
+          ce_time: {type: string, format: date-time}
+          ce_subject: {type: string, description: The record's key.}
+          content-type: {const: application/json}
+  messages:
+    # @messages

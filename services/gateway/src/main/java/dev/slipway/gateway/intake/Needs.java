@@ -1,0 +1,183 @@
+package dev.slipway.gateway.intake;
+
+import static dev.slipway.gateway.intake.Privilege.APPROVALS;
+import static dev.slipway.gateway.intake.Privilege.CAMPAIGNS;
+import static dev.slipway.gateway.intake.Privilege.CLUSTERS;
+import static dev.slipway.gateway.intake.Privilege.CREDENTIALS;
+import static dev.slipway.gateway.intake.Privilege.HOLDS;
+import static dev.slipway.gateway.intake.Privilege.HOOKS;
+import static dev.slipway.gateway.intake.Privilege.IDENTITIES;
+import static dev.slipway.gateway.intake.Privilege.OVERRIDES;
+import static dev.slipway.gateway.intake.Privilege.POLICIES;
+import static dev.slipway.gateway.intake.Privilege.ROLLOUTS;
+import static dev.slipway.gateway.intake.Privilege.WAIVERS;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.api.CampaignDetail;
+import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.command.CampaignOrder;
+import dev.slipway.contracts.command.ClusterCommand;
+import dev.slipway.contracts.command.IdentityCommand;
+import dev.slipway.contracts.command.NodeCommand;
+import dev.slipway.contracts.command.PublicCommand;
+import dev.slipway.contracts.command.RolloutCommand;
+import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.contracts.rollout.DrainRule;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.gateway.view.Campaigns;
+import dev.slipway.gateway.view.Fleet;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The privileges that a command needs, each with the part of it that does. A dry run needs what the real thing would. */
+final class Needs {
+    private final Map<Privilege, String> parts = new EnumMap<>(Privilege.class);
+
+    private Needs() {}
+
+    static Needs of(PublicCommand command, Fleet fleet) {
+        Needs needs = new Needs();
+        switch (command) {
+            case ClusterCommand cluster -> needs.add(cluster);
+            case RolloutCommand rollout -> needs.add(rollout);
+            case NodeCommand node -> needs.add(node);
+            case IdentityCommand identity -> needs.add(identity);
+            case CampaignOrder campaign -> needs.add(campaign, fleet.campaigns());
+        }
+        return needs;
+    }
+
+    /** Empty if all are allowed. */
+    Optional<Reason> refusalUnder(Set<Privilege> allowed) {
+        List<Privilege> missing =
+                parts.keySet().stream().filter(need -> !allowed.contains(need)).toList();
+        if (missing.isEmpty()) {
+            return Optional.empty();
+        }
+        String what = missing.stream()
+                .map(need -> need.wireName() + " (" + parts.get(need) + ")")
+                .collect(Collectors.joining(" or "));
+        String setting = Stream.concat(allowed.stream(), missing.stream())
+                .sorted()
+                .map(Privilege::wireName)
+                .collect(Collectors.joining(","));
+        return Optional.of(Reason.of(
+                        ReasonCode.COMMAND_NOT_ALLOWED,
+                        "the setting slipway.commands.allow does not let this topic carry " + what)
+                .withRemedy(
+                        "ask by the API. Or, if all who can write to the topic may do this, give the gateway slipway.commands.allow="
+                                + setting));
+    }
+
+    private void add(ClusterCommand command) {
+        need(CLUSTERS, "a change to the inventory");
+        switch (command) {
+            case ClusterCommand.Add add -> {
+                need(CREDENTIALS, "a kubeconfig");
+                needIf(add.policy() != null, POLICIES, "a cluster's policy");
+            }
+            case ClusterCommand.Update update -> needIf(update.policy() != null, POLICIES, "a cluster's policy");
+            case ClusterCommand.Remove remove -> needIf(remove.force(), OVERRIDES, "a forced removal");
+        }
+    }
+
+    private void add(RolloutCommand command) {
+        needIf(!(command instanceof RolloutCommand.AnswerHook), ROLLOUTS, "starting or steering one");
+        switch (command) {
+            case RolloutCommand.Start start -> {
+                add(start.spec());
+                needIf(!start.secrets().isEmpty(), CREDENTIALS, "the content of Secrets");
+            }
+            case RolloutCommand.Approve approve -> need(APPROVALS, "the approval of a node");
+            case RolloutCommand.Evict evict -> need(OVERRIDES, "removing a pod past its budget");
+            case RolloutCommand.Waive waive ->
+                need(WAIVERS, "waiving " + waive.check().wireName());
+            case RolloutCommand.AnswerHook answer -> need(HOOKS, "the answer to one");
+            case RolloutCommand.Pause pause -> {}
+            case RolloutCommand.Resume resume -> {}
+            case RolloutCommand.Abort abort -> {}
+            case RolloutCommand.Retry retry -> {}
+            case RolloutCommand.Skip skip -> {}
+        }
+    }
+
+    private void add(NodeCommand command) {
+        need(HOLDS, "holding or releasing a node");
+        switch (command) {
+            case NodeCommand.Hold hold -> Optional.ofNullable(hold.drain()).ifPresent(this::add);
+            case NodeCommand.Release release -> needIf(release.override(), OVERRIDES, "freeing a drain token");
+        }
+    }
+
+    private void add(IdentityCommand command) {
+        need(IDENTITIES, "a request to the registry");
+        switch (command) {
+            case IdentityCommand.Verify verify -> need(CREDENTIALS, "a node's password");
+            case IdentityCommand.Enroll enroll -> need(CREDENTIALS, "making a node's password");
+            case IdentityCommand.Revoke revoke -> need(CREDENTIALS, "revoking a node's password");
+            case IdentityCommand.Readmit readmit -> need(CREDENTIALS, "changing the password that a cluster expects");
+            case IdentityCommand.Refresh refresh -> {}
+            case IdentityCommand.Check check -> {}
+        }
+    }
+
+    private void add(CampaignOrder command, Campaigns campaigns) {
+        need(CAMPAIGNS, "starting or steering one");
+        switch (command) {
+            case CampaignOrder.Start start -> {
+                add(start.spec().rollout());
+                needIf(start.spec().skipCanary(), WAIVERS, "doing without a canary");
+            }
+            case CampaignOrder.Approve approve -> need(APPROVALS, "the approval of a wave");
+            case CampaignOrder.Resume resume ->
+                needIf(
+                        campaigns.named(resume.campaign()).state() == Campaign.State.HALTED,
+                        OVERRIDES,
+                        "going on past the failures that halted a campaign");
+            case CampaignOrder.Skip skip ->
+                needIf(
+                        isCanary(campaigns.detailOf(campaigns.named(skip.campaign())), skip.cluster()),
+                        WAIVERS,
+                        "doing without a canary");
+            case CampaignOrder.Pause pause -> {}
+            case CampaignOrder.Abort abort -> {}
+            case CampaignOrder.Retry retry -> {}
+        }
+    }
+
+    private void add(RolloutSpec spec) {
+        needIf(!spec.waivers().isEmpty(), WAIVERS, "those in the spec");
+        spec.terms().forEach(terms -> add(terms.drain()));
+    }
+
+    private void add(DrainOptions drain) {
+        needIf(
+                drain.disableEviction()
+                        || drain.rules().stream().anyMatch(rule -> rule.action() == DrainRule.Treatment.DELETE),
+                OVERRIDES,
+                "a drain that deletes pods past their budgets");
+    }
+
+    private static boolean isCanary(CampaignDetail detail, String cluster) {
+        return detail.members().stream()
+                .filter(member -> cluster.equals(member.clusterId()) || cluster.equals(member.clusterName()))
+                .anyMatch(member -> detail.campaign().waves().stream()
+                        .anyMatch(wave -> wave.canary() && wave.name().equals(member.wave())));
+    }
+
+    private void need(Privilege privilege, String part) {
+        parts.putIfAbsent(privilege, part);
+    }
+
+    private void needIf(boolean condition, Privilege privilege, String part) {
+        if (condition) {
+            need(privilege, part);
+        }
+    }
+}

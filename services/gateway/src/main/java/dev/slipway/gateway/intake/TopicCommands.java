@@ -1,0 +1,108 @@
+package dev.slipway.gateway.intake;
+
+import dev.slipway.contracts.DeadLetter;
+import dev.slipway.contracts.Message;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.platform.kafka.DeadLetters;
+import dev.slipway.platform.kafka.Entry;
+import dev.slipway.platform.kafka.SoleReader;
+import dev.slipway.platform.kafka.Wire;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/**
+ * Takes in the public topic of commands, a batch at a time. A command that is new gets a receipt, and with it either a
+ * refusal or an internal command, which its owner answers. The {@link SoleReader} commits all that with the batch's offsets,
+ * so no command is answered twice or passed over. A record that cannot be answered becomes a dead letter.
+ */
+final class TopicCommands implements SoleReader.Step {
+    /** For a whole batch, however many of its commands name something unknown. */
+    private static final Duration VIEW_LAG = Duration.ofSeconds(1);
+
+    private final Wire wire;
+    private final DeadLetters deadLetters;
+    private final Receipts receipts;
+    private final Ration ration;
+    private final Backlog backlog;
+    private final Clerk clerk;
+
+    TopicCommands(Wire wire, DeadLetters deadLetters, Receipts receipts, Ration ration, Backlog backlog, Clerk clerk) {
+        this.wire = wire;
+        this.deadLetters = deadLetters;
+        this.receipts = receipts;
+        this.ration = ration;
+        this.backlog = backlog;
+        this.clerk = clerk;
+    }
+
+    @Override
+    public List<ProducerRecord<String, byte[]>> take(List<ConsumerRecord<String, byte[]>> batch)
+            throws InterruptedException {
+        Instant start = Instant.now();
+        backlog.dropExpired(start);
+        List<ProducerRecord<String, byte[]>> output = new ArrayList<>();
+        for (ConsumerRecord<String, byte[]> record : batch) {
+            output.addAll(takeOne(record, start.plus(VIEW_LAG)));
+        }
+        receipts.forgetOld(start).forEach(change -> output.add(encode(change)));
+        return output;
+    }
+
+    private List<ProducerRecord<String, byte[]>> takeOne(ConsumerRecord<String, byte[]> record, Instant waitUntil)
+            throws InterruptedException {
+        Envelope envelope;
+        try {
+            envelope = Envelope.of(record);
+        } catch (IllegalArgumentException e) {
+            return deadLetter(record, DeadLetter.Cause.DAMAGED, String.valueOf(e.getMessage()));
+        }
+        if (receipts.has(envelope.commandId())) {
+            return List.of();
+        }
+        if (receipts.mayHaveForgotten(envelope.madeAt())) {
+            return deadLetter(
+                    record,
+                    DeadLetter.Cause.TOO_OLD,
+                    "it is as old as commands that are no longer remembered, and may have had its answer");
+        }
+        Instant now = Instant.now();
+        Optional<Reason> excess = ration.take(envelope.source(), now);
+        if (excess.isPresent() && !ration.takeRefusal()) {
+            return deadLetter(record, DeadLetter.Cause.FLOOD, excess.get().message());
+        }
+        Message outcome = excess.isPresent()
+                ? Clerk.refusal(envelope, excess.get(), now)
+                : clerk.handle(envelope, now, waitUntil);
+        return List.of(
+                encode(outcome, envelope, now), encode(receipts.add(envelope.commandId(), envelope.madeAt(), now)));
+    }
+
+    /** Sealed, and with its defaults written out, a command may have outgrown a record. */
+    private ProducerRecord<String, byte[]> encode(Message outcome, Envelope envelope, Instant now) {
+        try {
+            return wire.encode(outcome);
+        } catch (IllegalArgumentException e) {
+            backlog.remove(envelope.commandId());
+            return wire.encode(Clerk.refusal(
+                    envelope, Reason.of(ReasonCode.INVALID_REQUEST, "the command is too large to pass on"), now));
+        }
+    }
+
+    private ProducerRecord<String, byte[]> encode(Entry change) {
+        return change instanceof Entry.Value(Message message)
+                ? wire.encode(message)
+                : wire.encode((Entry.Tombstone) change);
+    }
+
+    private List<ProducerRecord<String, byte[]>> deadLetter(
+            ConsumerRecord<?, ?> record, DeadLetter.Cause cause, String problem) {
+        return List.of(deadLetters.about(
+                new Entry.Unreadable(record.topic(), record.partition(), record.offset(), cause, problem)));
+    }
+}
