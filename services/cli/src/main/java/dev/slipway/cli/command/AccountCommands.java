@@ -74,7 +74,8 @@ final class AccountCommands {
         @Option(
                 names = "--account",
                 paramLabel = "NAME",
-                description = "The name of the ServiceAccount and its roles. Default: slipway.")
+                description =
+                        "The name of the ServiceAccount. Default: slipway. The roles of any other are slipway-NAME.")
         private String account = AccessManifest.DEFAULT_ACCOUNT;
 
         @Override

@@ -22,6 +22,10 @@ public sealed interface Candidate {
             Map<String, String> labels,
             PolicyChange policy)
             implements Candidate {
+        Usable named(String other) {
+            return new Usable(other, source, chosen, kubeconfig, labels, policy);
+        }
+
         /** Two that share any of these may be one cluster. */
         List<Object> traits() {
             return Stream.<Object>concat(

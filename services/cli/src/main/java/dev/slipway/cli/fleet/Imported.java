@@ -23,7 +23,7 @@ public record Imported(
         UPDATED,
         /** It was there already, and has these credentials. */
         KNOWN,
-        /** It is in the inventory under another name, and nothing was changed. */
+        /** Another context of this import gave the same cluster its credentials, and these were not used. */
         DUPLICATE,
         /** It cannot be reached, or refused the credentials. */
         UNAVAILABLE,

@@ -15,13 +15,16 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -43,26 +46,61 @@ public record Importer(
         UnaryOperator<Policy> policy) {
     private static final int STOCK_PORT = 6443;
 
+    private sealed interface Outcome {}
+
+    private record Ended(Imported imported) implements Outcome {}
+
+    /** Its name was derived, and the inventory has the cluster under another. */
+    private record Misnamed(Candidate.Usable candidate, String knownAs) implements Outcome {}
+
     /** Tells of each as it ends, and returns them in their own order. */
     public List<Imported> run(List<Candidate> candidates, int atOnce, Consumer<Imported> onResult) {
-        Map<Candidate, CompletableFuture<Imported>> results = new HashMap<>();
+        Map<Candidate, Outcome> outcomes = new ConcurrentHashMap<>();
+        Map<Candidate, Imported> results = new ConcurrentHashMap<>();
+        Set<String> handedIn = ConcurrentHashMap.newKeySet();
+        BiConsumer<Candidate, Imported> end = (candidate, imported) -> {
+            if (imported.id() != null) {
+                handedIn.add(imported.name());
+            }
+            results.put(candidate, imported);
+            onResult.accept(imported);
+        };
         for (List<Candidate> round : rounds(candidates)) {
-            try (ExecutorService threads =
-                    Executors.newFixedThreadPool(atOnce, Thread.ofVirtual().factory())) {
-                round.forEach(candidate -> results.put(
-                        candidate,
-                        CompletableFuture.supplyAsync(
-                                () -> {
-                                    Imported imported = attempt(candidate);
-                                    onResult.accept(imported);
-                                    return imported;
-                                },
-                                threads)));
+            inParallel(round, atOnce, candidate -> {
+                Outcome outcome = attempt(candidate);
+                outcomes.put(candidate, outcome);
+                if (outcome instanceof Ended(Imported imported)) {
+                    end.accept(candidate, imported);
+                }
+            });
+        }
+        // These go last and each cluster's in turn, so that it gets one context's credentials: its namesake's, or the
+        // first's.
+        Map<String, List<Misnamed>> byCluster = new LinkedHashMap<>();
+        for (Candidate candidate : candidates) {
+            if (outcomes.get(candidate) instanceof Misnamed misnamed) {
+                byCluster
+                        .computeIfAbsent(misnamed.knownAs, unused -> new ArrayList<>())
+                        .add(misnamed);
             }
         }
+        inParallel(
+                byCluster.values(),
+                atOnce,
+                group -> group.forEach(misnamed -> end.accept(misnamed.candidate, underKnownName(misnamed, handedIn))));
         return candidates.stream()
-                .map(candidate -> requireNonNull(results.get(candidate)).join())
+                .map(candidate -> requireNonNull(results.get(candidate)))
                 .toList();
+    }
+
+    private static <T> void inParallel(Collection<T> items, int atOnce, Consumer<T> work) {
+        try (ExecutorService threads =
+                Executors.newFixedThreadPool(atOnce, Thread.ofVirtual().factory())) {
+            items.stream()
+                    .map(item -> CompletableFuture.runAsync(() -> work.accept(item), threads))
+                    .toList()
+                    .forEach(CompletableFuture::join);
+        }
     }
 
     /**
@@ -81,22 +119,46 @@ public record Importer(
         return rounds.values();
     }
 
-    private Imported attempt(Candidate candidate) {
+    private Imported underKnownName(Misnamed misnamed, Set<String> handedIn) {
+        Candidate.Usable candidate = misnamed.candidate;
+        String name = misnamed.knownAs;
+        if (handedIn.contains(name)) {
+            return Imported.of(
+                    candidate,
+                    Result.DUPLICATE,
+                    null,
+                    "it is the same cluster as " + name + ", whose credentials were not replaced with these");
+        }
+        // A cluster that was not there beforehand has a policy that is unknown here, and would be overwritten.
+        if (known.containsKey(name) && attempt(candidate.named(name)) instanceof Ended(Imported imported)) {
+            return imported;
+        }
+        return new Imported(
+                candidate.name(),
+                candidate.source(),
+                Result.REFUSED,
+                null,
+                "it was added or renamed during this import, and its credentials were not replaced",
+                "import it again");
+    }
+
+    private Outcome attempt(Candidate candidate) {
         return switch (candidate) {
-            case Candidate.Unusable unusable -> Imported.of(candidate, Result.REFUSED, null, unusable.problem());
+            case Candidate.Unusable unusable ->
+                new Ended(Imported.of(candidate, Result.REFUSED, null, unusable.problem()));
             case Candidate.Usable usable -> {
                 try {
                     yield handIn(usable);
                 } catch (KubeconfigException e) {
-                    yield Imported.of(candidate, Result.REFUSED, null, e.problem());
+                    yield new Ended(Imported.of(candidate, Result.REFUSED, null, e.problem()));
                 } catch (Failure failure) {
-                    yield failed(usable, failure);
+                    yield new Ended(failed(usable, failure));
                 }
             }
         };
     }
 
-    private Imported handIn(Candidate.Usable candidate) {
+    private Outcome handIn(Candidate.Usable candidate) {
         Cluster before = known.get(candidate.name());
         Kubeconfig kubeconfig = credentials.apply(candidate.kubeconfig());
         Map<String, String> allLabels = new HashMap<>(candidate.labels());
@@ -108,22 +170,23 @@ public record Importer(
         return switch (registrar.register(request, kubeconfig)) {
             case Registrar.KnownAs(String other) ->
                 candidate.chosen()
-                        ? new Imported(
+                        ? new Ended(new Imported(
                                 candidate.name(),
                                 candidate.source(),
                                 Result.REFUSED,
                                 null,
-                                "it is the same cluster as " + other,
+                                "it is the same cluster as " + other
+                                        + ", whose credentials were not replaced with these",
                                 "check its kubeconfig, or rename that one with `slipway cluster set " + other
-                                        + " --name " + candidate.name() + "`")
-                        : Imported.of(candidate, Result.DUPLICATE, null, "it is the same cluster as " + other);
+                                        + " --name " + candidate.name() + "`"))
+                        : new Misnamed(candidate, other);
             case Registrar.Taken(String id, String summary) -> {
                 List<String> changes = before == null ? List.of() : changes(before, kubeconfig.server(), request);
-                yield Imported.of(
+                yield new Ended(Imported.of(
                         candidate,
                         before == null ? Result.ADDED : changes.isEmpty() ? Result.KNOWN : Result.UPDATED,
                         id,
-                        Stream.concat(Stream.of(summary), changes.stream()).collect(Collectors.joining("; ")));
+                        Stream.concat(Stream.of(summary), changes.stream()).collect(Collectors.joining("; "))));
             }
         };
     }

@@ -69,6 +69,7 @@ public final class Sources {
                             : "found " + found.size() + " contexts, and one import takes " + FleetFile.MAX_MEMBERS
                                     + " at most");
         }
+        checkServerFor(found.size(), "choose one with --context");
         Iterator<String> names =
                 Names.of(found.stream().map(Found::origin).toList()).iterator();
         List<Candidate> candidates = new ArrayList<>(unreadable);
@@ -91,6 +92,11 @@ public final class Sources {
 
     /** Relative paths start from the folder. */
     public List<Candidate> inFleet(FleetFile fleet, Path folder) {
+        checkServerFor(
+                fleet.members().stream()
+                        .filter(member -> member.server() == null)
+                        .count(),
+                "give each its own server in the fleet file");
         return fleet.members().stream()
                 .map(member -> attempt(member.name(), member.place(), () -> {
                     Merge merge = opened.computeIfAbsent(
@@ -207,6 +213,13 @@ public final class Sources {
                     .normalize();
         } catch (InvalidPathException e) {
             throw new KubeconfigException("its kubeconfig is not a path");
+        }
+    }
+
+    private void checkServerFor(long clusters, String otherwise) {
+        if (server != null && clusters > 1 && !server.contains(FleetFile.NAME)) {
+            throw Failure.badInput("--server " + FleetFile.sharedAddress(clusters))
+                    .withRemedy("put " + FleetFile.NAME + " in it, or " + otherwise);
         }
     }
 

@@ -60,12 +60,38 @@ class SourcesTest {
     }
 
     @Test
+    void aServerWithoutTheNameIsForOneClusterOnly() throws IOException {
+        write("all.yaml", kubeconfig("oslo", "lima"));
+        Sources fixed = new Sources(Map.of(), "https://one.example.com:6443");
+        String refusal = "--server has no {name}, so the credentials of 2 clusters would go to one address";
+
+        assertThatThrownBy(() -> fixed.inKubeconfigs(List.of(folder), null)).hasMessage(refusal);
+        assertThatThrownBy(() -> fixed.inFleet(fleetOf("{name: oslo}, {name: lima}"), folder))
+                .hasMessage(refusal);
+        assertThat(fixed.inKubeconfigs(List.of(folder), "lima"))
+                .map(SourcesTest::serverOrProblem)
+                .containsExactly("https://one.example.com:6443");
+        assertThat(fixed.inFleet(fleetOf("{name: oslo}, {name: lima, server: 'https://two.example.com:6443'}"), folder))
+                .map(SourcesTest::serverOrProblem)
+                .containsExactly("https://one.example.com:6443", "https://two.example.com:6443");
+    }
+
+    @Test
     void nothingToImportIsAnError() throws IOException {
         assertThatThrownBy(() -> sources.inKubeconfigs(List.of(folder), null))
                 .hasMessage("found no kubeconfig to import");
         write("fleet.yaml", "kind: Fleet");
         assertThatThrownBy(() -> sources.inKubeconfigs(List.of(folder.resolve("fleet.yaml")), null))
                 .hasMessageStartingWith("there are no contexts in");
+    }
+
+    private static FleetFile fleetOf(String clusters) {
+        return FleetFile.read(
+                new Source(
+                        "fleet.yaml",
+                        "{apiVersion: slipway.dev/v1, kind: Fleet, spec: {defaults: {kubeconfig: all.yaml}, clusters: ["
+                                + clusters + "]}}"),
+                Map.of());
     }
 
     private static String serverOrProblem(Candidate candidate) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A ServiceAccount with just the permissions that Slipway needs. The acceptance tests run under it.
  *
- * @param account names the ServiceAccount, its roles and their bindings
+ * @param account names the ServiceAccount, and ends the names of its roles and their bindings
  * @param deletesPods whether any pod may be deleted, past its disruption budget
  * @param jobNamespaces where Jobs may run, beside Slipway's own namespace
  * @param planNamespaces whose Plans Slipway may run in place of system-upgrade-controller
@@ -60,6 +60,10 @@ public record AccessManifest(
 
     public static String checkAccount(String account) {
         Limits.require(account, NAME, "a ServiceAccount's name: use up to 63 lower-case letters, digits and '-'");
+        if (account.equals("default")) {
+            throw new IllegalArgumentException("the ServiceAccount 'default' is Kubernetes' own, and every pod of "
+                    + NAMESPACE + " would get its permissions: choose another name");
+        }
         return account;
     }
 
@@ -158,8 +162,8 @@ public record AccessManifest(
                                 rule("create delete", "", "pods"),
                                 rule("get create", "", "secrets"),
                                 rule("get", "", "configmaps serviceaccounts"))));
-        planNamespaces.forEach(namespace ->
-                in.apply(namespace).addAll(List.of(rule("get watch", SUC, "plans"), rule("patch", SUC, "plans/status"))));
+        planNamespaces.forEach(namespace -> in.apply(namespace)
+                .addAll(List.of(rule("get watch", SUC, "plans"), rule("patch", SUC, "plans/status"))));
         return roles;
     }
 
@@ -170,10 +174,15 @@ public record AccessManifest(
                 .toList();
     }
 
+    /** The prefix keeps an account such as admin off the cluster's own roles. It is never left out, so no two share a name. */
+    private String roleName() {
+        return account.equals(DEFAULT_ACCOUNT) ? account : DEFAULT_ACCOUNT + "-" + account;
+    }
+
     /** With its binding. */
     private List<Map<String, Object>> role(@Nullable String namespace, List<Map<String, Object>> rules) {
         String kind = namespace == null ? "ClusterRole" : "Role";
-        Map<String, Object> metadata = metadata(namespace, account);
+        Map<String, Object> metadata = metadata(namespace, roleName());
         return List.of(
                 fields(
                         "apiVersion",
@@ -192,7 +201,7 @@ public record AccessManifest(
                         "metadata",
                         metadata,
                         "roleRef",
-                        fields("apiGroup", RBAC, "kind", kind, "name", account),
+                        fields("apiGroup", RBAC, "kind", kind, "name", roleName()),
                         "subjects",
                         List.of(fields("kind", "ServiceAccount", "name", account, "namespace", NAMESPACE))));
     }

@@ -83,6 +83,11 @@ public record FleetFile(List<Member> members, List<Diagnostic> diagnostics) {
         return new FleetFile(diagnostics.errors() == 0 ? List.copyOf(members.values()) : List.of(), diagnostics.all());
     }
 
+    /** What is wrong with one server for several clusters. */
+    public static String sharedAddress(long clusters) {
+        return "has no " + NAME + ", so the credentials of " + clusters + " clusters would go to one address";
+    }
+
     private static boolean isFleet(Field document) {
         Field kind = document.get("kind");
         if (!kind.raw().equals(Optional.of(KIND))) {
@@ -102,7 +107,15 @@ public record FleetFile(List<Member> members, List<Diagnostic> diagnostics) {
                 .required()
                 .only("defaults", "clusters");
         Settings defaults = Settings.read(spec.get("defaults"));
-        for (Field entry : spec.get("clusters").items()) {
+        List<Field> entries = spec.get("clusters").items();
+        long sharing = entries.stream()
+                .filter(entry -> entry.get("server").raw().isEmpty())
+                .count();
+        if (sharing > 1
+                && defaults.server.filter(server -> !server.contains(NAME)).isPresent()) {
+            spec.get("defaults").get("server").error(sharedAddress(sharing));
+        }
+        for (Field entry : entries) {
             member(entry, defaults).ifPresent(member -> {
                 Member earlier = members.putIfAbsent(member.name, member);
                 if (earlier != null) {

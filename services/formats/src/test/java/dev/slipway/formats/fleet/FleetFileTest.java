@@ -76,6 +76,22 @@ class FleetFileTest {
     }
 
     @Test
+    void aDefaultServerWithoutTheNameIsForOneClusterOnly() {
+        String defaults = "  defaults: {kubeconfig: all.yaml, server: 'https://one.example.com'}\n";
+        FleetFile shared = read(defaults + "  clusters: [{name: a}, {name: b}]");
+
+        assertThat(shared.members()).isEmpty();
+        assertThat(shared.diagnostics())
+                .singleElement()
+                .asString()
+                .contains("spec.defaults.server", "has no {name}", "2 clusters");
+        assertThat(read(defaults + "  clusters: [{name: a}, {name: b, server: 'https://two.example.com'}]")
+                        .members())
+                .map(FleetFile.Member::server)
+                .containsExactly("https://one.example.com", "https://two.example.com");
+    }
+
+    @Test
     void aKubeconfigOrAnEmptyFleetIsRefused() {
         assertThat(FleetFile.read(new Source("config", "kind: Config"), Map.of())
                         .diagnostics())

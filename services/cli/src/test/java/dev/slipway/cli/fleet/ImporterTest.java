@@ -1,0 +1,98 @@
+package dev.slipway.cli.fleet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.cli.exit.ExitCode;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.NodeSummary;
+import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.formats.fleet.PolicyChange;
+import dev.slipway.platform.kubeconfig.Kubeconfig;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Every context leads to one cluster, which the inventory has as edge-1. */
+class ImporterTest {
+    private static final String SERVER = "https://127.0.0.1:6443";
+    private static final Cluster EDGE = new Cluster(
+            "uid",
+            "edge-1",
+            SERVER,
+            Map.of(),
+            new Policy(null, "plans"),
+            NodeSummary.of(List.of()),
+            null,
+            Instant.EPOCH,
+            1);
+
+    @TempDir
+    Path folder;
+
+    private final List<Policy> policiesBuiltOn = new CopyOnWriteArrayList<>();
+
+    @Test
+    void aDerivedNameGivesWayToTheInventorysWhosePolicyIsKept() throws IOException {
+        List<Imported> all = run(Map.of("edge-1", EDGE), context("edge-1-admin", false), context("later", false));
+
+        assertThat(all)
+                .map(ImporterTest::brief)
+                .containsExactly("edge-1 KNOWN from edge-1-admin", "later DUPLICATE from later");
+        assertThat(all.getLast().message()).contains("edge-1", "credentials were not replaced");
+        assertThat(policiesBuiltOn).containsOnlyOnce(EDGE.policy());
+    }
+
+    @Test
+    void theContextWithTheClustersNameWinsThoughItComesLater() throws IOException {
+        assertThat(run(Map.of("edge-1", EDGE), context("admin", false), context("edge-1", false)))
+                .map(ImporterTest::brief)
+                .containsExactly("admin DUPLICATE from admin", "edge-1 KNOWN from edge-1");
+    }
+
+    @Test
+    void anImportThatGaveTheClusterNoCredentialsFails() throws IOException {
+        List<Imported> chosen = run(Map.of("edge-1", EDGE), context("oslo", true));
+        List<Imported> addedMeanwhile = run(Map.of(), context("oslo", false));
+
+        assertThat(List.of(chosen, addedMeanwhile)).allSatisfy(all -> {
+            assertThat(Imported.exitCodeOf(all)).isEqualTo(ExitCode.BAD_INPUT);
+            assertThat(all.getFirst().message()).contains("credentials were not replaced");
+        });
+    }
+
+    private List<Imported> run(Map<String, Cluster> known, Candidate... candidates) {
+        List<Imported> told = new CopyOnWriteArrayList<>();
+        List<Imported> all = new Importer(
+                        known,
+                        new Registrar.DryRun(List.of(EDGE), unused -> EDGE.id()),
+                        UnaryOperator.identity(),
+                        Map.of(),
+                        policy -> {
+                            policiesBuiltOn.add(policy);
+                            return policy;
+                        })
+                .run(List.of(candidates), 4, told::add);
+        assertThat(told).containsExactlyInAnyOrderElementsOf(all);
+        return all;
+    }
+
+    private Candidate context(String name, boolean chosen) throws IOException {
+        Path file = Files.writeString(
+                folder.resolve(name),
+                "{clusters: [{name: c, cluster: {server: '" + SERVER
+                        + "'}}], contexts: [{name: default, context: {cluster: c}}]}");
+        return new Candidate.Usable(
+                name, name, chosen, Kubeconfig.merge(List.of(file)).select("default"), Map.of(), PolicyChange.NONE);
+    }
+
+    private static String brief(Imported imported) {
+        return imported.name() + " " + imported.result().name() + " from " + imported.source();
+    }
+}
