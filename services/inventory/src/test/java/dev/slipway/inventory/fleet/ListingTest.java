@@ -1,8 +1,4 @@
 package dev.slipway.inventory.fleet;
-import dev.slipway.contracts.rollout.Freeze;
-import java.time.LocalDate;
-import java.util.Map;
-import java.time.ZoneOffset;
 
 import static dev.slipway.inventory.fleet.Fixtures.DOWN;
 import static dev.slipway.inventory.fleet.Fixtures.NOW;
@@ -21,9 +17,13 @@ import dev.slipway.contracts.event.Edition;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.contracts.rollout.Freeze;
 import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.Step;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -98,15 +98,16 @@ class ListingTest {
     }
 
     @Test
-void theCensusLeavesOutTheCalendar() {
-    LocalDate day = LocalDate.of(2026, 12, 24);
-    var frozen = new Policy(null, null, List.of(), List.of(new Freeze(day, day, ZoneOffset.UTC, null)));
-    Listing next = listing.revise(new Listing.Profile("edge", listing.cluster().server(), Map.of(), frozen), listing.nodes(), null);
+    void theCensusLeavesOutTheCalendar() {
+        LocalDate day = LocalDate.of(2026, 12, 24);
+        var frozen = new Policy(null, null, List.of(), List.of(new Freeze(day, day, ZoneOffset.UTC, null)));
+        Listing next = listing.revise(
+                new Listing.Profile("edge", listing.cluster().server(), Map.of(), frozen), listing.nodes(), null);
 
-    assertThat(Observations.between(listing, next, NOW)).isEmpty();
-}
+        assertThat(Observations.between(listing, next, NOW)).isEmpty();
+    }
 
-@Test
+    @Test
     void aNodeThatGoesIsAChangeToTheCluster() {
         Listing next = listing.observe(seen(node("a")), NOW).listing();
 
