@@ -111,6 +111,15 @@ class GatewayIT {
                 List.of("Bearer", "Bearer wrong", "Bearer " + TestGateway.TOKEN + "x", "Basic " + TestGateway.TOKEN);
 
         for (var route : routes) {
+            if (route.getValue().startsWith("/fleetlock/")) {
+                // Its clients can send no token, so the secret is in the path, and the API token opens nothing.
+                JsonNode refusal = gateway.send(
+                                route.getKey(), route.getValue(), "", "Authorization", "Bearer " + TestGateway.TOKEN)
+                        .join()
+                        .as(404, JsonNode.class);
+                assertThat(refusal.get("kind").asString()).isEqualTo("unknown_url");
+                continue;
+            }
             // The API token is no ticket, and the route for tickets wants nothing else.
             ReasonCode refusal = route.getValue().endsWith("/enrollments")
                     ? ReasonCode.TICKET_REFUSED
