@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Which events are wanted: those that match every part that is given.
  *
  * @param cluster a name or an id
+ * @param campaign a name or an id
  * @param type a type without its {@code dev.slipway.} and version, or its first words: {@code token.granted} or {@code token}
  * @param until exclusive
  */
@@ -15,6 +16,7 @@ public record HistoryQuery(
         @Nullable String cluster,
         @Nullable String node,
         @Nullable String rollout,
+        @Nullable String campaign,
         @Nullable String type,
         @Nullable Instant since,
         @Nullable Instant until) {
@@ -27,6 +29,7 @@ public record HistoryQuery(
         checkName("cluster", cluster);
         checkName("node", node);
         checkName("rollout", rollout);
+        checkName("campaign", campaign);
         checkName("type", type);
         checkTime("since", since);
         checkTime("until", until);

@@ -16,7 +16,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a campaign's machine can be asked. It is one of the planner's, keyed by the campaign's id. */
@@ -100,11 +99,10 @@ public sealed interface CampaignCommand extends Command {
         }
 
         private static @Nullable Reason leftOutBy(Event.CommandAccepted answer) {
-            return Stream.ofNullable(answer.plan())
-                    .flatMap(plan -> plan.leftOut().stream())
-                    .map(Plan.LeftOut::reason)
-                    .findFirst()
-                    .orElse(null);
+            Plan plan = answer.plan();
+            return plan == null || plan.leftOut().isEmpty()
+                    ? null
+                    : plan.leftOut().getFirst().reason();
         }
     }
 }

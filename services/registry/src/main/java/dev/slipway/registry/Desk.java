@@ -69,7 +69,7 @@ record Desk(Register register, Keeper keeper, Enrollments enrollments, Cipher ci
         return new Done(
                 password.node(),
                 "the password of " + password.node() + " was handed out to "
-                        + command.header().requester().name(),
+                        + command.header().requester().title(),
                 new HandOut(register.clusterId(), id, cipher.seal(Json.MAPPER.writeValueAsString(password), id)));
     }
 

@@ -115,6 +115,11 @@ class CampaignIT {
             assertThat(slipway("apply", "-f", file, "--yes").assertSuccess().stderr())
                     .contains("has run this already");
             assertThat(held.restarts()).isEqualTo(1);
+            assertThat(slipway("history", "--campaign", "spring")
+                            .assertSuccess()
+                            .stdout())
+                    .contains("wave.approved", "token.granted")
+                    .doesNotContain("cluster.added");
         }
     }
 

@@ -1,16 +1,14 @@
 package dev.slipway.acceptance.webhooks;
 
-import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.slipway.contracts.Json;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.ToIntFunction;
 import tools.jackson.databind.JsonNode;
-import dev.slipway.contracts.Json;
 
 /** A receiver of webhooks on loopback, which answers as the test says. */
 final class TestReceiver implements AutoCloseable {
@@ -24,7 +22,8 @@ final class TestReceiver implements AutoCloseable {
 
         /** The event's message, in either format. */
         String message() {
-            return body.at(body.has("blocks") ? "/blocks/1/text/text" : "/data/message").stringValue();
+            return body.at(body.has("blocks") ? "/blocks/1/text/text" : "/data/message")
+                    .stringValue();
         }
     }
 
@@ -51,7 +50,10 @@ final class TestReceiver implements AutoCloseable {
 
     /** The messages of the events that it answered with 200, in order. */
     List<String> accepted() {
-        return calls.stream().filter(call -> call.status() == 200).map(Call::message).toList();
+        return calls.stream()
+                .filter(call -> call.status() == 200)
+                .map(Call::message)
+                .toList();
     }
 
     @Override
@@ -60,7 +62,10 @@ final class TestReceiver implements AutoCloseable {
     }
 
     private void take(HttpExchange exchange) throws IOException {
-        var call = new Call(exchange.getRequestHeaders().getFirst("webhook-id"), Json.MAPPER.readTree(exchange.getRequestBody().readAllBytes()), HANG);
+        var call = new Call(
+                exchange.getRequestHeaders().getFirst("webhook-id"),
+                Json.MAPPER.readTree(exchange.getRequestBody().readAllBytes()),
+                HANG);
         int status = answer.applyAsInt(call.message());
         calls.add(new Call(call.id(), call.body(), status));
         if (status != HANG) {

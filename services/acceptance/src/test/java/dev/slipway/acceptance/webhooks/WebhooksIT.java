@@ -1,63 +1,63 @@
 package dev.slipway.acceptance.webhooks;
-import java.util.ArrayList;
-import org.springframework.context.ConfigurableApplicationContext;
-import dev.slipway.contracts.DeadLetter;
-import java.time.Duration;
-import dev.slipway.cli.broker.EmbeddedBroker;
-import dev.slipway.gateway.GatewayApplication;
-import java.io.IOException;
-import java.time.Instant;
-import dev.slipway.platform.kafka.KafkaSettings;
-import java.util.List;
-import java.util.Map;
-import dev.slipway.contracts.fleet.NodeSummary;
-import dev.slipway.contracts.Reason;
-import dev.slipway.contracts.ReasonCode;
-import dev.slipway.contracts.Requester;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import java.net.URI;
-import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import org.junit.jupiter.api.Test;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import org.awaitility.core.ConditionFactory;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AfterEach;
+
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
-import org.slf4j.LoggerFactory;
+import dev.slipway.cli.broker.EmbeddedBroker;
+import dev.slipway.contracts.DeadLetter;
+import dev.slipway.contracts.Json;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.api.WebhookStatus;
+import dev.slipway.contracts.event.About;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.NodeSummary;
+import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.gateway.GatewayApplication;
+import dev.slipway.platform.kafka.Entry;
+import dev.slipway.platform.kafka.Kafka;
+import dev.slipway.platform.kafka.KafkaSettings;
+import dev.slipway.platform.secrets.Cipher;
+import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import tools.jackson.databind.JsonNode;
-import dev.slipway.contracts.Json;
-import dev.slipway.contracts.api.WebhookStatus;
-import dev.slipway.contracts.event.Event;
-import dev.slipway.contracts.event.About;
-import dev.slipway.contracts.fleet.Cluster;
-import dev.slipway.contracts.fleet.Policy;
-import dev.slipway.contracts.Topic;
-import dev.slipway.platform.kafka.Entry;
-import dev.slipway.platform.kafka.Kafka;
-import dev.slipway.platform.secrets.Cipher;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.StringSerializer;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.ConfigurableApplicationContext;
+import tools.jackson.databind.JsonNode;
 
 /** Gateways on a real broker, with receivers on loopback. The test plays the services that write events. */
 class WebhooksIT {
 
-    private static final ConditionFactory SOON = await().atMost(Duration.ofSeconds(50)).pollInterval(Duration.ofMillis(20));
+    private static final ConditionFactory SOON =
+            await().atMost(Duration.ofSeconds(50)).pollInterval(Duration.ofMillis(20));
     private static final String SECRET = "whsec_" + Cipher.newKey();
     private static final int PARTITIONS = 2;
 
@@ -78,21 +78,26 @@ class WebhooksIT {
     @BeforeEach
     void start(@TempDir Path folder) throws IOException {
         broker = open(EmbeddedBroker.start(folder.resolve("kafka"), 0));
-        kafka = open(Kafka.connect(new KafkaSettings(broker.bootstrapServers(), "slipway", PARTITIONS, (short) 1, Map.of()), "test"));
+        kafka = open(Kafka.connect(
+                new KafkaSettings(broker.bootstrapServers(), "slipway", PARTITIONS, (short) 1, Map.of()), "test"));
         producer = open(new KafkaProducer<>(kafka.configs().transactionalProducer("test")));
         producer.initTransactions();
-        kafka.follow(Set.of(Topic.DEAD_LETTERS), entries -> entries.forEach(entry -> {
-            if (entry instanceof Entry.Value(DeadLetter letter) && letter.problem().startsWith("webhook")) {
-                letters.add(letter);
-            }
-        }));
+        kafka.follow(
+                Set.of(Topic.DEAD_LETTERS),
+                entries -> entries.forEach(entry -> {
+                    if (entry instanceof Entry.Value(DeadLetter letter)
+                            && letter.problem().startsWith("webhook")) {
+                        letters.add(letter);
+                    }
+                }));
         client = open(HttpClient.newHttpClient());
         cmdb = open(new TestReceiver());
         chat = open(new TestReceiver());
         hanging = open(new TestReceiver());
         hanging.answer(message -> TestReceiver.HANG);
         // The hanging receiver's timeout is longer than this test waits for anything.
-        settings = Files.writeString(folder.resolve("webhooks.yaml"), """
+        settings = Files.writeString(
+                folder.resolve("webhooks.yaml"), """
                 receivers:
                   a-hanging: {url: "%s", format: slack, timeout: 1m}
                   chat: {url: "%s", format: slack, clusters: env=prod}
@@ -118,10 +123,13 @@ class WebhooksIT {
         sendsWhatEachChoseFromNowOn();
         givesUpOnARefusedEvent(first);
         keepsTheRestThroughAnOutage(first);
-        assertThat(log).anyMatch(line -> line.contains("Webhook cmdb")).noneMatch(line -> line.contains(TestReceiver.PATH) || line.contains(SECRET));
+        assertThat(log)
+                .anyMatch(line -> line.contains("Webhook cmdb"))
+                .noneMatch(line -> line.contains(TestReceiver.PATH) || line.contains(SECRET));
 
         first.close();
-        assertThat(Thread.getAllStackTraces().keySet()).noneMatch(thread -> thread.getName().startsWith("webhook-"));
+        assertThat(Thread.getAllStackTraces().keySet())
+                .noneMatch(thread -> thread.getName().startsWith("webhook-"));
         // The lab's partition has had no event yet, so only the first start can have marked the receivers' place in it.
         publish(paused(lab, "while no gateway ran"));
         cmdb.answer(message -> 200);
@@ -132,9 +140,14 @@ class WebhooksIT {
 
         replicasShareTheWork(second, gateway());
 
-        assertThat(cmdb.accepted()).doesNotHaveDuplicates().doesNotContain("history", "aborted")
-                .containsSubsequence("first", "done", "from a later release", "after the refusal", "outage 1", "outage 2", "prod 0");
-        assertThat(chat.accepted()).doesNotHaveDuplicates().noneMatch(message -> message.startsWith("lab"))
+        assertThat(cmdb.accepted())
+                .doesNotHaveDuplicates()
+                .doesNotContain("history", "aborted")
+                .containsSubsequence(
+                        "first", "done", "from a later release", "after the refusal", "outage 1", "outage 2", "prod 0");
+        assertThat(chat.accepted())
+                .doesNotHaveDuplicates()
+                .noneMatch(message -> message.startsWith("lab"))
                 .startsWith("first", "refused", "after the refusal", "outage 1", "outage 2", "prod 0");
         assertThat(letters).hasSize(1);
     }
@@ -147,7 +160,9 @@ class WebhooksIT {
         ProducerRecord<String, byte[]> later = kafka.wire().encode(paused(prod, "from a later release"));
         later.headers().remove("ce_type").add("ce_type", "dev.slipway.node.melted.v1".getBytes(UTF_8));
         write(List.of(
-                kafka.wire().encode(prod), kafka.wire().encode(lab), first,
+                kafka.wire().encode(prod),
+                kafka.wire().encode(lab),
+                first,
                 new ProducerRecord<>(first.topic(), 0, "key", "not an event".getBytes(UTF_8)),
                 kafka.wire().encode(new Event.NodeDone(about(prod), "done", "v1")),
                 kafka.wire().encode(new Event.ClusterUpdated(about(prod), "chosen by nobody")),
@@ -167,7 +182,8 @@ class WebhooksIT {
         publish(paused(prod, "refused"), paused(prod, "after the refusal"));
 
         SOON.untilAsserted(() -> assertThat(cmdb.accepted()).contains("after the refusal"));
-        SOON.untilAsserted(() -> assertThat(letters).extracting(DeadLetter::problem)
+        SOON.untilAsserted(() -> assertThat(letters)
+                .extracting(DeadLetter::problem)
                 .containsExactly("webhook cmdb did not get this rollout.paused: it answered 422"));
         assertThat(status(gateway, "cmdb").givenUp()).isEqualTo(1);
     }
@@ -178,30 +194,44 @@ class WebhooksIT {
 
         SOON.until(() -> status(gateway, "cmdb").state() == WebhookStatus.State.CIRCUIT_OPEN);
         SOON.until(() -> status(gateway, "chat").delivered() == 5);
-        assertThat(cmdb.calls()).filteredOn(call -> call.status() == 503).hasSizeGreaterThanOrEqualTo(5).allMatch(call -> call.message().equals("outage 1"));
-        assertThat(get(gateway, "/actuator/health").path("status").stringValue()).isEqualTo("UP");
+        assertThat(cmdb.calls())
+                .filteredOn(call -> call.status() == 503)
+                .hasSizeGreaterThanOrEqualTo(5)
+                .allMatch(call -> call.message().equals("outage 1"));
+        assertThat(get(gateway, "/actuator/health").path("status").stringValue())
+                .isEqualTo("UP");
         assertThat(get(gateway, "/api/v1/webhooks").toString()).doesNotContain(TestReceiver.PATH, SECRET);
     }
 
     private void replicasShareTheWork(ConfigurableApplicationContext one, ConfigurableApplicationContext other) {
-        SOON.until(() -> status(one, "cmdb").partitions() == 1 && status(other, "cmdb").partitions() == 1);
-        publish(IntStream.range(0, 20).boxed()
+        SOON.until(() ->
+                status(one, "cmdb").partitions() == 1 && status(other, "cmdb").partitions() == 1);
+        publish(IntStream.range(0, 20)
+                .boxed()
                 .flatMap(number -> Stream.of(paused(prod, "prod " + number), paused(lab, "lab " + number)))
                 .toArray(Event[]::new));
 
         SOON.untilAsserted(() -> assertThat(cmdb.accepted()).contains("prod 19", "lab 19"));
         SOON.untilAsserted(() -> assertThat(chat.accepted()).contains("prod 19"));
         for (String name : List.of("prod ", "lab ")) {
-            assertThat(cmdb.accepted()).filteredOn(message -> message.startsWith(name))
-                    .isEqualTo(IntStream.range(0, 20).mapToObj(number -> name + number).toList());
+            assertThat(cmdb.accepted())
+                    .filteredOn(message -> message.startsWith(name))
+                    .isEqualTo(IntStream.range(0, 20)
+                            .mapToObj(number -> name + number)
+                            .toList());
         }
         SOON.until(() -> status(other, "cmdb").delivered() == 20);
     }
 
     private ConfigurableApplicationContext gateway() {
-        return open(GatewayApplication.builder().registerShutdownHook(false).run(
-                "--server.port=0", "--slipway.api-token=token", "--slipway.encryption-key=" + Cipher.newKey(),
-                "--slipway.kafka.bootstrap-servers=" + broker.bootstrapServers(), "--slipway.webhooks.file=" + settings));
+        return open(GatewayApplication.builder()
+                .registerShutdownHook(false)
+                .run(
+                        "--server.port=0",
+                        "--slipway.api-token=token",
+                        "--slipway.encryption-key=" + Cipher.newKey(),
+                        "--slipway.kafka.bootstrap-servers=" + broker.bootstrapServers(),
+                        "--slipway.webhooks.file=" + settings));
     }
 
     private void recordTheLog() {
@@ -218,22 +248,39 @@ class WebhooksIT {
     }
 
     private WebhookStatus status(ConfigurableApplicationContext gateway, String name) throws Exception {
-        return get(gateway, "/api/v1/webhooks").path("items").valueStream()
+        return get(gateway, "/api/v1/webhooks")
+                .path("items")
+                .valueStream()
                 .map(item -> Json.MAPPER.treeToValue(item, WebhookStatus.class))
                 .filter(status -> status.name().equals(name))
-                .findFirst().orElseThrow();
+                .findFirst()
+                .orElseThrow();
     }
 
     private JsonNode get(ConfigurableApplicationContext gateway, String path) throws Exception {
         URI url = URI.create("http://127.0.0.1:" + gateway.getEnvironment().getProperty("local.server.port") + path);
-        HttpRequest request = HttpRequest.newBuilder(url).header("Authorization", "Bearer token").build();
-        return Json.MAPPER.readTree(client.send(request, HttpResponse.BodyHandlers.ofString()).body());
+        HttpRequest request = HttpRequest.newBuilder(url)
+                .header("Authorization", "Bearer token")
+                .build();
+        return Json.MAPPER.readTree(
+                client.send(request, HttpResponse.BodyHandlers.ofString()).body());
     }
 
     private Cluster cluster(String name, int partition) {
         String id = Stream.generate(() -> UUID.randomUUID().toString())
-                .filter(each -> kafka.topics().partitionFor(each) == partition).findFirst().orElseThrow();
-        return new Cluster(id, name, "https://127.0.0.1:6443", Map.of("env", name), Policy.NONE, NodeSummary.of(List.of()), null, Instant.now(), 1);
+                .filter(each -> kafka.topics().partitionFor(each) == partition)
+                .findFirst()
+                .orElseThrow();
+        return new Cluster(
+                id,
+                name,
+                "https://127.0.0.1:6443",
+                Map.of("env", name),
+                Policy.NONE,
+                NodeSummary.of(List.of()),
+                null,
+                Instant.now(),
+                1);
     }
 
     private static Event paused(Cluster cluster, String message) {

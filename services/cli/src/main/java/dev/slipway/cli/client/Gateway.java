@@ -189,7 +189,8 @@ public final class Gateway {
     /** Hands over each page as it comes, oldest first, for as long as the reader returns true. */
     public void history(HistoryQuery query, Predicate<HistoryPage> reader) {
         String route = "history?limit=" + HistoryPage.MAX_ITEMS + and("cluster", query.cluster())
-                + and("node", query.node()) + and("rollout", query.rollout()) + and("type", query.type())
+                + and("node", query.node()) + and("rollout", query.rollout()) + and("campaign", query.campaign())
+                + and("type", query.type())
                 + and("since", query.since()) + and("until", query.until());
         HistoryPage page = call("GET", route, null, HistoryPage.class);
         while (reader.test(page) && page.next() != null) {

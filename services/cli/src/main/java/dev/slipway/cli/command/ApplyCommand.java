@@ -58,7 +58,7 @@ public final class ApplyCommand extends ActionCommand {
         start.requireAnAnswer(shell);
         try (Connection connection = InstallationFlags.connect(shell, where.target(), reference)) {
             return new CampaignFlow(this, shell, connection)
-                    .start(meaning.campaigns().getFirst(), again, start, timeout());
+                    .start(meaning.campaigns().getFirst(), again, start, following.timeout());
         }
     }
 

@@ -43,7 +43,7 @@ public final class AuditCommand extends Subcommand {
         Audit audit = new Audit(since);
         Past.Reading read = new Past(shell, where.target())
                 .read(
-                        new HistoryQuery(null, null, null, null, null, null),
+                        new HistoryQuery(null, null, null, null, null, null, null),
                         item -> item.event().ifPresentOrElse(audit::replay, () -> later++));
         Instant expired = read.expiredBefore();
         if (read.events() == 0 && read.unreadable() == 0 && expired == null) {

@@ -17,7 +17,7 @@ import picocli.CommandLine.Mixin;
         name = "campaign",
         description = "Start, see and steer work on many clusters, in waves.",
         footer = {
-            "  slipway campaign start --clusters env=prod --to latest-patch --wave 10%% --concurrency 5",
+            "  slipway campaign start --clusters env=prod --to latest-patch --wave 10%%",
             "  slipway campaign pause spring --reason 'error rate is up'"
         },
         subcommands = {
@@ -86,7 +86,7 @@ public final class CampaignCommands {
         public ExitCode run(Shell shell) {
             try (Connection connection = choice.connect(shell, new ReferenceFlag())) {
                 return new CampaignFlow(this, shell, connection)
-                        .follow(choice.find(connection).campaign(), false, timeout(), detail -> detail);
+                        .follow(choice.find(connection).campaign(), false, following.timeout(), detail -> detail);
             }
         }
     }

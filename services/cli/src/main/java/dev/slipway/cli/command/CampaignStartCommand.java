@@ -23,8 +23,9 @@ import picocli.CommandLine.Option;
             "Shows the plan, asks, and follows the campaign. For a job, or for more say in the waves, write a Campaign and `slipway apply` it."
         },
         footer = {
-            "  slipway campaign start --clusters env=prod --to latest-patch --wave 10%% --wave 50%% --concurrency 20 --per-label site=1 --cluster-soak 30m",
-            "  slipway campaign start --to v1.33.7+rke2r3 --to v1.33.7+k3s1 --canary ring=canary --dry-run"
+            "  slipway campaign start --clusters env=prod --to latest-patch --wave 10%%",
+            "  slipway campaign start --to v1.33 --concurrency 20 --per-label site=1",
+            "  slipway campaign start --to v1.33.7+rke2r3 --to v1.33.7+k3s1 --dry-run"
         })
 final class CampaignStartCommand extends Subcommand {
     @Option(
@@ -74,7 +75,7 @@ final class CampaignStartCommand extends Subcommand {
                 targets.stream().skip(1).map(Targets::version).toList()));
         start.requireAnAnswer(shell);
         try (Connection connection = where.connect(shell, reference)) {
-            return new CampaignFlow(this, shell, connection).start(spec, again, start, timeout());
+            return new CampaignFlow(this, shell, connection).start(spec, again, start, following.timeout());
         }
     }
 

@@ -21,7 +21,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Waiting for a rollout, and taking leave of it. */
+/** How long to wait. For a rollout, also the waiting and the taking leave of it. */
 final class Following {
     @Option(
             names = "--timeout",
@@ -37,6 +37,11 @@ final class Following {
             shell.err().print(lastWords);
             return exitCode;
         }
+    }
+
+    @Nullable
+    Duration timeout() {
+        return timeout;
     }
 
     static Failure cannotLeaveAtOnce() {

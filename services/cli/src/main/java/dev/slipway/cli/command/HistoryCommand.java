@@ -35,6 +35,12 @@ public final class HistoryCommand extends Subcommand {
     private @Nullable String rollout;
 
     @Option(
+            names = "--campaign",
+            paramLabel = "NAME|ID",
+            description = "Only the events of this campaign and its rollouts.")
+    private @Nullable String campaign;
+
+    @Option(
             names = "--type",
             paramLabel = "TYPE",
             description = "Only events of this type, such as token.granted, or of a family, such as token.")
@@ -60,7 +66,7 @@ public final class HistoryCommand extends Subcommand {
 
     @Override
     public ExitCode run(Shell shell) {
-        HistoryQuery query = Failure.checked(() -> new HistoryQuery(null, node, rollout, type, since, until));
+        HistoryQuery query = Failure.checked(() -> new HistoryQuery(null, node, rollout, campaign, type, since, until));
         if (last != null && (last < 1 || last > MAX_LAST)) {
             throw Failure.badInput("--last takes from 1 to " + MAX_LAST + ", not " + last);
         }

@@ -78,6 +78,7 @@ final class Past {
                                     clusterOf(connection),
                                     query.node(),
                                     query.rollout(),
+                                    query.campaign(),
                                     query.type(),
                                     query.since(),
                                     query.until()),
@@ -100,7 +101,7 @@ final class Past {
             return name;
         }
         List<String> ids = new ArrayList<>(List.of(name));
-        connection.gateway().history(new HistoryQuery(name, null, null, "cluster.removed", null, null), page -> {
+        connection.gateway().history(new HistoryQuery(name, null, null, null, "cluster.removed", null, null), page -> {
             page.items()
                     .forEach(item ->
                             item.event().map(event -> event.about().clusterId()).ifPresent(ids::add));

@@ -1,17 +1,12 @@
 package dev.slipway.cli.command;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.slipway.cli.exit.ExitCode;
 import dev.slipway.cli.exit.Failure;
 import dev.slipway.cli.terminal.Format;
 import dev.slipway.cli.terminal.Line;
 import dev.slipway.cli.terminal.Screen;
 import dev.slipway.cli.terminal.Shell;
-import java.time.Duration;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /** What every verb has: a way to run, and a choice of how its result is written. */
@@ -28,13 +23,6 @@ public abstract class Subcommand {
             paramLabel = "FORMAT",
             description = "table (the default), json or yaml; history also writes csv.")
     private Output output = Output.TABLE;
-
-    @CommandLine.Spec
-    private CommandLine.Model.@Nullable CommandSpec self;
-
-    final @Nullable Duration timeout() {
-        return requireNonNull(self).findOption("--timeout").getValue();
-    }
 
     /** Returns how it ended, or throws a {@link Failure} with all that the user is to be told. */
     public abstract ExitCode run(Shell shell);

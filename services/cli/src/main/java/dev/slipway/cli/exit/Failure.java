@@ -12,15 +12,21 @@ public final class Failure extends RuntimeException {
 
     private final ExitCode exitCode;
     private final @Nullable String remedy;
+    private final transient @Nullable Reason reason;
 
     public Failure(ExitCode exitCode, String message, @Nullable String remedy) {
+        this(exitCode, message, remedy, null);
+    }
+
+    private Failure(ExitCode exitCode, String message, @Nullable String remedy, @Nullable Reason reason) {
         super(message);
+        this.reason = reason;
         this.exitCode = exitCode;
         this.remedy = remedy;
     }
 
     public static Failure of(Reason reason) {
-        return new Failure(ExitCode.of(reason.code().kind()), reason.message(), reason.remedy());
+        return new Failure(ExitCode.of(reason.code().kind()), reason.message(), reason.remedy(), reason);
     }
 
     public static Failure badInput(String message) {
@@ -50,7 +56,12 @@ public final class Failure extends RuntimeException {
     }
 
     public Failure withRemedy(String next) {
-        return new Failure(exitCode, message(), next);
+        return new Failure(exitCode, message(), next, reason);
+    }
+
+    /** Present if a service gave one. */
+    public Optional<Reason> reason() {
+        return Optional.ofNullable(reason);
     }
 
     public ExitCode exitCode() {

@@ -3,6 +3,7 @@ package dev.slipway.cli.fleet;
 import dev.slipway.cli.client.Gateway;
 import dev.slipway.cli.exit.Failure;
 import dev.slipway.cli.view.ClusterView;
+import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.api.AddClusterRequest;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.platform.kubeconfig.Kubeconfig;
@@ -11,8 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Where an import hands its clusters in. For several threads; a refusal is a {@link Failure}. */
 public sealed interface Registrar {
@@ -28,8 +27,6 @@ public sealed interface Registrar {
 
     /** The inventory reaches each cluster itself, so this machine need not. */
     record Inventory(Gateway gateway) implements Registrar {
-        private static final Pattern ALREADY_ADDED =
-                Pattern.compile("this cluster is already in the inventory as (\\S+)");
 
         @Override
         public Answer register(AddClusterRequest request, Kubeconfig kubeconfig) {
@@ -37,11 +34,11 @@ public sealed interface Registrar {
                 Cluster cluster = gateway.add(request);
                 return new Taken(cluster.id(), ClusterView.summary(cluster));
             } catch (Failure refusal) {
-                Matcher known = ALREADY_ADDED.matcher(refusal.message());
-                if (!known.matches()) {
-                    throw refusal;
-                }
-                return new KnownAs(known.group(1));
+                return refusal.reason()
+                        .filter(reason -> reason.code() == ReasonCode.ALREADY_ADDED)
+                        .flatMap(reason -> reason.objects().stream().findFirst())
+                        .map(known -> new KnownAs(known.name()))
+                        .orElseThrow(() -> refusal);
             }
         }
     }

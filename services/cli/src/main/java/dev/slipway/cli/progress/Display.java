@@ -2,7 +2,6 @@ package dev.slipway.cli.progress;
 
 import dev.slipway.cli.terminal.Line;
 import dev.slipway.cli.terminal.Screen;
-import dev.slipway.cli.terminal.Style;
 import dev.slipway.cli.view.Board;
 import dev.slipway.cli.view.Narration;
 import dev.slipway.cli.view.RolloutView;
@@ -76,10 +75,6 @@ final class Display {
         } else {
             lasting.forEach(wait -> narration.logged(wait).ifPresent(screen::print));
         }
-    }
-
-    void warn(String message) {
-        screen.print(Line.of(message, Style.WARNING));
     }
 
     /** Takes the board away, and leaves a gap before the result. */

@@ -49,7 +49,7 @@ public sealed interface HistoryWriter {
                     about.subject(),
                     Phrases.orNone(about.rolloutId()),
                     Phrases.orNone(about.node()),
-                    about.requester().name() + (reference == null ? "" : " (" + Words.excerpt(reference, 24) + ")"),
+                    about.requester().title() + (reference == null ? "" : " (" + Words.excerpt(reference, 24) + ")"),
                     HistoryQuery.shortType(item.type()),
                     gist.message() + (gist.message().contains(reason) ? "" : ": " + reason));
             if (++rows == ROWS) {
@@ -104,7 +104,7 @@ public sealed interface HistoryWriter {
                                     about.clusterId(),
                                     about.rolloutId(),
                                     about.node(),
-                                    about.requester().name(),
+                                    about.requester().title(),
                                     about.requester().externalRef(),
                                     HistoryQuery.shortType(item.type()),
                                     gist.message(),

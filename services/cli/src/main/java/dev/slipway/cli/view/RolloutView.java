@@ -47,7 +47,11 @@ public final class RolloutView {
         List<Line> lines = new ArrayList<>();
         lines.add(headline(rollout));
         lines.add(Line.of(
-                "Asked for by " + rollout.requester().name() + (reference == null ? "" : " (" + reference + ")") + " "
+                "Asked for by " + rollout.requester().title()
+                        + (rollout.requester().campaignId() == null
+                                ? ""
+                                : " through the campaign " + rollout.requester().campaignId())
+                        + (reference == null ? "" : " (" + reference + ")") + " "
                         + Phrases.ago(rollout.createdAt(), now),
                 Style.DIM));
         if (!rollout.route().isEmpty()) {

@@ -20,10 +20,12 @@ final class Filter implements Predicate<Event> {
 
     private final HistoryQuery query;
     private final @Nullable String clusterId;
+    private final @Nullable String campaignId;
     private final @Nullable Set<Class<?>> types;
 
     /** With no {@code clusterId}, the query's cluster is one that was removed, and is known only from its events. */
-    Filter(HistoryQuery query, @Nullable String clusterId) {
+    Filter(HistoryQuery query, @Nullable String clusterId, @Nullable String campaignId) {
+        this.campaignId = campaignId;
         this.query = query;
         this.clusterId = clusterId;
         this.types = query.type() == null ? null : typesUnder(query.type());
@@ -36,6 +38,7 @@ final class Filter implements Predicate<Event> {
                 Objects.requireNonNullElse(clusterId, Objects.requireNonNullElse(query.cluster(), about.subject()));
         return (cluster.equals(about.clusterId()) || (clusterId == null && cluster.equals(about.subject())))
                 && (query.rollout() == null || query.rollout().equals(about.rolloutId()))
+                && (campaignId == null || campaignId.equals(about.campaignId()))
                 && (query.node() == null || concerns(event, query.node()))
                 && (types == null || types.contains(event.getClass()));
     }

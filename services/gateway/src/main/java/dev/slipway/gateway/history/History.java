@@ -39,8 +39,17 @@ public final class History {
         }
         String clusterId = views.read(fleet -> fleet.knownClusterId(query.cluster(), query.rollout()))
                 .orElse(null);
+        String campaign = query.campaign();
+        String campaignId = campaign == null
+                ? null
+                : views.read(fleet -> fleet.campaigns().named(campaign)).id();
         EventLog.Page page = read(new EventLog.Query(
-                clusterId, query.since(), query.until(), new Filter(query, clusterId), limit, bookmark(after)));
+                clusterId,
+                query.since(),
+                query.until(),
+                new Filter(query, clusterId, campaignId),
+                limit,
+                bookmark(after)));
         Bookmark next = page.next();
         return new HistoryPage(
                 page.events().stream().map(HistoryPage.Item::of).toList(),

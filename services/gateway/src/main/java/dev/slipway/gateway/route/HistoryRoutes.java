@@ -26,6 +26,7 @@ public final class HistoryRoutes {
             @RequestParam @Nullable String cluster,
             @RequestParam @Nullable String node,
             @RequestParam @Nullable String rollout,
+            @RequestParam @Nullable String campaign,
             @RequestParam @Nullable String type,
             @RequestParam @Nullable String since,
             @RequestParam @Nullable String until,
@@ -34,7 +35,8 @@ public final class HistoryRoutes {
             throws InterruptedException {
         HistoryQuery query;
         try {
-            query = new HistoryQuery(cluster, node, rollout, type, time("since", since), time("until", until));
+            query = new HistoryQuery(
+                    cluster, node, rollout, campaign, type, time("since", since), time("until", until));
         } catch (IllegalArgumentException e) {
             throw Refusal.invalid(String.valueOf(e.getMessage()));
         }

@@ -49,14 +49,14 @@ class FilterTest {
         ",      , w1, r, wait.started, blamed"
     })
     void picks(String cluster, String knownId, String node, String rollout, String type, String expected) {
-        Filter filter = new Filter(new HistoryQuery(cluster, node, rollout, type, null, null), knownId);
+        Filter filter = new Filter(new HistoryQuery(cluster, node, rollout, null, type, null, null), knownId, null);
 
         assertThat(EVENTS.stream().filter(filter).map(Event::message)).containsExactly(expected.split(" "));
     }
 
     @Test
     void refusesATypeThatWouldNeverMatch() {
-        assertThatThrownBy(() -> new Filter(new HistoryQuery(null, null, null, "tok", null, null), null))
+        assertThatThrownBy(() -> new Filter(new HistoryQuery(null, null, null, null, "tok", null, null), null, null))
                 .hasMessageContaining("no event is a 'tok'")
                 .hasMessageContaining("token");
     }

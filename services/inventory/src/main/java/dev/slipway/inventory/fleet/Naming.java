@@ -1,6 +1,7 @@
 package dev.slipway.inventory.fleet;
 
 import dev.slipway.contracts.Message;
+import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.fleet.Cluster;
@@ -59,6 +60,7 @@ public final class Naming {
 
     static Reason alreadyAdded(Cluster cluster) {
         return Reason.of(ReasonCode.ALREADY_ADDED, "this cluster is already in the inventory as " + cluster.name())
+                .about(ObjectRef.cluster(cluster.name()))
                 .withRemedy("add it under that name to replace its credentials, or rename it");
     }
 

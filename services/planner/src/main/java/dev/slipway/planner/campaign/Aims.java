@@ -21,7 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -40,7 +40,7 @@ final class Aims {
     private final CampaignSpec spec;
     private final Action action;
     private final Map<String, Action> actions = new HashMap<>();
-    private final SortedSet<Version> releases =
+    private final Set<Version> releases =
             new TreeSet<>(Comparator.<Version>naturalOrder().thenComparing(Version::toString));
     private final Map<String, Optional<ChannelQuery.Answer>> answers = new HashMap<>();
     private final Map<Finding, List<String>> objections = new LinkedHashMap<>();

@@ -14,7 +14,7 @@ import dev.slipway.contracts.campaign.Wave;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.Finding;
-import dev.slipway.contracts.rollout.Schedule;
+import dev.slipway.planner.rollout.Shut;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -214,9 +214,8 @@ final class Lineup {
     private List<Cluster> byReadiness(List<Cluster> clusters) {
         return clusters.stream()
                 .sorted(Comparator.comparing((Cluster cluster) -> cluster.problem() != null)
-                        .thenComparing(cluster -> openings.closureOf(cluster)
-                                .map(Schedule.Closure::until)
-                                .orElse(now))
+                        .thenComparing(cluster ->
+                                openings.closureOf(cluster).map(Shut::lookAgain).orElse(now))
                         .thenComparing(cluster ->
                                 cluster.nodes().ready() < cluster.nodes().total()))
                 .toList();
@@ -250,7 +249,7 @@ final class Lineup {
     private CampaignPlan.Entry entryOf(Cluster cluster) {
         Optional<Reason> wait = Optional.ofNullable(cluster.problem())
                 .map(Wait::reason)
-                .or(() -> openings.closureOf(cluster).map(Schedule.Closure::reason));
+                .or(() -> openings.closureOf(cluster).map(Shut::reason));
         return new CampaignPlan.Entry(
                 cluster.name(),
                 Aims.versionsOf(cluster).stream()

@@ -112,7 +112,7 @@ record Starts(Desk desk, StartCampaign request) {
             desk.refuse(
                     request,
                     Reason.of(
-                                    ReasonCode.CHANNEL_MOVED,
+                                    ReasonCode.PLAN_OUTDATED,
                                     "the clusters, their labels or their versions have changed since the plan was made")
                             .withRemedy("look at the plan again"));
         } else if (plan.size() == 0) {

@@ -55,7 +55,7 @@ record Tracking(Course course, CampaignMember member) {
     private boolean hasBeenMended(Rollout rollout) {
         return switch (rollout.state()) {
             case RUNNING -> course.outlook().outOfReach(member).isEmpty();
-            case SUCCEEDED -> member.state() != State.FAILED || !hasCode(ReasonCode.CLUSTERS_FAILED);
+            case SUCCEEDED -> member.state() != State.FAILED || !hasCode(ReasonCode.SOAK_FAILED);
             case QUEUED, PAUSED, ABORTING, ABORTED -> false;
         };
     }
@@ -127,7 +127,7 @@ record Tracking(Course course, CampaignMember member) {
             move(
                     State.FAILED,
                     Reason.of(
-                                    ReasonCode.CLUSTERS_FAILED,
+                                    ReasonCode.SOAK_FAILED,
                                     "it did not stay healthy after its rollout: "
                                             + ailment.get().message())
                             .withRemedy("see `slipway status --cluster " + member.clusterName() + "`"));

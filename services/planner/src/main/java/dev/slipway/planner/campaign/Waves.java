@@ -13,7 +13,7 @@ import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.campaign.CampaignMember.State;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
-import dev.slipway.contracts.rollout.Schedule;
+import dev.slipway.planner.rollout.Shut;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -33,7 +33,7 @@ final class Waves {
     private final Openings openings;
     private final Places places;
     private final List<Reason> holdups = new ArrayList<>();
-    private final Map<CampaignMember, Schedule.Closure> closed = new LinkedHashMap<>();
+    private final Map<CampaignMember, Shut> closed = new LinkedHashMap<>();
 
     Waves(Course course) {
         this.course = course;
@@ -142,7 +142,7 @@ final class Waves {
                 .outOfReach(member)
                 .or(() -> closureOf(member)
                         .filter(closure ->
-                                !closure.until().isBefore(course.asAccepted().expiresAt()))
+                                !closure.endsBefore(course.asAccepted().expiresAt()))
                         .map(closure -> Reason.of(
                                         closure.reason().code(),
                                         "it does not open before the campaign expires: "
@@ -151,15 +151,14 @@ final class Waves {
         course.move(
                 member,
                 absence.isPresent() ? State.STRAGGLING : State.PENDING,
-                absence.or(() -> closureOf(member).map(Schedule.Closure::reason))
-                        .orElse(null));
+                absence.or(() -> closureOf(member).map(Shut::reason)).orElse(null));
     }
 
     /** A cluster that is closed takes no place, and so those that are open go first. */
     private void offer(CampaignMember member) {
-        Optional<Schedule.Closure> closure = closureOf(member);
+        Optional<Shut> closure = closureOf(member);
         if (closure.isPresent()) {
-            course.hasCome(closure.get().until());
+            course.hasCome(closure.get().lookAgain());
             closed.put(member, closure.get());
             return;
         }
@@ -194,7 +193,7 @@ final class Waves {
 
     private Optional<Reason> closure() {
         return closed.entrySet().stream()
-                .min(Comparator.comparing(each -> each.getValue().until()))
+                .min(Comparator.comparing(each -> each.getValue().lookAgain()))
                 .filter(unused -> !places.isFull())
                 .map(first -> Wording.of(first.getKey(), first.getValue().reason()));
     }
@@ -238,7 +237,7 @@ final class Waves {
                         .withRemedy("bring each back, or leave it out: " + skip + "NAME`"));
     }
 
-    private Optional<Schedule.Closure> closureOf(CampaignMember member) {
+    private Optional<Shut> closureOf(CampaignMember member) {
         return course.outlook().clusterOf(member).flatMap(openings::closureOf);
     }
 

@@ -69,6 +69,10 @@ record Appraisal(Draft draft, PlannerCommand.StartRollout request, Preflight pre
     private Plan plan(Report.Found found, Report.Surveyed survey, Optional<Route> route, List<Version> stops) {
         List<Finding> findings =
                 new ArrayList<>(route.map(way -> way.findings(stops)).orElse(List.of()));
+        findings.addAll(Timetable.findings(
+                preflight.view().cluster().policy(),
+                preflight.spec(),
+                draft.facts().now()));
         findings.addAll(SurveyChecks.of(found, survey, preflight, draft.facts().installation()));
         return preflight.plan(new Evidence(
                 findings,

@@ -7,20 +7,19 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.fleet.Cluster;
-import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.rollout.RolloutSpec;
-import dev.slipway.contracts.rollout.Schedule;
 import dev.slipway.contracts.rollout.Terms;
+import dev.slipway.planner.budget.Nodes;
 import dev.slipway.planner.rollout.Run;
+import dev.slipway.planner.rollout.Shut;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
@@ -28,10 +27,6 @@ import java.util.function.Predicate;
  * touch one that has.
  */
 final class Timetable {
-    /** With a window a day on each side, these span three months. */
-    private static final int MAX_OPENINGS = 200;
-
-    private record Shut(Reason reason, Instant lookAgain) {}
 
     private Timetable() {}
 
@@ -39,10 +34,9 @@ final class Timetable {
     static List<Finding> findings(Policy policy, RolloutSpec spec, Instant now) {
         return spec.terms().stream()
                 .filter(terms -> !terms.isDisabled())
-                .flatMap(terms ->
-                        shut(policy, terms, now)
-                                .filter(both -> !shut(Policy.NONE, terms, now).equals(Optional.of(both)))
-                                .stream())
+                .flatMap(terms -> Shut.at(policy, terms, now)
+                        .filter(both -> !Shut.at(Policy.NONE, terms, now).equals(Optional.of(both)))
+                        .stream())
                 .map(Shut::reason)
                 .distinct()
                 .map(Finding::warning)
@@ -58,9 +52,9 @@ final class Timetable {
                                 .findFirst()
                                 .filter(next -> next.stage().equals(first.stage())))
                         .flatMap(next -> closure(draft, run.termsOf(next))));
-        boolean busy = !draft.tokens().isEmpty()
+        boolean busy = !draft.rolloutTokens().isEmpty()
                 || !draft.checkpoint().writeGrants().isEmpty()
-                || draft.facts().nodes().stream().anyMatch(Node::hasOpenMark)
+                || draft.facts().nodes().stream().anyMatch(Nodes::isOutForARollout)
                 || draft.tasks().values().stream().anyMatch(Task.Prepare.class::isInstance);
         if (closure.isPresent() && !busy) {
             draft.rest();
@@ -72,36 +66,9 @@ final class Timetable {
     }
 
     static Optional<Reason> closure(Draft draft, Terms terms) {
-        Optional<Shut> shut = shut(policyOf(draft), terms, draft.facts().now());
-        shut.ifPresent(closed -> draft.wakeAt(closed.lookAgain));
+        Optional<Shut> shut = Shut.at(policyOf(draft), terms, draft.facts().now());
+        shut.ifPresent(closed -> draft.wakeAt(closed.lookAgain()));
         return shut.map(Shut::reason);
-    }
-
-    /** A node starts only while both are open, so each opening of one is tried on the other. */
-    private static Optional<Shut> shut(Policy policy, Terms terms, Instant now) {
-        Function<Instant, Optional<Schedule.Closure>> either =
-                moment -> policy.closureAt(moment).or(() -> terms.closureAt(moment));
-        return either.apply(now).map(first -> {
-            Instant opening = first.until();
-            for (int tried = 0; tried < MAX_OPENINGS; tried++) {
-                Optional<Schedule.Closure> next = either.apply(opening);
-                if (next.isEmpty()) {
-                    Schedule.Closure whole = opening.equals(first.until())
-                                    || policy.closureAt(now).isPresent()
-                            ? first
-                            : first.by("the rollout's schedule");
-                    return new Shut(whole.lastingUntil(opening).reason(), opening);
-                }
-                opening = next.get().until();
-            }
-            return new Shut(
-                    Reason.of(
-                                    ReasonCode.WINDOW_CLOSED,
-                                    "the cluster's windows and the rollout's are never open together")
-                            .withRemedy(
-                                    "change the cluster's with `slipway cluster set --window`, or abort the rollout and start it with others"),
-                    opening);
-        });
     }
 
     private static Policy policyOf(Draft draft) {

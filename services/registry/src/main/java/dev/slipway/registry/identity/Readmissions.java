@@ -86,7 +86,7 @@ public final class Readmissions {
                 null);
         dossier.record(
                 Change.READMISSION_STARTED,
-                by.name() + " asked to readmit " + name + ": " + Words.excerpt(request.reason(), 1024),
+                by.title() + " asked to readmit " + name + ": " + Words.excerpt(request.reason(), 1024),
                 by);
         if (runs) {
             dossier.orderCheck(by, request.image(), true);

@@ -92,7 +92,7 @@ public record Enrollments(Register register, Keeper keeper, Runnable commit) {
             kept = kept.revoked(register.now());
             dossier.record(
                     Change.REVOKED,
-                    by.name() + " revoked the password of " + name + ": " + Words.excerpt(reason, 1024),
+                    by.title() + " revoked the password of " + name + ": " + Words.excerpt(reason, 1024),
                     by);
         }
         KeptPassword revoked = kept.withOutdatedHash(
@@ -143,7 +143,7 @@ public record Enrollments(Register register, Keeper keeper, Runnable commit) {
         }
         dossier.record(
                 current.isPresent() ? Change.ROTATED : Change.ENROLLED,
-                by.name() + (current.isPresent() ? " rotated the password of " : " enrolled ") + name,
+                by.title() + (current.isPresent() ? " rotated the password of " : " enrolled ") + name,
                 by);
         boolean hasId = request.withNodeId()
                 || nodeIdOf(dossier).isPresent()
