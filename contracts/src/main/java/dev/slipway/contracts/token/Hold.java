@@ -148,4 +148,19 @@ public record Hold(
         Mark mark = seen.mark();
         return mark != null && mark.step() == Step.HELD && mark.token().equals(tokenId);
     }
+
+    /** Whether it was handed over, but may have pods again. */
+    public boolean hasLostItsCordonOn(Node seen) {
+        return state == State.HELD && isHandedOverOn(seen) && !seen.cordoned();
+    }
+
+    /** What to say of it then. */
+    public Reason liftedCordon() {
+        return Reason.of(
+                        ReasonCode.CORDON_LIFTED,
+                        node + " is held, but is no longer cordoned, so pods may have come back")
+                .about(ObjectRef.node(node), ref())
+                .withRemedy(
+                        "end the hold with `slipway node release " + node + " --holder " + holder + "`, and ask again");
+    }
 }

@@ -17,6 +17,7 @@ import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.HoldRequest;
 import dev.slipway.contracts.api.ReleaseRequest;
 import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.rollout.DrainOptions;
 import dev.slipway.contracts.token.Hold;
 import java.time.Duration;
@@ -116,13 +117,13 @@ final class HoldCommand extends Subcommand {
         Gateway gateway = connection.gateway();
         String cluster = connection.theCluster().id();
         connection.requireNoOtherWork(cluster);
-        Predicate<Hold> isOurs = hold -> hold.state() == Hold.State.HELD
+        Predicate<Hold> isMarked = hold -> hold.state() == Hold.State.HELD
                 && gateway.nodes(cluster).stream().anyMatch(hold::isHandedOverOn);
         Hold hold = waiting.await(
                 shell,
                 connection,
                 gateway.hold(cluster, node, request),
-                latest -> latest.state().isFinished() || isOurs.test(latest));
+                latest -> latest.state().isFinished() || isMarked.test(latest));
         // Left in the data folder, it would be served by whichever command ran there next.
         if (hold.state() == Hold.State.QUEUED && connection.isOneShot()) {
             hold = requireNonNullElse(
@@ -130,7 +131,12 @@ final class HoldCommand extends Subcommand {
                             .hold(),
                     hold);
         }
-        boolean handedOver = isOurs.test(hold);
+        List<Node> nodes = gateway.nodes(cluster);
+        if (nodes.stream().anyMatch(hold::hasLostItsCordonOn)) {
+            print(shell, hold, HoldView.withoutItsCordon(hold, HoldWaiting.releaseOf(hold, connection)));
+            return ExitCode.UNFINISHED;
+        }
+        boolean handedOver = hold.state() == Hold.State.HELD && nodes.stream().anyMatch(hold::isHandedOverOn);
         print(shell, hold, HoldView.result(hold));
         if (!hold.state().isFinished()) {
             Table ways = new Table();

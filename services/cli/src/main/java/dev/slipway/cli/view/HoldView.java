@@ -112,6 +112,13 @@ public final class HoldView {
         return cause == null ? List.of(titled.plus(".")) : Phrases.explained(titled.plus(":"), cause);
     }
 
+    /** In place of the result, for one whose node is not fit to be worked on. */
+    public static List<Line> withoutItsCordon(Hold hold, String release) {
+        return Phrases.explained(
+                Line.of(hold.node() + " is not safe to work on", Style.BAD).plus(" (" + hold.id() + "):"),
+                hold.liftedCordon().withRemedy("end the hold with `" + release + "`, and ask again"));
+    }
+
     private static boolean isOverdue(Hold hold, Instant now) {
         return hold.state() == Hold.State.HELD
                 && hold.dueAt().filter(now::isAfter).isPresent();

@@ -106,7 +106,8 @@ public final class Procedure {
         boolean overtaken = earlier != null && earlier.sequence() > token.sequence();
         if (token.step() == Step.HELD && isStillLent() && !overtaken) {
             // The mark is lost, but the ledger still counts the node, and its holder still has it.
-            return write(mark(1, Step.HELD, !node.cordoned(), null, null), Cordon.SET);
+            // A cordon that went with it stays off: pods may be back, and a new one would hide that.
+            return write(mark(1, Step.HELD, false, null, null));
         }
         // A token that has got further than this, or that a later one has overtaken, has lost its mark and is spent.
         if (token.isRecalled()

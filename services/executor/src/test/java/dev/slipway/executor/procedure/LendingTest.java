@@ -110,6 +110,18 @@ class LendingTest {
         assertThat(waitOf(node.run())).isEqualTo(ReasonCode.CORDON_LIFTED);
     }
 
+    @Test
+    void aCordonThatIsLostWithTheMarkIsNotSetAgainOverPodsThatMayBeBack() {
+        node.run();
+        node.token = node.token.at(Step.HELD, null);
+        node.mark = null;
+        node.cordoned = false;
+
+        assertThat(waitOf(node.run())).isEqualTo(ReasonCode.CORDON_LIFTED);
+        assertThat(node.mark.step()).isEqualTo(Step.HELD);
+        assertThat(node.cordoned).isFalse();
+    }
+
     private static ReasonCode waitOf(Move move) {
         return ((Move.Await) move).reason().code();
     }

@@ -8,13 +8,20 @@ import dev.slipway.contracts.Words;
 import dev.slipway.contracts.api.ReleaseRequest;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.identity.Identity;
+import dev.slipway.contracts.rollout.Schedule;
 import dev.slipway.contracts.token.Hold;
+import dev.slipway.contracts.token.Mark;
 import dev.slipway.gateway.command.HoldCommands;
+import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Fleet;
 import dev.slipway.gateway.view.Views;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.Semaphore;
 
 /** FleetLock's two verbs, as holds. Each returns only on success, and otherwise throws a {@link FleetLockError} or a refusal. */
@@ -23,6 +30,17 @@ final class FleetLock {
     private static final int MAX_OPEN_REQUESTS = 500;
 
     private static final Requester REQUESTER = new Requester("fleetlock", null);
+
+    /** How long the topic of the nodes may take to catch up with that of the clusters. */
+    private static final Duration CATCHING_UP = Duration.ofSeconds(5);
+
+    /** With these the planner says that the client has nothing to give back. */
+    private static final Set<ReasonCode> NOT_THEIRS =
+            Set.of(ReasonCode.NODE_HELD, ReasonCode.WRONG_STATE, ReasonCode.NODE_NOT_FOUND);
+
+    /** These outlast a request. */
+    private static final Set<ReasonCode> LASTING =
+            Set.of(ReasonCode.WINDOW_CLOSED, ReasonCode.FROZEN, ReasonCode.PASSWORD_MISMATCH);
 
     private final Views views;
     private final HoldCommands commands;
@@ -37,7 +55,7 @@ final class FleetLock {
 
     /** The client reboots on success, and may not ask again for minutes, so the request is kept open for the drain. */
     void lock(String clusterId, FleetLockClient client) throws InterruptedException {
-        Node node = nodeOf(clusterId, client)
+        Node node = theOnly(client.among(nodesOf(clusterId)))
                 .orElseThrow(() -> new FleetLockError(
                         FleetLockError.Kind.UNKNOWN_NODE,
                         "no node of the cluster has the name, machine id or Zincati id " + client.id()));
@@ -56,28 +74,56 @@ final class FleetLock {
                 open.release();
             }
         }
-        Optional<Reason> objection = views.read(fleet -> objection(fleet, latest(fleet, asked)));
+        Optional<Reason> objection = views.read(fleet -> objection(fleet, latest(fleet, asked), Instant.now()));
         if (objection.isPresent()) {
             throw FleetLockError.of(objection.get());
         }
     }
 
-    /** Zincati does this at each start, and looks for no update until it succeeds, so having nothing to give back is success. */
+    /**
+     * Zincati does this at each start, and looks for no update until it succeeds, so having nothing to give back is success.
+     * It does not repeat a success, so that is for the planner to say: this gateway's records may trail, or be lost.
+     */
     void unlock(String clusterId, FleetLockClient client) throws InterruptedException {
-        List<String> nodes = views.read(fleet -> fleet.holdsOf(fleet.cluster(clusterId))).stream()
+        List<Node> nodes = nodesOf(clusterId);
+        List<Node> candidates = client.among(nodes);
+        Set<String> names = new TreeSet<>();
+        views.read(fleet -> fleet.holdsOf(fleet.cluster(clusterId))).stream()
                 .filter(hold -> hold.state().isWanted() && hold.holder().equals(client.holder()))
-                .map(Hold::node)
-                .toList();
-        for (String node : nodes) {
+                .forEach(hold -> names.add(hold.node()));
+        nodes.stream().filter(node -> isMarkedFor(node, client)).forEach(node -> names.add(node.name()));
+        if (candidates.size() == 1 || !names.isEmpty()) {
             // A clone that has just booted must not give back a node that is about to go down.
-            nodeOf(clusterId, client);
-            commands.release(clusterId, node, new ReleaseRequest(false, null, client.holder()), REQUESTER);
+            theOnly(candidates).ifPresent(node -> names.add(node.name()));
+        }
+        for (String node : names) {
+            try {
+                commands.release(clusterId, node, new ReleaseRequest(false, null, client.holder()), REQUESTER);
+            } catch (Refusal refusal) {
+                if (!NOT_THEIRS.contains(refusal.problem().reason().code())) {
+                    throw refusal;
+                }
+            }
         }
     }
 
+    private static boolean isMarkedFor(Node node, FleetLockClient client) {
+        return Optional.ofNullable(node.mark())
+                .filter(mark -> !mark.isClosed())
+                .map(Mark::claim)
+                .filter(claim -> claim.holder().equals(client.holder()))
+                .isPresent();
+    }
+
+    /** All of them, or an id could pass for unknown while its node is on the way here. */
+    private List<Node> nodesOf(String clusterId) throws InterruptedException {
+        return views.await(fleet -> fleet.clusterAt(clusterId, 0).map(fleet::nodesOf), CATCHING_UP)
+                .orElseThrow(() -> new FleetLockError(
+                        FleetLockError.Kind.UNAVAILABLE, "this gateway does not show all of the cluster's nodes yet"));
+    }
+
     /** Throws if the id stands for several. */
-    private Optional<Node> nodeOf(String clusterId, FleetLockClient client) {
-        List<Node> nodes = client.among(views.read(fleet -> fleet.nodesOf(fleet.cluster(clusterId))));
+    private static Optional<Node> theOnly(List<Node> nodes) {
         if (nodes.size() > 1) {
             throw new FleetLockError(
                     FleetLockError.Kind.AMBIGUOUS_NODE,
@@ -95,16 +141,19 @@ final class FleetLock {
 
     /** Whether there is no use in keeping the client waiting. */
     private static boolean isDecided(Fleet fleet, Hold hold) {
-        Wait waiting = hold.waiting();
         return !hold.state().isWanted()
-                || (waiting != null
-                        && Set.of(ReasonCode.WINDOW_CLOSED, ReasonCode.FROZEN, ReasonCode.CORDON_LIFTED)
-                                .contains(waiting.reason().code()))
-                || objection(fleet, hold).isEmpty();
+                || isToldOfALiftedCordon(hold)
+                || objection(fleet, hold, Instant.now())
+                        .map(reason -> LASTING.contains(reason.code()))
+                        .orElse(true);
+    }
+
+    private static boolean isToldOfALiftedCordon(Hold hold) {
+        return hold.waiting() != null && hold.waiting().reason().code() == ReasonCode.CORDON_LIFTED;
     }
 
     /** Why the node may not reboot now. Minutes may have passed since its hand-over, so the cluster is looked at again. */
-    static Optional<Reason> objection(Fleet fleet, Hold hold) {
+    private static Optional<Reason> objection(Fleet fleet, Hold hold, Instant now) {
         Reason notYet = Reason.of(
                 ReasonCode.NODE_HELD,
                 hold.node() + " is not drained; its hold is " + hold.state().wireName());
@@ -118,14 +167,26 @@ final class FleetLock {
         if (cluster.problem() != null) {
             return Optional.of(cluster.problem().reason());
         }
-        if (node.filter(Node::cordoned).isEmpty()) {
-            return Optional.of(Reason.of(
-                    ReasonCode.CORDON_LIFTED, hold.node() + " is held, but does not show as cordoned for it"));
+        if (isToldOfALiftedCordon(hold) || node.filter(hold::hasLostItsCordonOn).isPresent()) {
+            return Optional.of(hold.liftedCordon());
         }
-        return node.filter(Node::isServer).stream()
-                .flatMap(server -> fleet.nodesOf(cluster).stream())
-                .filter(peer ->
-                        peer.isServer() && !peer.name().equals(hold.node()) && (!peer.isHealthy() || peer.cordoned()))
+        if (node.isEmpty()) {
+            return Optional.of(Reason.of(ReasonCode.NODE_HELD, hold.node() + " does not show as handed over yet"));
+        }
+        return fleet.identitiesOf(cluster).items().stream()
+                .filter(identity -> hold.nodeUid().equals(identity.nodeUid()))
+                .findFirst()
+                .flatMap(Identity::lockout)
+                .or(() -> cluster.policy().closureAt(now).map(Schedule.Closure::reason))
+                .or(() -> otherServerOut(fleet.nodesOf(cluster), node.get()));
+    }
+
+    private static Optional<Reason> otherServerOut(List<Node> nodes, Node node) {
+        return nodes.stream()
+                .filter(peer -> node.isServer()
+                        && peer.isServer()
+                        && !peer.name().equals(node.name())
+                        && (!peer.isHealthy() || peer.cordoned()))
                 .findFirst()
                 .map(peer -> Reason.of(
                         ReasonCode.OTHER_SERVER_OUT,

@@ -42,13 +42,14 @@ final class FleetLockError extends RuntimeException {
         Kind kind = switch (reason.code()) {
             case WINDOW_CLOSED, FROZEN -> Kind.OUTSIDE_WINDOW;
             case NODE_NOT_FOUND -> Kind.UNKNOWN_NODE;
-            case DRAIN_TIMEOUT, EVICTION_REFUSED, CORDON_LIFTED -> Kind.DRAIN_FAILED;
+            case DRAIN_TIMEOUT, EVICTION_REFUSED, UNMANAGED_PODS, EMPTYDIR_DATA, DAEMON_SET_PODS, CORDON_LIFTED ->
+                Kind.DRAIN_FAILED;
             default ->
                 reason.code().kind() == ReasonCode.Kind.UNAVAILABLE
                         ? Kind.UNAVAILABLE
                         : Kind.FAILED_LOCK_SEMAPHORE_FULL;
         };
-        return new FleetLockError(kind, reason.message());
+        return new FleetLockError(kind, reason.message() + (reason.remedy() == null ? "" : "; " + reason.remedy()));
     }
 
     int status() {

@@ -86,6 +86,19 @@ final class HoldProgress {
         }
     }
 
+    /** A drain may take long, and what would have kept a machine from its token also keeps it from the hand-over. */
+    static void stopUnattendedDrains(Draft draft, ClusterView view) {
+        for (Tenancy tenancy : draft.holds().in(Hold.State.DRAINING)) {
+            Optional<Reason> lockout =
+                    nodeOf(tenancy, view).filter(node -> tenancy.isUnattended()).flatMap(view.passwords()::lockout);
+            lockout.ifPresent(tenancy::doom);
+            // One that is recalled and not doomed queues again.
+            if (lockout.isPresent() || Turns.closure(draft, tenancy).isPresent()) {
+                draft.recall(token -> tenancy.has(token.id()));
+            }
+        }
+    }
+
     /** This is the only way in which a node that was handed over comes back, but for an override. */
     static void releaseTokens(Draft draft) {
         for (Token token : draft.tokens()) {

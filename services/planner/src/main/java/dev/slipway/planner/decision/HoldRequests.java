@@ -1,5 +1,6 @@
 package dev.slipway.planner.decision;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.contracts.Reason;
@@ -10,6 +11,8 @@ import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.internal.PlannerCommand.HoldNode;
 import dev.slipway.contracts.internal.PlannerCommand.NodeCommand;
 import dev.slipway.contracts.internal.PlannerCommand.ReleaseNode;
+import dev.slipway.contracts.token.Claim;
+import dev.slipway.contracts.token.Mark;
 import dev.slipway.planner.budget.ClusterView;
 import dev.slipway.planner.budget.Nodes;
 import dev.slipway.planner.hold.Holds;
@@ -17,6 +20,7 @@ import dev.slipway.planner.hold.Tenancy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Requests to hold a node or to release one. Each waits until the planner knows the cluster as well as its sender did. */
@@ -123,23 +127,30 @@ record HoldRequests(Draft draft, ClusterView view) {
     }
 
     private void release(ReleaseNode command, Node node, String holder) {
+        Optional<Claim> claim = Nodes.claimOn(node);
+        Optional<Tenancy> marked =
+                claim.filter(found -> found.holder().equals(holder)).map(found -> takeUp(found, node));
         List<Tenancy> theirs = holdsOf(holder, node).stream()
                 .filter(tenancy -> !tenancy.state().isFinished())
                 .toList();
-        List<String> others = draft.holds().on(node).stream()
-                .filter(tenancy -> tenancy.state().isWanted())
-                .map(tenancy -> tenancy.asked().holder())
+        List<String> others = Stream.concat(
+                        claim.map(Claim::holder).stream(),
+                        draft.holds().on(node).stream()
+                                .filter(tenancy -> tenancy.state().isWanted())
+                                .map(tenancy -> tenancy.asked().holder()))
+                .distinct()
                 .toList();
         if (!theirs.isEmpty()) {
-            Tenancy latest = theirs.getLast();
-            if (latest.state().isWanted()) {
-                latest.release(command.header().requester(), command.reason());
-            }
+            theirs.stream()
+                    .filter(tenancy -> tenancy.state().isWanted())
+                    .forEach(tenancy -> tenancy.release(command.header().requester(), command.reason()));
+            // The sender waits for the one in the answer, which has to be the one that keeps the node out.
+            Tenancy awaited = marked.orElseGet(theirs::getLast);
             draft.answers()
                     .accept(
                             command,
-                            latest,
-                            latest.state().isFinished()
+                            awaited,
+                            awaited.state().isFinished()
                                     ? "the hold on " + node.name() + " is cancelled"
                                     : node.name() + " is returning to service");
         } else if (!others.isEmpty()) {
@@ -163,6 +174,17 @@ record HoldRequests(Draft draft, ClusterView view) {
         } else {
             draft.answers().accept(command, node.name() + " is not held, so there is nothing to do", null);
         }
+    }
+
+    /** The hold of the node's open mark. Before a hand-over and after a release, only the cluster may know of it. */
+    private Tenancy takeUp(Claim claim, Node node) {
+        Mark mark = requireNonNull(node.mark());
+        Tenancy tenancy =
+                draft.holds().withId(claim.hold()).orElseGet(() -> draft.holds().inherit(claim, view.cluster(), node));
+        if (tenancy.tokenId().isEmpty() || tenancy.state().isFinished()) {
+            tenancy.take(mark.token(), mark.sequence());
+        }
+        return tenancy;
     }
 
     private List<Tenancy> holdsOf(String holder, Node node) {

@@ -42,6 +42,7 @@ public final class Planner {
         HoldProgress.consultTheClock(draft);
         HoldProgress.releaseTokens(draft);
         view.ifPresent(cluster -> PasswordChecks.spareTheLockedOut(draft, cluster));
+        view.ifPresent(cluster -> HoldProgress.stopUnattendedDrains(draft, cluster));
         view.ifPresent(cluster -> draft.current()
                 .ifPresent(run -> Roll.call(run, cluster, draft.nodesWithRolloutTokens(), facts.versionRules())));
         Lifecycle.finish(draft);

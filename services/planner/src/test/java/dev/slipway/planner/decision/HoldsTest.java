@@ -29,6 +29,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class HoldsTest {
     private static final Duration PATIENCE = Duration.ofMinutes(17);
@@ -276,6 +278,70 @@ class HoldsTest {
         world.node("w1").marked(new Mark(Mark.FORMAT, "other", "t9", 9, 1, Step.CLOSED, true, Outcome.VERIFIED));
 
         assertThat(world.settle().holdOf("ann").state()).isEqualTo(Hold.State.RETURNING);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"DRAIN,", "CLOSING, RETURNED"})
+    void aHoldThatOnlyItsMarkKnowsOfIsReleasedByItsHolderAtAnyStep(Step step, Outcome outcome) {
+        world.hold("w1", "ann");
+        Mark mark = world.lend("w1", step, outcome).node("w1").fact().mark();
+        world.node("w1")
+                .marked(new Mark(
+                        Mark.FORMAT,
+                        "other",
+                        mark.token(),
+                        mark.sequence(),
+                        1,
+                        step,
+                        true,
+                        null,
+                        null,
+                        null,
+                        outcome,
+                        mark.claim()));
+        world.ledger = new Ledger("other", world.ledger.sequence(), world.ledger.tokens());
+        world.state = State.blank(TestNode.CLUSTER);
+        world.holdsLease = false;
+
+        assertThat(World.refusal(world.release("w1", "eve"))).isEqualTo(ReasonCode.NODE_HELD);
+        assertThat(world.release("w1", "ann").about().holdId())
+                .isEqualTo(mark.claim().hold());
+        assertThat(world.holdOf("ann").state()).isEqualTo(Hold.State.RETURNING);
+        assertThat(world.token("w1").loan().released()).isTrue();
+
+        world.lend("w1", Step.CLOSED, outcome == null ? Outcome.UNTOUCHED : outcome);
+        assertThat(world.ledger.tokens()).isEmpty();
+        assertThat(world.holdOf("ann").state().isFinished()).isTrue();
+    }
+
+    @Test
+    void aLockoutThatShowsInMidDrainFailsAMachinesHoldButNotAnOperators() {
+        world.policy = new Policy(Concurrency.of(2));
+        world.hold("w1", "zincati", PATIENCE);
+        world.hold("w2", "ann");
+
+        world.identities = PasswordsTest.lockedOut("w2", world.now);
+        assertThat(world.settle().state.tokens()).hasSize(2).noneMatch(Token::isRecalled);
+        world.identities = PasswordsTest.lockedOut("w1", world.now);
+        assertThat(world.settle().token("w1").isRecalled()).isTrue();
+
+        Hold failed = world.lend("w1", Step.CLOSED, Outcome.UNTOUCHED).holdOf("zincati");
+        assertThat(failed.state()).isEqualTo(Hold.State.FAILED);
+        assertThat(failed.cause().code()).isEqualTo(ReasonCode.PASSWORD_MISMATCH);
+    }
+
+    @Test
+    void aFreezeThatBeginsInMidDrainSendsAMachineBackToTheQueue() {
+        world.hold("w1", "zincati", PATIENCE);
+        world.policy = Json.MAPPER.readValue("""
+            {"freezes": [{"from": "2026-01-01", "to": "2026-01-02", "timeZone": "UTC"}]}""", Policy.class);
+
+        assertThat(world.settle().token("w1").isRecalled()).isTrue();
+        assertThat(world.lend("w1", Step.CLOSED, Outcome.UNTOUCHED)
+                        .holdOf("zincati")
+                        .state())
+                .isEqualTo(Hold.State.QUEUED);
+        assertThat(waitOf("zincati").code()).isEqualTo(ReasonCode.FROZEN);
     }
 
     private Reason waitOf(String holder) {

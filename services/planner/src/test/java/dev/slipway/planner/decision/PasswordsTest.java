@@ -191,7 +191,7 @@ class PasswordsTest {
         world.identities = lockedOut(node, world.now.plusMillis(1));
     }
 
-    private static Identities lockedOut(String node, Instant at) {
+    static Identities lockedOut(String node, Instant at) {
         return new Identities(
                 null,
                 List.of(new Identity(

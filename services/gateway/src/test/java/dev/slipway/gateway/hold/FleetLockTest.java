@@ -1,0 +1,174 @@
+package dev.slipway.gateway.hold;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.slipway.contracts.Document;
+import dev.slipway.contracts.Json;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.event.About;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.NodeSummary;
+import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.contracts.identity.Identity;
+import dev.slipway.contracts.identity.PasswordCheck;
+import dev.slipway.contracts.internal.Command;
+import dev.slipway.contracts.internal.PlannerCommand;
+import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.contracts.token.Hold;
+import dev.slipway.contracts.token.Mark;
+import dev.slipway.contracts.token.Step;
+import dev.slipway.gateway.command.Dispatcher;
+import dev.slipway.gateway.command.HoldCommands;
+import dev.slipway.gateway.refusal.Refusal;
+import dev.slipway.gateway.view.Views;
+import dev.slipway.platform.kafka.Entry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class FleetLockTest {
+    private static final FleetLockClient CLIENT = new FleetLockClient("w1", "default");
+    private static final Hold HELD = new Hold(
+            "h-1",
+            "c",
+            "edge",
+            "w1",
+            "w1",
+            CLIENT.holder(),
+            "a reboot",
+            Requester.SLIPWAY,
+            Instant.EPOCH,
+            Duration.ofHours(1),
+            DrainOptions.DEFAULT,
+            null,
+            null,
+            Hold.State.HELD,
+            "t1",
+            1,
+            Instant.EPOCH,
+            false,
+            null,
+            null,
+            null,
+            1);
+
+    private final Views views = new Views();
+    private final List<Command> sent = new ArrayList<>();
+    private final Dispatcher dispatcher = new Dispatcher(this::answer, views, Duration.ofSeconds(5));
+    private final FleetLock lock = new FleetLock(
+            views,
+            new HoldCommands(dispatcher, views),
+            new FleetLockSettings(
+                    Duration.ZERO, Duration.ofMinutes(1), Duration.ofMinutes(1), Duration.ofMinutes(1), false, null));
+    private ReasonCode refusal;
+
+    @ParameterizedTest
+    @EnumSource(names = {"NODE_HELD", "WRONG_STATE", "NODE_NOT_FOUND"})
+    void anUnlockGoesToThePlannerWithNoHoldOnRecordAndNothingToGiveBackIsSuccess(ReasonCode code)
+            throws InterruptedException {
+        showCluster(Policy.NONE, true);
+        refusal = code;
+
+        lock.unlock("c", CLIENT);
+
+        assertThat(sent)
+                .singleElement()
+                .isInstanceOfSatisfying(
+                        PlannerCommand.ReleaseNode.class,
+                        release -> assertThat(release.holder()).isEqualTo("fleetlock:w1"));
+    }
+
+    @Test
+    void withoutThePlannerOnlyAStrangersUnlockSucceeds() throws InterruptedException {
+        showCluster(Policy.NONE, true);
+        refusal = ReasonCode.COMMAND_EXPIRED;
+
+        lock.unlock("c", new FleetLockClient("nobody", "default"));
+
+        assertThat(sent).isEmpty();
+        assertThrows(Refusal.class, () -> lock.unlock("c", CLIENT));
+    }
+
+    @Test
+    void aNodeThatIsHandedOverMayNotRebootOnceItIsLockedOut() throws InterruptedException {
+        showCluster(Policy.NONE, true);
+        show(HELD);
+        lock.lock("c", CLIENT);
+
+        show(new Identity(
+                "c",
+                "w1",
+                Identity.State.ACTIVE,
+                "w1",
+                null,
+                null,
+                PasswordCheck.mismatch("w1", "it differs", Instant.EPOCH, "hash"),
+                false,
+                null,
+                null,
+                List.of(),
+                List.of()));
+
+        assertThat(refusedLock().value()).contains("could not rejoin");
+    }
+
+    @Test
+    void aNodeThatIsHandedOverMayNotRebootInAFreeze() {
+        showCluster(Json.MAPPER.readValue("""
+                {"freezes": [{"from": "2000-01-01", "to": "2999-01-01", "timeZone": "UTC"}]}""", Policy.class), true);
+        show(HELD);
+
+        assertThat(refusedLock().kind()).isEqualTo("outside_window");
+    }
+
+    @Test
+    void aLiftedCordonIsRefusedWithTheWayOut() {
+        showCluster(Policy.NONE, false);
+        show(HELD);
+
+        assertThat(refusedLock().kind()).isEqualTo("drain_failed");
+        assertThat(refusedLock().value()).contains("slipway node release w1 --holder fleetlock:w1");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"UNMANAGED_PODS", "EMPTYDIR_DATA", "DAEMON_SET_PODS"})
+    void podsThatMayNotBeEvictedAreAFailedDrain(ReasonCode code) {
+        assertThat(FleetLockError.of(Reason.of(code, "a pod stays")).body().kind())
+                .isEqualTo("drain_failed");
+    }
+
+    private FleetLockError.Body refusedLock() {
+        return assertThrows(FleetLockError.class, () -> lock.lock("c", CLIENT)).body();
+    }
+
+    private void showCluster(Policy policy, boolean cordoned) {
+        Mark mark = new Mark(Mark.FORMAT, "us", "t1", 1, 1, Step.HELD, true, null);
+        Node node = new Node("c", "w1", "w1", List.of(), "", null, true, null, cordoned, mark, Map.of(), 1);
+        show(node);
+        show(new Cluster("c", "edge", "", Map.of(), policy, NodeSummary.of(List.of(node)), null, Instant.EPOCH, 1));
+    }
+
+    private void show(Document document) {
+        views.apply(List.of(new Entry.Value(document)));
+    }
+
+    private void answer(Command command) {
+        sent.add(command);
+        About about = About.hold(Instant.EPOCH, HELD);
+        String id = command.header().id();
+        dispatcher.collectAnswers(List.of(new Entry.Value(
+                refusal == null
+                        ? new Event.CommandAccepted(about, "yes", id, 1, null)
+                        : new Event.CommandRefused(about, "no", id, Reason.of(refusal, "no"), null))));
+    }
+}
