@@ -17,6 +17,8 @@ public record DeadLetter(String reader, String topic, int partition, long offset
         LATER_FORMAT,
         /** A command that was read, and on which the service failed. */
         FAULT,
+        /** An event that a webhook's receiver did not take. */
+        UNDELIVERED,
         /** A public command that is so old that it may have had its answer. */
         TOO_OLD,
         /** A public command that came when even the refusals for a flood were used up. */

@@ -6,6 +6,7 @@ import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import dev.slipway.contracts.command.PublicCommand;
 import dev.slipway.contracts.command.RolloutCommand;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Mark;
@@ -54,6 +55,7 @@ class SchemasTest {
         Schema metaSchema = VALIDATOR.getSchema(SchemaLocation.of(SpecificationVersion.DRAFT_2020_12.getDialectId()));
         for (var type : TYPES.entrySet()) {
             ObjectNode schema = schemas.of(type.getKey(), type.getValue());
+            assertKeepsItsWord(SCHEMAS.resolve(type.getKey() + ".json"), schema, type.getValue());
             assertCommitted(SCHEMAS.resolve(type.getKey() + ".json"), schema.toPrettyString() + "\n");
             assertThat(metaSchema.validate(schema)).as(type.getKey()).isEmpty();
         }
@@ -156,5 +158,26 @@ class SchemasTest {
             return files.map(file -> file.getFileName().toString().replaceFirst("\\.jsonl?$", ""))
                     .toList();
         }
+    }
+
+    /** What no sample shows: a constant that is gone, and a field that Slipway wrote always and now may leave out. */
+    private static void assertKeepsItsWord(Path file, JsonNode next, Class<?> type) {
+        if (!Files.exists(file)) {
+            return;
+        }
+        JsonNode committed = Json.MAPPER.readTree(file);
+        String complaint = file + ": a change that takes this back needs a new version of the type";
+        assertThat(listedUnder("enum", next)).as(complaint).containsAll(listedUnder("enum", committed));
+        if (!PublicCommand.class.isAssignableFrom(type)) {
+            assertThat(listedUnder("required", next)).as(complaint).containsAll(listedUnder("required", committed));
+        }
+    }
+
+    private static List<String> listedUnder(String keyword, JsonNode schema) {
+        return schema.findValues(keyword).stream()
+                .filter(JsonNode::isArray)
+                .flatMap(JsonNode::valueStream)
+                .map(JsonNode::toString)
+                .toList();
     }
 }

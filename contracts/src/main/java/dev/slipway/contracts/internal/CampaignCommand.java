@@ -56,8 +56,14 @@ public sealed interface CampaignCommand extends Command {
         }
     }
 
+    /**
+     * Steers it. A cluster in the request is given by its id, or by the name that it had at the start.
+     *
+     * @param seenHalted whether the sender knew of a halt. A resume that was meant for a pause accepts no failure
+     */
     @MessageType(value = "internal.campaign.control.v1", on = Topic.PLANNER_COMMANDS)
-    record ControlCampaign(Header header, String campaignId, CampaignVerb verb, CampaignControlRequest request)
+    record ControlCampaign(
+            Header header, String campaignId, CampaignVerb verb, CampaignControlRequest request, boolean seenHalted)
             implements CampaignCommand {}
 
     /**

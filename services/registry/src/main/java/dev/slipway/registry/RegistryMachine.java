@@ -59,7 +59,7 @@ final class RegistryMachine implements Machine {
     private final Cipher cipher;
     private final Scrypt scrypt;
 
-    /** Commands that came before the facts that they rest on. One that a crash loses has changed nothing, and times out. */
+    /** Commands that came before the facts that they rest on.  After a crash they come again. */
     private final List<RegistryCommand> waiting = new ArrayList<>();
 
     private final SequencedSet<String> taken = new LinkedHashSet<>();
@@ -75,6 +75,7 @@ final class RegistryMachine implements Machine {
     public Optional<Instant> step(@Nullable Command command) {
         if (command instanceof RegistryCommand asked && isNew(asked)) {
             waiting.add(asked);
+            cell.defer();
         }
         refuseTheLate();
         Documents documents = cell.documents();

@@ -204,7 +204,8 @@ final class CampaignRun {
                 header(),
                 CampaignReplica.ID,
                 verb,
-                new CampaignControlRequest(verb == CampaignVerb.SKIP ? site.name : null, null, null)));
+                new CampaignControlRequest(verb == CampaignVerb.SKIP ? site.name : null, null, null),
+                campaign().state() == Campaign.State.HALTED));
     }
 
     private void ask(CampaignCommand command) {

@@ -13,7 +13,11 @@ public sealed interface Candidate {
     /** Where the user would look for it: a file, with a context or a line. */
     String source();
 
-    /** @param chosen whether the user chose its name, and so expects it to be a cluster of its own */
+    /**
+     * One that can be offered to the inventory.
+     *
+     * @param chosen whether the user chose its name, and so expects it to be a cluster of its own
+     */
     record Usable(
             String name,
             String source,

@@ -70,9 +70,21 @@ public final class CampaignCommands {
         if (request.wave() != null && verb != CampaignVerb.APPROVE) {
             throw Refusal.invalid("wave: " + verb.wireName() + " takes none");
         }
-        String id = views.read(fleet -> fleet.campaigns().named(idOrName)).id();
+        Campaign campaign = views.read(fleet -> fleet.campaigns().named(idOrName));
+        String id = campaign.id();
+        String cluster = Optional.ofNullable(request.cluster())
+                .map(name -> views.read(fleet -> fleet.clustersNamed(name)).stream()
+                        .map(Cluster::id)
+                        .findFirst()
+                        .orElse(name))
+                .orElse(null);
         long revision = dispatcher
-                .ask(new CampaignCommand.ControlCampaign(dispatcher.header(requester), id, verb, request))
+                .ask(new CampaignCommand.ControlCampaign(
+                        dispatcher.header(requester),
+                        id,
+                        verb,
+                        new CampaignControlRequest(cluster, request.wave(), request.reason()),
+                        campaign.state() == Campaign.State.HALTED))
                 .revision();
         return dispatcher.onceShown(fleet -> fleet.campaigns().at(id, revision).map(fleet.campaigns()::detailOf));
     }

@@ -14,6 +14,7 @@ import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.internal.InventoryCommand;
 import dev.slipway.contracts.internal.Sealed;
 import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.token.Hold;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Views;
 import dev.slipway.platform.secrets.Cipher;
@@ -76,6 +77,16 @@ public final class ClusterCommands {
                             cluster.name() + " has an unfinished rollout: " + Words.list(unfinished))
                     .about(unfinished.stream().map(ObjectRef::rollout).toList())
                     .withRemedy("let it finish or abort it. A forced removal leaves any node that is out as it is"));
+        }
+        List<String> held = views.read(fleet -> fleet.holdsOf(cluster)).stream()
+                .filter(hold -> !hold.state().isFinished())
+                .map(Hold::node)
+                .toList();
+        if (!force && !held.isEmpty()) {
+            throw new Refusal(
+                    Reason.of(ReasonCode.NODE_HELD, cluster.name() + " has an unfinished hold on " + Words.list(held))
+                            .about(held.stream().map(ObjectRef::node).toList())
+                            .withRemedy("release it first. A forced removal leaves any node that is out as it is"));
         }
         dispatcher.ask(new InventoryCommand.RemoveCluster(dispatcher.header(requester), cluster.id()));
         // Someone may have added it again by now.

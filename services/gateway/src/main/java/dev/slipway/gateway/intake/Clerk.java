@@ -11,6 +11,7 @@ import dev.slipway.contracts.command.RolloutCommand;
 import dev.slipway.contracts.event.About;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.internal.CampaignCommand;
 import dev.slipway.contracts.internal.Command;
 import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.rollout.Rollout;
@@ -60,18 +61,23 @@ final class Clerk {
             about = views.await(fleet -> known(command, fleet, sender, now), Duration.between(Instant.now(), waitUntil))
                     .orElseGet(() -> unknown(command, sender, now));
             var header = new Command.Header(envelope.commandId(), sender, expiryOf(envelope, now));
-            views.read(fleet -> Needs.of(command, fleet))
-                    .refusalUnder(settings.allow())
-                    .ifPresent(reason -> {
-                        throw new Refusal(reason);
-                    });
+            require(Needs.of(command));
             Command checked = rehearsal.commandOf(header, api -> new Requests(api, views, sender).make(command));
+            if (checked instanceof CampaignCommand.ControlCampaign control) {
+                require(views.read(fleet -> Needs.of(control, fleet.campaigns())));
+            }
             requireUnusedId(checked);
             backlog.add(checked);
             return checked;
         } catch (RuntimeException | StackOverflowError e) {
             return refusal(about, envelope, reasonFor(e));
         }
+    }
+
+    private void require(Needs needs) {
+        needs.refusalUnder(settings.allow()).ifPresent(reason -> {
+            throw new Refusal(reason);
+        });
     }
 
     /** For a command whose data is not looked at. */

@@ -15,18 +15,18 @@ import static dev.slipway.gateway.intake.Privilege.WAIVERS;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.api.CampaignDetail;
-import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignVerb;
 import dev.slipway.contracts.command.CampaignOrder;
 import dev.slipway.contracts.command.ClusterCommand;
 import dev.slipway.contracts.command.IdentityCommand;
 import dev.slipway.contracts.command.NodeCommand;
 import dev.slipway.contracts.command.PublicCommand;
 import dev.slipway.contracts.command.RolloutCommand;
+import dev.slipway.contracts.internal.CampaignCommand;
 import dev.slipway.contracts.rollout.DrainOptions;
 import dev.slipway.contracts.rollout.DrainRule;
 import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.gateway.view.Campaigns;
-import dev.slipway.gateway.view.Fleet;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -41,15 +41,32 @@ final class Needs {
 
     private Needs() {}
 
-    static Needs of(PublicCommand command, Fleet fleet) {
+    static Needs of(PublicCommand command) {
         Needs needs = new Needs();
         switch (command) {
             case ClusterCommand cluster -> needs.add(cluster);
             case RolloutCommand rollout -> needs.add(rollout);
             case NodeCommand node -> needs.add(node);
             case IdentityCommand identity -> needs.add(identity);
-            case CampaignOrder campaign -> needs.add(campaign, fleet.campaigns());
+            case CampaignOrder campaign -> needs.add(campaign);
         }
+        return needs;
+    }
+
+    /** What depends on the campaign's state is judged by the very command that the planner will get. */
+    static Needs of(CampaignCommand.ControlCampaign control, Campaigns campaigns) {
+        Needs needs = new Needs();
+        needs.needIf(
+                control.verb() == CampaignVerb.RESUME && control.seenHalted(),
+                OVERRIDES,
+                "going on past the failures that halted a campaign");
+        needs.needIf(
+                control.verb() == CampaignVerb.SKIP
+                        && isCanary(
+                                campaigns.detailOf(campaigns.named(control.campaignId())),
+                                String.valueOf(control.request().cluster())),
+                WAIVERS,
+                "doing without a canary");
         return needs;
     }
 
@@ -127,7 +144,7 @@ final class Needs {
         }
     }
 
-    private void add(CampaignOrder command, Campaigns campaigns) {
+    private void add(CampaignOrder command) {
         need(CAMPAIGNS, "starting or steering one");
         switch (command) {
             case CampaignOrder.Start start -> {
@@ -135,16 +152,8 @@ final class Needs {
                 needIf(start.spec().skipCanary(), WAIVERS, "doing without a canary");
             }
             case CampaignOrder.Approve approve -> need(APPROVALS, "the approval of a wave");
-            case CampaignOrder.Resume resume ->
-                needIf(
-                        campaigns.named(resume.campaign()).state() == Campaign.State.HALTED,
-                        OVERRIDES,
-                        "going on past the failures that halted a campaign");
-            case CampaignOrder.Skip skip ->
-                needIf(
-                        isCanary(campaigns.detailOf(campaigns.named(skip.campaign())), skip.cluster()),
-                        WAIVERS,
-                        "doing without a canary");
+            case CampaignOrder.Resume resume -> {}
+            case CampaignOrder.Skip skip -> {}
             case CampaignOrder.Pause pause -> {}
             case CampaignOrder.Abort abort -> {}
             case CampaignOrder.Retry retry -> {}

@@ -204,7 +204,7 @@ final class Relay implements ConsumerRebalanceListener {
                 + parcel.notice().type() + ": " + problem;
         LOG.warn("Gave up on offset {} of {}-{}: {}", parcel.offset(), topic, parcel.partition(), text);
         kafka.send(new DeadLetter(
-                kafka.service(), topic, parcel.partition(), parcel.offset(), DeadLetter.Cause.FAULT, text));
+                kafka.service(), topic, parcel.partition(), parcel.offset(), DeadLetter.Cause.UNDELIVERED, text));
     }
 
     /** Whether the group's offsets are now up to date. */

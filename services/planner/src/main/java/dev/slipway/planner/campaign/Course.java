@@ -260,9 +260,9 @@ final class Course {
         // A cluster that has failed by going dark has a rollout that would go on when it is back.
         members.values().stream()
                 .filter(member -> member.state() == CampaignMember.State.ACTIVE
-                        || (orders.ownRollout(member)
+                        || orders.ownRollout(member)
                                 .filter(rollout -> Orders.isWanted(rollout) && rollout.state() != Rollout.State.PAUSED)
-                                .isPresent()))
+                                .isPresent())
                 .forEach(orders::pauseLater);
     }
 

@@ -72,6 +72,10 @@ record Steering(Course course, CampaignCommand.ControlCampaign command) {
 
     /** Whoever resumes a halt has been told of the failures. Those that came during a pause may still halt it. */
     private Optional<Reason> resume() {
+        if (course.state() == Campaign.State.HALTED && !command.seenHalted()) {
+            return wrongState(course.title() + " has halted meanwhile: "
+                    + course.cause().orElseThrow().message());
+        }
         if (course.state() == Campaign.State.HALTED) {
             course.members(State.FAILED).forEach(member -> course.accepted().add(member.clusterId()));
         }
@@ -155,16 +159,9 @@ record Steering(Course course, CampaignCommand.ControlCampaign command) {
         return Optional.empty();
     }
 
-    /** By the name that it has now, or the one that it had at the start. */
     private Optional<Reason> withMember(Function<CampaignMember, Optional<Reason>> verb) {
         String asked = String.valueOf(command.request().cluster());
         return course.member(asked)
-                .or(() -> course.members().stream()
-                        .filter(member -> course.outlook()
-                                .clusterOf(member)
-                                .filter(cluster -> cluster.name().equals(asked))
-                                .isPresent())
-                        .findFirst())
                 .or(() -> course.members().stream()
                         .filter(member -> member.clusterName().equals(asked))
                         .findFirst())

@@ -159,7 +159,11 @@ final class ModelFleet {
 
     Event.Answer steer(CampaignVerb verb, String cluster, String wave) {
         return ask(new CampaignCommand.ControlCampaign(
-                header(), ID, verb, new CampaignControlRequest(cluster, wave, null)));
+                header(),
+                ID,
+                verb,
+                new CampaignControlRequest(cluster, wave, null),
+                campaign().state() == Campaign.State.HALTED));
     }
 
     /** Returns the last answer to this command. */

@@ -61,6 +61,17 @@ class SteeringTest {
     }
 
     @Test
+    void aResumeThatWasMeantForAPauseAcceptsNoFailure() {
+        ModelFleet fleet = new ModelFleet("a", "b").start("").fail("a");
+
+        Event.Answer answer = fleet.ask(new CampaignCommand.ControlCampaign(
+                fleet.header(), ModelFleet.ID, CampaignVerb.RESUME, CampaignControlRequest.EMPTY, false));
+
+        assertThat(answer.message()).contains("has halted meanwhile");
+        assertThat(fleet.active()).isEmpty();
+    }
+
+    @Test
     void aResumeAcceptsOnlyTheFailuresSoFar() {
         ModelFleet fleet = new ModelFleet("a", "b", "c")
                 .start("'skipCanary': true")
@@ -209,7 +220,7 @@ class SteeringTest {
                 .contains("with another spec");
 
         var pause = new CampaignCommand.ControlCampaign(
-                fleet.header(), ModelFleet.ID, CampaignVerb.PAUSE, CampaignControlRequest.EMPTY);
+                fleet.header(), ModelFleet.ID, CampaignVerb.PAUSE, CampaignControlRequest.EMPTY, false);
         fleet.ask(pause);
         fleet.steer(CampaignVerb.RESUME).ask(pause);
 

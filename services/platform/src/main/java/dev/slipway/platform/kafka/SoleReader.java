@@ -46,6 +46,11 @@ import org.springframework.context.SmartLifecycle;
 public final class SoleReader implements SmartLifecycle, HealthIndicator {
     private static final Logger LOG = LoggerFactory.getLogger(SoleReader.class);
     private static final int MAX_BATCH = 1000;
+    private static final int MAX_BATCH_BYTES = 8 << 20;
+
+    /** A poll unpacks its records before anyone sees their size, and Kafka's own limits count packed bytes. */
+    private static final int MAX_POLL = 16;
+
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(1);
     private static final Duration STOP_PATIENCE = Duration.ofSeconds(3);
 
@@ -141,25 +146,51 @@ public final class SoleReader implements SmartLifecycle, HealthIndicator {
     /** One membership of the group. It has a producer and a step while the log is this replica's. */
     private final class Session implements ConsumerRebalanceListener, AutoCloseable {
         private final KafkaConsumer<String, byte[]> consumer;
+        private final List<ConsumerRecord<String, byte[]>> batch = new ArrayList<>();
+        private final Map<TopicPartition, OffsetAndMetadata> nextOffsets = new HashMap<>();
         private @Nullable KafkaProducer<String, byte[]> producer;
         private @Nullable Step step;
 
         Session() {
             Map<String, Object> config = kafka.configs().groupMember(name);
             config.put(ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG, List.of(SoleAssignor.class));
-            config.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, MAX_BATCH);
+            config.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, MAX_POLL);
             consumer = new KafkaConsumer<>(config);
         }
 
         void read() throws InterruptedException {
             consumer.subscribe(List.of(kafka.topics().nameOf(log)), this);
             while (!stopping) {
-                ConsumerRecords<String, byte[]> batch = consumer.poll(Duration.ofSeconds(5));
+                gather();
                 barred = false;
                 if (!batch.isEmpty()) {
-                    commit(requireNonNull(step).take(inTurn(batch)), batch.nextOffsets());
+                    commit(requireNonNull(step).take(inTurn(batch)), nextOffsets);
+                }
+                dropBatch();
+            }
+        }
+
+        /** Waits for the first records, and takes what has come with them. */
+        private void gather() {
+            long bytes = 0;
+            for (Duration patience = Duration.ofSeconds(5);
+                    batch.size() < MAX_BATCH && bytes < MAX_BATCH_BYTES;
+                    patience = Duration.ZERO) {
+                ConsumerRecords<String, byte[]> polled = consumer.poll(patience);
+                if (polled.isEmpty()) {
+                    return;
+                }
+                nextOffsets.putAll(polled.nextOffsets());
+                for (ConsumerRecord<String, byte[]> record : polled) {
+                    batch.add(record);
+                    bytes += Math.max(0, record.serializedKeySize()) + Math.max(0, record.serializedValueSize());
                 }
             }
+        }
+
+        private void dropBatch() {
+            batch.clear();
+            nextOffsets.clear();
         }
 
         @SuppressWarnings("FutureReturnValueIgnored") // A failed send fails the commit.
@@ -192,6 +223,8 @@ public final class SoleReader implements SmartLifecycle, HealthIndicator {
 
         @Override
         public void onPartitionsRevoked(Collection<TopicPartition> revoked) {
+            // Whoever has the log next reads these again.
+            dropBatch();
             step = null;
             if (producer != null) {
                 producer.close(Duration.ZERO);
