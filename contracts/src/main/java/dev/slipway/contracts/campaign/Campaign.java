@@ -166,9 +166,11 @@ public record Campaign(
         return spec.equals(asked) && (!state.isFinished() || (spec.name() != null && !again));
     }
 
-    /** Whether the same request would start another if its channel named a new version. */
-    public boolean yieldsToItsChannel() {
-        return state.isFinished() && spec.rollout().action().awaitedChannel().isPresent();
+    /** Present if the same request could start another, once its channel names other versions. */
+    public Optional<Precedent> asPrecedent() {
+        return Optional.of(new Precedent(targets, state == State.ABORTED || state == State.FAILED))
+                .filter(unused -> state.isFinished()
+                        && spec.rollout().action().awaitedChannel().isPresent());
     }
 
     /** Why another spec cannot have its name yet. */

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param rolloutId its latest rollout
  * @param note why it failed, straggles or was left out, or what it waits for while it is active or soaking
  * @param unready how many of its nodes were not Ready before its turn. As many may be in its soak
+ * @param hasFailed whether it ever has. Only a turn that succeeds makes up for that
  * @param startedAt when its first turn began
  * @param since when it entered its state
  */
@@ -38,6 +39,7 @@ public record CampaignMember(
         @Nullable String rolloutId,
         @Nullable Wait note,
         int unready,
+        boolean hasFailed,
         @Nullable Instant startedAt,
         Instant since)
         implements Document {
@@ -80,6 +82,7 @@ public record CampaignMember(
                 rolloutId,
                 Wait.after(next == state ? note : null, reason, now),
                 unready,
+                hasFailed || next == State.FAILED,
                 startedAt,
                 next == state ? since : now);
     }
@@ -97,6 +100,7 @@ public record CampaignMember(
                 rolloutId,
                 null,
                 startedAt == null ? notReady : Math.min(unready, notReady),
+                hasFailed,
                 requireNonNullElse(startedAt, now),
                 now);
     }
@@ -114,6 +118,7 @@ public record CampaignMember(
                 id,
                 note,
                 unready,
+                hasFailed,
                 startedAt,
                 since);
     }

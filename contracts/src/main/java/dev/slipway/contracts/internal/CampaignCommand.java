@@ -8,12 +8,12 @@ import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.api.CampaignControlRequest;
 import dev.slipway.contracts.api.CampaignRequest;
 import dev.slipway.contracts.campaign.CampaignVerb;
+import dev.slipway.contracts.campaign.Precedent;
 import dev.slipway.contracts.event.About;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.rollout.Plan;
 import java.util.Collection;
-import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,7 @@ public sealed interface CampaignCommand extends Command {
      * spec and its last campaign, so that two starts of one spec meet in one machine.
      *
      * @param selection the {@link #digestOf} the clusters that the sender saw selected
-     * @param tried the versions of the last campaign with this spec. If its channel names no other, nothing starts
+     * @param precedent the last campaign with this spec, if that may rule this one out
      */
     @MessageType(value = "internal.campaign.start.v1", on = Topic.PLANNER_COMMANDS)
     record StartCampaign(
@@ -40,7 +40,7 @@ public sealed interface CampaignCommand extends Command {
             String campaignId,
             CampaignRequest request,
             String selection,
-            List<String> tried,
+            @Nullable Precedent precedent,
             boolean dryRun)
             implements CampaignCommand {
         /** In bytes, of which a record has only so many. */

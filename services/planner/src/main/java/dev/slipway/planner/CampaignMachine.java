@@ -34,6 +34,7 @@ final class CampaignMachine implements Machine {
     private final JobPolicy jobPolicy;
     private final VersionRules versionRules;
     private final Runnable wake;
+    private Instant watchingSince = Instant.now();
 
     CampaignMachine(Cell cell, FleetWatch fleet, JobPolicy jobPolicy, VersionRules versionRules) {
         this.cell = cell;
@@ -64,10 +65,14 @@ final class CampaignMachine implements Machine {
             awaitSelection(start);
         }
         Map<String, Cluster> clusters = atRest ? Map.of() : fleet.clusters();
+        if (cell.onStandby()) {
+            watchingSince = Instant.now();
+        }
         Campaigner.Decision decision = Campaigner.decide(
                 state,
                 new Outlook(
                         Instant.now(),
+                        watchingSince,
                         cell.onStandby(),
                         jobPolicy,
                         versionRules,

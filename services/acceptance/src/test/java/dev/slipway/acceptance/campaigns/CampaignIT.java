@@ -142,13 +142,21 @@ class CampaignIT {
         slipway("campaign", "pause", "--reason", "error rate is up").assertSuccess();
         Waits.eventually("its rollout to be paused")
                 .until(() -> deployment.api().rollouts("b").getFirst().state() == Rollout.State.PAUSED);
+        deployment.api().remove("c", false);
+        add(
+                "c",
+                fleet.add(ClusterSpec.k3s("rebuilt", "v1.32.1+k3s1").servers(1)).kubeconfig(),
+                Map.of());
+        assertThat(slipway("campaign", "skip", "--cluster", "c").assertSuccess().stdout())
+                .as("the member, not its namesake")
+                .contains("1 skipped");
         slipway("campaign", "abort").assertSuccess();
         Waits.eventually("its rollout to be aborted")
                 .until(() -> deployment.api().rollouts("b").getFirst().state() == Rollout.State.ABORTING);
         servers.get(1).releaseUpgrades();
 
         assertThat(slipway("campaign", "watch").assertExit(1).stdout())
-                .contains("aborted  1 of 3 clusters done, 2 missed");
+                .contains("aborted  1 of 3 clusters done, 1 skipped, 1 missed");
         assertThat(deployment.api().rollouts("c")).isEmpty();
         assertThat(slipway("campaign", "resume").assertExit(2).stderr()).contains("it is aborted");
         assertThat(slipway("campaign", "start", "--to", RKE2, "--yes")

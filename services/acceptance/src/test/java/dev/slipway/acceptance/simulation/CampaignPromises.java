@@ -162,7 +162,7 @@ final class CampaignPromises {
     private void finished(Event.CampaignFinished finished) {
         stopped = true;
         for (Site site : sites.values()) {
-            boolean done = verdicts.get(site.name) == CampaignMember.State.SKIPPED
+            boolean done = (verdicts.get(site.name) == CampaignMember.State.SKIPPED && !everFailed.contains(site.name))
                     || (spec.rollout().action().target().isEmpty()
                             ? site.rollouts().stream().anyMatch(rollout -> rollout.state() == Rollout.State.SUCCEEDED)
                             : site.isUpgraded());

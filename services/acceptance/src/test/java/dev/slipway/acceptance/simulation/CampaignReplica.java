@@ -13,6 +13,7 @@ import dev.slipway.planner.campaign.CampaignState;
 import dev.slipway.planner.campaign.Campaigner;
 import dev.slipway.planner.campaign.Outlook;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -64,6 +65,7 @@ final class CampaignReplica {
     private final Set<Feed> polling = new HashSet<>();
     private final Set<Long> wakings = new HashSet<>();
     private long downUntil;
+    private Instant watchingSince = Instant.EPOCH;
 
     CampaignReplica(
             Scheduler scheduler,
@@ -102,6 +104,7 @@ final class CampaignReplica {
         scheduler.after(downUntil - scheduler.now(), () -> {
             Stream.concat(clusters.values().stream(), rollouts.values().stream())
                     .forEach(feed -> feed.read(Integer.MAX_VALUE));
+            watchingSince = scheduler.instant();
             step();
         });
     }
@@ -183,6 +186,7 @@ final class CampaignReplica {
                 && state.campaign().progress().soaking() > 0;
         return new Outlook(
                 scheduler.instant().plusSeconds(hasty ? 3600 : 0),
+                watchingSince,
                 false,
                 JobPolicy.STOCK_ONLY,
                 VersionRules.NONE,

@@ -71,7 +71,7 @@ final class CampaignRun {
     private Map<String, Integer> run() {
         runFor(2_000);
         ask(new CampaignCommand.StartCampaign(
-                header(), CampaignReplica.ID, new CampaignRequest(spec), "", List.of(), false));
+                header(), CampaignReplica.ID, new CampaignRequest(spec), "", null, false));
         runFor(100);
         setStormy(true);
         scheduler.after(scheduler.between(0, 5_000), this::blow);

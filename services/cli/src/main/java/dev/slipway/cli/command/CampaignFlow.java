@@ -34,7 +34,9 @@ record CampaignFlow(Subcommand command, Shell shell, Connection connection) {
                 .filter(campaign -> campaign.spec().isOfOneLineWith(spec))
                 .findFirst();
         Optional<Campaign> same = last.filter(campaign -> campaign.standsFor(spec, again)
-                && (!campaign.yieldsToItsChannel() || campaign.targets().containsAll(plan.targets())));
+                && campaign.asPrecedent()
+                        .map(precedent -> precedent.rulesOut(plan.targets()))
+                        .orElse(true));
         if (same.isEmpty()
                 && last.filter(campaign -> !campaign.state().isFinished()).isPresent()) {
             throw Failure.of(last.get().nameTaken());

@@ -9,9 +9,11 @@ import dev.slipway.contracts.api.CampaignDetail;
 import dev.slipway.contracts.api.CampaignRequest;
 import dev.slipway.contracts.api.CampaignStart;
 import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.campaign.CampaignPlan;
 import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.campaign.CampaignVerb;
+import dev.slipway.contracts.campaign.Precedent;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.internal.CampaignCommand;
@@ -21,6 +23,7 @@ import dev.slipway.gateway.view.Fleet;
 import dev.slipway.gateway.view.Views;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What the gateway asks of a campaign. It checks what spans campaigns, which none of them can see. */
 public final class CampaignCommands {
@@ -36,7 +39,7 @@ public final class CampaignCommands {
         Command.Header header = dispatcher.header(requester);
         return requireNonNull(
                 dispatcher
-                        .ask(startOf(header, Campaign.idOf(header.id()), request, List.of(), true))
+                        .ask(startOf(header, Campaign.idOf(header.id()), request, null, true))
                         .campaignPlan(),
                 "the planner's answer has no plan");
     }
@@ -46,11 +49,11 @@ public final class CampaignCommands {
         Optional<Campaign> last = views.read(fleet -> fleet.campaigns().all()).stream()
                 .filter(campaign -> campaign.spec().isOfOneLineWith(spec))
                 .findFirst();
-        List<String> tried = last.filter(campaign -> campaign.standsFor(spec, request.again()))
-                .filter(Campaign::yieldsToItsChannel)
-                .map(Campaign::targets)
-                .orElse(List.of());
-        CampaignCommand command = startOf(dispatcher.header(requester), idFor(request, last), request, tried, false);
+        Precedent precedent = last.filter(campaign -> campaign.standsFor(spec, request.again()))
+                .flatMap(Campaign::asPrecedent)
+                .orElse(null);
+        CampaignCommand command =
+                startOf(dispatcher.header(requester), idFor(request, last), request, precedent, false);
         Event.CommandAccepted answer = dispatcher.ask(command);
         Campaign campaign = answer.about().campaignId() == null
                 ? null
@@ -73,10 +76,7 @@ public final class CampaignCommands {
         Campaign campaign = views.read(fleet -> fleet.campaigns().named(idOrName));
         String id = campaign.id();
         String cluster = Optional.ofNullable(request.cluster())
-                .map(name -> views.read(fleet -> fleet.clustersNamed(name)).stream()
-                        .map(Cluster::id)
-                        .findFirst()
-                        .orElse(name))
+                .map(name -> views.read(fleet -> memberNamed(fleet, campaign, name)))
                 .orElse(null);
         long revision = dispatcher
                 .ask(new CampaignCommand.ControlCampaign(
@@ -94,7 +94,8 @@ public final class CampaignCommands {
         CampaignSpec spec = request.spec();
         String name = spec.name();
         return last.filter(campaign -> !campaign.state().isFinished()
-                        || (campaign.standsFor(spec, request.again()) && !campaign.yieldsToItsChannel()))
+                        || (campaign.standsFor(spec, request.again())
+                                && campaign.asPrecedent().isEmpty()))
                 .map(Campaign::id)
                 .orElseGet(() -> Campaign.idOf(
                         name == null ? Json.MAPPER.writeValueAsString(spec) : name,
@@ -102,11 +103,21 @@ public final class CampaignCommands {
     }
 
     private CampaignCommand startOf(
-            Command.Header header, String id, CampaignRequest request, List<String> tried, boolean dryRun) {
+            Command.Header header, String id, CampaignRequest request, @Nullable Precedent precedent, boolean dryRun) {
         List<Cluster> selected = views.read(Fleet::clusters).stream()
                 .filter(cluster -> request.spec().clusters().matches(cluster.labels()))
                 .toList();
         return new CampaignCommand.StartCampaign(
-                header, id, request, CampaignCommand.StartCampaign.digestOf(selected), tried, dryRun);
+                header, id, request, CampaignCommand.StartCampaign.digestOf(selected), precedent, dryRun);
+    }
+
+    /** The id of the member that has this name now. Any other name may be one that a member had at the start. */
+    private static String memberNamed(Fleet fleet, Campaign campaign, String name) {
+        List<String> named = fleet.clustersNamed(name).stream().map(Cluster::id).toList();
+        return fleet.campaigns().detailOf(campaign).members().stream()
+                .map(CampaignMember::clusterId)
+                .filter(named::contains)
+                .findFirst()
+                .orElse(name);
     }
 }

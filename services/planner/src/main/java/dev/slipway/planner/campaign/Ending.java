@@ -79,11 +79,11 @@ final class Ending {
 
     private static void giveUpTheWaiting(Course course, Reason reason) {
         for (CampaignMember member : course.members()) {
-            if (member.state().isWaiting() && member.rolloutId() != null) {
+            if (member.state().isWaiting() && member.hasFailed()) {
                 course.move(
                         member,
                         State.FAILED,
-                        Reason.of(reason.code(), "its rollout had failed, and the campaign ended before the retry"));
+                        Reason.of(reason.code(), "it had failed, and the campaign ended before the retry"));
             } else if (member.state().isWaiting()) {
                 course.move(
                         member,

@@ -107,6 +107,7 @@ final class Lineup {
                 null,
                 null,
                 0,
+                false,
                 null,
                 now));
         dealt.forEach(each -> each.clusters.forEach(cluster -> enrol.accept(cluster, Optional.of(each.wave.name()))));

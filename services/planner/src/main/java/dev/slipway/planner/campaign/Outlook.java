@@ -9,6 +9,7 @@ import dev.slipway.contracts.internal.ChannelQuery;
 import dev.slipway.contracts.internal.JobPolicy;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.VersionRules;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ import java.util.function.Function;
 
 /**
  * What a campaign is told of the world. Its clusters and rollouts may trail the truth.
+ * @param watchingSince when this replica took the campaign up
  *
  * @param standby whether nothing may be set in motion yet
  * @param clusters the inventory, by id
@@ -24,12 +26,16 @@ import java.util.function.Function;
  */
 public record Outlook(
         Instant now,
+        Instant watchingSince,
         boolean standby,
         JobPolicy jobPolicy,
         VersionRules versionRules,
         Map<String, Cluster> clusters,
         Function<String, Optional<Rollout>> rollouts,
         List<ChannelQuery.Answer> channels) {
+    /** For the inventory to find out how a cluster is: twice as long as it may wait between two tries. */
+    static final Duration RECONNECTION = Duration.ofMinutes(1);
+
     Optional<Cluster> clusterOf(CampaignMember member) {
         return Optional.ofNullable(clusters.get(member.clusterId()));
     }

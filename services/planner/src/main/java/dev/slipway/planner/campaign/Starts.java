@@ -7,6 +7,7 @@ import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.campaign.CampaignPlan;
 import dev.slipway.contracts.campaign.CampaignSpec;
+import dev.slipway.contracts.campaign.Precedent;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.internal.CampaignCommand.StartCampaign;
@@ -101,11 +102,17 @@ record Starts(Desk desk, StartCampaign request) {
 
     private void judge(Lineup lineup, Aims aims) {
         CampaignPlan plan = lineup.plan();
+        Precedent precedent = request.precedent();
         String expected = request.request().fingerprint();
         if (request.dryRun()) {
             desk.accept(request, "the plan covers " + Words.count(plan.size(), "cluster"), plan);
-        } else if (!request.tried().isEmpty() && request.tried().containsAll(plan.targets())) {
-            desk.accept(request, "this was run already, and its channel names nothing new", plan);
+        } else if (precedent != null && precedent.rulesOut(plan.targets())) {
+            desk.accept(
+                    request,
+                    precedent.calledOff()
+                            ? "its last run did not succeed, and its channel still names a version of that run; --again runs it anew"
+                            : "this was run already, and its channel names nothing new",
+                    plan);
         } else if (plan.refusal().isPresent()) {
             desk.refuse(request, plan.refusal().get());
         } else if (expected != null && !expected.equals(plan.fingerprint())) {

@@ -116,14 +116,18 @@ record Steering(Course course, CampaignCommand.ControlCampaign command) {
         if (member.state() == State.SKIPPED) {
             return Optional.empty();
         }
-        if (!member.state().isWaiting() || member.rolloutId() != null) {
+        if (!member.state().isWaiting()) {
             return wrongState(member.clusterName()
                             + " has had its turn; only a cluster that has not started can be skipped")
                     .map(reason -> member.state() == State.FAILED
                             ? reason.withRemedy("to go on without it, use `slipway campaign resume`")
                             : reason);
         }
-        course.put(member.in(State.SKIPPED, request("skipped"), course.now()), by());
+        course.put(
+                member.hasFailed()
+                        ? member.in(State.FAILED, request("its retry was skipped"), course.now())
+                        : member.in(State.SKIPPED, request("skipped"), course.now()),
+                by());
         return Optional.empty();
     }
 

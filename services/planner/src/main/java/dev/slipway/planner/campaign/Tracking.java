@@ -12,6 +12,7 @@ import dev.slipway.contracts.campaign.CampaignMember.State;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.rollout.Rollout;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
@@ -117,7 +118,9 @@ record Tracking(Course course, CampaignMember member) {
         Duration patience = course.spec().patience();
         boolean flaps =
                 ailment.isPresent() && course.hasCome(next.since().plus(time).plus(patience));
-        if (!flaps && !hasLasted(next, ailment.isPresent() ? patience : time)) {
+        if (ailment.isPresent()
+                ? !flaps && !hasLasted(next, patience)
+                : !hasLasted(next, time) || isUnconfirmed(next)) {
             course.put(next, course.asAccepted().requester());
         } else if (ailment.isEmpty()) {
             move(
@@ -132,6 +135,12 @@ record Tracking(Course course, CampaignMember member) {
                                             + ailment.get().message())
                             .withRemedy("see `slipway status --cluster " + member.clusterName() + "`"));
         }
+    }
+
+    /** After an outage of Slipway itself, a cluster's record still shows it as it was before. */
+    private boolean isUnconfirmed(CampaignMember soaking) {
+        Instant since = course.outlook().watchingSince();
+        return soaking.since().isBefore(since) && !course.hasCome(since.plus(Outlook.RECONNECTION));
     }
 
     private Optional<Reason> nodesLeftOut() {

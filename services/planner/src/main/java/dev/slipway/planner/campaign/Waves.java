@@ -14,7 +14,6 @@ import dev.slipway.contracts.campaign.CampaignMember.State;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.planner.rollout.Shut;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -26,8 +25,6 @@ import java.util.Optional;
 
 /** Takes a running campaign from wave to wave, starts the clusters that have room, and says what the rest wait for. */
 final class Waves {
-    /** Twice as long as the inventory may wait between two tries. */
-    private static final Duration RECONNECTION = Duration.ofMinutes(1);
 
     private final Course course;
     private final Openings openings;
@@ -109,11 +106,11 @@ final class Waves {
                 .filter(wait -> wait.reason().code() == ReasonCode.WAVE_EMPTY)
                 .map(Wait::since)
                 .orElse(course.now());
-        if (!course.hasCome(since.plus(RECONNECTION))) {
+        if (!course.hasCome(since.plus(Outlook.RECONNECTION))) {
             holdups.addFirst(Reason.of(
                     ReasonCode.WAVE_EMPTY,
                     "no cluster of " + Wording.of(wave) + " can start; the next wave waits "
-                            + Words.duration(RECONNECTION) + " for one to return"));
+                            + Words.duration(Outlook.RECONNECTION) + " for one to return"));
             return true;
         }
         return false;

@@ -7,6 +7,7 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.api.CampaignRequest;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignPlan;
+import dev.slipway.contracts.campaign.Precedent;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.internal.PlannerCommand;
@@ -81,11 +82,22 @@ class LineupTest {
     void aStandingOrderRunsAgainOnlyForAVersionThatItHasNotTried() {
         ModelFleet fleet = new ModelFleet("a");
         fleet.channels.put("rke2/v1.33", ModelFleet.NEW);
-        fleet.tried = List.of(ModelFleet.NEW);
+        fleet.precedent = new Precedent(List.of(ModelFleet.NEW), false);
         assertThat(fleet.start(LATEST_PATCH).campaign()).isNull();
 
         fleet.channels.put("rke2/v1.33", "v1.33.8+rke2r1");
         assertThat(fleet.start(LATEST_PATCH).campaign().targets()).containsExactly("v1.33.8+rke2r1");
+    }
+
+    @Test
+    void aVersionThatWasCalledOffDoesNotGoOutAgainWithAnotherThatIsNew() {
+        ModelFleet fleet = new ModelFleet("a", "b v1.33.1+k3s1");
+        fleet.channels.putAll(Map.of("rke2/v1.33", ModelFleet.NEW, "k3s/v1.33", "v1.33.8+k3s1"));
+        fleet.precedent = new Precedent(List.of(ModelFleet.NEW, "v1.33.7+k3s1"), true);
+        assertThat(fleet.start(LATEST_PATCH).campaign()).isNull();
+
+        fleet.channels.put("rke2/v1.33", "v1.33.8+rke2r1");
+        assertThat(fleet.start(LATEST_PATCH).campaign()).isNotNull();
     }
 
     @Test

@@ -15,6 +15,7 @@ import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.campaign.CampaignPlan;
 import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.campaign.CampaignVerb;
+import dev.slipway.contracts.campaign.Precedent;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.NodeSummary;
@@ -70,7 +71,8 @@ final class ModelFleet {
 
     Instant now = Instant.parse("2030-01-07T12:00:00Z");
     boolean standby;
-    List<String> tried = List.of();
+    Precedent precedent;
+    Instant watchingSince = Instant.EPOCH;
 
     /** The clusters that answer a start with nothing to do. */
     final Set<String> idle = new HashSet<>();
@@ -139,7 +141,7 @@ final class ModelFleet {
 
     CampaignPlan plan(String fields) {
         return ((Event.CommandAccepted) ask(new CampaignCommand.StartCampaign(
-                        header(), ID, new CampaignRequest(spec(fields)), "", List.of(), true)))
+                        header(), ID, new CampaignRequest(spec(fields)), "", null, true)))
                 .campaignPlan();
     }
 
@@ -149,7 +151,7 @@ final class ModelFleet {
     }
 
     Event.Answer start(CampaignRequest request) {
-        return ask(new CampaignCommand.StartCampaign(header(), ID, request, "", tried, false));
+        return ask(new CampaignCommand.StartCampaign(header(), ID, request, "", precedent, false));
     }
 
     ModelFleet steer(CampaignVerb verb) {
@@ -256,6 +258,7 @@ final class ModelFleet {
                     state,
                     new Outlook(
                             now,
+                            watchingSince,
                             standby,
                             JobPolicy.STOCK_ONLY,
                             VersionRules.NONE,

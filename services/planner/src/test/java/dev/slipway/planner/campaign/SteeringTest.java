@@ -126,12 +126,13 @@ class SteeringTest {
     }
 
     @Test
-    void aClusterThatHasBeenTouchedCannotBeSkippedAfterARefusedRetry() {
-        ModelFleet fleet = new ModelFleet("a").start("").set("a", Rollout.State.ABORTED, ReasonCode.OPERATOR_REQUEST);
-        fleet.refusals.put("a", ModelFleet.NO_ANSWER);
+    void aRetryAndASkipDoNotEraseAFailure() {
+        ModelFleet fleet = new ModelFleet("a");
+        fleet.refusals.put("a", Reason.of(ReasonCode.BUDGET_NEVER_ALLOWS, "a budget never allows it"));
+        fleet.start("").reach("a", false).steer(CampaignVerb.RETRY).steer(CampaignVerb.SKIP, "a", null);
 
-        assertThat(fleet.steer(CampaignVerb.RETRY).steer(CampaignVerb.SKIP, "a", null))
-                .isInstanceOf(Event.CommandRefused.class);
+        assertThat(fleet.campaign().state()).isEqualTo(Campaign.State.HALTED);
+        assertThat(fleet.steer(CampaignVerb.RESUME).campaign().state()).isEqualTo(Campaign.State.FAILED);
     }
 
     @Test

@@ -61,6 +61,16 @@ class WavesTest {
     }
 
     @Test
+    void aSoakThatRanOutWhileSlipwayWasAwayWaitsForNewsOfTheCluster() {
+        ModelFleet fleet = new ModelFleet("a", "b").start("'soak': 'PT4H'").succeed("a");
+        fleet.now = fleet.now.plus(Duration.ofHours(10));
+        fleet.watchingSince = fleet.now;
+
+        assertThat(fleet.settle().pass(Duration.ofSeconds(59)).active()).isEmpty();
+        assertThat(fleet.pass(Duration.ofSeconds(1)).active()).containsExactly("b");
+    }
+
+    @Test
     void aClusterThatKeepsFlappingFailsItsSoak() {
         ModelFleet fleet = new ModelFleet("a", "b").start("'soak': 'PT30M'").succeed("a");
         for (int flap = 0; flap < 3; flap++) {
