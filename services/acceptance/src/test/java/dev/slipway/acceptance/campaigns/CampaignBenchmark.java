@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.acceptance.testbed.ChannelServer;
 import dev.slipway.acceptance.testbed.Deployment;
+import dev.slipway.acceptance.testbed.Waits;
 import dev.slipway.cli.client.Campaigns;
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.api.AddClusterRequest;
@@ -12,17 +13,18 @@ import dev.slipway.contracts.api.CampaignRequest;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.campaign.CampaignVerb;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.simulator.SimulatedCluster;
 import dev.slipway.simulator.SimulatedFleet;
 import dev.slipway.simulator.cluster.ClusterSpec;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -32,17 +34,27 @@ class CampaignBenchmark {
     private static final int ROUNDS = 7;
 
     @Test
-    void acceptsACampaignOverAThousandClusters() throws InterruptedException {
+    void acceptsACampaignOverAThousandClusters() {
         try (Deployment deployment = Deployment.borrow();
                 SimulatedFleet fleet = SimulatedFleet.start()) {
             ChannelServer.CHANNELS.putAll(Map.of("/rke2/v1.33", "v1.33.7+rke2r3", "/k3s/v1.32", "v1.32.9+k3s1"));
+            Instant began = Instant.now();
             try (ExecutorService adders = Executors.newFixedThreadPool(8)) {
-                adders.invokeAll(IntStream.range(0, CLUSTERS)
-                                .<Callable<Cluster>>mapToObj(number -> () -> add(deployment, fleet, number))
-                                .toList())
-                        .forEach(Future::resultNow);
+                IntStream.range(0, CLUSTERS)
+                        .mapToObj(number -> CompletableFuture.runAsync(() -> add(deployment, fleet, number), adders))
+                        .toList()
+                        .forEach(CompletableFuture::join);
             }
             Campaigns campaigns = new Campaigns(deployment.api());
+            System.out.println(
+                    "Adding them took " + Duration.between(began, Instant.now()).toSeconds() + " s");
+            // The registry is still connecting to the last of them.
+            deployment
+                    .api()
+                    .clusters(Selector.EVERYTHING)
+                    .forEach(cluster -> Waits.eventually("its identities")
+                            .until(() ->
+                                    deployment.api().identities(cluster.id()).roster() != null));
             List<Long> millis = new ArrayList<>();
             for (int round = 0; round < ROUNDS; round++) {
                 // The canary waits for an approval that never comes, so every round finds the fleet as it was.
@@ -59,13 +71,15 @@ class CampaignBenchmark {
         }
     }
 
-    private static Cluster add(Deployment deployment, SimulatedFleet fleet, int number) {
+    private static void add(Deployment deployment, SimulatedFleet fleet, int number) {
         String name = "edge-" + number;
         ClusterSpec spec =
                 number % 2 == 0 ? ClusterSpec.rke2(name, "v1.33.5+rke2r1") : ClusterSpec.k3s(name, "v1.32.1+k3s1");
-        return deployment
+        SimulatedCluster cluster = fleet.add(spec.servers(1));
+        // No node is worked on, and a thousand kubelets would take the cores that are being measured.
+        cluster.kubelets().close();
+        deployment
                 .api()
-                .add(new AddClusterRequest(
-                        name, fleet.add(spec.servers(1)).kubeconfig(), Map.of("site", "site-" + number / 5), null));
+                .add(new AddClusterRequest(name, cluster.kubeconfig(), Map.of("site", "site-" + number / 5), null));
     }
 }
