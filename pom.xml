@@ -36,16 +36,20 @@
 
     <archunit.version>1.5.1</archunit.version>
     <bouncycastle.version>1.87</bouncycastle.version>
+    <bucket4j.version>8.21.0</bucket4j.version>
     <checkstyle.version>14.4.0</checkstyle.version>
     <cloudevents.version>4.0.1</cloudevents.version>
     <commons-text.version>1.15.0</commons-text.version>
     <error-prone.version>2.53.0</error-prone.version>
     <fabric8.version>8.0.0</fabric8.version>
+    <htmx.version>2.0.10</htmx.version>
     <jsonschema-generator.version>5.0.0</jsonschema-generator.version>
     <jsonschema-validator.version>3.0.9</jsonschema-validator.version>
+    <jte.version>3.2.5</jte.version>
     <nullaway.version>0.14.4</nullaway.version>
     <palantir-java-format.version>2.103.0</palantir-java-format.version>
     <picocli.version>4.7.7</picocli.version>
+    <playwright.version>1.64.0</playwright.version>
     <resilience4j.version>2.4.0</resilience4j.version>
     <snakeyaml-engine.version>3.0.1</snakeyaml-engine.version>
 

@@ -16,6 +16,7 @@ MAVEN_PACKAGE=maven=3.9.16
 NODE_PACKAGE=nodejs=22
 ASYNCAPI_PARSER=@asyncapi/parser@3.6.3
 SCRIPT_PACKAGES=(shellcheck=0.11.0 openssl=3 python=3.13)
+DEPLOYMENT_PACKAGES=(kubernetes-helm=4.2.0 docker-compose=5.5.1)
 KUBERNETES_PACKAGES=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16)
 KUBERNETES_PROGRAMS=(etcd kube-apiserver kube-controller-manager kube-scheduler kubectl)
 
@@ -122,9 +123,9 @@ find_script_programs() {
   PATH=$SLIPWAY_TOOLS/scripts/bin:$PATH
 }
 
-# Puts Prometheus on the PATH: Debian's where there is APT, and else conda-forge's.
+# Puts Prometheus and promtool on the PATH: Debian's where there is APT, and else conda-forge's.
 find_prometheus() {
-  has prometheus && return
+  has prometheus && has promtool && return
   if has apt-get; then
     locked "$SLIPWAY_TOOLS/prometheus.lock" unpack_unless_present "$SLIPWAY_TOOLS/prometheus" prometheus
   else
@@ -156,6 +157,13 @@ find_debian_program() {
 find_kcat() {
   find_debian_program kcat librdkafka1 libyajl2 libsasl2-2
   find_debian_program jq libjq1 libonig5
+}
+
+# Puts Helm and Compose on the PATH. The tests need no Docker engine for either.
+find_deployment_programs() {
+  has helm && has docker-compose && return
+  install_packages deploy "Helm and Docker Compose" "${DEPLOYMENT_PACKAGES[@]}"
+  PATH=$SLIPWAY_TOOLS/deploy/bin:$PATH
 }
 
 install_asyncapi_parser() {

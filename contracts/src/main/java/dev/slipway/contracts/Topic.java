@@ -16,6 +16,7 @@ public enum Topic {
     PLANNER_COMMANDS("internal.planner-commands", false),
     REGISTRY_COMMANDS("internal.registry-commands", false),
     HAND_OUTS("internal.hand-outs", false),
+    API_TOKENS("internal.api-tokens", true),
     RECEIPTS("internal.receipts", true),
     PASSWORDS("internal.passwords", true),
     CHECK_ORDERS("internal.check-orders", true),

@@ -68,6 +68,10 @@ class ScriptsIT {
         program("bin/shellcheck", "");
         program("bin/python3", "");
         program("bin/prometheus", "");
+        program("bin/promtool", "");
+        program("bin/helm", "");
+        program("bin/docker-compose", "");
+        program("bin/chromium", "");
         program("bin/kcat", "");
         program("bin/jq", "");
         program("bin/node", "");

@@ -2,6 +2,9 @@ package dev.slipway.gateway.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.slipway.contracts.access.Role;
+import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.gateway.access.Caller;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -39,8 +42,8 @@ final class TokenFilter extends OncePerRequestFilter {
             throws ServletException, IOException {
         // Its time depends only on the length of the first argument.
         if (MessageDigest.isEqual(presentedIn(request).orElse("").getBytes(UTF_8), token)) {
-            SecurityContextHolder.setContext(
-                    new SecurityContextImpl(UsernamePasswordAuthenticationToken.authenticated(ADMIN, null, List.of())));
+            SecurityContextHolder.setContext(new SecurityContextImpl(UsernamePasswordAuthenticationToken.authenticated(
+                    new Caller(ADMIN, Role.ADMIN, Selector.EVERYTHING), null, List.of())));
         }
         chain.doFilter(request, response);
     }

@@ -46,6 +46,8 @@ public final class Refusal extends RuntimeException {
     private static int statusOf(ReasonCode code) {
         return switch (code) {
             case API_TOKEN_REFUSED, TICKET_REFUSED -> 401;
+            case FORBIDDEN -> 403;
+            case RATE_LIMITED -> 429;
             case INTERNAL_ERROR -> 500;
             case COMMAND_EXPIRED -> 504;
             default ->

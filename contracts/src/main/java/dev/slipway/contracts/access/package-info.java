@@ -1,0 +1,5 @@
+/** Who may call the gateway, and for what. */
+@NullMarked
+package dev.slipway.contracts.access;
+
+import org.jspecify.annotations.NullMarked;

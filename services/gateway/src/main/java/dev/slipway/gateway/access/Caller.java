@@ -1,0 +1,27 @@
+package dev.slipway.gateway.access;
+
+import dev.slipway.contracts.access.Role;
+import dev.slipway.contracts.fleet.Selector;
+import java.security.Principal;
+
+/**
+ * Whoever has signed in or presented a token.
+ *
+ * @param name as it is recorded on their changes
+ * @param clusters those that they may know of. To them, the others do not exist
+ */
+public record Caller(String name, Role role, Selector clusters) implements Principal {
+
+    public boolean may(Permission permission) {
+        return permission.isGivenTo(role);
+    }
+
+    public boolean isLimited() {
+        return !clusters.requirements().isEmpty();
+    }
+
+    @Override
+    public String getName() {
+        return name;
+    }
+}

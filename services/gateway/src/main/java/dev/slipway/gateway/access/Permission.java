@@ -1,0 +1,21 @@
+package dev.slipway.gateway.access;
+
+import dev.slipway.contracts.access.Role;
+
+/** What a route asks of its caller. */
+public enum Permission {
+    VIEW,
+    OPERATE,
+    ADMINISTER,
+    /** Taking and giving back a FleetLock lock, or answering a hook. */
+    CALL_BACK;
+
+    public boolean isGivenTo(Role role) {
+        return switch (role) {
+            case VIEWER -> this == VIEW;
+            case OPERATOR -> this != ADMINISTER;
+            case ADMIN -> true;
+            case AGENT -> this == CALL_BACK;
+        };
+    }
+}
