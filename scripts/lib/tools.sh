@@ -75,7 +75,13 @@ unpack_unless_present() {
     apt=(apt-get -o "Dir::State::Lists=$PWD" -o "Dir::Cache=$PWD" -o APT::Sandbox::User=root)
     # A source that cannot be reached matters only if the download then fails.
     "${apt[@]}" update
-    "${apt[@]}" download "$@" || exit
+    packages=("$@")
+    if [[ ${WITH_DEPENDENCIES:-} ]]; then
+      while read -r verb package _; do
+        [[ $verb != Inst ]] || packages+=("$package")
+      done < <("${apt[@]}" --simulate --no-install-recommends install "$@")
+    fi
+    "${apt[@]}" download "${packages[@]}" || exit
     for archive in *.deb; do dpkg-deb --extract "$archive" "$folder" || exit; done
   ) </dev/null >"$folder.log" 2>&1 || {
     tail -n 20 "$folder.log" >&2
@@ -157,6 +163,27 @@ find_debian_program() {
 find_kcat() {
   find_debian_program kcat librdkafka1 libyajl2 libsasl2-2
   find_debian_program jq libjq1 libonig5
+}
+
+# Unpacks Debian's Chromium with the packages that it needs and the machine lacks, and writes bin/chromium, which runs it.
+unpack_chromium() {
+  local folder=$SLIPWAY_TOOLS/chromium
+  WITH_DEPENDENCIES=true unpack_unless_present "$folder" chromium fonts-inter-variable fonts-dejavu-core
+  [[ -x $folder/bin/chromium ]] && return
+  mkdir -p "$folder/bin"
+  printf '%s\n' '<fontconfig><dir prefix="relative">usr/share/fonts</dir><dir>/usr/share/fonts</dir>' \
+    '<include ignore_missing="yes">/etc/fonts/conf.d</include><cachedir prefix="relative">cache</cachedir></fontconfig>' >"$folder/fonts.conf"
+  # shellcheck disable=SC2016 # The variables are the written script's.
+  printf '%s\n' '#!/bin/sh' 'top=${0%/*}/..' 'export FONTCONFIG_FILE="$top/fonts.conf" LD_LIBRARY_PATH="$top/usr/lib/chromium"' \
+    'for libraries in "$top"/lib/*-linux-* "$top"/usr/lib/*-linux-* "$top"/usr/lib/*-linux-*/pulseaudio; do' \
+    '  LD_LIBRARY_PATH=$LD_LIBRARY_PATH:$libraries' 'done' 'exec "$top/usr/lib/chromium/chromium" "$@"' >"$folder/bin/chromium"
+  chmod +x "$folder/bin/chromium"
+}
+
+find_chromium() {
+  has chromium && return
+  locked "$SLIPWAY_TOOLS/chromium.lock" unpack_chromium
+  PATH=$SLIPWAY_TOOLS/chromium/bin:$PATH
 }
 
 # Puts Helm and Compose on the PATH. The tests need no Docker engine for either.
