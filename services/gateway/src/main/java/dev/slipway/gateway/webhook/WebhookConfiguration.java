@@ -1,6 +1,7 @@
 package dev.slipway.gateway.webhook;
 
 import dev.slipway.platform.kafka.Kafka;
+import dev.slipway.platform.settings.BindsSettings;
 import java.nio.file.Path;
 import java.util.Map;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
@@ -14,6 +15,7 @@ import org.springframework.core.env.StandardEnvironment;
 /** Outgoing webhooks. */
 @Configuration(proxyBeanMethods = false)
 @Import(WebhookRoutes.class)
+@BindsSettings(prefix = "slipway.webhooks", type = WebhookSettings.class)
 public class WebhookConfiguration {
 
     @Bean
