@@ -2,6 +2,7 @@ package dev.slipway.gateway;
 
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.Topic;
+import dev.slipway.gateway.access.AccessConfiguration;
 import dev.slipway.gateway.command.CampaignCommands;
 import dev.slipway.gateway.command.ClusterCommands;
 import dev.slipway.gateway.command.Dispatcher;
@@ -10,7 +11,6 @@ import dev.slipway.gateway.command.RolloutCommands;
 import dev.slipway.gateway.command.Tickets;
 import dev.slipway.gateway.history.History;
 import dev.slipway.gateway.hold.HoldConfiguration;
-import dev.slipway.gateway.http.Access;
 import dev.slipway.gateway.http.Problems;
 import dev.slipway.gateway.http.StrictRequests;
 import dev.slipway.gateway.intake.IntakeConfiguration;
@@ -32,17 +32,13 @@ import org.springframework.context.ApplicationListener;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.event.ContextClosedEvent;
-import org.springframework.security.config.annotation.web.builders.HttpSecurity;
-import org.springframework.security.config.annotation.web.configuration.EnableWebSecurity;
-import org.springframework.security.web.SecurityFilterChain;
-import org.springframework.security.web.firewall.RequestRejectedHandler;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The gateway service. */
 @SlipwayService
-@EnableWebSecurity
 @EnableConfigurationProperties(GatewaySettings.class)
 @Import({
+    AccessConfiguration.class,
     ClusterRoutes.class,
     RolloutRoutes.class,
     HistoryRoutes.class,
@@ -68,16 +64,6 @@ public class GatewayApplication {
 
     public static SpringApplicationBuilder builder() {
         return Services.builder(GatewayApplication.class, "gateway");
-    }
-
-    @Bean
-    SecurityFilterChain access(HttpSecurity http, GatewaySettings settings) {
-        return Access.rules(http, settings.apiToken());
-    }
-
-    @Bean
-    RequestRejectedHandler rejections() {
-        return Access.rejections();
     }
 
     @Bean

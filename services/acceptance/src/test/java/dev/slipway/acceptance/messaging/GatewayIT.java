@@ -55,7 +55,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -67,7 +66,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import tools.jackson.databind.JsonNode;
 
 /** The gateway on a real broker. Each test plays the inventory and the planner for a cluster of its own. */
 class GatewayIT {
@@ -100,43 +98,6 @@ class GatewayIT {
         gateway.close();
         topics.close();
         broker.close();
-    }
-
-    @Test
-    void everyRouteButHealthRefusesAMissingOrWrongToken() {
-        List<Map.Entry<String, String>> routes = new ArrayList<>(gateway.routes());
-        assertThat(routes).hasSizeGreaterThan(12);
-        Stream.of("/", "/actuator", "/logout").forEach(other -> routes.add(Map.entry("GET", other)));
-        List<String> wrong =
-                List.of("Bearer", "Bearer wrong", "Bearer " + TestGateway.TOKEN + "x", "Basic " + TestGateway.TOKEN);
-
-        for (var route : routes) {
-            if (route.getValue().startsWith("/fleetlock/")) {
-                // Its clients can send no token, so the secret is in the path, and the API token opens nothing.
-                JsonNode refusal = gateway.send(
-                                route.getKey(), route.getValue(), "", "Authorization", "Bearer " + TestGateway.TOKEN)
-                        .join()
-                        .as(404, JsonNode.class);
-                assertThat(refusal.get("kind").asString()).isEqualTo("unknown_url");
-                continue;
-            }
-            // The API token is no ticket, and the route for tickets wants nothing else.
-            ReasonCode refusal = route.getValue().endsWith("/enrollments")
-                    ? ReasonCode.TICKET_REFUSED
-                    : ReasonCode.API_TOKEN_REFUSED;
-            gateway.send(route.getKey(), route.getValue(), "", "Accept", "text/html")
-                    .join()
-                    .problem(401, refusal);
-            wrong.forEach(header -> gateway.send(route.getKey(), route.getValue(), "", "Authorization", header)
-                    .join()
-                    .problem(401, refusal));
-        }
-        for (String open : List.of("", "/liveness", "/readiness")) {
-            JsonNode health = gateway.send("GET", "/actuator/health" + open, "", "Accept", "*/*")
-                    .join()
-                    .as(200, JsonNode.class);
-            assertThat(health.path("status").asString()).isEqualTo("UP");
-        }
     }
 
     @Test

@@ -64,7 +64,7 @@ public final class Problems {
         };
     }
 
-    static void send(Refusal refusal, HttpServletResponse response) throws IOException {
+    public static void send(Refusal refusal, HttpServletResponse response) throws IOException {
         response.setStatus(refusal.problem().status());
         response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
         response.getOutputStream().write(Json.MAPPER.writeValueAsBytes(refusal.problem()));

@@ -1,4 +1,4 @@
-/** What all routes share: the token, strict reading of requests, and errors as problems. */
+/** What all routes share: strict reading of requests, and errors as problems. */
 @NullMarked
 package dev.slipway.gateway.http;
 

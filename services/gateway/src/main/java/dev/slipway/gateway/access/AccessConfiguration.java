@@ -1,0 +1,72 @@
+package dev.slipway.gateway.access;
+
+import dev.slipway.gateway.refusal.Refusal;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.core.annotation.Order;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.config.annotation.web.configuration.EnableWebSecurity;
+import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.context.RequestAttributeSecurityContextRepository;
+import org.springframework.security.web.firewall.RequestRejectedHandler;
+import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWriter.ReferrerPolicy;
+
+/** Access control. Start at {@link Doors}. */
+@Configuration(proxyBeanMethods = false)
+@EnableWebSecurity
+@EnableConfigurationProperties(AccessSettings.class)
+@Import({
+    Authenticator.class,
+    Sessions.class,
+    Permissions.class,
+    ProgramGate.class,
+    BrowserGate.class,
+    SignInRoutes.class
+})
+public class AccessConfiguration {
+
+    private static final String CONTENT_SECURITY_POLICY =
+            "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+                    + "connect-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'";
+
+    @Bean
+    @Order(1)
+    SecurityFilterChain programs(HttpSecurity http, ProgramGate gate) {
+        return gate.chain(common(http));
+    }
+
+    @Bean
+    @Order(2)
+    SecurityFilterChain browsers(HttpSecurity http, BrowserGate gate) {
+        return gate.chain(common(http));
+    }
+
+    @Bean
+    SignInOptions signInOptions() {
+        return new SignInOptions(false, "");
+    }
+
+    /** Answers what Spring Security's firewall turns away, such as a path with {@code //} or {@code ..} in it. */
+    @Bean
+    RequestRejectedHandler rejections() {
+        return (request, response, cause) -> Denials.send(
+                Refusal.invalid("the request's method, path or headers are not in a normal form"), response);
+    }
+
+    /** Leaves out all that would keep state in one replica's memory. */
+    private static HttpSecurity common(HttpSecurity http) {
+        return http.sessionManagement(AbstractHttpConfigurer::disable)
+                .requestCache(AbstractHttpConfigurer::disable)
+                .logout(AbstractHttpConfigurer::disable)
+                .servletApi(AbstractHttpConfigurer::disable)
+                .securityContext(
+                        context -> context.securityContextRepository(new RequestAttributeSecurityContextRepository()))
+                .headers(headers -> headers.contentSecurityPolicy(
+                                policy -> policy.policyDirectives(CONTENT_SECURITY_POLICY))
+                        .referrerPolicy(referrer -> referrer.policy(ReferrerPolicy.SAME_ORIGIN))
+                        .httpStrictTransportSecurity(strict -> strict.includeSubDomains(false)));
+    }
+}

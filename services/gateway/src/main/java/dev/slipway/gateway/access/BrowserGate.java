@@ -1,0 +1,75 @@
+package dev.slipway.gateway.access;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.gateway.refusal.Refusal;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Optional;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.MediaType;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.csrf.CsrfFilter;
+
+/** The way in for people: a session cookie, and a CSRF token with whatever changes something. */
+final class BrowserGate {
+
+    private final Authenticator authenticator;
+    private final Sessions sessions;
+
+    BrowserGate(Authenticator authenticator, Sessions sessions) {
+        this.authenticator = authenticator;
+        this.sessions = sessions;
+    }
+
+    SecurityFilterChain chain(HttpSecurity http) {
+        return http.addFilterBefore(new Admission(this::passOf), CsrfFilter.class)
+                .csrf(csrf -> csrf.csrfTokenRepository(sessions))
+                .authorizeHttpRequests(requests -> requests.requestMatchers(Doors.OPEN)
+                        .permitAll()
+                        .anyRequest()
+                        .authenticated())
+                .exceptionHandling(failures -> failures.authenticationEntryPoint(
+                                (request, response, cause) -> askToSignIn(request, response))
+                        .accessDeniedHandler((request, response, cause) -> refuseForgery(request, response)))
+                .build();
+    }
+
+    private Optional<Pass> passOf(HttpServletRequest request) {
+        return sessions.of(request).flatMap(session -> authenticator.passFor(session.credential(), session.endsAt()));
+    }
+
+    /** A script would follow a redirect unseen, and take the sign-in page for what it asked for. */
+    private void askToSignIn(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        if (request.getHeader("HX-Request") != null
+                || String.valueOf(request.getHeader(HttpHeaders.ACCEPT)).contains(MediaType.TEXT_EVENT_STREAM_VALUE)) {
+            Denials.send(
+                    new Refusal(Reason.of(ReasonCode.API_TOKEN_REFUSED, "there is no session, or it has ended")
+                            .withRemedy("sign in again")),
+                    response);
+        } else {
+            String query = request.getQueryString() == null ? "" : "?" + request.getQueryString();
+            Redirects.toSignIn(
+                    null,
+                    HttpMethod.GET.matches(request.getMethod()) ? request.getRequestURI() + query : null,
+                    response);
+        }
+    }
+
+    /** The CSRF token is missing or wrong. Mostly that is a page which has outlived its session. */
+    private void refuseForgery(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        if (Doors.SIGN_IN.matches(request)) {
+            Redirects.toSignIn(SignInError.EXPIRED, request.getParameter("next"), response);
+        } else if (request.getUserPrincipal() == null) {
+            askToSignIn(request, response);
+        } else {
+            Denials.send(
+                    new Refusal(Reason.of(ReasonCode.FORBIDDEN, "the request does not have this session's CSRF token")
+                            .withRemedy("load the page again")),
+                    response);
+        }
+    }
+}

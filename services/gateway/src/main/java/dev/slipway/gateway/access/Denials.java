@@ -1,0 +1,47 @@
+package dev.slipway.gateway.access;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.access.Role;
+import dev.slipway.gateway.http.Problems;
+import dev.slipway.gateway.refusal.Refusal;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import org.springframework.http.HttpHeaders;
+
+/** How a request is turned away. */
+final class Denials {
+
+    private Denials() {}
+
+    static Refusal unknown(String message) {
+        return new Refusal(Reason.of(ReasonCode.API_TOKEN_REFUSED, message)
+                .withRemedy(
+                        "set SLIPWAY_API_TOKEN to a valid API token, or send one as 'Authorization: Bearer TOKEN'"));
+    }
+
+    static Refusal forbidden(String message) {
+        return new Refusal(Reason.of(ReasonCode.FORBIDDEN, message));
+    }
+
+    static Refusal lacking(Caller caller, Permission needed) {
+        List<String> roles = Arrays.stream(Role.values())
+                .filter(needed::isGivenTo)
+                .map(Role::wireName)
+                .toList();
+        return new Refusal(Reason.of(
+                        ReasonCode.FORBIDDEN,
+                        caller.name() + " has the role " + caller.role().wireName() + ", and this needs "
+                                + String.join(" or ", roles))
+                .withRemedy("ask an admin for that role"));
+    }
+
+    static void send(Refusal refusal, HttpServletResponse response) throws IOException {
+        if (refusal.problem().status() == HttpServletResponse.SC_UNAUTHORIZED) {
+            response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer realm=\"slipway\"");
+        }
+        Problems.send(refusal, response);
+    }
+}

@@ -1,0 +1,44 @@
+package dev.slipway.gateway.access;
+
+import static java.util.Objects.requireNonNull;
+
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.Optional;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.web.method.HandlerMethod;
+import org.springframework.web.servlet.HandlerInterceptor;
+import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+
+/** Enforces {@link Requires}, before anything else looks at the request. A handler without it is closed to everyone. */
+final class Permissions implements WebMvcConfigurer, HandlerInterceptor {
+
+    @Override
+    public void addInterceptors(InterceptorRegistry registry) {
+        registry.addInterceptor(this).order(Ordered.HIGHEST_PRECEDENCE);
+    }
+
+    @Override
+    public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler) {
+        if (Doors.OPEN.matches(request)) {
+            return true;
+        }
+        Permission needed = neededBy(handler).orElse(Permission.ADMINISTER);
+        Caller caller = (Caller) requireNonNull(request.getUserPrincipal());
+        if (!caller.may(needed)) {
+            throw Denials.lacking(caller, needed);
+        }
+        return true;
+    }
+
+    private static Optional<Permission> neededBy(Object handler) {
+        return handler instanceof HandlerMethod route
+                ? Optional.ofNullable(route.getMethodAnnotation(Requires.class))
+                        .or(() -> Optional.ofNullable(
+                                AnnotatedElementUtils.findMergedAnnotation(route.getBeanType(), Requires.class)))
+                        .map(Requires::value)
+                : Optional.empty();
+    }
+}
