@@ -12,7 +12,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Some of the history, oldest first. It may hold few events or none, and yet have a next page.
+ * Some of the history, in the order that was asked for. It may hold few events or none, and yet have a next page.
  *
  * @param next what to send as {@code after}; absent on the last page
  * @param unreadable how many records were passed over that may have matched

@@ -1,5 +1,6 @@
 package dev.slipway.contracts.api;
 
+import dev.slipway.contracts.WireName;
 import java.time.Instant;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param campaign a name or an id
  * @param type a type without its {@code dev.slipway.} and version, or its first words: {@code token.granted} or {@code token}
  * @param until exclusive
+ * @param text words that must all occur in its message, its type or the names in it, in any letter case
  */
 public record HistoryQuery(
         @Nullable String cluster,
@@ -19,7 +21,13 @@ public record HistoryQuery(
         @Nullable String campaign,
         @Nullable String type,
         @Nullable Instant since,
-        @Nullable Instant until) {
+        @Nullable Instant until,
+        @Nullable String text,
+        Order order) {
+    public enum Order implements WireName {
+        OLDEST,
+        NEWEST
+    }
 
     private static final int MAX_NAME_LENGTH = 253;
     private static final Instant LATEST = Instant.parse("9999-12-31T23:59:59Z");
@@ -31,12 +39,25 @@ public record HistoryQuery(
         checkName("rollout", rollout);
         checkName("campaign", campaign);
         checkName("type", type);
+        checkName("q", text);
         checkTime("since", since);
         checkTime("until", until);
         if (since != null && until != null && !since.isBefore(until)) {
             throw new IllegalArgumentException("since must be earlier than until");
         }
         type = type == null ? null : shortType(type);
+    }
+
+    /** Oldest first, and with no search for words. */
+    public HistoryQuery(
+            @Nullable String cluster,
+            @Nullable String node,
+            @Nullable String rollout,
+            @Nullable String campaign,
+            @Nullable String type,
+            @Nullable Instant since,
+            @Nullable Instant until) {
+        this(cluster, node, rollout, campaign, type, since, until, null, Order.OLDEST);
     }
 
     /** {@code token.granted} for {@code dev.slipway.token.granted.v1}. */

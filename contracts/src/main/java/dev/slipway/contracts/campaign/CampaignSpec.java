@@ -179,9 +179,18 @@ public record CampaignSpec(
     }
 
     public CampaignSpec with(@Nullable String otherName, RolloutSpec otherRollout) {
+        return with(otherName, clusters, otherRollout);
+    }
+
+    /** For only those of its clusters that the limit selects too. */
+    public CampaignSpec within(Selector limit) {
+        return with(name, clusters.and(limit), rollout);
+    }
+
+    private CampaignSpec with(@Nullable String otherName, Selector otherClusters, RolloutSpec otherRollout) {
         return new CampaignSpec(
                 otherName,
-                clusters,
+                otherClusters,
                 otherRollout,
                 versions,
                 canary,

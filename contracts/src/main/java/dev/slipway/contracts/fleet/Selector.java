@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A label selector in kubectl's syntax: {@code zone=a,tier in (web,api),!canary}. An empty one selects everything. */
 public record Selector(List<Requirement> requirements) {
@@ -79,6 +80,18 @@ public record Selector(List<Requirement> requirements) {
         }
         throw new IllegalArgumentException("'" + Words.excerpt(term, 80)
                 + "' is not a label selector: expected terms like zone=a, tier!=db, gpu, !canary or zone in (a,b)");
+    }
+
+    /** Selects what both do. It goes through its text, so that it is refused now if it could not be read back. */
+    public Selector and(Selector other) {
+        List<Requirement> added = other.requirements.stream()
+                .filter(each -> !requirements.contains(each))
+                .toList();
+        return added.isEmpty()
+                ? this
+                : parse(new Selector(Stream.concat(requirements.stream(), added.stream())
+                                .toList())
+                        .toString());
     }
 
     public boolean matches(Map<String, String> labels) {

@@ -12,6 +12,7 @@ import dev.slipway.gateway.command.Tickets;
 import dev.slipway.gateway.history.History;
 import dev.slipway.gateway.hold.HoldConfiguration;
 import dev.slipway.gateway.http.Problems;
+import dev.slipway.gateway.http.ReadBarrier;
 import dev.slipway.gateway.http.StrictRequests;
 import dev.slipway.gateway.intake.IntakeConfiguration;
 import dev.slipway.gateway.route.CampaignRoutes;
@@ -20,12 +21,15 @@ import dev.slipway.gateway.route.ClusterRoutes;
 import dev.slipway.gateway.route.HistoryRoutes;
 import dev.slipway.gateway.route.IdentityRoutes;
 import dev.slipway.gateway.route.RolloutRoutes;
+import dev.slipway.gateway.view.Freshness;
 import dev.slipway.gateway.view.Views;
 import dev.slipway.gateway.webhook.WebhookConfiguration;
+import dev.slipway.platform.kafka.Follower;
 import dev.slipway.platform.kafka.Kafka;
 import dev.slipway.platform.service.Services;
 import dev.slipway.platform.service.SlipwayService;
 import java.util.Set;
+import org.springframework.boot.ApplicationRunner;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.ApplicationListener;
@@ -53,6 +57,8 @@ import tools.jackson.databind.json.JsonMapper;
     IntakeConfiguration.class,
     CampaignRoutes.class,
     CampaignCommands.class,
+    Freshness.class,
+    ReadBarrier.class,
     StrictRequests.class,
     Problems.class
 })
@@ -81,12 +87,24 @@ public class GatewayApplication {
         return new ChangeRoutes(views, settings.gateway().heartbeat());
     }
 
-    /** Returns once the views have caught up. The port opens after all beans are made, so nobody sees them half built. */
     @Bean
     Dispatcher dispatcher(Kafka kafka, Views views, GatewaySettings settings) {
         Dispatcher dispatcher =
                 new Dispatcher(kafka::send, views, settings.gateway().commandTimeout());
-        kafka.follow(
+        // Apart from the rest, so that nothing private can reach the views and their streams.
+        kafka.follow(Set.of(Topic.HAND_OUTS), dispatcher::collectAnswers);
+        return dispatcher;
+    }
+
+    /** Spring runs this when the port is open and liveness answers, and reports readiness only after it. */
+    @Bean
+    ApplicationRunner loadViews(Follower follower) {
+        return arguments -> follower.awaitLoaded();
+    }
+
+    @Bean
+    Follower follower(Kafka kafka, Views views, Dispatcher dispatcher) {
+        return kafka.track(
                 Set.of(
                         Topic.CLUSTERS,
                         Topic.NODES,
@@ -100,10 +118,6 @@ public class GatewayApplication {
                     views.apply(entries);
                     dispatcher.collectAnswers(entries);
                 });
-        // Apart from the rest, so that nothing private can reach the views and their streams.
-        kafka.follow(Set.of(Topic.HAND_OUTS), dispatcher::collectAnswers);
-
-        return dispatcher;
     }
 
     /** A graceful shutdown waits for open requests, and a stream would never end by itself. */

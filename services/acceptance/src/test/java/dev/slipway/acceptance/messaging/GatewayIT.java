@@ -342,6 +342,9 @@ class GatewayIT {
 
         assertThat(pages).extracting(page -> page.items().size()).startsWith(7, 7, 7, 7, 2);
         assertThat(eventsOf(pages)).isEqualTo(events);
+    assertThat(eventsOf(history("cluster=" + name + "&limit=7&order=newest"))).isEqualTo(events.reversed());
+    assertThat(eventsOf(history("order=newest&q=CHANGE+admin-of-nothing"))).isEmpty();
+    assertThat(eventsOf(history("order=newest&q=cluster.updated+" + name.toUpperCase(Locale.ROOT)))).hasSize(30);
         assertThat(eventsOf(history(
                         "cluster=" + name + "&until=" + events.get(3).about().at())))
                 .isEqualTo(events.subList(0, 3));
@@ -376,7 +379,7 @@ class GatewayIT {
             producer.send(own.kafka().wire().encode(new Event.ClusterRemoved(about(cluster), "aborted")))
                     .get();
             producer.abortTransaction();
-            var all = new EventLog.Query(id, null, null, event -> true, 10, null);
+            var all = new EventLog.Query(id, null, null, event -> true, 10, false, null);
             assertThat(own.kafka().events().read(all).expiredBefore()).isNull();
 
             admin.deleteRecords(
@@ -389,7 +392,7 @@ class GatewayIT {
             assertThat(page.expiredBefore()).isNotNull();
             assertThat(own.kafka()
                             .events()
-                            .read(new EventLog.Query(id, Instant.now(), null, event -> true, 10, null))
+                            .read(new EventLog.Query(id, Instant.now(), null, event -> true, 10, false, null))
                             .expiredBefore())
                     .isNull();
         }

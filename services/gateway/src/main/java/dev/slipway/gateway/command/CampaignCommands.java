@@ -3,7 +3,8 @@ package dev.slipway.gateway.command;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.contracts.Json;
-import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.api.CampaignControlRequest;
 import dev.slipway.contracts.api.CampaignDetail;
 import dev.slipway.contracts.api.CampaignRequest;
@@ -18,6 +19,7 @@ import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.internal.CampaignCommand;
 import dev.slipway.contracts.internal.Command;
+import dev.slipway.gateway.access.Permission;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Fleet;
 import dev.slipway.gateway.view.Views;
@@ -35,8 +37,9 @@ public final class CampaignCommands {
         this.views = views;
     }
 
-    public CampaignPlan preview(CampaignRequest request, Requester requester) throws InterruptedException {
-        Command.Header header = dispatcher.header(requester);
+    public CampaignPlan preview(CampaignRequest asked, Asker by) throws InterruptedException {
+        CampaignRequest request = withinReach(asked, by);
+        Command.Header header = dispatcher.header(by.requester());
         return requireNonNull(
                 dispatcher
                         .ask(startOf(header, Campaign.idOf(header.id()), request, null, true))
@@ -44,16 +47,18 @@ public final class CampaignCommands {
                 "the planner's answer has no plan");
     }
 
-    public CampaignStart start(CampaignRequest request, Requester requester) throws InterruptedException {
+    public CampaignStart start(CampaignRequest asked, Asker by) throws InterruptedException {
+        CampaignRequest request = withinReach(asked, by);
         CampaignSpec spec = request.spec();
         Optional<Campaign> last = views.read(fleet -> fleet.campaigns().all()).stream()
                 .filter(campaign -> campaign.spec().isOfOneLineWith(spec))
                 .findFirst();
+        last.ifPresent(campaign -> requireOwn(campaign, by));
         Precedent precedent = last.filter(campaign -> campaign.standsFor(spec, request.again()))
                 .flatMap(Campaign::asPrecedent)
                 .orElse(null);
         CampaignCommand command =
-                startOf(dispatcher.header(requester), idFor(request, last), request, precedent, false);
+                startOf(dispatcher.header(by.requester()), idFor(request, last), request, precedent, false);
         Event.CommandAccepted answer = dispatcher.ask(command);
         Campaign campaign = answer.about().campaignId() == null
                 ? null
@@ -61,9 +66,9 @@ public final class CampaignCommands {
         return new CampaignStart(answer.message(), answer.campaignPlan(), campaign);
     }
 
-    public CampaignDetail control(
-            String idOrName, CampaignVerb verb, CampaignControlRequest request, Requester requester)
+    public CampaignDetail control(String idOrName, CampaignVerb verb, CampaignControlRequest request, Asker by)
             throws InterruptedException {
+        by.require(Permission.OPERATE, "steering a campaign");
         if (request.cluster() == null
                 ? verb == CampaignVerb.SKIP
                 : verb != CampaignVerb.SKIP && verb != CampaignVerb.RETRY) {
@@ -73,20 +78,43 @@ public final class CampaignCommands {
         if (request.wave() != null && verb != CampaignVerb.APPROVE) {
             throw Refusal.invalid("wave: " + verb.wireName() + " takes none");
         }
-        Campaign campaign = views.read(fleet -> fleet.campaigns().named(idOrName));
+        Campaign campaign = views.read(by.caller(), fleet -> fleet.campaigns().named(idOrName));
         String id = campaign.id();
         String cluster = Optional.ofNullable(request.cluster())
-                .map(name -> views.read(fleet -> memberNamed(fleet, campaign, name)))
+                .map(name -> views.read(by.caller(), fleet -> memberNamed(fleet, campaign, name)))
                 .orElse(null);
         long revision = dispatcher
                 .ask(new CampaignCommand.ControlCampaign(
-                        dispatcher.header(requester),
+                        dispatcher.header(by.requester()),
                         id,
                         verb,
                         new CampaignControlRequest(cluster, request.wave(), request.reason()),
                         campaign.state() == Campaign.State.HALTED))
                 .revision();
         return dispatcher.onceShown(fleet -> fleet.campaigns().at(id, revision).map(fleet.campaigns()::detailOf));
+    }
+
+    /** The asker's limit becomes part of the spec, so the planner selects by it too. */
+    private static CampaignRequest withinReach(CampaignRequest request, Asker by) {
+        by.require(Permission.OPERATE, "planning or starting a campaign");
+        CampaignSpec spec = request.spec();
+        spec.rollout().terms().forEach(terms -> by.requireAllowed(terms.drain()));
+        try {
+            return new CampaignRequest(spec.within(by.caller().clusters()), request.again(), request.fingerprint());
+        } catch (IllegalArgumentException e) {
+            throw Refusal.invalid("spec.clusters: with the caller's own limit added, " + e.getMessage());
+        }
+    }
+
+    /** Names are the whole installation's, and a start must not hand out, or follow on from, someone else's campaign. */
+    private void requireOwn(Campaign last, Asker by) {
+        boolean matters = last.spec().name() != null || !last.state().isFinished();
+        if (matters
+                && views.read(by.caller(), fleet -> fleet.campaigns().at(last.id(), 0))
+                        .isEmpty()) {
+            throw new Refusal(Reason.of(ReasonCode.NAME_TAKEN, "a campaign over other clusters has this name or spec")
+                    .withRemedy("choose another name"));
+        }
     }
 
     /** That of the last campaign with this name or spec if that stands for it or in its way, and otherwise the next in their line. */

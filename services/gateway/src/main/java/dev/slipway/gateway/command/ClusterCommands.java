@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
-import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.api.AddClusterRequest;
 import dev.slipway.contracts.api.UpdateClusterRequest;
@@ -15,10 +14,14 @@ import dev.slipway.contracts.internal.InventoryCommand;
 import dev.slipway.contracts.internal.Sealed;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.token.Hold;
+import dev.slipway.gateway.access.Permission;
 import dev.slipway.gateway.refusal.Refusal;
+import dev.slipway.gateway.refusal.Rights;
 import dev.slipway.gateway.view.Views;
 import dev.slipway.platform.secrets.Cipher;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** What the gateway asks of the inventory. It checks what spans clusters or services, which the inventory cannot see. */
@@ -37,28 +40,42 @@ public final class ClusterCommands {
         this.cipher = cipher;
     }
 
-    public Added add(AddClusterRequest request, Requester requester) throws InterruptedException {
+    public Added add(AddClusterRequest request, Asker by) throws InterruptedException {
+        by.require(Permission.ADMINISTER, "adding a cluster");
         String holder = holderOf(request.name()).orElse(null);
-        Cluster cluster = change(new InventoryCommand.AddCluster(
-                dispatcher.header(requester),
-                request.name(),
-                cipher.seal(request.kubeconfig(), Sealed.UPLOAD),
-                request.labels(),
-                request.policy(),
-                holder));
+        Map<String, String> labels = new HashMap<>();
+        if (holder != null) {
+            labels.putAll(views.read(by.caller(), fleet -> fleet.clusterWithId(holder))
+                    .orElseThrow(() -> nameTaken(request.name()))
+                    .labels());
+        }
+        labels.putAll(request.labels());
+        requireInReach(labels, by);
+        Cluster cluster = register(
+                by,
+                new InventoryCommand.AddCluster(
+                        dispatcher.header(by.requester()),
+                        request.name(),
+                        cipher.seal(request.kubeconfig(), Sealed.UPLOAD),
+                        request.labels(),
+                        request.policy(),
+                        holder));
         return new Added(cluster, !cluster.id().equals(holder));
     }
 
-    public Cluster update(String nameOrId, UpdateClusterRequest request, Requester requester)
-            throws InterruptedException {
-        Cluster cluster = views.read(fleet -> fleet.cluster(nameOrId));
+    public Cluster update(String nameOrId, UpdateClusterRequest request, Asker by) throws InterruptedException {
+        by.require(Permission.ADMINISTER, "changing a cluster");
+        Cluster cluster = views.read(by.caller(), fleet -> fleet.cluster(nameOrId));
         String name = request.name();
         if (name != null && !name.equals(cluster.name()) && holderOf(name).isPresent()) {
-            throw new Refusal(Reason.of(ReasonCode.NAME_TAKEN, "another cluster is already named " + name)
-                    .withRemedy("choose another name"));
+            throw nameTaken(name);
         }
+        Map<String, String> labels = new HashMap<>(cluster.labels());
+        request.removeLabels().forEach(labels::remove);
+        labels.putAll(request.setLabels());
+        requireInReach(labels, by);
         return change(new InventoryCommand.UpdateCluster(
-                dispatcher.header(requester),
+                dispatcher.header(by.requester()),
                 cluster.id(),
                 name,
                 request.setLabels(),
@@ -66,8 +83,9 @@ public final class ClusterCommands {
                 request.policy()));
     }
 
-    public void remove(String nameOrId, boolean force, Requester requester) throws InterruptedException {
-        Cluster cluster = views.read(fleet -> fleet.cluster(nameOrId));
+    public void remove(String nameOrId, boolean force, Asker by) throws InterruptedException {
+        by.require(Permission.ADMINISTER, "removing a cluster");
+        Cluster cluster = views.read(by.caller(), fleet -> fleet.cluster(nameOrId));
         List<String> unfinished = views.read(fleet -> fleet.unfinishedIn(cluster)).stream()
                 .map(Rollout::id)
                 .toList();
@@ -88,7 +106,7 @@ public final class ClusterCommands {
                             .about(held.stream().map(ObjectRef::node).toList())
                             .withRemedy("release it first. A forced removal leaves any node that is out as it is"));
         }
-        dispatcher.ask(new InventoryCommand.RemoveCluster(dispatcher.header(requester), cluster.id()));
+        dispatcher.ask(new InventoryCommand.RemoveCluster(dispatcher.header(by.requester()), cluster.id()));
         // Someone may have added it again by now.
         dispatcher.onceShown(fleet -> Optional.of(cluster)
                 .filter(removed -> fleet.clusterWithId(removed.id())
@@ -96,6 +114,31 @@ public final class ClusterCommands {
                         .isEmpty()));
     }
 
+    private static void requireInReach(Map<String, String> labels, Asker by) {
+        if (!by.caller().clusters().matches(labels)) {
+            throw Rights.beyondReach(by.caller(), "labels that would put a cluster out of their reach");
+        }
+    }
+
+    private static Refusal nameTaken(String name) {
+        return new Refusal(Reason.of(ReasonCode.NAME_TAKEN, "another cluster is already named " + name)
+                .withRemedy("choose another name"));
+    }
+
+    /** The inventory would say under which name it has the cluster, and that may be none of the asker's business. */
+    private Cluster register(Asker by, InventoryCommand.AddCluster command) throws InterruptedException {
+        try {
+            return change(command);
+        } catch (Refusal refusal) {
+            if (by.caller().isLimited() && refusal.problem().reason().code() == ReasonCode.ALREADY_ADDED) {
+                throw new Refusal(Reason.of(
+                        ReasonCode.ALREADY_ADDED, "this cluster is already in the inventory under another name"));
+            }
+            throw refusal;
+        }
+    }
+
+    /** Names are the whole installation's, whoever asks. */
     private Optional<String> holderOf(String name) {
         return views.read(fleet -> fleet.clustersNamed(name)).stream()
                 .map(Cluster::id)

@@ -2,7 +2,6 @@ package dev.slipway.gateway.command;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.api.HoldRequest;
 import dev.slipway.contracts.api.ReleaseRequest;
 import dev.slipway.contracts.api.ReleaseResult;
@@ -12,6 +11,7 @@ import dev.slipway.contracts.internal.Command;
 import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.token.Hold;
 import dev.slipway.contracts.token.Token;
+import dev.slipway.gateway.access.Permission;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Views;
 import java.time.Duration;
@@ -30,20 +30,20 @@ public final class HoldCommands {
     }
 
     /** Returns once the hold is queued, which is before the node is handed over. */
-    public Hold hold(String nameOrId, String node, HoldRequest request, Requester requester)
-            throws InterruptedException {
-        return hold(nameOrId, node, request, null, requester);
+    public Hold hold(String nameOrId, String node, HoldRequest request, Asker by) throws InterruptedException {
+        return hold(nameOrId, node, request, null, by);
     }
 
     /** As {@link #hold}; with a patience, for a machine whose place in the queue is kept for only so long. */
-    public Hold hold(
-            String nameOrId, String node, HoldRequest request, @Nullable Duration patience, Requester requester)
+    public Hold hold(String nameOrId, String node, HoldRequest request, @Nullable Duration patience, Asker by)
             throws InterruptedException {
-        Cluster cluster = views.read(fleet -> fleet.cluster(nameOrId));
+        by.require(Permission.OPERATE, "holding a node");
+        by.requireAllowed(request.drain());
+        Cluster cluster = views.read(by.caller(), fleet -> fleet.cluster(nameOrId));
         return shown(
                 cluster.id(),
                 dispatcher.ask(new PlannerCommand.HoldNode(
-                        dispatcher.header(requester),
+                        dispatcher.header(by.requester()),
                         cluster.id(),
                         cluster.revision(),
                         checked(node),
@@ -52,15 +52,20 @@ public final class HoldCommands {
     }
 
     /** Ends a hold, or overrides the node's token. It returns before the node is back. */
-    public ReleaseResult release(String nameOrId, String node, ReleaseRequest request, Requester requester)
+    public ReleaseResult release(String nameOrId, String node, ReleaseRequest request, Asker by)
             throws InterruptedException {
-        Cluster cluster = views.read(fleet -> fleet.cluster(nameOrId));
+        if (request.override()) {
+            by.require(Permission.ADMINISTER, "freeing a drain token by an override");
+        } else {
+            by.require(Permission.OPERATE, "releasing a node");
+        }
+        Cluster cluster = views.read(by.caller(), fleet -> fleet.cluster(nameOrId));
         String clusterId = cluster.id();
         // A queued hold may be granted the node at once, and its token is none of this release's business.
         List<String> before = views.read(fleet -> fleet.tokensOn(clusterId, node)).stream()
                 .map(Token::id)
                 .toList();
-        Command.Header header = dispatcher.header(requester);
+        Command.Header header = dispatcher.header(by.requester());
         Event.CommandAccepted answer = dispatcher.ask(
                 request.override()
                         ? new PlannerCommand.OverrideToken(

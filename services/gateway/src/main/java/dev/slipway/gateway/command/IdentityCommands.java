@@ -19,6 +19,7 @@ import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.internal.Command;
 import dev.slipway.contracts.internal.JobPolicy;
 import dev.slipway.contracts.internal.RegistryCommand;
+import dev.slipway.gateway.access.Permission;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Names;
 import dev.slipway.gateway.view.Views;
@@ -46,19 +47,21 @@ public final class IdentityCommands {
         this.tickets = tickets;
     }
 
-    public Identities refresh(Cluster cluster, Requester by) throws InterruptedException {
-        return change(cluster, new RegistryCommand.Refresh(dispatcher.header(by), scopeOf(cluster)));
+    public Identities refresh(String nameOrId, Asker by) throws InterruptedException {
+        Cluster cluster = clusterFor(by, Permission.OPERATE, "refreshing identities", nameOrId);
+        return change(cluster, new RegistryCommand.Refresh(dispatcher.header(by.requester()), scopeOf(cluster)));
     }
 
     /** Returns the identities that are being checked, or have been by now. */
-    public Identities check(Cluster cluster, CheckRequest request, Requester by) throws InterruptedException {
+    public Identities check(String nameOrId, CheckRequest request, Asker by) throws InterruptedException {
+        Cluster cluster = clusterFor(by, Permission.OPERATE, "checking identities", nameOrId);
         requireAllowed(request.image());
         List<String> names =
                 request.nodes().stream().map(node -> resolve(cluster, node)).toList();
         Identities all = change(
                 cluster,
                 new RegistryCommand.Check(
-                        dispatcher.header(by), scopeOf(cluster), new CheckRequest(names, request.image())));
+                        dispatcher.header(by.requester()), scopeOf(cluster), new CheckRequest(names, request.image())));
         return new Identities(
                 all.roster(),
                 all.items().stream()
@@ -68,10 +71,11 @@ public final class IdentityCommands {
                         .toList());
     }
 
-    public Verification verify(Cluster cluster, String asked, VerifyRequest request, Requester by)
+    public Verification verify(String nameOrId, String asked, VerifyRequest request, Asker by)
             throws InterruptedException {
+        Cluster cluster = clusterFor(by, Permission.ADMINISTER, "verifying a password", nameOrId);
         String node = resolve(cluster, asked);
-        Command.Header header = dispatcher.header(by);
+        Command.Header header = dispatcher.header(by.requester());
         try {
             return new Verification(
                     node,
@@ -89,34 +93,40 @@ public final class IdentityCommands {
         }
     }
 
-    public Identity readmit(Cluster cluster, String asked, ReadmitRequest request, Requester by)
+    public Identity readmit(String nameOrId, String asked, ReadmitRequest request, Asker by)
             throws InterruptedException {
+        Cluster cluster = clusterFor(by, Permission.ADMINISTER, "readmitting a node", nameOrId);
         requireAllowed(request.image());
-        String node = resolve(cluster, asked);
-        return Names.find(
-                change(cluster, new RegistryCommand.Readmit(dispatcher.header(by), scopeOf(cluster), node, request)),
-                node);
-    }
-
-    public NodePassword enroll(Cluster cluster, String asked, EnrollRequest request, Requester by)
-            throws InterruptedException {
-        return passwordFrom(
-                new RegistryCommand.Enroll(dispatcher.header(by), scopeOf(cluster), resolve(cluster, asked), request));
-    }
-
-    public Identity revoke(Cluster cluster, String asked, RevokeRequest request, Requester by)
-            throws InterruptedException {
         String node = resolve(cluster, asked);
         return Names.find(
                 change(
                         cluster,
-                        new RegistryCommand.Revoke(dispatcher.header(by), scopeOf(cluster), node, request.reason())),
+                        new RegistryCommand.Readmit(
+                                dispatcher.header(by.requester()), scopeOf(cluster), node, request)),
                 node);
     }
 
-    public Ticket issue(Cluster cluster, String asked, TicketRequest request, Requester by)
+    public NodePassword enroll(String nameOrId, String asked, EnrollRequest request, Asker by)
             throws InterruptedException {
-        Command.Header header = dispatcher.header(by);
+        Cluster cluster = clusterFor(by, Permission.ADMINISTER, "making a node's password", nameOrId);
+        return passwordFrom(new RegistryCommand.Enroll(
+                dispatcher.header(by.requester()), scopeOf(cluster), resolve(cluster, asked), request));
+    }
+
+    public Identity revoke(String nameOrId, String asked, RevokeRequest request, Asker by) throws InterruptedException {
+        Cluster cluster = clusterFor(by, Permission.ADMINISTER, "revoking a node's password", nameOrId);
+        String node = resolve(cluster, asked);
+        return Names.find(
+                change(
+                        cluster,
+                        new RegistryCommand.Revoke(
+                                dispatcher.header(by.requester()), scopeOf(cluster), node, request.reason())),
+                node);
+    }
+
+    public Ticket issue(String nameOrId, String asked, TicketRequest request, Asker by) throws InterruptedException {
+        Cluster cluster = clusterFor(by, Permission.ADMINISTER, "issuing a ticket", nameOrId);
+        Command.Header header = dispatcher.header(by.requester());
         Instant expiresAt =
                 Instant.now().plus(Objects.requireNonNullElse(request.validFor(), TicketRequest.DEFAULT_VALIDITY));
         String node = Objects.requireNonNull(dispatcher
@@ -133,6 +143,11 @@ public final class IdentityCommands {
         Cluster cluster = views.read(fleet -> fleet.cluster(terms.clusterId()));
         return passwordFrom(new RegistryCommand.Redeem(
                 dispatcher.header(TICKET_HOLDER), scopeOf(cluster), terms.node(), terms.id()));
+    }
+
+    private Cluster clusterFor(Asker by, Permission permission, String deed, String nameOrId) {
+        by.require(permission, deed);
+        return views.read(by.caller(), fleet -> fleet.cluster(nameOrId));
     }
 
     private void requireAllowed(@Nullable String image) {

@@ -3,7 +3,6 @@ package dev.slipway.gateway.command;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.contracts.Json;
-import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.api.ControlRequest;
 import dev.slipway.contracts.api.Preview;
 import dev.slipway.contracts.api.RolloutDetail;
@@ -18,6 +17,7 @@ import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.contracts.rollout.SecretFacts;
+import dev.slipway.gateway.access.Permission;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Views;
 import dev.slipway.platform.secrets.Cipher;
@@ -39,13 +39,13 @@ public final class RolloutCommands {
         this.views = views;
     }
 
-    public Plan preview(String nameOrId, RolloutRequest request, Requester requester) throws InterruptedException {
+    public Plan preview(String nameOrId, RolloutRequest request, Asker by) throws InterruptedException {
         return requireNonNull(
-                dispatcher.ask(startOf(nameOrId, request, true, requester)).plan(), "the planner's answer has no plan");
+                dispatcher.ask(startOf(nameOrId, request, true, by)).plan(), "the planner's answer has no plan");
     }
 
-    public StartResult start(String nameOrId, RolloutRequest request, Requester requester) throws InterruptedException {
-        PlannerCommand command = startOf(nameOrId, request, false, requester);
+    public StartResult start(String nameOrId, RolloutRequest request, Asker by) throws InterruptedException {
+        PlannerCommand command = startOf(nameOrId, request, false, by);
         Event.CommandAccepted answer = dispatcher.ask(command);
         String id = answer.about().rolloutId();
         Rollout rollout = id == null
@@ -54,22 +54,20 @@ public final class RolloutCommands {
         return new StartResult(answer.message(), answer.plan(), rollout);
     }
 
-    public RolloutDetail control(String id, Verb verb, ControlRequest request, Requester requester)
-            throws InterruptedException {
-        PlannerCommand command = controlOf(id, verb, request, false, requester);
+    public RolloutDetail control(String id, Verb verb, ControlRequest request, Asker by) throws InterruptedException {
+        PlannerCommand command = controlOf(id, verb, request, false, by);
         long revision = dispatcher.ask(command).revision();
         return dispatcher.onceShown(
                 fleet -> fleet.rolloutAt(command.clusterId(), id, revision).map(fleet::detailOf));
     }
 
-    public Preview previewControl(String id, Verb verb, ControlRequest request, Requester requester)
-            throws InterruptedException {
-        Event.CommandAccepted answer = dispatcher.ask(controlOf(id, verb, request, true, requester));
+    public Preview previewControl(String id, Verb verb, ControlRequest request, Asker by) throws InterruptedException {
+        Event.CommandAccepted answer = dispatcher.ask(controlOf(id, verb, request, true, by));
         return new Preview(answer.message(), answer.plan());
     }
 
-    private PlannerCommand controlOf(
-            String id, Verb verb, ControlRequest request, boolean dryRun, Requester requester) {
+    private PlannerCommand controlOf(String id, Verb verb, ControlRequest request, boolean dryRun, Asker by) {
+        requireAllowed(verb, request, dryRun, by);
         if (verb == Verb.SKIP && request.node() == null) {
             throw Refusal.invalid("node: a skip needs one");
         }
@@ -82,8 +80,19 @@ public final class RolloutCommands {
         if (verb != Verb.SKIP && verb != Verb.RETRY && verb != Verb.EVICT && !answers && request.node() != null) {
             throw Refusal.invalid("node: " + verb.wireName() + " is for the whole rollout, and takes none");
         }
-        String clusterId = views.read(fleet -> fleet.rollout(id)).clusterId();
-        return new PlannerCommand.ControlRollout(dispatcher.header(requester), clusterId, id, verb, request, dryRun);
+        String clusterId = views.read(by.caller(), fleet -> fleet.rollout(id)).clusterId();
+        return new PlannerCommand.ControlRollout(
+                dispatcher.header(by.requester()), clusterId, id, verb, request, dryRun);
+    }
+
+    private static void requireAllowed(Verb verb, ControlRequest request, boolean dryRun, Asker by) {
+        if (verb == Verb.EVICT) {
+            by.require(Permission.ADMINISTER, "removing a pod past its budget");
+        } else if (!dryRun && request.hook() != null && (verb == Verb.APPROVE || verb == Verb.REJECT)) {
+            by.require(Permission.CALL_BACK, "answering a hook");
+        } else {
+            by.require(Permission.OPERATE, verb == Verb.APPROVE ? "approving a node" : "steering a rollout");
+        }
     }
 
     private static void requireOnlyFor(Verb taker, Verb verb, String field, @Nullable Object value) {
@@ -92,8 +101,10 @@ public final class RolloutCommands {
         }
     }
 
-    private PlannerCommand startOf(String nameOrId, RolloutRequest request, boolean dryRun, Requester requester) {
-        Cluster cluster = views.read(fleet -> fleet.cluster(nameOrId));
+    private PlannerCommand startOf(String nameOrId, RolloutRequest request, boolean dryRun, Asker by) {
+        by.require(Permission.OPERATE, "planning or starting a rollout");
+        request.spec().terms().forEach(terms -> by.requireAllowed(terms.drain()));
+        Cluster cluster = views.read(by.caller(), fleet -> fleet.cluster(nameOrId));
         Map<String, String> hashes = new HashMap<>();
         request.secrets().forEach(secret -> hashes.put(secret.name(), secret.hash()));
         if (hashes.size() < request.secrets().size()) {
@@ -105,7 +116,7 @@ public final class RolloutCommands {
         Sealed secrets =
                 hashes.isEmpty() ? null : cipher.seal(Json.MAPPER.writeValueAsString(request.secrets()), cluster.id());
         return new PlannerCommand.StartRollout(
-                dispatcher.header(requester),
+                dispatcher.header(by.requester()),
                 cluster.id(),
                 cluster.revision(),
                 spec,

@@ -7,18 +7,21 @@ import dev.slipway.contracts.api.HistoryQuery;
 import dev.slipway.contracts.event.About;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.gateway.refusal.Refusal;
+import dev.slipway.gateway.view.Search;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the events that a query asks for. The log sees to its times. */
 final class Filter implements Predicate<Event> {
 
     private final HistoryQuery query;
+    private final Search search;
     private final @Nullable String clusterId;
     private final @Nullable String campaignId;
     private final @Nullable Set<Class<?>> types;
@@ -27,6 +30,7 @@ final class Filter implements Predicate<Event> {
     Filter(HistoryQuery query, @Nullable String clusterId, @Nullable String campaignId) {
         this.campaignId = campaignId;
         this.query = query;
+        this.search = Search.of(query.text());
         this.clusterId = clusterId;
         this.types = query.type() == null ? null : typesUnder(query.type());
     }
@@ -40,7 +44,22 @@ final class Filter implements Predicate<Event> {
                 && (query.rollout() == null || query.rollout().equals(about.rolloutId()))
                 && (campaignId == null || campaignId.equals(about.campaignId()))
                 && (query.node() == null || concerns(event, query.node()))
-                && (types == null || types.contains(event.getClass()));
+                && (types == null || types.contains(event.getClass()))
+                && search.finds(() -> wordsOf(event));
+    }
+
+    private static Stream<?> wordsOf(Event event) {
+        About about = event.about();
+        return Stream.of(
+                event.message(),
+                HistoryQuery.shortType(MessageTypes.nameOf(event.getClass())),
+                about.clusterName(),
+                about.node(),
+                about.rolloutId(),
+                about.campaignId(),
+                about.holdId(),
+                about.requester().name(),
+                about.requester().externalRef());
     }
 
     /** A node's history also has the changes in its health, and the waits and pauses for which it was to blame. */

@@ -4,7 +4,12 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.api.HistoryPage;
 import dev.slipway.contracts.api.HistoryQuery;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.gateway.access.Caller;
+import dev.slipway.gateway.access.Permission;
 import dev.slipway.gateway.refusal.Refusal;
+import dev.slipway.gateway.refusal.Rights;
+import dev.slipway.gateway.view.Fleet;
 import dev.slipway.gateway.view.Views;
 import dev.slipway.platform.kafka.Bookmark;
 import dev.slipway.platform.kafka.EventLog;
@@ -12,6 +17,7 @@ import dev.slipway.platform.kafka.Kafka;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -33,23 +39,28 @@ public final class History {
         this.views = views;
     }
 
-    public HistoryPage page(HistoryQuery query, int limit, @Nullable String after) throws InterruptedException {
+    public HistoryPage page(Caller caller, HistoryQuery query, int limit, @Nullable String after)
+            throws InterruptedException {
+        Rights.require(caller, Permission.VIEW, "reading the history");
         if (limit < 1 || limit > HistoryPage.MAX_ITEMS) {
             throw Refusal.invalid("limit: expected 1 to " + HistoryPage.MAX_ITEMS);
         }
-        String clusterId = views.read(fleet -> fleet.knownClusterId(query.cluster(), query.rollout()))
+        String clusterId = views.read(caller, fleet -> fleet.knownClusterId(query.cluster(), query.rollout()))
                 .orElse(null);
         String campaign = query.campaign();
         String campaignId = campaign == null
                 ? null
-                : views.read(fleet -> fleet.campaigns().named(campaign)).id();
+                : views.read(caller, fleet -> fleet.campaigns().named(campaign)).id();
+        Predicate<Event> visible = views.read(caller, Fleet::visibleEvents);
+        boolean newestFirst = query.order() == HistoryQuery.Order.NEWEST;
         EventLog.Page page = read(new EventLog.Query(
                 clusterId,
                 query.since(),
                 query.until(),
-                new Filter(query, clusterId, campaignId),
+                visible.and(new Filter(query, clusterId, campaignId)),
                 limit,
-                bookmark(after)));
+                newestFirst,
+                bookmark(after, newestFirst)));
         Bookmark next = page.next();
         return new HistoryPage(
                 page.events().stream().map(HistoryPage.Item::of).toList(),
@@ -58,9 +69,14 @@ public final class History {
                 page.expiredBefore());
     }
 
-    private @Nullable Bookmark bookmark(@Nullable String after) {
+    private @Nullable Bookmark bookmark(@Nullable String after, boolean newestFirst) {
         try {
-            return after == null ? null : Bookmark.parse(after, kafka.topics().partitions());
+            Bookmark bookmark =
+                    after == null ? null : Bookmark.parse(after, kafka.topics().partitions());
+            if (bookmark != null && bookmark.backwards() != newestFirst) {
+                throw Refusal.invalid("after: it is from a page in the other order");
+            }
+            return bookmark;
         } catch (IllegalArgumentException e) {
             throw Refusal.invalid("after: " + e.getMessage());
         }

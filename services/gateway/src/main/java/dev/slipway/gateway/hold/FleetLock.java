@@ -12,6 +12,7 @@ import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.rollout.Schedule;
 import dev.slipway.contracts.token.Hold;
 import dev.slipway.contracts.token.Mark;
+import dev.slipway.gateway.command.Asker;
 import dev.slipway.gateway.command.HoldCommands;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Fleet;
@@ -29,7 +30,7 @@ final class FleetLock {
     /** Each looks at the views whenever they change. One more is answered at once, and keeps its place all the same. */
     private static final int MAX_OPEN_REQUESTS = 500;
 
-    private static final Requester REQUESTER = new Requester("fleetlock", null);
+    private static final Asker REQUESTER = Asker.admitted(new Requester("fleetlock", null));
 
     /** How long the topic of the nodes may take to catch up with that of the clusters. */
     private static final Duration CATCHING_UP = Duration.ofSeconds(5);

@@ -1,17 +1,23 @@
 package dev.slipway.gateway.hold;
 
-import dev.slipway.contracts.Requester;
+import static dev.slipway.gateway.access.Permission.OPERATE;
+import static dev.slipway.gateway.access.Permission.VIEW;
+
 import dev.slipway.contracts.api.HoldRequest;
 import dev.slipway.contracts.api.Items;
 import dev.slipway.contracts.api.ReleaseRequest;
 import dev.slipway.contracts.api.ReleaseResult;
 import dev.slipway.contracts.token.Hold;
+import dev.slipway.gateway.access.Caller;
+import dev.slipway.gateway.access.Requires;
+import dev.slipway.gateway.command.Asker;
 import dev.slipway.gateway.command.HoldCommands;
 import dev.slipway.gateway.http.StrictBody;
 import dev.slipway.gateway.view.Views;
 import java.net.URI;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -32,36 +38,34 @@ public final class HoldRoutes {
     }
 
     @PostMapping("/clusters/{cluster}/nodes/{node}/hold")
+    @Requires(OPERATE)
     ResponseEntity<Hold> hold(
-            @PathVariable String cluster,
-            @PathVariable String node,
-            @StrictBody HoldRequest request,
-            Requester requester)
+            @PathVariable String cluster, @PathVariable String node, @StrictBody HoldRequest request, Asker by)
             throws InterruptedException {
-        Hold hold = commands.hold(cluster, node, request, requester);
+        Hold hold = commands.hold(cluster, node, request, by);
         return ResponseEntity.accepted()
                 .location(URI.create("/api/v1/holds/" + hold.id()))
                 .body(hold);
     }
 
     @PostMapping("/clusters/{cluster}/nodes/{node}/release")
+    @Requires(OPERATE)
     ResponseEntity<ReleaseResult> release(
-            @PathVariable String cluster,
-            @PathVariable String node,
-            @StrictBody ReleaseRequest request,
-            Requester requester)
+            @PathVariable String cluster, @PathVariable String node, @StrictBody ReleaseRequest request, Asker by)
             throws InterruptedException {
-        return ResponseEntity.accepted().body(commands.release(cluster, node, request, requester));
+        return ResponseEntity.accepted().body(commands.release(cluster, node, request, by));
     }
 
     @GetMapping("/holds")
-    Items<Hold> list(@RequestParam @Nullable String cluster) {
+    @Requires(VIEW)
+    Items<Hold> list(@RequestParam @Nullable String cluster, @AuthenticationPrincipal Caller caller) {
         return new Items<>(
-                views.read(fleet -> cluster == null ? fleet.holds() : fleet.holdsOf(fleet.cluster(cluster))));
+                views.read(caller, fleet -> cluster == null ? fleet.holds() : fleet.holdsOf(fleet.cluster(cluster))));
     }
 
     @GetMapping("/holds/{id}")
-    Hold show(@PathVariable String id) {
-        return views.read(fleet -> fleet.hold(id));
+    @Requires(VIEW)
+    Hold show(@PathVariable String id, @AuthenticationPrincipal Caller caller) {
+        return views.read(caller, fleet -> fleet.hold(id));
     }
 }

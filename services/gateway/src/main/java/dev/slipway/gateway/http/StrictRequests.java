@@ -4,9 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
-import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.gateway.access.Caller;
+import dev.slipway.gateway.command.Asker;
 import dev.slipway.gateway.refusal.Refusal;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -17,6 +18,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.MethodParameter;
 import org.springframework.format.FormatterRegistry;
+import org.springframework.security.core.Authentication;
+import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.support.WebDataBinderFactory;
 import org.springframework.web.context.request.NativeWebRequest;
@@ -27,7 +30,7 @@ import org.springframework.web.servlet.HandlerInterceptor;
 import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
-/** Gives routes their {@link StrictBody} and their {@link Requester}, and refuses what a route would silently ignore. */
+/** Gives routes their {@link StrictBody} and their {@link Asker}, and refuses what a route would silently ignore. */
 public final class StrictRequests implements WebMvcConfigurer, HandlerInterceptor, HandlerMethodArgumentResolver {
 
     private static final String EXTERNAL_REF = "externalRef";
@@ -47,6 +50,7 @@ public final class StrictRequests implements WebMvcConfigurer, HandlerIntercepto
     @Override
     public void addFormatters(FormatterRegistry registry) {
         registry.addConverter(String.class, Selector.class, Selector::parse);
+        registry.addConverterFactory(new WireNames());
     }
 
     @Override
@@ -61,7 +65,7 @@ public final class StrictRequests implements WebMvcConfigurer, HandlerIntercepto
 
     @Override
     public boolean supportsParameter(MethodParameter parameter) {
-        return isBody(parameter) || isRequester(parameter);
+        return isBody(parameter) || isAsker(parameter);
     }
 
     @Override
@@ -77,11 +81,8 @@ public final class StrictRequests implements WebMvcConfigurer, HandlerIntercepto
                             .getInputStream(),
                     parameter.getParameterType());
         }
-        try {
-            return new Requester(requireNonNull(request.getRemoteUser()), request.getParameter(EXTERNAL_REF));
-        } catch (IllegalArgumentException e) {
-            throw Refusal.invalid(EXTERNAL_REF + ": " + e.getMessage());
-        }
+        Authentication known = requireNonNull(SecurityContextHolder.getContext().getAuthentication());
+        return Asker.of((Caller) requireNonNull(known.getPrincipal()), request.getParameter(EXTERNAL_REF));
     }
 
     private static void checkBody(HttpServletRequest request, HandlerMethod route) {
@@ -101,8 +102,8 @@ public final class StrictRequests implements WebMvcConfigurer, HandlerIntercepto
     /** Someone who guesses at {@code ?dryRun=true} must not get the real thing. */
     private static void checkQuery(HttpServletRequest request, HandlerMethod route) {
         List<String> known = Arrays.stream(route.getMethodParameters())
-                .filter(parameter -> isRequester(parameter) || parameter.hasParameterAnnotation(RequestParam.class))
-                .map(parameter -> isRequester(parameter)
+                .filter(parameter -> isAsker(parameter) || parameter.hasParameterAnnotation(RequestParam.class))
+                .map(parameter -> isAsker(parameter)
                         ? EXTERNAL_REF
                         : parameter.getParameter().getName())
                 .toList();
@@ -121,7 +122,7 @@ public final class StrictRequests implements WebMvcConfigurer, HandlerIntercepto
         return parameter.hasParameterAnnotation(StrictBody.class);
     }
 
-    private static boolean isRequester(MethodParameter parameter) {
-        return parameter.getParameterType() == Requester.class;
+    private static boolean isAsker(MethodParameter parameter) {
+        return parameter.getParameterType() == Asker.class;
     }
 }

@@ -62,7 +62,7 @@ final class Clerk {
                     .orElseGet(() -> unknown(command, sender, now));
             var header = new Command.Header(envelope.commandId(), sender, expiryOf(envelope, now));
             require(Needs.of(command));
-            Command checked = rehearsal.commandOf(header, api -> new Requests(api, views, sender).make(command));
+            Command checked = rehearsal.commandOf(header, api -> new Requests(api, sender).make(command));
             if (checked instanceof CampaignCommand.ControlCampaign control) {
                 require(views.read(fleet -> Needs.of(control, fleet.campaigns())));
             }

@@ -5,9 +5,11 @@ import dev.slipway.contracts.internal.JobPolicy;
 import dev.slipway.gateway.command.Dispatcher;
 import dev.slipway.gateway.command.Rehearsal;
 import dev.slipway.gateway.view.Views;
+import dev.slipway.platform.kafka.Follower;
 import dev.slipway.platform.kafka.Kafka;
 import dev.slipway.platform.kafka.SoleReader;
 import dev.slipway.platform.secrets.Cipher;
+import org.apache.kafka.common.KafkaException;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
@@ -24,6 +26,7 @@ public class IntakeConfiguration {
             Kafka kafka,
             IntakeSettings settings,
             Views views,
+            Follower follower,
             Dispatcher dispatcher,
             Cipher cipher,
             JobPolicy jobPolicy) {
@@ -31,6 +34,7 @@ public class IntakeConfiguration {
         dispatcher.onAnswer(answer -> backlog.remove(answer.commandId()));
         Clerk clerk = new Clerk(settings, views, new Rehearsal(views, cipher, jobPolicy), backlog);
         return new SoleReader(kafka, Topic.COMMANDS, Topic.RECEIPTS, stored -> {
+            awaitLoaded(follower);
             // It may count commands whose transaction failed, and which will now come again.
             backlog.clear();
             return new TopicCommands(
@@ -41,5 +45,15 @@ public class IntakeConfiguration {
                     backlog,
                     clerk);
         });
+    }
+
+    /** Half-loaded views would refuse commands for clusters that exist. */
+    private static void awaitLoaded(Follower follower) {
+        try {
+            follower.awaitLoaded();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new KafkaException("interrupted while the views were loading", e);
+        }
     }
 }

@@ -23,13 +23,12 @@ import dev.slipway.contracts.command.IdentityCommand;
 import dev.slipway.contracts.command.NodeCommand;
 import dev.slipway.contracts.command.PublicCommand;
 import dev.slipway.contracts.command.RolloutCommand;
-import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.internal.PlannerCommand.Verb;
 import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.gateway.command.Asker;
 import dev.slipway.gateway.command.ClusterCommands;
 import dev.slipway.gateway.command.IdentityCommands;
 import dev.slipway.gateway.command.Rehearsal;
-import dev.slipway.gateway.view.Views;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,13 +37,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class Requests {
     private final Rehearsal.Api api;
-    private final Views views;
-    private final Requester by;
 
-    Requests(Rehearsal.Api api, Views views, Requester by) {
+    private final Asker by;
+
+    Requests(Rehearsal.Api api, Requester sender) {
         this.api = api;
-        this.views = views;
-        this.by = by;
+        this.by = Asker.admitted(sender);
     }
 
     void make(PublicCommand command) throws InterruptedException {
@@ -153,7 +151,7 @@ final class Requests {
 
     private void ofIdentity(IdentityCommand command) throws InterruptedException {
         IdentityCommands identities = api.identities();
-        Cluster cluster = views.read(fleet -> fleet.cluster(command.cluster()));
+        String cluster = command.cluster();
         switch (command) {
             case IdentityCommand.Refresh refresh -> identities.refresh(cluster, by);
             case IdentityCommand.Check check ->

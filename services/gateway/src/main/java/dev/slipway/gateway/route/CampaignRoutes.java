@@ -1,6 +1,8 @@
 package dev.slipway.gateway.route;
 
-import dev.slipway.contracts.Requester;
+import static dev.slipway.gateway.access.Permission.OPERATE;
+import static dev.slipway.gateway.access.Permission.VIEW;
+
 import dev.slipway.contracts.api.CampaignControlRequest;
 import dev.slipway.contracts.api.CampaignDetail;
 import dev.slipway.contracts.api.CampaignRequest;
@@ -9,12 +11,16 @@ import dev.slipway.contracts.api.Items;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignPlan;
 import dev.slipway.contracts.campaign.CampaignVerb;
+import dev.slipway.gateway.access.Caller;
+import dev.slipway.gateway.access.Requires;
+import dev.slipway.gateway.command.Asker;
 import dev.slipway.gateway.command.CampaignCommands;
 import dev.slipway.gateway.http.StrictBody;
 import dev.slipway.gateway.view.Views;
 import java.net.URI;
 import java.util.Locale;
 import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -34,14 +40,15 @@ public final class CampaignRoutes {
     }
 
     @PostMapping("/campaign-plans")
-    CampaignPlan preview(@StrictBody CampaignRequest request, Requester requester) throws InterruptedException {
-        return commands.preview(request, requester);
+    @Requires(OPERATE)
+    CampaignPlan preview(@StrictBody CampaignRequest request, Asker by) throws InterruptedException {
+        return commands.preview(request, by);
     }
 
     @PostMapping("/campaigns")
-    ResponseEntity<CampaignStart> start(@StrictBody CampaignRequest request, Requester requester)
-            throws InterruptedException {
-        CampaignStart result = commands.start(request, requester);
+    @Requires(OPERATE)
+    ResponseEntity<CampaignStart> start(@StrictBody CampaignRequest request, Asker by) throws InterruptedException {
+        CampaignStart result = commands.start(request, by);
         Campaign campaign = result.campaign();
         return campaign == null || campaign.state().isFinished()
                 ? ResponseEntity.ok(result)
@@ -51,22 +58,26 @@ public final class CampaignRoutes {
     }
 
     @GetMapping("/campaigns")
-    Items<Campaign> list() {
-        return new Items<>(views.read(fleet -> fleet.campaigns().all()));
+    @Requires(VIEW)
+    Items<Campaign> list(@AuthenticationPrincipal Caller caller) {
+        return new Items<>(views.read(caller, fleet -> fleet.campaigns().all()));
     }
 
     @GetMapping("/campaigns/{campaign}")
-    CampaignDetail show(@PathVariable String campaign) {
-        return views.read(fleet -> fleet.campaigns().detailOf(fleet.campaigns().named(campaign)));
+    @Requires(VIEW)
+    CampaignDetail show(@PathVariable String campaign, @AuthenticationPrincipal Caller caller) {
+        return views.read(
+                caller, fleet -> fleet.campaigns().detailOf(fleet.campaigns().named(campaign)));
     }
 
     @PostMapping("/campaigns/{campaign}/{verb:pause|resume|abort|retry|skip|approve}")
+    @Requires(OPERATE)
     CampaignDetail control(
             @PathVariable String campaign,
             @PathVariable String verb,
             @StrictBody CampaignControlRequest request,
-            Requester requester)
+            Asker by)
             throws InterruptedException {
-        return commands.control(campaign, CampaignVerb.valueOf(verb.toUpperCase(Locale.ROOT)), request, requester);
+        return commands.control(campaign, CampaignVerb.valueOf(verb.toUpperCase(Locale.ROOT)), request, by);
     }
 }

@@ -1,6 +1,10 @@
 package dev.slipway.gateway.route;
 
+import static dev.slipway.gateway.access.Permission.VIEW;
+
 import dev.slipway.contracts.api.Change;
+import dev.slipway.gateway.access.Caller;
+import dev.slipway.gateway.access.Requires;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Scope;
 import dev.slipway.gateway.view.Subscription;
@@ -17,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.MediaType;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
@@ -34,20 +39,24 @@ public final class ChangeRoutes {
     }
 
     @GetMapping("/api/v1/changes")
+    @Requires(VIEW)
     void stream(
             @RequestParam @Nullable String cluster,
             @RequestParam @Nullable String rollout,
             @RequestParam @Nullable String campaign,
             HttpServletRequest request,
-            HttpServletResponse response)
+            HttpServletResponse response,
+            @AuthenticationPrincipal Caller caller)
             throws IOException, InterruptedException {
         if (campaign != null && (cluster != null || rollout != null)) {
             throw Refusal.invalid("campaign: it cannot be combined with a cluster or a rollout");
         }
-        Scope scope = views.read(fleet -> campaign == null
-                ? fleet.scopeOf(cluster, rollout)
-                : Scope.of(fleet.campaigns().named(campaign)));
-        try (Subscription subscription = views.subscribe(scope)) {
+        Scope scope = views.read(
+                caller,
+                fleet -> campaign == null
+                        ? fleet.scopeOf(cluster, rollout)
+                        : Scope.of(fleet.campaigns().named(campaign)));
+        try (Subscription subscription = views.subscribe(caller, scope)) {
             response.setContentType(MediaType.TEXT_EVENT_STREAM_VALUE);
             response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
             // Or nginx would hold the events back.

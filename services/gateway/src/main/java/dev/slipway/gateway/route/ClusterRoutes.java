@@ -1,6 +1,8 @@
 package dev.slipway.gateway.route;
 
-import dev.slipway.contracts.Requester;
+import static dev.slipway.gateway.access.Permission.ADMINISTER;
+import static dev.slipway.gateway.access.Permission.VIEW;
+
 import dev.slipway.contracts.api.AddClusterRequest;
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.Items;
@@ -8,6 +10,9 @@ import dev.slipway.contracts.api.UpdateClusterRequest;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.gateway.access.Caller;
+import dev.slipway.gateway.access.Requires;
+import dev.slipway.gateway.command.Asker;
 import dev.slipway.gateway.command.ClusterCommands;
 import dev.slipway.gateway.http.StrictBody;
 import dev.slipway.gateway.view.Fleet;
@@ -18,6 +23,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PatchMapping;
@@ -42,16 +48,17 @@ public final class ClusterRoutes {
     }
 
     @GetMapping("/clusters")
-    Items<Cluster> list(@RequestParam(defaultValue = "") Selector selector) {
-        return new Items<>(views.read(Fleet::clusters).stream()
+    @Requires(VIEW)
+    Items<Cluster> list(@RequestParam(defaultValue = "") Selector selector, @AuthenticationPrincipal Caller caller) {
+        return new Items<>(views.read(caller, Fleet::clusters).stream()
                 .filter(cluster -> selector.matches(cluster.labels()))
                 .toList());
     }
 
     @PostMapping("/clusters")
-    ResponseEntity<Cluster> add(@StrictBody AddClusterRequest request, Requester requester)
-            throws InterruptedException {
-        ClusterCommands.Added added = commands.add(request, requester);
+    @Requires(ADMINISTER)
+    ResponseEntity<Cluster> add(@StrictBody AddClusterRequest request, Asker by) throws InterruptedException {
+        ClusterCommands.Added added = commands.add(request, by);
         return added.isNew()
                 ? ResponseEntity.created(
                                 URI.create("/api/v1/clusters/" + added.cluster().id()))
@@ -60,31 +67,40 @@ public final class ClusterRoutes {
     }
 
     @GetMapping("/clusters/{cluster}")
-    Cluster show(@PathVariable String cluster) {
-        return views.read(fleet -> fleet.cluster(cluster));
+    @Requires(VIEW)
+    Cluster show(@PathVariable String cluster, @AuthenticationPrincipal Caller caller) {
+        return views.read(caller, fleet -> fleet.cluster(cluster));
     }
 
     @PatchMapping("/clusters/{cluster}")
-    Cluster update(@PathVariable String cluster, @StrictBody UpdateClusterRequest request, Requester requester)
+    @Requires(ADMINISTER)
+    Cluster update(@PathVariable String cluster, @StrictBody UpdateClusterRequest request, Asker by)
             throws InterruptedException {
-        return commands.update(cluster, request, requester);
+        return commands.update(cluster, request, by);
     }
 
     @DeleteMapping("/clusters/{cluster}")
+    @Requires(ADMINISTER)
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    void remove(@PathVariable String cluster, @RequestParam(defaultValue = "false") boolean force, Requester requester)
+    void remove(@PathVariable String cluster, @RequestParam(defaultValue = "false") boolean force, Asker by)
             throws InterruptedException {
-        commands.remove(cluster, force, requester);
+        commands.remove(cluster, force, by);
     }
 
     @GetMapping("/clusters/{cluster}/nodes")
-    Items<Node> nodes(@PathVariable String cluster) {
-        return new Items<>(views.read(fleet -> fleet.nodesOf(fleet.cluster(cluster))));
+    @Requires(VIEW)
+    Items<Node> nodes(@PathVariable String cluster, @AuthenticationPrincipal Caller caller) {
+        return new Items<>(views.read(caller, fleet -> fleet.nodesOf(fleet.cluster(cluster))));
     }
 
     @GetMapping("/status")
-    Items<ClusterStatus> status(@RequestParam @Nullable String cluster) {
-        return new Items<>(views.read(fleet -> (cluster == null ? fleet.clusters() : List.of(fleet.cluster(cluster)))
-                .stream().map(each -> fleet.statusOf(each, Instant.now())).toList()));
+    @Requires(VIEW)
+    Items<ClusterStatus> status(@RequestParam @Nullable String cluster, @AuthenticationPrincipal Caller caller) {
+        return new Items<>(views.read(
+                caller,
+                fleet -> (cluster == null ? fleet.clusters() : List.of(fleet.cluster(cluster)))
+                        .stream()
+                                .map(each -> fleet.statusOf(each, Instant.now()))
+                                .toList()));
     }
 }

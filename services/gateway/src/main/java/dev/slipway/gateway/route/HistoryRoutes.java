@@ -1,12 +1,17 @@
 package dev.slipway.gateway.route;
 
+import static dev.slipway.gateway.access.Permission.VIEW;
+
 import dev.slipway.contracts.api.HistoryPage;
 import dev.slipway.contracts.api.HistoryQuery;
+import dev.slipway.gateway.access.Caller;
+import dev.slipway.gateway.access.Requires;
 import dev.slipway.gateway.history.History;
 import dev.slipway.gateway.refusal.Refusal;
 import java.time.DateTimeException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
@@ -22,6 +27,7 @@ public final class HistoryRoutes {
     }
 
     @GetMapping("/api/v1/history")
+    @Requires(VIEW)
     HistoryPage page(
             @RequestParam @Nullable String cluster,
             @RequestParam @Nullable String node,
@@ -30,17 +36,20 @@ public final class HistoryRoutes {
             @RequestParam @Nullable String type,
             @RequestParam @Nullable String since,
             @RequestParam @Nullable String until,
+            @RequestParam @Nullable String q,
+            @RequestParam(defaultValue = "oldest") HistoryQuery.Order order,
             @RequestParam(defaultValue = "500") int limit,
-            @RequestParam @Nullable String after)
+            @RequestParam @Nullable String after,
+            @AuthenticationPrincipal Caller caller)
             throws InterruptedException {
         HistoryQuery query;
         try {
             query = new HistoryQuery(
-                    cluster, node, rollout, campaign, type, time("since", since), time("until", until));
+                    cluster, node, rollout, campaign, type, time("since", since), time("until", until), q, order);
         } catch (IllegalArgumentException e) {
             throw Refusal.invalid(String.valueOf(e.getMessage()));
         }
-        return history.page(query, limit, after);
+        return history.page(caller, query, limit, after);
     }
 
     private static @Nullable Instant time(String name, @Nullable String text) {

@@ -1,6 +1,9 @@
 package dev.slipway.gateway.route;
 
-import dev.slipway.contracts.Requester;
+import static dev.slipway.gateway.access.Permission.ADMINISTER;
+import static dev.slipway.gateway.access.Permission.OPERATE;
+import static dev.slipway.gateway.access.Permission.VIEW;
+
 import dev.slipway.contracts.api.CheckRequest;
 import dev.slipway.contracts.api.EnrollRequest;
 import dev.slipway.contracts.api.NodePassword;
@@ -10,9 +13,11 @@ import dev.slipway.contracts.api.Ticket;
 import dev.slipway.contracts.api.TicketRequest;
 import dev.slipway.contracts.api.Verification;
 import dev.slipway.contracts.api.VerifyRequest;
-import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.identity.Identities;
 import dev.slipway.contracts.identity.Identity;
+import dev.slipway.gateway.access.Caller;
+import dev.slipway.gateway.access.Requires;
+import dev.slipway.gateway.command.Asker;
 import dev.slipway.gateway.command.IdentityCommands;
 import dev.slipway.gateway.http.StrictBody;
 import dev.slipway.gateway.view.Names;
@@ -21,6 +26,7 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -45,77 +51,70 @@ public final class IdentityRoutes {
     }
 
     @GetMapping(ALL)
-    Identities list(@PathVariable String cluster) {
-        return views.read(fleet -> fleet.identitiesOf(fleet.cluster(cluster)));
+    @Requires(VIEW)
+    Identities list(@PathVariable String cluster, @AuthenticationPrincipal Caller caller) {
+        return views.read(caller, fleet -> fleet.identitiesOf(fleet.cluster(cluster)));
     }
 
     @GetMapping(ONE)
-    Identity show(@PathVariable String cluster, @PathVariable String node) {
-        return Names.find(list(cluster), node);
+    @Requires(VIEW)
+    Identity show(@PathVariable String cluster, @PathVariable String node, @AuthenticationPrincipal Caller caller) {
+        return Names.find(list(cluster, caller), node);
     }
 
     @PostMapping(ALL + "/refresh")
-    Identities refresh(@PathVariable String cluster, Requester requester) throws InterruptedException {
-        return commands.refresh(named(cluster), requester);
+    @Requires(OPERATE)
+    Identities refresh(@PathVariable String cluster, Asker by) throws InterruptedException {
+        return commands.refresh(cluster, by);
     }
 
     @PostMapping(ALL + "/check")
+    @Requires(OPERATE)
     @ResponseStatus(HttpStatus.ACCEPTED)
-    Identities check(@PathVariable String cluster, @StrictBody CheckRequest request, Requester requester)
+    Identities check(@PathVariable String cluster, @StrictBody CheckRequest request, Asker by)
             throws InterruptedException {
-        return commands.check(named(cluster), request, requester);
+        return commands.check(cluster, request, by);
     }
 
     @PostMapping(ONE + "/verify")
+    @Requires(ADMINISTER)
     Verification verify(
-            @PathVariable String cluster,
-            @PathVariable String node,
-            @StrictBody VerifyRequest request,
-            Requester requester)
+            @PathVariable String cluster, @PathVariable String node, @StrictBody VerifyRequest request, Asker by)
             throws InterruptedException {
-        return commands.verify(named(cluster), node, request, requester);
+        return commands.verify(cluster, node, request, by);
     }
 
     @PostMapping(ONE + "/readmit")
+    @Requires(ADMINISTER)
     @ResponseStatus(HttpStatus.ACCEPTED)
     Identity readmit(
-            @PathVariable String cluster,
-            @PathVariable String node,
-            @StrictBody ReadmitRequest request,
-            Requester requester)
+            @PathVariable String cluster, @PathVariable String node, @StrictBody ReadmitRequest request, Asker by)
             throws InterruptedException {
-        return commands.readmit(named(cluster), node, request, requester);
+        return commands.readmit(cluster, node, request, by);
     }
 
     @PostMapping(ONE + "/enroll")
+    @Requires(ADMINISTER)
     NodePassword enroll(
-            @PathVariable String cluster,
-            @PathVariable String node,
-            @StrictBody EnrollRequest request,
-            Requester requester)
+            @PathVariable String cluster, @PathVariable String node, @StrictBody EnrollRequest request, Asker by)
             throws InterruptedException {
-        return commands.enroll(named(cluster), node, request, requester);
+        return commands.enroll(cluster, node, request, by);
     }
 
     @PostMapping(ONE + "/revoke")
+    @Requires(ADMINISTER)
     Identity revoke(
-            @PathVariable String cluster,
-            @PathVariable String node,
-            @StrictBody RevokeRequest request,
-            Requester requester)
+            @PathVariable String cluster, @PathVariable String node, @StrictBody RevokeRequest request, Asker by)
             throws InterruptedException {
-        return commands.revoke(named(cluster), node, request, requester);
+        return commands.revoke(cluster, node, request, by);
     }
 
     @PostMapping(ONE + "/tickets")
+    @Requires(ADMINISTER)
     @ResponseStatus(HttpStatus.CREATED)
-    Ticket issue(
-            @PathVariable String cluster,
-            @PathVariable String node,
-            @StrictBody TicketRequest request,
-            Requester requester)
+    Ticket issue(@PathVariable String cluster, @PathVariable String node, @StrictBody TicketRequest request, Asker by)
             throws InterruptedException {
-        return commands.issue(named(cluster), node, request, requester);
+        return commands.issue(cluster, node, request, by);
     }
 
     /** Any other {@code Accept} than plain text gets JSON, because a refusal at that point would have spent the ticket. */
@@ -129,9 +128,5 @@ public final class IdentityRoutes {
         return accept.startsWith(MediaType.TEXT_PLAIN_VALUE)
                 ? ResponseEntity.ok().contentType(MediaType.TEXT_PLAIN).body(password.password() + "\n")
                 : ResponseEntity.ok().contentType(MediaType.APPLICATION_JSON).body(password);
-    }
-
-    private Cluster named(String cluster) {
-        return views.read(fleet -> fleet.cluster(cluster));
     }
 }

@@ -1,6 +1,10 @@
 package dev.slipway.gateway.route;
 
-import dev.slipway.contracts.Requester;
+import static dev.slipway.gateway.access.Permission.ADMINISTER;
+import static dev.slipway.gateway.access.Permission.CALL_BACK;
+import static dev.slipway.gateway.access.Permission.OPERATE;
+import static dev.slipway.gateway.access.Permission.VIEW;
+
 import dev.slipway.contracts.api.ControlRequest;
 import dev.slipway.contracts.api.Items;
 import dev.slipway.contracts.api.Preview;
@@ -10,6 +14,9 @@ import dev.slipway.contracts.api.StartResult;
 import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.gateway.access.Caller;
+import dev.slipway.gateway.access.Requires;
+import dev.slipway.gateway.command.Asker;
 import dev.slipway.gateway.command.RolloutCommands;
 import dev.slipway.gateway.http.StrictBody;
 import dev.slipway.gateway.view.Views;
@@ -17,6 +24,7 @@ import java.net.URI;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -38,16 +46,17 @@ public final class RolloutRoutes {
     }
 
     @PostMapping("/clusters/{cluster}/plans")
-    Plan preview(@PathVariable String cluster, @StrictBody RolloutRequest request, Requester requester)
+    @Requires(OPERATE)
+    Plan preview(@PathVariable String cluster, @StrictBody RolloutRequest request, Asker by)
             throws InterruptedException {
-        return commands.preview(cluster, request, requester);
+        return commands.preview(cluster, request, by);
     }
 
     @PostMapping("/clusters/{cluster}/rollouts")
-    ResponseEntity<StartResult> start(
-            @PathVariable String cluster, @StrictBody RolloutRequest request, Requester requester)
+    @Requires(OPERATE)
+    ResponseEntity<StartResult> start(@PathVariable String cluster, @StrictBody RolloutRequest request, Asker by)
             throws InterruptedException {
-        StartResult result = commands.start(cluster, request, requester);
+        StartResult result = commands.start(cluster, request, by);
         Rollout rollout = result.rollout();
         return rollout == null
                 ? ResponseEntity.ok(result)
@@ -57,28 +66,50 @@ public final class RolloutRoutes {
     }
 
     @GetMapping("/rollouts")
-    Items<Rollout> list(@RequestParam @Nullable String cluster) {
-        return new Items<>(
-                views.read(fleet -> cluster == null ? fleet.rollouts() : fleet.rolloutsOf(fleet.cluster(cluster))));
+    @Requires(VIEW)
+    Items<Rollout> list(@RequestParam @Nullable String cluster, @AuthenticationPrincipal Caller caller) {
+        return new Items<>(views.read(
+                caller, fleet -> cluster == null ? fleet.rollouts() : fleet.rolloutsOf(fleet.cluster(cluster))));
     }
 
     @GetMapping("/rollouts/{id}")
-    RolloutDetail show(@PathVariable String id) {
-        return views.read(fleet -> fleet.detailOf(fleet.rollout(id)));
+    @Requires(VIEW)
+    RolloutDetail show(@PathVariable String id, @AuthenticationPrincipal Caller caller) {
+        return views.read(caller, fleet -> fleet.detailOf(fleet.rollout(id)));
     }
 
     @PostMapping("/rollouts/{id}/previews/{verb:pause|resume|abort|retry|skip|approve|reject|evict|waive}")
+    @Requires(OPERATE)
     Preview previewControl(
-            @PathVariable String id, @PathVariable String verb, @StrictBody ControlRequest request, Requester requester)
+            @PathVariable String id, @PathVariable String verb, @StrictBody ControlRequest request, Asker by)
             throws InterruptedException {
-        return commands.previewControl(
-                id, PlannerCommand.Verb.valueOf(verb.toUpperCase(Locale.ROOT)), request, requester);
+        return commands.previewControl(id, PlannerCommand.Verb.valueOf(verb.toUpperCase(Locale.ROOT)), request, by);
     }
 
-    @PostMapping("/rollouts/{id}/{verb:pause|resume|abort|retry|skip|approve|reject|evict|waive}")
+    @PostMapping("/rollouts/{id}/{verb:pause|resume|abort|retry|skip|waive}")
+    @Requires(OPERATE)
     RolloutDetail control(
-            @PathVariable String id, @PathVariable String verb, @StrictBody ControlRequest request, Requester requester)
+            @PathVariable String id, @PathVariable String verb, @StrictBody ControlRequest request, Asker by)
             throws InterruptedException {
-        return commands.control(id, PlannerCommand.Verb.valueOf(verb.toUpperCase(Locale.ROOT)), request, requester);
+        return commands.control(id, PlannerCommand.Verb.valueOf(verb.toUpperCase(Locale.ROOT)), request, by);
+    }
+
+    @PostMapping("/rollouts/{id}/evict")
+    @Requires(ADMINISTER)
+    RolloutDetail evict(@PathVariable String id, @StrictBody ControlRequest request, Asker by)
+            throws InterruptedException {
+        return commands.control(id, PlannerCommand.Verb.EVICT, request, by);
+    }
+
+    /** An agent may answer a hook but not the manual gate, and is not shown the rollout. */
+    @PostMapping("/rollouts/{id}/{verb:approve|reject}")
+    @Requires(CALL_BACK)
+    ResponseEntity<RolloutDetail> answer(
+            @PathVariable String id, @PathVariable String verb, @StrictBody ControlRequest request, Asker by)
+            throws InterruptedException {
+        RolloutDetail detail = control(id, verb, request, by);
+        return by.caller().may(VIEW)
+                ? ResponseEntity.ok(detail)
+                : ResponseEntity.noContent().build();
     }
 }

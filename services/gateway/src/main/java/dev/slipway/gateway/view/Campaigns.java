@@ -1,6 +1,5 @@
 package dev.slipway.gateway.view;
 
-import dev.slipway.contracts.Document;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Words;
@@ -13,41 +12,30 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The campaigns' part of the {@link Fleet}. */
+/** The campaigns' part of the {@link Fleet}. A caller who is limited has only those whose members are all theirs. */
 public final class Campaigns {
-    private final Shelf<Campaign> campaigns = new Shelf<>();
-    private final Shelf<CampaignMember> members = new Shelf<>();
+    private final Shelves shelves;
+    private final Fleet fleet;
 
-    void put(Campaign campaign) {
-        campaigns.put(campaign);
-    }
-
-    void put(CampaignMember member) {
-        members.put(member);
-    }
-
-    Optional<Document> remove(String key) {
-        return campaigns.remove(key).or(() -> members.remove(key));
-    }
-
-    /** A campaign comes after its members, as it does on its topic. */
-    Stream<Document> documents() {
-        return Stream.concat(members.all(), campaigns.all());
+    Campaigns(Shelves shelves, Fleet fleet) {
+        this.shelves = shelves;
+        this.fleet = fleet;
     }
 
     /** Newest first. */
     public List<Campaign> all() {
-        return campaigns
-                .all()
-                .sorted(Comparator.comparing(Campaign::createdAt).reversed())
-                .toList();
+        return after("").toList();
+    }
+
+    /** From a place in {@link Order#CAMPAIGNS}. */
+    public Stream<Campaign> after(String place) {
+        return shelves.campaignsInOrder.after(place).filter(this::isInReach);
     }
 
     /** A name stands for the latest campaign that has it. */
     public Campaign named(String idOrName) {
-        return campaigns
-                .get(idOrName)
-                .or(() -> all().stream()
+        return at(idOrName, 0)
+                .or(() -> after("")
                         .filter(campaign -> idOrName.equals(campaign.spec().name()))
                         .findFirst())
                 .orElseThrow(() -> new Refusal(Reason.of(
@@ -57,14 +45,24 @@ public final class Campaigns {
     }
 
     public Optional<Campaign> at(String id, long revision) {
-        return campaigns.get(id).filter(campaign -> campaign.revision() >= revision);
+        return shelves.campaigns.get(id).filter(campaign -> campaign.revision() >= revision && isInReach(campaign));
     }
 
     public CampaignDetail detailOf(Campaign campaign) {
         return new CampaignDetail(
                 campaign,
-                members.under(campaign.id())
+                shelves.members
+                        .under(campaign.id())
                         .sorted(Comparator.comparingInt(CampaignMember::turn))
                         .toList());
+    }
+
+    private boolean isInReach(Campaign campaign) {
+        return !fleet.isLimited()
+                || (shelves.members.under(campaign.id()).findAny().isPresent()
+                        && shelves.members
+                                .under(campaign.id())
+                                .map(CampaignMember::clusterId)
+                                .allMatch(fleet::reaches));
     }
 }

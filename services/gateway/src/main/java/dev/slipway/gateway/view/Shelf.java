@@ -1,18 +1,47 @@
 package dev.slipway.gateway.view;
 
 import dev.slipway.contracts.Document;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
 
 /** The documents of one type, in the order of their keys. A key is a path, so what belongs together lies together. */
 final class Shelf<T extends Document> {
 
     private final NavigableMap<String, T> byKey = new TreeMap<>();
 
+    private final List<Consumer<T>> onPut = new ArrayList<>();
+    private final List<Consumer<T>> onRemove = new ArrayList<>();
+
+    /** An index that is kept up from now on. */
+    Ranking<T> ranked(Order<T> order) {
+        Ranking<T> ranking = new Ranking<>(order);
+        onPut.add(ranking::put);
+        onRemove.add(ranking::remove);
+        return ranking;
+    }
+
+    /** A part of this shelf that is kept up from now on. */
+    Shelf<T> only(Predicate<T> wanted) {
+        Shelf<T> part = new Shelf<>();
+        onPut.add(document -> Optional.of(document).filter(wanted).ifPresent(part::put));
+        onRemove.add(document -> part.remove(document.key()));
+        return part;
+    }
+
     void put(T document) {
-        byKey.put(document.key(), document);
+        unindex(byKey.put(document.key(), document));
+        onPut.forEach(index -> index.accept(document));
     }
 
     Optional<T> get(String key) {
@@ -20,7 +49,9 @@ final class Shelf<T extends Document> {
     }
 
     Optional<Document> remove(String key) {
-        return Optional.ofNullable(byKey.remove(key));
+        T gone = byKey.remove(key);
+        unindex(gone);
+        return Optional.ofNullable(gone);
     }
 
     Stream<T> all() {
@@ -29,6 +60,18 @@ final class Shelf<T extends Document> {
 
     /** Those whose keys are this one, a slash and more. */
     Stream<T> under(String key) {
-        return byKey.subMap(key + '/', key + (char) ('/' + 1)).values().stream();
+        return lazily(byKey.subMap(key + '/', key + (char) ('/' + 1)));
+    }
+
+    /** A sub-map's own stream would first walk all of it, to learn its size. */
+    static <T> Stream<T> lazily(Map<String, T> part) {
+        return StreamSupport.stream(
+                Spliterators.spliteratorUnknownSize(part.values().iterator(), Spliterator.ORDERED), false);
+    }
+
+    private void unindex(@Nullable T gone) {
+        if (gone != null) {
+            onRemove.forEach(index -> index.accept(gone));
+        }
     }
 }

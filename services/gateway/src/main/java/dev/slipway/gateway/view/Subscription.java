@@ -1,6 +1,5 @@
 package dev.slipway.gateway.view;
 
-import dev.slipway.contracts.Document;
 import dev.slipway.contracts.Message;
 import dev.slipway.contracts.api.Change;
 import java.time.Duration;
@@ -11,7 +10,6 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** One client's snapshot, and the changes since that it has yet to take. It ends sooner than leave one out. */
 public final class Subscription implements AutoCloseable {
@@ -19,22 +17,39 @@ public final class Subscription implements AutoCloseable {
     static final int MAX_BACKLOG = 10_000;
 
     private final Scope scope;
+    private final Shelves shelves;
+    private final Sight sight;
     private final Consumer<Subscription> onClose;
     private final BlockingQueue<Optional<Change>> pending = new LinkedBlockingQueue<>();
     private final int capacity;
     private volatile boolean open = true;
 
-    Subscription(Scope scope, Stream<Document> documents, Consumer<Subscription> onClose) {
+    Subscription(Scope scope, Shelves shelves, Sight sight, Consumer<Subscription> onClose) {
         this.scope = scope;
         this.onClose = onClose;
-        documents.forEach(document -> enqueue(document, new Change.Published(document)));
+        this.shelves = shelves;
+        this.sight = sight;
+        String owner = scope.clusterId() != null ? scope.clusterId() : scope.campaignId();
+        (owner == null ? shelves.documents() : shelves.documentsOf(owner))
+                .filter(sight::shows)
+                .forEach(document -> enqueue(document, new Change.Published(document)));
         pending.add(Optional.of(new Change.Synced()));
         capacity = pending.size() + MAX_BACKLOG;
     }
 
     /** Never waits: one slow client must not hold up the views. */
     void offer(Message subject, Change change) {
-        enqueue(subject, change);
+        boolean wasShown = sight.shows(subject);
+        List<Sight.Shift> shifts = sight.shiftsAfter(subject);
+        // What is removed is on no shelf any more. Anything else that shifts is told of with the rest of its owner's.
+        if (wasShown && (sight.shows(subject) || change instanceof Change.Deleted)) {
+            enqueue(subject, change);
+        }
+        for (Sight.Shift shift : shifts) {
+            shelves.documentsOf(shift.owner())
+                    .forEach(document -> enqueue(
+                            document, shift.appeared() ? new Change.Published(document) : Change.Deleted.of(document)));
+        }
         if (pending.size() > capacity) {
             close();
         }

@@ -4,6 +4,8 @@ import dev.slipway.contracts.Message;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.api.Change;
+import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.gateway.access.Caller;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.platform.kafka.Entry;
 import java.time.Duration;
@@ -11,10 +13,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Shares the {@link Fleet} between the thread that follows the topics and those that serve requests. One lock covers
@@ -24,9 +27,9 @@ public final class Views implements AutoCloseable {
 
     static final int MAX_SUBSCRIPTIONS = 1000;
 
-    private final Fleet fleet = new Fleet();
-    private final Lock lock = new ReentrantLock();
-    private final Condition changed = lock.newCondition();
+    private final Shelves shelves = new Shelves();
+    private final ReadWriteLock lock = new ReentrantReadWriteLock();
+    private final Counter changes = new Counter();
     private final Set<Subscription> subscriptions = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
@@ -34,34 +37,47 @@ public final class Views implements AutoCloseable {
         change(() -> entries.forEach(this::applyOne));
     }
 
-    /** The query's result must not be a live part of the fleet. */
+    /** Asks about all of the fleet, for the gateway's own purposes. The result must not be a live part of it, such as a stream. */
     public <T> T read(Function<Fleet, T> query) {
-        lock.lock();
-        try {
-            return query.apply(fleet);
-        } finally {
-            lock.unlock();
-        }
+        return holding(lock.readLock(), () -> query.apply(new Fleet(shelves, Selector.EVERYTHING)));
+    }
+
+    /** Asks about the fleet as the caller may know it. */
+    public <T> T read(Caller caller, Function<Fleet, T> query) {
+        return holding(lock.readLock(), () -> query.apply(new Fleet(shelves, caller.clusters())));
     }
 
     /** Asks again after each change until the query has a result; empty if it has none in time. */
     public <T> Optional<T> await(Function<Fleet, Optional<T>> query, Duration patience) throws InterruptedException {
-        lock.lock();
-        try {
-            long nanosLeft = patience.toNanos();
-            Optional<T> result = query.apply(fleet);
-            while (result.isEmpty() && nanosLeft > 0 && !closed) {
-                nanosLeft = changed.awaitNanos(nanosLeft);
-                result = query.apply(fleet);
+        long deadline = System.nanoTime() + patience.toNanos();
+        while (true) {
+            long seen = changes.value();
+            boolean isLastLook = closed || deadline - System.nanoTime() <= 0;
+            Optional<T> result = read(query);
+            if (result.isPresent() || isLastLook) {
+                return result;
             }
-            return result;
-        } finally {
-            lock.unlock();
+            changes.awaitPast(seen, Duration.ofNanos(deadline - System.nanoTime()));
         }
     }
 
-    public Subscription subscribe(Scope scope) {
-        return read(now -> {
+    /** It grows with every change and event, and means nothing to another replica. Take it before a read. */
+    public long changeCount() {
+        return changes.value();
+    }
+
+    /** Returns the count once it is past this one, or the patience has run out, or the views are {@link #isClosed closed}. */
+    public long awaitChangeSince(long count, Duration patience) throws InterruptedException {
+        return changes.awaitPast(count, closed ? Duration.ZERO : patience);
+    }
+
+    /** Whether the gateway is stopping, so that a stream should end. */
+    public boolean isClosed() {
+        return closed;
+    }
+
+    public Subscription subscribe(Caller caller, Scope scope) {
+        return holding(lock.writeLock(), () -> {
             if (closed) {
                 throw Refusal.stopping();
             }
@@ -71,7 +87,8 @@ public final class Views implements AutoCloseable {
                                 "this gateway already serves its limit of " + MAX_SUBSCRIPTIONS + " streams")
                         .withRemedy("close some, or read the topics instead"));
             }
-            Subscription subscription = new Subscription(scope, now.documents(), subscriptions::remove);
+            Subscription subscription = new Subscription(
+                    scope, shelves, new Sight(new Fleet(shelves, caller.clusters())), subscriptions::remove);
             subscriptions.add(subscription);
             return subscription;
         });
@@ -89,12 +106,12 @@ public final class Views implements AutoCloseable {
     private void applyOne(Entry entry) {
         switch (entry) {
             case Entry.Value(Message message) -> {
-                fleet.put(message);
+                shelves.put(message);
                 announce(message, new Change.Published(message));
             }
             case Entry.Tombstone tombstone ->
-                fleet.remove(tombstone).ifPresent(gone -> announce(gone, Change.Deleted.of(gone)));
-            case Entry.Later later -> fleet.put(later);
+                shelves.remove(tombstone).ifPresent(gone -> announce(gone, Change.Deleted.of(gone)));
+            case Entry.Later later -> shelves.put(later);
             case Entry.Unreadable unreadable -> {}
         }
     }
@@ -104,12 +121,21 @@ public final class Views implements AutoCloseable {
     }
 
     private void change(Runnable edit) {
-        lock.lock();
+        lock.writeLock().lock();
         try {
             edit.run();
-            changed.signalAll();
         } finally {
-            lock.unlock();
+            lock.writeLock().unlock();
+        }
+        changes.increment();
+    }
+
+    private static <T> T holding(Lock held, Supplier<T> work) {
+        held.lock();
+        try {
+            return work.get();
+        } finally {
+            held.unlock();
         }
     }
 }

@@ -1,7 +1,13 @@
 package dev.slipway.gateway.webhook;
 
+import static dev.slipway.gateway.access.Permission.VIEW;
+
 import dev.slipway.contracts.api.Items;
 import dev.slipway.contracts.api.WebhookStatus;
+import dev.slipway.gateway.access.Caller;
+import dev.slipway.gateway.access.Requires;
+import dev.slipway.gateway.refusal.Rights;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -16,7 +22,9 @@ final class WebhookRoutes {
     }
 
     @GetMapping("/api/v1/webhooks")
-    Items<WebhookStatus> list() {
+    @Requires(VIEW)
+    Items<WebhookStatus> list(@AuthenticationPrincipal Caller caller) {
+        Rights.requireUnlimited(caller, "seeing the webhooks, which serve all clusters");
         return new Items<>(webhooks.statuses());
     }
 }

@@ -20,6 +20,7 @@ import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Role;
+import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.token.Token;
@@ -32,7 +33,8 @@ class FleetTest {
 
     private static final Cluster EDGE = cluster("c", "edge", 1);
 
-    private final Fleet fleet = new Fleet();
+    private final Shelves shelves = new Shelves();
+    private final Fleet fleet = new Fleet(shelves, Selector.EVERYTHING);
 
     @Test
     void aClusterIsFoundByItsNameOrIdAndAnIdWins() {
@@ -67,7 +69,7 @@ class FleetTest {
 
         put(cluster("c", "edge", 2, stays));
         assertThat(fleet.clusterAt("c", 2)).isEmpty();
-        fleet.remove(Entry.Tombstone.of(leaves));
+        shelves.remove(Entry.Tombstone.of(leaves));
         assertThat(fleet.clusterAt("c", 2)).isPresent();
     }
 
@@ -106,13 +108,13 @@ class FleetTest {
         assertThat(fleet.statusOf(EDGE, Instant.ofEpochSecond(14)).lease()).isEqualTo(lease);
         assertThat(fleet.statusOf(EDGE, Instant.ofEpochSecond(15)).lease()).isNull();
 
-        fleet.remove(Entry.Tombstone.of(lease));
+        shelves.remove(Entry.Tombstone.of(lease));
         assertThat(fleet.statusOf(EDGE, Instant.ofEpochSecond(14)).lease()).isNull();
     }
 
     @Test
     void theStatusSaysWhileALaterReleasesRecordHidesOneOfItsOwn() {
-        fleet.put(new Entry.Later(
+        shelves.put(new Entry.Later(
                 Topic.TOKENS, "c/t-a", new Entry.Unreadable("tokens", 0, 7, DeadLetter.Cause.LATER_FORMAT, "v2")));
 
         assertThat(fleet.statusOf(EDGE, Instant.EPOCH).outdated().code()).isEqualTo(ReasonCode.LATER_FORMAT);
@@ -132,6 +134,6 @@ class FleetTest {
     }
 
     private void put(Message... messages) {
-        Arrays.stream(messages).forEach(fleet::put);
+        Arrays.stream(messages).forEach(shelves::put);
     }
 }

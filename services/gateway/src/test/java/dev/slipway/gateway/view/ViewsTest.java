@@ -11,8 +11,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.slipway.contracts.DeadLetter;
 import dev.slipway.contracts.Message;
+import dev.slipway.contracts.access.Role;
 import dev.slipway.contracts.api.Change;
 import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.gateway.access.Caller;
 import dev.slipway.platform.kafka.Entry;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,6 +32,8 @@ class ViewsTest {
 
     private static final Scope EVERYTHING = new Scope(null, null);
 
+    private static final Caller ADMIN = new Caller("admin", Role.ADMIN, Selector.EVERYTHING);
+
     private final Views views = new Views();
 
     @Test
@@ -40,7 +45,7 @@ class ViewsTest {
                 rollout("r", 1, null),
                 rollout("other", 2, null));
         publish(part("r", "a", ACTIVE), part("other", "a", ACTIVE), token("r", "a"), token("other", "b"));
-        Subscription subscription = views.subscribe(new Scope("c", "r"));
+        Subscription subscription = views.subscribe(ADMIN, new Scope("c", "r"));
 
         views.apply(List.of(
                 Entry.Tombstone.of(token("other", "b")),
@@ -63,8 +68,9 @@ class ViewsTest {
         Thread writer = Thread.ofPlatform()
                 .start(() ->
                         IntStream.rangeClosed(1, last).forEach(revision -> publish(cluster("c", "edge", revision))));
-        List<Subscription> subscriptions =
-                Stream.generate(() -> views.subscribe(EVERYTHING)).limit(50).toList();
+        List<Subscription> subscriptions = Stream.generate(() -> views.subscribe(ADMIN, EVERYTHING))
+                .limit(50)
+                .toList();
         writer.join();
 
         for (Subscription subscription : subscriptions) {
@@ -82,8 +88,8 @@ class ViewsTest {
 
     @Test
     void aSubscriberThatFallsTooFarBehindIsDroppedAndNoOther() throws InterruptedException {
-        Subscription slow = views.subscribe(EVERYTHING);
-        Subscription quick = views.subscribe(EVERYTHING);
+        Subscription slow = views.subscribe(ADMIN, EVERYTHING);
+        Subscription quick = views.subscribe(ADMIN, EVERYTHING);
         IntStream.range(0, Subscription.MAX_BACKLOG).forEach(revision -> publish(cluster("c", "edge", revision)));
         assertThat(slow.isOpen()).isTrue();
         drain(quick);
@@ -97,14 +103,14 @@ class ViewsTest {
 
     @Test
     void streamsAreLimitedAndAClosedOneFreesItsPlace() {
-        List<Subscription> all = Stream.generate(() -> views.subscribe(EVERYTHING))
+        List<Subscription> all = Stream.generate(() -> views.subscribe(ADMIN, EVERYTHING))
                 .limit(Views.MAX_SUBSCRIPTIONS)
                 .toList();
-        assertThatThrownBy(() -> views.subscribe(EVERYTHING)).hasMessageContaining("limit of 1000 streams");
+        assertThatThrownBy(() -> views.subscribe(ADMIN, EVERYTHING)).hasMessageContaining("limit of 1000 streams");
 
         all.getFirst().close();
 
-        assertThat(views.subscribe(EVERYTHING).isOpen()).isTrue();
+        assertThat(views.subscribe(ADMIN, EVERYTHING).isOpen()).isTrue();
     }
 
     @Test

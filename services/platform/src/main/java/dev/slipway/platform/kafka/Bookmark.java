@@ -7,27 +7,29 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Where a reading of the events goes on: the next offset in each partition that has more. */
-public record Bookmark(SortedMap<Integer, Long> offsets) {
+public record Bookmark(SortedMap<Integer, Long> offsets, boolean backwards) {
+    private static final String BACKWARDS = "b";
 
     private static final Pattern PART = Pattern.compile("(\\d{1,6})-(\\d{1,18})");
 
     /** Throws {@link IllegalArgumentException} for anything that {@link #toString} did not give. */
     public static Bookmark parse(String text, int partitions) {
         SortedMap<Integer, Long> offsets = new TreeMap<>();
-        for (String part : text.split("_", -1)) {
+        boolean backwards = text.startsWith(BACKWARDS);
+        for (String part : text.substring(backwards ? 1 : 0).split("_", -1)) {
             Matcher numbers = PART.matcher(part);
             if (!numbers.matches() || Integer.parseInt(numbers.group(1)) >= partitions) {
                 throw new IllegalArgumentException("it is not the 'next' of an earlier page");
             }
             offsets.put(Integer.parseInt(numbers.group(1)), Long.parseLong(numbers.group(2)));
         }
-        return new Bookmark(offsets);
+        return new Bookmark(offsets, backwards);
     }
 
     @Override
     public String toString() {
         return offsets.entrySet().stream()
                 .map(at -> at.getKey() + "-" + at.getValue())
-                .collect(Collectors.joining("_"));
+                .collect(Collectors.joining("_", backwards ? BACKWARDS : "", ""));
     }
 }

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,7 +23,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the events topic a page at a time, oldest first. A page is bounded in events, in bytes and in how far it looks,
+ * Reads the events topic a page at a time, from either end. A page is bounded in events, in bytes and in how far it looks,
  * and nothing is kept between pages, so a year of events costs no more memory than a day's.
  */
 public final class EventLog {
@@ -45,6 +46,7 @@ public final class EventLog {
             @Nullable Instant until,
             Predicate<Event> wanted,
             int limit,
+            boolean newestFirst,
             @Nullable Bookmark after) {
 
         boolean matches(Event event) {
@@ -54,8 +56,13 @@ public final class EventLog {
                     && wanted.test(event);
         }
 
+        long resumesAt(TopicPartition partition) {
+            return after == null ? 0 : after.offsets().getOrDefault(partition.partition(), 0L);
+        }
+
         boolean endsBefore(ConsumerRecord<?, ?> record) {
-            return until != null
+            return !newestFirst
+                    && until != null
                     && Instant.ofEpochMilli(record.timestamp())
                             .minus(LATEST_WRITE)
                             .isAfter(until);
@@ -96,9 +103,11 @@ public final class EventLog {
                     .map(number -> topics.partition(Topic.EVENTS, number))
                     .toList();
             consumer.assign(partitions);
-            Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
-            Instant expiredBefore = seek(consumer, query, ends);
-            return fill(new Interleaving(consumer, ends), query, expiredBefore);
+            Map<TopicPartition, Long> beginnings = consumer.beginningOffsets(partitions);
+            return fill(
+                    new Interleaving(consumer, stretchesOf(consumer, query, beginnings), query.newestFirst),
+                    query,
+                    expiredBefore(consumer, query, beginnings));
         }
     }
 
@@ -111,22 +120,40 @@ public final class EventLog {
                 : Stream.of(topics.partitionFor(query.clusterId));
     }
 
-    /** Moves to the page's start, and returns up to when wanted events may have expired, if any may. */
-    private static @Nullable Instant seek(KafkaConsumer<?, ?> consumer, Query query, Map<TopicPartition, Long> ends) {
-        long since = query.since == null || query.after != null ? 0 : Math.max(0, query.since.toEpochMilli());
-        Map<TopicPartition, Long> beginnings = consumer.beginningOffsets(ends.keySet());
-        Map<TopicPartition, OffsetAndTimestamp> firsts = firstsSince(consumer, ends.keySet(), since);
-        List<TopicPartition> cut = new ArrayList<>();
-        beginnings.forEach((partition, beginning) -> {
-            OffsetAndTimestamp first = firsts.get(partition);
-            long wanted = query.after != null
-                    ? query.after.offsets().getOrDefault(partition.partition(), 0L)
-                    : first != null ? first.offset() : ends.getOrDefault(partition, beginning);
-            consumer.seek(partition, Math.max(beginning, wanted));
-            if (beginning > (query.after == null ? 0 : wanted)) {
-                cut.add(partition);
+    private static Map<TopicPartition, Interleaving.Stretch> stretchesOf(
+            KafkaConsumer<?, ?> consumer, Query query, Map<TopicPartition, Long> beginnings) {
+        Map<TopicPartition, Long> ends = consumer.endOffsets(beginnings.keySet());
+        Map<TopicPartition, OffsetAndTimestamp> firsts =
+                firstsSince(consumer, ends.keySet(), query.since == null ? 0 : Math.max(0, query.since.toEpochMilli()));
+        Map<TopicPartition, OffsetAndTimestamp> tooLate = query.newestFirst && query.until != null
+                ? firstsSince(
+                        consumer, ends.keySet(), query.until.plus(LATEST_WRITE).toEpochMilli())
+                : Map.of();
+        Map<TopicPartition, Interleaving.Stretch> stretches = new HashMap<>();
+        ends.forEach((partition, last) -> {
+            long start = offsetOr(firsts.get(partition), last);
+            long end = Math.min(last, offsetOr(tooLate.get(partition), last));
+            if (query.after != null && query.newestFirst) {
+                end = Math.min(end, query.resumesAt(partition) + 1);
+            } else if (query.after != null) {
+                start = Math.max(start, query.resumesAt(partition));
             }
+            stretches.put(partition, new Interleaving.Stretch(Math.min(start, last), end));
         });
+        return stretches;
+    }
+
+    private static long offsetOr(@Nullable OffsetAndTimestamp found, long otherwise) {
+        return found == null ? otherwise : found.offset();
+    }
+
+    /** Up to when wanted events may have expired, if any may. */
+    private static @Nullable Instant expiredBefore(
+            KafkaConsumer<?, ?> consumer, Query query, Map<TopicPartition, Long> beginnings) {
+        List<TopicPartition> cut = beginnings.entrySet().stream()
+                .filter(beginning -> beginning.getValue() > query.resumesAt(beginning.getKey()))
+                .map(Map.Entry::getKey)
+                .toList();
         Map<TopicPartition, OffsetAndTimestamp> oldest = firstsSince(consumer, cut, 0);
         return cut.stream()
                 .map(partition -> Optional.ofNullable(oldest.get(partition))

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -15,29 +16,36 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** Merges partitions by time, each in its own order and up to its given end. It holds one poll of each at most. */
+/**
+ * Merges stretches of partitions by time, in either direction, and keeps each one's own order. Kafka reads only forwards,
+ * so going back means reading a window at a time, each before the last, and turning it round.
+ */
 final class Interleaving {
-
     static final Duration PATIENCE = Duration.ofSeconds(20);
 
+    private static final int WINDOW = 400;
+
+    /** The offsets from {@code start} and before {@code end}. */
+    record Stretch(long start, long end) {}
+
     private final KafkaConsumer<String, byte[]> consumer;
+    private final boolean backwards;
     private final SortedMap<Integer, Lane> lanes = new TreeMap<>();
 
-    private record Lane(TopicPartition partition, long end, Deque<ConsumerRecord<String, byte[]>> waiting) {}
-
-    Interleaving(KafkaConsumer<String, byte[]> consumer, Map<TopicPartition, Long> ends) {
+    Interleaving(KafkaConsumer<String, byte[]> consumer, Map<TopicPartition, Stretch> stretches, boolean backwards) {
         this.consumer = consumer;
-        ends.forEach(
-                (partition, end) -> lanes.put(partition.partition(), new Lane(partition, end, new ArrayDeque<>())));
+        this.backwards = backwards;
+        stretches.forEach((partition, stretch) -> lanes.put(partition.partition(), new Lane(partition, stretch)));
     }
 
-    /** Null after the last. */
+    /** Null at the end. */
     @Nullable
     ConsumerRecord<String, byte[]> next() {
         refill();
         return lanes.values().stream()
-                .map(Lane::waiting)
-                .min(Comparator.comparingLong(waiting -> waiting.getFirst().timestamp()))
+                .map(lane -> lane.waiting)
+                .min(Comparator.comparingLong(
+                        waiting -> (backwards ? -1 : 1) * waiting.getFirst().timestamp()))
                 .map(Deque::removeFirst)
                 .orElse(null);
     }
@@ -53,10 +61,10 @@ final class Interleaving {
         SortedMap<Integer, Long> offsets = new TreeMap<>();
         lanes.forEach(
                 (number, lane) -> offsets.put(number, lane.waiting.getFirst().offset()));
-        return offsets.isEmpty() ? null : new Bookmark(offsets);
+        return offsets.isEmpty() ? null : new Bookmark(offsets, backwards);
     }
 
-    /** Afterwards every lane has a record waiting; those that are at their end are gone. */
+    /** The next record is known only once every lane shows its own. Full lanes are paused, which bounds the memory. */
     private void refill() {
         Instant deadline = Instant.now().plus(PATIENCE);
         for (List<TopicPartition> empty = empty(); !empty.isEmpty(); empty = empty()) {
@@ -66,19 +74,56 @@ final class Interleaving {
             consumer.pause(consumer.assignment());
             consumer.resume(empty);
             for (ConsumerRecord<String, byte[]> record : consumer.poll(Duration.ofMillis(20))) {
-                Lane lane = lanes.get(record.partition());
-                if (lane != null && record.offset() < lane.end) {
-                    lane.waiting.add(record);
-                }
+                Optional.ofNullable(lanes.get(record.partition())).ifPresent(lane -> lane.add(record));
             }
         }
     }
 
     private List<TopicPartition> empty() {
-        lanes.values().removeIf(lane -> lane.waiting.isEmpty() && consumer.position(lane.partition) >= lane.end);
+        lanes.values().removeIf(lane -> lane.waiting.isEmpty() && !lane.advance());
         return lanes.values().stream()
                 .filter(lane -> lane.waiting.isEmpty())
-                .map(Lane::partition)
+                .map(lane -> lane.partition)
                 .toList();
+    }
+
+    private final class Lane {
+        private final TopicPartition partition;
+        private final long floor;
+        private final Deque<ConsumerRecord<String, byte[]>> waiting = new ArrayDeque<>();
+        private final Deque<ConsumerRecord<String, byte[]>> turned = new ArrayDeque<>();
+        private Stretch window;
+
+        Lane(TopicPartition partition, Stretch stretch) {
+            this.partition = partition;
+            floor = stretch.start;
+            window = windowBefore(stretch.end);
+            consumer.seek(partition, window.start);
+        }
+
+        void add(ConsumerRecord<String, byte[]> record) {
+            if (record.offset() < window.end) {
+                (backwards ? turned : waiting).add(record);
+            }
+        }
+
+        /** Returns whether there may be more. */
+        boolean advance() {
+            if (consumer.position(partition) < window.end) {
+                return true;
+            }
+            waiting.addAll(turned.reversed());
+            turned.clear();
+            if (window.start <= floor) {
+                return !waiting.isEmpty();
+            }
+            window = windowBefore(window.start);
+            consumer.seek(partition, window.start);
+            return true;
+        }
+
+        private Stretch windowBefore(long end) {
+            return new Stretch(backwards ? Math.max(floor, end - WINDOW) : floor, end);
+        }
     }
 }

@@ -50,6 +50,8 @@ public final class Kafka implements AutoCloseable, HealthIndicator {
     private final KafkaTemplate<String, byte[]> template;
     private final List<KafkaMessageListenerContainer<String, byte[]>> followers = new CopyOnWriteArrayList<>();
 
+    private final List<Follower> trackers = new CopyOnWriteArrayList<>();
+
     private Kafka(String service, ClientConfigs configs, Topics topics, String kafkaClusterId) {
         this.service = service;
         this.configs = configs;
@@ -126,11 +128,8 @@ public final class Kafka implements AutoCloseable, HealthIndicator {
      * sent to the dead letters.
      */
     public void follow(Set<Topic> followed, Consumer<List<Entry>> listener) {
-        List<TopicPartition> partitions = followed.stream()
-                .flatMap(topic ->
-                        IntStream.range(0, topics.partitions()).mapToObj(number -> topics.partition(topic, number)))
-                .toList();
-        Map<TopicPartition, Long> positions = replay(partitions, records -> listener.accept(decode(records)));
+        Map<TopicPartition, Long> positions =
+                replay(partitionsOf(followed), records -> listener.accept(decode(records)));
 
         ContainerProperties properties = new ContainerProperties(positions.entrySet().stream()
                 .map(at -> new TopicPartitionOffset(
@@ -144,6 +143,15 @@ public final class Kafka implements AutoCloseable, HealthIndicator {
         container.setBeanName(service + "-follower");
         followers.add(container);
         container.start();
+    }
+
+    /** As {@link #follow}, for views that others ask. It loads in the background, and can tell how current it is. */
+    public Follower track(Set<Topic> followed, Consumer<List<Entry>> listener) {
+        var follower = new Follower(
+                service, configs, topics, partitionsOf(followed), records -> listener.accept(decode(records)));
+        trackers.add(follower);
+        follower.start();
+        return follower;
     }
 
     /** Reads compacted partitions to their present end, passes over logs, and returns where each partition goes on. */
@@ -177,14 +185,23 @@ public final class Kafka implements AutoCloseable, HealthIndicator {
     /** Down once a follower has stopped for good, as what it feeds would go stale. An outage is waited out instead. */
     @Override
     public Health health() {
-        return (followers.stream().allMatch(KafkaMessageListenerContainer::isRunning) ? Health.up() : Health.down())
-                .build();
+        boolean isRunning = followers.stream().allMatch(KafkaMessageListenerContainer::isRunning)
+                && trackers.stream().allMatch(Follower::isRunning);
+        return (isRunning ? Health.up() : Health.down()).build();
     }
 
     @Override
     public void close() {
         followers.forEach(KafkaMessageListenerContainer::stop);
+        trackers.forEach(Follower::close);
         producers.destroy();
+    }
+
+    private List<TopicPartition> partitionsOf(Set<Topic> followed) {
+        return followed.stream()
+                .flatMap(topic ->
+                        IntStream.range(0, topics.partitions()).mapToObj(number -> topics.partition(topic, number)))
+                .toList();
     }
 
     private List<Entry> decode(List<ConsumerRecord<String, byte[]>> records) {

@@ -1,0 +1,49 @@
+package dev.slipway.gateway.command;
+
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.access.Role;
+import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.contracts.rollout.DrainOptions;
+import dev.slipway.contracts.rollout.DrainRule;
+import dev.slipway.gateway.access.Caller;
+import dev.slipway.gateway.access.Permission;
+import dev.slipway.gateway.refusal.Refusal;
+import dev.slipway.gateway.refusal.Rights;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * On whose behalf a command is made.
+ *
+ * @param caller decides what they may do, and to which clusters
+ * @param requester is what the record will say
+ */
+public record Asker(Caller caller, Requester requester) {
+    public static Asker of(Caller caller) {
+        return of(caller, null);
+    }
+
+    public static Asker of(Caller caller, @Nullable String externalRef) {
+        try {
+            return new Asker(caller, new Requester(caller.name(), externalRef));
+        } catch (IllegalArgumentException e) {
+            throw Refusal.invalid("externalRef: " + e.getMessage());
+        }
+    }
+
+    /** For one who came in by a way with rules of its own: a ticket, FleetLock or the topic of commands. */
+    public static Asker admitted(Requester requester) {
+        return new Asker(new Caller(requester.name(), Role.ADMIN, Selector.EVERYTHING), requester);
+    }
+
+    void require(Permission permission, String deed) {
+        Rights.require(caller, permission, deed);
+    }
+
+    /** Deleting pods past their budgets is an override, in whichever request it is asked for. */
+    void requireAllowed(DrainOptions drain) {
+        if (drain.disableEviction()
+                || drain.rules().stream().anyMatch(rule -> rule.action() == DrainRule.Treatment.DELETE)) {
+            require(Permission.ADMINISTER, "a drain that deletes pods past their budgets");
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package dev.slipway.gateway.view;
+
+import dev.slipway.contracts.Document;
+import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.identity.Identity;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.token.Hold;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * The order of a list. It gives each document a place, which is text that sorts as the list does and is the same on every
+ * replica. So a page can go on from a place whose document is gone.
+ */
+public final class Order<T extends Document> {
+    public static final Order<Cluster> CLUSTERS = by(Cluster::name);
+    public static final Order<Node> NODES = by(Node::name);
+    public static final Order<Identity> IDENTITIES = by(Identity::name);
+    public static final Order<Rollout> ROLLOUTS = by(rollout -> newestFirst(rollout.createdAt()));
+    public static final Order<Campaign> CAMPAIGNS = by(campaign -> newestFirst(campaign.createdAt()));
+
+    /** Oldest first, which is the order in which they are served. */
+    public static final Order<Hold> HOLDS = by(hold -> digits(nanosOf(hold.requestedAt())));
+
+    /** It sorts before every character of a name, so that {@code edge} comes before {@code edge-1}. */
+    static final char SEPARATOR = ' ';
+
+    private final Function<T, String> rank;
+
+    private Order(Function<T, String> rank) {
+        this.rank = rank;
+    }
+
+    static <T extends Document> Order<T> by(Function<T, String> rank) {
+        return new Order<>(rank);
+    }
+
+    public String placeOf(T document) {
+        return rank.apply(document) + SEPARATOR + document.key();
+    }
+
+    /** Those of a few documents that come after the place, in order. */
+    public Stream<T> after(String place, Stream<T> documents) {
+        NavigableMap<String, T> byPlace = new TreeMap<>();
+        documents.forEach(document -> byPlace.put(placeOf(document), document));
+        return byPlace.tailMap(place, false).values().stream();
+    }
+
+    private static String newestFirst(Instant time) {
+        return digits(~nanosOf(time));
+    }
+
+    private static long nanosOf(Instant time) {
+        return time.getEpochSecond() * 1_000_000_000 + time.getNano();
+    }
+
+    private static String digits(long number) {
+        return HexFormat.of().toHexDigits(number);
+    }
+}
