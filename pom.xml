@@ -16,6 +16,13 @@
   <packaging>pom</packaging>
   <description>Upgrades fleets of RKE2 and K3s clusters node by node, within what each cluster can spare</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0</url>
+    </license>
+  </licenses>
+
   <modules>
     <module>contracts</module>
     <module>services/platform</module>

@@ -5,7 +5,9 @@ import dev.slipway.cli.command.AuditCommand;
 import dev.slipway.cli.command.BackupCommand;
 import dev.slipway.cli.command.CampaignCommands;
 import dev.slipway.cli.command.ClusterCommands;
+import dev.slipway.cli.command.CompletionCommand;
 import dev.slipway.cli.command.DemoCommand;
+import dev.slipway.cli.command.HealthCommand;
 import dev.slipway.cli.command.HistoryCommand;
 import dev.slipway.cli.command.IdentityCommands;
 import dev.slipway.cli.command.NodeCommands;
@@ -13,6 +15,8 @@ import dev.slipway.cli.command.RestartCommands;
 import dev.slipway.cli.command.RestoreCommand;
 import dev.slipway.cli.command.RolloutCommands;
 import dev.slipway.cli.command.ServeCommand;
+import dev.slipway.cli.command.ServiceCommand;
+import dev.slipway.cli.command.SimulateCommand;
 import dev.slipway.cli.command.StatusCommand;
 import dev.slipway.cli.command.Subcommand;
 import dev.slipway.cli.command.UpgradeCommand;
@@ -27,7 +31,6 @@ import dev.slipway.cli.terminal.Shell;
 import dev.slipway.cli.terminal.Style;
 import dev.slipway.contracts.Words;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Predicate;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -72,8 +75,12 @@ public final class Slipway {
             HistoryCommand.class,
             AuditCommand.class,
             ServeCommand.class,
+            ServiceCommand.class,
+            SimulateCommand.class,
+            HealthCommand.class,
             BackupCommand.class,
-            RestoreCommand.class);
+            RestoreCommand.class,
+            CompletionCommand.class);
 
     @Option(
             names = {"-h", "--help"},
@@ -85,7 +92,7 @@ public final class Slipway {
     @Option(
             names = {"-V", "--version"},
             versionHelp = true,
-            description = "Show Slipway's version.")
+            description = "Show Slipway's release and commit.")
     boolean version;
 
     private Slipway() {}
@@ -139,10 +146,7 @@ public final class Slipway {
     private static ExitCode dispatch(Shell shell, ParseResult parsed) {
         CommandLine named = parsed.asCommandLineList().getLast();
         if (parsed.isVersionHelpRequested()) {
-            shell.out()
-                    .print(Line.of("slipway "
-                            + Objects.requireNonNullElse(
-                                    Slipway.class.getPackage().getImplementationVersion(), "(not packaged)")));
+            shell.out().print(Line.of(Release.current().toString()));
             return ExitCode.DONE;
         }
         if (parsed.asCommandLineList().stream().anyMatch(CommandLine::isUsageHelpRequested)) {
@@ -150,6 +154,9 @@ public final class Slipway {
             return ExitCode.DONE;
         }
         Object command = named.getCommand();
+        if (command instanceof CompletionCommand completion) {
+            return completion.print(commands(verb -> true), shell);
+        }
         if (command instanceof Subcommand verb) {
             verb.checkOutput();
             return verb.run(shell);

@@ -59,7 +59,7 @@ class ArgumentsTest {
 
     @Test
     void tellsItsVersion() {
-        assertThat(run("--version").out()).startsWith("slipway ");
+        assertThat(run("--version").out()).matches("slipway \\d+\\.\\d+\\.\\d+\\S* \\(commit \\S+\\)\n");
     }
 
     @ParameterizedTest
@@ -76,6 +76,12 @@ class ArgumentsTest {
                 "identity readmit worker-1 | --reason",
                 "identity readmit worker-1 --reason x --timeout 9h | from 1s to 1h",
                 "identity ticket worker-1 --valid-for 999h | 1s to 168h",
+                "service planer | planer",
+                "service planner --server.port 8082 | a setting is one word",
+                "health --url ftp://127.0.0.1 | a service's URL is like",
+                "simulate | need an installation",
+                "simulate --url http://127.0.0.1:1 --host a/b | --host takes",
+                "completion tcsh | tcsh",
                 "upgrade --yes --to v1.33.x | 'v1.33.x' is not a version",
                 "upgrade --yes --to https://me:secret@example.com/stable | no user or query",
                 "upgrade --yes --to stable --window someday | is not a window",

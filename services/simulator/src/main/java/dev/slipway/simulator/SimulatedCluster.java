@@ -18,11 +18,13 @@ public final class SimulatedCluster {
 
     private final String name;
     private final ClusterApi api;
+    private final String kubeconfig;
     private final Kubelets kubelets;
 
-    SimulatedCluster(String name, ClusterApi api, Kubelets kubelets) {
+    SimulatedCluster(String name, ClusterApi api, String kubeconfig, Kubelets kubelets) {
         this.name = name;
         this.api = api;
+        this.kubeconfig = kubeconfig;
         this.kubelets = kubelets;
     }
 
@@ -32,7 +34,7 @@ public final class SimulatedCluster {
 
     /** The text of a kubeconfig whose bearer token may do anything in this cluster. */
     public String kubeconfig() {
-        return api.kubeconfig();
+        return kubeconfig;
     }
 
     public Kubelets kubelets() {

@@ -4,6 +4,8 @@ import dev.slipway.simulator.api.ClusterApi;
 import dev.slipway.simulator.api.LightApiServer;
 import dev.slipway.simulator.cluster.ClusterSpec;
 import dev.slipway.simulator.kubelet.Kubelets;
+import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -21,10 +23,16 @@ public final class SimulatedFleet implements AutoCloseable {
         return new SimulatedFleet(LightApiServer.start());
     }
 
+    /** Serves other machines too, over TLS. The kubeconfigs of clusters that are added afterwards name {@code host}. */
+    public void publish(InetSocketAddress address, String host) throws IOException {
+        server.publish(address, host);
+    }
+
     /** Returns once every node of the new cluster is Ready. */
     public SimulatedCluster add(ClusterSpec spec) {
         ClusterApi api = server.add(spec.name(), spec.version());
-        var cluster = new SimulatedCluster(spec.name(), api, Kubelets.start(api.kubeconfig(), spec));
+        var cluster =
+                new SimulatedCluster(spec.name(), api, server.kubeconfig(api), Kubelets.start(api.kubeconfig(), spec));
         clusters.add(cluster);
         return cluster;
     }

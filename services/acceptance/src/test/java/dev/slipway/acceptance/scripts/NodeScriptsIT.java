@@ -53,8 +53,11 @@ class NodeScriptsIT {
     void everyShellScriptPassesShellCheck() throws IOException {
         List<String> command =
                 new ArrayList<>(List.of(Checkout.program("shellcheck").toString(), "--external-sources"));
-        for (String folder :
-                List.of("scripts", "services/executor/src/main/resources", "services/acceptance/src/test/resources")) {
+        for (String folder : List.of(
+                "scripts",
+                "packaging",
+                "services/executor/src/main/resources",
+                "services/acceptance/src/test/resources")) {
             try (Stream<Path> files = Files.walk(Checkout.file(folder))) {
                 for (Path file : files.filter(Files::isRegularFile).toList()) {
                     if (Files.readString(file).startsWith("#!")) {

@@ -12,7 +12,10 @@ import dev.slipway.cli.host.Profile;
 import dev.slipway.cli.host.Sockets;
 import dev.slipway.cli.terminal.Line;
 import dev.slipway.cli.terminal.Shell;
+import dev.slipway.cli.terminal.Style;
 import dev.slipway.gateway.webhook.WebhookConfiguration;
+import dev.slipway.platform.ServiceName;
+import dev.slipway.platform.settings.Unread;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -103,6 +106,11 @@ public final class ServeCommand extends Subcommand {
         if (bootstrapServers != null && kafkaPort != null) {
             throw Failure.badInput("--kafka-port is for the embedded broker, which --bootstrap-servers replaces");
         }
+        // The services say so too, but in a log that nobody is looking at yet.
+        Unread.ofVariables(ServiceName.GATEWAY, shell.environment()).stream()
+                .filter(Unread::isUnknown)
+                .forEach(unread ->
+                        shell.err().print(Line.of("Warning:", Style.WARNING).plus(" " + unread)));
         DataFolder folder = dataDir == null ? DataFolder.forServe(shell.environment()) : new DataFolder(dataDir);
         Claim claim = folder.tryClaim()
                 .orElseThrow(() -> folder.taken().withRemedy("stop that one, or name another folder with --data-dir"));

@@ -9,6 +9,8 @@ import dev.slipway.contracts.rollout.SpecBuilder;
 import dev.slipway.simulator.SimulatedCluster;
 import dev.slipway.simulator.SimulatedFleet;
 import dev.slipway.simulator.cluster.ClusterSpec;
+import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +25,11 @@ public final class DemoFleet implements AutoCloseable {
     public record Member(AddClusterRequest cluster, RolloutSpec spec) {}
 
     private final SimulatedFleet fleet = SimulatedFleet.start();
+
+    /** As {@link SimulatedFleet#publish}; call it first. */
+    public void publish(InetSocketAddress address, String host) throws IOException {
+        fleet.publish(address, host);
+    }
 
     /** Returns once their nodes are Ready. */
     public List<Member> populate() {

@@ -5,12 +5,8 @@ import dev.slipway.cli.exit.Failure;
 import dev.slipway.cli.folder.Claim;
 import dev.slipway.cli.folder.DataFolder;
 import dev.slipway.cli.folder.RunningProcess;
-import dev.slipway.executor.ExecutorApplication;
-import dev.slipway.gateway.GatewayApplication;
-import dev.slipway.inventory.InventoryApplication;
-import dev.slipway.planner.PlannerApplication;
+import dev.slipway.platform.ServiceName;
 import dev.slipway.platform.runner.Standby;
-import dev.slipway.registry.RegistryApplication;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.Map;
@@ -23,36 +19,15 @@ import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.boot.WebApplicationType;
-import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /** The same five applications that an installation runs apart, side by side around the embedded broker. */
 public final class Host implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Host.class);
 
-    /** In the order in which they stop: the executor lets go of the nodes before the planner gives the Lease up. */
-    private enum Service {
-        EXECUTOR,
-        PLANNER,
-        REGISTRY,
-        INVENTORY,
-        GATEWAY;
-
-        SpringApplicationBuilder builder() {
-            return switch (this) {
-                case EXECUTOR -> ExecutorApplication.builder().web(WebApplicationType.NONE);
-                case PLANNER -> PlannerApplication.builder().web(WebApplicationType.NONE);
-                case INVENTORY -> InventoryApplication.builder().web(WebApplicationType.NONE);
-                case REGISTRY -> RegistryApplication.builder().web(WebApplicationType.NONE);
-                case GATEWAY -> GatewayApplication.builder();
-            };
-        }
-    }
-
     private final Claim claim;
     private final Profile profile;
-    private final Map<Service, ConfigurableApplicationContext> running = new ConcurrentHashMap<>();
+    private final Map<ServiceName, ConfigurableApplicationContext> running = new ConcurrentHashMap<>();
     private @Nullable EmbeddedBroker broker;
 
     private Host(Claim claim, Profile profile) {
@@ -80,17 +55,17 @@ public final class Host implements AutoCloseable {
             broker = EmbeddedBroker.start(claim.kafkaFolder(), profile.kafkaPort());
         }
         try (ExecutorService sideBySide = Executors.newCachedThreadPool()) {
-            CompletableFuture.allOf(Arrays.stream(Service.values())
+            CompletableFuture.allOf(Arrays.stream(ServiceName.values())
                             .map(service -> CompletableFuture.runAsync(() -> startOne(service), sideBySide))
                             .toArray(CompletableFuture<?>[]::new))
                     .join();
         }
     }
 
-    private void startOne(Service service) {
+    private void startOne(ServiceName service) {
         running.put(
                 service,
-                service.builder()
+                Applications.sharingAProcess(service)
                         .registerShutdownHook(false)
                         .properties(profile.defaults())
                         .run(profile.arguments(bootstrapServers())));
@@ -110,7 +85,7 @@ public final class Host implements AutoCloseable {
 
     /** Where this machine reaches the gateway. */
     public URI url() {
-        var gateway = Objects.requireNonNull(running.get(Service.GATEWAY)).getEnvironment();
+        var gateway = Objects.requireNonNull(running.get(ServiceName.GATEWAY)).getEnvironment();
         String address = Set.of("0.0.0.0", "::").contains(profile.address()) ? Profile.LOOPBACK : profile.address();
         String host = address.contains(":") ? "[" + address + "]" : address;
         return URI.create("http://" + host + ":" + gateway.getRequiredProperty("local.server.port"));
@@ -122,13 +97,16 @@ public final class Host implements AutoCloseable {
         claim.announce(new RunningProcess(ProcessHandle.current().pid(), url(), oneShot));
     }
 
-    /** After this no node changes hands, and the gateway still tells how things were left. */
+    /**
+     * After this no node changes hands, and the gateway still tells how things were left. The executor lets go of the
+     * nodes before the planner gives the Lease up.
+     */
     public void stopWork() {
         try {
             claim.withdraw();
         } finally {
-            stop(Service.EXECUTOR);
-            stop(Service.PLANNER);
+            stop(ServiceName.EXECUTOR);
+            stop(ServiceName.PLANNER);
         }
     }
 
@@ -136,16 +114,16 @@ public final class Host implements AutoCloseable {
     public void close() {
         try (claim) {
             stopWork();
-            stop(Service.REGISTRY);
-            stop(Service.INVENTORY);
-            stop(Service.GATEWAY);
+            stop(ServiceName.REGISTRY);
+            stop(ServiceName.INVENTORY);
+            stop(ServiceName.GATEWAY);
             if (broker != null) {
                 broker.close();
             }
         }
     }
 
-    private void stop(Service service) {
+    private void stop(ServiceName service) {
         ConfigurableApplicationContext context = running.remove(service);
         if (context != null) {
             context.close();

@@ -5,8 +5,11 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
@@ -48,6 +51,16 @@ public final class ClusterApi {
     }
 
     public String kubeconfig() {
+        return kubeconfigWith("server: " + url);
+    }
+
+    String kubeconfig(String origin, String certificate) {
+        return kubeconfigWith(
+                "server: " + origin + URI.create(url).getRawPath() + "\n      certificate-authority-data: "
+                        + Base64.getEncoder().encodeToString(certificate.getBytes(StandardCharsets.US_ASCII)));
+    }
+
+    private String kubeconfigWith(String endpoint) {
         return """
                 apiVersion: v1
                 kind: Config
@@ -55,7 +68,7 @@ public final class ClusterApi {
                 clusters:
                   - name: "%1$s"
                     cluster:
-                      server: %2$s
+                      %2$s
                 users:
                   - name: admin
                     user:
@@ -65,7 +78,7 @@ public final class ClusterApi {
                     context:
                       cluster: "%1$s"
                       user: admin
-                """.formatted(name, url, token);
+                """.formatted(name, endpoint, token);
     }
 
     /** Creates an object without a request. */

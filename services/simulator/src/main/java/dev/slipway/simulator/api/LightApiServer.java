@@ -2,6 +2,8 @@ package dev.slipway.simulator.api;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -12,6 +14,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,9 +25,13 @@ public final class LightApiServer implements AutoCloseable {
     private static final Pattern PATH = Pattern.compile("/clusters/(?<cluster>[^/]+)(?<rest>/.*?)/?");
     private static final int ACCEPT_BACKLOG = 4096;
 
+    /** The way in for other machines. */
+    private record Front(HttpsServer server, String origin, String certificate) {}
+
     private final HttpServer server;
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     private final Map<String, ClusterApi> clusters = new ConcurrentHashMap<>();
+    private volatile @Nullable Front front;
 
     private LightApiServer(HttpServer server) {
         this.server = server;
@@ -39,13 +46,27 @@ public final class LightApiServer implements AutoCloseable {
         try {
             var api = new LightApiServer(HttpServer.create(
                     new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), ACCEPT_BACKLOG));
-            api.server.setExecutor(api.threads);
-            api.server.createContext("/", api::handle);
-            api.server.start();
+            api.serve(api.server);
             return api;
         } catch (IOException e) {
             throw new UncheckedIOException("The simulated API cannot listen on loopback", e);
         }
+    }
+
+    /** Listens there too, with a new certificate for {@code host}: no client sends a token off loopback in the clear. */
+    public void publish(InetSocketAddress address, String host) throws IOException {
+        SelfSigned identity = SelfSigned.of(host);
+        HttpsServer secure = HttpsServer.create(address, ACCEPT_BACKLOG);
+        secure.setHttpsConfigurator(new HttpsConfigurator(identity.context()));
+        serve(secure);
+        String name = host.contains(":") ? "[" + host + "]" : host;
+        front = new Front(secure, "https://" + name + ":" + secure.getAddress().getPort(), identity.pem());
+    }
+
+    /** Leads to the published address, if there is one. */
+    public String kubeconfig(ClusterApi cluster) {
+        Front published = front;
+        return published == null ? cluster.kubeconfig() : cluster.kubeconfig(published.origin, published.certificate);
     }
 
     /** Adds a cluster that has only its standard namespaces. */
@@ -61,7 +82,17 @@ public final class LightApiServer implements AutoCloseable {
     @Override
     public void close() {
         server.stop(0);
+        Front published = front;
+        if (published != null) {
+            published.server.stop(0);
+        }
         threads.shutdownNow();
+    }
+
+    private void serve(HttpServer listener) {
+        listener.setExecutor(threads);
+        listener.createContext("/", this::handle);
+        listener.start();
     }
 
     private void handle(HttpExchange exchange) throws IOException {

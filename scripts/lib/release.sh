@@ -1,0 +1,32 @@
+# shellcheck shell=bash
+# What the scripts that build a release share. The caller has sourced tools.sh.
+
+# Prints the commit of these sources, or "unknown". `git archive` writes it into packaging/commit.
+commit() {
+  local id
+  if [[ -e $ROOT/.git ]] && id=$(git -C "$ROOT" describe --always --abbrev=12 --dirty --exclude '*' 2>/dev/null); then
+    printf '%s' "$id"
+  elif [[ -f $ROOT/packaging/commit && $(<"$ROOT/packaging/commit") =~ ^[0-9a-f]{12} ]]; then
+    printf '%s' "${BASH_REMATCH[0]}"
+  else
+    printf unknown
+  fi
+}
+
+# build_release MAVEN_ARGUMENT...: builds the command with no linter and no test. Only errors are printed.
+build_release() {
+  find_maven
+  locked "$BUILD/build.lock" build_release_alone "$@"
+}
+
+build_release_alone() {
+  # It tells scripts/test that no linter saw these classes, and by its age scripts/slipway that the build is not its own.
+  touch -t 198001010000 "$QUICK_BUILD_STAMP"
+  # Nothing that an earlier build left gets in, and a command that still runs keeps the jars that it has open.
+  rm -rf "$ROOT"/{contracts,services/*}/target/classes "$BUILD/slipway-cli.jar" "${BUILD:?}/lib"
+  maven -Dquick -DskipTests "-Dslipway.commit=$(commit)" --projects services/cli --also-make "$@" package \
+    </dev/null >"$BUILD/build.log" 2>&1 || {
+    tail -n 30 "$BUILD/build.log" >&2
+    fail "the build failed; its output is in $BUILD/build.log"
+  }
+}

@@ -1,0 +1,30 @@
+package dev.slipway.cli.host;
+
+import dev.slipway.executor.ExecutorApplication;
+import dev.slipway.gateway.GatewayApplication;
+import dev.slipway.inventory.InventoryApplication;
+import dev.slipway.planner.PlannerApplication;
+import dev.slipway.platform.ServiceName;
+import dev.slipway.registry.RegistryApplication;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+
+/** The Spring Boot application of each service. */
+public final class Applications {
+    private Applications() {}
+
+    public static SpringApplicationBuilder of(ServiceName service) {
+        return switch (service) {
+            case INVENTORY -> InventoryApplication.builder();
+            case PLANNER -> PlannerApplication.builder();
+            case EXECUTOR -> ExecutorApplication.builder();
+            case REGISTRY -> RegistryApplication.builder();
+            case GATEWAY -> GatewayApplication.builder();
+        };
+    }
+
+    /** Side by side, only the gateway has a port. */
+    static SpringApplicationBuilder sharingAProcess(ServiceName service) {
+        return service == ServiceName.GATEWAY ? of(service) : of(service).web(WebApplicationType.NONE);
+    }
+}
