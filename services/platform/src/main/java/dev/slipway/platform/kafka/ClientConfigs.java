@@ -27,6 +27,7 @@ public record ClientConfigs(KafkaSettings settings) {
         config.put(ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG, StringSerializer.class);
         config.put(ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class);
         config.put(ProducerConfig.ACKS_CONFIG, "all");
+        config.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);
         return config;
     }
 
@@ -72,6 +73,9 @@ public record ClientConfigs(KafkaSettings settings) {
         config.put(CommonClientConfigs.ENABLE_METRICS_PUSH_CONFIG, false);
         config.put(CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG, "");
         config.putAll(settings.properties());
+        // These tell one client from another, so no value can be right for all.
+        config.remove(ConsumerConfig.GROUP_ID_CONFIG);
+        config.remove(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
         config.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, settings.bootstrapServers());
         return config;
     }

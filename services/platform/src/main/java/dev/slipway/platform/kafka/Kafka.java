@@ -16,7 +16,6 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -64,21 +63,10 @@ public final class Kafka implements AutoCloseable, HealthIndicator {
         this.template = new KafkaTemplate<>(producers);
     }
 
-    /** Reaches the broker and creates the topics that are missing. */
+    /** Reaches the brokers, creates the topics that are missing and checks them all. Throws {@link StartRefused} if it cannot go on. */
     public static Kafka connect(KafkaSettings settings, String service) {
-        ClientConfigs configs = new ClientConfigs(settings);
-        try (Admin admin = Admin.create(configs.admin())) {
-            return new Kafka(
-                    service,
-                    configs,
-                    Topics.ensure(admin, settings),
-                    admin.describeCluster().clusterId().get());
-        } catch (ExecutionException e) {
-            throw new KafkaException("cannot set up " + settings + ": " + e.getMessage(), e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new KafkaException("interrupted while setting up " + settings, e);
-        }
+        FirstContact contact = FirstContact.make(settings, service);
+        return new Kafka(service, new ClientConfigs(settings), contact.topics(), contact.clusterId());
     }
 
     public String service() {

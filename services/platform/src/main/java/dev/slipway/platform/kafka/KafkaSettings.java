@@ -1,13 +1,17 @@
 package dev.slipway.platform.kafka;
 
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.ConstructorBinding;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
  * The settings under {@code slipway.kafka}.
  *
- * @param partitions for topics that do not exist yet. It bounds how many replicas of a service have work
+ * @param partitions for the first start. It bounds how many replicas of a service have work
  * @param replicationFactor for topics that do not exist yet; -1 takes the broker's default
+ * @param minInSyncReplicas likewise; absent for 2 if there are three replicas or more, and otherwise the broker's default
+ * @param createTopics whether a service creates the topics that are missing
  * @param properties ordinary Kafka client properties, given to every client
  */
 public record KafkaSettings(
@@ -15,7 +19,33 @@ public record KafkaSettings(
         @DefaultValue("slipway") String topicPrefix,
         @DefaultValue("12") int partitions,
         @DefaultValue("-1") short replicationFactor,
+        @Nullable Integer minInSyncReplicas,
+        @DefaultValue("true") boolean createTopics,
         @DefaultValue Map<String, String> properties) {
+
+    @ConstructorBinding
+    public KafkaSettings {
+        properties = Map.copyOf(properties);
+    }
+
+    public KafkaSettings(
+            String bootstrapServers,
+            String topicPrefix,
+            int partitions,
+            short replicationFactor,
+            Map<String, String> properties) {
+        this(bootstrapServers, topicPrefix, partitions, replicationFactor, null, true, properties);
+    }
+
+    /** Throws {@link IllegalArgumentException} if the settings cannot describe topics. */
+    public Layout layout() {
+        return new Layout(topicPrefix, partitions, replicationFactor, minInSyncReplicas);
+    }
+
+    /** Whether the brokers can tell who connects, and so may have ACLs for them. */
+    boolean authenticates() {
+        return !properties.getOrDefault("security.protocol", "PLAINTEXT").equalsIgnoreCase("PLAINTEXT");
+    }
 
     /** Leaves out the client properties, which may hold a password. */
     @Override

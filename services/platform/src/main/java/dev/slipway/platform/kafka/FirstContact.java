@@ -1,0 +1,88 @@
+package dev.slipway.platform.kafka;
+
+import dev.slipway.contracts.Words;
+import dev.slipway.platform.StartRefused;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeClusterResult;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.SaslConfigs;
+import org.apache.kafka.common.config.types.Password;
+import org.apache.kafka.common.errors.SaslAuthenticationException;
+import org.apache.kafka.common.errors.SslAuthenticationException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.security.JaasContext;
+import org.springframework.core.NestedExceptionUtils;
+
+/** What a service learns when it first reaches Kafka, and finds it fit to run on. */
+record FirstContact(String clusterId, Topics topics) {
+
+    private static final String PROPERTIES = "slipway.kafka.properties.";
+
+    /** Throws {@link StartRefused} otherwise. */
+    static FirstContact make(KafkaSettings settings, String service) {
+        checkAlone(settings);
+        try (Admin admin = Admin.create(new ClientConfigs(settings).admin())) {
+            DescribeClusterResult cluster = admin.describeCluster();
+            return new FirstContact(
+                    cluster.clusterId().get(),
+                    new TopicSetup(admin, settings, service)
+                            .run(cluster.nodes().get().size()));
+        } catch (ExecutionException e) {
+            throw explain(Objects.requireNonNullElse(e.getCause(), e), settings);
+        } catch (KafkaException e) {
+            throw explain(e, settings);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new KafkaException("interrupted while setting up " + settings, e);
+        }
+    }
+
+    private static void checkAlone(KafkaSettings settings) {
+        try {
+            settings.layout();
+        } catch (IllegalArgumentException e) {
+            throw new StartRefused(String.valueOf(e.getMessage()), "correct it under slipway.kafka");
+        }
+        String jaas = settings.properties().get(SaslConfigs.SASL_JAAS_CONFIG);
+        try {
+            // With a config provider, this is not yet the text that the client will get.
+            if (jaas != null && !settings.properties().containsKey("config.providers")) {
+                JaasContext.loadClientContext(Map.of(SaslConfigs.SASL_JAAS_CONFIG, new Password(jaas)));
+            }
+        } catch (IllegalArgumentException | KafkaException e) {
+            // Kafka's own message quotes the word at which it gave up, which may be the password.
+            throw new StartRefused(
+                    PROPERTIES + SaslConfigs.SASL_JAAS_CONFIG + " is not one JAAS entry that Kafka accepts",
+                    "it looks like this, with the quotes and the semicolon: org.apache.kafka.common.security.scram.ScramLoginModule"
+                            + " required username=\"USER\" password=\"PASSWORD\";");
+        }
+    }
+
+    private static StartRefused explain(Throwable failure, KafkaSettings settings) {
+        String kafka = "Kafka at " + settings.bootstrapServers();
+        Throwable root = NestedExceptionUtils.getMostSpecificCause(failure);
+        String cause =
+                Words.excerpt(root instanceof IOException ? root.toString() : String.valueOf(root.getMessage()), 400);
+        return switch (failure) {
+            case SaslAuthenticationException refused ->
+                new StartRefused(
+                        kafka + " refused the credentials: " + cause,
+                        "check " + PROPERTIES + "sasl.jaas.config and sasl.mechanism");
+            case SslAuthenticationException untrusted ->
+                new StartRefused(
+                        "there is no TLS connection to " + kafka + ": " + cause,
+                        "check that " + PROPERTIES
+                                + "ssl.truststore.* has the brokers' CA, and that their certificates name this host");
+            case TimeoutException silence ->
+                new StartRefused(
+                        kafka + " did not answer: " + cause,
+                        "check that it is running, that the addresses it advertises can be reached from here, and that "
+                                + PROPERTIES + "security.protocol is its listener's");
+            default -> new StartRefused("cannot use " + kafka + ": " + cause, "check the settings under slipway.kafka");
+        };
+    }
+}
