@@ -50,6 +50,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -342,9 +343,11 @@ class GatewayIT {
 
         assertThat(pages).extracting(page -> page.items().size()).startsWith(7, 7, 7, 7, 2);
         assertThat(eventsOf(pages)).isEqualTo(events);
-    assertThat(eventsOf(history("cluster=" + name + "&limit=7&order=newest"))).isEqualTo(events.reversed());
-    assertThat(eventsOf(history("order=newest&q=CHANGE+admin-of-nothing"))).isEmpty();
-    assertThat(eventsOf(history("order=newest&q=cluster.updated+" + name.toUpperCase(Locale.ROOT)))).hasSize(30);
+        assertThat(eventsOf(history("cluster=" + name + "&limit=7&order=newest")))
+                .isEqualTo(events.reversed());
+        assertThat(eventsOf(history("order=newest&q=CHANGE+admin-of-nothing"))).isEmpty();
+        assertThat(eventsOf(history("order=newest&q=cluster.updated+" + name.toUpperCase(Locale.ROOT))))
+                .hasSize(30);
         assertThat(eventsOf(history(
                         "cluster=" + name + "&until=" + events.get(3).about().at())))
                 .isEqualTo(events.subList(0, 3));
