@@ -56,6 +56,8 @@ channels:
     description: Every decision and step, and the answer to every command. The key is CLUSTER-ID, or CAMPAIGN for a whole campaign.
     bindings: {kafka: {topicConfiguration: {cleanup.policy: [delete], retention.ms: 31536000000}}}
     messages:
+      dev.slipway.api-token.created.v1: {$ref: '#/components/messages/dev.slipway.api-token.created.v1'}
+      dev.slipway.api-token.revoked.v1: {$ref: '#/components/messages/dev.slipway.api-token.revoked.v1'}
       dev.slipway.campaign.aborting.v1: {$ref: '#/components/messages/dev.slipway.campaign.aborting.v1'}
       dev.slipway.campaign.finished.v1: {$ref: '#/components/messages/dev.slipway.campaign.finished.v1'}
       dev.slipway.campaign.halted.v1: {$ref: '#/components/messages/dev.slipway.campaign.halted.v1'}
@@ -208,6 +210,8 @@ operations:
     action: send
     channel: {$ref: '#/channels/events'}
     messages:
+      - $ref: '#/channels/events/messages/dev.slipway.api-token.created.v1'
+      - $ref: '#/channels/events/messages/dev.slipway.api-token.revoked.v1'
       - $ref: '#/channels/events/messages/dev.slipway.campaign.aborting.v1'
       - $ref: '#/channels/events/messages/dev.slipway.campaign.finished.v1'
       - $ref: '#/channels/events/messages/dev.slipway.campaign.halted.v1'
@@ -335,6 +339,16 @@ components:
           ce_subject: {type: string, description: The record's key.}
           content-type: {const: application/json}
   messages:
+    dev.slipway.api-token.created.v1:
+      name: dev.slipway.api-token.created.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.api-token.created.v1}}}
+      payload: {$ref: schemas/dev.slipway.api-token.created.v1.json}
+    dev.slipway.api-token.revoked.v1:
+      name: dev.slipway.api-token.revoked.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.api-token.revoked.v1}}}
+      payload: {$ref: schemas/dev.slipway.api-token.revoked.v1.json}
     dev.slipway.campaign.abort.v1:
       name: dev.slipway.campaign.abort.v1
       traits: [$ref: '#/components/messageTraits/command']

@@ -20,6 +20,7 @@ import dev.slipway.contracts.internal.Checkpoint;
 import dev.slipway.contracts.internal.Credentials;
 import dev.slipway.contracts.internal.HandOut;
 import dev.slipway.contracts.internal.InventoryCommand;
+import dev.slipway.contracts.internal.KeptApiToken;
 import dev.slipway.contracts.internal.KeptPassword;
 import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.internal.Receipt;
@@ -68,6 +69,7 @@ public final class MessageTypes {
                     RegistryCommand.class,
                     HandOut.class,
                     KeptPassword.class,
+                    KeptApiToken.class,
                     CheckOrder.class,
                     Credentials.class,
                     Checkpoint.class,

@@ -9,6 +9,7 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.access.ApiToken;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.campaign.CampaignPlan;
@@ -302,6 +303,12 @@ public sealed interface Event extends Message {
             String message,
             CampaignMember.State state,
             @Nullable Reason reason) implements Event {}
+
+    @MessageType(value = "api-token.created.v1", on = Topic.EVENTS)
+    record ApiTokenCreated(About about, String message, ApiToken apiToken) implements Event {}
+
+    @MessageType(value = "api-token.revoked.v1", on = Topic.EVENTS)
+    record ApiTokenRevoked(About about, String message, ApiToken apiToken) implements Event {}
 
     /** The events that tell of one wait giving way to another; either may be absent. */
     static List<Event> ofWaitChange(About about, @Nullable Wait before, @Nullable Wait after) {

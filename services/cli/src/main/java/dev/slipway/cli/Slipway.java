@@ -1,5 +1,6 @@
 package dev.slipway.cli;
 
+import dev.slipway.cli.command.ApiTokenCommands;
 import dev.slipway.cli.command.ApplyCommand;
 import dev.slipway.cli.command.AuditCommand;
 import dev.slipway.cli.command.BackupCommand;
@@ -22,6 +23,7 @@ import dev.slipway.cli.command.Subcommand;
 import dev.slipway.cli.command.UpgradeCommand;
 import dev.slipway.cli.command.ValidateCommand;
 import dev.slipway.cli.command.Values;
+import dev.slipway.cli.command.WhoAmICommand;
 import dev.slipway.cli.exit.ExitCode;
 import dev.slipway.cli.exit.Failure;
 import dev.slipway.cli.host.ServiceLog;
@@ -74,6 +76,8 @@ public final class Slipway {
             IdentityCommands.class,
             HistoryCommand.class,
             AuditCommand.class,
+            ApiTokenCommands.class,
+            WhoAmICommand.class,
             ServeCommand.class,
             ServiceCommand.class,
             SimulateCommand.class,

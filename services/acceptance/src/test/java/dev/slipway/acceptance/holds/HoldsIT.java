@@ -132,7 +132,16 @@ class HoldsIT {
             assertThat(outcomeOf(first.unlock())).isEqualTo("200");
             assertThat(deployment.status("edge").holds()).isEmpty();
 
-            String secret = base.getPath().split("/", -1)[3];
+            assertThat(deployment
+                            .slipway()
+                            .run("history", "--cluster", "edge", "-o", "json")
+                            .assertSuccess()
+                            .stdout())
+                    .contains("api-token:fleetlock-edge");
+            deployment.slipway().run("api-token", "revoke", "fleetlock-edge").assertSuccess();
+            assertThat(outcomeOf(first.unlock())).isEqualTo("404 unknown_url");
+
+            String secret = base.getPath().split("/", -1)[2];
             deployment.assertNotLogged(" ERROR ", secret);
             assertThat(deployment.topics()).doesNotContain(secret);
         }

@@ -21,6 +21,8 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
@@ -30,20 +32,22 @@ final class Endpoint {
     /** Longer than the gateway waits for a service, so that its answer explains a delay. */
     private static final Duration ANSWER_PATIENCE = Duration.ofSeconds(90);
 
+    private static final int MAX_RATE_LIMIT_WAITS = 10;
+
     private static final Pattern TOKEN = Pattern.compile("[\\x21-\\x7e]+");
     private static final int MAX_PROBLEM_BYTES = 8 << 20;
 
-    private final HttpClient http = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(CONNECT_PATIENCE)
-            .build();
+    private final HttpClient http;
     private final String url;
     private final String token;
 
-    Endpoint(URI url, String token) {
+    Endpoint(URI url, String token, @Nullable SSLContext trust) {
         if (!TOKEN.matcher(token).matches()) {
             throw Failure.badInput("the API token may hold only printable ASCII characters, and no spaces");
         }
+        HttpClient.Builder client =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_PATIENCE);
+        this.http = (trust == null ? client : client.sslContext(trust)).build();
         this.url = url.toString().replaceFirst("/+$", "");
         this.token = token;
     }
@@ -81,7 +85,7 @@ final class Endpoint {
                     .method(method, HttpRequest.BodyPublishers.ofByteArray(Json.MAPPER.writeValueAsBytes(body)));
         }
         try {
-            HttpResponse<InputStream> response = http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+            HttpResponse<InputStream> response = send(request.build());
             if (response.statusCode() / 100 != 2) {
                 throw refusal(response);
             }
@@ -91,6 +95,20 @@ final class Endpoint {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw unreachable(e);
+        }
+    }
+
+    /** A request that was over the rate limit has done nothing, so any can be sent again. */
+    private HttpResponse<InputStream> send(HttpRequest request) throws IOException, InterruptedException {
+        for (int waits = 0; ; waits++) {
+            HttpResponse<InputStream> response = http.send(request, HttpResponse.BodyHandlers.ofInputStream());
+            Optional<String> seconds =
+                    response.headers().firstValue("Retry-After").filter(text -> text.matches("\\d"));
+            if (response.statusCode() != 429 || seconds.isEmpty() || waits == MAX_RATE_LIMIT_WAITS) {
+                return response;
+            }
+            response.body().close();
+            Thread.sleep(Duration.ofSeconds(Integer.parseInt(seconds.get())));
         }
     }
 
@@ -125,7 +143,11 @@ final class Endpoint {
     }
 
     Failure unreachable(Exception e) {
-        return Failure.unavailable("cannot reach Slipway at " + url + ": " + explain(e));
+        Failure failure = Failure.unavailable("cannot reach Slipway at " + url + ": " + explain(e));
+        return e instanceof SSLHandshakeException
+                ? failure.withRemedy("use a host name that its certificate has; for a private authority, set "
+                        + Trust.CA_VARIABLE + " to its PEM file")
+                : failure;
     }
 
     /** The JDK's client gives these no message. */

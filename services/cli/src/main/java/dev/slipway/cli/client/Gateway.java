@@ -8,7 +8,6 @@ import dev.slipway.contracts.api.CheckRequest;
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.ControlRequest;
 import dev.slipway.contracts.api.EnrollRequest;
-import dev.slipway.contracts.api.FleetLockBase;
 import dev.slipway.contracts.api.HistoryPage;
 import dev.slipway.contracts.api.HistoryQuery;
 import dev.slipway.contracts.api.HoldRequest;
@@ -40,6 +39,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 import java.util.function.Predicate;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** A method for each route. A cluster is given by name or id, and where it may be absent, that means all. */
@@ -49,7 +49,12 @@ public final class Gateway {
 
     /** Every change that is asked for will carry {@code externalRef}. */
     public Gateway(URI url, String token, @Nullable String externalRef) {
-        this.endpoint = new Endpoint(url, token);
+        this(url, token, externalRef, null);
+    }
+
+    /** Without {@code trust}, the JDK's authorities vouch for an https address. */
+    public Gateway(URI url, String token, @Nullable String externalRef, @Nullable SSLContext trust) {
+        this.endpoint = new Endpoint(url, token, trust);
         this.externalRef = externalRef;
     }
 
@@ -133,9 +138,8 @@ public final class Gateway {
         return list("holds" + query("cluster", cluster), Hold.class);
     }
 
-    public URI fleetLockUrl(String cluster) {
-        return endpoint.resolve(call("GET", "clusters/" + encode(cluster) + "/fleetlock", null, FleetLockBase.class)
-                .path());
+    public URI fleetLockUrl(String secret) {
+        return endpoint.resolve("/fleetlock/" + secret + "/");
     }
 
     public ReleaseResult release(String cluster, String node, ReleaseRequest request) {

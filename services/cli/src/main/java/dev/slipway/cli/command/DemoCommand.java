@@ -51,8 +51,7 @@ public final class DemoCommand extends Subcommand {
                 DemoFleet fleet = new DemoFleet();
                 Host host = shell.during("Starting Kafka and Slipway's services", () -> host(scratch.folder()))) {
             host.startWork(null);
-            var connection = new Connection(
-                    new Gateway(host.url(), host.apiToken(), null), null, "", new Connection.Driver.ThisCommand(host));
+            var connection = new Connection(host.gateway(null), null, "", new Connection.Driver.ThisCommand(host));
             List<DemoFleet.Member> members = shell.during("Starting three simulated clusters", fleet::populate);
             Followed followed = upgrade(shell, connection, members);
             print(

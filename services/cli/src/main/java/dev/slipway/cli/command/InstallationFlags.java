@@ -29,15 +29,23 @@ final class InstallationFlags {
         return connect(shell, new Target(url, null, null, null, dataDir), reference);
     }
 
-    /** A one-shot run has one cluster, and ends when its command does. */
+    Connection connect(Shell shell, ReferenceFlag reference, String subject) {
+        return connect(shell, new Target(url, null, null, null, dataDir), reference, subject);
+    }
+
     static Connection connect(Shell shell, Target target, ReferenceFlag reference) {
+        return connect(shell, target, reference, "a campaign");
+    }
+
+    /** A one-shot run has one cluster, and ends when its command does. */
+    private static Connection connect(Shell shell, Target target, ReferenceFlag reference, String subject) {
         boolean served = target.dataDir() != null && new DataFolder(target.dataDir()).isInUse();
         boolean given = served
                 || target.url() != null
                 || shell.variable(Place.URL_VARIABLE).isPresent();
         Place place = given ? Place.of(target, Place.Need.RECORDS, shell) : null;
         if (place == null || place.isOneShot()) {
-            throw Failure.badInput("a campaign needs an installation")
+            throw Failure.badInput(subject + " needs an installation")
                     .withRemedy("give --url or set " + Place.URL_VARIABLE + "; `slipway serve` runs one");
         }
         return reference.connector(shell, target).open(place);

@@ -1,5 +1,6 @@
 package dev.slipway.cli.command;
 
+import dev.slipway.cli.client.Access;
 import dev.slipway.cli.connection.Connection;
 import dev.slipway.cli.connection.Connector;
 import dev.slipway.cli.connection.Place;
@@ -7,12 +8,22 @@ import dev.slipway.cli.exit.ExitCode;
 import dev.slipway.cli.exit.Failure;
 import dev.slipway.cli.terminal.Line;
 import dev.slipway.cli.terminal.Shell;
+import dev.slipway.cli.view.AccessView;
 import dev.slipway.cli.view.HoldView;
 import dev.slipway.contracts.Limits;
+import dev.slipway.contracts.access.ApiToken;
+import dev.slipway.contracts.access.ApiTokenRequest;
+import dev.slipway.contracts.access.IssuedApiToken;
+import dev.slipway.contracts.access.Role;
 import dev.slipway.contracts.api.Items;
+import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.token.Hold;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -64,16 +75,28 @@ public final class NodeCommands {
     @Command(
             name = "fleetlock-url",
             description = {
-                "Print the base URL at which a cluster's OS updaters, such as Zincati, ask before they reboot.",
-                "It holds a secret that lets its bearer drain that cluster's nodes, within the budget, and do nothing else."
+                "Make a base URL at which a cluster's OS updaters, such as Zincati, ask before they reboot.",
+                "It holds a new API token, shown only this once, that lets its bearer drain that cluster's nodes within the budget, and do nothing else."
             },
             footer = "  slipway node fleetlock-url --cluster edge-1")
     static final class FleetLockUrl extends Subcommand {
+        @Option(
+                names = "--name",
+                paramLabel = "NAME",
+                description = "The token's. Default: fleetlock-CLUSTER, numbered if that is taken.")
+        private @Nullable String name;
+
+        @Mixin
+        private ExpiryFlag expiry = new ExpiryFlag();
+
+        @Mixin
+        private ReferenceFlag reference = new ReferenceFlag();
+
         @Mixin
         private ClusterFlags where = new ClusterFlags();
 
         /** The result for programs. */
-        record Result(String url) {}
+        record Result(String url, ApiToken apiToken) {}
 
         @Override
         public ExitCode run(Shell shell) {
@@ -82,14 +105,32 @@ public final class NodeCommands {
                 throw Failure.badInput("FleetLock needs an installation that keeps running")
                         .withRemedy("start one with `slipway serve`, and give its --url");
             }
-            try (Connection connection = new Connector(shell, where.target(), null).open(place)) {
-                String url = connection
-                        .gateway()
-                        .fleetLockUrl(connection.theCluster().id())
-                        .toString();
-                print(shell, new Result(url), List.of(Line.of(url)));
+            try (Connection connection =
+                    reference.connector(shell, where.target()).open(place)) {
+                Access access = new Access(connection.gateway());
+                Cluster cluster = connection.theCluster();
+                IssuedApiToken issued = access.create(Failure.checked(() -> new ApiTokenRequest(
+                        name != null ? name : freeName(cluster, access.tokens()),
+                        Role.AGENT,
+                        null,
+                        cluster.id(),
+                        expiry.value())));
+                String url = connection.gateway().fleetLockUrl(issued.secret()).toString();
+                shell.err().print(AccessView.created(issued.apiToken()));
+                print(shell, new Result(url, issued.apiToken()), List.of(Line.of(url)));
                 return ExitCode.DONE;
             }
+        }
+
+        private static String freeName(Cluster cluster, List<ApiToken> tokens) {
+            Set<String> taken = tokens.stream().map(ApiToken::name).collect(Collectors.toSet());
+            String wanted =
+                    "fleetlock-" + cluster.name().toLowerCase(Locale.ROOT).replace('_', '-');
+            String free = wanted;
+            for (int number = 2; taken.contains(free); number++) {
+                free = wanted + "-" + number;
+            }
+            return free;
         }
     }
 }

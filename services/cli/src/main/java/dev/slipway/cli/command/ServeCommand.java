@@ -1,6 +1,5 @@
 package dev.slipway.cli.command;
 
-import dev.slipway.cli.client.Gateway;
 import dev.slipway.cli.connection.Place;
 import dev.slipway.cli.exit.ExitCode;
 import dev.slipway.cli.exit.Failure;
@@ -122,7 +121,7 @@ public final class ServeCommand extends Subcommand {
             Serving serving =
                     Serving.of(host, shell.variable(Place.TOKEN_VARIABLE).isEmpty());
             print(shell, serving, serving.lines());
-            Chores.repeatUntilInterrupted(toDo, new Gateway(host.url(), host.apiToken(), null), shell);
+            Chores.repeatUntilInterrupted(toDo, host.gateway(null), shell);
             shell.err().print(Line.of("Stopping. Unfinished rollouts go on at the next start."));
         }
         return ExitCode.DONE;

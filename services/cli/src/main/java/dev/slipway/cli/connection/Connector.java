@@ -1,6 +1,7 @@
 package dev.slipway.cli.connection;
 
 import dev.slipway.cli.client.Gateway;
+import dev.slipway.cli.client.Trust;
 import dev.slipway.cli.exit.Failure;
 import dev.slipway.cli.folder.Claim;
 import dev.slipway.cli.folder.DataFolder;
@@ -22,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** Opens a {@link Connection} to a {@link Place}. */
@@ -67,7 +69,7 @@ public final class Connector {
                         .orElseThrow(() ->
                                 Failure.badInput(Place.TOKEN_VARIABLE + " is not set, and an installation needs it"));
                 yield new Connection(
-                        new Gateway(installation.url(), token, externalRef),
+                        new Gateway(installation.url(), token, externalRef, trust()),
                         target.cluster(),
                         target.flags(),
                         new Connection.Driver.Installation());
@@ -107,7 +109,7 @@ public final class Connector {
                 .orElseThrow(() -> Failure.badInput(
                                 "process " + process.pid() + " serves this folder with a token of its own")
                         .withRemedy("set " + Place.TOKEN_VARIABLE + " to that token"));
-        Gateway gateway = new Gateway(process.url(), token, externalRef);
+        Gateway gateway = new Gateway(process.url(), token, externalRef, trust());
         if (oneShot == null) {
             return new Connection(gateway, clusterOf(place), target.flags(), new Connection.Driver.Installation());
         }
@@ -125,10 +127,11 @@ public final class Connector {
         Profile profile = claim.orRelease(() -> Profile.oneShot(claim, shell.environment()));
         Host host = shell.during("Starting Slipway on " + place.folder().path(), () -> Host.start(claim, profile));
         return new Connection(
-                new Gateway(host.url(), host.apiToken(), externalRef),
-                clusterOf(place),
-                target.flags(),
-                new Connection.Driver.ThisCommand(host));
+                host.gateway(externalRef), clusterOf(place), target.flags(), new Connection.Driver.ThisCommand(host));
+    }
+
+    private @Nullable SSLContext trust() {
+        return shell.variable(Trust.CA_VARIABLE).map(Trust::inAuthorities).orElse(null);
     }
 
     private @Nullable String clusterOf(Place.Folder place) {

@@ -1,6 +1,7 @@
 package dev.slipway.cli.host;
 
 import dev.slipway.cli.broker.EmbeddedBroker;
+import dev.slipway.cli.client.Gateway;
 import dev.slipway.cli.exit.Failure;
 import dev.slipway.cli.folder.Claim;
 import dev.slipway.cli.folder.DataFolder;
@@ -85,10 +86,20 @@ public final class Host implements AutoCloseable {
 
     /** Where this machine reaches the gateway. */
     public URI url() {
-        var gateway = Objects.requireNonNull(running.get(ServiceName.GATEWAY)).getEnvironment();
+        var gateway = Objects.requireNonNull(running.get(ServiceName.GATEWAY));
         String address = Set.of("0.0.0.0", "::").contains(profile.address()) ? Profile.LOOPBACK : profile.address();
         String host = address.contains(":") ? "[" + address + "]" : address;
-        return URI.create("http://" + host + ":" + gateway.getRequiredProperty("local.server.port"));
+        return URI.create((GatewayTls.isOn(gateway) ? "https://" : "http://") + host + ":"
+                + gateway.getEnvironment().getRequiredProperty("local.server.port"));
+    }
+
+    /** A client of this process's own gateway, as the first admin. */
+    public Gateway gateway(@Nullable String externalRef) {
+        return new Gateway(
+                url(),
+                apiToken(),
+                externalRef,
+                GatewayTls.trustIn(Objects.requireNonNull(running.get(ServiceName.GATEWAY))));
     }
 
     /** Lets the services write to clusters, and other commands attach. */

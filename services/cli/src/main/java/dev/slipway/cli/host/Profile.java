@@ -59,6 +59,7 @@ public record Profile(
             settings.put("slipway.channels.allowed-hosts", "*");
             settings.put("slipway.alerts.allowed-hosts", "*");
             settings.put("slipway.gateway.read-commands", false);
+            settings.put("server.ssl.enabled", false);
             settings.put("slipway.kafka.topic-prefix", "slipway");
             // The working directory may hold anybody's gateway.properties.
             settings.put("spring.config.location", "optional:classpath:/");

@@ -17,8 +17,13 @@ import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWrite
 /** Access control. Start at {@link Doors}. */
 @Configuration(proxyBeanMethods = false)
 @EnableWebSecurity
-@EnableConfigurationProperties(AccessSettings.class)
+@EnableConfigurationProperties({AccessSettings.class, OidcSettings.class})
 @Import({
+    ApiTokens.class,
+    ApiTokenRoutes.class,
+    Provider.class,
+    Throttle.class,
+    FleetLockGate.class,
     Authenticator.class,
     Sessions.class,
     Permissions.class,
@@ -45,8 +50,8 @@ public class AccessConfiguration {
     }
 
     @Bean
-    SignInOptions signInOptions() {
-        return new SignInOptions(false, "");
+    SignInOptions signInOptions(OidcSettings oidc) {
+        return new SignInOptions(oidc.signsIn(), oidc.displayName());
     }
 
     /** Answers what Spring Security's firewall turns away, such as a path with {@code //} or {@code ..} in it. */

@@ -1,29 +1,83 @@
 package dev.slipway.gateway.access;
 
+import dev.slipway.contracts.access.ApiToken;
 import dev.slipway.contracts.access.Role;
 import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.gateway.refusal.Refusal;
 import java.time.Instant;
-import java.util.Optional;
-import java.util.function.BooleanSupplier;
 
-/** Turns secrets into credentials, and credentials into callers. */
+/** Turns secrets into credentials, and credentials into callers. Each step throws a {@link Refusal} if it cannot. */
 final class Authenticator {
 
     private static final Caller FIRST_ADMIN = new Caller("admin", Role.ADMIN, Selector.EVERYTHING);
 
     private final Credential.FirstAdmin firstAdmin;
+    private final ApiTokens tokens;
+    private final OidcSettings oidc;
 
-    Authenticator(AccessSettings settings) {
+    Authenticator(AccessSettings settings, ApiTokens tokens, OidcSettings oidc) {
         this.firstAdmin = new Credential.FirstAdmin(Secrets.hashOf(settings.apiToken()));
+        this.tokens = tokens;
+        this.oidc = oidc;
     }
 
-    Optional<Credential> recognise(String secret) {
-        return Optional.<Credential>of(new Credential.FirstAdmin(Secrets.hashOf(secret)))
-                .filter(firstAdmin::equals);
+    boolean isFirstAdmins(String secret) {
+        return Secrets.hashOf(secret).equals(firstAdmin.hash());
     }
 
-    Optional<Pass> passFor(Credential credential, Instant until) {
-        BooleanSupplier standing = () -> Instant.now().isBefore(until) && credential.equals(firstAdmin);
-        return standing.getAsBoolean() ? Optional.of(new Pass(FIRST_ADMIN, standing)) : Optional.empty();
+    /** Of an API token, the first admin's or a named one. */
+    Credential recognise(String secret) {
+        if (isFirstAdmins(secret)) {
+            return firstAdmin;
+        }
+        if (!ApiTokens.looksLikeOne(secret)) {
+            throw foreign();
+        }
+        return new Credential.Named(Secrets.hashOf(secret));
+    }
+
+    /** The pass lapses at {@code until}, or sooner with its credential. */
+    Pass passFor(Credential credential, Instant until) {
+        if (credential instanceof Credential.Named named && lookUp(named).clusterId() != null) {
+            throw Denials.forbidden("this API token works only in its cluster's FleetLock URL");
+        }
+        return new Pass(callerOf(credential), () -> Instant.now().isBefore(until) && stands(credential));
+    }
+
+    ApiToken lookUp(Credential.Named named) {
+        tokens.refresh(named.hash());
+        return active(named);
+    }
+
+    private boolean stands(Credential credential) {
+        try {
+            callerOf(credential);
+            return true;
+        } catch (Refusal lapsed) {
+            return false;
+        }
+    }
+
+    private Caller callerOf(Credential credential) {
+        return switch (credential) {
+            case Credential.FirstAdmin admin when admin.equals(firstAdmin) -> FIRST_ADMIN;
+            case Credential.FirstAdmin replaced -> throw foreign();
+            case Credential.Named named -> Caller.bearerOf(active(named));
+            case Credential.Person person -> oidc.callerOf(person);
+        };
+    }
+
+    private ApiToken active(Credential.Named named) {
+        ApiToken token = tokens.withHash(named.hash()).orElseThrow(Authenticator::foreign);
+        return switch (token.stateAt(Instant.now())) {
+            case ACTIVE -> token;
+            case EXPIRED -> throw Denials.unknown("the API token " + token.name() + " expired at " + token.expiresAt());
+            case REVOKED ->
+                throw Denials.unknown("the API token " + token.name() + " was revoked at " + token.revokedAt());
+        };
+    }
+
+    private static Refusal foreign() {
+        return Denials.unknown("the API token is not this installation's");
     }
 }

@@ -19,14 +19,17 @@ final class BrowserGate {
 
     private final Authenticator authenticator;
     private final Sessions sessions;
+    private final Throttle throttle;
 
-    BrowserGate(Authenticator authenticator, Sessions sessions) {
+    BrowserGate(Authenticator authenticator, Sessions sessions, Throttle throttle) {
+        this.throttle = throttle;
         this.authenticator = authenticator;
         this.sessions = sessions;
     }
 
     SecurityFilterChain chain(HttpSecurity http) {
-        return http.addFilterBefore(new Admission(this::passOf), CsrfFilter.class)
+        return http.addFilterBefore(new Admission(this::admit), CsrfFilter.class)
+                .addFilterAfter(SizeLimit.onForms(), Admission.class)
                 .csrf(csrf -> csrf.csrfTokenRepository(sessions))
                 .authorizeHttpRequests(requests -> requests.requestMatchers(Doors.OPEN)
                         .permitAll()
@@ -38,8 +41,26 @@ final class BrowserGate {
                 .build();
     }
 
-    private Optional<Pass> passOf(HttpServletRequest request) {
-        return sessions.of(request).flatMap(session -> authenticator.passFor(session.credential(), session.endsAt()));
+    private Optional<Pass> admit(HttpServletRequest request) {
+        Optional<Pass> pass = sessions.of(request).flatMap(this::passOf);
+        if (pass.isPresent()) {
+            throttle.countCall(pass.get().getPrincipal().name());
+        } else if (!Doors.SIGN_IN.matches(request)) {
+            // A sign-in is counted once it is known how it went.
+            throttle.countVisit(request);
+        }
+        return pass;
+    }
+
+    private Optional<Pass> passOf(Sessions.Session session) {
+        try {
+            return Optional.of(authenticator.passFor(session.credential(), session.endsAt()));
+        } catch (Refusal refusal) {
+            if (refusal.problem().reason().code() == ReasonCode.SERVICE_UNAVAILABLE) {
+                throw refusal;
+            }
+            return Optional.empty();
+        }
     }
 
     /** A script would follow a redirect unseen, and take the sign-in page for what it asked for. */
@@ -62,7 +83,12 @@ final class BrowserGate {
     /** The CSRF token is missing or wrong. Mostly that is a page which has outlived its session. */
     private void refuseForgery(HttpServletRequest request, HttpServletResponse response) throws IOException {
         if (Doors.SIGN_IN.matches(request)) {
-            Redirects.toSignIn(SignInError.EXPIRED, request.getParameter("next"), response);
+            try {
+                throttle.countFailure(request);
+                Redirects.toSignIn(SignInError.EXPIRED, request.getParameter("next"), response);
+            } catch (Refusal tooOften) {
+                Denials.send(tooOften, response);
+            }
         } else if (request.getUserPrincipal() == null) {
             askToSignIn(request, response);
         } else {

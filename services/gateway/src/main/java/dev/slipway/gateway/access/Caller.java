@@ -1,5 +1,6 @@
 package dev.slipway.gateway.access;
 
+import dev.slipway.contracts.access.ApiToken;
 import dev.slipway.contracts.access.Role;
 import dev.slipway.contracts.fleet.Selector;
 import java.security.Principal;
@@ -11,6 +12,10 @@ import java.security.Principal;
  * @param clusters those that they may know of. To them, the others do not exist
  */
 public record Caller(String name, Role role, Selector clusters) implements Principal {
+
+    static Caller bearerOf(ApiToken token) {
+        return new Caller(token.callerName(), token.role(), token.selector());
+    }
 
     public boolean may(Permission permission) {
         return permission.isGivenTo(role);

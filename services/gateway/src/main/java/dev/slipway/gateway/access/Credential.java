@@ -11,4 +11,10 @@ sealed interface Credential {
 
     /** They knew the {@code SLIPWAY_API_TOKEN} that has this hash. */
     record FirstAdmin(String hash) implements Credential {}
+
+    /** They knew the named API token that has this hash. */
+    record Named(String hash) implements Credential {}
+
+    /** The OIDC provider vouched for their name, and for the group by which they have a role. */
+    record Person(String name, String group) implements Credential {}
 }

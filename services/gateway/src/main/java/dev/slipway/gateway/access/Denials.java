@@ -42,6 +42,10 @@ final class Denials {
         if (refusal.problem().status() == HttpServletResponse.SC_UNAUTHORIZED) {
             response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer realm=\"slipway\"");
         }
+        if (refusal.problem().reason().code() == ReasonCode.RATE_LIMITED) {
+            // No rate is below one a second.
+            response.setHeader(HttpHeaders.RETRY_AFTER, "1");
+        }
         Problems.send(refusal, response);
     }
 }

@@ -4,6 +4,8 @@ import dev.slipway.contracts.access.Role;
 
 /** What a route asks of its caller. */
 public enum Permission {
+    /** Asking who one is, which every role may. */
+    IDENTIFY,
     VIEW,
     OPERATE,
     ADMINISTER,
@@ -11,11 +13,12 @@ public enum Permission {
     CALL_BACK;
 
     public boolean isGivenTo(Role role) {
-        return switch (role) {
-            case VIEWER -> this == VIEW;
-            case OPERATOR -> this != ADMINISTER;
-            case ADMIN -> true;
-            case AGENT -> this == CALL_BACK;
-        };
+        return this == IDENTIFY
+                || switch (role) {
+                    case VIEWER -> this == VIEW;
+                    case OPERATOR -> this != ADMINISTER;
+                    case ADMIN -> true;
+                    case AGENT -> this == CALL_BACK;
+                };
     }
 }

@@ -25,7 +25,8 @@ final class Permissions implements WebMvcConfigurer, HandlerInterceptor {
         if (Doors.OPEN.matches(request)) {
             return true;
         }
-        Permission needed = neededBy(handler).orElse(Permission.ADMINISTER);
+        Permission needed = neededBy(handler)
+                .orElseThrow(() -> Denials.forbidden("this route names no permission, and so is closed to everyone"));
         Caller caller = (Caller) requireNonNull(request.getUserPrincipal());
         if (!caller.may(needed)) {
             throw Denials.lacking(caller, needed);

@@ -10,6 +10,7 @@ public enum SignInError implements WireName {
     TOKEN_REFUSED("That API token is not valid. It may have expired or been revoked."),
     NO_ACCESS("You were recognised, but have no role that may see this page. Ask an admin for one."),
     EXPIRED("The sign-in took too long, or the browser sent no cookie. Try again."),
+    UNAVAILABLE("The gateway cannot look the API token up just now. Try again."),
     PROVIDER_REFUSED("The identity provider did not confirm who you are. The gateway's log has the cause."),
     PROVIDER_UNAVAILABLE("The identity provider cannot be reached. An API token still works.");
 

@@ -1,22 +1,51 @@
 package dev.slipway.gateway.access;
 
+import dev.slipway.contracts.Words;
+import dev.slipway.gateway.refusal.Refusal;
+import dev.slipway.platform.secrets.Cipher;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.http.HttpHeaders;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 
-/** Signing in to the page with an API token, and signing out. */
+/** Signing in to the page, with an API token or by OIDC, and signing out. */
 @RestController
 final class SignInRoutes {
 
+    private static final Logger LOG = LoggerFactory.getLogger(SignInRoutes.class);
+    private static final String CALLBACK = "/sign-in/oidc/callback";
+
     private final Authenticator authenticator;
     private final Sessions sessions;
+    private final OidcSettings oidc;
+    private final Provider provider;
+    private final Throttle throttle;
+    private final SealedCookie<CodeFlow.Flight> flights;
 
-    SignInRoutes(Authenticator authenticator, Sessions sessions) {
+    SignInRoutes(
+            Authenticator authenticator,
+            Sessions sessions,
+            OidcSettings oidc,
+            Provider provider,
+            Throttle throttle,
+            Cipher cipher) {
         this.authenticator = authenticator;
         this.sessions = sessions;
+        this.oidc = oidc;
+        this.provider = provider;
+        this.throttle = throttle;
+        this.flights = new SealedCookie<>("slipway-oidc", CodeFlow.Flight.class, Duration.ofMinutes(10), cipher);
     }
 
     @PostMapping("/sign-in")
@@ -24,20 +53,101 @@ final class SignInRoutes {
             @RequestParam(defaultValue = "") String token,
             @RequestParam @Nullable String next,
             HttpServletRequest request,
-            HttpServletResponse response) {
-        authenticator
-                .recognise(token.strip())
-                .ifPresentOrElse(
-                        credential -> {
-                            sessions.begin(credential, request, response);
-                            Redirects.onward(next, response);
-                        },
-                        () -> Redirects.toSignIn(SignInError.TOKEN_REFUSED, next, response));
+            HttpServletResponse response)
+            throws IOException {
+        try {
+            begin(() -> authenticator.recognise(token.strip()), next, request, response);
+        } catch (Refusal refusal) {
+            turnBack(refusal, SignInError.TOKEN_REFUSED, SignInError.UNAVAILABLE, next, response);
+        }
+    }
+
+    @GetMapping("/sign-in/oidc")
+    void leaveForProvider(
+            @RequestParam @Nullable String next, HttpServletRequest request, HttpServletResponse response) {
+        if (!oidc.signsIn()) {
+            Redirects.toSignIn(null, next, response);
+            return;
+        }
+        String callback = ServletUriComponentsBuilder.fromContextPath(request)
+                .path(CALLBACK)
+                .toUriString();
+        CodeFlow.Flight flight = CodeFlow.Flight.to(callback, Redirects.localOrHome(next));
+        try {
+            response.setHeader(
+                    HttpHeaders.LOCATION, new CodeFlow(oidc, provider.discovered(), flight).authorizationUrl());
+            response.setStatus(HttpServletResponse.SC_SEE_OTHER);
+            flights.write(flight, request, response);
+        } catch (Refusal unreachable) {
+            Redirects.toSignIn(SignInError.PROVIDER_UNAVAILABLE, next, response);
+        }
+    }
+
+    @GetMapping(CALLBACK)
+    void returnFromProvider(
+            @RequestParam(defaultValue = "") String state,
+            @RequestParam(defaultValue = "") String code,
+            @RequestParam(defaultValue = "") String error,
+            HttpServletRequest request,
+            HttpServletResponse response)
+            throws IOException {
+        CodeFlow.Flight flight = flights.read(request)
+                .filter(kept -> oidc.signsIn() && kept.state().equals(state))
+                .orElse(null);
+        if (flight == null) {
+            Redirects.toSignIn(SignInError.EXPIRED, null, response);
+            return;
+        }
+        flights.clear(request, response);
+        try {
+            begin(() -> redeem(flight, code, error), flight.next(), request, response);
+        } catch (Refusal refusal) {
+            LOG.info("An OIDC sign-in was refused: {}", refusal.getMessage());
+            turnBack(refusal, SignInError.PROVIDER_REFUSED, SignInError.PROVIDER_UNAVAILABLE, flight.next(), response);
+        }
     }
 
     @PostMapping("/sign-out")
     void signOut(HttpServletRequest request, HttpServletResponse response) {
         sessions.end(request, response);
         Redirects.toSignIn(null, null, response);
+    }
+
+    private Credential redeem(CodeFlow.Flight flight, String code, String error) {
+        if (code.isBlank()) {
+            throw Denials.unknown("the provider sent no code, but the error '" + Words.excerpt(error, 80) + "'");
+        }
+        return new CodeFlow(oidc, provider.discovered(), flight).redeem(code);
+    }
+
+    private void begin(
+            Supplier<Credential> proof,
+            @Nullable String next,
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        Credential credential = throttle.attempt(request, proof);
+        Caller caller = throttle.attempt(request, () -> authenticator.passFor(credential, Instant.MAX))
+                .getPrincipal();
+        if (!caller.may(Permission.VIEW)) {
+            throw Denials.lacking(caller, Permission.VIEW);
+        }
+        throttle.countCall(caller.name());
+        sessions.begin(credential, request, response);
+        Redirects.onward(next, response);
+    }
+
+    private static void turnBack(
+            Refusal refusal,
+            SignInError refused,
+            SignInError unavailable,
+            @Nullable String next,
+            HttpServletResponse response)
+            throws IOException {
+        switch (refusal.problem().reason().code()) {
+            case RATE_LIMITED -> Denials.send(refusal, response);
+            case FORBIDDEN -> Redirects.toSignIn(SignInError.NO_ACCESS, next, response);
+            case SERVICE_UNAVAILABLE -> Redirects.toSignIn(unavailable, next, response);
+            default -> Redirects.toSignIn(refused, next, response);
+        }
     }
 }

@@ -32,6 +32,16 @@ public final class Tickets {
         return Base64.getUrlEncoder().withoutPadding().encodeToString(sealed);
     }
 
+    /** Whether this installation wrote it, and it has not expired. */
+    public boolean isGenuine(String ticket) {
+        try {
+            read(ticket, Instant.now());
+            return true;
+        } catch (Refusal refused) {
+            return false;
+        }
+    }
+
     Terms read(String ticket, Instant now) {
         Terms terms;
         try {

@@ -30,8 +30,6 @@ final class FleetLock {
     /** Each looks at the views whenever they change. One more is answered at once, and keeps its place all the same. */
     private static final int MAX_OPEN_REQUESTS = 500;
 
-    private static final Asker REQUESTER = Asker.admitted(new Requester("fleetlock", null));
-
     /** How long the topic of the nodes may take to catch up with that of the clusters. */
     private static final Duration CATCHING_UP = Duration.ofSeconds(5);
 
@@ -55,7 +53,7 @@ final class FleetLock {
     }
 
     /** The client reboots on success, and may not ask again for minutes, so the request is kept open for the drain. */
-    void lock(String clusterId, FleetLockClient client) throws InterruptedException {
+    void lock(String clusterId, FleetLockClient client, Requester requester) throws InterruptedException {
         Node node = theOnly(client.among(nodesOf(clusterId)))
                 .orElseThrow(() -> new FleetLockError(
                         FleetLockError.Kind.UNKNOWN_NODE,
@@ -65,7 +63,7 @@ final class FleetLock {
                 node.name(),
                 settings.requestFor(client),
                 settings.poll().plus(settings.grace()),
-                REQUESTER);
+                Asker.admitted(requester));
         if (open.tryAcquire()) {
             try {
                 views.await(
@@ -85,7 +83,7 @@ final class FleetLock {
      * Zincati does this at each start, and looks for no update until it succeeds, so having nothing to give back is success.
      * It does not repeat a success, so that is for the planner to say: this gateway's records may trail, or be lost.
      */
-    void unlock(String clusterId, FleetLockClient client) throws InterruptedException {
+    void unlock(String clusterId, FleetLockClient client, Requester requester) throws InterruptedException {
         List<Node> nodes = nodesOf(clusterId);
         List<Node> candidates = client.among(nodes);
         Set<String> names = new TreeSet<>();
@@ -99,7 +97,8 @@ final class FleetLock {
         }
         for (String node : names) {
             try {
-                commands.release(clusterId, node, new ReleaseRequest(false, null, client.holder()), REQUESTER);
+                commands.release(
+                        clusterId, node, new ReleaseRequest(false, null, client.holder()), Asker.admitted(requester));
             } catch (Refusal refusal) {
                 if (!NOT_THEIRS.contains(refusal.problem().reason().code())) {
                     throw refusal;

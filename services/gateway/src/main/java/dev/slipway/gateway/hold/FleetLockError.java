@@ -19,6 +19,7 @@ final class FleetLockError extends RuntimeException {
         /** Also for a node that has its token and is still draining. The specification has this name. */
         FAILED_LOCK_SEMAPHORE_FULL(423),
         OUTSIDE_WINDOW(423),
+        RATE_LIMITED(429),
         UNAVAILABLE(503);
 
         private final int status;
@@ -39,8 +40,12 @@ final class FleetLockError extends RuntimeException {
     }
 
     static FleetLockError of(Reason reason) {
+        if (reason.code() == ReasonCode.API_TOKEN_REFUSED) {
+            return unknownUrl(reason.message());
+        }
         Kind kind = switch (reason.code()) {
             case WINDOW_CLOSED, FROZEN -> Kind.OUTSIDE_WINDOW;
+            case RATE_LIMITED -> Kind.RATE_LIMITED;
             case NODE_NOT_FOUND -> Kind.UNKNOWN_NODE;
             case DRAIN_TIMEOUT, EVICTION_REFUSED, UNMANAGED_PODS, EMPTYDIR_DATA, DAEMON_SET_PODS, CORDON_LIFTED ->
                 Kind.DRAIN_FAILED;
@@ -50,6 +55,11 @@ final class FleetLockError extends RuntimeException {
                         : Kind.FAILED_LOCK_SEMAPHORE_FULL;
         };
         return new FleetLockError(kind, reason.message() + (reason.remedy() == null ? "" : "; " + reason.remedy()));
+    }
+
+    static FleetLockError unknownUrl(String why) {
+        return new FleetLockError(
+                Kind.UNKNOWN_URL, why + "; use what `slipway node fleetlock-url` prints, with its last slash");
     }
 
     int status() {

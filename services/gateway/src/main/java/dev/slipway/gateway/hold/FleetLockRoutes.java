@@ -1,5 +1,6 @@
 package dev.slipway.gateway.hold;
 
+import static java.util.Objects.requireNonNull;
 import static org.springframework.web.bind.annotation.RequestMethod.DELETE;
 import static org.springframework.web.bind.annotation.RequestMethod.GET;
 import static org.springframework.web.bind.annotation.RequestMethod.HEAD;
@@ -9,7 +10,9 @@ import static org.springframework.web.bind.annotation.RequestMethod.POST;
 import static org.springframework.web.bind.annotation.RequestMethod.PUT;
 
 import dev.slipway.contracts.Json;
-import dev.slipway.contracts.api.FleetLockBase;
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.access.ApiToken;
+import dev.slipway.gateway.access.FleetLockGate;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Views;
 import jakarta.servlet.http.HttpServletRequest;
@@ -20,9 +23,8 @@ import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
-import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -33,22 +35,17 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 public final class FleetLockRoutes {
     private static final Logger LOG = LoggerFactory.getLogger(FleetLockRoutes.class);
-    private static final Pattern PATH = Pattern.compile("/fleetlock/([^/]+)/([^/]+)/v1/(pre-reboot|steady-state)");
+    private static final Pattern PATH = Pattern.compile("/fleetlock/([^/]+)/v1/(pre-reboot|steady-state)");
     private static final String HEADER = "fleet-lock-protocol";
 
     private final Views views;
     private final FleetLock lock;
-    private final FleetLockSecrets secrets;
+    private final FleetLockGate gate;
 
-    FleetLockRoutes(Views views, FleetLock lock, FleetLockSecrets secrets) {
+    FleetLockRoutes(Views views, FleetLock lock, FleetLockGate gate) {
         this.views = views;
         this.lock = lock;
-        this.secrets = secrets;
-    }
-
-    @GetMapping("/api/v1/clusters/{cluster}/fleetlock")
-    FleetLockBase base(@PathVariable String cluster) {
-        return secrets.baseOf(views.read(fleet -> fleet.cluster(cluster)));
+        this.gate = gate;
     }
 
     /** OPTIONS is named because Spring would otherwise answer it, with a 200. */
@@ -74,6 +71,9 @@ public final class FleetLockRoutes {
             failure = new FleetLockError(FleetLockError.Kind.UNAVAILABLE, "the gateway failed; its log has the cause");
         }
         response.setStatus(failure.status());
+        if (failure.status() == HttpStatus.TOO_MANY_REQUESTS.value()) {
+            response.setHeader(HttpHeaders.RETRY_AFTER, "1");
+        }
         response.setHeader(HttpHeaders.ALLOW, "POST");
         response.setContentType(MediaType.APPLICATION_JSON_VALUE);
         response.getOutputStream().write(Json.MAPPER.writeValueAsBytes(failure.body()));
@@ -82,11 +82,8 @@ public final class FleetLockRoutes {
     private void carryOut(HttpServletRequest request) throws IOException, InterruptedException {
         Matcher path = PATH.matcher(
                 request.getRequestURI().substring(request.getContextPath().length()));
-        if (!path.matches() || !secrets.admits(path.group(1), path.group(2))) {
-            throw new FleetLockError(
-                    FleetLockError.Kind.UNKNOWN_URL,
-                    "this is no cluster's FleetLock URL; use what `slipway node fleetlock-url` prints, with its last slash");
-        }
+        String secret = path.matches() ? path.group(1) : "";
+        ApiToken token = gate.admit(secret, request);
         if (!request.getMethod().equals("POST")) {
             throw new FleetLockError(FleetLockError.Kind.METHOD_NOT_ALLOWED, "FleetLock takes only POST");
         }
@@ -94,14 +91,21 @@ public final class FleetLockRoutes {
             throw new FleetLockError(FleetLockError.Kind.BAD_REQUEST, "the header '" + HEADER + ": true' is missing");
         }
         FleetLockClient client = FleetLockClient.read(request.getInputStream());
-        String clusterId = path.group(1);
-        if (views.read(fleet -> fleet.clusterWithId(clusterId)).isEmpty()) {
-            throw new FleetLockError(FleetLockError.Kind.UNAVAILABLE, "the cluster is not in Slipway's inventory");
+        String clusterId = requireNonNull(token.clusterId());
+        if (views.read(fleet -> fleet.clusterWithId(clusterId))
+                .filter(cluster -> token.selector().matches(cluster.labels()))
+                .isEmpty()) {
+            throw new FleetLockError(
+                    FleetLockError.Kind.UNAVAILABLE,
+                    "the cluster is not in Slipway's inventory, or no longer has the labels that this URL is limited to");
         }
-        if (path.group(3).equals("pre-reboot")) {
-            lock.lock(clusterId, client);
+        Requester requester = new Requester(token.callerName(), null);
+        if (path.group(2).equals("pre-reboot")) {
+            lock.lock(clusterId, client, requester);
+            // The drain may have taken minutes, and the token been revoked in them.
+            gate.admit(secret, request);
         } else {
-            lock.unlock(clusterId, client);
+            lock.unlock(clusterId, client, requester);
         }
     }
 }

@@ -7,6 +7,6 @@ import org.springframework.context.annotation.Import;
 
 /** Holds, by the API and by FleetLock. */
 @Configuration(proxyBeanMethods = false)
-@Import({HoldCommands.class, HoldRoutes.class, FleetLock.class, FleetLockSecrets.class, FleetLockRoutes.class})
+@Import({HoldCommands.class, HoldRoutes.class, FleetLock.class, FleetLockRoutes.class})
 @EnableConfigurationProperties(FleetLockSettings.class)
 public class HoldConfiguration {}

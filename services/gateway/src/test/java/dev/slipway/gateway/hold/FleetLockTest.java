@@ -37,6 +37,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class FleetLockTest {
+    private static final Requester AGENT = new Requester("api-token:updaters", null);
     private static final FleetLockClient CLIENT = new FleetLockClient("w1", "default");
     private static final Hold HELD = new Hold(
             "h-1",
@@ -79,7 +80,7 @@ class FleetLockTest {
         showCluster(Policy.NONE, true);
         refusal = code;
 
-        lock.unlock("c", CLIENT);
+        lock.unlock("c", CLIENT, AGENT);
 
         assertThat(sent)
                 .singleElement()
@@ -93,17 +94,17 @@ class FleetLockTest {
         showCluster(Policy.NONE, true);
         refusal = ReasonCode.COMMAND_EXPIRED;
 
-        lock.unlock("c", new FleetLockClient("nobody", "default"));
+        lock.unlock("c", new FleetLockClient("nobody", "default"), AGENT);
 
         assertThat(sent).isEmpty();
-        assertThrows(Refusal.class, () -> lock.unlock("c", CLIENT));
+        assertThrows(Refusal.class, () -> lock.unlock("c", CLIENT, AGENT));
     }
 
     @Test
     void aNodeThatIsHandedOverMayNotRebootOnceItIsLockedOut() throws InterruptedException {
         showCluster(Policy.NONE, true);
         show(HELD);
-        lock.lock("c", CLIENT);
+        lock.lock("c", CLIENT, AGENT);
 
         show(new Identity(
                 "c",
@@ -148,7 +149,8 @@ class FleetLockTest {
     }
 
     private FleetLockError.Body refusedLock() {
-        return assertThrows(FleetLockError.class, () -> lock.lock("c", CLIENT)).body();
+        return assertThrows(FleetLockError.class, () -> lock.lock("c", CLIENT, AGENT))
+                .body();
     }
 
     private void showCluster(Policy policy, boolean cordoned) {

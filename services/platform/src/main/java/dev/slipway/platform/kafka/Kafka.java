@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
@@ -100,8 +101,16 @@ public final class Kafka implements AutoCloseable, HealthIndicator {
 
     /** Writes one message outside any transaction, and returns when the broker has it. */
     public void send(Message message) {
+        send(wire.encode(message));
+    }
+
+    public void send(Entry.Tombstone tombstone) {
+        send(wire.encode(tombstone));
+    }
+
+    private void send(ProducerRecord<String, byte[]> record) {
         try {
-            template.send(wire.encode(message)).get(20, TimeUnit.SECONDS);
+            template.send(record).get(20, TimeUnit.SECONDS);
         } catch (ExecutionException | TimeoutException | org.springframework.kafka.KafkaException e) {
             throw new KafkaException("Kafka did not confirm the write", e);
         } catch (InterruptedException e) {

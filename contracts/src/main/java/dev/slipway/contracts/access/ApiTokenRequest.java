@@ -1,0 +1,53 @@
+package dev.slipway.contracts.access;
+
+import dev.slipway.contracts.Limits;
+import dev.slipway.contracts.fleet.Selector;
+import java.time.Duration;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Asks for a new API token.
+ *
+ * @param selector limits it to the clusters with these labels
+ * @param cluster makes it the token of this cluster's FleetLock URL. Only for an agent
+ * @param expiresIn absent means never, or else when the token that asks for it expires
+ */
+public record ApiTokenRequest(
+        String name,
+        Role role,
+        @Nullable Selector selector,
+        @Nullable String cluster,
+        @Nullable Duration expiresIn) {
+
+    /** One case and one script, so that no two names look alike. */
+    private static final Pattern NAME = Pattern.compile("[a-z0-9](?:[a-z0-9.-]{0,98}[a-z0-9])?");
+
+    private static final Set<String> RESERVED = Set.of("admin", "slipway", "ticket");
+    private static final Duration LONGEST = Duration.ofDays(3650);
+
+    public ApiTokenRequest {
+        checkName(name);
+        if (RESERVED.contains(name)) {
+            throw new IllegalArgumentException(
+                    "'" + name + "' is a name of Slipway's own in the history; choose another");
+        }
+        if (cluster != null && role != Role.AGENT) {
+            throw new IllegalArgumentException(
+                    "only an agent's token can be for one cluster; limit any other with a selector");
+        }
+        if (expiresIn != null && (expiresIn.toSeconds() < 1 || expiresIn.compareTo(LONGEST) > 0)) {
+            throw new IllegalArgumentException(
+                    "an API token must expire in 1 second to " + LONGEST.toDays() + " days, or never");
+        }
+    }
+
+    public static String checkName(String name) {
+        Limits.require(
+                name,
+                NAME,
+                "an API token's name: use up to 100 lower-case letters, digits, '.' and '-', with a letter or digit at each end");
+        return name;
+    }
+}

@@ -1,0 +1,152 @@
+package dev.slipway.cli.command;
+
+import dev.slipway.cli.client.Access;
+import dev.slipway.cli.connection.Connection;
+import dev.slipway.cli.exit.ExitCode;
+import dev.slipway.cli.exit.Failure;
+import dev.slipway.cli.terminal.Line;
+import dev.slipway.cli.terminal.Shell;
+import dev.slipway.cli.view.AccessView;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.access.ApiToken;
+import dev.slipway.contracts.access.ApiTokenRequest;
+import dev.slipway.contracts.access.IssuedApiToken;
+import dev.slipway.contracts.access.Role;
+import dev.slipway.contracts.api.Items;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Selector;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "api-token",
+        description = "Make, list and revoke the named tokens with which people and programs call an installation.",
+        footer = {ApiTokenCommands.EXAMPLE, "  slipway api-token revoke ci"},
+        subcommands = {ApiTokenCommands.Create.class, ApiTokenCommands.ListAll.class, ApiTokenCommands.Revoke.class})
+public final class ApiTokenCommands {
+
+    static final String EXAMPLE =
+            "  slipway api-token create ci --role operator --selector env=staging --expires-in 90d";
+
+    private static final String SUBJECT = "an API token";
+
+    private ApiTokenCommands() {}
+
+    @Command(
+            name = "create",
+            description = "Make a token, and print its secret. Slipway keeps only a hash of it.",
+            footer = EXAMPLE)
+    static final class Create extends Subcommand {
+        @Parameters(paramLabel = "NAME", description = "What the history will call it. No name is used twice.")
+        private String name = "";
+
+        @Option(
+                names = "--role",
+                required = true,
+                paramLabel = "ROLE",
+                description =
+                        "viewer reads; operator also starts and steers work; admin also manages clusters, passwords and tokens; agent only answers hooks.")
+        private String role = "";
+
+        @Option(
+                names = "--selector",
+                paramLabel = "SELECTOR",
+                description = "Limit it to the clusters with these labels. Default: all that you see.")
+        private @Nullable Selector selector;
+
+        @Mixin
+        private ExpiryFlag expiry = new ExpiryFlag();
+
+        @Mixin
+        private ReferenceFlag reference = new ReferenceFlag();
+
+        @Mixin
+        private InstallationFlags where = new InstallationFlags();
+
+        @Override
+        public ExitCode run(Shell shell) {
+            if (Selector.EVERYTHING.equals(selector)) {
+                // Most often a shell variable that was never set.
+                throw Failure.badInput("--selector is empty")
+                        .withRemedy("leave it out for a token that sees every cluster");
+            }
+            ApiTokenRequest request =
+                    Failure.checked(() -> new ApiTokenRequest(name, role(), selector, null, expiry.value()));
+            try (Connection connection = where.connect(shell, reference, SUBJECT)) {
+                IssuedApiToken issued = new Access(connection.gateway()).create(request);
+                shell.err().print(AccessView.created(issued.apiToken()));
+                print(shell, issued, List.of(Line.of(issued.secret())));
+            }
+            return ExitCode.DONE;
+        }
+
+        private Role role() {
+            return Arrays.stream(Role.values())
+                    .filter(each -> each.wireName().equals(role))
+                    .findFirst()
+                    .orElseThrow(() -> Failure.badInput("'" + Words.excerpt(role, 80)
+                            + "' is not a role: expected viewer, operator, admin or agent"));
+        }
+    }
+
+    @Command(name = "list", description = "List the tokens that work.", footer = "  slipway api-token list --all")
+    static final class ListAll extends Subcommand {
+        @Option(names = "--all", description = "Also list those that have expired or been revoked.")
+        private boolean all;
+
+        @Mixin
+        private InstallationFlags where = new InstallationFlags();
+
+        @Override
+        public ExitCode run(Shell shell) {
+            try (Connection connection = where.connect(shell, new ReferenceFlag(), SUBJECT)) {
+                Instant now = Instant.now();
+                List<ApiToken> tokens = new Access(connection.gateway())
+                        .tokens().stream()
+                                .filter(token -> all || token.stateAt(now) == ApiToken.State.ACTIVE)
+                                .toList();
+                Map<String, String> clusterNames = connection.gateway().clusters(Selector.EVERYTHING).stream()
+                        .collect(Collectors.toMap(Cluster::id, Cluster::name));
+                print(shell, new Items<>(tokens), AccessView.list(tokens, clusterNames, now));
+            }
+            return ExitCode.DONE;
+        }
+    }
+
+    @Command(
+            name = "revoke",
+            description = "End a token for good, with its sessions and streams. Work that it started goes on.",
+            footer = "  slipway api-token revoke ci")
+    static final class Revoke extends Subcommand {
+        @Parameters(paramLabel = "NAME", description = "The token's name.")
+        private String name = "";
+
+        @Mixin
+        private ReferenceFlag reference = new ReferenceFlag();
+
+        @Mixin
+        private InstallationFlags where = new InstallationFlags();
+
+        @Override
+        public ExitCode run(Shell shell) {
+            if (name.startsWith(IssuedApiToken.PREFIX)) {
+                throw Failure.badInput("that is a token's secret, and this needs its name")
+                        .withRemedy("`slipway whoami` with that secret tells it");
+            }
+            Failure.checked(() -> ApiTokenRequest.checkName(name));
+            try (Connection connection = where.connect(shell, reference, SUBJECT)) {
+                ApiToken token = new Access(connection.gateway()).revoke(name);
+                print(shell, token, AccessView.revoked(token));
+            }
+            return ExitCode.DONE;
+        }
+    }
+}

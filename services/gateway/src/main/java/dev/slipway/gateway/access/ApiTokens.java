@@ -1,0 +1,200 @@
+package dev.slipway.gateway.access;
+
+import dev.slipway.contracts.Message;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.access.ApiToken;
+import dev.slipway.contracts.access.ApiTokenRequest;
+import dev.slipway.contracts.access.IssuedApiToken;
+import dev.slipway.contracts.event.About;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.contracts.internal.KeptApiToken;
+import dev.slipway.gateway.refusal.Refusal;
+import dev.slipway.platform.kafka.Entry;
+import dev.slipway.platform.kafka.Follower;
+import dev.slipway.platform.kafka.Kafka;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.ApplicationArguments;
+import org.springframework.boot.ApplicationRunner;
+
+/** Makes, lists and revokes named API tokens. Every replica writes to their topic, and follows it. */
+final class ApiTokens implements ApplicationRunner {
+
+    private static final Pattern SECRET = Pattern.compile(IssuedApiToken.PREFIX + "[0-9a-f]{64}");
+    private static final int MAX_ACTIVE = 20_000;
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    private final Kafka kafka;
+    private final KeptTokens kept = new KeptTokens();
+    private final Follower follower;
+
+    ApiTokens(Kafka kafka) {
+        this.kafka = kafka;
+        this.follower = kafka.track(Set.of(Topic.API_TOKENS), kept::apply);
+    }
+
+    static boolean looksLikeOne(String secret) {
+        return SECRET.matcher(secret).matches();
+    }
+
+    /** The gateway is not ready before this returns. */
+    @Override
+    public void run(ApplicationArguments arguments) throws InterruptedException {
+        follower.awaitLoaded();
+    }
+
+    /**
+     * Learns of what other replicas have done by now, so that a new token works at once and a revoked one never again.
+     * Without Kafka, a token that is known here goes by what was last heard of it.
+     */
+    void refresh(String hash) {
+        if (!isCurrent() && !(follower.isLoaded() && withHash(hash).isPresent())) {
+            throw unavailable();
+        }
+    }
+
+    Optional<ApiToken> withHash(String hash) {
+        return kept.withHash(hash);
+    }
+
+    Optional<Instant> expiryOf(Caller caller) {
+        return kept.all().stream()
+                .map(KeptApiToken::apiToken)
+                .filter(token -> token.callerName().equals(caller.name()))
+                .findFirst()
+                .map(ApiToken::expiresAt);
+    }
+
+    List<ApiToken> list(Caller admin) {
+        catchUp();
+        return kept.all().stream()
+                .map(KeptApiToken::apiToken)
+                .filter(delegationOf(admin)::covers)
+                .sorted(Comparator.comparing(ApiToken::name))
+                .toList();
+    }
+
+    IssuedApiToken create(ApiTokenRequest request, @Nullable Cluster cluster, Caller admin, Requester requester) {
+        Instant now = now();
+        ApiToken token = delegationOf(admin).grant(request, cluster == null ? null : cluster.id(), now);
+        catchUp();
+        requireRoomFor(token, now);
+        String secret = IssuedApiToken.PREFIX + Secrets.random();
+        KeptApiToken made = new KeptApiToken(token, Secrets.hashOf(secret));
+        write(made);
+        catchUp();
+        if (!kept.named(token.name()).getFirst().hash().equals(made.hash())) {
+            // Nobody has learnt its secret, so there is nothing to record.
+            kafka.send(Entry.Tombstone.of(made));
+            throw taken(token.name());
+        }
+        String message = requester.title() + " created the API token " + token.name() + ": " + reachOf(token, cluster);
+        write(new Event.ApiTokenCreated(About.cluster(now, null, null, requester), message, token));
+        return new IssuedApiToken(token, secret);
+    }
+
+    /** Revoking it again changes nothing. */
+    ApiToken revoke(String name, Caller admin, Requester requester) {
+        catchUp();
+        Delegation delegation = delegationOf(admin);
+        List<KeptApiToken> found = kept.named(name).stream()
+                .filter(each -> delegation.covers(each.apiToken()))
+                .toList();
+        if (found.isEmpty()) {
+            throw new Refusal(
+                    Reason.of(ReasonCode.API_TOKEN_NOT_FOUND, "there is no API token named " + Words.excerpt(name, 100))
+                            .withRemedy("`slipway api-token list` shows them"));
+        }
+        Instant now = now();
+        for (KeptApiToken each : found) {
+            if (each.apiToken().revokedAt() == null) {
+                ApiToken revoked = each.apiToken().revoked(admin.name(), now);
+                write(new KeptApiToken(revoked, each.hash()));
+                write(new Event.ApiTokenRevoked(
+                        About.cluster(now, null, null, requester),
+                        requester.title() + " revoked the API token " + name,
+                        revoked));
+            }
+        }
+        catchUp();
+        return withHash(found.getFirst().hash()).orElseThrow();
+    }
+
+    private void catchUp() {
+        if (!isCurrent()) {
+            throw unavailable();
+        }
+    }
+
+    private boolean isCurrent() {
+        try {
+            return follower.catchUp(PATIENCE);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Refusal.stopping();
+        }
+    }
+
+    private void requireRoomFor(ApiToken token, Instant now) {
+        if (!kept.named(token.name()).isEmpty()) {
+            throw taken(token.name());
+        }
+        if (kept.all().stream()
+                        .filter(each -> each.apiToken().stateAt(now) == ApiToken.State.ACTIVE)
+                        .count()
+                >= MAX_ACTIVE) {
+            throw new Refusal(Reason.of(
+                            ReasonCode.WRONG_STATE,
+                            "there are " + MAX_ACTIVE + " active API tokens, which is the limit")
+                    .withRemedy("revoke some"));
+        }
+    }
+
+    private Delegation delegationOf(Caller admin) {
+        return new Delegation(admin, expiryOf(admin).orElse(null));
+    }
+
+    private void write(Message message) {
+        try {
+            kafka.send(message);
+        } catch (KafkaException e) {
+            throw unavailable();
+        }
+    }
+
+    private static String reachOf(ApiToken token, @Nullable Cluster cluster) {
+        String where =
+                token.selector().equals(Selector.EVERYTHING) ? "every cluster" : "clusters with " + token.selector();
+        return token.role().wireName() + " of " + (cluster == null ? where : cluster.name() + ", for FleetLock")
+                + (token.expiresAt() == null ? "" : ", until " + token.expiresAt());
+    }
+
+    private static Instant now() {
+        return Instant.now().truncatedTo(ChronoUnit.MILLIS);
+    }
+
+    private static Refusal taken(String name) {
+        return new Refusal(Reason.of(ReasonCode.NAME_TAKEN, "there is or was an API token named " + name)
+                .withRemedy("choose another name: none is used twice, so that the history stays clear"));
+    }
+
+    private static Refusal unavailable() {
+        return new Refusal(
+                Reason.of(ReasonCode.SERVICE_UNAVAILABLE, "the gateway cannot reach Kafka, which holds the API tokens")
+                        .withRemedy("try again; a change that was asked for may have been made"));
+    }
+}

@@ -1,0 +1,72 @@
+package dev.slipway.gateway.access;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.gateway.refusal.Refusal;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The OIDC provider. Nothing is asked of it, nor any of its libraries loaded, until somebody comes by way of it. */
+final class Provider {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Provider.class);
+    private static final Pattern JWT = Pattern.compile("[\\w-]+\\.[\\w-]+\\.[\\w-]*");
+
+    /** After a failure, so that requests do not queue up behind a provider that hangs. */
+    private static final Duration RESPITE = Duration.ofSeconds(2);
+
+    /** The bearer of an access token. */
+    record Bearer(Credential.Person person, Instant until) {}
+
+    private final OidcSettings settings;
+    private final Lock discovering = new ReentrantLock();
+    private volatile @Nullable Discovered discovered;
+    private Instant nextAttempt = Instant.MIN;
+
+    Provider(OidcSettings settings) {
+        this.settings = settings;
+    }
+
+    boolean mayHaveIssued(String secret) {
+        return !settings.issuer().isEmpty() && JWT.matcher(secret).matches();
+    }
+
+    Bearer verify(String accessToken) {
+        return discovered().verify(accessToken);
+    }
+
+    /** Throws a {@link Refusal} while the provider cannot be reached. */
+    Discovered discovered() {
+        Discovered known = discovered;
+        return known != null ? known : discover();
+    }
+
+    static Refusal unavailable() {
+        return new Refusal(Reason.of(ReasonCode.SERVICE_UNAVAILABLE, "the gateway cannot reach its OIDC provider")
+                .withRemedy("its log has the cause; API tokens work meanwhile"));
+    }
+
+    private Discovered discover() {
+        discovering.lock();
+        try {
+            if (discovered == null && Instant.now().isAfter(nextAttempt)) {
+                discovered = Discovered.at(settings);
+            }
+            return Optional.ofNullable(discovered).orElseThrow(Provider::unavailable);
+        } catch (IOException e) {
+            LOG.warn("Cannot discover the OIDC provider {}: {}", settings.issuer(), e.toString());
+            nextAttempt = Instant.now().plus(RESPITE);
+            throw unavailable();
+        } finally {
+            discovering.unlock();
+        }
+    }
+}
