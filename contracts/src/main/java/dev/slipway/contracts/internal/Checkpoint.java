@@ -59,6 +59,23 @@ public record Checkpoint(
                 clusterId, 0, 0, 0, null, null, null, List.of(), Map.of(), List.of(), List.of(), List.of(), List.of());
     }
 
+    public Checkpoint withUndecided(List<PlannerCommand.StartRollout> requests) {
+        return new Checkpoint(
+                clusterId,
+                sequence,
+                stopsOwed,
+                highestSequence,
+                halt,
+                leaseHolder,
+                writeDecidedOn,
+                writeGrants,
+                overrides,
+                pulled,
+                requests,
+                deferred,
+                answered);
+    }
+
     @Override
     public String key() {
         return clusterId;

@@ -38,6 +38,10 @@ public record KeptPassword(
         return keyOf(clusterId, node);
     }
 
+    public KeptPassword withPassword(Sealed sealed) {
+        return new KeptPassword(clusterId, node, sealed, enrollment, outdatedHash, tickets);
+    }
+
     public KeptPassword withTickets(Map<String, Instant> open) {
         return new KeptPassword(clusterId, node, password, enrollment, outdatedHash, open);
     }

@@ -49,6 +49,10 @@ public sealed interface PlannerCommand extends Command {
             this(header, clusterId, clusterRevision, spec, null, false, List.of(), dryRun);
         }
 
+        public StartRollout withSecrets(Sealed sealed) {
+            return new StartRollout(header, clusterId, clusterRevision, spec, sealed, again, releases, dryRun);
+        }
+
         /** In bytes, of which a record has only so many. */
         public int specSize() {
             return Json.MAPPER.writeValueAsBytes(spec).length;

@@ -213,6 +213,11 @@ public sealed interface Report extends Document {
             @Nullable Reason waiting,
             @Nullable Sealed offered)
             implements Report {
+
+        public Checked withOffered(Sealed sealed) {
+            return new Checked(clusterId, id, nodeUid, result, waiting, sealed);
+        }
+
         @Override
         public boolean isFinal() {
             return result != null;

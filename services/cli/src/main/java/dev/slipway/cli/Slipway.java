@@ -11,6 +11,8 @@ import dev.slipway.cli.command.DemoCommand;
 import dev.slipway.cli.command.HealthCommand;
 import dev.slipway.cli.command.HistoryCommand;
 import dev.slipway.cli.command.IdentityCommands;
+import dev.slipway.cli.command.KafkaCommands;
+import dev.slipway.cli.command.KeyCommands;
 import dev.slipway.cli.command.NodeCommands;
 import dev.slipway.cli.command.RestartCommands;
 import dev.slipway.cli.command.RestoreCommand;
@@ -82,6 +84,8 @@ public final class Slipway {
             ServiceCommand.class,
             SimulateCommand.class,
             HealthCommand.class,
+            KafkaCommands.class,
+            KeyCommands.class,
             BackupCommand.class,
             RestoreCommand.class,
             CompletionCommand.class);
@@ -206,6 +210,7 @@ public final class Slipway {
     private static ExitCode report(Shell shell, Failure failure) {
         Line label = Line.of(failure.exitCode() == ExitCode.UNSAFE ? "Refused:" : "Error:", Style.BAD);
         shell.err().print(label.plus(" " + failure.message()));
+        failure.details().forEach(detail -> shell.err().print(Line.of(detail).indented()));
         failure.remedy().ifPresent(remedy -> shell.err().print(Line.of(remedy).indented()));
         return failure.exitCode();
     }

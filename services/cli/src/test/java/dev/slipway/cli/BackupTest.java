@@ -44,7 +44,7 @@ class BackupTest {
     void makeAFolderAndBackItUp() throws IOException {
         new Random(1).nextBytes(records);
         try (Claim claim = new DataFolder(home.resolve("data")).tryClaim().orElseThrow()) {
-            key = claim.encryptionKey(Map.of());
+            key = claim.keys(Map.of()).current().text();
             token = claim.apiToken();
             Files.createDirectories(claim.kafkaFolder().resolve("slipway.events-0"));
             Files.write(home.resolve("data").resolve(SEGMENT), records);
@@ -66,7 +66,8 @@ class BackupTest {
                             .endsWith("------"));
         }
         try (Claim claim = new DataFolder(home.resolve("new")).tryClaim().orElseThrow()) {
-            assertThat(List.of(claim.encryptionKey(Map.of()), claim.apiToken())).containsExactly(key, token);
+            assertThat(List.of(claim.keys(Map.of()).current().text(), claim.apiToken()))
+                    .containsExactly(key, token);
         }
     }
 

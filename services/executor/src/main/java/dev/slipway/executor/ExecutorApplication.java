@@ -42,20 +42,18 @@ public class ExecutorApplication {
             Cipher cipher,
             ChannelSettings channels,
             AlertSettings alerts) {
-        return new Runner(
-                kafka,
-                standby,
-                new Blueprint(
-                        Set.of(Topic.REPORTS),
-                        Set.of(Topic.TOKENS, Topic.TASKS, Topic.CHECK_ORDERS, Topic.CREDENTIALS),
-                        null,
-                        cell -> Campaign.isId(cell.key())
-                                ? new ChannelMachine(cell, new ChannelResolver(channels))
-                                : new ExecutorMachine(
-                                        cell,
-                                        new Connection(clients, cipher),
-                                        cipher,
-                                        new ChannelResolver(channels),
-                                        new Alerts(alerts))));
+        Blueprint blueprint = new Blueprint(
+                Set.of(Topic.REPORTS),
+                Set.of(Topic.TOKENS, Topic.TASKS, Topic.CHECK_ORDERS, Topic.CREDENTIALS),
+                null,
+                cell -> Campaign.isId(cell.key())
+                        ? new ChannelMachine(cell, new ChannelResolver(channels))
+                        : new ExecutorMachine(
+                                cell,
+                                new Connection(clients, cipher),
+                                cipher,
+                                new ChannelResolver(channels),
+                                new Alerts(alerts)));
+        return new Runner(kafka, standby, blueprint.resealing(cipher));
     }
 }

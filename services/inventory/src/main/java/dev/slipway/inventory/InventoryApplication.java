@@ -34,6 +34,6 @@ public class InventoryApplication {
                 Topic.INVENTORY_COMMANDS,
                 cell -> new InventoryMachine(
                         cell, admission, () -> new NodeWatch(new Connection(clients, cipher), cell::wake)));
-        return new Runner(kafka, standby, blueprint);
+        return new Runner(kafka, standby, blueprint.resealing(cipher));
     }
 }

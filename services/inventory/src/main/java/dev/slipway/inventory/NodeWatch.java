@@ -27,7 +27,7 @@ final class NodeWatch implements AutoCloseable {
     private final Connection connection;
     private final Runnable onChange;
     private final CountDownLatch firstNews = new CountDownLatch(1);
-    private @Nullable Credentials watchedWith;
+    private @Nullable ClusterApi watchedWith;
     private @Nullable Mirror<Node> mirror;
 
     NodeWatch(Connection connection, Runnable onChange) {
@@ -37,9 +37,7 @@ final class NodeWatch implements AutoCloseable {
 
     /** What is known now, without waiting. */
     Sighting look(@Nullable Credentials credentials) {
-        if (!Objects.equals(credentials, watchedWith)) {
-            start(credentials);
-        }
+        follow(credentials);
         if (credentials == null || mirror == null) {
             return new Sighting.Lost(NO_CREDENTIALS);
         }
@@ -55,7 +53,7 @@ final class NodeWatch implements AutoCloseable {
 
     /** Waits until the first list and watch have succeeded or failed, which proves the permission for both. */
     Sighting firstLook(Credentials credentials, Instant deadline) {
-        start(credentials);
+        follow(credentials);
         try {
             long patience = Duration.between(Instant.now(), deadline).toMillis();
             return firstNews.await(patience, TimeUnit.MILLISECONDS) ? look(credentials) : new Sighting.Pending();
@@ -65,9 +63,12 @@ final class NodeWatch implements AutoCloseable {
         }
     }
 
-    private void start(@Nullable Credentials credentials) {
+    private void follow(@Nullable Credentials credentials) {
         ClusterApi api = connection.update(credentials).orElse(null);
-        watchedWith = credentials;
+        if (Objects.equals(api, watchedWith)) {
+            return;
+        }
+        watchedWith = api;
         mirror = api == null || credentials == null
                 ? null
                 : api.mirrorOf(credentials.clusterId(), "nodes", KubernetesClient::nodes, this::changed);

@@ -47,27 +47,19 @@ public class PlannerApplication {
         Holder self =
                 new Holder(kafka.installation(), ShortId.of(UUID.randomUUID().toString()));
         FleetWatch fleet = new FleetWatch(kafka);
-        return new Runner(
-                kafka,
-                standby,
-                new Blueprint(
-                        Set.of(
-                                Topic.ROLLOUTS,
-                                Topic.CAMPAIGNS,
-                                Topic.TOKENS,
-                                Topic.LEASES,
-                                Topic.TASKS,
-                                Topic.CHECKPOINTS),
-                        Set.of(Topic.CLUSTERS, Topic.NODES, Topic.IDENTITIES, Topic.CREDENTIALS, Topic.REPORTS),
-                        Topic.PLANNER_COMMANDS,
-                        cell -> Campaign.isId(cell.key())
-                                ? new CampaignMachine(cell, fleet, jobPolicy, rules)
-                                : new PlannerMachine(
-                                        cell,
-                                        new Connection(clients, cipher),
-                                        new PlanController(new Connection(clients, cipher), cell::wake),
-                                        self,
-                                        jobPolicy,
-                                        rules)));
+        Blueprint blueprint = new Blueprint(
+                Set.of(Topic.ROLLOUTS, Topic.CAMPAIGNS, Topic.TOKENS, Topic.LEASES, Topic.TASKS, Topic.CHECKPOINTS),
+                Set.of(Topic.CLUSTERS, Topic.NODES, Topic.IDENTITIES, Topic.CREDENTIALS, Topic.REPORTS),
+                Topic.PLANNER_COMMANDS,
+                cell -> Campaign.isId(cell.key())
+                        ? new CampaignMachine(cell, fleet, jobPolicy, rules)
+                        : new PlannerMachine(
+                                cell,
+                                new Connection(clients, cipher),
+                                new PlanController(new Connection(clients, cipher), cell::wake),
+                                self,
+                                jobPolicy,
+                                rules));
+        return new Runner(kafka, standby, blueprint.resealing(cipher));
     }
 }

@@ -30,14 +30,12 @@ public class RegistryApplication {
     @Bean
     Runner runner(Kafka kafka, Standby standby, ClusterClients clients, Cipher cipher) {
         Scrypt scrypt = new Scrypt();
-        return new Runner(
-                kafka,
-                standby,
-                new Blueprint(
-                        Set.of(Topic.IDENTITIES, Topic.PASSWORDS, Topic.CHECK_ORDERS),
-                        Set.of(Topic.CLUSTERS, Topic.NODES, Topic.CREDENTIALS, Topic.REPORTS),
-                        Topic.REGISTRY_COMMANDS,
-                        cell -> new RegistryMachine(
-                                cell, new Watches(new Connection(clients, cipher), cell::wake), cipher, scrypt)));
+        Blueprint blueprint = new Blueprint(
+                Set.of(Topic.IDENTITIES, Topic.PASSWORDS, Topic.CHECK_ORDERS),
+                Set.of(Topic.CLUSTERS, Topic.NODES, Topic.CREDENTIALS, Topic.REPORTS),
+                Topic.REGISTRY_COMMANDS,
+                cell -> new RegistryMachine(
+                        cell, new Watches(new Connection(clients, cipher), cell::wake), cipher, scrypt));
+        return new Runner(kafka, standby, blueprint.resealing(cipher));
     }
 }

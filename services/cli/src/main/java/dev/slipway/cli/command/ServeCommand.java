@@ -6,6 +6,8 @@ import dev.slipway.cli.exit.Failure;
 import dev.slipway.cli.folder.Claim;
 import dev.slipway.cli.folder.DataFolder;
 import dev.slipway.cli.folder.Key;
+import dev.slipway.cli.folder.Keyring;
+import dev.slipway.cli.folder.Rotation;
 import dev.slipway.cli.host.Host;
 import dev.slipway.cli.host.Profile;
 import dev.slipway.cli.host.Sockets;
@@ -121,6 +123,10 @@ public final class ServeCommand extends Subcommand {
             Serving serving =
                     Serving.of(host, shell.variable(Place.TOKEN_VARIABLE).isEmpty());
             print(shell, serving, serving.lines());
+            Rotation rotation = new Rotation(claim);
+            if (rotation.isUnderWay()) {
+                shell.err().print(KeyCommands.finish(rotation, host));
+            }
             Chores.repeatUntilInterrupted(toDo, host.gateway(null), shell);
             shell.err().print(Line.of("Stopping. Unfinished rollouts go on at the next start."));
         }
@@ -166,8 +172,10 @@ public final class ServeCommand extends Subcommand {
                 shell.variable(Place.TOKEN_VARIABLE).orElseGet(claim::apiToken),
                 Key.inEnvironment(shell.environment())
                         // The folder cannot know which key sealed the records in someone else's Kafka.
-                        .map(key -> bootstrapServers == null ? claim.use(key) : key.text())
-                        .orElseGet(() -> claim.encryptionKey(shell.environment())),
+                        .map(key -> bootstrapServers == null
+                                ? claim.use(key, shell.environment())
+                                : Keyring.of(key, shell.environment()))
+                        .orElseGet(() -> claim.keys(shell.environment())),
                 settings);
     }
 

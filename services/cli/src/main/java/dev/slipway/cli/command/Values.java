@@ -2,6 +2,7 @@ package dev.slipway.cli.command;
 
 import dev.slipway.cli.connection.Target;
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.WireName;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Selector;
@@ -12,6 +13,7 @@ import dev.slipway.contracts.rollout.Window;
 import dev.slipway.formats.text.Durations;
 import dev.slipway.formats.text.Nearest;
 import dev.slipway.formats.text.Times;
+import dev.slipway.platform.kafka.Account;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.DateTimeException;
@@ -24,6 +26,7 @@ import java.util.Arrays;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 
@@ -54,6 +57,8 @@ public final class Values {
         register(commands, Port.class, Values::port);
         register(commands, Check.class, Values::check);
         register(commands, Subcommand.Output.class, Values::output);
+        register(commands, Account.class, text -> oneOf(text, Account.values()));
+        register(commands, KafkaCommands.Dialect.class, text -> oneOf(text, KafkaCommands.Dialect.values()));
     }
 
     private static <T> void register(CommandLine commands, Class<T> type, Function<String, T> parser) {
@@ -112,6 +117,16 @@ public final class Values {
                 .filter(output -> output.name().equalsIgnoreCase(text))
                 .findFirst()
                 .orElseThrow(() -> refusal(text, "is not a format: expected table, json or yaml"));
+    }
+
+    private static <T extends WireName> T oneOf(String text, T[] choices) {
+        return Stream.of(choices)
+                .filter(choice -> choice.wireName().equals(text))
+                .findFirst()
+                .orElseThrow(() -> refusal(
+                        text,
+                        "is not one of "
+                                + Stream.of(choices).map(WireName::wireName).collect(Collectors.joining(", "))));
     }
 
     /** An empty word is most often a shell variable that was never set. */

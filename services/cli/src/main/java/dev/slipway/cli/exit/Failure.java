@@ -1,6 +1,7 @@
 package dev.slipway.cli.exit;
 
 import dev.slipway.contracts.Reason;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -13,20 +14,23 @@ public final class Failure extends RuntimeException {
     private final ExitCode exitCode;
     private final @Nullable String remedy;
     private final transient @Nullable Reason reason;
+    private final transient List<String> details;
 
     public Failure(ExitCode exitCode, String message, @Nullable String remedy) {
-        this(exitCode, message, remedy, null);
+        this(exitCode, message, remedy, null, List.of());
     }
 
-    private Failure(ExitCode exitCode, String message, @Nullable String remedy, @Nullable Reason reason) {
+    private Failure(
+            ExitCode exitCode, String message, @Nullable String remedy, @Nullable Reason reason, List<String> details) {
         super(message);
+        this.details = details;
         this.reason = reason;
         this.exitCode = exitCode;
         this.remedy = remedy;
     }
 
     public static Failure of(Reason reason) {
-        return new Failure(ExitCode.of(reason.code().kind()), reason.message(), reason.remedy(), reason);
+        return new Failure(ExitCode.of(reason.code().kind()), reason.message(), reason.remedy(), reason, List.of());
     }
 
     public static Failure badInput(String message) {
@@ -56,7 +60,16 @@ public final class Failure extends RuntimeException {
     }
 
     public Failure withRemedy(String next) {
-        return new Failure(exitCode, message(), next, reason);
+        return new Failure(exitCode, message(), next, reason, details);
+    }
+
+    /** With lines that go between the message and the remedy. */
+    public Failure withDetails(String lines) {
+        return new Failure(exitCode, message(), remedy, reason, lines.lines().toList());
+    }
+
+    public List<String> details() {
+        return details;
     }
 
     /** Present if a service gave one. */

@@ -57,6 +57,10 @@ public record Backup(
                                 "with --bootstrap-servers they are in your own Kafka: back that up, and keep the key");
             }
             Manifest manifest = claim.folder().manifest();
+            if (new Rotation(claim).isUnderWay()) {
+                throw Failure.badInput("the key of " + folder.path() + " is being rotated, so a restore would need two")
+                        .withRemedy("finish that first: run `slipway key rotate`, or `slipway serve` with both keys");
+            }
             Optional<Key> key = folder.encryptionKey().or(() -> Key.inEnvironment(environment));
             key.ifPresent(found -> manifest.require(found, folder.path()));
             if (keyFile != null && key.isEmpty()) {

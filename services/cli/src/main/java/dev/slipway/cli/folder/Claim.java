@@ -36,31 +36,42 @@ public final class Claim implements AutoCloseable {
     }
 
     /** The folder's own key, or else the environment's if it has records already. A new folder makes its own. */
-    public String encryptionKey(Map<String, String> environment) {
+    public Keyring keys(Map<String, String> environment) {
         boolean isNew = folder.manifest().keyId() == null && !Files.exists(folder.kafkaFolder());
         Path file = folder.encryptionKeyFile();
         if (isNew && !Files.exists(file)) {
             keep(file, Cipher.newKey());
         }
-        return use(folder.encryptionKey()
-                .or(() -> Key.inEnvironment(environment))
-                .orElseThrow(
-                        () -> Failure.badInput(file + " is missing, so the credentials in this folder cannot be read")
-                                .withRemedy("nothing was changed; put it back, or give the key in " + Key.VARIABLE)));
+        return use(
+                folder.encryptionKey()
+                        .or(() -> Key.inEnvironment(environment))
+                        .orElseThrow(() -> Failure.badInput(
+                                        file + " is missing, so the credentials in this folder cannot be read")
+                                .withRemedy("nothing was changed; put it back, or give the key in " + Key.VARIABLE)),
+                environment);
     }
 
-    /** Returns its text unless it is the wrong key. The first key that is used with a folder is the right one from then on. */
-    public String use(Key key) {
-        Manifest manifest = folder.manifest();
-        manifest.require(key, folder.path());
-        if (manifest.keyId() == null) {
-            try {
-                folder.writeManifest(key);
-            } catch (IOException e) {
-                throw folder.unusable(e);
-            }
+    /**
+     * Returns the key with the previous ones, unless they cannot open the folder. The first key that is used with a folder
+     * is its own until another comes with that one among its previous keys, which begins a {@link Rotation}.
+     */
+    public Keyring use(Key key, Map<String, String> environment) {
+        Keyring keys = Keyring.of(key, environment)
+                .plus(folder.previousKeys(), folder.previousKeysFile().toString());
+        Manifest before = folder.manifest();
+        Manifest after = before.under(keys, folder.path());
+        if (!after.equals(before)) {
+            record(after);
         }
-        return key.text();
+        return keys;
+    }
+
+    void record(Manifest manifest) {
+        try {
+            folder.write(manifest);
+        } catch (IOException e) {
+            throw folder.unusable(e);
+        }
     }
 
     /** Notes that the topics are in the user's own Kafka, so that no command takes an empty broker here for them. */
@@ -120,7 +131,7 @@ public final class Claim implements AutoCloseable {
         return bytes;
     }
 
-    private String keep(Path file, String text) {
+    String keep(Path file, String text) {
         try {
             PrivateFiles.write(file, text);
             return text;

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
 /** A data folder as any process may see it. Writing to it takes a {@link Claim}. */
@@ -68,7 +67,7 @@ public record DataFolder(Path path) {
             // A process that crashed has left its address behind.
             Files.deleteIfExists(runningFile());
             if (!isInUse()) {
-                writeManifest(null);
+                write(new Manifest(Manifest.FORMAT, null));
             }
             return Optional.of(new Claim(this, lock));
         } catch (IOException e) {
@@ -95,11 +94,17 @@ public record DataFolder(Path path) {
                 .orElseGet(() -> new Manifest(Manifest.FORMAT, null));
     }
 
-    void writeManifest(@Nullable Key key) throws IOException {
-        PrivateFiles.write(
-                manifestFile(),
-                Json.MAPPER.writeValueAsString(new Manifest(
-                        Manifest.FORMAT, key == null ? null : key.cipher().keyId())));
+    void write(Manifest manifest) throws IOException {
+        PrivateFiles.write(manifestFile(), Json.MAPPER.writeValueAsString(manifest));
+    }
+
+    /** One on each line. */
+    String previousKeys() {
+        return read(previousKeysFile()).orElse("");
+    }
+
+    Path previousKeysFile() {
+        return path.resolve("previous-encryption-keys");
     }
 
     public Path apiTokenFile() {

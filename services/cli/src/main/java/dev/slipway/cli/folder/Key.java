@@ -46,6 +46,11 @@ public record Key(String text, String source) {
         }
     }
 
+    /** A digest that tells keys apart, and gives nothing of them away. */
+    public String id() {
+        return cipher().keyId();
+    }
+
     Cipher cipher() {
         return new Cipher(text);
     }

@@ -1,8 +1,12 @@
 package dev.slipway.cli.folder;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.slipway.cli.exit.Failure;
 import dev.slipway.contracts.Json;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -11,10 +15,22 @@ import tools.jackson.databind.JsonNode;
  * The content of a data folder's {@code slipway.json}.
  *
  * @param keyId the digest of the key that seals its credentials; absent until a key has been used with it
+ * @param previousKeyIds those of keys that may have sealed some still, as a rotation has not finished
  */
-record Manifest(int format, @Nullable String keyId) {
+record Manifest(
+        int format,
+        @Nullable String keyId,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> previousKeyIds) {
 
     static final int FORMAT = 1;
+
+    Manifest {
+        previousKeyIds = List.copyOf(Objects.requireNonNullElse(previousKeyIds, List.of()));
+    }
+
+    Manifest(int format, @Nullable String keyId) {
+        this(format, keyId, List.of());
+    }
 
     /** The format is read first and by itself, as a later one may have changed all the rest. */
     static <T> T parse(String json, Class<T> type, String what) {
@@ -35,16 +51,35 @@ record Manifest(int format, @Nullable String keyId) {
         }
     }
 
-    boolean admits(Key key) {
-        return keyId == null || keyId.equals(key.cipher().keyId());
-    }
-
     /** {@code place} is the folder or the backup that this describes. */
     void require(Key key, Path place) {
-        if (!admits(key)) {
+        if (keyId != null && !keyId.equals(key.id())) {
             throw Failure.badInput(key.source() + " is not the key that sealed the credentials in " + place)
-                    .withRemedy("nothing was changed; that key has the id " + keyId + ", and this one "
-                            + key.cipher().keyId());
+                    .withRemedy("nothing was changed; that key has the id " + keyId + ", and this one " + key.id());
         }
+    }
+
+    /** The folder once services run on it with these keys, which must include every one that it may need. */
+    Manifest under(Keyring keys, Path folder) {
+        if (keyId == null) {
+            return new Manifest(format, keys.current().id());
+        }
+        if (!keys.has(keyId)) {
+            require(keys.current(), folder);
+        }
+        for (String id : previousKeyIds) {
+            if (!keys.has(id)) {
+                throw Failure.badInput("records in " + folder + " may still be sealed under the previous key " + id)
+                        .withRemedy("nothing was changed; give it in " + Keyring.VARIABLE
+                                + " until `slipway serve` says that it can go");
+            }
+        }
+        String current = keys.current().id();
+        return new Manifest(
+                format,
+                current,
+                Stream.concat(previousKeyIds.stream(), Stream.of(keyId))
+                        .filter(id -> !id.equals(current))
+                        .toList());
     }
 }

@@ -95,7 +95,7 @@ public final class Restore {
             if (token != null) {
                 PrivateFiles.write(folder.apiTokenFile(), token);
             }
-            folder.writeManifest(key);
+            folder.write(new Manifest(Manifest.FORMAT, key.id()));
         } finally {
             if (!folder.isInUse()) {
                 FileSystemUtils.deleteRecursively(topics);

@@ -7,6 +7,9 @@ import dev.slipway.cli.folder.Claim;
 import dev.slipway.cli.folder.DataFolder;
 import dev.slipway.cli.folder.RunningProcess;
 import dev.slipway.platform.ServiceName;
+import dev.slipway.platform.StartRefused;
+import dev.slipway.platform.kafka.Kafka;
+import dev.slipway.platform.kafka.KafkaSettings;
 import dev.slipway.platform.runner.Standby;
 import java.net.URI;
 import java.util.Arrays;
@@ -21,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.NestedExceptionUtils;
 
 /** The same five applications that an installation runs apart, side by side around the embedded broker. */
 public final class Host implements AutoCloseable {
@@ -46,6 +50,9 @@ public final class Host implements AutoCloseable {
         } catch (RuntimeException e) {
             LOG.error("the services did not start", e);
             host.close();
+            if (NestedExceptionUtils.getMostSpecificCause(e) instanceof StartRefused refusal) {
+                throw Failure.unavailable("the services did not start:").withDetails(Failure.causeOf(refusal));
+            }
             throw Failure.unavailable("the services did not start: " + Failure.causeOf(e))
                     .withRemedy("their log is " + claim.folder().logFile());
         }
@@ -82,6 +89,14 @@ public final class Host implements AutoCloseable {
 
     public String bootstrapServers() {
         return broker != null ? broker.bootstrapServers() : Objects.requireNonNull(profile.bootstrapServers());
+    }
+
+    /** As the services have them. */
+    public KafkaSettings kafkaSettings() {
+        return Objects.requireNonNull(running.get(ServiceName.GATEWAY))
+                .getBean(Kafka.class)
+                .configs()
+                .settings();
     }
 
     /** Where this machine reaches the gateway. */

@@ -1,6 +1,7 @@
 package dev.slipway.cli.host;
 
 import dev.slipway.cli.folder.Claim;
+import dev.slipway.cli.folder.Keyring;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,16 +21,16 @@ public record Profile(
         int kafkaPort,
         @Nullable String bootstrapServers,
         String apiToken,
-        String encryptionKey,
+        Keyring keys,
         Map<String, String> more) {
     public static final String LOOPBACK = "127.0.0.1";
 
     public static Profile oneShot(Claim claim, Map<String, String> environment) {
-        return new Profile(true, LOOPBACK, 0, 0, null, claim.apiToken(), claim.encryptionKey(environment), Map.of());
+        return new Profile(true, LOOPBACK, 0, 0, null, claim.apiToken(), claim.keys(environment), Map.of());
     }
 
     public static Profile demo(Claim claim, int port) {
-        return new Profile(false, LOOPBACK, port, 0, null, claim.apiToken(), claim.encryptionKey(Map.of()), Map.of());
+        return new Profile(false, LOOPBACK, port, 0, null, claim.apiToken(), claim.keys(Map.of()), Map.of());
     }
 
     /** Settings that the environment may override. */
@@ -43,7 +44,7 @@ public record Profile(
         Map<String, Object> settings = new LinkedHashMap<>(more);
         settings.put("slipway.kafka.bootstrap-servers", kafka);
         settings.put("slipway.api-token", apiToken);
-        settings.put("slipway.encryption-key", encryptionKey);
+        settings.putAll(keys.settings());
         settings.put("slipway.standby", oneShot);
         settings.put("server.address", address);
         settings.put("server.port", port);

@@ -24,10 +24,47 @@ class DataFolderTest {
     private Path parent;
 
     @Test
+    void aPreviousKeyCannotBeDroppedOrBackedUpUntilItsRecordsAreSealedAgain() {
+        Key old = new Key(Cipher.newKey(), "the old");
+        Key next = new Key(Cipher.newKey(), "the new");
+        DataFolder folder = new DataFolder(parent.resolve("data"));
+        try (Claim claim = folder.tryClaim().orElseThrow()) {
+            claim.use(old, Map.of());
+            claim.kafkaFolder();
+
+            assertThat(claim.use(next, Map.of(Keyring.VARIABLE, old.text())).settings())
+                    .containsEntry("slipway.previous-encryption-keys", old.text());
+
+            assertThatThrownBy(() -> claim.use(next, Map.of())).hasMessageEndingWith("the previous key " + old.id());
+            assertThatThrownBy(() -> claim.use(old, Map.of())).hasMessageContaining("is not the key");
+        }
+        assertThatThrownBy(() -> Backup.take(folder, parent.resolve("b.zip"), null, Map.of()))
+                .hasMessageContaining("is being rotated");
+    }
+
+    @Test
+    void aRotationThatWasCutShortKeepsItsNewKey() {
+        try (Claim claim = new DataFolder(parent).tryClaim().orElseThrow()) {
+            String old = claim.keys(Map.of()).current().text();
+            claim.kafkaFolder();
+            new Rotation(claim).begin(Map.of());
+            Keyring first = claim.keys(Map.of());
+
+            new Rotation(claim).begin(Map.of());
+
+            assertThat(claim.keys(Map.of())).isEqualTo(first);
+            assertThat(first.previous())
+                    .extracting(Key::text)
+                    .containsExactly(old)
+                    .doesNotContain(first.current().text());
+        }
+    }
+
+    @Test
     void onlyItsOwnerCanReadWhatItHolds() throws IOException {
         DataFolder folder = new DataFolder(parent.resolve("new"));
         try (Claim claim = folder.tryClaim().orElseThrow()) {
-            claim.encryptionKey(Map.of());
+            claim.keys(Map.of()).current().text();
             claim.apiToken();
             claim.kafkaFolder();
             claim.logFile();
@@ -57,11 +94,12 @@ class DataFolderTest {
         DataFolder folder = new DataFolder(parent);
         List<String> first;
         try (Claim claim = folder.tryClaim().orElseThrow()) {
-            first = List.of(claim.apiToken(), claim.encryptionKey(Map.of()));
+            first = List.of(claim.apiToken(), claim.keys(Map.of()).current().text());
         }
         try (Claim claim = folder.tryClaim().orElseThrow()) {
-            assertThat(List.of(claim.apiToken(), claim.encryptionKey(Map.of()))).isEqualTo(first);
-            assertThat(Base64.getDecoder().decode(claim.encryptionKey(Map.of())))
+            assertThat(List.of(claim.apiToken(), claim.keys(Map.of()).current().text()))
+                    .isEqualTo(first);
+            assertThat(Base64.getDecoder().decode(claim.keys(Map.of()).current().text()))
                     .hasSize(32);
         }
     }
@@ -112,12 +150,13 @@ class DataFolderTest {
     void knowsAKeyThatItWasNeverGivenToKeep() {
         String right = Cipher.newKey();
         try (Claim claim = new DataFolder(parent).tryClaim().orElseThrow()) {
-            claim.use(new Key(right, "the first"));
+            claim.use(new Key(right, "the first"), Map.of());
 
-            assertThatThrownBy(() -> claim.use(new Key(Cipher.newKey(), "the second")))
+            assertThatThrownBy(() -> claim.use(new Key(Cipher.newKey(), "the second"), Map.of()))
                     .hasMessageContaining("the second is not the key");
-            assertThatThrownBy(() -> claim.encryptionKey(Map.of())).hasMessageContaining("encryption-key is missing");
-            assertThat(claim.encryptionKey(Map.of(Key.VARIABLE, right))).isEqualTo(right);
+            assertThatThrownBy(() -> claim.keys(Map.of()).current().text())
+                    .hasMessageContaining("encryption-key is missing");
+            assertThat(claim.keys(Map.of(Key.VARIABLE, right)).current().text()).isEqualTo(right);
             assertThat(parent.toFile().list()).containsExactlyInAnyOrder("slipway.json", "lock");
         }
     }
@@ -125,33 +164,33 @@ class DataFolderTest {
     @Test
     void refusesAKeyFileThatWasReplacedOrDamagedAndLeavesIt() throws IOException {
         try (Claim claim = new DataFolder(parent).tryClaim().orElseThrow()) {
-            String right = claim.encryptionKey(Map.of());
+            String right = claim.keys(Map.of()).current().text();
             Path file = Files.writeString(parent.resolve("encryption-key"), Cipher.newKey());
-            assertThatThrownBy(() -> claim.encryptionKey(Map.of()))
+            assertThatThrownBy(() -> claim.keys(Map.of()).current().text())
                     .hasMessageContaining("encryption-key is not the key");
 
             Files.writeString(file, "hunter2!");
-            assertThatThrownBy(() -> claim.encryptionKey(Map.of()))
+            assertThatThrownBy(() -> claim.keys(Map.of()).current().text())
                     .hasMessageContaining("is not base64")
                     .hasMessageNotContaining("hunter2");
             assertThat(file).hasContent("hunter2!");
 
             Files.writeString(file, right);
-            assertThat(claim.encryptionKey(Map.of())).isEqualTo(right);
+            assertThat(claim.keys(Map.of()).current().text()).isEqualTo(right);
         }
     }
 
     @Test
     void takesANewKeyOnceTheLostOnesIdIsRemoved() throws IOException {
         try (Claim claim = new DataFolder(parent).tryClaim().orElseThrow()) {
-            Key lost = new Key(claim.encryptionKey(Map.of()), "the lost one");
+            Key lost = new Key(claim.keys(Map.of()).current().text(), "the lost one");
             claim.kafkaFolder();
             String next = Cipher.newKey();
             Files.writeString(parent.resolve("slipway.json"), "{\"format\": 1}");
             Files.writeString(parent.resolve("encryption-key"), next + "\n");
 
-            assertThat(claim.encryptionKey(Map.of())).isEqualTo(next);
-            assertThatThrownBy(() -> claim.use(lost)).hasMessageContaining("is not the key");
+            assertThat(claim.keys(Map.of()).current().text()).isEqualTo(next);
+            assertThatThrownBy(() -> claim.use(lost, Map.of())).hasMessageContaining("is not the key");
         }
     }
 
@@ -160,7 +199,8 @@ class DataFolderTest {
         try (Claim claim = new DataFolder(parent).tryClaim().orElseThrow()) {
             claim.kafkaFolder();
 
-            assertThatThrownBy(() -> claim.encryptionKey(Map.of())).hasMessageContaining("encryption-key is missing");
+            assertThatThrownBy(() -> claim.keys(Map.of()).current().text())
+                    .hasMessageContaining("encryption-key is missing");
         }
     }
 

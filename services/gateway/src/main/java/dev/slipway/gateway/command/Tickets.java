@@ -3,7 +3,6 @@ package dev.slipway.gateway.command;
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
-import dev.slipway.contracts.internal.Sealed;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.platform.secrets.Cipher;
 import dev.slipway.platform.secrets.WrongKeyException;
@@ -47,7 +46,7 @@ public final class Tickets {
         try {
             String ciphertext =
                     Base64.getEncoder().encodeToString(Base64.getUrlDecoder().decode(ticket));
-            terms = Json.MAPPER.readValue(cipher.open(new Sealed(cipher.keyId(), ciphertext), PURPOSE), Terms.class);
+            terms = Json.MAPPER.readValue(cipher.openWithAnyKey(ciphertext, PURPOSE), Terms.class);
         } catch (IllegalArgumentException | WrongKeyException e) {
             throw refusal(
                     ticket.isEmpty() ? "the request has no ticket" : "the ticket is not one of this installation's");

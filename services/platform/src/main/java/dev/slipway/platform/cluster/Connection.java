@@ -27,16 +27,37 @@ public final class Connection implements AutoCloseable {
      */
     public Optional<ClusterApi> update(@Nullable Credentials latest) {
         if (!Objects.equals(latest, credentials)) {
-            close();
-            api = latest == null ? null : open(latest);
+            if (!isOnlyResealed(latest)) {
+                close();
+                api = latest == null ? null : open(latest);
+            }
             credentials = latest;
         }
         return Optional.ofNullable(api);
     }
 
+    /** A new encryption key is no reason to drop the watches, or the work that rests on them. */
+    private boolean isOnlyResealed(@Nullable Credentials latest) {
+        try {
+            return latest != null
+                    && credentials != null
+                    && !latest.kubeconfig()
+                            .keyId()
+                            .equals(credentials.kubeconfig().keyId())
+                    && latest.clusterId().equals(credentials.clusterId())
+                    && textOf(latest).equals(textOf(credentials));
+        } catch (WrongKeyException e) {
+            return false;
+        }
+    }
+
+    private String textOf(Credentials stored) {
+        return cipher.open(stored.kubeconfig(), stored.clusterId());
+    }
+
     private ClusterApi open(Credentials stored) {
         try {
-            return clients.connect(Kubeconfig.parse(cipher.open(stored.kubeconfig(), stored.clusterId()), null));
+            return clients.connect(Kubeconfig.parse(textOf(stored), null));
         } catch (WrongKeyException e) {
             return ClusterApi.failingWith(Failures.wrongKey(e));
         } catch (KubeconfigException e) {

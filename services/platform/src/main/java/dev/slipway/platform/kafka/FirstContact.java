@@ -25,6 +25,11 @@ record FirstContact(String clusterId, Topics topics) {
     /** Throws {@link StartRefused} otherwise. */
     static FirstContact make(KafkaSettings settings, String service) {
         checkAlone(settings);
+        if (!settings.protocol().endsWith("SSL") && TlsProbe.findsTls(settings.bootstrapServers())) {
+            throw new StartRefused(
+                    "Kafka at " + settings.bootstrapServers() + " speaks TLS, and this service does not",
+                    "set " + PROPERTIES + "security.protocol to SASL_SSL or SSL");
+        }
         try (Admin admin = Admin.create(new ClientConfigs(settings).admin())) {
             DescribeClusterResult cluster = admin.describeCluster();
             return new FirstContact(

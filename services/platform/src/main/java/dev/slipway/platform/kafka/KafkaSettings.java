@@ -1,5 +1,6 @@
 package dev.slipway.platform.kafka;
 
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.ConstructorBinding;
@@ -44,7 +45,11 @@ public record KafkaSettings(
 
     /** Whether the brokers can tell who connects, and so may have ACLs for them. */
     boolean authenticates() {
-        return !properties.getOrDefault("security.protocol", "PLAINTEXT").equalsIgnoreCase("PLAINTEXT");
+        return !protocol().equals("PLAINTEXT");
+    }
+
+    String protocol() {
+        return properties.getOrDefault("security.protocol", "PLAINTEXT").strip().toUpperCase(Locale.ROOT);
     }
 
     /** Leaves out the client properties, which may hold a password. */

@@ -13,7 +13,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -166,16 +165,19 @@ final class TopicSetup {
                                 .mapToInt(partition -> partition.replicas().size())
                                 .min()
                                 .orElseThrow(),
-                        Stream.ofNullable(configs.get(
-                                        new ConfigResource(ConfigResource.Type.TOPIC, nameOf(topic.getKey()))))
-                                .flatMap(config -> config.entries().stream())
+                        configs
+                                .getOrDefault(
+                                        new ConfigResource(ConfigResource.Type.TOPIC, nameOf(topic.getKey())),
+                                        new Config(List.of()))
+                                .entries()
+                                .stream()
                                 .filter(entry -> entry.value() != null)
                                 .collect(Collectors.toMap(ConfigEntry::name, ConfigEntry::value))))
                 .toList();
     }
 
     private List<Problem> growth() {
-        return Stream.ofNullable(described.get(Topic.CLUSTERS))
+        return Optional.ofNullable(described.get(Topic.CLUSTERS)).stream()
                 .map(clusters ->
                         new Topics(layout.prefix(), clusters.partitions().size()))
                 .flatMap(topics -> Growth.in(topics, new ClientConfigs(settings)).stream())

@@ -1,6 +1,7 @@
 package dev.slipway.platform.runner;
 
 import dev.slipway.contracts.Topic;
+import dev.slipway.platform.secrets.Cipher;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -17,6 +18,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record Blueprint(
         Set<Topic> owns, Set<Topic> follows, @Nullable Topic inbox, Function<Cell, Machine> machines) {
+
+    /** The same service, which also moves its sealed documents to the present key while it has previous ones. */
+    public Blueprint resealing(Cipher cipher) {
+        return cipher.hasPreviousKeys()
+                ? new Blueprint(owns, follows, inbox, cell -> new Resealing(machines.apply(cell), cell, owns, cipher))
+                : this;
+    }
 
     /** The topics that the service subscribes to. The first one's offset goes into every transaction. */
     List<Topic> inputs() {

@@ -12,6 +12,10 @@ import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import javax.crypto.SecretKey;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
@@ -27,14 +31,22 @@ public final class Cipher {
     private static final int TAG_BITS = 128;
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    private final SecretKey key;
     private final String keyId;
+    private final Map<String, SecretKey> keys = new LinkedHashMap<>();
 
     /** Throws {@link IllegalArgumentException} unless the key is 32 bytes in base64 */
     public Cipher(String base64Key) {
-        byte[] bytes = decodeKey(base64Key.strip());
-        key = new SecretKeySpec(bytes, "AES");
-        keyId = idOf(bytes);
+        this(base64Key, List.of());
+    }
+
+    /** The previous keys open, and never seal. */
+    public Cipher(String base64Key, List<String> previous) {
+        keyId = add("the encryption key", base64Key);
+        previous.stream().filter(text -> !text.isBlank()).forEach(text -> add("a previous encryption key", text));
+    }
+
+    public boolean hasPreviousKeys() {
+        return keys.size() > 1;
     }
 
     /** A digest that tells keys apart, and gives nothing of them away. */
@@ -51,7 +63,7 @@ public final class Cipher {
     public Sealed seal(String text, String purpose) {
         byte[] nonce = random(NONCE_BYTES);
         try {
-            byte[] body = aes(ENCRYPT_MODE, nonce, purpose).doFinal(text.getBytes(UTF_8));
+            byte[] body = aes(ENCRYPT_MODE, keyId, nonce, purpose).doFinal(text.getBytes(UTF_8));
             ByteBuffer whole =
                     ByteBuffer.allocate(nonce.length + body.length).put(nonce).put(body);
             return new Sealed(keyId, Base64.getEncoder().encodeToString(whole.array()));
@@ -60,9 +72,9 @@ public final class Cipher {
         }
     }
 
-    /** Throws {@link WrongKeyException} unless it is just what this key sealed for this purpose */
+    /** Throws {@link WrongKeyException} unless it is just what one of the keys sealed for this purpose */
     public String open(Sealed sealed, String purpose) {
-        if (!sealed.keyId().equals(keyId)) {
+        if (!keys.containsKey(sealed.keyId())) {
             throw new WrongKeyException("the credentials were encrypted under another key than this service has");
         }
         try {
@@ -70,32 +82,57 @@ public final class Cipher {
             if (whole.length < NONCE_BYTES + TAG_BITS / Byte.SIZE) {
                 throw damaged();
             }
-            byte[] text = aes(DECRYPT_MODE, whole, purpose).doFinal(whole, NONCE_BYTES, whole.length - NONCE_BYTES);
+            byte[] text = aes(DECRYPT_MODE, sealed.keyId(), whole, purpose)
+                    .doFinal(whole, NONCE_BYTES, whole.length - NONCE_BYTES);
             return new String(text, UTF_8);
         } catch (GeneralSecurityException | IllegalArgumentException e) {
             throw damaged();
         }
     }
 
-    private javax.crypto.Cipher aes(int mode, byte[] startsWithNonce, String purpose) throws GeneralSecurityException {
+    /** For a ciphertext that travels without its key's id. Throws {@link WrongKeyException} if no key opens it. */
+    public String openWithAnyKey(String ciphertext, String purpose) {
+        WrongKeyException failure = damaged();
+        for (String id : keys.keySet()) {
+            try {
+                return open(new Sealed(id, ciphertext), purpose);
+            } catch (WrongKeyException e) {
+                failure = e;
+            }
+        }
+        throw failure;
+    }
+
+    private String add(String which, String base64Key) {
+        byte[] bytes = decodeKey(which, base64Key.strip());
+        String id = idOf(bytes);
+        keys.put(id, new SecretKeySpec(bytes, "AES"));
+        return id;
+    }
+
+    private javax.crypto.Cipher aes(int mode, String id, byte[] startsWithNonce, String purpose)
+            throws GeneralSecurityException {
         var aes = javax.crypto.Cipher.getInstance("AES/GCM/NoPadding");
-        aes.init(mode, key, new GCMParameterSpec(TAG_BITS, startsWithNonce, 0, NONCE_BYTES));
+        aes.init(
+                mode,
+                Objects.requireNonNull(keys.get(id)),
+                new GCMParameterSpec(TAG_BITS, startsWithNonce, 0, NONCE_BYTES));
         aes.updateAAD(purpose.getBytes(UTF_8));
         return aes;
     }
 
-    private static byte[] decodeKey(String text) {
+    private static byte[] decodeKey(String which, String text) {
         if (text.isEmpty()) {
-            throw badKey("is not set");
+            throw badKey(which + " is not set");
         }
         byte[] bytes;
         try {
             bytes = Base64.getDecoder().decode(text);
         } catch (IllegalArgumentException e) {
-            throw badKey("is not base64");
+            throw badKey(which + " is not base64");
         }
         if (bytes.length != KEY_BYTES) {
-            throw badKey("has " + bytes.length + " bytes");
+            throw badKey(which + " has " + bytes.length + " bytes");
         }
         return bytes;
     }
@@ -115,7 +152,7 @@ public final class Cipher {
     }
 
     private static IllegalArgumentException badKey(String problem) {
-        return new IllegalArgumentException("the encryption key " + problem
+        return new IllegalArgumentException(problem
                 + ": every service needs the same 32 bytes in base64, such as `openssl rand -base64 32` prints");
     }
 

@@ -1,6 +1,7 @@
 package dev.slipway.platform.service;
 
 import dev.slipway.contracts.internal.JobPolicy;
+import dev.slipway.platform.StartRefused;
 import dev.slipway.platform.cluster.ClusterClients;
 import dev.slipway.platform.kafka.Kafka;
 import dev.slipway.platform.runner.Standby;
@@ -19,10 +20,17 @@ class CommonBeans {
     @Bean
     Cipher cipher(Settings settings) {
         if (settings.encryptionKey().isBlank()) {
-            throw new IllegalStateException(
-                    "SLIPWAY_ENCRYPTION_KEY is not set. Make one with `openssl rand -base64 32`, and give every service the same");
+            throw new StartRefused(
+                    "SLIPWAY_ENCRYPTION_KEY is not set",
+                    "make one with `openssl rand -base64 32`, and give every service the same");
         }
-        return new Cipher(settings.encryptionKey());
+        try {
+            return new Cipher(settings.encryptionKey(), settings.previousEncryptionKeys());
+        } catch (IllegalArgumentException e) {
+            throw new StartRefused(
+                    String.valueOf(e.getMessage()),
+                    "correct slipway.encryption-key or slipway.previous-encryption-keys");
+        }
     }
 
     @Bean

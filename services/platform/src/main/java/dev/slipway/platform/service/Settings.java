@@ -2,6 +2,7 @@ package dev.slipway.platform.service;
 
 import dev.slipway.platform.kafka.KafkaSettings;
 import dev.slipway.platform.runner.Standby;
+import java.util.List;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
@@ -9,6 +10,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * The settings under {@code slipway} that every service reads.
  *
  * @param encryptionKey 32 bytes in base64, the same for all services
+ * @param previousEncryptionKeys others that only open, while the key is rotated
  * @param trustKubeconfigs whether a kubeconfig may name files and commands. Only for a process that serves its own user
  * @param standby see {@link Standby}
  */
@@ -17,10 +19,11 @@ public record Settings(
         @DefaultValue KafkaSettings kafka,
         @DefaultValue JobSettings jobs,
         @DefaultValue("") String encryptionKey,
+        @DefaultValue List<String> previousEncryptionKeys,
         boolean trustKubeconfigs,
         boolean standby) {
 
-    /** Leaves out the key. */
+    /** Leaves out the keys. */
     @Override
     public String toString() {
         return kafka.toString();

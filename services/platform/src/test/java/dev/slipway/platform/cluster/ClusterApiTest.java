@@ -19,6 +19,7 @@ import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -131,6 +132,25 @@ class ClusterApiTest {
         assertThat(connection.update(credentials)).containsSame(api);
         assertThat(connection.update(null)).isEmpty();
         assertThat(failureOf(api::clusterId)).hasMessageEndingWith("has been closed");
+    }
+
+    @Test
+    void aConnectionOutlastsTheRotationOfItsKey() throws IOException {
+        answering(200, "{}");
+        String old = Cipher.newKey();
+        var cipher = new Cipher(Cipher.newKey(), List.of(old));
+        String text = kubeconfig().toJson();
+        try (var connection = new Connection(clients, cipher)) {
+            ClusterApi api = connection
+                    .update(new Credentials("id", new Cipher(old).seal(text, "id")))
+                    .orElseThrow();
+
+            assertThat(connection.update(new Credentials("id", cipher.seal(text, "id"))))
+                    .containsSame(api);
+            assertThat(connection.update(new Credentials("id", new Cipher(old).seal(text + " ", "id"))))
+                    .get()
+                    .isNotSameAs(api);
+        }
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.slipway.contracts.internal.Sealed;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -12,6 +13,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CipherTest {
     private final String key = Cipher.newKey();
     private final Cipher cipher = new Cipher(key);
+
+    @Test
+    void aPreviousKeyOpensAndNeverSeals() {
+        Cipher rotated = new Cipher(Cipher.newKey(), List.of("", key));
+        Sealed old = cipher.seal("text", "a");
+
+        assertThat(rotated.open(old, "a")).isEqualTo("text");
+        assertThat(rotated.openWithAnyKey(old.ciphertext(), "a")).isEqualTo("text");
+        assertThatThrownBy(() -> cipher.openWithAnyKey(rotated.seal("text", "a").ciphertext(), "a"))
+                .isInstanceOf(WrongKeyException.class);
+        assertThatThrownBy(() -> new Cipher(key, List.of("c2hvcnQ=")))
+                .hasMessageStartingWith("a previous encryption key has 5 bytes");
+    }
 
     @Test
     void anotherServiceWithTheKeyOpensWhatWasSealed() {

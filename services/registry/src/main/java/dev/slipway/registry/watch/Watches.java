@@ -38,7 +38,7 @@ public final class Watches implements AutoCloseable {
             "kubernetes.io/dockerconfigjson",
             "bootstrap.kubernetes.io/token");
 
-    private record Open(Credentials credentials, ClusterApi api, Mirror<Secret> secrets, Mirror<Event> events) {}
+    private record Open(ClusterApi api, Mirror<Secret> secrets, Mirror<Event> events) {}
 
     private final Connection connection;
     private final Runnable onChange;
@@ -51,12 +51,11 @@ public final class Watches implements AutoCloseable {
 
     /** Empty once the credentials are gone. */
     public Optional<ClusterApi> connect(@Nullable Credentials credentials) {
-        if (open == null || !open.credentials.equals(credentials)) {
-            ClusterApi api = connection.update(credentials).orElse(null);
+        ClusterApi api = connection.update(credentials).orElse(null);
+        if (open == null || !open.api.equals(api)) {
             open = api == null || credentials == null
                     ? null
                     : new Open(
-                            credentials,
                             api,
                             api.mirrorOf(credentials.clusterId(), "secrets", Watches::passwordSecrets, onChange),
                             api.mirrorOf(
