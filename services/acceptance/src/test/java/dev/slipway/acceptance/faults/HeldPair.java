@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Two workers that go out together and then stand still, one in its drain and one in its Job. A fault hits both. */
-record HeldPair(HeldDrain draining, Kubelet acting) {
+public record HeldPair(HeldDrain draining, Kubelet acting) {
 
     /** Pairs all the workers, for a rollout with a worker concurrency of 2. */
-    static List<HeldPair> stage(Testbed bed) {
+    public static List<HeldPair> stage(Testbed bed) {
         List<Kubelet> workers = bed.kubelets().workers();
         List<String> order = workers.stream().map(Kubelet::name).sorted().toList();
         return IntStream.range(0, order.size() / 2)
@@ -25,13 +25,13 @@ record HeldPair(HeldDrain draining, Kubelet acting) {
     }
 
     /** Returns the command, so that a fault can follow. */
-    <T extends Activity> T awaitUnder(T command) {
+    public <T extends Activity> T awaitUnder(T command) {
         command.awaitWhileAlive(
                 draining.node() + " to drain and " + acting.name() + " to run its Job", this::isReached);
         return command;
     }
 
-    void release() {
+    public void release() {
         draining.release();
         acting.releaseUpgrades();
     }

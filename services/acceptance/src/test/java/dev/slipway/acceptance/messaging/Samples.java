@@ -18,13 +18,13 @@ import java.util.List;
 import java.util.Map;
 
 /** Documents for tests that play a service. */
-final class Samples {
+public final class Samples {
 
     static final RolloutSpec SPEC = RolloutSpec.of(new Action.Upgrade(Version.parse("v1.33.7+k3s1"), null));
 
     private Samples() {}
 
-    static Cluster cluster(String id, String name, long revision, Node... nodes) {
+    public static Cluster cluster(String id, String name, long revision, Node... nodes) {
         return new Cluster(
                 id,
                 name,

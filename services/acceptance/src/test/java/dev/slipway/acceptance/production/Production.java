@@ -1,0 +1,129 @@
+package dev.slipway.acceptance.production;
+
+import dev.slipway.acceptance.testbed.Ports;
+import dev.slipway.acceptance.testbed.Running;
+import dev.slipway.acceptance.testbed.Scratch;
+import dev.slipway.acceptance.testbed.Slipway;
+import dev.slipway.acceptance.testbed.Waits;
+import dev.slipway.cli.client.Gateway;
+import dev.slipway.platform.ServiceName;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The five services on a {@link SecuredKafka}, each a process under its own Kafka user, which it has from a file. */
+final class Production implements AutoCloseable {
+
+    private static final String OWNS = "owns partitions";
+
+    private record Replica(Running process, int port) {}
+
+    private final SecuredKafka kafka;
+    private final String token = UUID.randomUUID().toString();
+    private final Slipway user = new Slipway().set("SLIPWAY_API_TOKEN", token);
+    private final Slipway launcher = new Slipway();
+    private final Map<ServiceName, Replica> current = new EnumMap<>(ServiceName.class);
+    private final List<Running> everStarted = new ArrayList<>();
+
+    Production(SecuredKafka kafka) {
+        this.kafka = kafka;
+        kafka.login("anyone").forEach((property, value) -> {
+            if (!property.equals("sasl.jaas.config")) {
+                set(property, value);
+            }
+        });
+        launcher.set("SLIPWAY_KAFKA_BOOTSTRAP_SERVERS", kafka.bootstrapServers())
+                .set("SLIPWAY_API_TOKEN", token);
+        // A replica that did not leave its group would hold its partitions for longer than any test waits.
+        set("session.timeout.ms", "900000");
+        set("max.poll.interval.ms", "900000");
+    }
+
+    /** For the processes that start from now on. */
+    Production withKeys(String key, String previous) {
+        launcher.set("SLIPWAY_ENCRYPTION_KEY", key).set("SLIPWAY_PREVIOUS_ENCRYPTION_KEYS", previous);
+        return this;
+    }
+
+    /** The command, pointed at the latest gateway. */
+    Slipway slipway() {
+        return user;
+    }
+
+    Gateway api() {
+        return new Gateway(url(), token, null);
+    }
+
+    URI url() {
+        return URI.create("http://127.0.0.1:" + current.get(ServiceName.GATEWAY).port);
+    }
+
+    /** Starts one more replica of every service, and returns those that they are to replace once all are at work. */
+    Map<ServiceName, Running> surge(String... gatewaySettings) {
+        Map<ServiceName, Running> old = new EnumMap<>(ServiceName.class);
+        current.forEach((service, replica) -> old.put(service, replica.process));
+        for (ServiceName service : ServiceName.values()) {
+            int port = Ports.free();
+            Stream<String> own = service == ServiceName.GATEWAY ? Stream.of(gatewaySettings) : Stream.empty();
+            String[] settings =
+                    Stream.concat(Stream.of("--server.port=" + port), own).toArray(String[]::new);
+            current.put(service, new Replica(launch(service, "slipway-" + service, settings), port));
+        }
+        current.forEach((service, replica) ->
+                replica.process.awaitOutput(service == ServiceName.GATEWAY ? "Started GatewayApplication" : OWNS));
+        user.set("SLIPWAY_URL", url().toString());
+        Waits.eventually("the gateway to answer").ignoreExceptions().until(() -> api().status(null) != null);
+        return old;
+    }
+
+    Running launch(ServiceName service, String kafkaUser, String... settings) {
+        Path secrets = Scratch.folder("secrets");
+        Scratch.write(
+                secrets.resolve("slipway.kafka.properties.sasl.jaas.config"),
+                kafka.login(kafkaUser).get("sasl.jaas.config") + "\n");
+        Running process = launcher.spawn(Stream.concat(
+                        Stream.of("service", service, "--spring.config.import=configtree:" + secrets + "/"),
+                        Stream.of(settings))
+                .toArray());
+        everStarted.add(process);
+        return process;
+    }
+
+    Running replica(ServiceName service) {
+        return current.get(service).process;
+    }
+
+    /** Replaces the five with one {@code slipway serve}, which has its login from a variable. */
+    void serveAs(String kafkaUser) {
+        set("sasl.jaas.config", kafka.login(kafkaUser).get("sasl.jaas.config"));
+        int port = Ports.free();
+        Running serve = launcher.spawn("serve", "--port", port, "--bootstrap-servers", kafka.bootstrapServers());
+        everStarted.add(serve.awaitOutput("Slipway is serving"));
+        current.put(ServiceName.GATEWAY, new Replica(serve, port));
+        user.set("SLIPWAY_URL", url().toString());
+    }
+
+    String logs() {
+        return everStarted.stream()
+                .map(process -> process.stdout() + process.stderr())
+                .collect(Collectors.joining("\n"));
+    }
+
+    @Override
+    public void close() {
+        user.close();
+        launcher.close();
+    }
+
+    private void set(String property, String value) {
+        launcher.set(
+                "SLIPWAY_KAFKA_PROPERTIES_" + property.toUpperCase(Locale.ROOT).replace('.', '_'), value);
+    }
+}
