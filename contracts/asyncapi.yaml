@@ -327,6 +327,13 @@ components:
           ce_source: {type: string, minLength: 1, maxLength: 200, description: Who asks. It is recorded as unverified.}
           ce_id: {type: string, minLength: 1, maxLength: 200, description: A second command with this source and id is ignored.}
           ce_time: {type: string, format: date-time, description: When it was made. An old command is refused.}
+          ce_traceparent:
+            type: string
+            description: >-
+              W3C Trace Context, as CloudEvents' distributed tracing extension has it. A plain `traceparent` header does
+              as well. The answer and what the command causes carry its trace. Without one, or with one that is
+              malformed, a new trace starts.
+          ce_tracestate: {type: string, description: Passed on with the trace if it has at most 512 characters.}
     published:
       headers:
         type: object
@@ -337,6 +344,11 @@ components:
           ce_id: {type: string}
           ce_time: {type: string, format: date-time}
           ce_subject: {type: string, description: The record's key.}
+          ce_traceparent:
+            type: string
+            pattern: '^00-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}$'
+            description: The trace of the command that caused it. Absent from what Slipway only observes, such as a change to a node.
+          ce_tracestate: {type: string, description: What came with that command.}
           content-type: {const: application/json}
   messages:
     dev.slipway.api-token.created.v1:

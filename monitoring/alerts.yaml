@@ -93,6 +93,13 @@ groups:
         annotations:
           summary: "Partitions that no replica of the {{ $labels.service }} works on: {{ $value }}"
           remedy: Their clusters stand still. Check that each replica is ready, is scraped, and can reach Kafka.
+      - alert: SlipwayViewsStale
+        expr: max by (installation, instance) (slipway_views_age_seconds) > 60
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: The gateway at {{ $labels.instance }} shows an old state, and reports nothing of the fleet
+          remedy: Check that it can reach Kafka. If it is the only gateway, no alert about the fleet can fire.
       - alert: SlipwayConsumerLagging
         expr: sum by (installation, service, consumer, instance) (slipway_consumer_lag_records) > 1000
         for: 10m

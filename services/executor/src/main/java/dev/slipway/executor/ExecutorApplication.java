@@ -7,9 +7,11 @@ import dev.slipway.executor.channel.ChannelResolver;
 import dev.slipway.executor.channel.ChannelSettings;
 import dev.slipway.executor.inspection.AlertSettings;
 import dev.slipway.executor.inspection.Alerts;
+import dev.slipway.executor.metrics.StepClock;
 import dev.slipway.platform.cluster.ClusterClients;
 import dev.slipway.platform.cluster.Connection;
 import dev.slipway.platform.kafka.Kafka;
+import dev.slipway.platform.metrics.Telemetry;
 import dev.slipway.platform.runner.Blueprint;
 import dev.slipway.platform.runner.Runner;
 import dev.slipway.platform.runner.Standby;
@@ -17,6 +19,7 @@ import dev.slipway.platform.secrets.Cipher;
 import dev.slipway.platform.service.Services;
 import dev.slipway.platform.service.SlipwayService;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
@@ -27,7 +30,7 @@ import org.springframework.context.annotation.Bean;
 public class ExecutorApplication {
 
     public static SpringApplicationBuilder builder() {
-        return Services.builder(ExecutorApplication.class, "executor");
+        return Services.worker(ExecutorApplication.class, "executor");
     }
 
     public static void main(String[] args) {
@@ -38,10 +41,12 @@ public class ExecutorApplication {
     Runner runner(
             Kafka kafka,
             Standby standby,
+            Telemetry telemetry,
             ClusterClients clients,
             Cipher cipher,
             ChannelSettings channels,
             AlertSettings alerts) {
+        Supplier<StepClock> clocks = StepClock.sharing(telemetry);
         Blueprint blueprint = new Blueprint(
                 Set.of(Topic.REPORTS),
                 Set.of(Topic.TOKENS, Topic.TASKS, Topic.CHECK_ORDERS, Topic.CREDENTIALS),
@@ -53,7 +58,8 @@ public class ExecutorApplication {
                                 new Connection(clients, cipher),
                                 cipher,
                                 new ChannelResolver(channels),
-                                new Alerts(alerts)));
-        return new Runner(kafka, standby, blueprint.resealing(cipher));
+                                new Alerts(alerts),
+                                clocks.get()));
+        return new Runner(kafka, standby, telemetry, blueprint.resealing(cipher));
     }
 }

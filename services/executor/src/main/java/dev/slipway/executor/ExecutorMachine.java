@@ -1,5 +1,6 @@
 package dev.slipway.executor;
 
+import dev.slipway.contracts.Document;
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.api.JobSecret;
 import dev.slipway.contracts.event.Event;
@@ -21,6 +22,7 @@ import dev.slipway.executor.forecast.Berth;
 import dev.slipway.executor.inspection.Alerts;
 import dev.slipway.executor.inspection.InspectWorker;
 import dev.slipway.executor.job.SecretCopies;
+import dev.slipway.executor.metrics.StepClock;
 import dev.slipway.executor.procedure.Narration;
 import dev.slipway.executor.reading.Converted;
 import dev.slipway.executor.reading.Scenes;
@@ -60,6 +62,7 @@ final class ExecutorMachine implements Machine {
     private final ChannelResolver channels;
     private final Connection connection;
     private final Alerts alerts;
+    private final StepClock clock;
     private final Converted<Node, Berth> berths = new Converted<>(Scenes::berth);
     private final Map<String, Worker> workers = new ConcurrentHashMap<>();
     private final List<Worker> leaving = new ArrayList<>();
@@ -67,7 +70,9 @@ final class ExecutorMachine implements Machine {
     private @Nullable ClusterApi api;
     private @Nullable Lookout lookout;
 
-    ExecutorMachine(Cell cell, Connection connection, Cipher cipher, ChannelResolver channels, Alerts alerts) {
+    ExecutorMachine(
+            Cell cell, Connection connection, Cipher cipher, ChannelResolver channels, Alerts alerts, StepClock clock) {
+        this.clock = clock;
         this.alerts = alerts;
         this.channels = channels;
         this.cipher = cipher;
@@ -92,10 +97,17 @@ final class ExecutorMachine implements Machine {
                 .filter(report -> wanted.test(report.id()))
                 .forEach(report -> reports.put(report.id(), report));
 
+        tokens.values()
+                .forEach(token -> clock.meet(
+                        token,
+                        (Report.Working) reports.get(token.id()),
+                        cell.contextOf(token).trace()));
+
         List<Event> events = new ArrayList<>();
+        List<Report.Working> progress = new ArrayList<>();
         workers.forEach((id, worker) -> {
             if (wanted.test(id)) {
-                collect(worker, tokens.get(id), tasks.get(id), reports, events);
+                progress.addAll(collect(worker, tokens.get(id), tasks.get(id), reports, events));
             } else {
                 workers.remove(id);
                 worker.withdraw();
@@ -110,6 +122,7 @@ final class ExecutorMachine implements Machine {
             tasks.values().forEach(task -> attend(connected, task, reports.get(task.id())));
         }
         cell.publish(reports.values(), events);
+        clock.advance(progress, tokens.keySet(), Instant.now());
         return Optional.empty();
     }
 
@@ -120,20 +133,24 @@ final class ExecutorMachine implements Machine {
         alerts.close();
     }
 
-    private void collect(
+    /** Returns the reports that are of a token, in order. */
+    private List<Report.Working> collect(
             Worker worker,
             @Nullable Token token,
             @Nullable Task task,
             Map<String, Report> reports,
             List<Event> events) {
+        List<Report.Working> progress = new ArrayList<>();
         for (Optional<Report> next = worker.takeReport(); next.isPresent(); next = worker.takeReport()) {
             Report before = reports.put(next.get().id(), next.get());
             if (token != null && next.get() instanceof Report.Working after) {
+                progress.add(after);
                 events.addAll(Narration.of(token, (Report.Working) before, after, Instant.now()));
             } else if (task instanceof Task.Check check && next.get() instanceof Report.Checked checked) {
                 Narration.of(check, checked).ifPresent(events::add);
             }
         }
+        return progress;
     }
 
     private void attend(ClusterApi connected, Token token, @Nullable Report stored) {
@@ -142,6 +159,7 @@ final class ExecutorMachine implements Machine {
         } else if (!cell.onStandby()) {
             hire(
                     token.id(),
+                    token,
                     new TokenWorker(
                             connected,
                             lookout(connected),
@@ -158,6 +176,7 @@ final class ExecutorMachine implements Machine {
         }
         hire(
                 task.id(),
+                task,
                 switch (task) {
                     case Task.Survey survey -> new SurveyWorker(connected, alerts, survey, cell::wake);
                     case Task.Inspect inspect ->
@@ -214,9 +233,9 @@ final class ExecutorMachine implements Machine {
                         .toList());
     }
 
-    private void hire(String id, Worker worker) {
+    private void hire(String id, Document work, Worker worker) {
         workers.put(id, worker);
-        worker.start();
+        worker.start(cell.contextOf(work));
     }
 
     /** An idle cluster has no client and no watch. New credentials mean a new client, and so new workers. */

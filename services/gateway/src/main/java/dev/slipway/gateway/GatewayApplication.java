@@ -15,6 +15,7 @@ import dev.slipway.gateway.http.Problems;
 import dev.slipway.gateway.http.ReadBarrier;
 import dev.slipway.gateway.http.StrictRequests;
 import dev.slipway.gateway.intake.IntakeConfiguration;
+import dev.slipway.gateway.metrics.FleetMeters;
 import dev.slipway.gateway.route.CampaignRoutes;
 import dev.slipway.gateway.route.ChangeRoutes;
 import dev.slipway.gateway.route.ClusterRoutes;
@@ -59,6 +60,7 @@ import tools.jackson.databind.json.JsonMapper;
     CampaignCommands.class,
     Freshness.class,
     ReadBarrier.class,
+    FleetMeters.class,
     StrictRequests.class,
     Problems.class
 })

@@ -4,6 +4,7 @@ import dev.slipway.contracts.Topic;
 import dev.slipway.platform.cluster.ClusterClients;
 import dev.slipway.platform.cluster.Connection;
 import dev.slipway.platform.kafka.Kafka;
+import dev.slipway.platform.metrics.Telemetry;
 import dev.slipway.platform.runner.Blueprint;
 import dev.slipway.platform.runner.Runner;
 import dev.slipway.platform.runner.Standby;
@@ -18,7 +19,7 @@ import org.springframework.context.annotation.Bean;
 public class InventoryApplication {
 
     public static SpringApplicationBuilder builder() {
-        return Services.builder(InventoryApplication.class, "inventory");
+        return Services.worker(InventoryApplication.class, "inventory");
     }
 
     public static void main(String[] args) {
@@ -26,7 +27,7 @@ public class InventoryApplication {
     }
 
     @Bean
-    Runner runner(Kafka kafka, Standby standby, ClusterClients clients, Cipher cipher) {
+    Runner runner(Kafka kafka, Standby standby, Telemetry telemetry, ClusterClients clients, Cipher cipher) {
         var admission = new Admission(clients, cipher);
         Blueprint blueprint = new Blueprint(
                 Set.of(Topic.CLUSTERS, Topic.NODES, Topic.CREDENTIALS),
@@ -34,6 +35,6 @@ public class InventoryApplication {
                 Topic.INVENTORY_COMMANDS,
                 cell -> new InventoryMachine(
                         cell, admission, () -> new NodeWatch(new Connection(clients, cipher), cell::wake)));
-        return new Runner(kafka, standby, blueprint.resealing(cipher));
+        return new Runner(kafka, standby, telemetry, blueprint.resealing(cipher));
     }
 }

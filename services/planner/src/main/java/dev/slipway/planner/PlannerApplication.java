@@ -10,6 +10,7 @@ import dev.slipway.planner.plans.PlanController;
 import dev.slipway.platform.cluster.ClusterClients;
 import dev.slipway.platform.cluster.Connection;
 import dev.slipway.platform.kafka.Kafka;
+import dev.slipway.platform.metrics.Telemetry;
 import dev.slipway.platform.runner.Blueprint;
 import dev.slipway.platform.runner.Runner;
 import dev.slipway.platform.runner.Standby;
@@ -28,7 +29,7 @@ import org.springframework.context.annotation.Bean;
 public class PlannerApplication {
 
     public static SpringApplicationBuilder builder() {
-        return Services.builder(PlannerApplication.class, "planner");
+        return Services.worker(PlannerApplication.class, "planner");
     }
 
     public static void main(String[] args) {
@@ -39,6 +40,7 @@ public class PlannerApplication {
     Runner runner(
             Kafka kafka,
             Standby standby,
+            Telemetry telemetry,
             ClusterClients clients,
             Cipher cipher,
             JobPolicy jobPolicy,
@@ -60,6 +62,6 @@ public class PlannerApplication {
                                 self,
                                 jobPolicy,
                                 rules));
-        return new Runner(kafka, standby, blueprint.resealing(cipher));
+        return new Runner(kafka, standby, telemetry, blueprint.resealing(cipher));
     }
 }

@@ -4,6 +4,7 @@ import dev.slipway.contracts.Topic;
 import dev.slipway.platform.cluster.ClusterClients;
 import dev.slipway.platform.cluster.Connection;
 import dev.slipway.platform.kafka.Kafka;
+import dev.slipway.platform.metrics.Telemetry;
 import dev.slipway.platform.runner.Blueprint;
 import dev.slipway.platform.runner.Runner;
 import dev.slipway.platform.runner.Standby;
@@ -20,7 +21,7 @@ import org.springframework.context.annotation.Bean;
 @SlipwayService
 public class RegistryApplication {
     public static SpringApplicationBuilder builder() {
-        return Services.builder(RegistryApplication.class, "registry");
+        return Services.worker(RegistryApplication.class, "registry");
     }
 
     public static void main(String[] args) {
@@ -28,7 +29,7 @@ public class RegistryApplication {
     }
 
     @Bean
-    Runner runner(Kafka kafka, Standby standby, ClusterClients clients, Cipher cipher) {
+    Runner runner(Kafka kafka, Standby standby, Telemetry telemetry, ClusterClients clients, Cipher cipher) {
         Scrypt scrypt = new Scrypt();
         Blueprint blueprint = new Blueprint(
                 Set.of(Topic.IDENTITIES, Topic.PASSWORDS, Topic.CHECK_ORDERS),
@@ -36,6 +37,6 @@ public class RegistryApplication {
                 Topic.REGISTRY_COMMANDS,
                 cell -> new RegistryMachine(
                         cell, new Watches(new Connection(clients, cipher), cell::wake), cipher, scrypt));
-        return new Runner(kafka, standby, blueprint.resealing(cipher));
+        return new Runner(kafka, standby, telemetry, blueprint.resealing(cipher));
     }
 }

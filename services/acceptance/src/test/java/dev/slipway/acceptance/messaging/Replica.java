@@ -7,6 +7,7 @@ import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.internal.Command;
 import dev.slipway.platform.kafka.Kafka;
 import dev.slipway.platform.kafka.KafkaSettings;
+import dev.slipway.platform.metrics.Telemetry;
 import dev.slipway.platform.runner.Blueprint;
 import dev.slipway.platform.runner.Cell;
 import dev.slipway.platform.runner.Machine;
@@ -56,6 +57,7 @@ final class Replica implements AutoCloseable {
         runner = new Runner(
                 kafka,
                 new Standby(false),
+                Telemetry.none(),
                 new Blueprint(Set.of(Topic.CLUSTERS), Set.of(Topic.NODES), Topic.INVENTORY_COMMANDS, Counter::new));
         runner.start();
     }

@@ -39,6 +39,8 @@ import org.testcontainers.kafka.KafkaContainer;
  * one after another. One that hands it back broken or busy costs the next a new start, and nothing else.
  */
 public final class Deployment implements AutoCloseable {
+    public static final String METRICS_TOKEN = "metrics-" + UUID.randomUUID();
+
     private static final Topics TOPICS = new Topics("slipway", 3);
     private static final String OWNS = "owns partitions";
     private static final Map<Boolean, Deployment> BY_USE_OF_DOCKER = new HashMap<>();
@@ -90,6 +92,7 @@ public final class Deployment implements AutoCloseable {
                 .set("SLIPWAY_ALERTS_ALLOWED_HOSTS", "127.0.0.1:" + Prometheus.PORT)
                 .set("SLIPWAY_ENCRYPTION_KEY", key)
                 .set("SLIPWAY_API_TOKEN", token)
+                .set("SLIPWAY_METRICS_TOKEN", METRICS_TOKEN)
                 .set("SLIPWAY_URL", url().toString());
         start(Part.SERVICES.toArray(Part[]::new));
     }
@@ -121,6 +124,10 @@ public final class Deployment implements AutoCloseable {
     /** For what a test only prepares or looks at, which is not worth starting the command. */
     public Gateway api() {
         return api;
+    }
+
+    public String token() {
+        return token;
     }
 
     public URI url() {

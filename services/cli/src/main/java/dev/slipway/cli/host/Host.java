@@ -10,7 +10,9 @@ import dev.slipway.platform.ServiceName;
 import dev.slipway.platform.StartRefused;
 import dev.slipway.platform.kafka.Kafka;
 import dev.slipway.platform.kafka.KafkaSettings;
+import dev.slipway.platform.metrics.ScrapeConfiguration;
 import dev.slipway.platform.runner.Standby;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.Map;
@@ -33,16 +35,21 @@ public final class Host implements AutoCloseable {
     private final Claim claim;
     private final Profile profile;
     private final Map<ServiceName, ConfigurableApplicationContext> running = new ConcurrentHashMap<>();
+
+    /** All five services' meters, which the gateway's port shows. Nobody scrapes a one-shot run. */
+    private final @Nullable MeterRegistry meters;
+
     private @Nullable EmbeddedBroker broker;
 
     private Host(Claim claim, Profile profile) {
         this.claim = claim;
         this.profile = profile;
+        this.meters = profile.oneShot() ? null : ScrapeConfiguration.newRegistry();
     }
 
     /** Returns once the gateway answers. The host keeps the claim until it is closed. */
     public static Host start(Claim claim, Profile profile) {
-        ServiceLog.writeTo(claim.logFile());
+        ServiceLog.writeTo(claim.logFile(), profile.oneShot());
         Host host = new Host(claim, profile);
         try {
             host.startAll();
@@ -75,6 +82,12 @@ public final class Host implements AutoCloseable {
                 service,
                 Applications.sharingAProcess(service)
                         .registerShutdownHook(false)
+                        .properties(Map.<String, Object>of(ScrapeConfiguration.ENABLED, meters != null))
+                        .initializers(context -> {
+                            if (meters != null) {
+                                context.getBeanFactory().registerSingleton("prometheus", meters);
+                            }
+                        })
                         .properties(profile.defaults())
                         .run(profile.arguments(bootstrapServers())));
     }

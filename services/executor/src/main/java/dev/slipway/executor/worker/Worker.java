@@ -1,6 +1,7 @@
 package dev.slipway.executor.worker;
 
 import dev.slipway.contracts.internal.Report;
+import dev.slipway.platform.trace.LogContext;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Queue;
@@ -18,8 +19,9 @@ public abstract class Worker {
     private static final Duration PAUSE_AFTER_FAULT = Duration.ofSeconds(5);
 
     private final Runnable onReport;
+    private volatile LogContext context = LogContext.NONE;
     private final Thread thread =
-            Thread.ofVirtual().name(getClass().getSimpleName()).unstarted(this::runToTheEnd);
+            Thread.ofVirtual().name(getClass().getSimpleName()).unstarted(() -> context.run(this::runToTheEnd));
     private final Queue<Report> reports = new ConcurrentLinkedQueue<>();
     private final Semaphore news = new Semaphore(0);
 
@@ -33,7 +35,8 @@ public abstract class Worker {
         this.onReport = onReport;
     }
 
-    public final void start() {
+    public final void start(LogContext work) {
+        context = work;
         thread.start();
     }
 

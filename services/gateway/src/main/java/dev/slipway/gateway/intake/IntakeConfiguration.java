@@ -8,6 +8,8 @@ import dev.slipway.gateway.view.Views;
 import dev.slipway.platform.kafka.Follower;
 import dev.slipway.platform.kafka.Kafka;
 import dev.slipway.platform.kafka.SoleReader;
+import dev.slipway.platform.metrics.ConsumerMeters;
+import dev.slipway.platform.metrics.Telemetry;
 import dev.slipway.platform.secrets.Cipher;
 import org.apache.kafka.common.KafkaException;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
@@ -29,11 +31,12 @@ public class IntakeConfiguration {
             Follower follower,
             Dispatcher dispatcher,
             Cipher cipher,
-            JobPolicy jobPolicy) {
+            JobPolicy jobPolicy,
+            Telemetry telemetry) {
         Backlog backlog = new Backlog();
         dispatcher.onAnswer(answer -> backlog.remove(answer.commandId()));
         Clerk clerk = new Clerk(settings, views, new Rehearsal(views, cipher, jobPolicy), backlog);
-        return new SoleReader(kafka, Topic.COMMANDS, Topic.RECEIPTS, stored -> {
+        SoleReader reader = new SoleReader(kafka, Topic.COMMANDS, Topic.RECEIPTS, stored -> {
             awaitLoaded(follower);
             // It may count commands whose transaction failed, and which will now come again.
             backlog.clear();
@@ -43,8 +46,11 @@ public class IntakeConfiguration {
                     new Receipts(stored),
                     new Ration(settings.perMinute()),
                     backlog,
-                    clerk);
+                    clerk,
+                    telemetry.tracer());
         });
+        ConsumerMeters.register(telemetry.meters(), "commands", () -> ConsumerMeters.lagOf(reader.metrics()));
+        return reader;
     }
 
     /** Half-loaded views would refuse commands for clusters that exist. */

@@ -8,6 +8,13 @@ import dev.slipway.platform.kafka.DeadLetters;
 import dev.slipway.platform.kafka.Entry;
 import dev.slipway.platform.kafka.SoleReader;
 import dev.slipway.platform.kafka.Wire;
+import dev.slipway.platform.trace.LogContext;
+import dev.slipway.platform.trace.TraceHeaders;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanContext;
+import io.opentelemetry.api.trace.SpanKind;
+import io.opentelemetry.api.trace.Tracer;
+import io.opentelemetry.context.Scope;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -31,8 +38,17 @@ final class TopicCommands implements SoleReader.Step {
     private final Ration ration;
     private final Backlog backlog;
     private final Clerk clerk;
+    private final Tracer tracer;
 
-    TopicCommands(Wire wire, DeadLetters deadLetters, Receipts receipts, Ration ration, Backlog backlog, Clerk clerk) {
+    TopicCommands(
+            Wire wire,
+            DeadLetters deadLetters,
+            Receipts receipts,
+            Ration ration,
+            Backlog backlog,
+            Clerk clerk,
+            Tracer tracer) {
+        this.tracer = tracer;
         this.wire = wire;
         this.deadLetters = deadLetters;
         this.receipts = receipts;
@@ -65,6 +81,20 @@ final class TopicCommands implements SoleReader.Step {
         if (receipts.has(envelope.commandId())) {
             return List.of();
         }
+        SpanContext given = TraceHeaders.read(envelope.attributes()::get);
+        Span span = tracer.spanBuilder("process " + record.topic())
+                .setParent(TraceHeaders.asParent(given.isValid() ? given : TraceHeaders.read(record.headers())))
+                .setSpanKind(SpanKind.CONSUMER)
+                .startSpan();
+        try (Scope ignored = LogContext.NONE.in(span.getSpanContext()).enter()) {
+            return takeNew(record, envelope, waitUntil);
+        } finally {
+            span.end();
+        }
+    }
+
+    private List<ProducerRecord<String, byte[]>> takeNew(
+            ConsumerRecord<String, byte[]> record, Envelope envelope, Instant waitUntil) throws InterruptedException {
         if (receipts.mayHaveForgotten(envelope.madeAt())) {
             return deadLetter(
                     record,

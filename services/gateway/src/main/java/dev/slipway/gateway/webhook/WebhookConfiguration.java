@@ -1,6 +1,7 @@
 package dev.slipway.gateway.webhook;
 
 import dev.slipway.platform.kafka.Kafka;
+import dev.slipway.platform.metrics.Telemetry;
 import dev.slipway.platform.settings.BindsSettings;
 import java.nio.file.Path;
 import java.util.Map;
@@ -19,8 +20,8 @@ import org.springframework.core.env.StandardEnvironment;
 public class WebhookConfiguration {
 
     @Bean
-    Webhooks webhooks(Environment environment, Kafka kafka) {
-        return Webhooks.start(WebhookSettings.read(environment), kafka);
+    Webhooks webhooks(Environment environment, Kafka kafka, Telemetry telemetry) {
+        return Webhooks.start(WebhookSettings.read(environment), kafka, telemetry);
     }
 
     /** For a command that is about to start a gateway with this file. Throws {@link IllegalArgumentException} with the first mistake. */

@@ -3,6 +3,7 @@ package dev.slipway.gateway.webhook;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.api.WebhookStatus;
 import dev.slipway.platform.kafka.Kafka;
+import dev.slipway.platform.metrics.Telemetry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ final class Webhooks implements AutoCloseable {
 
     private Webhooks() {}
 
-    static Webhooks start(List<Receiver> receivers, Kafka kafka) {
+    static Webhooks start(List<Receiver> receivers, Kafka kafka, Telemetry telemetry) {
         ClusterLabels labels = new ClusterLabels();
         if (receivers.stream().anyMatch(receiver -> receiver.interest().needsLabels())) {
             kafka.follow(Set.of(Topic.CLUSTERS), labels::apply);
@@ -32,6 +33,7 @@ final class Webhooks implements AutoCloseable {
                 Relay relay = new Relay(receiver, kafka, labels);
                 relay.start();
                 webhooks.relays.add(relay);
+                WebhookMeters.register(telemetry.meters(), relay);
             }
             return webhooks;
         } catch (RuntimeException e) {

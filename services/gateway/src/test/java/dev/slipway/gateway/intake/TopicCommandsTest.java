@@ -43,6 +43,7 @@ import dev.slipway.platform.kafka.DeadLetters;
 import dev.slipway.platform.kafka.Entry;
 import dev.slipway.platform.kafka.Topics;
 import dev.slipway.platform.kafka.Wire;
+import dev.slipway.platform.metrics.Telemetry;
 import dev.slipway.platform.secrets.Cipher;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
@@ -379,7 +380,13 @@ class TopicCommandsTest {
         Clerk clerk =
                 new Clerk(new IntakeSettings(allowed, Duration.ofMinutes(15), perMinute), views, rehearsal, backlog);
         commands = new TopicCommands(
-                wire, new DeadLetters("gateway", wire), new Receipts(stored), new Ration(perMinute), backlog, clerk);
+                wire,
+                new DeadLetters("gateway", wire),
+                new Receipts(stored),
+                new Ration(perMinute),
+                backlog,
+                clerk,
+                Telemetry.none().tracer());
     }
 
     private Reason refusal(String value, ReasonCode code) throws InterruptedException {

@@ -131,6 +131,10 @@ public final class ClusterApi implements AutoCloseable {
         return start(new Feed<>(this, resource, selection, checkIdentity), onChange);
     }
 
+    CircuitBreaker.State breakerState() {
+        return breaker.getState();
+    }
+
     /** Closes the mirrors too. */
     @Override
     public void close() {

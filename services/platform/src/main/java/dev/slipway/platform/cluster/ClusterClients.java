@@ -2,6 +2,7 @@ package dev.slipway.platform.cluster;
 
 import dev.slipway.platform.kubeconfig.Kubeconfig;
 import dev.slipway.platform.kubeconfig.KubeconfigException;
+import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
@@ -52,6 +53,10 @@ public final class ClusterClients implements AutoCloseable {
                 new Transport(vertx, kubeconfig, proxy), new Failures(kubeconfig.server(), proxy), open::remove);
         open.add(api);
         return api;
+    }
+
+    public long breakersIn(CircuitBreaker.State state) {
+        return open.stream().filter(api -> api.breakerState() == state).count();
     }
 
     /** Closes every API that is still open. */

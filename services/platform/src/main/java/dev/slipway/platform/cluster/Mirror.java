@@ -1,6 +1,7 @@
 package dev.slipway.platform.cluster;
 
 import dev.slipway.platform.cluster.ClusterException.Kind;
+import dev.slipway.platform.trace.LogContext;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.time.Duration;
@@ -38,7 +39,8 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
     private final Feed<T> feed;
     private final Runnable onChange;
     private final Consumer<Mirror<T>> onClose;
-    private final Thread thread = Thread.ofVirtual().name("mirror").unstarted(this::run);
+    private final LogContext context = LogContext.current().clusterOnly();
+    private final Thread thread = Thread.ofVirtual().name("mirror").unstarted(() -> context.run(this::run));
     private final Map<String, T> items = new TreeMap<>();
     private volatile State state = new Connecting();
     private volatile boolean closed;

@@ -1,6 +1,8 @@
 package dev.slipway.platform.kafka;
 
 import dev.slipway.contracts.DeadLetter;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -12,16 +14,23 @@ public final class DeadLetters {
 
     private final String reader;
     private final Wire wire;
+    private final Map<DeadLetter.Cause, Long> counts = new ConcurrentHashMap<>();
 
     public DeadLetters(String reader, Wire wire) {
         this.reader = reader;
         this.wire = wire;
     }
 
+    /** How many letters it has worded. One whose transaction fails is worded again. */
+    public long count(DeadLetter.Cause cause) {
+        return counts.getOrDefault(cause, 0L);
+    }
+
     /** The letter, for the caller to send. */
     public ProducerRecord<String, byte[]> about(Entry.Unreadable record) {
         // Without the offset, so that a flood of them is one line and a count.
         LOG.warn("A record of {} goes to the dead letters: {}", record.topic(), record.problem());
+        counts.merge(record.cause(), 1L, Long::sum);
         return wire.encode(new DeadLetter(
                 reader, record.topic(), record.partition(), record.offset(), record.cause(), record.problem()));
     }

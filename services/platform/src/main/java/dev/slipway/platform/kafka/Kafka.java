@@ -3,6 +3,7 @@ package dev.slipway.platform.kafka;
 import dev.slipway.contracts.Message;
 import dev.slipway.contracts.ShortId;
 import dev.slipway.contracts.Topic;
+import dev.slipway.platform.metrics.ConsumerMeters;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -93,6 +94,15 @@ public final class Kafka implements AutoCloseable, HealthIndicator {
 
     public DeadLetters deadLetters() {
         return deadLetters;
+    }
+
+    /** How many records its followers have yet to read. */
+    public double followersLag() {
+        return ConsumerMeters.lagOf(followers.stream().flatMap(ConsumerMeters::of))
+                + (double) trackers.stream()
+                        .flatMap(tracker -> tracker.lag().values().stream())
+                        .mapToLong(Long::longValue)
+                        .sum();
     }
 
     public EventLog events() {

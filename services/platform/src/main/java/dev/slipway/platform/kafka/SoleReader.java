@@ -25,6 +25,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -109,6 +110,12 @@ public final class SoleReader implements SmartLifecycle, HealthIndicator {
     @Override
     public Health health() {
         return (thread.isAlive() && !barred ? Health.up() : Health.down()).build();
+    }
+
+    /** What its client measures of itself. */
+    public Stream<? extends Metric> metrics() {
+        Session current = session;
+        return current == null ? Stream.empty() : current.consumer.metrics().values().stream();
     }
 
     private void run() {

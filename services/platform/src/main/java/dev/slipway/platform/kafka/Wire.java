@@ -6,10 +6,13 @@ import dev.slipway.contracts.Message;
 import dev.slipway.contracts.MessageTypes;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.event.Event;
+import dev.slipway.platform.trace.TraceHeaders;
 import io.cloudevents.CloudEvent;
 import io.cloudevents.CloudEventData;
 import io.cloudevents.core.builder.CloudEventBuilder;
 import io.cloudevents.kafka.KafkaMessageFactory;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanContext;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -47,7 +50,12 @@ public final class Wire {
         this.source = URI.create("/slipway/" + service);
     }
 
+    /** In the trace that this thread is in, if any. */
     public ProducerRecord<String, byte[]> encode(Message message) {
+        return encode(message, Span.current().getSpanContext());
+    }
+
+    public ProducerRecord<String, byte[]> encode(Message message, SpanContext trace) {
         String type = MessageTypes.nameOf(message.getClass());
         byte[] data = Json.MAPPER.writeValueAsBytes(message);
         // The key goes twice, the second time as the subject.
@@ -57,17 +65,17 @@ public final class Wire {
                     "a " + type + " of " + size + " bytes is over the limit of " + MAX_BYTES);
         }
         Instant time = message instanceof Event event ? event.about().at() : Instant.now();
-        CloudEvent envelope = CloudEventBuilder.v1()
+        CloudEventBuilder envelope = CloudEventBuilder.v1()
                 .withId(UUID.randomUUID().toString())
                 .withSource(source)
                 .withType(type)
                 .withSubject(message.key().isEmpty() ? null : message.key())
                 .withTime(time.atOffset(ZoneOffset.UTC))
-                .withData("application/json", data)
-                .build();
+                .withData("application/json", data);
+        TraceHeaders.write(trace, envelope::withExtension);
         String topic = topics.nameOf(MessageTypes.topicOf(message.getClass()));
         return KafkaMessageFactory.createWriter(topic, topics.partitionFor(message.partitionKey()), message.key())
-                .writeBinary(envelope);
+                .writeBinary(envelope.build());
     }
 
     public ProducerRecord<String, byte[]> encode(Entry.Tombstone tombstone) {

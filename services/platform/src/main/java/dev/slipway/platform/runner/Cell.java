@@ -8,10 +8,11 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.internal.Command;
 import dev.slipway.platform.kafka.Entry;
+import dev.slipway.platform.trace.LogContext;
+import io.opentelemetry.api.trace.SpanContext;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.LinkedHashMap;
@@ -21,12 +22,12 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.slf4j.MDC;
 
 /** One cluster's place in a partition: its documents, its mail, and the thread on which its machine runs. */
 public final class Cell {
@@ -36,7 +37,7 @@ public final class Cell {
 
     sealed interface Mail {}
 
-    record Changed(Document document) implements Mail {}
+    record Changed(Document document, SpanContext trace) implements Mail {}
 
     record Deleted(Entry.Tombstone tombstone) implements Mail {}
 
@@ -44,7 +45,7 @@ public final class Cell {
 
     record Spoiled(Entry.Tombstone key) implements Mail {}
 
-    record Asked(Command command, long offset) implements Mail {}
+    record Asked(Command command, long offset, SpanContext trace) implements Mail {}
 
     private record Woken() implements Mail {}
 
@@ -56,6 +57,9 @@ public final class Cell {
     private final Map<String, Asked> deferred = new LinkedHashMap<>();
     private final Thread thread;
     private final Notices notices;
+    private final Causes causes;
+    private final Scribe scribe;
+    private volatile @Nullable Instant unreadSince;
     private volatile boolean stopping;
     private @Nullable Machine machine;
     private @Nullable Asked unhandled;
@@ -64,7 +68,12 @@ public final class Cell {
         this.key = key;
         this.shard = shard;
         this.notices = new Notices(key, shard.service(), documents);
-        this.thread = Thread.ofVirtual().name(shard.name() + "-" + key).unstarted(this::run);
+        this.causes = new Causes(key, documents, shard.supervisor().tracer());
+        this.scribe = new Scribe(key, documents, causes, shard.supervisor());
+        this.thread = Thread.ofVirtual()
+                .name(shard.name() + "-" + key)
+                .uncaughtExceptionHandler(shard.supervisor().onDeath())
+                .unstarted(this::run);
     }
 
     /** The {@link Message#partitionKey()} of its mail: a cluster's id, as a rule. */
@@ -75,6 +84,11 @@ public final class Cell {
     /** They change only between steps and by {@link #publish}. For the machine's thread alone. */
     public Documents documents() {
         return documents;
+    }
+
+    /** For a thread that works on this token or task. */
+    public LogContext contextOf(Document work) {
+        return scribe.contextOf(work);
     }
 
     public boolean onStandby() {
@@ -113,13 +127,10 @@ public final class Cell {
                 own.stream().filter(document -> !documents.holds(document)).toList();
         changed.forEach(documents::requireWritable);
         List<Entry.Tombstone> gone = documents.surplus(shard.blueprint().owns(), own);
-        List<ProducerRecord<String, byte[]>> records = new ArrayList<>();
-        gone.forEach(tombstone -> records.add(shard.wire().encode(tombstone)));
-        changed.forEach(document -> records.add(shard.wire().encode(document)));
-        messages.forEach(message -> records.add(shard.wire().encode(message)));
-        if (!records.isEmpty() || unhandled != null) {
-            commit(records, messages);
+        if (!gone.isEmpty() || !changed.isEmpty() || !messages.isEmpty() || unhandled != null) {
+            commit(gone.stream().map(shard.wire()::encode).toList(), changed, messages);
         }
+        gone.forEach(causes::forget);
         gone.forEach(documents::remove);
         changed.forEach(documents::put);
     }
@@ -131,7 +142,15 @@ public final class Cell {
     }
 
     void deliver(List<Mail> mail) {
+        if (unreadSince == null) {
+            unreadSince = Instant.now();
+        }
         mailbox.add(mail);
+    }
+
+    Duration backlog() {
+        Instant since = unreadSince;
+        return since == null || mailbox.isEmpty() ? Duration.ZERO : Duration.between(since, Instant.now());
     }
 
     boolean hasMail() {
@@ -154,7 +173,7 @@ public final class Cell {
     }
 
     private void run() {
-        MDC.put("cluster", key);
+
         while (!stopping) {
             Throwable fault;
             try {
@@ -168,7 +187,7 @@ public final class Cell {
             if (stopping) {
                 return;
             }
-            LOG.error("The machine of {} failed and will start again", key, fault);
+            scribe.fault(fault, commandInHand());
             try {
                 report(fault);
                 Thread.sleep(PAUSE_AFTER_FAULT);
@@ -187,9 +206,9 @@ public final class Cell {
                 collectMail(alarm);
                 Reason hold = documents.outdated().orElse(null);
                 unhandled = commands.poll();
-                Command command = unhandled == null ? null : unhandled.command();
+                Command command = commandInHand();
                 if (hold == null) {
-                    alarm = machine().step(command);
+                    alarm = scribe.step(unhandled, () -> machine().step(command));
                     tell(notices.ofHold(null));
                 } else {
                     // A machine would decide on an old state, and write it over the new.
@@ -213,6 +232,10 @@ public final class Cell {
         } finally {
             closeMachine();
         }
+    }
+
+    private @Nullable Command commandInHand() {
+        return unhandled == null ? null : unhandled.command();
     }
 
     private Machine machine() {
@@ -239,10 +262,9 @@ public final class Cell {
         } else {
             Reason reason = notices.fault("the command", fault);
             commit(
-                    List.of(
-                            shard.faultAt(unhandled.offset(), reason.message()),
-                            shard.wire().encode(notices.refusal(unhandled.command(), reason))),
-                    List.of());
+                    List.of(shard.faultAt(unhandled.offset(), reason.message())),
+                    List.of(),
+                    List.of(notices.refusal(unhandled.command(), reason)));
         }
         refuseTheDeferred(notices.fault("this cluster", fault));
     }
@@ -256,7 +278,7 @@ public final class Cell {
 
     private void tell(List<Event> events) {
         if (!events.isEmpty()) {
-            commit(events.stream().map(shard.wire()::encode).toList(), events);
+            commit(List.of(), List.of(), events);
         }
     }
 
@@ -265,10 +287,17 @@ public final class Cell {
                 .orElse(Long.MAX_VALUE);
         List<Mail> batch = mailbox.poll(commands.isEmpty() ? patience : 0, TimeUnit.MILLISECONDS);
         for (; batch != null; batch = mailbox.poll()) {
+            unreadSince = null;
             for (Mail mail : batch) {
                 switch (mail) {
-                    case Changed(Document document) -> documents.put(document);
-                    case Deleted(Entry.Tombstone tombstone) -> documents.remove(tombstone);
+                    case Changed(Document document, SpanContext trace) -> {
+                        documents.put(document);
+                        causes.read(document, trace);
+                    }
+                    case Deleted(Entry.Tombstone tombstone) -> {
+                        documents.remove(tombstone);
+                        causes.forget(tombstone);
+                    }
                     case Superseded(Entry.Later record) -> documents.put(record);
                     case Spoiled(Entry.Tombstone spoiled) -> documents.spoil(spoiled);
                     case Asked asked -> commands.add(asked);
@@ -286,14 +315,23 @@ public final class Cell {
 
     private void markHandled() {
         if (unhandled != null) {
-            commit(List.of(), List.of());
+            commit(List.of(), List.of(), List.of());
         }
     }
 
-    /** @param messages those among the records, of which an answer closes its deferred command */
-    private void commit(List<ProducerRecord<String, byte[]>> records, List<? extends Message> messages) {
+    /** Writes the three lists in this order. An answer among the messages closes its deferred command. */
+    private void commit(
+            List<ProducerRecord<String, byte[]>> encoded,
+            List<? extends Document> changed,
+            List<? extends Message> messages) {
         // What a machine concludes from calls that the stop cut short is not to be recorded.
         requireNotStopping();
+        Function<Message, SpanContext> traces = causes.attribute(commandInHand(), changed, messages);
+        List<ProducerRecord<String, byte[]>> records = Stream.concat(
+                        encoded.stream(),
+                        Stream.<Message>concat(changed.stream(), messages.stream())
+                                .map(message -> shard.wire().encode(message, traces.apply(message))))
+                .toList();
         Stream<Asked> answered = messages.stream()
                 .flatMap(message -> Stream.ofNullable(
                         message instanceof Event.Answer answer ? deferred.remove(answer.commandId()) : null));
@@ -304,5 +342,6 @@ public final class Cell {
                                 .map(Asked::offset)
                                 .toList());
         unhandled = null;
+        scribe.committed(messages, traces);
     }
 }

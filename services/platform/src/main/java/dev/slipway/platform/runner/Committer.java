@@ -8,7 +8,6 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -39,7 +38,7 @@ final class Committer implements AutoCloseable {
     private final KafkaProducer<String, byte[]> producer;
     private final TopicPartition input;
     private final ConsumerGroupMetadata generation;
-    private final Consumer<RuntimeException> onFailure;
+    private final Supervisor supervisor;
     private final BlockingQueue<Request> requests = new LinkedBlockingQueue<>();
     private final InboxPosition position = new InboxPosition();
     private final Thread thread;
@@ -50,13 +49,17 @@ final class Committer implements AutoCloseable {
             KafkaProducer<String, byte[]> producer,
             TopicPartition input,
             ConsumerGroupMetadata generation,
-            Consumer<RuntimeException> onFailure) {
+            Supervisor supervisor) {
         this.producer = producer;
         this.input = input;
         this.generation = generation;
-        this.onFailure = onFailure;
+        this.supervisor = supervisor;
         // The producer waits inside monitors, which would pin a virtual thread's carrier on Java 21.
-        this.thread = Thread.ofPlatform().name(name + "-committer").daemon().unstarted(this::run);
+        this.thread = Thread.ofPlatform()
+                .name(name + "-committer")
+                .daemon()
+                .uncaughtExceptionHandler(supervisor.onDeath())
+                .unstarted(this::run);
     }
 
     /** Fences the last owner and settles its open transaction. Only then is the partition's state safe to read. */
@@ -111,7 +114,9 @@ final class Committer implements AutoCloseable {
         try {
             for (batch.add(requests.take()); !closed; batch.add(requests.take())) {
                 requests.drainTo(batch);
+                long start = System.nanoTime();
                 transact(batch);
+                supervisor.chronicle().committed(Duration.ofNanos(System.nanoTime() - start));
                 batch.forEach(request -> request.committed.complete(true));
                 batch.clear();
             }
@@ -119,7 +124,7 @@ final class Committer implements AutoCloseable {
             Thread.currentThread().interrupt();
         } catch (RuntimeException e) {
             if (!closed) {
-                onFailure.accept(e);
+                supervisor.onFailure().accept(e);
             }
         } finally {
             closed = true;

@@ -34,6 +34,14 @@ public final class Documents {
         return matching(type).toList();
     }
 
+    /** As {@link #all(Class)}, without a look at the other topics' documents. */
+    <T extends Document> List<T> all(Topic topic, Class<T> type) {
+        return on(topic).values().stream()
+                .filter(type::isInstance)
+                .map(type::cast)
+                .toList();
+    }
+
     /** For a type of which a cluster has one at most. */
     public <T extends Document> Optional<T> one(Class<T> type) {
         return matching(type).findFirst();

@@ -39,6 +39,10 @@ final class InboxPosition {
         handledAhead.add(offset);
     }
 
+    synchronized int openCount() {
+        return open.size();
+    }
+
     synchronized OffsetAndMetadata toCommit() {
         long resumeAt = open.isEmpty() ? next : open.first();
         handledAhead.headSet(resumeAt).clear();

@@ -2,6 +2,10 @@ package dev.slipway.platform.runner;
 
 import dev.slipway.platform.kafka.Kafka;
 import dev.slipway.platform.kafka.Topics;
+import dev.slipway.platform.metrics.ConsumerMeters;
+import dev.slipway.platform.metrics.Telemetry;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -24,6 +28,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.boot.health.contributor.Status;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
 import org.springframework.kafka.listener.BatchMessageListener;
@@ -40,13 +45,25 @@ public final class Runner implements SmartLifecycle, HealthIndicator {
     private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
     private static final Duration STOP_PATIENCE = Duration.ofSeconds(4);
 
+    /** Over twice a session, after which the group has given the partitions to others. */
+    private static final int SILENT_SECONDS = 15;
+
     private final Kafka kafka;
     private final Blueprint blueprint;
     private final Standby standby;
     private final KafkaMessageListenerContainer<String, byte[]> container;
     private final Map<Integer, Shard> shards = new ConcurrentHashMap<>();
 
-    public Runner(Kafka kafka, Standby standby, Blueprint blueprint) {
+    private final Supervisor supervisor;
+
+    /** Whether it has loaded what the group last gave it, which may be nothing. */
+    private volatile boolean settled;
+
+    private volatile boolean threadDied;
+
+    public Runner(Kafka kafka, Standby standby, Telemetry telemetry, Blueprint blueprint) {
+        this.supervisor =
+                new Supervisor(new Chronicle(telemetry.meters()), telemetry.tracer(), this::reload, this::mourn);
         this.kafka = kafka;
         this.blueprint = blueprint;
         this.standby = standby;
@@ -63,6 +80,7 @@ public final class Runner implements SmartLifecycle, HealthIndicator {
         container = new KafkaMessageListenerContainer<>(
                 new DefaultKafkaConsumerFactory<>(kafka.configs().groupMember(group)), properties);
         container.setBeanName(kafka.service());
+        measure(telemetry.meters());
     }
 
     @Override
@@ -82,10 +100,41 @@ public final class Runner implements SmartLifecycle, HealthIndicator {
         return container.isRunning();
     }
 
-    /** Down once the consumer has stopped for good, as it does when its group or its credentials are refused. */
+    /** Down for good once a thread has died, or the consumer has stopped, as it does when its credentials are refused. */
     @Override
     public Health health() {
-        return (container.isRunning() ? Health.up() : Health.down()).build();
+        return (container.isRunning() && !threadDied ? Health.up() : Health.down()).build();
+    }
+
+    /** Up while it is a member in touch with its group. One with no partitions is a spare, and as ready as any. */
+    public Health readiness() {
+        boolean inTouch = ConsumerMeters.values(ConsumerMeters.of(container), "last-heartbeat-seconds-ago")
+                .allMatch(silence -> silence < SILENT_SECONDS);
+        return (settled && inTouch && container.isRunning() && !threadDied ? Health.up() : Health.outOfService())
+                .build();
+    }
+
+    private void measure(MeterRegistry meters) {
+        ConsumerMeters.register(meters, "work", () -> ConsumerMeters.lagOf(ConsumerMeters.of(container)));
+        Gauge.builder("slipway.partitions.owned", () -> readiness().getStatus().equals(Status.UP) ? shards.size() : 0)
+                .description("Partitions that this replica has loaded and works on")
+                .register(meters);
+        // The consumer never waits for a machine, so a slow one shows here and not as lag.
+        Gauge.builder(
+                        "slipway.commands.pending",
+                        () -> shards.values().stream()
+                                .mapToInt(shard -> shard.committer().position().openCount())
+                                .sum())
+                .description("Commands that are read and not yet dealt with")
+                .register(meters);
+        Gauge.builder(
+                        "slipway.backlog.age.seconds",
+                        () -> shards.values().stream()
+                                .mapToDouble(shard -> shard.backlog().toMillis() / 1000.0)
+                                .max()
+                                .orElse(0))
+                .description("The longest that a cluster's machine has left its news unread")
+                .register(meters);
     }
 
     private void deliver(List<ConsumerRecord<String, byte[]>> records) {
@@ -103,7 +152,7 @@ public final class Runner implements SmartLifecycle, HealthIndicator {
     private void take(Consumer<?, ?> consumer, Set<Integer> partitions) {
         Topics topics = kafka.topics();
         partitions.forEach(partition -> shards.put(
-                partition, new Shard(kafka, blueprint, standby, partition, consumer.groupMetadata(), this::reload)));
+                partition, new Shard(kafka, blueprint, standby, partition, consumer.groupMetadata(), supervisor)));
         try (ExecutorService sideBySide = Executors.newCachedThreadPool()) {
             CompletableFuture.allOf(shards.values().stream()
                             .map(shard -> CompletableFuture.runAsync(shard.committer()::takeOver, sideBySide))
@@ -120,15 +169,18 @@ public final class Runner implements SmartLifecycle, HealthIndicator {
             }
         });
         var committed = consumer.committed(assigned);
+
         shards.forEach((partition, shard) -> {
             TopicPartition input = topics.partition(blueprint.inputs().getFirst(), partition);
             shard.committer().position().startAt(consumer.position(input), committed.get(input));
             shard.start();
         });
+        settled = true;
         LOG.info("{} owns partitions {}", kafka.service(), partitions);
     }
 
     private void release() {
+        settled = false;
         List<Shard> owned = List.copyOf(shards.values());
         shards.clear();
         Instant deadline = Instant.now().plus(STOP_PATIENCE);
@@ -143,7 +195,14 @@ public final class Runner implements SmartLifecycle, HealthIndicator {
         owned.forEach(shard -> shard.committer().close());
     }
 
+    private void mourn(Thread thread, Throwable cause) {
+        threadDied = true;
+        LOG.error("The thread {} has died, and only a restart brings it back", thread.getName(), cause);
+    }
+
     private void reload(RuntimeException cause) {
+        settled = false;
+        supervisor.chronicle().reload();
         LOG.warn("{} drops its state and rejoins its group: {}", kafka.service(), cause.toString());
         // The rebalance has to wait for the broker; the machines must not act on their own until then.
         shards.values().forEach(Shard::stop);
@@ -156,6 +215,8 @@ public final class Runner implements SmartLifecycle, HealthIndicator {
         public void onPartitionsAssigned(Consumer<?, ?> consumer, Collection<TopicPartition> assigned) {
             release();
             if (assigned.isEmpty()) {
+                settled = true;
+                LOG.info("{} is a spare: the other replicas have all the partitions", kafka.service());
                 return;
             }
             try {

@@ -7,13 +7,15 @@ import dev.slipway.contracts.internal.Command;
 import dev.slipway.platform.kafka.Entry;
 import dev.slipway.platform.kafka.Kafka;
 import dev.slipway.platform.kafka.Wire;
+import dev.slipway.platform.trace.TraceHeaders;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -31,6 +33,7 @@ final class Shard {
     private final int partition;
     private final String name;
     private final Committer committer;
+    private final Supervisor supervisor;
     private final Map<String, Cell> cells = new HashMap<>();
     private final List<Entry.Unreadable> metWhileLoading = new ArrayList<>();
     private boolean running;
@@ -41,7 +44,8 @@ final class Shard {
             Standby standby,
             int partition,
             ConsumerGroupMetadata generation,
-            Consumer<RuntimeException> onFailure) {
+            Supervisor supervisor) {
+        this.supervisor = supervisor;
         this.kafka = kafka;
         this.blueprint = blueprint;
         this.standby = standby;
@@ -53,7 +57,7 @@ final class Shard {
                         kafka.configs().transactionalProducer(kafka.topics().prefix() + "." + name)),
                 kafka.topics().partition(blueprint.inputs().getFirst(), partition),
                 generation,
-                onFailure);
+                supervisor);
     }
 
     String name() {
@@ -80,6 +84,18 @@ final class Shard {
         return committer;
     }
 
+    Supervisor supervisor() {
+        return supervisor;
+    }
+
+    /** The longest that any cell's mail has been waiting. */
+    synchronized Duration backlog() {
+        return cells.values().stream()
+                .map(Cell::backlog)
+                .max(Comparator.naturalOrder())
+                .orElse(Duration.ZERO);
+    }
+
     /** Sorts records into the cells' mailboxes, each cell's as one batch. It never waits for a cell. */
     synchronized void deliver(List<ConsumerRecord<String, byte[]>> records) {
         Map<String, List<Cell.Mail>> mail = new HashMap<>();
@@ -93,8 +109,12 @@ final class Shard {
             }
             switch (wire().decode(record)) {
                 case Entry.Value(Command command) ->
-                    post.accept(command.partitionKey(), new Cell.Asked(command, record.offset()));
-                case Entry.Value(Document document) -> post.accept(document.partitionKey(), new Cell.Changed(document));
+                    post.accept(
+                            command.partitionKey(),
+                            new Cell.Asked(command, record.offset(), TraceHeaders.read(record.headers())));
+                case Entry.Value(Document document) ->
+                    post.accept(
+                            document.partitionKey(), new Cell.Changed(document, TraceHeaders.read(record.headers())));
                 case Entry.Value(Message other) ->
                     throw new IllegalStateException(name + " follows the log of " + other.getClass());
                 case Entry.Tombstone tombstone -> post.accept(tombstone.clusterId(), new Cell.Deleted(tombstone));

@@ -6,6 +6,7 @@ import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.turbo.TurboFilter;
 import ch.qos.logback.core.spi.FilterReply;
 import dev.slipway.contracts.Words;
+import dev.slipway.platform.trace.LogContext;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
@@ -33,7 +34,7 @@ public final class RepeatFilter extends TurboFilter {
     /** A line of news, such as which partitions a replica owns, is worth having again until it turns out to be a loop. */
     private static final int NEWS_ALLOWANCE = 10;
 
-    private record Line(Logger logger, Level level, String text) {}
+    private record Line(Logger logger, Level level, String text, LogContext context) {}
 
     private final Repeats<Line> repeats;
 
@@ -72,6 +73,7 @@ public final class RepeatFilter extends TurboFilter {
         // Without a format, the caller only asks whether the level is on. Whoever turns DEBUG on wants every line.
         if (format == null
                 || COUNT.equals(marker)
+                || logger.getName().equals(LogContext.EVENTS)
                 || !level.isGreaterOrEqual(Level.INFO)
                 || !level.isGreaterOrEqual(logger.getEffectiveLevel())) {
             return FilterReply.NEUTRAL;
@@ -85,7 +87,10 @@ public final class RepeatFilter extends TurboFilter {
         // another's.
         boolean exact = isNews || logger.getName().startsWith("dev.slipway.");
         String kind = level + " " + logger.getName() + " " + (exact ? text : withoutNumbers(text));
-        return repeats.admit(kind, new Line(logger, level, text), isNews ? NEWS_ALLOWANCE : 1)
+        LogContext context = LogContext.current();
+        // The same trouble in a thousand clusters is one line. The same news is about each of them.
+        String subject = isNews ? context.clusterOnly().fields().toString() : "";
+        return repeats.admit(subject + kind, new Line(logger, level, text, context), isNews ? NEWS_ALLOWANCE : 1)
                 ? FilterReply.NEUTRAL
                 : FilterReply.DENY;
     }
@@ -100,7 +105,15 @@ public final class RepeatFilter extends TurboFilter {
             Duration within = count.within().plusMillis(999).truncatedTo(ChronoUnit.SECONDS);
             String text = "Repeated " + (count.times() == 1 ? "once" : count.times() + " times") + " in "
                     + Words.duration(within) + ": " + line.text();
-            line.logger().log(COUNT, Logger.FQCN, Level.toLocationAwareLoggerInteger(line.level()), text, null, null);
+            line.context()
+                    .run(() -> line.logger()
+                            .log(
+                                    COUNT,
+                                    Logger.FQCN,
+                                    Level.toLocationAwareLoggerInteger(line.level()),
+                                    text,
+                                    null,
+                                    null));
         }
     }
 

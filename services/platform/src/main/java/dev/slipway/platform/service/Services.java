@@ -1,5 +1,6 @@
 package dev.slipway.platform.service;
 
+import dev.slipway.platform.trace.LogContext;
 import java.util.Map;
 import org.springframework.boot.Banner;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -30,9 +31,20 @@ public final class Services {
                         true,
                         "server.address",
                         "127.0.0.1",
+                        "logging.pattern.correlation",
+                        LogContext.PATTERN,
                         "logging.level.org.apache.kafka",
                         "warn",
                         "logging.level.org.springframework.kafka",
                         "warn"));
+    }
+
+    /** A service that has a runner. An outage makes it unready; only a thread that is gone for good fails its liveness. */
+    public static SpringApplicationBuilder worker(Class<?> application, String name) {
+        return builder(application, name)
+                .sources(WorkerBeans.class)
+                .properties(Map.<String, Object>of(
+                        "management.endpoint.health.group.liveness.include", "livenessState,runner,kafka",
+                        "management.endpoint.health.group.readiness.include", "readinessState,membership"));
     }
 }

@@ -16,5 +16,5 @@ import org.springframework.context.annotation.Import;
 @Target(ElementType.TYPE)
 @SpringBootConfiguration(proxyBeanMethods = false)
 @ImportAutoConfiguration
-@Import(CommonBeans.class)
+@Import({CommonBeans.class, TelemetryBeans.class})
 public @interface SlipwayService {}

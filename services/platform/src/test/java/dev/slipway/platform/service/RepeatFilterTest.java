@@ -7,12 +7,15 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
+import dev.slipway.platform.trace.LogContext;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.IntConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -32,6 +35,18 @@ class RepeatFilterTest {
         log.start();
         context.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(log);
         context.addTurboFilter(filter);
+    }
+
+    @Test
+    void everyEventIsWrittenAndEachClustersNewsIsItsOwn() {
+        for (int cluster = 0; cluster < 30; cluster++) {
+            LogContext.NONE.cluster("id-" + cluster, null).run(() -> ours.info("Watching nodes again"));
+            LogContext.NONE.cluster("id-" + cluster, null).run(() -> ours.warn("Cannot watch nodes"));
+            context.getLogger(LogContext.EVENTS).info("server-1 is upgrading");
+        }
+
+        assertThat(lines().stream().collect(Collectors.groupingBy(line -> line, Collectors.counting())))
+                .isEqualTo(Map.of("Watching nodes again", 30L, "Cannot watch nodes", 1L, "server-1 is upgrading", 30L));
     }
 
     @Test

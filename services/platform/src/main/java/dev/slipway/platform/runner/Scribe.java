@@ -1,0 +1,109 @@
+package dev.slipway.platform.runner;
+
+import dev.slipway.contracts.Document;
+import dev.slipway.contracts.Message;
+import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.internal.Command;
+import dev.slipway.contracts.token.Token;
+import dev.slipway.platform.trace.LogContext;
+import dev.slipway.platform.trace.TraceHeaders;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanContext;
+import io.opentelemetry.api.trace.SpanKind;
+import io.opentelemetry.context.Scope;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Gives each of a cell's log lines its cluster, rollout, token and trace, so that no machine has to. */
+final class Scribe {
+    private static final Logger LOG = LoggerFactory.getLogger(Scribe.class);
+
+    private final String key;
+    private final Documents documents;
+    private final Causes causes;
+    private final Supervisor supervisor;
+
+    Scribe(String key, Documents documents, Causes causes, Supervisor supervisor) {
+        this.key = key;
+        this.documents = documents;
+        this.causes = causes;
+        this.supervisor = supervisor;
+    }
+
+    /** Takes a machine's step. One with a command is a span of that command's trace. */
+    <T> T step(Cell.@Nullable Asked asked, Supplier<T> step) {
+        Span span = asked == null ? Span.getInvalid() : begin(asked);
+        try (Scope ignored =
+                contextOfStep(asked == null ? null : asked.command()).enter()) {
+            return step.get();
+        } finally {
+            span.end();
+        }
+    }
+
+    void committed(List<? extends Message> messages, Function<Message, SpanContext> traces) {
+        for (Message message : messages) {
+            if (message instanceof Event event) {
+                supervisor
+                        .chronicle()
+                        .tell(
+                                event,
+                                LogContext.of(event.about())
+                                        .token(causes.tokenOf(event).orElse(null))
+                                        .in(traces.apply(event)));
+            }
+            if (message instanceof Event.Answer answer) {
+                causes.answered(answer);
+            }
+        }
+    }
+
+    void fault(Throwable fault, @Nullable Command command) {
+        supervisor.chronicle().fault();
+        contextOfStep(command).run(() -> LOG.error("The machine of {} failed and will start again", key, fault));
+    }
+
+    LogContext contextOf(Document work) {
+        return (work instanceof Token token ? LogContext.of(token) : contextOfCell()).in(causes.of(work));
+    }
+
+    private Span begin(Cell.Asked asked) {
+        Span span = supervisor
+                .tracer()
+                .spanBuilder(Chronicle.shortName(asked.command().getClass()))
+                .setParent(TraceHeaders.asParent(asked.trace()))
+                .setSpanKind(SpanKind.CONSUMER)
+                .setAttribute("slipway.command", asked.command().header().id())
+                .startSpan();
+        causes.asked(asked.command(), span.getSpanContext());
+        return span;
+    }
+
+    private LogContext contextOfStep(@Nullable Command command) {
+        LogContext cell = contextOfCell();
+        return command != null
+                ? cell.in(causes.ofCommand(command.header().id()))
+                : causes.underWay()
+                        .map(rollout -> cell.rollout(rollout.id()).in(causes.of(rollout)))
+                        .orElse(cell);
+    }
+
+    /** The executor follows no clusters, and knows a name only from a token. */
+    private LogContext contextOfCell() {
+        if (Campaign.isId(key)) {
+            return LogContext.NONE.campaign(key);
+        }
+        Stream<String> names = Stream.concat(
+                documents.all(Topic.CLUSTERS, Cluster.class).stream().map(Cluster::name),
+                documents.all(Topic.TOKENS, Token.class).stream().map(Token::clusterName));
+        return LogContext.NONE.cluster(key, names.findFirst().orElse(null));
+    }
+}
