@@ -34,7 +34,7 @@ import picocli.CommandLine.Parameters;
 public final class ApiTokenCommands {
 
     static final String EXAMPLE =
-            "  slipway api-token create ci --role operator --selector env=staging --expires-in 90d";
+            "  slipway api-token create ci --role operator --selector env=staging";
 
     private static final String SUBJECT = "an API token";
 

@@ -1,0 +1,23 @@
+package dev.slipway.gateway.access;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.slipway.contracts.access.Role;
+import dev.slipway.contracts.fleet.Selector;
+import org.junit.jupiter.api.Test;
+import org.springframework.mock.web.MockHttpServletRequest;
+import org.springframework.mock.web.MockHttpServletResponse;
+import org.springframework.web.method.HandlerMethod;
+
+class PermissionsTest {
+
+    @Test
+    void aHandlerThatNamesNoPermissionIsClosedEvenToAnAdmin() throws NoSuchMethodException {
+        var request = new MockHttpServletRequest("GET", "/api/v1/forgotten");
+        request.setUserPrincipal(new Caller("admin", Role.ADMIN, Selector.EVERYTHING));
+        var handler = new HandlerMethod(new Object(), "toString");
+
+        assertThatThrownBy(() -> new Permissions().preHandle(request, new MockHttpServletResponse(), handler))
+                .hasMessageContaining("closed to everyone");
+    }
+}
