@@ -1,5 +1,7 @@
 package dev.slipway.acceptance.production;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slipway.acceptance.testbed.Ports;
 import dev.slipway.acceptance.testbed.Running;
 import dev.slipway.acceptance.testbed.Scratch;
@@ -8,6 +10,9 @@ import dev.slipway.acceptance.testbed.Waits;
 import dev.slipway.cli.client.Gateway;
 import dev.slipway.platform.ServiceName;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -41,9 +46,8 @@ final class Production implements AutoCloseable {
         });
         launcher.set("SLIPWAY_KAFKA_BOOTSTRAP_SERVERS", kafka.bootstrapServers())
                 .set("SLIPWAY_API_TOKEN", token);
-        // A replica that did not leave its group would hold its partitions for longer than any test waits.
-        set("session.timeout.ms", "900000");
-        set("max.poll.interval.ms", "900000");
+        // Kafka's own default, so that a replica that has not left its group is still found in it.
+        set("session.timeout.ms", "45000");
     }
 
     /** For the processes that start from now on. */
@@ -61,7 +65,24 @@ final class Production implements AutoCloseable {
         return new Gateway(url(), token, null);
     }
 
-    URI url() {
+    String postAsAdmin(String route, String json) throws Exception {
+        return post(route, json, "Authorization", "Bearer " + token, "Content-Type", "application/json");
+    }
+
+    /** Returns the answer, which must be a success. */
+    String post(String route, String body, String... headers) throws Exception {
+        try (HttpClient client = HttpClient.newHttpClient()) {
+            HttpRequest request = HttpRequest.newBuilder(url().resolve("/api/v1/" + route))
+                    .headers(headers)
+                    .POST(HttpRequest.BodyPublishers.ofString(body))
+                    .build();
+            HttpResponse<String> answer = client.send(request, HttpResponse.BodyHandlers.ofString());
+            assertThat(answer.statusCode()).as(answer.body()).isBetween(200, 299);
+            return answer.body().strip();
+        }
+    }
+
+    private URI url() {
         return URI.create("http://127.0.0.1:" + current.get(ServiceName.GATEWAY).port);
     }
 

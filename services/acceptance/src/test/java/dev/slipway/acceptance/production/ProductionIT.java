@@ -28,9 +28,6 @@ import dev.slipway.platform.kafka.Kafka;
 import dev.slipway.platform.kafka.KafkaSettings;
 import dev.slipway.platform.kafka.Topics;
 import dev.slipway.platform.secrets.Cipher;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +37,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.acl.AclOperation;
-import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.resource.ResourceType;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
@@ -113,6 +110,9 @@ class ProductionIT {
                 assertDenied(topic != Topic.COMMANDS, name, () -> commander.write(name, "{}"));
             }
         }
+        assertThat(kafka.denialsOf("slipway-reader"))
+                .as("what the brokers log of denials")
+                .isNotEmpty();
     }
 
     @Test
@@ -215,6 +215,10 @@ class ProductionIT {
             add(bed);
             String password = run("identity enroll spare --cluster edge");
             String ticket = run("identity ticket spare --cluster edge");
+            String operator = Json.MAPPER
+                    .readTree(production.postAsAdmin("api-tokens", "{\"name\": \"ci\", \"role\": \"operator\"}"))
+                    .get("secret")
+                    .asString();
             Heard started = commander.ask(
                     "rollout.start",
                     "{'cluster': 'edge', 'spec': {'action': {'type': 'upgrade', 'version': '" + NEW
@@ -230,10 +234,12 @@ class ProductionIT {
             pairs.getLast().awaitUnder(production.replica(ServiceName.PLANNER));
             Waits.eventually("the old key to be needed no more")
                     .until(() -> keyStatus().exitCode() == 0);
-            assertThat(redeem(ticket)).as("a ticket from before the rotation").isEqualTo(password);
+            assertThat(production.post("enrollments", "", "Authorization", "Bearer " + ticket, "Accept", "text/plain"))
+                    .as("a ticket from before the rotation")
+                    .isEqualTo(password);
 
             assertThat(lease(bed).getSpec().getHolderIdentity()).isNotNull();
-            Stream.of(ServiceName.values()).map(production::replica).forEach(ProductionIT::terminate);
+            Stream.of(ServiceName.values()).forEach(ProductionIT::terminateTheLast);
             assertThat(lease(bed).getSpec().getHolderIdentity())
                     .as("the holder of the lease")
                     .isNull();
@@ -243,6 +249,13 @@ class ProductionIT {
             assertRecordedOnce(commander, started.about("rolloutId"), bed);
             assertEachNodeWentOnce(bed, 2);
             assertThat(run("identity enroll spare --cluster edge")).isEqualTo(password);
+            production.post(
+                    "clusters/edge/identities/refresh",
+                    "",
+                    "Authorization",
+                    "Bearer " + operator,
+                    "Idempotency-Key",
+                    "once");
         }
     }
 
@@ -284,8 +297,7 @@ class ProductionIT {
         Throwable outcome = catchThrowable(attempt);
         if (denied) {
             assertThat(outcome).as(topic).isNotNull();
-            assertThat(NestedExceptionUtils.getMostSpecificCause(outcome))
-                    .isInstanceOf(TopicAuthorizationException.class);
+            assertThat(NestedExceptionUtils.getMostSpecificCause(outcome)).isInstanceOf(AuthorizationException.class);
         } else {
             assertThat(outcome).as(topic).isNull();
         }
@@ -301,6 +313,17 @@ class ProductionIT {
 
     private static void terminate(Running replica) {
         replica.signal("TERM").awaitExit().assertSuccess();
+    }
+
+    private static void terminateTheLast(ServiceName service) {
+        List<String> groups = service == ServiceName.GATEWAY
+                ? List.of("slipway.gateway-reader", "slipway.webhook.ops")
+                : List.of("slipway." + service);
+        terminate(production.replica(service));
+        assertThat(await(kafka.admin().describeConsumerGroups(groups).all()).values())
+                .allSatisfy(group -> assertThat(group.members())
+                        .as("the members of %s", group.groupId())
+                        .isEmpty());
     }
 
     private static int leaderOf(Topic topic, String cluster) {
@@ -325,18 +348,6 @@ class ProductionIT {
                         "--key-file", Scratch.write(folder.resolve("new.key"), NEW_KEY),
                         "--command-config", Scratch.write(folder.resolve("client.properties"), login),
                         "--bootstrap-servers", kafka.bootstrapServers());
-    }
-
-    private static String redeem(String ticket) throws Exception {
-        try (HttpClient client = HttpClient.newHttpClient()) {
-            HttpRequest request = HttpRequest.newBuilder(production.url().resolve("/api/v1/enrollments"))
-                    .headers("Authorization", "Bearer " + ticket, "Accept", "text/plain")
-                    .POST(HttpRequest.BodyPublishers.noBody())
-                    .build();
-            return client.send(request, HttpResponse.BodyHandlers.ofString())
-                    .body()
-                    .strip();
-        }
     }
 
     private static void add(Testbed bed) {

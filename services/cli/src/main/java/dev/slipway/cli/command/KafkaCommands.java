@@ -129,7 +129,7 @@ public final class KafkaCommands {
                 paramLabel = "ACCOUNT",
                 description =
                         "A service; serve, for all five as one user; key-status; or for an integration reader or commander. Default: the five services.")
-        private List<Account> accounts = new ArrayList<>();
+        private List<String> accounts = new ArrayList<>();
 
         @Option(names = "--user", paramLabel = "NAME", description = "For one account. Default: PREFIX-ACCOUNT.")
         private @Nullable String user;
@@ -144,8 +144,8 @@ public final class KafkaCommands {
             if (user != null && (accounts.size() != 1 || !user.matches("[^\\p{Cc}*]{1,255}"))) {
                 throw Failure.badInput("--user takes one user's name, for exactly one account");
             }
-            List<Grant> grants = Failure.checked(() -> (accounts.isEmpty() ? Account.SERVICES : accounts)
-                    .stream().distinct().map(this::grant).toList());
+            List<Grant> grants =
+                    Failure.checked(() -> named().distinct().map(this::grant).toList());
             Table table = new Table("USER", "RESOURCE", "NAME", "OPERATIONS");
             grants.forEach(grant -> grant.acls.forEach(acl -> table.row(
                     grant.user,
@@ -159,6 +159,13 @@ public final class KafkaCommands {
                     grants.stream()
                             .flatMap(grant -> grant.acls.stream().map(acl -> acl.command(Target.quoted(grant.user)))),
                     strimzi -> grants.stream().map(grant -> strimzi.user(grant.user, grant.acls)));
+        }
+
+        /** picocli would only call a word that it cannot convert unexpected. */
+        private Stream<Account> named() {
+            return accounts.isEmpty()
+                    ? Account.SERVICES.stream()
+                    : accounts.stream().map(name -> Values.oneOf(name, Account.values()));
         }
 
         private Grant grant(Account account) {

@@ -74,7 +74,7 @@ public final class KeyCommands {
                 description = "Default: serve's, $XDG_STATE_HOME/slipway/serve.")
         private @Nullable Path dataDir;
 
-        record Result(String dataDir, String keyId, boolean finished) {}
+        record Rotated(String dataDir, String keyId, boolean finished) {}
 
         @Override
         public ExitCode run(Shell shell) {
@@ -91,7 +91,7 @@ public final class KeyCommands {
             });
             try (Host host = shell.during("Sealing the records again", () -> Host.start(claim, standby))) {
                 Line outcome = finish(rotation, host);
-                Result result = new Result(
+                Rotated result = new Rotated(
                         folder.path().toString(), standby.keys().current().id(), !rotation.isUnderWay());
                 print(
                         shell,
@@ -136,7 +136,7 @@ public final class KeyCommands {
                 description = "The key that is to stay. Default: $SLIPWAY_ENCRYPTION_KEY.")
         private @Nullable Path keyFile;
 
-        record Result(String keyId, boolean othersNeeded, List<KeyUse> sealed) {}
+        record Census(String keyId, boolean othersNeeded, List<KeyUse> sealed) {}
 
         @Override
         public ExitCode run(Shell shell) {
@@ -156,7 +156,7 @@ public final class KeyCommands {
                     others.isEmpty()
                             ? Line.of("No stored record needs another key than " + keyId + ".")
                             : Line.of(stillNeeded(others) + ", and not " + keyId + ".", Style.WARNING));
-            print(shell, new Result(keyId, !others.isEmpty(), sealed), lines);
+            print(shell, new Census(keyId, !others.isEmpty(), sealed), lines);
             return others.isEmpty() ? ExitCode.DONE : ExitCode.UNFINISHED;
         }
 

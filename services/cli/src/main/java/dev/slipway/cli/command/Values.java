@@ -13,7 +13,6 @@ import dev.slipway.contracts.rollout.Window;
 import dev.slipway.formats.text.Durations;
 import dev.slipway.formats.text.Nearest;
 import dev.slipway.formats.text.Times;
-import dev.slipway.platform.kafka.Account;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.DateTimeException;
@@ -57,7 +56,6 @@ public final class Values {
         register(commands, Port.class, Values::port);
         register(commands, Check.class, Values::check);
         register(commands, Subcommand.Output.class, Values::output);
-        register(commands, Account.class, text -> oneOf(text, Account.values()));
         register(commands, KafkaCommands.Dialect.class, text -> oneOf(text, KafkaCommands.Dialect.values()));
     }
 
@@ -119,7 +117,7 @@ public final class Values {
                 .orElseThrow(() -> refusal(text, "is not a format: expected table, json or yaml"));
     }
 
-    private static <T extends WireName> T oneOf(String text, T[] choices) {
+    static <T extends WireName> T oneOf(String text, T[] choices) {
         return Stream.of(choices)
                 .filter(choice -> choice.wireName().equals(text))
                 .findFirst()

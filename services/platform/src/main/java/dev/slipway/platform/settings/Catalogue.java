@@ -1,6 +1,8 @@
 package dev.slipway.platform.settings;
 
 import dev.slipway.platform.ServiceName;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.RecordComponent;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,6 +16,7 @@ import org.springframework.boot.context.annotation.ImportCandidates;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
+import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.MergedAnnotation;
@@ -66,36 +69,56 @@ public final class Catalogue {
     private static Stream<Setting> declaredBy(MergedAnnotations annotations) {
         return Stream.of(
                         annotations.stream(ConfigurationProperties.class)
-                                .flatMap(bound -> under(bound.getString("prefix"), ResolvableType.forClass((Class<?>)
-                                        bound.getSource()))),
+                                .flatMap(bound -> under(
+                                        bound.getString("prefix"),
+                                        ResolvableType.forClass((Class<?>) bound.getSource()),
+                                        "")),
                         annotations.stream(BindsSettings.class)
                                 .flatMap(bound -> under(
-                                        bound.getString("prefix"), ResolvableType.forClass(bound.getClass("type")))),
+                                        bound.getString("prefix"),
+                                        ResolvableType.forClass(bound.getClass("type")),
+                                        "")),
                         annotations.stream(ConditionalOnBooleanProperty.class)
                                 .flatMap(condition -> Stream.of(condition.getStringArray("name")))
-                                .map(name -> new Setting(name, false)))
+                                .map(Setting::new))
                 .flatMap(settings -> settings);
     }
 
-    private static Stream<Setting> under(String name, ResolvableType type) {
+    private static Stream<Setting> under(String name, ResolvableType type, String fallback) {
         Class<?> raw = type.toClass();
         if (raw.isRecord()) {
-            return Stream.of(raw.getRecordComponents())
+            return Stream.of(canonicalConstructorOf(raw).getParameters())
                     .flatMap(part -> under(
                             name + "." + DataObjectPropertyName.toDashedForm(part.getName()),
-                            ResolvableType.forType(part.getGenericType())));
+                            ResolvableType.forType(part.getParameterizedType()),
+                            part.isAnnotationPresent(DefaultValue.class)
+                                    ? String.join(
+                                            ",",
+                                            part.getAnnotation(DefaultValue.class)
+                                                    .value())
+                                    : ""));
         }
         if (Map.class.isAssignableFrom(raw)) {
             ResolvableType value = type.getGeneric(1);
-            return under(name + "." + (value.toClass() == String.class ? Setting.REST : Setting.KEY), value);
+            return under(name + "." + (value.toClass() == String.class ? Setting.REST : Setting.KEY), value, "");
         }
         if (Collection.class.isAssignableFrom(raw)) {
             ResolvableType element = type.getGeneric(0);
             return element.toClass().isRecord()
-                    ? under(name + Setting.INDEX, element)
-                    : Stream.of(new Setting(name, true));
+                    ? under(name + Setting.INDEX, element, "")
+                    : Stream.of(new Setting(name, true, fallback));
         }
-        return Stream.of(new Setting(name, false));
+        return Stream.of(new Setting(name, false, fallback));
+    }
+
+    private static Constructor<?> canonicalConstructorOf(Class<?> record) {
+        try {
+            return record.getDeclaredConstructor(Stream.of(record.getRecordComponents())
+                    .map(RecordComponent::getType)
+                    .toArray(Class<?>[]::new));
+        } catch (NoSuchMethodException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     private static boolean isOwn(String className) {

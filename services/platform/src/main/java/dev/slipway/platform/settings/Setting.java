@@ -8,12 +8,17 @@ import java.util.regex.Pattern;
  *
  * @param name as the docs write it: {@code [N]} is an index, {@code NAME} a map's key, and a last {@code *} a key with dots
  * @param isList it takes either values with commas between them, or an index
+ * @param fallback its default as it would be given; empty if it declares none
  */
-public record Setting(String name, boolean isList) {
+public record Setting(String name, boolean isList, String fallback) {
 
     static final String INDEX = "[N]";
     static final String KEY = "NAME";
     static final String REST = "*";
+
+    Setting(String name) {
+        this(name, false, "");
+    }
 
     boolean isReadFromProperty(String property) {
         String plain = property.toLowerCase(Locale.ROOT).replace('[', '.').replaceAll("[-_\\]]", "");

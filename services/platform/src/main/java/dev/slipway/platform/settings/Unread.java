@@ -121,7 +121,7 @@ public record Unread(
                                 AdminClientConfig.configNames(),
                                 Set.of("config.providers", "config.providers." + Setting.REST))
                         .flatMap(Set::stream)
-                        .map(property -> new Setting(CLIENT_PROPERTIES + property, false)));
+                        .map(property -> new Setting(CLIENT_PROPERTIES + property)));
     }
 
     private static @Nullable String nearest(String name, boolean isVariable) {
