@@ -43,6 +43,19 @@ public final class Words {
         return duration.toString().substring("PT".length()).toLowerCase(Locale.ROOT);
     }
 
+    /** To two units at most: {@code 45s}, {@code 3m05s}, {@code 2h10m}, {@code 3d4h}. */
+    public static String elapsed(Duration time) {
+        if (time.toDays() > 0) {
+            return time.toDays() + "d" + time.toHoursPart() + "h";
+        }
+        if (time.toHours() > 0) {
+            return String.format(Locale.ROOT, "%dh%02dm", time.toHours(), time.toMinutesPart());
+        }
+        return time.toMinutes() > 0
+                ? String.format(Locale.ROOT, "%dm%02ds", time.toMinutes(), time.toSecondsPart())
+                : time.toSeconds() + "s";
+    }
+
     /** Someone else's text, on one line and cut to a length. */
     public static String excerpt(String text, int maxLength) {
         String line = text.strip().replaceAll("[\\s\\p{Cc}]+", " ");

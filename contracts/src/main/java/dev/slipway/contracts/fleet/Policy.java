@@ -38,6 +38,11 @@ public record Policy(
         this(maxWorkersOut, runPlansIn, List.of(), List.of());
     }
 
+    /** How many of this many workers may be out, where some number was asked for. */
+    public int workerLimit(int asked, int workers) {
+        return maxWorkersOut == null ? asked : Math.min(asked, maxWorkersOut.outOf(workers));
+    }
+
     /** Why the cluster lets no node start now, whatever the rollout. */
     public Optional<Schedule.Closure> closureAt(Instant now) {
         return Schedule.closureAt(windows, freezes, now).map(closure -> closure.by("the cluster's policy"));

@@ -7,8 +7,10 @@ import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Node;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -39,6 +41,16 @@ public record Terms(RolloutSpec spec, @Nullable NodeGroup group) {
 
     public Optional<Concurrency> ownConcurrency() {
         return own(NodeGroup::concurrency);
+    }
+
+    /** How many of a cluster's workers it asks to have out. A group's own share is of its own workers, which the nodes tell. */
+    public int workersAskedFor(int workers, Collection<Node> nodes) {
+        return ownConcurrency()
+                .map(own -> own.outOf(
+                        own.percent()
+                                ? (int) nodes.stream().filter(this::hasWorker).count()
+                                : 0))
+                .orElseGet(() -> spec.workerConcurrency().outOf(workers));
     }
 
     public DrainOptions drain() {
@@ -135,6 +147,13 @@ public record Terms(RolloutSpec spec, @Nullable NodeGroup group) {
                 plan.orElse(null),
                 doneLabel().map(unused -> hash()).orElse(null),
                 spec.secretFacts().carried());
+    }
+
+    private boolean hasWorker(Node node) {
+        return !node.isServer()
+                && spec.termsFor(node)
+                        .filter(found -> Objects.equals(found.groupName(), groupName()))
+                        .isPresent();
     }
 
     private <T> Optional<T> own(Function<NodeGroup, @Nullable T> setting) {

@@ -21,5 +21,19 @@ public enum Step implements WireName {
     CLOSED,
     /** Written by a later release, or damaged. Such a token counts as open, and this release leaves it alone. */
     @JsonEnumDefaultValue
-    UNKNOWN
+    UNKNOWN;
+
+    /** What a node at this step is doing. */
+    public String activity() {
+        return switch (this) {
+            case CORDON -> "cordoning";
+            case PRE_HOOKS, POST_HOOKS -> "at a hook";
+            case DRAIN -> "draining";
+            case ACT -> "running its Job";
+            case VERIFY -> "verifying";
+            case HELD -> "held";
+            case CLOSING, CLOSED -> "returning";
+            case UNKNOWN -> "unknown";
+        };
+    }
 }

@@ -153,6 +153,11 @@ public record Token(
         };
     }
 
+    /** What its node is doing now. */
+    public String doing() {
+        return step == Step.ACT ? activity() : step.activity();
+    }
+
     /** Whether the two ask the same of an executor, and differ only in how far it has come. */
     public boolean hasSameOrdersAs(Token other) {
         return Objects.equals(work, other.work)

@@ -16,6 +16,8 @@ import dev.slipway.gateway.http.ReadBarrier;
 import dev.slipway.gateway.http.StrictRequests;
 import dev.slipway.gateway.intake.IntakeConfiguration;
 import dev.slipway.gateway.metrics.FleetMeters;
+import dev.slipway.gateway.page.PageConfiguration;
+import dev.slipway.gateway.page.Trails;
 import dev.slipway.gateway.route.CampaignRoutes;
 import dev.slipway.gateway.route.ChangeRoutes;
 import dev.slipway.gateway.route.ClusterRoutes;
@@ -58,6 +60,7 @@ import tools.jackson.databind.json.JsonMapper;
     IntakeConfiguration.class,
     CampaignRoutes.class,
     CampaignCommands.class,
+    PageConfiguration.class,
     Freshness.class,
     ReadBarrier.class,
     FleetMeters.class,
@@ -105,7 +108,7 @@ public class GatewayApplication {
     }
 
     @Bean
-    Follower follower(Kafka kafka, Views views, Dispatcher dispatcher) {
+    Follower follower(Kafka kafka, Views views, Trails trails, Dispatcher dispatcher) {
         return kafka.track(
                 Set.of(
                         Topic.CLUSTERS,
@@ -117,6 +120,7 @@ public class GatewayApplication {
                         Topic.LEASES,
                         Topic.EVENTS),
                 entries -> {
+                    trails.note(entries);
                     views.apply(entries);
                     dispatcher.collectAnswers(entries);
                 });

@@ -36,10 +36,10 @@ import picocli.CommandLine.Option;
         },
         footer = "  slipway demo --keep")
 public final class DemoCommand extends Subcommand {
-    @Option(names = "--keep", description = "Leave the API and the clusters up afterwards, until Ctrl-C.")
+    @Option(names = "--keep", description = "Leave the web page, the API and the clusters up afterwards, until Ctrl-C.")
     private boolean keep;
 
-    @Option(names = "--port", paramLabel = "PORT", description = "For the HTTP API. Default: any free one.")
+    @Option(names = "--port", paramLabel = "PORT", description = "For the web page and the API. Default: any free one.")
     private Values.Port port = new Values.Port(0);
 
     @Override
@@ -53,6 +53,11 @@ public final class DemoCommand extends Subcommand {
             host.startWork(null);
             var connection = new Connection(host.gateway(null), null, "", new Connection.Driver.ThisCommand(host));
             List<DemoFleet.Member> members = shell.during("Starting three simulated clusters", fleet::populate);
+            // The demo's token opens only simulated clusters, and ends with this process.
+            Line page = Line.of("Watch it at ").plus(host.url() + "/sign-in#token=" + host.apiToken(), Style.BOLD);
+            if (keep) {
+                shell.err().print(page);
+            }
             Followed followed = upgrade(shell, connection, members);
             print(
                     shell,
@@ -66,6 +71,7 @@ public final class DemoCommand extends Subcommand {
                 shell.err().print(Line.EMPTY);
                 shell.err().print(Serving.of(host, true).lines());
                 shell.err().print(Line.of("slipway rollout list", Style.BOLD).indented());
+                shell.err().print(page);
                 shell.err().print(Line.of("Ctrl-C ends the demo."));
                 shell.interruption().awaitRequest();
             }

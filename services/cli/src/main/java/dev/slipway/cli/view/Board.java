@@ -73,7 +73,7 @@ public final class Board {
             Wait waiting = token.waiting();
             table.row(
                     Spinner.frameAt(now).plus(" " + token.node()),
-                    Line.of(Phrases.step(token), Style.BUSY)
+                    Line.of(token.doing(), Style.BUSY)
                             .paddedTo(Math.max(
                                     "cordoning".length(),
                                     token.work() == null ? 0 : token.activity().length())),

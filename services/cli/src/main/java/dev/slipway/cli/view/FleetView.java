@@ -78,7 +78,7 @@ public final class FleetView {
             table.row(
                     Line.of(status.cluster().name(), Style.BOLD),
                     Phrases.orNone(holdup.node()),
-                    step == null ? Phrases.NONE : Phrases.step(step),
+                    step == null ? Phrases.NONE : step.activity(),
                     since == null ? Phrases.NONE : Phrases.elapsed(since, now),
                     Line.of(holdup.reason().objects().stream()
                                     .findFirst()
@@ -137,7 +137,7 @@ public final class FleetView {
                                                     + hold.state().wireName())
                                             .toList()))
                             : Words.list(status.tokens().stream()
-                                    .map(token -> token.node() + " " + Phrases.step(token))
+                                    .map(token -> token.node() + " " + token.doing())
                                     .toList()));
         }
         return Stream.concat(table.lines().stream(), more(statuses, MAX_MOVING).stream())

@@ -10,8 +10,6 @@ import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.Action;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutSpec;
-import dev.slipway.contracts.token.Step;
-import dev.slipway.contracts.token.Token;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -29,18 +27,8 @@ public final class Phrases {
 
     private Phrases() {}
 
-    /** To two units at most: {@code 45s}, {@code 3m05s}, {@code 2h10m}, {@code 3d4h}. */
     public static String elapsed(Instant from, Instant to) {
-        Duration time = to.isBefore(from) ? Duration.ZERO : Duration.between(from, to);
-        if (time.toDays() > 0) {
-            return time.toDays() + "d" + time.toHoursPart() + "h";
-        }
-        if (time.toHours() > 0) {
-            return String.format(Locale.ROOT, "%dh%02dm", time.toHours(), time.toMinutesPart());
-        }
-        return time.toMinutes() > 0
-                ? String.format(Locale.ROOT, "%dm%02ds", time.toMinutes(), time.toSecondsPart())
-                : time.toSeconds() + "s";
+        return Words.elapsed(to.isBefore(from) ? Duration.ZERO : Duration.between(from, to));
     }
 
     /** To the second, and with no zone: people are shown their own. */
@@ -131,23 +119,6 @@ public final class Phrases {
                     case ABORTED -> Style.BAD;
                     case SUCCEEDED -> Style.GOOD;
                 });
-    }
-
-    static String step(Token token) {
-        return token.step() == Step.ACT ? token.activity() : step(token.step());
-    }
-
-    static String step(Step step) {
-        return switch (step) {
-            case CORDON -> "cordoning";
-            case PRE_HOOKS, POST_HOOKS -> "at a hook";
-            case DRAIN -> "draining";
-            case ACT -> "running its Job";
-            case VERIFY -> "verifying";
-            case HELD -> "held";
-            case CLOSING, CLOSED -> "returning";
-            case UNKNOWN -> "unknown";
-        };
     }
 
     static String message(@Nullable Wait wait) {

@@ -131,7 +131,7 @@ public final class RolloutView {
             Wait waiting = token.waiting();
             table.row(
                     token.node(),
-                    Line.of(Phrases.step(token), Style.BUSY),
+                    Line.of(token.doing(), Style.BUSY),
                     Phrases.elapsed(token.grantedAt(), now),
                     Line.of(token.holder(), Style.DIM),
                     Phrases.message(waiting));
@@ -166,7 +166,7 @@ public final class RolloutView {
         String name = node.state().wireName();
         return switch (node.state()) {
             case PENDING, GONE -> Line.of(name, Style.DIM);
-            case ACTIVE -> Line.of(token == null ? name : Phrases.step(token), Style.BUSY);
+            case ACTIVE -> Line.of(token == null ? name : token.doing(), Style.BUSY);
             case DONE -> Line.of(name, Style.GOOD);
             case FAILED -> Line.of(token == null ? name : name + ", still out", Style.BAD);
             case SKIPPED -> Line.of(token == null ? name : name + ", still out", Style.WARNING);

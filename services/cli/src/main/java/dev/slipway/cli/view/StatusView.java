@@ -138,7 +138,7 @@ public final class StatusView {
             Step step = token.step();
             table.row(
                     token.node(),
-                    step == null ? "not begun" : Phrases.step(step),
+                    step == null ? "not begun" : step.activity(),
                     token.cordoned() ? "yes" : "no",
                     token.id(),
                     token.claim() == null

@@ -36,7 +36,7 @@ public final class Problems {
         send(refusalFor(failure, Words.excerpt(request.getMethod() + " " + request.getRequestURI(), 200)), response);
     }
 
-    static Refusal refusalFor(Exception failure, String route) {
+    public static Refusal refusalFor(Exception failure, String route) {
         return switch (failure) {
             case Refusal refusal -> refusal;
             case InterruptedException ignored -> Refusal.stopping();

@@ -11,7 +11,6 @@ import dev.slipway.contracts.rollout.DrainOptions;
 import dev.slipway.contracts.rollout.Recipe;
 import dev.slipway.contracts.rollout.Terms;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -59,15 +58,8 @@ public final class ClusterView {
         return cluster.nodes().total() - cluster.nodes().servers();
     }
 
-    /** How many workers these terms ask to have out. A group's own share is of its own workers. */
     public int workersAskedFor(Terms terms) {
-        return terms.ownConcurrency()
-                .map(own -> own.outOf(
-                        own.percent()
-                                ? nodes(node -> !node.isServer() && belongsTo(terms, node))
-                                        .size()
-                                : 0))
-                .orElseGet(() -> terms.spec().workerConcurrency().outOf(workers()));
+        return terms.workersAskedFor(workers(), nodes.values());
     }
 
     public int workerLimit(Terms terms) {
@@ -76,8 +68,7 @@ public final class ClusterView {
 
     /** How many workers may be out for a rollout that asks for this many. */
     public int workerLimit(Concurrency asked) {
-        Concurrency most = cluster.policy().maxWorkersOut();
-        return Math.min(asked.outOf(workers()), most == null ? Integer.MAX_VALUE : most.outOf(workers()));
+        return cluster.policy().workerLimit(asked.outOf(workers()), workers());
     }
 
     /** The API servers that a kubelet of this version would be ahead of. */
@@ -95,12 +86,5 @@ public final class ClusterView {
 
     public Recipe recipeFor(Terms terms) {
         return terms.recipe(Servers.registryOf(nodes.values()).orElse(null));
-    }
-
-    private static boolean belongsTo(Terms terms, Node node) {
-        return terms.spec()
-                .termsFor(node)
-                .filter(found -> Objects.equals(found.groupName(), terms.groupName()))
-                .isPresent();
     }
 }

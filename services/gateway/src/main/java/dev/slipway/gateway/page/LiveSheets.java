@@ -1,0 +1,108 @@
+package dev.slipway.gateway.page;
+
+import dev.slipway.contracts.Json;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.gateway.page.sheet.Sheet;
+import dev.slipway.gateway.refusal.Refusal;
+import dev.slipway.gateway.view.Freshness;
+import dev.slipway.gateway.view.Views;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.springframework.http.MediaType;
+
+/**
+ * Streams a sheet as server-sent events. Each event is the whole sheet as it is by then, so nothing queues up behind a slow
+ * browser, and one that connects again has missed nothing. A stream keeps its request's virtual thread, and holds no lock
+ * while it writes.
+ */
+final class LiveSheets {
+
+    private static final int MAX_STREAMS = 500;
+    private static final Duration PULSE = Duration.ofSeconds(1);
+    private static final Duration SHORTEST_REST = Duration.ofMillis(150);
+
+    /** A sheet also changes with time alone, as when a wait becomes overdue. One that has been still is looked at this often. */
+    private static final Duration STILL = Duration.ofSeconds(5);
+
+    /** Tells the browser that the stream is alive, and how far to trust it. */
+    private record Pulse(Instant now, Instant currentAt, boolean fresh) {}
+
+    private final Views views;
+    private final Freshness freshness;
+    private final Semaphore streams = new Semaphore(MAX_STREAMS);
+
+    LiveSheets(Views views, Freshness freshness) {
+        this.views = views;
+        this.freshness = freshness;
+    }
+
+    void stream(Supplier<Sheet> sheet, Visit visit, HttpServletResponse response)
+            throws IOException, InterruptedException {
+        if (!streams.tryAcquire()) {
+            throw new Refusal(Reason.of(
+                    ReasonCode.SERVICE_UNAVAILABLE, "this gateway already keeps " + MAX_STREAMS + " pages live"));
+        }
+        try {
+            response.setContentType(MediaType.TEXT_EVENT_STREAM_VALUE);
+            // Or nginx would hold the events back.
+            response.setHeader("X-Accel-Buffering", "no");
+            relay(() -> Templates.render(orRefusal(sheet), visit), response.getOutputStream());
+        } finally {
+            streams.release();
+        }
+    }
+
+    /** The data's own line breaks cannot end the event, or begin another field. */
+    static byte[] event(String name, String data) {
+        return data.lines()
+                .map(line -> "data: " + line + "\n")
+                .collect(Collectors.joining("", "event: " + name + "\n", "\n"))
+                .getBytes(StandardCharsets.UTF_8);
+    }
+
+    private void relay(Supplier<String> render, OutputStream browser) throws IOException, InterruptedException {
+        String shown = "";
+        long seen = -1;
+        Instant due = Instant.MIN;
+        while (!views.isClosed()) {
+            long count = views.awaitChangeSince(seen, PULSE);
+            Instant now = Instant.now();
+            Duration cost = Duration.ZERO;
+            if (count != seen || !now.isBefore(due)) {
+                seen = count;
+                String html = render.get();
+                cost = Duration.between(now, Instant.now());
+                due = html.equals(shown) ? now.plus(STILL) : now;
+                if (!html.equals(shown)) {
+                    browser.write(event("sheet", html));
+                    shown = html;
+                }
+            }
+            browser.write(event(
+                    "pulse",
+                    Json.MAPPER.writeValueAsString(
+                            new Pulse(Instant.now(), freshness.confirmedAt(), !freshness.isStale()))));
+            browser.flush();
+            // A busy fleet changes all the time. The more a sheet costs, or the busier the gateway, the less often it
+            // is made.
+            Thread.sleep(Math.clamp(cost.toMillis() * 4, SHORTEST_REST.toMillis(), PULSE.toMillis() * 2));
+        }
+    }
+
+    /** Such as when its cluster has been removed. */
+    private static Sheet orRefusal(Supplier<Sheet> sheet) {
+        try {
+            return sheet.get();
+        } catch (Refusal refusal) {
+            return new Sheet.Refused(refusal.problem().reason());
+        }
+    }
+}

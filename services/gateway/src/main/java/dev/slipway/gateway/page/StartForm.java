@@ -1,0 +1,110 @@
+package dev.slipway.gateway.page;
+
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.campaign.CampaignSpec;
+import dev.slipway.contracts.campaign.Wave;
+import dev.slipway.contracts.fleet.Concurrency;
+import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.rollout.Action;
+import dev.slipway.contracts.rollout.Hooks;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.contracts.rollout.SpecBuilder;
+import dev.slipway.gateway.refusal.Refusal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The specs that the two forms for starting work stand for. They offer the common choices; files and the command have the rest. */
+record StartForm(Fields fields) {
+
+    RolloutSpec rollout() {
+        if (targets().size() > 1) {
+            throw Refusal.invalid("To: a cluster takes one version or channel");
+        }
+        return eachCluster();
+    }
+
+    CampaignSpec campaign() {
+        boolean approval = fields.isTicked("approveWaves");
+        List<Wave> waves = new ArrayList<>(fields.read(
+                        "waves",
+                        "Waves",
+                        text -> words(text).stream()
+                                .map(size -> new Wave(null, Concurrency.parse(size), null, null, approval))
+                                .toList())
+                .orElse(List.of()));
+        if (approval) {
+            // The wave that takes the rest by default would not wait.
+            waves.add(new Wave("last", null, null, null, true));
+        }
+        return Fields.checked(() -> CampaignSpec.withDefaults(
+                null,
+                fields.read("clusters", "Clusters", Selector::parse).orElse(null),
+                eachCluster(),
+                targets().stream().skip(1).map(Version::parse).toList(),
+                null,
+                false,
+                waves,
+                fields.read("concurrency", "Clusters at once", Concurrency::parse)
+                        .orElse(null),
+                null,
+                fields.read("soak", "Soak", StartForm::duration).orElse(null),
+                0,
+                null,
+                null));
+    }
+
+    private RolloutSpec eachCluster() {
+        return Fields.checked(() -> new SpecBuilder(action())
+                .selector(fields.read("nodes", "Nodes", Selector::parse).orElse(Selector.EVERYTHING))
+                .workerConcurrency(fields.read("workers", "Workers at once", Concurrency::parse)
+                        .orElse(Concurrency.ONE))
+                .settle(fields.read("settle", "Settle", StartForm::duration).orElse(null))
+                .skipUnready(fields.isTicked("skipUnready"))
+                .hooks(new Hooks(List.of(), List.of(), fields.isTicked("approveEach"), null))
+                .build());
+    }
+
+    private Action action() {
+        return switch (fields.text("action").orElse("")) {
+            case "restart-service" -> new Action.RestartService(null);
+            case "rotate-certificates" -> new Action.RotateCertificates(null);
+            case "upgrade" ->
+                upgradeTo(targets().stream()
+                        .findFirst()
+                        .orElseThrow(() -> Refusal.invalid("To: an upgrade needs a version or a channel")));
+            default -> throw Refusal.invalid("Action: choose one");
+        };
+    }
+
+    /** The field is hidden for other actions, whatever it holds. */
+    private List<String> targets() {
+        return fields.text("target")
+                .filter(unused -> fields.text("action").equals(Optional.of("upgrade")))
+                .map(StartForm::words)
+                .orElse(List.of());
+    }
+
+    private static Action upgradeTo(String target) {
+        return target.matches("v?\\d+\\.\\d+\\..*")
+                ? new Action.Upgrade(Version.parse(target), null)
+                : new Action.Upgrade(null, target, null);
+    }
+
+    private static List<String> words(String text) {
+        return Stream.of(text.split("[\\s,]+", -1))
+                .filter(word -> !word.isEmpty())
+                .toList();
+    }
+
+    private static Duration duration(String text) {
+        if (!text.matches("(\\d{1,4}h)?(\\d{1,6}m)?(\\d{1,6}s)?")) {
+            throw new IllegalArgumentException(
+                    "'" + Words.excerpt(text, 70) + "' is not a duration: expected one like 90s, 10m or 1h30m");
+        }
+        return Duration.parse("PT" + text);
+    }
+}

@@ -1,0 +1,17 @@
+package dev.slipway.gateway.page;
+
+import dev.slipway.gateway.access.Caller;
+import dev.slipway.gateway.access.Permission;
+
+/**
+ * What a template knows of the request.
+ *
+ * @param live whether the browser should follow the sheet's stream
+ * @param partial whether the sheet goes into a page that the browser already has
+ */
+public record Visit(Caller caller, String csrf, boolean live, boolean partial, boolean fresh) {
+
+    public boolean mayOperate() {
+        return caller.may(Permission.OPERATE);
+    }
+}

@@ -1,0 +1,85 @@
+package dev.slipway.gateway.page.sheet;
+
+import dev.slipway.contracts.api.ClusterStatus;
+import dev.slipway.contracts.api.RolloutDetail;
+import dev.slipway.contracts.fleet.Concurrency;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.rollout.RolloutSpec;
+import dev.slipway.contracts.rollout.Terms;
+import dev.slipway.contracts.token.Token;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One class's part of the budget, as far as the public documents show it. The planner also counts nodes that other
+ * upgraders have, and then says so in the rollout's wait.
+ *
+ * @param out each node that counts, and why
+ */
+public record Allowance(String name, int nodes, int limit, List<String> out) {
+
+    /** Servers, then workers. */
+    static List<Allowance> of(ClusterStatus status, List<Node> nodes, @Nullable RolloutDetail current) {
+        Policy policy = status.cluster().policy();
+        List<Node> servers = nodes.stream().filter(Node::isServer).toList();
+        List<Node> workers = nodes.stream().filter(node -> !node.isServer()).toList();
+        int workerLimit = current == null
+                ? Objects.requireNonNullElse(policy.maxWorkersOut(), Concurrency.ONE)
+                        .outOf(workers.size())
+                : workerLimit(currentTerms(current), workers, policy);
+        Rollout rollout = current == null ? null : current.rollout();
+        return List.of(
+                new Allowance("Servers", servers.size(), 1, outOf(servers, status.tokens(), rollout)),
+                new Allowance("Workers", workers.size(), workerLimit, outOf(workers, status.tokens(), rollout)));
+    }
+
+    static int workerLimit(Terms terms, List<Node> workers, Policy policy) {
+        return policy.workerLimit(terms.workersAskedFor(workers.size(), workers), workers.size());
+    }
+
+    public Badge badge() {
+        if (out.size() > limit) {
+            return new Badge("Over budget", Badge.Tone.BAD);
+        }
+        return out.size() == limit
+                ? new Badge("Full", Badge.Tone.WAITING)
+                : new Badge("Room for " + (limit - out.size()), Badge.Tone.GOOD);
+    }
+
+    private static Terms currentTerms(RolloutDetail detail) {
+        RolloutSpec spec = detail.rollout().spec();
+        return detail.nodes().stream()
+                .filter(node -> node.roles().isEmpty()
+                        && (node.state() == RolloutNode.State.ACTIVE || node.state() == RolloutNode.State.PENDING))
+                .findFirst()
+                .map(spec::termsOf)
+                .orElse(new Terms(spec, null));
+    }
+
+    private static List<String> outOf(List<Node> nodes, List<Token> tokens, @Nullable Rollout rollout) {
+        return nodes.stream()
+                .flatMap(node -> tokens.stream()
+                        .filter(token -> token.node().equals(node.name()))
+                        .findFirst()
+                        .map(token -> "is " + token.doing())
+                        .or(() -> whyOut(node, rollout))
+                        .map(why -> node.name() + " " + why)
+                        .stream())
+                .toList();
+    }
+
+    private static Optional<String> whyOut(Node node, @Nullable Rollout rollout) {
+        if (rollout != null && !node.isServer() && rollout.baseline().excused().contains(node.name())) {
+            return Optional.empty();
+        }
+        boolean newCordon = rollout != null
+                && node.isCordonedByOthers()
+                && !rollout.baseline().cordoned().contains(node.name());
+        return node.ailment().or(() -> newCordon ? Optional.of("was cordoned by someone else") : Optional.empty());
+    }
+}

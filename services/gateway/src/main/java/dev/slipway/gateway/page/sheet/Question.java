@@ -1,0 +1,73 @@
+package dev.slipway.gateway.page.sheet;
+
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.WireName;
+import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignVerb;
+import dev.slipway.contracts.internal.PlannerCommand.Verb;
+import dev.slipway.contracts.rollout.Rollout;
+import org.jspecify.annotations.Nullable;
+
+/** Asked before anything is steered: what will happen, and a place for the operator's reason. */
+public record Question(String title, String consequence, Move answer, boolean needsReason) implements Sheet {
+
+    public static Question about(
+            Rollout rollout, Verb verb, @Nullable String node, @Nullable String hook, @Nullable ReasonCode check) {
+        String whole = rollout.spec().action().titleFor(rollout.clusterName());
+        String subject = hook != null
+                ? "the hook " + hook + " for " + node
+                : node != null ? node : check != null ? check.wireName() + " for " + whole : whole;
+        String consequence = switch (verb) {
+            case PAUSE -> "No further node starts. Nodes in progress carry on.";
+            case RESUME -> "The next node starts as soon as the budget and the gates allow.";
+            case ABORT ->
+                "Nodes in progress are brought back into service, and the rollout ends for good. Nodes that are done stay as they are.";
+            case RETRY ->
+                (node == null ? "Every failed node" : "The node") + " gets another attempt, within the budget.";
+            case SKIP -> "The node is left out of this rollout, and stays as it is.";
+            case APPROVE ->
+                hook == null
+                        ? "The node may go out of service when its turn comes."
+                        : "The node goes on as if the hook had passed.";
+            case REJECT -> "The node fails, and the rollout pauses.";
+            case WAIVE -> "This gate is not checked again for the rest of the rollout.";
+            case EVICT, WITHDRAW -> throw new IllegalArgumentException("the page does not offer " + verb.wireName());
+        };
+        Link link = Move.steer(rollout.id(), verb)
+                .with("node", node)
+                .with("hook", hook)
+                .with("check", check == null ? null : check.wireName());
+        return of(verb, subject, consequence, link, verb == Verb.ABORT || verb == Verb.REJECT, verb == Verb.WAIVE);
+    }
+
+    public static Question about(
+            Campaign campaign, CampaignVerb verb, @Nullable String cluster, @Nullable String wave) {
+        String subject = wave != null
+                ? "the wave " + wave
+                : cluster != null ? cluster : "the campaign " + Wording.name(campaign);
+        String consequence = switch (verb) {
+            case PAUSE -> "No further cluster starts, and its rollouts are paused. Nodes in progress carry on.";
+            case RESUME ->
+                campaign.progress().failed() > 0
+                        ? "It goes on without the failed clusters, which stay failed."
+                        : "Its rollouts go on, and further clusters start.";
+            case ABORT -> "Its rollouts bring their nodes back into service, and the campaign ends for good.";
+            case RETRY ->
+                (cluster == null ? "Every failed cluster" : "The cluster") + " gets another turn, within the limits.";
+            case SKIP -> "The cluster is left out of this campaign.";
+            case APPROVE -> "Its clusters may start once the waves before it are over.";
+        };
+        Link link = Move.steer(campaign.id(), verb).with("cluster", cluster).with("wave", wave);
+        return of(verb, subject, consequence, link, verb == CampaignVerb.ABORT, false);
+    }
+
+    private static Question of(
+            WireName verb, String subject, String consequence, Link link, boolean harsh, boolean needsReason) {
+        String label = Wording.heading(verb);
+        return new Question(
+                label + " " + subject + "?",
+                consequence,
+                new Move(label, link, harsh ? Move.Weight.DANGER : Move.Weight.PRIMARY),
+                needsReason);
+    }
+}

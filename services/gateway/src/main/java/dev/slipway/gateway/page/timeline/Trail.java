@@ -1,0 +1,77 @@
+package dev.slipway.gateway.page.timeline;
+
+import dev.slipway.contracts.event.About;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.token.Step;
+import dev.slipway.contracts.token.Token;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** When each of a rollout's tokens reached each step. It takes events in any order, and any number of times. */
+public final class Trail {
+
+    /** By node, then by token. */
+    private final Map<String, Map<String, SortedMap<Step, Instant>>> turns = new HashMap<>();
+
+    private volatile boolean complete;
+
+    public synchronized void add(Event event) {
+        switch (event) {
+            case Event.TokenGranted granted -> reach(granted.about(), granted.tokenId(), Step.CORDON);
+            case Event.StepStarted started -> reach(started.about(), started.tokenId(), started.step());
+            case Event.TokenReleased released -> reach(released.about(), released.tokenId(), Step.CLOSED);
+            default -> {}
+        }
+    }
+
+    /** Whether the past has been read into it, and not only what has happened since it was made. */
+    public boolean isComplete() {
+        return complete;
+    }
+
+    public void markComplete() {
+        complete = true;
+    }
+
+    /** Oldest first, over every attempt and every stop of a route. {@code open} is the token that the node has now. */
+    public synchronized List<Span> spansOf(RolloutNode node, @Nullable Token open, Instant now) {
+        List<Span> spans = new ArrayList<>();
+        turns.getOrDefault(node.name(), Map.of()).forEach((token, steps) -> {
+            List<Map.Entry<Step, Instant>> reached = List.copyOf(steps.entrySet());
+            for (int index = 1; index < reached.size(); index++) {
+                Map.Entry<Step, Instant> step = reached.get(index - 1);
+                spans.add(new Span(
+                        step.getKey(), step.getValue(), reached.get(index).getValue()));
+            }
+            Map.Entry<Step, Instant> last = reached.getLast();
+            if (last.getKey() != Step.CLOSED && open != null && open.id().equals(token)) {
+                spans.add(new Span(last.getKey(), last.getValue(), now));
+            }
+        });
+        Instant started = node.startedAt();
+        if (spans.isEmpty() && started != null) {
+            return List.of(new Span(
+                    Step.UNKNOWN,
+                    started,
+                    Objects.requireNonNullElse(node.finishedAt(), open == null ? started : now)));
+        }
+        return spans.stream().sorted(Comparator.comparing(Span::from)).toList();
+    }
+
+    private void reach(About about, String token, Step step) {
+        if (about.node() != null) {
+            turns.computeIfAbsent(about.node(), node -> new HashMap<>())
+                    .computeIfAbsent(token, id -> new TreeMap<>())
+                    .merge(step, about.at(), (one, other) -> one.isBefore(other) ? one : other);
+        }
+    }
+}

@@ -1,0 +1,29 @@
+@import dev.slipway.gateway.page.Visit
+@import dev.slipway.gateway.page.sheet.*
+@param Sheet.Campaigns sheet
+@param Visit visit
+<div class="head">
+  <h1>Campaigns</h1>
+  @if(visit.mayOperate())<a class="button primary" href="/campaigns/new">New campaign</a>@endif
+</div>
+<div class="card">
+  @if(sheet.campaigns().total() == 0)
+    <p class="empty">No campaigns yet. A campaign takes many clusters through one action, in waves.</p>
+  @else
+    <table>
+      <thead><tr><th>Campaign</th><th>Action</th><th>State</th><th>Clusters done</th><th>Started</th></tr></thead>
+      <tbody>
+      @for(var campaign : sheet.campaigns().items())
+        <tr id="campaign-${campaign.id()}">
+          <td><a class="name" data-row href="${Link.campaign(campaign.id()).href()}">${Wording.name(campaign)}</a></td>
+          <td>${Wording.work(campaign.spec().rollout())}</td>
+          <td>@template.parts.badge(Badge.of(campaign.state()))</td>
+          <td>@template.parts.clusterProgress(campaign.progress())</td>
+          <td>@template.parts.time(campaign.createdAt(), "relative") <span class="dim">by ${campaign.requester().title()}</span></td>
+        </tr>
+      @endfor
+      </tbody>
+    </table>
+    @template.parts.pager(sheet.campaigns(), "campaign")
+  @endif
+</div>

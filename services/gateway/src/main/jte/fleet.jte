@@ -1,0 +1,86 @@
+@import dev.slipway.gateway.page.Visit
+@import dev.slipway.gateway.page.sheet.*
+@param FleetSheet sheet
+@param Visit visit
+!{var filter = sheet.filter();}
+<div class="head">
+  <div>
+    <h1>Fleet</h1>
+    <p class="dim">${Wording.count(sheet.clusters(), "cluster")} with ${Wording.count(sheet.nodes(), "node")}</p>
+  </div>
+  @if(visit.mayOperate() && sheet.clusters() > 0)
+    <a class="button primary" href="${Link.to("/campaigns/new").with("clusters", filter.selector()).href()}">New campaign</a>
+  @endif
+</div>
+<nav class="tallies" aria-label="Clusters by state">
+  @for(var tally : sheet.conditions())
+    <a class="card tally ${tally.count() == 0 ? "none" : tally.value().badge().tone().wireName()}" href="${tally.link().href()}" aria-current="${tally.chosen() ? "true" : null}">
+      <strong>${Wording.number(tally.count())}</strong> @template.parts.badge(tally.value().badge())
+    </a>
+  @endfor
+</nav>
+<div class="columns">
+  <section class="card" aria-label="Clusters">
+    <form id="filter" class="filters" role="search" action="/" hx-get="/" hx-target="#main" hx-trigger="input delay:150ms, submit" hx-sync="this:replace">
+      <input id="search" type="search" name="q" value="${filter.text()}" placeholder="Name, label or cause" aria-label="Text" aria-keyshortcuts="/" autocomplete="off">
+      <input type="search" name="selector" value="${filter.selector()}" placeholder="Labels: env=prod,site!=lab" aria-label="Label selector" autocomplete="off">
+      <input type="hidden" name="state" value="${filter.condition() == null ? "" : filter.condition().wireName()}">
+      <input type="hidden" name="version" value="${filter.version()}">
+      <button class="plain">Filter</button>
+      @if(!filter.isEmpty())<a href="/">Clear</a>@endif
+    </form>
+    @if(sheet.fault() != null)
+      <p class="empty" role="alert">${sheet.fault()}</p>
+    @elseif(sheet.clusters() == 0)
+      <p class="empty">No clusters yet. Add one with <code>slipway cluster add NAME --kubeconfig FILE</code>.</p>
+    @elseif(sheet.rows().total() == 0)
+      <p class="empty">No cluster matches.</p>
+    @else
+      <table class="fleet">
+        <thead><tr><th>Cluster</th><th>State</th><th>Version</th><th class="number">Ready</th><th>Now</th></tr></thead>
+        <tbody>
+        @for(var row : sheet.rows().items())
+          !{var cluster = row.cluster();}
+          <tr id="cluster-${cluster.id()}">
+            <td><a class="name" data-row href="${Link.cluster(cluster.id()).href()}">${cluster.name()}</a>
+              <div class="dim small">${String.join(" · ", Wording.labels(cluster.labels()))}</div></td>
+            <td>@template.parts.badge(row.condition().badge())</td>
+            <td class="tight"><code class="bare">${row.version()}</code>@if(row.otherVersions() > 0)<div class="dim small">and ${row.otherVersions()} newer</div>@endif</td>
+            <td class="number">${cluster.nodes().ready()}/${cluster.nodes().total()}</td>
+            <td>
+              @if(row.rollout() != null)
+                <div class="work"><a href="${Link.rollout(row.rollout().id()).href()}">${Wording.work(row.rollout().spec())}</a> @template.parts.nodeProgress(row.rollout().progress())</div>
+              @endif
+              @if(!row.note().isEmpty())
+                <div class="small">@template.parts.text(row.note())@if(row.since() != null) <span class="dim tight">· @template.parts.time(row.since(), "for")</span>@endif</div>
+              @endif
+            </td>
+          </tr>
+        @endfor
+        </tbody>
+      </table>
+      @template.parts.pager(sheet.rows(), "cluster")
+    @endif
+  </section>
+  <div class="side">
+    @for(var campaign : sheet.campaigns())
+      <section class="card padded" id="campaign-${campaign.id()}">
+        <div class="head"><h2><a href="${Link.campaign(campaign.id()).href()}">${Wording.name(campaign)}</a></h2> @template.parts.badge(Badge.of(campaign.state()))</div>
+        @template.parts.clusterProgress(campaign.progress())
+        @if(campaign.cause() != null)<p class="small">@template.parts.text(campaign.cause().message())</p>
+        @elseif(campaign.waiting() != null)<p class="small">@template.parts.text(campaign.waiting().reason().message())</p>@endif
+      </section>
+    @endfor
+    @if(!sheet.versions().isEmpty())
+      <nav class="card padded versions" aria-label="Clusters by version">
+        <h2>Versions <small>of each cluster's oldest node</small></h2>
+        @for(var tally : sheet.versions())
+          <a href="${tally.link().href()}" aria-current="${tally.chosen() ? "true" : null}">
+            <code class="bare">${tally.value()}</code> <span>${Wording.number(tally.count())}</span>
+            <svg class="meter" aria-hidden="true"><rect class="busy" height="100%" width="${Wording.percent(tally.count(), sheet.largestVersion())}"/></svg>
+          </a>
+        @endfor
+      </nav>
+    @endif
+  </div>
+</div>

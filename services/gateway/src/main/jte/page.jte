@@ -1,0 +1,31 @@
+@import dev.slipway.gateway.page.Visit
+@import dev.slipway.gateway.page.sheet.*
+@param Sheet sheet
+@param Visit visit
+@template.frame(title = sheet.title(), body = @`
+  <a class="skip" href="#main">Skip to the content</a>
+  <header class="top">
+    <a class="brand" href="/"><img src="/assets/icon.svg" alt="" width="24" height="24">Slipway</a>
+    <nav aria-label="Main">
+      @for(Section section : Section.values())
+        <a href="${section.href}" aria-current="${section == sheet.section() ? "page" : null}">${section.label}</a>
+      @endfor
+    </nav>
+    <span id="link" class="link" role="status" data-follow="${visit.live() ? "true" : null}"></span>
+    <button id="theme" class="quiet" type="button" aria-label="Switch between light and dark"><svg class="icon" aria-hidden="true"><use href="#theme-shape"/></svg></button>
+    <form class="who" method="post" action="/sign-out">
+      <input type="hidden" name="_csrf" value="${visit.csrf()}">
+      <span>${visit.caller().name()} <small>${visit.caller().role().wireName()}@if(visit.caller().isLimited()), ${visit.caller().clusters().toString()}@endif</small></span>
+      <button class="quiet">Sign out</button>
+    </form>
+  </header>
+  <div id="stale" class="stale" role="alert" hidden="${visit.fresh()}">
+    <svg class="icon" aria-hidden="true"><use href="#warning"/></svg>
+    <strong>This data is stale.</strong> <span id="stale-cause">The gateway cannot reach Kafka.</span>
+  </div>
+  <main id="main" tabindex="-1">@template.sheet(sheet, visit)</main>
+  <dialog id="dialog" aria-label="Confirm">
+    <div id="question"></div>
+    <form method="dialog"><button class="quiet close" aria-label="Close">×</button></form>
+  </dialog>
+`)

@@ -1,0 +1,13 @@
+@import dev.slipway.gateway.page.Visit
+@import dev.slipway.gateway.page.sheet.*
+@param Callout callout
+@param Visit visit
+<div class="callout ${callout.badge().tone().wireName()}">
+  <div>@template.parts.badge(callout.badge())@if(callout.since() != null)<div class="dim small since">@template.parts.time(callout.since(), "for")</div>@endif</div>
+  @template.parts.reason(callout.reason())
+  <div class="moves">
+    @template.parts.moves(callout.moves(), visit)
+    @if(callout.rolloutId() != null)<a class="button plain" href="${Link.rollout(callout.rolloutId()).href()}">Open the rollout</a>@endif
+  </div>
+  @if(!callout.log().isEmpty())<pre>${String.join("\n", callout.log())}</pre>@endif
+</div>

@@ -1,0 +1,43 @@
+@import dev.slipway.contracts.Words
+@import dev.slipway.gateway.page.sheet.*
+@param RolloutSheet sheet
+!{var axis = sheet.axis();}
+<div class="head">
+  <h2>Timeline @if(!sheet.stepsKnown())<small>its steps have yet to be read from the history</small>@endif</h2>
+  <ul class="legend" aria-label="Steps">
+    <li><svg aria-hidden="true"><rect class="step cordon"/></svg>Cordon, return</li>
+    <li><svg aria-hidden="true"><rect class="step drain"/></svg>Drain</li>
+    <li><svg aria-hidden="true"><rect class="step act"/></svg>Job</li>
+    <li><svg aria-hidden="true"><rect class="step verify"/></svg>Verify</li>
+    <li><svg aria-hidden="true"><rect class="step pre-hooks"/></svg>Hook</li>
+  </ul>
+</div>
+<table class="timeline">
+  <thead><tr>
+    <th>Node</th><th>State</th>
+    <th><span class="unseen">Steps</span><div class="ticks">@for(var tick : axis.ticks())@template.parts.time(tick.at(), "clock")@endfor</div></th>
+    <th class="number">Out for</th>
+  </tr></thead>
+  <tbody>
+  @for(var lane : sheet.lanes().items())
+    !{var node = lane.node();}
+    <tr id="node-${node.name()}">
+      <td><a class="name" data-row href="${Link.history("rollout", node.rolloutId()).with("node", node.name()).href()}">${node.name()}</a>
+        <span class="dim small tight">${node.roles().isEmpty() ? node.zone() : "server"}</span></td>
+      <td>@template.parts.badge(lane.badge())@if(node.attempt() > 1)<div class="dim small">attempt ${node.attempt()}</div>@endif</td>
+      <td>
+        <svg class="lane" role="img" aria-label="${lane.description()}">
+          @for(var cut : axis.cuts())
+            <rect class="cut" x="${Wording.percent(cut.left(), 1)}" width="${Wording.percent(cut.width(), 1)}"><title>No node was out for ${Words.elapsed(cut.length())}</title></rect>
+          @endfor
+          @for(var span : lane.spans())
+            <rect class="step ${span.step().wireName()}" x="${Wording.percent(axis.positionOf(span.from()), 1)}" width="${Wording.percent(axis.widthOf(span), 1)}"><title>${span.description()}</title></rect>
+          @endfor
+        </svg>
+        @if(!lane.note().isEmpty())<div class="small">@template.parts.text(lane.note())</div>@endif
+      </td>
+      <td class="number">${lane.spans().isEmpty() ? "" : Words.elapsed(lane.timeOut())}</td>
+    </tr>
+  @endfor
+  </tbody>
+</table>

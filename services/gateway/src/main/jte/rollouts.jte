@@ -1,0 +1,7 @@
+@import dev.slipway.gateway.page.sheet.*
+@param Sheet.Rollouts sheet
+<div class="head"><h1>Rollouts</h1></div>
+<div class="card">
+  @template.parts.rolloutTable(sheet.rollouts().items(), true)
+  @template.parts.pager(sheet.rollouts(), "rollout")
+</div>

@@ -1,0 +1,17 @@
+@import dev.slipway.gateway.page.Visit
+@import dev.slipway.gateway.page.sheet.*
+@param Sheet.NewCampaign sheet
+@param Visit visit
+<div class="head"><div>
+  <p class="crumbs"><a href="/campaigns">Campaigns</a> / new</p>
+  <h1>New campaign</h1>
+</div></div>
+@template.start.form(action = "/campaigns/preview", visit = visit, targetHint = "a channel, latest-patch, or a version for each distribution", more = @`
+  <label>Clusters <small>a label selector; empty for all</small><input name="clusters" value="${sheet.selector()}"></label>
+  <label>Waves after the canary <small>counts or shares; the rest go last</small><input name="waves" placeholder="10%, 50%"></label>
+  <div class="pair">
+    <label>Clusters at once<input name="concurrency" placeholder="1"></label>
+    <label>Soak<input name="soak" placeholder="default"></label>
+  </div>
+  <label class="tick"><input type="checkbox" name="approveWaves" value="true"> Wait for approval before each wave</label>
+`)

@@ -1,0 +1,12 @@
+@import dev.slipway.gateway.page.Visit
+@param String action
+@param String request
+@param String externalRef
+@param String label
+@param Visit visit
+<form method="post" action="${action}" hx-post="${action}" hx-target="#outcome" hx-disabled-elt="find button">
+  <input type="hidden" name="_csrf" value="${visit.csrf()}">
+  <input type="hidden" name="request" value="${request}">
+  <input type="hidden" name="externalRef" value="${externalRef}">
+  <button class="primary">${label}</button>
+</form>

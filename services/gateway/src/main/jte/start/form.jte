@@ -1,0 +1,28 @@
+@import dev.slipway.gateway.page.Visit
+@import gg.jte.Content
+@param String action
+@param Visit visit
+@param String targetHint
+@param Content more
+<div class="start">
+  <form id="wish" class="card padded fields" method="post" action="${action}" hx-post="${action}" hx-target="#preview" hx-disabled-elt="find button" autocomplete="off">
+    <input type="hidden" name="_csrf" value="${visit.csrf()}">
+    <label>Action
+      <select name="action">
+        <option value="upgrade">Upgrade</option>
+        <option value="restart-service">Restart the service</option>
+        <option value="rotate-certificates">Rotate certificates</option>
+      </select>
+    </label>
+    <label class="for-upgrade">To <small>${targetHint}</small><input name="target" value="latest-patch" autofocus></label>
+    <div class="pair">
+      <label>Workers at once<input name="workers" placeholder="1, or 25%"></label>
+      <label>Settle<input name="settle" placeholder="default"></label>
+    </div>
+    ${more}
+    <label class="tick"><input type="checkbox" name="skipUnready" value="true"> Leave out workers that are already down</label>
+    <label>Reference <small>such as a ticket number</small><input name="externalRef" maxlength="256"></label>
+    <div class="moves"><button class="primary">Preview</button> <span class="dim busy-note">Asking the planner…</span></div>
+  </form>
+  <div id="preview" aria-live="polite" data-empty="A preview writes nothing to any cluster. It shows the order of work, and what would hold it up."></div>
+</div>

@@ -1,0 +1,38 @@
+@import dev.slipway.contracts.Words
+@import dev.slipway.gateway.page.Visit
+@import dev.slipway.gateway.page.sheet.*
+@param Sheet.RolloutPreview sheet
+@param Visit visit
+!{var plan = sheet.plan();}
+<div class="head">
+  <div>
+    <h2>${sheet.title()}</h2>
+    <p class="dim">${Wording.count(plan.nodes().size(), "node")}: one server, then ${Wording.count(plan.workerLimit(), "worker")} at a time@if(plan.upToDate() > 0) · ${plan.upToDate()} up to date@endif@if(plan.takesSnapshot()) · etcd is saved first@endif@if(plan.estimate() != null) · about ${Words.elapsed(plan.estimate().duration())}@endif</p>
+  </div>
+  @if(plan.refusal().isPresent())@template.parts.badge(new Badge("Cannot start", Badge.Tone.BAD))
+  @elseif(!plan.hasWork())@template.parts.badge(new Badge("Nothing to do", Badge.Tone.GOOD))
+  @else@template.start.confirm(Link.to("/clusters", sheet.cluster().id(), "start").href(), sheet.request(), sheet.externalRef(), "Start the rollout", visit)
+  @endif
+</div>
+<div id="outcome"></div>
+@for(var finding : plan.findings())@template.parts.callout(Callout.of(Badge.of(finding.severity()), finding.reason()), visit)@endfor
+@for(var left : plan.leftOut())@template.parts.callout(Callout.of(new Badge("Left out", Badge.Tone.QUIET), left.reason()), visit)@endfor
+@if(!plan.inherited().isEmpty())<p>First it brings back ${Words.list(plan.inherited())}, which an earlier run left out of service.</p>@endif
+@if(!plan.nodes().isEmpty())
+  <div class="card">
+    <table>
+      <thead><tr><th>Turn</th><th>Node</th><th>Role</th><th>Runs</th><th>Drain</th></tr></thead>
+      <tbody>
+      @for(var node : plan.nodes())
+        <tr>
+          <td>${node.batch()}</td>
+          <td><span class="name">${node.name()}</span> <span class="dim small">${node.zone()}</span></td>
+          <td>${Wording.roles(node.roles())}</td>
+          <td><code class="bare">${node.version()}</code></td>
+          <td>@if(node.drain() != null)${Wording.count(node.drain().evictions(), "pod")} @if(node.drain().blockedBy() != null)@template.parts.badge(new Badge(Wording.heading(node.drain().blockedBy()), Badge.Tone.WARNING))@endif@endif</td>
+        </tr>
+      @endfor
+      </tbody>
+    </table>
+  </div>
+@endif
