@@ -172,7 +172,7 @@ unpack_chromium() {
   [[ -x $folder/bin/chromium ]] && return
   mkdir -p "$folder/bin"
   printf '%s\n' '<fontconfig><dir prefix="relative">usr/share/fonts</dir><dir>/usr/share/fonts</dir>' \
-    '<include ignore_missing="yes">/etc/fonts/conf.d</include><cachedir prefix="relative">cache</cachedir></fontconfig>' >"$folder/fonts.conf"
+    '<include ignore_missing="yes">/etc/fonts/conf.d</include><cachedir prefix="xdg">fontconfig</cachedir></fontconfig>' >"$folder/fonts.conf"
   # shellcheck disable=SC2016 # The variables are the written script's.
   printf '%s\n' '#!/bin/sh' 'top=${0%/*}/..' 'export FONTCONFIG_FILE="$top/fonts.conf" LD_LIBRARY_PATH="$top/usr/lib/chromium"' \
     'for libraries in "$top"/lib/*-linux-* "$top"/usr/lib/*-linux-* "$top"/usr/lib/*-linux-*/pulseaudio; do' \

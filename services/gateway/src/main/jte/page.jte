@@ -15,7 +15,7 @@
     <button id="theme" class="quiet" type="button" aria-label="Switch between light and dark"><svg class="icon" aria-hidden="true"><use href="#theme-shape"/></svg></button>
     <form class="who" method="post" action="/sign-out">
       <input type="hidden" name="_csrf" value="${visit.csrf()}">
-      <span>${visit.caller().name()} <small>${visit.caller().role().wireName()}@if(visit.caller().isLimited()), ${visit.caller().clusters().toString()}@endif</small></span>
+      <span>${visit.caller().name()} <small>${visit.standing()}</small></span>
       <button class="quiet">Sign out</button>
     </form>
   </header>

@@ -10,6 +10,7 @@
     <li><svg aria-hidden="true"><rect class="step act"/></svg>Job</li>
     <li><svg aria-hidden="true"><rect class="step verify"/></svg>Verify</li>
     <li><svg aria-hidden="true"><rect class="step pre-hooks"/></svg>Hook</li>
+    <li><svg aria-hidden="true"><rect class="step"/></svg>Otherwise out</li>
   </ul>
 </div>
 <table class="timeline">
@@ -23,7 +24,7 @@
     !{var node = lane.node();}
     <tr id="node-${node.name()}">
       <td><a class="name" data-row href="${Link.history("rollout", node.rolloutId()).with("node", node.name()).href()}">${node.name()}</a>
-        <span class="dim small tight">${node.roles().isEmpty() ? node.zone() : "server"}</span></td>
+        <span class="dim small tight">${node.roles().isEmpty() ? node.zone() : node.roles().getFirst().wireName()}</span></td>
       <td>@template.parts.badge(lane.badge())@if(node.attempt() > 1)<div class="dim small">attempt ${node.attempt()}</div>@endif</td>
       <td>
         <svg class="lane" role="img" aria-label="${lane.description()}">

@@ -71,7 +71,14 @@ class PageIT {
         tab.press("Start the rollout");
 
         tab.shows("main", "server-1 needs approval before its turn");
+        Kubelet server = shop.kubelets().node("server-1").holdUpgrades();
         tab.steer("Approve server-1", "");
+        tab.follow("shop");
+        tab.shows("#lease", "Held by");
+        tab.shows("#tokens", "asked for by api-token:dana");
+        tab.page.locator("#tokens a").click();
+        tab.awaitLive();
+        server.releaseUpgrades();
         tab.steer("Approve worker-1", "");
         tab.shows(".callout pre", MARKUP);
         tab.shows(".callout pre", "data: forged");
@@ -156,7 +163,6 @@ class PageIT {
         tab.shows("#budget", "Workers 1 of 1 out");
         tab.shows("#tokens", "asked for by admin");
         tab.shows("#holds", MARKUP);
-        tab.shows("#lease", "Held by");
         assertThat(tab.page.locator("#nodes h3"))
                 .containsText(new String[] {"Servers", "Workers in north", "Workers in south"});
         assertThat(tab.link("New rollout")).hasCount(0);

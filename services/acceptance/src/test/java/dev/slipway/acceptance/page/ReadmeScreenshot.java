@@ -17,6 +17,7 @@ class ReadmeScreenshot {
 
     @Test
     void catchesTheDemoInMidRollout() {
+        Tab.startBrowser();
         try (Slipway slipway = new Slipway()) {
             Running demo = slipway.spawn("demo", "--keep");
             Matcher link = Pattern.compile("(http://[\\d.:]+)/sign-in#token=\\S+")
@@ -28,8 +29,7 @@ class ReadmeScreenshot {
                 tab.page.navigate(link.group());
                 tab.press("Sign in");
                 tab.follow("Upgrade to v1.33.7+rke2r3");
-                tab.page.waitForFunction(
-                        "() => /Done/.test(document.querySelector('#node-worker-5')?.textContent) && /Verifying|Upgrading/.test(document.querySelector('#node-worker-6').textContent)");
+                tab.page.locator("#node-worker-5 .step.act").waitFor();
                 tab.page.screenshot(new Page.ScreenshotOptions()
                         .setPath(Checkout.file("docs").resolve("page.png")));
             }

@@ -22,7 +22,7 @@ import java.util.Map;
 /** A signed-in tab of a real headless Chromium. Closing it fails the test if a script failed, or the page asked another host for anything. */
 final class Tab implements AutoCloseable {
 
-    private static final int PATIENCE_MILLIS = 60_000;
+    private static final int PATIENCE_MILLIS = 90_000;
     private static final Browser CHROMIUM = launch();
 
     final Page page;
@@ -55,6 +55,11 @@ final class Tab implements AutoCloseable {
                 faults.add("asked for " + request.url());
             }
         });
+    }
+
+    /** Otherwise the first tab does, which takes seconds. */
+    static void startBrowser() {
+        assertThat(CHROMIUM.isConnected()).isTrue();
     }
 
     /** Goes there by way of the sign-in page. */

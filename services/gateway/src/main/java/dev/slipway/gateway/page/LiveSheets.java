@@ -33,15 +33,20 @@ final class LiveSheets {
     private static final Duration STILL = Duration.ofSeconds(5);
 
     /** Tells the browser that the stream is alive, and how far to trust it. */
-    private record Pulse(Instant now, Instant currentAt, boolean fresh) {}
+    record Pulse(Instant now, Instant currentAt, boolean fresh) {
+
+        static Pulse of(Freshness freshness) {
+            return new Pulse(Instant.now(), freshness.confirmedAt(), !freshness.isStale());
+        }
+    }
 
     private final Views views;
-    private final Freshness freshness;
+    private final Supplier<Pulse> pulse;
     private final Semaphore streams = new Semaphore(MAX_STREAMS);
 
-    LiveSheets(Views views, Freshness freshness) {
+    LiveSheets(Views views, Supplier<Pulse> pulse) {
         this.views = views;
-        this.freshness = freshness;
+        this.pulse = pulse;
     }
 
     void stream(Supplier<Sheet> sheet, Visit visit, HttpServletResponse response)
@@ -61,14 +66,14 @@ final class LiveSheets {
     }
 
     /** The data's own line breaks cannot end the event, or begin another field. */
-    static byte[] event(String name, String data) {
+    private static byte[] event(String name, String data) {
         return data.lines()
                 .map(line -> "data: " + line + "\n")
                 .collect(Collectors.joining("", "event: " + name + "\n", "\n"))
                 .getBytes(StandardCharsets.UTF_8);
     }
 
-    private void relay(Supplier<String> render, OutputStream browser) throws IOException, InterruptedException {
+    void relay(Supplier<String> render, OutputStream browser) throws IOException, InterruptedException {
         String shown = "";
         long seen = -1;
         Instant due = Instant.MIN;
@@ -86,10 +91,7 @@ final class LiveSheets {
                     shown = html;
                 }
             }
-            browser.write(event(
-                    "pulse",
-                    Json.MAPPER.writeValueAsString(
-                            new Pulse(Instant.now(), freshness.confirmedAt(), !freshness.isStale()))));
+            browser.write(event("pulse", Json.MAPPER.writeValueAsString(pulse.get())));
             browser.flush();
             // A busy fleet changes all the time. The more a sheet costs, or the busier the gateway, the less often it
             // is made.

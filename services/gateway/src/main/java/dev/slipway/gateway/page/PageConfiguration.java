@@ -43,7 +43,7 @@ public class PageConfiguration implements WebMvcConfigurer, HandlerMethodArgumen
 
     PageConfiguration(Views views, Freshness freshness) {
         this.freshness = freshness;
-        this.live = new LiveSheets(views, freshness);
+        this.live = new LiveSheets(views, () -> LiveSheets.Pulse.of(freshness));
     }
 
     /** A browser asks each time whether its copy still holds, so a new release never meets an old script. */

@@ -11,6 +11,12 @@ import dev.slipway.gateway.access.Permission;
  */
 public record Visit(Caller caller, String csrf, boolean live, boolean partial, boolean fresh) {
 
+    /** What the caller's name does not tell of their rights. */
+    public String standing() {
+        String role = caller.role().wireName();
+        return caller.isLimited() ? role + " of " + caller.clusters() : role.equals(caller.name()) ? "" : role;
+    }
+
     public boolean mayOperate() {
         return caller.may(Permission.OPERATE);
     }

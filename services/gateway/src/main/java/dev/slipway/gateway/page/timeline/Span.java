@@ -5,7 +5,7 @@ import dev.slipway.contracts.token.Step;
 import java.time.Duration;
 import java.time.Instant;
 
-/** A stretch of one node's turn. Its step is {@link Step#UNKNOWN} where the events no longer tell. */
+/** A stretch of one node's turn. Its step is {@link Step#UNKNOWN} after a failure, and where the events no longer tell. */
 public record Span(Step step, Instant from, Instant to) {
 
     public Span {

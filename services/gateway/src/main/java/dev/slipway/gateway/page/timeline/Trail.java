@@ -22,6 +22,8 @@ public final class Trail {
     /** By node, then by token. */
     private final Map<String, Map<String, SortedMap<Step, Instant>>> turns = new HashMap<>();
 
+    private final Map<String, SortedSet<Instant>> failures = new HashMap<>();
+
     private volatile boolean complete;
 
     public synchronized void add(Event event) {
@@ -29,6 +31,8 @@ public final class Trail {
             case Event.TokenGranted granted -> reach(granted.about(), granted.tokenId(), Step.CORDON);
             case Event.StepStarted started -> reach(started.about(), started.tokenId(), started.step());
             case Event.TokenReleased released -> reach(released.about(), released.tokenId(), Step.CLOSED);
+            case Event.NodeFailed failed when failed.about().node() != null ->
+                failures.computeIfAbsent(failed.about().node(), node -> new TreeSet<>()).add(failed.about().at());
             default -> {}
         }
     }
@@ -64,7 +68,15 @@ public final class Trail {
                     started,
                     Objects.requireNonNullElse(node.finishedAt(), open == null ? started : now)));
         }
-        return spans.stream().sorted(Comparator.comparing(Span::from)).toList();
+        return spans.stream().flatMap(span -> splitAtFailure(span, node.name())).sorted(Comparator.comparing(Span::from)).toList();
+    }
+
+    /** A failed node keeps its token and its step until someone comes, but nothing is being done to it. */
+    private Stream<Span> splitAtFailure(Span span, String node) {
+        SortedSet<Instant> within = failures.getOrDefault(node, new TreeSet<>()).subSet(span.from(), span.to());
+        return within.isEmpty()
+                ? Stream.of(span)
+                : Stream.of(new Span(span.step(), span.from(), within.first()), new Span(Step.UNKNOWN, within.first(), span.to()));
     }
 
     private void reach(About about, String token, Step step) {

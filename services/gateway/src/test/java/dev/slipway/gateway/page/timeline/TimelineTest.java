@@ -32,7 +32,7 @@ class TimelineTest {
                 granted(0, "t1"),
                 started(1, "t1", Step.DRAIN),
                 started(4, "t1", Step.ACT),
-                released(9, "t1"),
+                new Event.NodeFailed(about(9), "", Reason.of(ReasonCode.JOB_FAILED, ""), List.of()), released(59, "t1"),
                 granted(60, "t2"),
                 started(61, "t2", Step.ACT));
         Trail trail = new Trail();
@@ -43,7 +43,7 @@ class TimelineTest {
                         part("worker-1", ACTIVE, 60, null), Made.token("t2", "worker-1", Step.ACT, null), at(70)))
                 .map(Span::description)
                 .containsExactly(
-                        "cordoning 1s", "draining 3s", "running its Job 5s", "cordoning 1s", "running its Job 9s");
+                        "cordoning 1s", "draining 3s", "running its Job 5s", "out of service 50s", "cordoning 1s", "running its Job 9s");
     }
 
     @Test

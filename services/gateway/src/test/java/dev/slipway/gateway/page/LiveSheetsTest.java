@@ -1,0 +1,62 @@
+package dev.slipway.gateway.page;
+
+import static org.awaitility.Awaitility.await;
+
+class LiveSheetsTest {
+
+    private final Views views = new Views();
+    private final LiveSheets live = new LiveSheets(views, () -> new LiveSheets.Pulse(Instant.EPOCH, Instant.EPOCH, true));
+
+    @AfterEach
+    void endStreams() {
+        views.close();
+    }
+
+    @Test
+    void aStalledBrowserHoldsUpNobodyAndThenGetsOnlyTheLatest() throws InterruptedException {
+        Semaphore stalled = new Semaphore(0);
+        ByteArrayOutputStream slow = new ByteArrayOutputStream() {
+            @Override
+            public void flush() {
+                stalled.acquireUninterruptibly();
+            }
+        };
+        ByteArrayOutputStream quick = new ByteArrayOutputStream();
+        Supplier<String> sheet = () -> views.read(fleet -> fleet.clusters().size()) + " clusters";
+        Thread slowStream = follow(sheet, slow);
+        await().until(stalled::hasQueuedThreads);
+        follow(sheet, quick);
+
+        for (int count = 1; count <= 3; count++) {
+            views.apply(List.of(new Entry.Value(new Cluster("c" + count, "c" + count, "", Map.of(), Policy.NONE, NodeSummary.of(List.of()), null, Instant.EPOCH, 1))));
+            String shown = count + " clusters";
+            await().until(() -> quick.toString().contains(shown));
+        }
+        stalled.release(1000);
+
+        await().until(() -> slow.toString().contains("3 clusters"));
+        assertThat(slow.toString()).doesNotContain("1 clusters", "2 clusters");
+        views.close();
+        assertThat(slowStream.join(Duration.ofSeconds(30))).isTrue();
+    }
+
+    @Test
+    void noLineBreakInASheetEndsItsEventAndAnUnchangedSheetIsNotSentAgain() {
+        ByteArrayOutputStream browser = new ByteArrayOutputStream();
+        follow(() -> "a\n\nevent: pulse\r\rb", browser);
+        views.apply(List.of());
+
+        await().until(() -> browser.toString().split("currentAt", -1).length > 2);
+        assertThat(browser.toString()).startsWith("event: sheet\ndata: a\ndata: \ndata: event: pulse\ndata: \ndata: b\n\nevent: pulse\n").containsOnlyOnce("event: sheet");
+    }
+
+    private Thread follow(Supplier<String> sheet, OutputStream browser) {
+        return Thread.ofPlatform().daemon().start(() -> {
+            try {
+                live.relay(sheet, browser);
+            } catch (IOException | InterruptedException e) {
+                throw new AssertionError(e);
+            }
+        });
+    }
+}
