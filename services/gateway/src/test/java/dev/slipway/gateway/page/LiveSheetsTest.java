@@ -1,11 +1,30 @@
 package dev.slipway.gateway.page;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.NodeSummary;
+import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.gateway.view.Views;
+import dev.slipway.platform.kafka.Entry;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 class LiveSheetsTest {
 
     private final Views views = new Views();
-    private final LiveSheets live = new LiveSheets(views, () -> new LiveSheets.Pulse(Instant.EPOCH, Instant.EPOCH, true));
+    private final LiveSheets live =
+            new LiveSheets(views, () -> new LiveSheets.Pulse(Instant.EPOCH, Instant.EPOCH, true));
 
     @AfterEach
     void endStreams() {
@@ -28,7 +47,16 @@ class LiveSheetsTest {
         follow(sheet, quick);
 
         for (int count = 1; count <= 3; count++) {
-            views.apply(List.of(new Entry.Value(new Cluster("c" + count, "c" + count, "", Map.of(), Policy.NONE, NodeSummary.of(List.of()), null, Instant.EPOCH, 1))));
+            views.apply(List.of(new Entry.Value(new Cluster(
+                    "c" + count,
+                    "c" + count,
+                    "",
+                    Map.of(),
+                    Policy.NONE,
+                    NodeSummary.of(List.of()),
+                    null,
+                    Instant.EPOCH,
+                    1))));
             String shown = count + " clusters";
             await().until(() -> quick.toString().contains(shown));
         }
@@ -47,7 +75,9 @@ class LiveSheetsTest {
         views.apply(List.of());
 
         await().until(() -> browser.toString().split("currentAt", -1).length > 2);
-        assertThat(browser.toString()).startsWith("event: sheet\ndata: a\ndata: \ndata: event: pulse\ndata: \ndata: b\n\nevent: pulse\n").containsOnlyOnce("event: sheet");
+        assertThat(browser.toString())
+                .startsWith("event: sheet\ndata: a\ndata: \ndata: event: pulse\ndata: \ndata: b\n\nevent: pulse\n")
+                .containsOnlyOnce("event: sheet");
     }
 
     private Thread follow(Supplier<String> sheet, OutputStream browser) {

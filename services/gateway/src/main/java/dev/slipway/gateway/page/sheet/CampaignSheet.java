@@ -58,8 +58,9 @@ public record CampaignSheet(
 
     private static List<Callout> calloutsOf(Campaign campaign) {
         return Stream.concat(
-                        Stream.ofNullable(campaign.cause()).map(cause -> Callout.of(Badge.of(campaign.state()), cause)),
-                        Stream.ofNullable(campaign.waiting())
+                        Optional.ofNullable(campaign.cause()).stream()
+                                .map(cause -> Callout.of(Badge.of(campaign.state()), cause)),
+                        Optional.ofNullable(campaign.waiting()).stream()
                                 .map(wait -> Callout.of(
                                         wait.reason().remedy() == null ? Callout.WAITING : Callout.STUCK,
                                         wait.reason(),

@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -77,7 +78,7 @@ public record ClusterSheet(
                 Slice.of(ordered, page, Link.cluster(status.cluster().id()))
                         .map(node -> new Tile(node, groupOf(node), badgeOf(node, status.tokens()))),
                 Stream.concat(
-                                Stream.ofNullable(roster).flatMap(whole -> whole.findings().stream()),
+                                Optional.ofNullable(roster).stream().flatMap(whole -> whole.findings().stream()),
                                 identities.items().stream().flatMap(identity -> identity.findings().stream()))
                         .limit(Slice.SIZE)
                         .map(finding ->

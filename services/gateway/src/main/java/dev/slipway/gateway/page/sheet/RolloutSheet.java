@@ -131,7 +131,7 @@ public record RolloutSheet(
         Rollout rollout = detail.rollout();
         Reason cause = rollout.cause();
         if (rollout.state().isFinished()) {
-            return Stream.ofNullable(cause)
+            return Optional.ofNullable(cause).stream()
                     .map(why -> Callout.of(Badge.of(rollout.state()), why))
                     .toList();
         }

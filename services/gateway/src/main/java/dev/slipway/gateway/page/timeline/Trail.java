@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** When each of a rollout's tokens reached each step. It takes events in any order, and any number of times. */
@@ -31,8 +34,10 @@ public final class Trail {
             case Event.TokenGranted granted -> reach(granted.about(), granted.tokenId(), Step.CORDON);
             case Event.StepStarted started -> reach(started.about(), started.tokenId(), started.step());
             case Event.TokenReleased released -> reach(released.about(), released.tokenId(), Step.CLOSED);
-            case Event.NodeFailed failed when failed.about().node() != null ->
-                failures.computeIfAbsent(failed.about().node(), node -> new TreeSet<>()).add(failed.about().at());
+            case Event.NodeFailed failed
+            when failed.about().node() != null ->
+                failures.computeIfAbsent(failed.about().node(), node -> new TreeSet<>())
+                        .add(failed.about().at());
             default -> {}
         }
     }
@@ -68,7 +73,10 @@ public final class Trail {
                     started,
                     Objects.requireNonNullElse(node.finishedAt(), open == null ? started : now)));
         }
-        return spans.stream().flatMap(span -> splitAtFailure(span, node.name())).sorted(Comparator.comparing(Span::from)).toList();
+        return spans.stream()
+                .flatMap(span -> splitAtFailure(span, node.name()))
+                .sorted(Comparator.comparing(Span::from))
+                .toList();
     }
 
     /** A failed node keeps its token and its step until someone comes, but nothing is being done to it. */
@@ -76,7 +84,9 @@ public final class Trail {
         SortedSet<Instant> within = failures.getOrDefault(node, new TreeSet<>()).subSet(span.from(), span.to());
         return within.isEmpty()
                 ? Stream.of(span)
-                : Stream.of(new Span(span.step(), span.from(), within.first()), new Span(Step.UNKNOWN, within.first(), span.to()));
+                : Stream.of(
+                        new Span(span.step(), span.from(), within.first()),
+                        new Span(Step.UNKNOWN, within.first(), span.to()));
     }
 
     private void reach(About about, String token, Step step) {

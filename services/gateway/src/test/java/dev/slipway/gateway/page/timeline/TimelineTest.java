@@ -9,6 +9,8 @@ import static dev.slipway.gateway.page.Made.part;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.event.About;
@@ -32,7 +34,8 @@ class TimelineTest {
                 granted(0, "t1"),
                 started(1, "t1", Step.DRAIN),
                 started(4, "t1", Step.ACT),
-                new Event.NodeFailed(about(9), "", Reason.of(ReasonCode.JOB_FAILED, ""), List.of()), released(59, "t1"),
+                new Event.NodeFailed(about(9), "", Reason.of(ReasonCode.JOB_FAILED, ""), List.of()),
+                released(59, "t1"),
                 granted(60, "t2"),
                 started(61, "t2", Step.ACT));
         Trail trail = new Trail();
@@ -43,7 +46,12 @@ class TimelineTest {
                         part("worker-1", ACTIVE, 60, null), Made.token("t2", "worker-1", Step.ACT, null), at(70)))
                 .map(Span::description)
                 .containsExactly(
-                        "cordoning 1s", "draining 3s", "running its Job 5s", "out of service 50s", "cordoning 1s", "running its Job 9s");
+                        "cordoning 1s",
+                        "draining 3s",
+                        "running its Job 5s",
+                        "out of service 50s",
+                        "cordoning 1s",
+                        "running its Job 9s");
     }
 
     @Test
