@@ -27,6 +27,13 @@ public final class Slipway implements AutoCloseable {
         environment.put("XDG_STATE_HOME", stateHome().toString());
     }
 
+    /** For a process that is to get no variable but those that are {@link #set}, as in a container. */
+    public static Slipway bare() {
+        Slipway slipway = new Slipway();
+        slipway.environment.clear();
+        return slipway;
+    }
+
     public Path home() {
         return home;
     }

@@ -1,5 +1,6 @@
 package dev.slipway.cli.command;
 
+import dev.slipway.cli.client.Trust;
 import dev.slipway.cli.connection.Place;
 import dev.slipway.cli.exit.ExitCode;
 import dev.slipway.cli.exit.Failure;
@@ -11,6 +12,7 @@ import java.net.Proxy;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;
+import javax.net.ssl.HttpsURLConnection;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -42,7 +44,7 @@ public final class HealthCommand extends Subcommand {
         if (!service.matches("https?://[^/@?#]+(/[^?#]*)?")) {
             throw Failure.badInput("a service's URL is like http://127.0.0.1:8080, with no user or query in it");
         }
-        int status = ask(service);
+        int status = ask(service, shell);
         if (status != HttpURLConnection.HTTP_OK) {
             throw Failure.unavailable(service + " is not ready: it answered with HTTP " + status);
         }
@@ -51,10 +53,15 @@ public final class HealthCommand extends Subcommand {
     }
 
     /** The JDK's older client starts in a fraction of the time of the newer, and this runs every few seconds. */
-    private static int ask(String service) {
+    private static int ask(String service, Shell shell) {
         URI readiness = Failure.checked(() -> URI.create(service + "/actuator/health/readiness"));
         try {
             var connection = (HttpURLConnection) readiness.toURL().openConnection(Proxy.NO_PROXY);
+            if (connection instanceof HttpsURLConnection secure) {
+                shell.variable(Trust.CA_VARIABLE)
+                        .ifPresent(file -> secure.setSSLSocketFactory(
+                                Trust.inAuthorities(file).getSocketFactory()));
+            }
             connection.setConnectTimeout(PATIENCE_MILLIS);
             connection.setReadTimeout(PATIENCE_MILLIS);
             connection.setInstanceFollowRedirects(false);

@@ -53,7 +53,7 @@ public final class ServiceCommand extends Subcommand {
                     .properties("logging.register-shutdown-hook=false")
                     .run(settings.toArray(String[]::new));
         } catch (RuntimeException e) {
-            throw Failure.unavailable("the " + service + " did not start: " + Failure.causeOf(e));
+            throw Failure.unavailable("the " + service + " did not start:").withDetails(Failure.causeOf(e));
         }
     }
 }

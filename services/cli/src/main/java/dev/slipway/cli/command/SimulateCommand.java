@@ -1,6 +1,7 @@
 package dev.slipway.cli.command;
 
 import dev.slipway.cli.client.Gateway;
+import dev.slipway.cli.client.Trust;
 import dev.slipway.cli.connection.Place;
 import dev.slipway.cli.connection.Target;
 import dev.slipway.cli.demo.DemoFleet;
@@ -66,7 +67,11 @@ public final class SimulateCommand extends Subcommand {
         if (!host.matches("[A-Za-z0-9.:-]{1,253}")) {
             throw Failure.badInput("--host takes a host's name or address");
         }
-        Gateway gateway = new Gateway(installation(shell), token(shell), null);
+        Gateway gateway = new Gateway(
+                installation(shell),
+                token(shell),
+                null,
+                shell.variable(Trust.CA_VARIABLE).map(Trust::inAuthorities).orElse(null));
         Sockets.requireFree(address, port.number(), "--port");
         List<Cluster> known = gateway.clusters(Selector.EVERYTHING);
         ServiceLog.discard();

@@ -1,0 +1,187 @@
+# Slipway's five services and a Kafka broker on one machine. See docs/install.md.
+#
+#   scripts/images --docker
+#   docker compose up --wait                   # --profile demo adds simulated clusters, Prometheus and Grafana
+#   docker compose exec gateway cat /run/secrets/api/slipway.api-token
+name: slipway
+
+x-confined: &confined
+  read_only: true
+  cap_drop: [ALL]
+  security_opt: [no-new-privileges:true]
+
+x-slipway: &slipway
+  <<: *confined
+  image: ${SLIPWAY_IMAGE:-slipway:0.1.0-SNAPSHOT}
+  restart: unless-stopped
+  mem_limit: 768m
+  stop_grace_period: 45s
+  # Kafka's compression libraries load their native code from here.
+  tmpfs: ["/tmp:exec,mode=1777,size=64m"]
+
+x-service: &service
+  <<: *slipway
+  env_file:
+    - {path: slipway.env, required: false}
+  environment:
+    SERVER_ADDRESS: 0.0.0.0
+    SERVER_PORT: 8080
+    SLIPWAY_KAFKA_BOOTSTRAP_SERVERS: kafka:9092
+    SLIPWAY_KAFKA_PARTITIONS: 3
+    SPRING_CONFIG_IMPORT: configtree:/run/secrets/*/
+  volumes:
+    - &encryption-key encryption-key:/run/secrets/encryption:ro
+    - &metrics-token metrics-token:/run/secrets/metrics:ro
+  networks: [default, kafka]
+  depends_on:
+    secrets: {condition: service_completed_successfully}
+    kafka: {condition: service_healthy}
+  healthcheck:
+    test: [CMD, java, -Xmx32m, -XX:TieredStopAtLevel=1, -XX:+UseSerialGC, -cp, "@/app/jib-classpath-file",
+           dev.slipway.cli.Slipway, health, --url, "http://127.0.0.1:8080"]
+    <<: &pace
+      start_period: 3m
+      start_interval: 5s
+      interval: 30s
+      timeout: 20s
+
+services:
+  # Makes each secret once. A volume for each lets a container mount only those that it needs.
+  secrets:
+    <<: *confined
+    image: busybox:1.37
+    network_mode: none
+    command:
+      - sh
+      - -euc
+      - |
+        for file in /secrets/encryption/slipway.encryption-key /secrets/api/slipway.api-token \
+            /secrets/metrics/slipway.metrics-token /secrets/grafana/admin-password; do
+          [ -s "$$file" ] && continue
+          head -c 32 /dev/urandom | base64 >"$$file.new"
+          chmod 644 "$$file.new"
+          mv "$$file.new" "$$file"
+        done
+    volumes:
+      - encryption-key:/secrets/encryption
+      - api-token:/secrets/api
+      - metrics-token:/secrets/metrics
+      - grafana-password:/secrets/grafana
+
+  # It asks for no password, so only the five services share its network, and no port is published.
+  kafka:
+    image: apache/kafka:4.1.0
+    restart: unless-stopped
+    cap_drop: [ALL]
+    security_opt: [no-new-privileges:true]
+    mem_limit: 1536m
+    stop_grace_period: 45s
+    # Clusters tell installations apart by Kafka's cluster id, and the image's own is the same everywhere.
+    command:
+      - sh
+      - -euc
+      - |
+        id=/var/lib/kafka/data/cluster-id
+        [ -s "$$id" ] || head -c 16 /dev/urandom | base64 | tr '+/' xy | tr -d = >"$$id"
+        CLUSTER_ID=$$(cat "$$id") exec /etc/kafka/docker/run
+    environment:
+      KAFKA_HEAP_OPTS: -Xmx512m
+      KAFKA_NODE_ID: 1
+      KAFKA_PROCESS_ROLES: broker,controller
+      KAFKA_LISTENERS: PLAINTEXT://kafka:9092,CONTROLLER://127.0.0.1:9093
+      KAFKA_ADVERTISED_LISTENERS: PLAINTEXT://kafka:9092
+      KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT
+      KAFKA_CONTROLLER_LISTENER_NAMES: CONTROLLER
+      KAFKA_CONTROLLER_QUORUM_VOTERS: 1@127.0.0.1:9093
+      KAFKA_LOG_DIRS: /var/lib/kafka/data/log
+      KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
+      KAFKA_GROUP_INITIAL_REBALANCE_DELAY_MS: 0
+      KAFKA_OFFSETS_RETENTION_MINUTES: 525600
+      # One broker, so one copy of everything, and a record counts only once it is on the disk.
+      KAFKA_LOG_FLUSH_INTERVAL_MESSAGES: 1
+      KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
+      KAFKA_OFFSETS_TOPIC_NUM_PARTITIONS: 3
+      KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: 1
+      KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: 1
+      KAFKA_TRANSACTION_STATE_LOG_NUM_PARTITIONS: 3
+    volumes: [kafka:/var/lib/kafka/data]
+    networks: [kafka]
+    healthcheck:
+      <<: *pace
+      test: [CMD, /opt/kafka/bin/kafka-broker-api-versions.sh, --bootstrap-server, "kafka:9092"]
+
+  inventory: {<<: *service, command: [service, inventory]}
+  planner: {<<: *service, command: [service, planner]}
+  executor: {<<: *service, command: [service, executor]}
+  registry: {<<: *service, command: [service, registry]}
+
+  gateway:
+    <<: *service
+    command: [service, gateway]
+    ports: ["127.0.0.1:${GATEWAY_PORT:-8080}:8080"]
+    volumes:
+      - *encryption-key
+      - *metrics-token
+      - &api-token api-token:/run/secrets/api:ro
+
+  fleet:
+    <<: *slipway
+    profiles: [demo]
+    command: [simulate, --url, "http://gateway:8080", --token-file, /run/secrets/api/slipway.api-token,
+              --address, 0.0.0.0, --port, "6443", --host, fleet]
+    volumes: [*api-token]
+    depends_on:
+      gateway: {condition: service_healthy}
+      inventory: {condition: service_healthy}
+
+  prometheus:
+    <<: *confined
+    profiles: [demo, monitoring]
+    image: prom/prometheus:v3.5.0
+    restart: unless-stopped
+    ports: ["127.0.0.1:${PROMETHEUS_PORT:-9090}:9090"]
+    volumes:
+      - *metrics-token
+      - prometheus:/prometheus
+      - ./packaging/compose/prometheus.yml:/etc/prometheus/prometheus.yml:ro
+      - ./monitoring/alerts.yaml:/etc/prometheus/alerts.yaml:ro
+    depends_on:
+      secrets: {condition: service_completed_successfully}
+    healthcheck:
+      <<: *pace
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:9090/-/ready"]
+
+  grafana:
+    <<: *confined
+    profiles: [demo, monitoring]
+    image: grafana/grafana:12.1.0
+    restart: unless-stopped
+    ports: ["127.0.0.1:${GRAFANA_PORT:-3000}:3000"]
+    tmpfs: ["/tmp:mode=1777"]
+    environment:
+      GF_SECURITY_ADMIN_PASSWORD__FILE: /run/secrets/grafana/admin-password
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/slipway/dashboard.json
+      GF_ANALYTICS_REPORTING_ENABLED: "false"
+    volumes:
+      - grafana-password:/run/secrets/grafana:ro
+      - grafana:/var/lib/grafana
+      - ./packaging/compose/grafana-datasource.yml:/etc/grafana/provisioning/datasources/slipway.yml:ro
+      - ./packaging/compose/grafana-dashboards.yml:/etc/grafana/provisioning/dashboards/slipway.yml:ro
+      - ./monitoring/dashboard.json:/etc/slipway/dashboard.json:ro
+    depends_on:
+      secrets: {condition: service_completed_successfully}
+    healthcheck:
+      <<: *pace
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:3000/api/health"]
+
+networks:
+  kafka: {internal: true}
+
+volumes:
+  kafka:
+  encryption-key:
+  api-token:
+  metrics-token:
+  grafana-password:
+  prometheus:
+  grafana:

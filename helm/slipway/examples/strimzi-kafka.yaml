@@ -1,0 +1,43 @@
+# Three brokers for Slipway, under the Strimzi operator. These are objects, not values. In Slipway's namespace:
+#
+#   kubectl apply -f strimzi-kafka.yaml
+#   slipway kafka acls --format strimzi --strimzi-cluster slipway | kubectl apply -f -
+#   helm install slipway helm/slipway -f strimzi.yaml --set image.repository=...
+apiVersion: kafka.strimzi.io/v1
+kind: KafkaNodePool
+metadata:
+  name: brokers
+  labels: {strimzi.io/cluster: slipway}
+spec:
+  replicas: 3
+  roles: [controller, broker]
+  storage: {type: persistent-claim, size: 20Gi}
+  template:
+    pod:
+      # Two brokers on a node that Slipway drains would leave it without the Kafka that it needs to lift the cordon.
+      affinity:
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            - topologyKey: kubernetes.io/hostname
+              labelSelector:
+                matchLabels: {strimzi.io/name: slipway-kafka}
+---
+apiVersion: kafka.strimzi.io/v1
+kind: Kafka
+metadata:
+  name: slipway
+spec:
+  kafka:
+    listeners:
+      - {name: tls, port: 9093, type: internal, tls: true, authentication: {type: scram-sha-512}}
+    authorization: {type: simple}
+    config:
+      auto.create.topics.enable: false
+      default.replication.factor: 3
+      min.insync.replicas: 2
+      offsets.topic.replication.factor: 3
+      transaction.state.log.replication.factor: 3
+      transaction.state.log.min.isr: 2
+  entityOperator:
+    topicOperator: {}
+    userOperator: {}

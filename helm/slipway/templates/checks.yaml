@@ -1,0 +1,32 @@
+{{- /* What the schema could only refuse without saying why. */}}
+{{- with .Values }}
+{{- if not .image.repository }}
+  {{- fail "image.repository is not set. Build the image with `scripts/images --push --name REGISTRY/slipway:TAG`, and name it there" }}
+{{- end }}
+{{- if eq .mode "services" }}
+  {{- if not .kafka.bootstrapServers }}
+    {{- fail "kafka.bootstrapServers is not set. Name your Kafka, or set mode=all-in-one, which brings its own" }}
+  {{- end }}
+  {{- if and .kafka.tls.ca.name (not .kafka.tls.enabled) }}
+    {{- fail "kafka.tls.ca is set, but kafka.tls.enabled is not" }}
+  {{- end }}
+  {{- range $name, $service := .services }}
+    {{- if ne (empty $.Values.kafka.sasl.mechanism) (empty (or $service.kafkaSecret $.Values.kafka.sasl.secret.name)) }}
+      {{- fail (printf "SASL needs both kafka.sasl.mechanism and a Secret: kafka.sasl.secret.name, or services.%s.kafkaSecret" $name) }}
+    {{- end }}
+  {{- end }}
+  {{- if .allInOne.inCluster.enabled }}
+    {{- fail "allInOne.inCluster is for mode=all-in-one. The separate services take their own cluster like any other, by `slipway cluster add`" }}
+  {{- end }}
+{{- else }}
+  {{- if .kafka.bootstrapServers }}
+    {{- fail "the all-in-one pod has its own broker. Leave out kafka.bootstrapServers, or set mode=services" }}
+  {{- end }}
+{{- end }}
+{{- if and .ingress.enabled (not .ingress.host) }}
+  {{- fail "ingress.host is not set" }}
+{{- end }}
+{{- if eq $.Release.Namespace "slipway-system" }}
+  {{- fail "slipway-system is for the privileged Jobs, which could mount Slipway's Secrets there. Install into another namespace" }}
+{{- end }}
+{{- end }}

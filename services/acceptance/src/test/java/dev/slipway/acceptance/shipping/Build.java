@@ -1,0 +1,14 @@
+package dev.slipway.acceptance.shipping;
+
+/** Which release Maven is building. */
+final class Build {
+    private Build() {}
+
+    static String version() {
+        return dev.slipway.cli.Slipway.class.getPackage().getImplementationVersion();
+    }
+
+    static String commit() {
+        return System.getProperty("slipway.commit", "unknown");
+    }
+}
