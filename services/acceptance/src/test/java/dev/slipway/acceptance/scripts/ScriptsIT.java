@@ -156,6 +156,24 @@ class ScriptsIT {
     }
 
     @Test
+    void chromiumComesFromDebianWithThePackagesThatTheMachineLacks() throws IOException {
+        Files.delete(home.resolve("bin/chromium"));
+        program("bin/micromamba", MAKE_PREFIX);
+        program("bin/apt-get", "echo 'Reading package lists'; echo 'Inst libnss3 (3.87 Debian)'; echo 'Conf libnss3'");
+        program("bin/dpkg-deb", "");
+
+        start("test").awaitExit().assertSuccess();
+        start("test").awaitExit().assertSuccess();
+
+        assertThat(calls("apt-get"))
+                .hasSize(3)
+                .last()
+                .asString()
+                .containsPattern("download chromium( fonts-\\S+)+ libnss3$");
+        assertThat(checkout.resolve(".tools/chromium/bin/chromium")).isExecutable();
+    }
+
+    @Test
     void kcatComesFromDebianAndTheAsyncApiParserFromItsMakersEachOnce() throws IOException {
         Files.delete(home.resolve("bin/kcat"));
         program("bin/micromamba", MAKE_PREFIX);
