@@ -22,6 +22,7 @@ import dev.slipway.contracts.internal.HandOut;
 import dev.slipway.contracts.internal.InventoryCommand;
 import dev.slipway.contracts.internal.KeptApiToken;
 import dev.slipway.contracts.internal.KeptPassword;
+import dev.slipway.contracts.internal.KeyClaim;
 import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.internal.Receipt;
 import dev.slipway.contracts.internal.RegistryCommand;
@@ -52,6 +53,7 @@ public final class MessageTypes {
                     PublicCommand.class,
                     Receipt.class,
                     Receipt.Horizon.class,
+                    KeyClaim.class,
                     CarriedSecrets.class,
                     Token.class,
                     Hold.class,

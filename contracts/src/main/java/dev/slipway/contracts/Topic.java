@@ -18,6 +18,7 @@ public enum Topic {
     HAND_OUTS("internal.hand-outs", false),
     API_TOKENS("internal.api-tokens", true),
     RECEIPTS("internal.receipts", true),
+    IDEMPOTENCY_KEYS("internal.idempotency-keys", true),
     PASSWORDS("internal.passwords", true),
     CHECK_ORDERS("internal.check-orders", true),
     CREDENTIALS("internal.credentials", true),

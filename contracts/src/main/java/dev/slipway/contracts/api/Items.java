@@ -1,11 +1,21 @@
 package dev.slipway.contracts.api;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Any list. It is wrapped in an object so that it can gain fields. */
-public record Items<T>(List<T> items) {
+/**
+ * A list, or a page of one.
+ *
+ * @param next what to send as {@code after}; absent on the last page
+ */
+public record Items<T>(List<T> items, @Nullable String next) {
+    public static final int MAX_LIMIT = 5000;
 
     public Items {
         items = List.copyOf(items);
+    }
+
+    public Items(List<T> items) {
+        this(items, null);
     }
 }

@@ -1,11 +1,13 @@
 package dev.slipway.gateway;
 
+import com.microsoft.playwright.Page;
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.Topic;
 import dev.slipway.gateway.access.AccessConfiguration;
 import dev.slipway.gateway.command.CampaignCommands;
 import dev.slipway.gateway.command.ClusterCommands;
 import dev.slipway.gateway.command.Dispatcher;
+import dev.slipway.gateway.command.Idempotency;
 import dev.slipway.gateway.command.IdentityCommands;
 import dev.slipway.gateway.command.RolloutCommands;
 import dev.slipway.gateway.command.Tickets;
@@ -23,6 +25,7 @@ import dev.slipway.gateway.route.ChangeRoutes;
 import dev.slipway.gateway.route.ClusterRoutes;
 import dev.slipway.gateway.route.HistoryRoutes;
 import dev.slipway.gateway.route.IdentityRoutes;
+import dev.slipway.gateway.route.NodeRoutes;
 import dev.slipway.gateway.route.RolloutRoutes;
 import dev.slipway.gateway.view.Freshness;
 import dev.slipway.gateway.view.Views;
@@ -47,6 +50,7 @@ import tools.jackson.databind.json.JsonMapper;
 @Import({
     AccessConfiguration.class,
     ClusterRoutes.class,
+    NodeRoutes.class,
     RolloutRoutes.class,
     HistoryRoutes.class,
     IdentityRoutes.class,
@@ -61,6 +65,7 @@ import tools.jackson.databind.json.JsonMapper;
     CampaignRoutes.class,
     CampaignCommands.class,
     PageConfiguration.class,
+    Idempotency.class,
     Freshness.class,
     ReadBarrier.class,
     FleetMeters.class,
@@ -93,9 +98,9 @@ public class GatewayApplication {
     }
 
     @Bean
-    Dispatcher dispatcher(Kafka kafka, Views views, GatewaySettings settings) {
+    Dispatcher dispatcher(Kafka kafka, Views views, Idempotency idempotency, GatewaySettings settings) {
         Dispatcher dispatcher =
-                new Dispatcher(kafka::send, views, settings.gateway().commandTimeout());
+                new Dispatcher(kafka::send, views, settings.gateway().commandTimeout(), idempotency);
         // Apart from the rest, so that nothing private can reach the views and their streams.
         kafka.follow(Set.of(Topic.HAND_OUTS), dispatcher::collectAnswers);
         return dispatcher;
@@ -108,7 +113,7 @@ public class GatewayApplication {
     }
 
     @Bean
-    Follower follower(Kafka kafka, Views views, Trails trails, Dispatcher dispatcher) {
+    Follower follower(Kafka kafka, Views views, Trails trails, Dispatcher dispatcher, Idempotency idempotency) {
         return kafka.track(
                 Set.of(
                         Topic.CLUSTERS,
@@ -118,10 +123,11 @@ public class GatewayApplication {
                         Topic.CAMPAIGNS,
                         Topic.TOKENS,
                         Topic.LEASES,
-                        Topic.EVENTS),
+                        Topic.EVENTS,
+                        Topic.IDEMPOTENCY_KEYS),
                 entries -> {
                     trails.note(entries);
-                    views.apply(entries);
+                    views.apply(idempotency.collect(entries));
                     dispatcher.collectAnswers(entries);
                 });
     }

@@ -19,6 +19,7 @@ import java.nio.channels.UnresolvedAddressException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
@@ -35,6 +36,8 @@ final class Endpoint {
     private static final int MAX_RATE_LIMIT_WAITS = 10;
 
     private static final Pattern TOKEN = Pattern.compile("[\\x21-\\x7e]+");
+    private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
+private static final int RETRIES = 2;
     private static final int MAX_PROBLEM_BYTES = 8 << 20;
 
     private final HttpClient http;
@@ -78,6 +81,9 @@ final class Endpoint {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + "/api/v1/" + route))
                 .timeout(ANSWER_PATIENCE)
                 .header("Authorization", "Bearer " + token);
+        // A new API token is no command, and takes no key.
+if (method.equals("POST") && !route.startsWith("api-tokens")) { request.header(IDEMPOTENCY_KEY, UUID.randomUUID().toString());
+        }
         if (body == null) {
             request.method(method, HttpRequest.BodyPublishers.noBody());
         } else {
@@ -101,7 +107,7 @@ final class Endpoint {
     /** A request that was over the rate limit has done nothing, so any can be sent again. */
     private HttpResponse<InputStream> send(HttpRequest request) throws IOException, InterruptedException {
         for (int waits = 0; ; waits++) {
-            HttpResponse<InputStream> response = http.send(request, HttpResponse.BodyHandlers.ofInputStream());
+            HttpResponse<InputStream> response = send(request, request.headers().firstValue(IDEMPOTENCY_KEY).isPresent() ? RETRIES : 0);
             Optional<String> seconds =
                     response.headers().firstValue("Retry-After").filter(text -> text.matches("\\d"));
             if (response.statusCode() != 429 || seconds.isEmpty() || waits == MAX_RATE_LIMIT_WAITS) {
@@ -109,6 +115,18 @@ final class Endpoint {
             }
             response.body().close();
             Thread.sleep(Duration.ofSeconds(Integer.parseInt(seconds.get())));
+        }
+    }
+
+    /** A connection that broke leaves it open whether the request took effect. Its key makes it safe to ask again. */
+    private HttpResponse<InputStream> send(HttpRequest request, int retries) throws IOException, InterruptedException {
+        try {
+            return http.send(request, HttpResponse.BodyHandlers.ofInputStream());
+        } catch (IOException e) {
+            if (retries == 0 || e instanceof ConnectException || e instanceof HttpTimeoutException) {
+                throw e;
+            }
+            return send(request, retries - 1);
         }
     }
 

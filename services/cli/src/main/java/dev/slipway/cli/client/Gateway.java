@@ -37,6 +37,7 @@ import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.token.Hold;
 import java.io.IOException;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import javax.net.ssl.SSLContext;
@@ -151,7 +152,13 @@ public final class Gateway {
     }
 
     public Identities identities(String cluster) {
-        return call("GET", identitiesOf(cluster), null, Identities.class);
+        Identities page = call("GET", identitiesOf(cluster), null, Identities.class);
+        List<Identity> all = new ArrayList<>(page.items());
+        while (page.next() != null) {
+            page = call("GET", after(identitiesOf(cluster), page.next()), null, Identities.class);
+            all.addAll(page.items());
+        }
+        return new Identities(page.roster(), all);
     }
 
     public Identity identity(String cluster, String node) {
@@ -190,12 +197,13 @@ public final class Gateway {
         return list("status" + query("cluster", cluster), ClusterStatus.class);
     }
 
-    /** Hands over each page as it comes, oldest first, for as long as the reader returns true. */
+    /** Hands over each page as it comes, for as long as the reader returns true. */
     public void history(HistoryQuery query, Predicate<HistoryPage> reader) {
         String route = "history?limit=" + HistoryPage.MAX_ITEMS + and("cluster", query.cluster())
                 + and("node", query.node()) + and("rollout", query.rollout()) + and("campaign", query.campaign())
                 + and("type", query.type())
-                + and("since", query.since()) + and("until", query.until());
+                + and("since", query.since()) + and("until", query.until()) + and("q", query.text())
+                + (query.order() == HistoryQuery.Order.NEWEST ? "&order=newest" : "");
         HistoryPage page = call("GET", route, null, HistoryPage.class);
         while (reader.test(page) && page.next() != null) {
             page = call("GET", route + and("after", page.next()), null, HistoryPage.class);
@@ -224,14 +232,24 @@ public final class Gateway {
 
     <T> List<T> list(String route, Class<T> item) {
         var items = Json.MAPPER.getTypeFactory().constructParametricType(Items.class, item);
-        Items<T> answer = endpoint.call("GET", route, null, json -> Json.MAPPER.readValue(json, items));
-        return answer.items();
+        List<T> all = new ArrayList<>();
+        String next = null;
+        do {
+            Items<T> page = endpoint.call("GET", after(route, next), null, json -> Json.MAPPER.readValue(json, items));
+            all.addAll(page.items());
+            next = page.next();
+        } while (next != null);
+        return List.copyOf(all);
     }
 
     String referenced(String route) {
         return externalRef == null
                 ? route
                 : route + (route.contains("?") ? "&" : "?") + "externalRef=" + encode(externalRef);
+    }
+
+    private static String after(String route, @Nullable String next) {
+        return route + (route.contains("?") ? and("after", next) : query("after", next));
     }
 
     private static String and(String name, @Nullable Object value) {

@@ -16,15 +16,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param caller decides what they may do, and to which clusters
  * @param requester is what the record will say
+ * @param key present if the request is to take effect once, however often it is made
  */
-public record Asker(Caller caller, Requester requester) {
+public record Asker(
+        Caller caller, Requester requester, @Nullable IdempotencyKey key) {
     public static Asker of(Caller caller) {
         return of(caller, null);
     }
 
     public static Asker of(Caller caller, @Nullable String externalRef) {
         try {
-            return new Asker(caller, new Requester(caller.name(), externalRef));
+            return new Asker(caller, new Requester(caller.name(), externalRef), null);
         } catch (IllegalArgumentException e) {
             throw Refusal.invalid("externalRef: " + e.getMessage());
         }
@@ -32,7 +34,12 @@ public record Asker(Caller caller, Requester requester) {
 
     /** For one who came in by a way with rules of its own: a ticket, FleetLock or the topic of commands. */
     public static Asker admitted(Requester requester) {
-        return new Asker(new Caller(requester.name(), Role.ADMIN, Selector.EVERYTHING), requester);
+        return new Asker(new Caller(requester.name(), Role.ADMIN, Selector.EVERYTHING), requester, null);
+    }
+
+    /** @param request all that tells this request from another, as text */
+    public Asker once(String idempotencyKey, String request) {
+        return new Asker(caller, requester, IdempotencyKey.of(caller.name(), idempotencyKey, request));
     }
 
     void require(Permission permission, String deed) {

@@ -59,10 +59,12 @@ public final class CampaignCommands {
                 .orElse(null);
         CampaignCommand command =
                 startOf(dispatcher.header(by.requester()), idFor(request, last), request, precedent, false);
-        Event.CommandAccepted answer = dispatcher.ask(command);
-        Campaign campaign = answer.about().campaignId() == null
+        Event.CommandAccepted answer = dispatcher.ask(command, by.key());
+        String id = answer.about().campaignId();
+        Campaign campaign = id == null
                 ? null
-                : dispatcher.onceShown(fleet -> fleet.campaigns().at(command.campaignId(), answer.revision()));
+                : dispatcher.onceShown(
+                        command, answer, fleet -> fleet.campaigns().at(id, answer.revision()));
         return new CampaignStart(answer.message(), answer.campaignPlan(), campaign);
     }
 
@@ -84,12 +86,14 @@ public final class CampaignCommands {
                 .map(name -> views.read(by.caller(), fleet -> memberNamed(fleet, campaign, name)))
                 .orElse(null);
         long revision = dispatcher
-                .ask(new CampaignCommand.ControlCampaign(
-                        dispatcher.header(by.requester()),
-                        id,
-                        verb,
-                        new CampaignControlRequest(cluster, request.wave(), request.reason()),
-                        campaign.state() == Campaign.State.HALTED))
+                .ask(
+                        new CampaignCommand.ControlCampaign(
+                                dispatcher.header(by.requester()),
+                                id,
+                                verb,
+                                new CampaignControlRequest(cluster, request.wave(), request.reason()),
+                                campaign.state() == Campaign.State.HALTED),
+                        by.key())
                 .revision();
         return dispatcher.onceShown(fleet -> fleet.campaigns().at(id, revision).map(fleet.campaigns()::detailOf));
     }

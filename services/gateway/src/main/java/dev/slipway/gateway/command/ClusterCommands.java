@@ -74,13 +74,15 @@ public final class ClusterCommands {
         request.removeLabels().forEach(labels::remove);
         labels.putAll(request.setLabels());
         requireInReach(labels, by);
-        return change(new InventoryCommand.UpdateCluster(
-                dispatcher.header(by.requester()),
-                cluster.id(),
-                name,
-                request.setLabels(),
-                request.removeLabels(),
-                request.policy()));
+        return change(
+                new InventoryCommand.UpdateCluster(
+                        dispatcher.header(by.requester()),
+                        cluster.id(),
+                        name,
+                        request.setLabels(),
+                        request.removeLabels(),
+                        request.policy()),
+                by);
     }
 
     public void remove(String nameOrId, boolean force, Asker by) throws InterruptedException {
@@ -106,7 +108,7 @@ public final class ClusterCommands {
                             .about(held.stream().map(ObjectRef::node).toList())
                             .withRemedy("release it first. A forced removal leaves any node that is out as it is"));
         }
-        dispatcher.ask(new InventoryCommand.RemoveCluster(dispatcher.header(by.requester()), cluster.id()));
+        dispatcher.ask(new InventoryCommand.RemoveCluster(dispatcher.header(by.requester()), cluster.id()), by.key());
         // Someone may have added it again by now.
         dispatcher.onceShown(fleet -> Optional.of(cluster)
                 .filter(removed -> fleet.clusterWithId(removed.id())
@@ -128,7 +130,7 @@ public final class ClusterCommands {
     /** The inventory would say under which name it has the cluster, and that may be none of the asker's business. */
     private Cluster register(Asker by, InventoryCommand.AddCluster command) throws InterruptedException {
         try {
-            return change(command);
+            return change(command, by);
         } catch (Refusal refusal) {
             if (by.caller().isLimited() && refusal.problem().reason().code() == ReasonCode.ALREADY_ADDED) {
                 throw new Refusal(Reason.of(
@@ -145,9 +147,9 @@ public final class ClusterCommands {
                 .findFirst();
     }
 
-    private Cluster change(InventoryCommand command) throws InterruptedException {
-        Event.CommandAccepted answer = dispatcher.ask(command);
+    private Cluster change(InventoryCommand command, Asker by) throws InterruptedException {
+        Event.CommandAccepted answer = dispatcher.ask(command, by.key());
         String id = requireNonNull(answer.about().clusterId(), "the inventory's answer names no cluster");
-        return dispatcher.onceShown(fleet -> fleet.clusterAt(id, answer.revision()));
+        return dispatcher.onceShown(command, answer, fleet -> fleet.clusterAt(id, answer.revision()));
     }
 }

@@ -1,5 +1,7 @@
 package dev.slipway.gateway.command;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
@@ -8,6 +10,7 @@ import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.internal.Command;
 import dev.slipway.contracts.internal.HandOut;
 import dev.slipway.contracts.internal.InventoryCommand;
+import dev.slipway.contracts.internal.KeyClaim;
 import dev.slipway.contracts.internal.RegistryCommand;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Fleet;
@@ -18,6 +21,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,6 +32,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,29 +43,50 @@ public final class Dispatcher implements AutoCloseable {
     /** Lets an answer that was given at the last moment arrive. */
     private static final Duration GRACE = Duration.ofSeconds(2);
 
+    /** Sends a command, or looks for an answer that it has had already. */
+    @FunctionalInterface
+    private interface Opening {
+        Optional<Event.Answer> make() throws InterruptedException;
+    }
+
+    /** Requests that share an idempotency key wait for the same command. */
+    private record Waiter(String commandId, CompletableFuture<Event.Answer> answer) {}
+
     private final Consumer<Command> sender;
     private final Views views;
     private final Duration timeout;
+    private final @Nullable Idempotency idempotency;
     private final Function<Requester, Command.Header> headers;
     private final List<Consumer<Event.Answer>> listeners = new CopyOnWriteArrayList<>();
-    private final Map<String, CompletableFuture<Event.Answer>> waiting = new ConcurrentHashMap<>();
+    private final Set<Waiter> waiting = ConcurrentHashMap.newKeySet();
 
     private final Map<String, CompletableFuture<HandOut>> handOuts = new ConcurrentHashMap<>();
 
+    /** One that takes no idempotency keys. */
     public Dispatcher(Consumer<Command> sender, Views views, Duration timeout) {
-        this(
-                sender,
-                views,
-                timeout,
-                requester -> new Command.Header(
-                        UUID.randomUUID().toString(), requester, Instant.now().plus(timeout)));
+        this(sender, views, timeout, null, headersWithin(timeout));
     }
 
-    Dispatcher(Consumer<Command> sender, Views views, Duration timeout, Function<Requester, Command.Header> headers) {
+    public Dispatcher(Consumer<Command> sender, Views views, Duration timeout, Idempotency idempotency) {
+        this(sender, views, timeout, idempotency, headersWithin(timeout));
+    }
+
+    Dispatcher(
+            Consumer<Command> sender,
+            Views views,
+            Duration timeout,
+            @Nullable Idempotency idempotency,
+            Function<Requester, Command.Header> headers) {
         this.headers = headers;
         this.sender = sender;
         this.views = views;
         this.timeout = timeout;
+        this.idempotency = idempotency;
+    }
+
+    private static Function<Requester, Command.Header> headersWithin(Duration timeout) {
+        return requester -> new Command.Header(
+                UUID.randomUUID().toString(), requester, Instant.now().plus(timeout));
     }
 
     /** Tells the listener of every answer from now on, whoever asked. */
@@ -72,7 +98,9 @@ public final class Dispatcher implements AutoCloseable {
         for (Entry entry : entries) {
             if (entry instanceof Entry.Value(Event.Answer answer)) {
                 listeners.forEach(listener -> listener.accept(answer));
-                Optional.ofNullable(waiting.get(answer.commandId())).ifPresent(request -> request.complete(answer));
+                waiting.stream()
+                        .filter(waiter -> waiter.commandId.equals(answer.commandId()))
+                        .forEach(waiter -> waiter.answer.complete(answer));
             } else if (entry instanceof Entry.Value(HandOut handOut)) {
                 Optional.ofNullable(handOuts.get(handOut.commandId())).ifPresent(request -> request.complete(handOut));
             }
@@ -83,15 +111,17 @@ public final class Dispatcher implements AutoCloseable {
         return headers.apply(requester);
     }
 
-    /** Returns the answer if the command was accepted, and throws a {@link Refusal} if not. */
+    /** Returns the answer if the command was accepted, and throws a {@link Refusal} if not. For one that changes nothing. */
     Event.CommandAccepted ask(Command command) throws InterruptedException {
-        CompletableFuture<Event.Answer> answer = new CompletableFuture<>();
-        waiting.put(command.header().id(), answer);
+        return ask(command, null);
+    }
+
+    /** Under a key that has been used, the command is not sent, and the answer is the one to the first. */
+    Event.CommandAccepted ask(Command command, @Nullable IdempotencyKey key) throws InterruptedException {
         try {
-            sender.accept(command);
-            Duration patience = Duration.between(Instant.now(), command.header().expiresAt())
-                    .plus(GRACE);
-            return switch (answer.get(patience.toMillis(), TimeUnit.MILLISECONDS)) {
+            Optional<Event.Answer> answer =
+                    key == null ? send(command) : sendOnce(command, key, requireNonNull(idempotency));
+            return switch (answer.orElseThrow(() -> unanswered(command))) {
                 case Event.CommandAccepted accepted -> accepted;
                 case Event.CommandRefused refused -> throw new Refusal(refused.reason(), refused.plan());
             };
@@ -99,28 +129,81 @@ public final class Dispatcher implements AutoCloseable {
             LOG.warn("Command {} may not have reached Kafka", command.header().id(), e);
             throw new Refusal(Reason.of(ReasonCode.SERVICE_UNAVAILABLE, "Kafka did not confirm the command")
                     .withRemedy("check that the gateway can reach its brokers"));
-        } catch (TimeoutException e) {
-            String service = command instanceof InventoryCommand
-                    ? "inventory"
-                    : command instanceof RegistryCommand ? "registry" : "planner";
-            throw new Refusal(Reason.of(
-                            ReasonCode.COMMAND_EXPIRED,
-                            "the " + service + " did not answer within " + Words.duration(timeout))
-                    .withRemedy("check that it is running, and whether the change was made after all"));
-        } catch (ExecutionException e) {
-            throw Refusal.stopping();
-        } finally {
-            waiting.remove(command.header().id());
         }
     }
 
-    /** As {@link #ask}, for a command whose answer comes with a password. The two are committed together. */
-    HandOut askForPassword(RegistryCommand command) throws InterruptedException {
+    /** Whether the answer is to an earlier command with the same key. */
+    static boolean isRepeated(Command command, Event.Answer answer) {
+        return !answer.commandId().equals(command.header().id());
+    }
+
+    private Optional<Event.Answer> send(Command command) throws InterruptedException {
+        return awaitAnswer(command.header().id(), command.header().expiresAt(), () -> {
+            sender.accept(command);
+            return Optional.empty();
+        });
+    }
+
+    /** A key is tried again only if its command has expired unanswered, or was refused for an outage. */
+    private Optional<Event.Answer> sendOnce(Command command, IdempotencyKey key, Idempotency keys)
+            throws InterruptedException {
+        KeyClaim last = keys.standing(key).orElse(null);
+        if (last != null) {
+            boolean wasOpen = Instant.now().isBefore(last.expiresAt().plus(GRACE));
+            Optional<Event.Answer> first = awaitAnswer(last.commandId(), last.expiresAt(), () -> keys.answerTo(last));
+            if (first.map(answer -> !isForAnOutage(answer)).orElse(wasOpen)) {
+                return first;
+            }
+        }
+        KeyClaim winner = keys.claim(key, last == null ? 1 : last.attempt() + 1, command.header());
+        return winner.commandId().equals(command.header().id())
+                ? send(command)
+                : awaitAnswer(winner.commandId(), winner.expiresAt(), () -> keys.answerTo(winner));
+    }
+
+    private static boolean isForAnOutage(Event.Answer answer) {
+        return answer instanceof Event.CommandRefused refused
+                && refused.reason().code().kind() == ReasonCode.Kind.UNAVAILABLE;
+    }
+
+    /** It listens before the opening move, so that no answer can pass between the two. */
+    private Optional<Event.Answer> awaitAnswer(String commandId, Instant expiresAt, Opening opening)
+            throws InterruptedException {
+        CompletableFuture<Event.Answer> answer = new CompletableFuture<>();
+        Waiter waiter = new Waiter(commandId, answer);
+        waiting.add(waiter);
+        try {
+            opening.make().ifPresent(answer::complete);
+            return Optional.of(answer.get(
+                    Duration.between(Instant.now(), expiresAt).plus(GRACE).toMillis(), TimeUnit.MILLISECONDS));
+        } catch (TimeoutException e) {
+            return Optional.empty();
+        } catch (ExecutionException e) {
+            throw Refusal.stopping();
+        } finally {
+            waiting.remove(waiter);
+        }
+    }
+
+    private Refusal unanswered(Command command) {
+        String service = command instanceof InventoryCommand
+                ? "inventory"
+                : command instanceof RegistryCommand ? "registry" : "planner";
+        return new Refusal(Reason.of(
+                        ReasonCode.COMMAND_EXPIRED,
+                        "the " + service + " did not answer within " + Words.duration(timeout))
+                .withRemedy("check that it is running, and whether the change was made after all"));
+    }
+
+    /** As {@link #ask}, for a command whose answer comes with a password. The two are committed together. Empty for a repeat, as no password is kept. */
+    Optional<HandOut> askForPassword(RegistryCommand command, @Nullable IdempotencyKey key)
+            throws InterruptedException {
         CompletableFuture<HandOut> handOut = new CompletableFuture<>();
         handOuts.put(command.header().id(), handOut);
         try {
-            ask(command);
-            return handOut.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+            return isRepeated(command, ask(command, key))
+                    ? Optional.empty()
+                    : Optional.of(handOut.get(timeout.toMillis(), TimeUnit.MILLISECONDS));
         } catch (TimeoutException | ExecutionException e) {
             throw new Refusal(Reason.of(
                             ReasonCode.SERVICE_UNAVAILABLE,
@@ -140,8 +223,24 @@ public final class Dispatcher implements AutoCloseable {
                         .withRemedy("look again in a moment; there is no need to repeat it")));
     }
 
+    /** For what a command has started. By the time that it is repeated, that may have left the records. */
+    <T> T onceShown(Command command, Event.Answer answer, Function<Fleet, Optional<T>> started)
+            throws InterruptedException {
+        if (isRepeated(command, answer) && answer.about().at().plus(timeout).isBefore(Instant.now())) {
+            return views.read(started)
+                    .orElseThrow(() -> new Refusal(
+                            410,
+                            Reason.of(
+                                            ReasonCode.WRONG_STATE,
+                                            "the first request with this key was accepted (" + answer.message()
+                                                    + "), and what it started is no longer on record")
+                                    .withRemedy("the history has what became of it")));
+        }
+        return onceShown(started);
+    }
+
     @Override
     public void close() {
-        waiting.values().forEach(request -> request.completeExceptionally(Refusal.stopping()));
+        waiting.stream().map(Waiter::answer).forEach(request -> request.completeExceptionally(Refusal.stopping()));
     }
 }

@@ -40,15 +40,9 @@ public final class HoldCommands {
         by.require(Permission.OPERATE, "holding a node");
         by.requireAllowed(request.drain());
         Cluster cluster = views.read(by.caller(), fleet -> fleet.cluster(nameOrId));
-        return shown(
-                cluster.id(),
-                dispatcher.ask(new PlannerCommand.HoldNode(
-                        dispatcher.header(by.requester()),
-                        cluster.id(),
-                        cluster.revision(),
-                        checked(node),
-                        request,
-                        patience)));
+        PlannerCommand command = new PlannerCommand.HoldNode(
+                dispatcher.header(by.requester()), cluster.id(), cluster.revision(), checked(node), request, patience);
+        return shown(command, dispatcher.ask(command, by.key()));
     }
 
     /** Ends a hold, or overrides the node's token. It returns before the node is back. */
@@ -66,18 +60,16 @@ public final class HoldCommands {
                 .map(Token::id)
                 .toList();
         Command.Header header = dispatcher.header(by.requester());
-        Event.CommandAccepted answer = dispatcher.ask(
-                request.override()
-                        ? new PlannerCommand.OverrideToken(
-                                header, clusterId, checked(node), requireNonNull(request.reason()))
-                        : new PlannerCommand.ReleaseNode(
-                                header,
-                                clusterId,
-                                cluster.revision(),
-                                checked(node),
-                                request.holder(),
-                                request.reason()));
-        Hold hold = answer.about().holdId() == null ? null : shown(clusterId, answer);
+        PlannerCommand command = request.override()
+                ? new PlannerCommand.OverrideToken(header, clusterId, checked(node), requireNonNull(request.reason()))
+                : new PlannerCommand.ReleaseNode(
+                        header, clusterId, cluster.revision(), checked(node), request.holder(), request.reason());
+        Event.CommandAccepted answer = dispatcher.ask(command, by.key());
+        Hold hold = answer.about().holdId() == null ? null : shown(command, answer);
+        if (Dispatcher.isRepeated(command, answer)) {
+            // By now the node's tokens may be anybody's.
+            return new ReleaseResult(answer.message(), hold, List.of());
+        }
         List<Token> closing = dispatcher.onceShown(fleet -> Optional.of(fleet.tokensOn(clusterId, node).stream()
                         .filter(token -> before.contains(token.id()))
                         .toList())
@@ -85,10 +77,13 @@ public final class HoldCommands {
         return new ReleaseResult(answer.message(), hold, closing);
     }
 
-    private Hold shown(String clusterId, Event.CommandAccepted answer) throws InterruptedException {
+    private Hold shown(PlannerCommand command, Event.CommandAccepted answer) throws InterruptedException {
         String id = requireNonNull(answer.about().holdId(), "the planner's answer names no hold");
         return dispatcher.onceShown(
-                fleet -> fleet.holdWithId(clusterId, id).filter(hold -> hold.revision() >= answer.revision()));
+                command,
+                answer,
+                fleet ->
+                        fleet.holdWithId(command.clusterId(), id).filter(hold -> hold.revision() >= answer.revision()));
     }
 
     private static String checked(String node) {

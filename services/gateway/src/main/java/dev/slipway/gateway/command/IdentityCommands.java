@@ -13,6 +13,7 @@ import dev.slipway.contracts.api.Ticket;
 import dev.slipway.contracts.api.TicketRequest;
 import dev.slipway.contracts.api.Verification;
 import dev.slipway.contracts.api.VerifyRequest;
+import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.identity.Identities;
 import dev.slipway.contracts.identity.Identity;
@@ -24,9 +25,11 @@ import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Names;
 import dev.slipway.gateway.view.Views;
 import dev.slipway.platform.secrets.Cipher;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What the gateway asks of the registry. It keeps no password and no verdict, so every replica answers alike. */
@@ -49,7 +52,7 @@ public final class IdentityCommands {
 
     public Identities refresh(String nameOrId, Asker by) throws InterruptedException {
         Cluster cluster = clusterFor(by, Permission.OPERATE, "refreshing identities", nameOrId);
-        return change(cluster, new RegistryCommand.Refresh(dispatcher.header(by.requester()), scopeOf(cluster)));
+        return change(by, cluster, new RegistryCommand.Refresh(dispatcher.header(by.requester()), scopeOf(cluster)));
     }
 
     /** Returns the identities that are being checked, or have been by now. */
@@ -59,6 +62,7 @@ public final class IdentityCommands {
         List<String> names =
                 request.nodes().stream().map(node -> resolve(cluster, node)).toList();
         Identities all = change(
+                by,
                 cluster,
                 new RegistryCommand.Check(
                         dispatcher.header(by.requester()), scopeOf(cluster), new CheckRequest(names, request.image())));
@@ -100,6 +104,7 @@ public final class IdentityCommands {
         String node = resolve(cluster, asked);
         return Names.find(
                 change(
+                        by,
                         cluster,
                         new RegistryCommand.Readmit(
                                 dispatcher.header(by.requester()), scopeOf(cluster), node, request)),
@@ -109,8 +114,18 @@ public final class IdentityCommands {
     public NodePassword enroll(String nameOrId, String asked, EnrollRequest request, Asker by)
             throws InterruptedException {
         Cluster cluster = clusterFor(by, Permission.ADMINISTER, "making a node's password", nameOrId);
-        return passwordFrom(new RegistryCommand.Enroll(
-                dispatcher.header(by.requester()), scopeOf(cluster), resolve(cluster, asked), request));
+        String node = resolve(cluster, asked);
+        Optional<NodePassword> first = passwordFrom(
+                new RegistryCommand.Enroll(dispatcher.header(by.requester()), scopeOf(cluster), node, request),
+                by.key());
+        // A repeat gets the password that the first has left in place.
+        return first.isPresent()
+                ? first.get()
+                : enroll(
+                        cluster.id(),
+                        node,
+                        new EnrollRequest(false, request.withNodeId()),
+                        new Asker(by.caller(), by.requester(), null));
     }
 
     public Identity revoke(String nameOrId, String asked, RevokeRequest request, Asker by) throws InterruptedException {
@@ -118,6 +133,7 @@ public final class IdentityCommands {
         String node = resolve(cluster, asked);
         return Names.find(
                 change(
+                        by,
                         cluster,
                         new RegistryCommand.Revoke(
                                 dispatcher.header(by.requester()), scopeOf(cluster), node, request.reason())),
@@ -126,23 +142,29 @@ public final class IdentityCommands {
 
     public Ticket issue(String nameOrId, String asked, TicketRequest request, Asker by) throws InterruptedException {
         Cluster cluster = clusterFor(by, Permission.ADMINISTER, "issuing a ticket", nameOrId);
-        Command.Header header = dispatcher.header(by.requester());
+        Duration validity = Objects.requireNonNullElse(request.validFor(), TicketRequest.DEFAULT_VALIDITY);
+        var command = new RegistryCommand.IssueTicket(
+                dispatcher.header(by.requester()),
+                scopeOf(cluster),
+                resolve(cluster, asked),
+                request.withNodeId(),
+                Instant.now().plus(validity));
+        Event.CommandAccepted answer = dispatcher.ask(command, by.key());
+        String node = Objects.requireNonNull(answer.about().node());
         Instant expiresAt =
-                Instant.now().plus(Objects.requireNonNullElse(request.validFor(), TicketRequest.DEFAULT_VALIDITY));
-        String node = Objects.requireNonNull(dispatcher
-                .ask(new RegistryCommand.IssueTicket(
-                        header, scopeOf(cluster), resolve(cluster, asked), request.withNodeId(), expiresAt))
-                .about()
-                .node());
+                Dispatcher.isRepeated(command, answer) ? answer.about().at().plus(validity) : command.expiresAt();
         return new Ticket(
-                node, tickets.write(new Tickets.Terms(cluster.id(), node, header.id(), expiresAt)), expiresAt);
+                node, tickets.write(new Tickets.Terms(cluster.id(), node, answer.commandId(), expiresAt)), expiresAt);
     }
 
     public NodePassword redeem(String ticket) throws InterruptedException {
         Tickets.Terms terms = tickets.read(ticket, Instant.now());
         Cluster cluster = views.read(fleet -> fleet.cluster(terms.clusterId()));
-        return passwordFrom(new RegistryCommand.Redeem(
-                dispatcher.header(TICKET_HOLDER), scopeOf(cluster), terms.node(), terms.id()));
+        return passwordFrom(
+                        new RegistryCommand.Redeem(
+                                dispatcher.header(TICKET_HOLDER), scopeOf(cluster), terms.node(), terms.id()),
+                        null)
+                .orElseThrow();
     }
 
     private Cluster clusterFor(Asker by, Permission permission, String deed, String nameOrId) {
@@ -156,16 +178,16 @@ public final class IdentityCommands {
         });
     }
 
-    private NodePassword passwordFrom(RegistryCommand command) throws InterruptedException {
-        return Json.MAPPER.readValue(
-                cipher.open(
-                        dispatcher.askForPassword(command).password(),
-                        command.header().id()),
-                NodePassword.class);
+    private Optional<NodePassword> passwordFrom(RegistryCommand command, @Nullable IdempotencyKey key)
+            throws InterruptedException {
+        return dispatcher
+                .askForPassword(command, key)
+                .map(handOut -> Json.MAPPER.readValue(
+                        cipher.open(handOut.password(), command.header().id()), NodePassword.class));
     }
 
-    private Identities change(Cluster cluster, RegistryCommand command) throws InterruptedException {
-        long revision = dispatcher.ask(command).revision();
+    private Identities change(Asker by, Cluster cluster, RegistryCommand command) throws InterruptedException {
+        long revision = dispatcher.ask(command, by.key()).revision();
         return dispatcher.onceShown(fleet -> fleet.identitiesAt(cluster, revision));
     }
 

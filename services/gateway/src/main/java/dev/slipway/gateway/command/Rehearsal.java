@@ -55,6 +55,7 @@ public final class Rehearsal {
                 },
                 views,
                 Duration.ZERO,
+                null,
                 requester -> header);
         try {
             request.make(new Api(

@@ -46,17 +46,18 @@ public final class RolloutCommands {
 
     public StartResult start(String nameOrId, RolloutRequest request, Asker by) throws InterruptedException {
         PlannerCommand command = startOf(nameOrId, request, false, by);
-        Event.CommandAccepted answer = dispatcher.ask(command);
+        Event.CommandAccepted answer = dispatcher.ask(command, by.key());
         String id = answer.about().rolloutId();
         Rollout rollout = id == null
                 ? null
-                : dispatcher.onceShown(fleet -> fleet.rolloutAt(command.clusterId(), id, answer.revision()));
+                : dispatcher.onceShown(
+                        command, answer, fleet -> fleet.rolloutAt(command.clusterId(), id, answer.revision()));
         return new StartResult(answer.message(), answer.plan(), rollout);
     }
 
     public RolloutDetail control(String id, Verb verb, ControlRequest request, Asker by) throws InterruptedException {
         PlannerCommand command = controlOf(id, verb, request, false, by);
-        long revision = dispatcher.ask(command).revision();
+        long revision = dispatcher.ask(command, by.key()).revision();
         return dispatcher.onceShown(
                 fleet -> fleet.rolloutAt(command.clusterId(), id, revision).map(fleet::detailOf));
     }

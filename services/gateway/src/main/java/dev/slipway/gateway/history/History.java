@@ -15,6 +15,8 @@ import dev.slipway.platform.kafka.Bookmark;
 import dev.slipway.platform.kafka.EventLog;
 import dev.slipway.platform.kafka.Kafka;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
@@ -67,6 +69,17 @@ public final class History {
                 next == null ? null : next.toString(),
                 page.unreadable(),
                 page.expiredBefore());
+    }
+
+    /** The first answer to a command, among the events since this time. */
+    public Optional<Event.Answer> answerTo(String commandId, Instant since) throws InterruptedException {
+        Predicate<Event> wanted = event ->
+                event instanceof Event.Answer answer && answer.commandId().equals(commandId);
+        EventLog.Page page = read(new EventLog.Query(null, since, null, wanted, 1, false, null));
+        while (page.events().isEmpty() && page.next() != null) {
+            page = read(new EventLog.Query(null, since, null, wanted, 1, false, page.next()));
+        }
+        return page.events().stream().map(Event.Answer.class::cast).findFirst();
     }
 
     private @Nullable Bookmark bookmark(@Nullable String after, boolean newestFirst) {

@@ -12,9 +12,16 @@ import dev.slipway.gateway.access.Caller;
 import dev.slipway.gateway.access.Requires;
 import dev.slipway.gateway.command.Asker;
 import dev.slipway.gateway.command.HoldCommands;
+import dev.slipway.gateway.http.Paging;
 import dev.slipway.gateway.http.StrictBody;
+import dev.slipway.gateway.route.Filters;
+import dev.slipway.gateway.view.Order;
+import dev.slipway.gateway.view.Search;
 import dev.slipway.gateway.view.Views;
 import java.net.URI;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
@@ -58,9 +65,26 @@ public final class HoldRoutes {
 
     @GetMapping("/holds")
     @Requires(VIEW)
-    Items<Hold> list(@RequestParam @Nullable String cluster, @AuthenticationPrincipal Caller caller) {
-        return new Items<>(
-                views.read(caller, fleet -> cluster == null ? fleet.holds() : fleet.holdsOf(fleet.cluster(cluster))));
+    Items<Hold> list(
+            @RequestParam @Nullable String cluster,
+            @RequestParam @Nullable String node,
+            @RequestParam(defaultValue = "") Set<Hold.State> state,
+            @RequestParam @Nullable String q,
+            Paging paging,
+            @AuthenticationPrincipal Caller caller) {
+        Search search = Search.of(q);
+        Predicate<Hold> wanted = hold -> Filters.is(node, hold.node())
+                && Filters.isAmong(state, hold.state())
+                && search.finds(
+                        () -> Stream.of(hold.id(), hold.clusterName(), hold.node(), hold.holder(), hold.reason()));
+        return views.read(
+                caller,
+                fleet -> paging.page(
+                        Order.HOLDS,
+                        place -> (cluster == null
+                                        ? fleet.holdsAfter(place)
+                                        : Order.HOLDS.after(place, fleet.holdsOf(fleet.cluster(cluster)).stream()))
+                                .filter(wanted)));
     }
 
     @GetMapping("/holds/{id}")

@@ -2,19 +2,24 @@ package dev.slipway.gateway.http;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.slipway.contracts.Json;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.gateway.access.Caller;
 import dev.slipway.gateway.command.Asker;
+import dev.slipway.gateway.command.IdempotencyKey;
 import dev.slipway.gateway.refusal.Refusal;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.MethodParameter;
 import org.springframework.format.FormatterRegistry;
@@ -30,11 +35,12 @@ import org.springframework.web.servlet.HandlerInterceptor;
 import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
-/** Gives routes their {@link StrictBody} and their {@link Asker}, and refuses what a route would silently ignore. */
+/** Gives routes their {@link StrictBody}, {@link Paging} and {@link Asker}, and refuses what a route would silently ignore. */
 public final class StrictRequests implements WebMvcConfigurer, HandlerInterceptor, HandlerMethodArgumentResolver {
 
     private static final String EXTERNAL_REF = "externalRef";
 
+    private static final String BODY = StrictBody.class.getName();
     private static final Pattern JSON_TYPE = Pattern.compile("(?i)application/json\\s*(;.*)?");
 
     @Override
@@ -65,7 +71,7 @@ public final class StrictRequests implements WebMvcConfigurer, HandlerIntercepto
 
     @Override
     public boolean supportsParameter(MethodParameter parameter) {
-        return isBody(parameter) || isAsker(parameter);
+        return isBody(parameter) || isAsker(parameter) || isPaging(parameter);
     }
 
     @Override
@@ -75,14 +81,57 @@ public final class StrictRequests implements WebMvcConfigurer, HandlerIntercepto
             NativeWebRequest request,
             @Nullable WebDataBinderFactory binders)
             throws IOException {
-        if (isBody(parameter)) {
-            return Bodies.read(
-                    requireNonNull(request.getNativeRequest(HttpServletRequest.class))
-                            .getInputStream(),
-                    parameter.getParameterType());
+        HttpServletRequest http = requireNonNull(request.getNativeRequest(HttpServletRequest.class));
+        if (isPaging(parameter)) {
+            return Paging.of(http.getParameter(Paging.LIMIT), http.getParameter(Paging.AFTER));
         }
+        return isBody(parameter) ? bodyOf(http, parameter.getParameterType()) : askerOf(http, parameter);
+    }
+
+    /** The names of a route's query parameters. */
+    public static List<String> queryOf(HandlerMethod route) {
+        return Arrays.stream(route.getMethodParameters())
+                .flatMap(StrictRequests::queryOf)
+                .toList();
+    }
+
+    private static Stream<String> queryOf(MethodParameter parameter) {
+        if (parameter.hasParameterAnnotation(RequestParam.class)) {
+            return Stream.of(parameter.getParameter().getName());
+        }
+        if (isPaging(parameter)) {
+            return Stream.of(Paging.LIMIT, Paging.AFTER);
+        }
+        return isAsker(parameter) ? Stream.of(EXTERNAL_REF) : Stream.empty();
+    }
+
+    /** It is read once, though an idempotency key needs it too. */
+    private static Object bodyOf(HttpServletRequest request, Class<?> type) throws IOException {
+        if (request.getAttribute(BODY) == null) {
+            request.setAttribute(BODY, Bodies.read(request.getInputStream(), type));
+        }
+        return request.getAttribute(BODY);
+    }
+
+    private static Asker askerOf(HttpServletRequest request, MethodParameter parameter) throws IOException {
         Authentication known = requireNonNull(SecurityContextHolder.getContext().getAuthentication());
-        return Asker.of((Caller) requireNonNull(known.getPrincipal()), request.getParameter(EXTERNAL_REF));
+        Asker asker = Asker.of((Caller) requireNonNull(known.getPrincipal()), request.getParameter(EXTERNAL_REF));
+        List<String> keys = Collections.list(request.getHeaders(IdempotencyKey.HEADER));
+        if (keys.isEmpty()) {
+            return asker;
+        }
+        if (keys.size() > 1) {
+            throw Refusal.invalid(IdempotencyKey.HEADER + ": given more than once");
+        }
+        // The body counts as it was understood, so its spacing and the order of its fields make no difference.
+        List<Object> parts =
+                new ArrayList<>(List.of(request.getMethod(), request.getRequestURI(), request.getParameterMap()));
+        for (var sibling : parameter.getExecutable().getParameters()) {
+            if (sibling.isAnnotationPresent(StrictBody.class)) {
+                parts.add(bodyOf(request, sibling.getType()));
+            }
+        }
+        return asker.once(keys.getFirst(), Json.MAPPER.writeValueAsString(parts));
     }
 
     private static void checkBody(HttpServletRequest request, HandlerMethod route) {
@@ -101,12 +150,7 @@ public final class StrictRequests implements WebMvcConfigurer, HandlerIntercepto
 
     /** Someone who guesses at {@code ?dryRun=true} must not get the real thing. */
     private static void checkQuery(HttpServletRequest request, HandlerMethod route) {
-        List<String> known = Arrays.stream(route.getMethodParameters())
-                .filter(parameter -> isAsker(parameter) || parameter.hasParameterAnnotation(RequestParam.class))
-                .map(parameter -> isAsker(parameter)
-                        ? EXTERNAL_REF
-                        : parameter.getParameter().getName())
-                .toList();
+        List<String> known = queryOf(route);
         request.getParameterMap().forEach((name, values) -> {
             if (!known.contains(name)) {
                 throw Refusal.invalid(Words.excerpt(name, 70) + ": unknown query parameter; this route takes "
@@ -124,5 +168,9 @@ public final class StrictRequests implements WebMvcConfigurer, HandlerIntercepto
 
     private static boolean isAsker(MethodParameter parameter) {
         return parameter.getParameterType() == Asker.class;
+    }
+
+    private static boolean isPaging(MethodParameter parameter) {
+        return parameter.getParameterType() == Paging.class;
     }
 }

@@ -15,16 +15,24 @@ import dev.slipway.gateway.access.Caller;
 import dev.slipway.gateway.access.Requires;
 import dev.slipway.gateway.command.Asker;
 import dev.slipway.gateway.command.CampaignCommands;
+import dev.slipway.gateway.http.Paging;
 import dev.slipway.gateway.http.StrictBody;
+import dev.slipway.gateway.view.Order;
+import dev.slipway.gateway.view.Search;
 import dev.slipway.gateway.view.Views;
 import java.net.URI;
 import java.util.Locale;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 /** Planning, starting and steering campaigns. */
@@ -59,8 +67,23 @@ public final class CampaignRoutes {
 
     @GetMapping("/campaigns")
     @Requires(VIEW)
-    Items<Campaign> list(@AuthenticationPrincipal Caller caller) {
-        return new Items<>(views.read(caller, fleet -> fleet.campaigns().all()));
+    Items<Campaign> list(
+            @RequestParam(defaultValue = "") Set<Campaign.State> state,
+            @RequestParam @Nullable String q,
+            Paging paging,
+            @AuthenticationPrincipal Caller caller) {
+        Search search = Search.of(q);
+        Predicate<Campaign> wanted = campaign -> Filters.isAmong(state, campaign.state())
+                && search.finds(() -> Stream.of(
+                        campaign.id(),
+                        campaign.spec().name(),
+                        campaign.targets(),
+                        campaign.requester().name(),
+                        campaign.requester().externalRef()));
+        return views.read(
+                caller,
+                fleet -> paging.page(
+                        Order.CAMPAIGNS, place -> fleet.campaigns().after(place).filter(wanted)));
     }
 
     @GetMapping("/campaigns/{campaign}")

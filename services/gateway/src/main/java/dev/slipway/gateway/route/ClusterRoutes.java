@@ -8,18 +8,19 @@ import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.Items;
 import dev.slipway.contracts.api.UpdateClusterRequest;
 import dev.slipway.contracts.fleet.Cluster;
-import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.gateway.access.Caller;
 import dev.slipway.gateway.access.Requires;
 import dev.slipway.gateway.command.Asker;
 import dev.slipway.gateway.command.ClusterCommands;
+import dev.slipway.gateway.http.Paging;
 import dev.slipway.gateway.http.StrictBody;
-import dev.slipway.gateway.view.Fleet;
+import dev.slipway.gateway.view.Order;
 import dev.slipway.gateway.view.Views;
 import java.net.URI;
 import java.time.Instant;
-import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
@@ -49,10 +50,17 @@ public final class ClusterRoutes {
 
     @GetMapping("/clusters")
     @Requires(VIEW)
-    Items<Cluster> list(@RequestParam(defaultValue = "") Selector selector, @AuthenticationPrincipal Caller caller) {
-        return new Items<>(views.read(caller, Fleet::clusters).stream()
-                .filter(cluster -> selector.matches(cluster.labels()))
-                .toList());
+    Items<Cluster> list(
+            @RequestParam(defaultValue = "") Selector selector,
+            @RequestParam @Nullable String q,
+            @RequestParam @Nullable String version,
+            Paging paging,
+            @AuthenticationPrincipal Caller caller) {
+        Predicate<Cluster> wanted = Filters.clusters(selector, q, version);
+        return views.read(
+                caller,
+                fleet -> paging.page(
+                        Order.CLUSTERS, place -> fleet.clustersAfter(place).filter(wanted)));
     }
 
     @PostMapping("/clusters")
@@ -87,20 +95,37 @@ public final class ClusterRoutes {
         commands.remove(cluster, force, by);
     }
 
-    @GetMapping("/clusters/{cluster}/nodes")
-    @Requires(VIEW)
-    Items<Node> nodes(@PathVariable String cluster, @AuthenticationPrincipal Caller caller) {
-        return new Items<>(views.read(caller, fleet -> fleet.nodesOf(fleet.cluster(cluster))));
-    }
-
     @GetMapping("/status")
     @Requires(VIEW)
-    Items<ClusterStatus> status(@RequestParam @Nullable String cluster, @AuthenticationPrincipal Caller caller) {
-        return new Items<>(views.read(
+    Items<ClusterStatus> status(
+            @RequestParam @Nullable String cluster,
+            @RequestParam(defaultValue = "") Selector selector,
+            @RequestParam @Nullable String q,
+            @RequestParam @Nullable String version,
+            @RequestParam @Nullable Boolean attention,
+            @RequestParam @Nullable Boolean busy,
+            Paging paging,
+            @AuthenticationPrincipal Caller caller) {
+        Predicate<Cluster> wanted = Filters.clusters(selector, q, version);
+        Instant now = Instant.now();
+        return views.read(
                 caller,
-                fleet -> (cluster == null ? fleet.clusters() : List.of(fleet.cluster(cluster)))
-                        .stream()
-                                .map(each -> fleet.statusOf(each, Instant.now()))
-                                .toList()));
+                fleet -> paging.page(
+                        Order.CLUSTERS,
+                        ClusterStatus::cluster,
+                        place -> (cluster == null
+                                        ? fleet.clustersAfter(place)
+                                        : Order.CLUSTERS.after(place, Stream.of(fleet.cluster(cluster))))
+                                .filter(wanted)
+                                .map(each -> fleet.statusOf(each, now))
+                                .filter(status ->
+                                        Filters.is(attention, !status.stuck().isEmpty())
+                                                && Filters.is(busy, isBusy(status)))));
+    }
+
+    private static boolean isBusy(ClusterStatus status) {
+        return !status.rollouts().isEmpty()
+                || !status.holds().isEmpty()
+                || !status.tokens().isEmpty();
     }
 }

@@ -6,6 +6,7 @@ import static dev.slipway.gateway.access.Permission.VIEW;
 
 import dev.slipway.contracts.api.CheckRequest;
 import dev.slipway.contracts.api.EnrollRequest;
+import dev.slipway.contracts.api.Items;
 import dev.slipway.contracts.api.NodePassword;
 import dev.slipway.contracts.api.ReadmitRequest;
 import dev.slipway.contracts.api.RevokeRequest;
@@ -19,9 +20,15 @@ import dev.slipway.gateway.access.Caller;
 import dev.slipway.gateway.access.Requires;
 import dev.slipway.gateway.command.Asker;
 import dev.slipway.gateway.command.IdentityCommands;
+import dev.slipway.gateway.http.Paging;
 import dev.slipway.gateway.http.StrictBody;
 import dev.slipway.gateway.view.Names;
+import dev.slipway.gateway.view.Order;
+import dev.slipway.gateway.view.Search;
 import dev.slipway.gateway.view.Views;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
@@ -32,6 +39,7 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -52,14 +60,29 @@ public final class IdentityRoutes {
 
     @GetMapping(ALL)
     @Requires(VIEW)
-    Identities list(@PathVariable String cluster, @AuthenticationPrincipal Caller caller) {
-        return views.read(caller, fleet -> fleet.identitiesOf(fleet.cluster(cluster)));
+    Identities list(
+            @PathVariable String cluster,
+            @RequestParam(defaultValue = "") Set<Identity.State> state,
+            @RequestParam @Nullable Boolean attention,
+            @RequestParam @Nullable String q,
+            Paging paging,
+            @AuthenticationPrincipal Caller caller) {
+        Search search = Search.of(q);
+        Identities all = identitiesOf(cluster, caller);
+        Items<Identity> page = paging.page(
+                Order.IDENTITIES,
+                place -> Order.IDENTITIES
+                        .after(place, all.items().stream())
+                        .filter(identity -> Filters.isAmong(state, identity.state())
+                                && Filters.is(attention, !identity.findings().isEmpty())
+                                && search.finds(() -> Stream.of(identity.name()))));
+        return new Identities(all.roster(), page.items(), page.next());
     }
 
     @GetMapping(ONE)
     @Requires(VIEW)
     Identity show(@PathVariable String cluster, @PathVariable String node, @AuthenticationPrincipal Caller caller) {
-        return Names.find(list(cluster, caller), node);
+        return Names.find(identitiesOf(cluster, caller), node);
     }
 
     @PostMapping(ALL + "/refresh")
@@ -128,5 +151,9 @@ public final class IdentityRoutes {
         return accept.startsWith(MediaType.TEXT_PLAIN_VALUE)
                 ? ResponseEntity.ok().contentType(MediaType.TEXT_PLAIN).body(password.password() + "\n")
                 : ResponseEntity.ok().contentType(MediaType.APPLICATION_JSON).body(password);
+    }
+
+    private Identities identitiesOf(String cluster, Caller caller) {
+        return views.read(caller, fleet -> fleet.identitiesOf(fleet.cluster(cluster)));
     }
 }

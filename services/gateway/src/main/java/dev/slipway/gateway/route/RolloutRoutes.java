@@ -11,6 +11,8 @@ import dev.slipway.contracts.api.Preview;
 import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.api.RolloutRequest;
 import dev.slipway.contracts.api.StartResult;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
@@ -18,10 +20,16 @@ import dev.slipway.gateway.access.Caller;
 import dev.slipway.gateway.access.Requires;
 import dev.slipway.gateway.command.Asker;
 import dev.slipway.gateway.command.RolloutCommands;
+import dev.slipway.gateway.http.Paging;
 import dev.slipway.gateway.http.StrictBody;
+import dev.slipway.gateway.view.Order;
+import dev.slipway.gateway.view.Search;
 import dev.slipway.gateway.view.Views;
 import java.net.URI;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
@@ -67,9 +75,31 @@ public final class RolloutRoutes {
 
     @GetMapping("/rollouts")
     @Requires(VIEW)
-    Items<Rollout> list(@RequestParam @Nullable String cluster, @AuthenticationPrincipal Caller caller) {
-        return new Items<>(views.read(
-                caller, fleet -> cluster == null ? fleet.rollouts() : fleet.rolloutsOf(fleet.cluster(cluster))));
+    Items<Rollout> list(
+            @RequestParam @Nullable String cluster,
+            @RequestParam(defaultValue = "") Selector selector,
+            @RequestParam @Nullable String campaign,
+            @RequestParam(defaultValue = "") Set<Rollout.State> state,
+            @RequestParam @Nullable String q,
+            Paging paging,
+            @AuthenticationPrincipal Caller caller) {
+        Search search = Search.of(q);
+        return views.read(caller, fleet -> {
+            String campaignId =
+                    campaign == null ? null : fleet.campaigns().named(campaign).id();
+            return paging.page(
+                    Order.ROLLOUTS,
+                    place -> (cluster == null
+                                    ? fleet.rolloutsAfter(place)
+                                    : Order.ROLLOUTS.after(place, fleet.rolloutsOf(fleet.cluster(cluster)).stream()))
+                            .filter(rollout -> Filters.isAmong(state, rollout.state())
+                                    && Filters.is(
+                                            campaignId, rollout.requester().campaignId())
+                                    && selector.matches(fleet.clusterWithId(rollout.clusterId())
+                                            .map(Cluster::labels)
+                                            .orElse(Map.of()))
+                                    && search.finds(() -> wordsOf(rollout))));
+        });
     }
 
     @GetMapping("/rollouts/{id}")
@@ -111,5 +141,15 @@ public final class RolloutRoutes {
         return by.caller().may(VIEW)
                 ? ResponseEntity.ok(detail)
                 : ResponseEntity.noContent().build();
+    }
+
+    private static Stream<?> wordsOf(Rollout rollout) {
+        return Stream.of(
+                rollout.id(),
+                rollout.clusterName(),
+                rollout.spec().name(),
+                rollout.spec().action().target().orElse(null),
+                rollout.requester().name(),
+                rollout.requester().externalRef());
     }
 }

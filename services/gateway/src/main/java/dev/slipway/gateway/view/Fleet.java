@@ -109,6 +109,13 @@ public final class Fleet {
         return shelves.nodes.under(cluster.id()).toList();
     }
 
+    /** From a place in {@link Order#NODES}. A node shows here only with its cluster. */
+    public Stream<Node> nodesAfter(String place) {
+        return shelves.nodesInOrder
+                .after(place)
+                .filter(node -> clusterWithId(node.clusterId()).isPresent());
+    }
+
     public Identities identitiesOf(Cluster cluster) {
         return new Identities(
                 shelves.rosters.get(cluster.id()).orElse(null),

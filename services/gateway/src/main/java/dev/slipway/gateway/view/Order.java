@@ -19,26 +19,32 @@ import java.util.stream.Stream;
  * replica. So a page can go on from a place whose document is gone.
  */
 public final class Order<T extends Document> {
-    public static final Order<Cluster> CLUSTERS = by(Cluster::name);
-    public static final Order<Node> NODES = by(Node::name);
-    public static final Order<Identity> IDENTITIES = by(Identity::name);
-    public static final Order<Rollout> ROLLOUTS = by(rollout -> newestFirst(rollout.createdAt()));
-    public static final Order<Campaign> CAMPAIGNS = by(campaign -> newestFirst(campaign.createdAt()));
+    public static final Order<Cluster> CLUSTERS = by("clusters", Cluster::name);
+    public static final Order<Node> NODES = by("nodes", Node::key);
+    public static final Order<Identity> IDENTITIES = by("identities", Identity::name);
+    public static final Order<Rollout> ROLLOUTS = by("rollouts", rollout -> newestFirst(rollout.createdAt()));
+    public static final Order<Campaign> CAMPAIGNS = by("campaigns", campaign -> newestFirst(campaign.createdAt()));
 
     /** Oldest first, which is the order in which they are served. */
-    public static final Order<Hold> HOLDS = by(hold -> digits(nanosOf(hold.requestedAt())));
+    public static final Order<Hold> HOLDS = by("holds", hold -> digits(nanosOf(hold.requestedAt())));
 
     /** It sorts before every character of a name, so that {@code edge} comes before {@code edge-1}. */
     static final char SEPARATOR = ' ';
 
+    private final String name;
     private final Function<T, String> rank;
 
-    private Order(Function<T, String> rank) {
+    private Order(String name, Function<T, String> rank) {
+        this.name = name;
         this.rank = rank;
     }
 
-    static <T extends Document> Order<T> by(Function<T, String> rank) {
-        return new Order<>(rank);
+    static <T extends Document> Order<T> by(String name, Function<T, String> rank) {
+        return new Order<>(name, rank);
+    }
+
+    public String name() {
+        return name;
     }
 
     public String placeOf(T document) {

@@ -38,12 +38,13 @@ final class Shelves {
     final Shelf<CampaignMember> members = new Shelf<>();
 
     final Ranking<Cluster> clustersInOrder = clusters.ranked(Order.CLUSTERS);
+    final Ranking<Node> nodesInOrder = nodes.ranked(Order.NODES);
     final Ranking<Rollout> rolloutsInOrder = rollouts.ranked(Order.ROLLOUTS);
     final Ranking<Hold> holdsInOrder = holds.ranked(Order.HOLDS);
     final Ranking<Campaign> campaignsInOrder = campaigns.ranked(Order.CAMPAIGNS);
 
-    final Ranking<Rollout> rolloutsById = rollouts.ranked(Order.by(Rollout::id));
-    final Ranking<Hold> holdsById = holds.ranked(Order.by(Hold::id));
+    final Ranking<Rollout> rolloutsById = rollouts.ranked(Order.by("ids", Rollout::id));
+    final Ranking<Hold> holdsById = holds.ranked(Order.by("ids", Hold::id));
 
     // What a status is made of. In a fleet at rest, these are empty.
     final Shelf<Rollout> unfinishedRollouts =

@@ -10,6 +10,7 @@ import static dev.slipway.contracts.Topic.CREDENTIALS;
 import static dev.slipway.contracts.Topic.DEAD_LETTERS;
 import static dev.slipway.contracts.Topic.EVENTS;
 import static dev.slipway.contracts.Topic.HAND_OUTS;
+import static dev.slipway.contracts.Topic.IDEMPOTENCY_KEYS;
 import static dev.slipway.contracts.Topic.IDENTITIES;
 import static dev.slipway.contracts.Topic.INVENTORY_COMMANDS;
 import static dev.slipway.contracts.Topic.LEASES;
@@ -111,7 +112,7 @@ public enum Account implements WireName {
                         Set.of(HAND_OUTS, EVENTS, DEAD_LETTERS));
             case GATEWAY ->
                 new Needs(
-                        Set.of(RECEIPTS, API_TOKENS),
+                        Set.of(RECEIPTS, IDEMPOTENCY_KEYS, API_TOKENS),
                         Set.of(
                                 CLUSTERS,
                                 NODES,

@@ -1,5 +1,6 @@
 package dev.slipway.platform.kafka;
 
+import dev.slipway.contracts.Document;
 import dev.slipway.contracts.Message;
 import dev.slipway.contracts.ShortId;
 import dev.slipway.contracts.Topic;
@@ -126,6 +127,16 @@ public final class Kafka implements AutoCloseable, HealthIndicator {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new KafkaException("interrupted while writing to Kafka", e);
+        }
+    }
+
+    /** Writes the document's tombstone, and does not wait for it. For what does no harm if it stays. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public void discard(Document document) {
+        try {
+            template.send(wire.encode(Entry.Tombstone.of(document)));
+        } catch (KafkaException | org.springframework.kafka.KafkaException e) {
+            LOG.debug("A tombstone was lost", e);
         }
     }
 

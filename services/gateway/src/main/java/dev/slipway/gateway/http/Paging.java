@@ -1,0 +1,64 @@
+package dev.slipway.gateway.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.slipway.contracts.Document;
+import dev.slipway.contracts.api.Items;
+import dev.slipway.gateway.refusal.Refusal;
+import dev.slipway.gateway.view.Order;
+import java.util.Base64;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which page of a list is wanted. A cursor is a place in the list's {@link Order}, not a count. So whatever stays in the
+ * list is on exactly one page, whatever else comes and goes, and any replica can serve the next.
+ */
+public record Paging(int limit, @Nullable String after) {
+    static final String LIMIT = "limit";
+    static final String AFTER = "after";
+
+    private static final int DEFAULT_LIMIT = 500;
+
+    static Paging of(@Nullable String limit, @Nullable String after) {
+        int number = limit == null ? DEFAULT_LIMIT : limit.matches("\\d{1,4}") ? Integer.parseInt(limit) : 0;
+        if (number < 1 || number > Items.MAX_LIMIT) {
+            throw Refusal.invalid(LIMIT + ": expected 1 to " + Items.MAX_LIMIT);
+        }
+        return new Paging(number, after);
+    }
+
+    /** @param rest gives what comes after a place, in this order */
+    public <T extends Document> Items<T> page(Order<T> order, Function<String, Stream<T>> rest) {
+        return page(order, Function.identity(), rest);
+    }
+
+    /** For items that each stand for a document. */
+    public <T, D extends Document> Items<T> page(
+            Order<D> order, Function<T, D> documentOf, Function<String, Stream<T>> rest) {
+        String prefix = order.name() + ":";
+        List<T> items = rest.apply(placeAfter(prefix)).limit(limit + 1L).toList();
+        if (items.size() <= limit) {
+            return new Items<>(items);
+        }
+        String cursor = prefix + order.placeOf(documentOf.apply(items.get(limit - 1)));
+        return new Items<>(
+                items.subList(0, limit),
+                Base64.getUrlEncoder().withoutPadding().encodeToString(cursor.getBytes(UTF_8)));
+    }
+
+    private String placeAfter(String prefix) {
+        String cursor;
+        try {
+            cursor = after == null ? prefix : new String(Base64.getUrlDecoder().decode(after), UTF_8);
+        } catch (IllegalArgumentException e) {
+            cursor = "";
+        }
+        if (!cursor.startsWith(prefix)) {
+            throw Refusal.invalid(AFTER + ": it is not the 'next' of an earlier page of this list");
+        }
+        return cursor.substring(prefix.length());
+    }
+}
