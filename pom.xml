@@ -59,6 +59,7 @@
     <playwright.version>1.64.0</playwright.version>
     <resilience4j.version>2.4.0</resilience4j.version>
     <snakeyaml-engine.version>3.0.1</snakeyaml-engine.version>
+    <swagger-parser.version>2.1.49</swagger-parser.version>
 
     <!-- Test JVMs are short-lived, so quick start-up beats peak speed. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>

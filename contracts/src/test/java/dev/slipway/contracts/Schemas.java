@@ -2,6 +2,7 @@ package dev.slipway.contracts;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.github.victools.jsonschema.generator.CustomDefinition;
+import com.github.victools.jsonschema.generator.CustomDefinitionProviderV2;
 import com.github.victools.jsonschema.generator.FieldScope;
 import com.github.victools.jsonschema.generator.Option;
 import com.github.victools.jsonschema.generator.OptionPreset;
@@ -21,8 +22,10 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -40,7 +43,33 @@ final class Schemas {
                 .put("title", name);
     }
 
+    /** The schema of one record, in which any other record is a reference. */
+    ObjectNode shallow(Class<?> type, boolean isTaken, Function<Class<?>, String> referenceTo) {
+        var config = config(isTaken, (resolved, context) -> {
+            Class<?> part = resolved.getErasedType();
+            boolean isOwn = part == type
+                    || (part != Action.class && Action.class.isAssignableFrom(part) && type == Action.class);
+            if (part == JsonNode.class) {
+                return new CustomDefinition(Json.MAPPER.createObjectNode().put("type", "object"), true);
+            }
+            return isOwn || text(part) != null || !(part.isRecord() || part == Action.class)
+                    ? null
+                    : new CustomDefinition(Json.MAPPER.createObjectNode().put("$ref", referenceTo.apply(part)), true);
+        });
+        ObjectNode schema = new SchemaGenerator(config.with(Option.INLINE_ALL_SCHEMAS)
+                        .without(Option.SCHEMA_VERSION_INDICATOR)
+                        .build())
+                .generateSchema(type);
+        // Beside a reference, this would forbid every field.
+        schema.findParents("$ref").forEach(reference -> ((ObjectNode) reference).remove("additionalProperties"));
+        return schema;
+    }
+
     private SchemaGenerator generator(boolean forCommands) {
+        return new SchemaGenerator(config(forCommands, (type, context) -> null).build());
+    }
+
+    private SchemaGeneratorConfigBuilder config(boolean forCommands, CustomDefinitionProviderV2 special) {
         var config = new SchemaGeneratorConfigBuilder(SchemaVersion.DRAFT_2020_12, OptionPreset.PLAIN_JSON)
                 .with(Option.MAP_VALUES_AS_ADDITIONAL_PROPERTIES);
         if (forCommands) {
@@ -49,6 +78,7 @@ final class Schemas {
         config.forFields().withRequiredCheck(field -> !isNullable(field) && !(forCommands && hasDefault(field)));
         config.forTypesInGeneral()
                 .withPropertySorter((first, second) -> 0)
+                .withCustomDefinitionProvider(special)
                 .withCustomDefinitionProvider((resolved, context) -> {
                     Class<?> type = resolved.getErasedType();
                     if (type == Action.class) {
@@ -72,7 +102,7 @@ final class Schemas {
                     }
                     return text == null ? null : new CustomDefinition(text, true);
                 });
-        return new SchemaGenerator(config.build());
+        return config;
     }
 
     private static ObjectNode text(Class<?> type) {

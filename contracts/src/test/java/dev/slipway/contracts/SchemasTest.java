@@ -68,6 +68,12 @@ class SchemasTest {
     }
 
     @Test
+    void theOpenApiDocumentHasTheSchemasOfItsRecords() throws IOException {
+        Path file = Path.of("openapi.yaml");
+        assertCommitted(file, OpenApi.renewed(Files.readString(file)));
+    }
+
+    @Test
     void everyPublicTypeHasSamplesThatAreValidAndAreReadWithoutLoss() throws IOException {
         for (var type : TYPES.entrySet()) {
             Path file = SAMPLES.resolve(type.getKey() + ".jsonl");

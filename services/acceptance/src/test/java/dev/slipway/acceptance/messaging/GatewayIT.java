@@ -11,7 +11,6 @@ import static org.awaitility.Awaitility.await;
 import dev.slipway.acceptance.messaging.TestGateway.Reply;
 import dev.slipway.cli.broker.EmbeddedBroker;
 import dev.slipway.contracts.DeadLetter;
-import dev.slipway.contracts.Document;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
@@ -47,7 +46,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -134,7 +132,7 @@ class GatewayIT {
 
     @Test
     void aClusterGetsNewCredentialsIsRenamedAndIsRemoved() {
-        given(node, Samples.cluster(id + "-other", name + "-other", 1), cluster);
+        topics.publish(node, Samples.cluster(id + "-other", name + "-other", 1), cluster);
 
         var again = gateway.call("POST", "/clusters", new AddClusterRequest(name, "new", Map.of(), null));
         var add = next(InventoryCommand.AddCluster.class);
@@ -150,7 +148,7 @@ class GatewayIT {
         topics.publish(accepted(update, about(cluster), 2, null), renamed);
         assertThat(renaming.join().as(200, Cluster.class)).isEqualTo(renamed);
 
-        given(rollout);
+        topics.publish(rollout);
         gateway.call("DELETE", "/clusters/" + id, "").join().problem(409, ReasonCode.ROLLOUT_UNFINISHED);
         var removing = gateway.call("DELETE", "/clusters/" + id + "?force=true", "");
         topics.publish(accepted(next(InventoryCommand.RemoveCluster.class), about(cluster), 3, null));
@@ -162,7 +160,7 @@ class GatewayIT {
 
     @Test
     void aBlockerIsAFindingOfAPreviewAndRefusesAStart() {
-        given(node, cluster);
+        topics.publish(node, cluster);
         Reason downgrade = Reason.of(ReasonCode.DOWNGRADE, "w1 is newer")
                 .about(ObjectRef.node("w1"))
                 .withRemedy("choose a later version");
@@ -186,7 +184,7 @@ class GatewayIT {
 
     @Test
     void aStartNamesItsRolloutUnlessThereIsNothingToDo() {
-        given(node, cluster);
+        topics.publish(node, cluster);
 
         var idle = gateway.call("POST", path + "/rollouts", UPGRADE);
         topics.publish(accepted(next(PlannerCommand.class), about(cluster), 1, Samples.plan()));
@@ -204,7 +202,7 @@ class GatewayIT {
     @ParameterizedTest
     @CsvSource({"PAUSE,", "RESUME,", "ABORT,", "RETRY,", "SKIP,w1"})
     void aVerbReachesThePlannerAndReturnsTheRolloutAsItLeftIt(PlannerCommand.Verb verb, String nodeName) {
-        given(node, cluster, rollout);
+        topics.publish(node, cluster, rollout);
 
         var reply = gateway.call(
                 "POST", "/rollouts/" + rollout.id() + "/" + verb.wireName(), new ControlRequest(nodeName, "because"));
@@ -235,6 +233,11 @@ class GatewayIT {
             GET  | /history?limit=5001           | ''                                | 400 | INVALID_REQUEST   | limit: expected 1 to 5000
             GET  | /history?since=yesterday      | ''                                | 400 | INVALID_REQUEST   | since: expected a time
             GET  | /history?after=3-0            | ''                                | 400 | INVALID_REQUEST   | after: it is not
+            GET  | /history?after=b0-0           | ''                                | 400 | INVALID_REQUEST   | in the other order
+            GET  | /clusters?limit=0             | ''                                | 400 | INVALID_REQUEST   | limit: expected 1 to 5000
+            GET  | /clusters?after=bm9kZXM6eA    | ''                                | 400 | INVALID_REQUEST   | after: it is not
+            GET  | /nodes?version=latest         | ''                                | 400 | INVALID_REQUEST   | version: expected
+            GET  | /rollouts?state=paused,stuck  | ''                                | 400 | INVALID_REQUEST   | state: expected one of queued, running
             GET  | /history?node=                | ''                                | 400 | INVALID_REQUEST   | node must have
             DELETE | /clusters/x?force=maybe     | ''                                | 400 | INVALID_REQUEST   | force:
             DELETE | /clusters/x                 | {"force": true}                   | 400 | INVALID_REQUEST   | takes no body
@@ -264,7 +267,7 @@ class GatewayIT {
 
     @Test
     void aStreamIsASnapshotAndThenEveryChangeOfItsCluster() {
-        given(node, cluster, rollout);
+        topics.publish(node, cluster, rollout);
         ChangeStream stream = gateway.changes("?cluster=" + name);
         Event event = new Event.RolloutResumed(about(cluster).inRollout(rollout.id()), "two\nlines, é");
         Rollout paused = Samples.rollout(cluster, Rollout.State.PAUSED, 2);
@@ -295,7 +298,7 @@ class GatewayIT {
                         Instant.now(),
                         Instant.now().plusSeconds(600)));
         topics.delete(deleted);
-        given(node, cluster, rollout);
+        topics.publish(node, cluster, rollout);
         ChangeStream stream;
 
         try (TestGateway restarted = new TestGateway(topics.settings(), TestGateway.TOKEN, "200ms")) {
@@ -355,7 +358,7 @@ class GatewayIT {
 
     @Test
     void aPageIsBoundedInBytesAndStartsAtItsTime() {
-        given(node, cluster);
+        topics.publish(node, cluster);
         topics.publish(new Event.ClusterAdded(about(cluster), "before"));
         Instant since = Instant.now();
         for (int number = 0; number < 6; number++) {
@@ -403,7 +406,7 @@ class GatewayIT {
 
     @Test
     void aLaterReleasesDocumentIsADeadLetterAndTheStatusSaysSo() {
-        given(node, cluster);
+        topics.publish(node, cluster);
 
         topics.publishAs("dev.slipway.node.v2", node);
 
@@ -433,13 +436,6 @@ class GatewayIT {
                 .flatMap(page -> page.items().stream())
                 .map(item -> item.event().orElseThrow())
                 .toList();
-    }
-
-    /** Returns once the gateway shows the documents. */
-    private void given(Document... documents) {
-        topics.publish(documents);
-        ChangeStream stream = gateway.changes("");
-        SOON.until(() -> Arrays.stream(documents).map(Change.Published::new).allMatch(stream.changes()::contains));
     }
 
     private <T extends Command> T next(Class<T> type) {

@@ -1,7 +1,11 @@
 package dev.slipway.acceptance.messaging;
 
+import dev.slipway.contracts.Json;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.ShortId;
+import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignMember;
+import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.event.About;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
@@ -25,11 +29,15 @@ public final class Samples {
     private Samples() {}
 
     public static Cluster cluster(String id, String name, long revision, Node... nodes) {
+        return cluster(id, name, Map.of("site", name), revision, nodes);
+    }
+
+    static Cluster cluster(String id, String name, Map<String, String> labels, long revision, Node... nodes) {
         return new Cluster(
                 id,
                 name,
                 "https://127.0.0.1:6443",
-                Map.of("site", name),
+                labels,
                 Policy.NONE,
                 NodeSummary.of(List.of(nodes)),
                 null,
@@ -85,5 +93,45 @@ public final class Samples {
 
     static About about(Cluster cluster) {
         return About.cluster(Instant.now(), cluster.id(), cluster.name(), Requester.SLIPWAY);
+    }
+
+    static CampaignSpec campaignSpec(String name) {
+        return Json.MAPPER.convertValue(Map.of("name", name, "rollout", SPEC), CampaignSpec.class);
+    }
+
+    static Campaign campaign(String name) {
+        return new Campaign(
+                Campaign.idOf(name),
+                campaignSpec(name),
+                Requester.SLIPWAY,
+                Campaign.State.RUNNING,
+                null,
+                null,
+                List.of(),
+                Campaign.Progress.of(List.of()),
+                List.of(),
+                List.of(),
+                Instant.EPOCH,
+                Instant.EPOCH,
+                null,
+                1);
+    }
+
+    static CampaignMember member(Campaign campaign, Cluster cluster) {
+        return new CampaignMember(
+                campaign.id(),
+                cluster.id(),
+                cluster.name(),
+                Map.of(),
+                "rest",
+                1,
+                null,
+                CampaignMember.State.PENDING,
+                null,
+                null,
+                0,
+                false,
+                null,
+                Instant.EPOCH);
     }
 }

@@ -4,7 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.access.ApiTokenRequest;
+import dev.slipway.contracts.access.IssuedApiToken;
+import dev.slipway.contracts.access.Role;
 import dev.slipway.contracts.api.Problem;
+import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.gateway.GatewayApplication;
 import dev.slipway.platform.kafka.KafkaSettings;
 import dev.slipway.platform.secrets.Cipher;
@@ -15,7 +19,10 @@ import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.web.method.HandlerMethod;
+import org.springframework.web.servlet.mvc.method.RequestMappingInfo;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 import tools.jackson.databind.JsonNode;
 
@@ -54,8 +61,11 @@ final class TestGateway implements AutoCloseable {
     private final String address;
 
     TestGateway(KafkaSettings kafka, String token, String commandTimeout) {
-        context = GatewayApplication.builder()
-                .registerShutdownHook(false)
+        this(GatewayApplication.builder(), kafka, token, commandTimeout);
+    }
+
+    TestGateway(SpringApplicationBuilder builder, KafkaSettings kafka, String token, String commandTimeout) {
+        context = builder.registerShutdownHook(false)
                 .run(
                         "--server.port=0",
                         "--slipway.api-token=" + token,
@@ -67,21 +77,46 @@ final class TestGateway implements AutoCloseable {
         address = "http://127.0.0.1:" + context.getEnvironment().getProperty("local.server.port");
     }
 
-    /** Every method and path that the application maps, so that a new route is tested without being listed. */
-    List<Map.Entry<String, String>> routes() {
-        return context
-                .getBean("requestMappingHandlerMapping", RequestMappingHandlerMapping.class)
-                .getHandlerMethods()
-                .keySet()
-                .stream()
-                .map(route -> Map.entry(
-                        route.getMethodsCondition()
-                                .getMethods()
-                                .iterator()
-                                .next()
-                                .name(),
-                        route.getPatternValues().iterator().next().replaceAll("\\{[^}]*}", "pause")))
-                .toList();
+    Map<RequestMappingInfo, HandlerMethod> handlers() {
+        return context.getBean("requestMappingHandlerMapping", RequestMappingHandlerMapping.class)
+                .getHandlerMethods();
+    }
+
+    URI address() {
+        return URI.create(address);
+    }
+
+    /** Returns the secret of a new API token. */
+    String tokenFor(String name, Role role, String selector) {
+        return call("POST", "/api-tokens", new ApiTokenRequest(name, role, Selector.parse(selector), null, null))
+                .join()
+                .as(201, IssuedApiToken.class)
+                .secret();
+    }
+
+    Reply as(String token, String method, String path, Object body) {
+        return send(
+                        method,
+                        "/api/v1" + path,
+                        body,
+                        "Authorization",
+                        "Bearer " + token,
+                        "Content-Type",
+                        "application/json")
+                .join();
+    }
+
+    CompletableFuture<Reply> once(String token, String key, String path, Object body) {
+        return send(
+                "POST",
+                "/api/v1" + path,
+                body,
+                "Authorization",
+                "Bearer " + token,
+                "Content-Type",
+                "application/json",
+                "Idempotency-Key",
+                key);
     }
 
     Reply get(String path) {
@@ -98,11 +133,18 @@ final class TestGateway implements AutoCloseable {
         HttpRequest request = request(path, headers)
                 .method(method, HttpRequest.BodyPublishers.ofString(text))
                 .build();
-        return client.sendAsync(request, HttpResponse.BodyHandlers.ofString()).thenApply(Reply::new);
+        return client.sendAsync(request, HttpResponse.BodyHandlers.ofString()).thenApply(response -> {
+            ApiContract.check(response, text);
+            return new Reply(response);
+        });
     }
 
     ChangeStream changes(String query) {
-        HttpRequest request = request("/api/v1/changes" + query, "Authorization", "Bearer " + TOKEN)
+        return changes(TOKEN, query);
+    }
+
+    ChangeStream changes(String token, String query) {
+        HttpRequest request = request("/api/v1/changes" + query, "Authorization", "Bearer " + token)
                 .build();
         return new ChangeStream(
                 client.sendAsync(request, HttpResponse.BodyHandlers.ofLines()).join());

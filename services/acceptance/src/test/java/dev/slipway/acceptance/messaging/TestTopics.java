@@ -73,7 +73,11 @@ final class TestTopics implements AutoCloseable {
     }
 
     void publish(Message... messages) {
-        Arrays.stream(messages).map(kafka.wire()::encode).forEach(this::write);
+        Arrays.stream(messages)
+                .map(kafka.wire()::encode)
+                .map(producer::send)
+                .toList()
+                .forEach(sent -> assertThat(sent).succeedsWithin(Duration.ofSeconds(30)));
     }
 
     /** As a later release might write it. */

@@ -37,7 +37,7 @@ final class Endpoint {
 
     private static final Pattern TOKEN = Pattern.compile("[\\x21-\\x7e]+");
     private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
-private static final int RETRIES = 2;
+    private static final int RETRIES = 2;
     private static final int MAX_PROBLEM_BYTES = 8 << 20;
 
     private final HttpClient http;
@@ -82,7 +82,8 @@ private static final int RETRIES = 2;
                 .timeout(ANSWER_PATIENCE)
                 .header("Authorization", "Bearer " + token);
         // A new API token is no command, and takes no key.
-if (method.equals("POST") && !route.startsWith("api-tokens")) { request.header(IDEMPOTENCY_KEY, UUID.randomUUID().toString());
+        if (method.equals("POST") && !route.startsWith("api-tokens")) {
+            request.header(IDEMPOTENCY_KEY, UUID.randomUUID().toString());
         }
         if (body == null) {
             request.method(method, HttpRequest.BodyPublishers.noBody());
@@ -107,7 +108,8 @@ if (method.equals("POST") && !route.startsWith("api-tokens")) { request.header(I
     /** A request that was over the rate limit has done nothing, so any can be sent again. */
     private HttpResponse<InputStream> send(HttpRequest request) throws IOException, InterruptedException {
         for (int waits = 0; ; waits++) {
-            HttpResponse<InputStream> response = send(request, request.headers().firstValue(IDEMPOTENCY_KEY).isPresent() ? RETRIES : 0);
+            HttpResponse<InputStream> response =
+                    send(request, request.headers().firstValue(IDEMPOTENCY_KEY).isPresent() ? RETRIES : 0);
             Optional<String> seconds =
                     response.headers().firstValue("Retry-After").filter(text -> text.matches("\\d"));
             if (response.statusCode() != 429 || seconds.isEmpty() || waits == MAX_RATE_LIMIT_WAITS) {

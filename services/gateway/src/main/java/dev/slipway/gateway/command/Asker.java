@@ -37,7 +37,7 @@ public record Asker(
         return new Asker(new Caller(requester.name(), Role.ADMIN, Selector.EVERYTHING), requester, null);
     }
 
-    /** @param request all that tells this request from another, as text */
+    /** Makes it take effect once under the key. The text is all that tells this request from another. */
     public Asker once(String idempotencyKey, String request) {
         return new Asker(caller, requester, IdempotencyKey.of(caller.name(), idempotencyKey, request));
     }
