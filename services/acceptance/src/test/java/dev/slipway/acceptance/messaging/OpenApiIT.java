@@ -43,7 +43,7 @@ class OpenApiIT {
     @Test
     void anIndependentParserFindsNoFaultButDoesInADamagedCopy() {
         assertThat(ApiContract.parse(ApiContract.text()).getMessages()).isEmpty();
-        assertThat(ApiContract.parse(ApiContract.text().replace("in: path", "in: query"))
+        assertThat(ApiContract.parse(ApiContract.text().replace("  title: Slipway", "  titel: Slipway"))
                         .getMessages())
                 .isNotEmpty();
         assertThatThrownBy(() -> ApiContract.assertFits(

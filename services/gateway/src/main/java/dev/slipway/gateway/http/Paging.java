@@ -30,7 +30,7 @@ public record Paging(int limit, @Nullable String after) {
         return new Paging(number, after);
     }
 
-    /** @param rest gives what comes after a place, in this order */
+    /** Takes the page from {@code rest}, which gives what comes after a place in this order. */
     public <T extends Document> Items<T> page(Order<T> order, Function<String, Stream<T>> rest) {
         return page(order, Function.identity(), rest);
     }
