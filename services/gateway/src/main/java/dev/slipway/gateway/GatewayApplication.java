@@ -1,6 +1,5 @@
 package dev.slipway.gateway;
 
-import com.microsoft.playwright.Page;
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.Topic;
 import dev.slipway.gateway.access.AccessConfiguration;
