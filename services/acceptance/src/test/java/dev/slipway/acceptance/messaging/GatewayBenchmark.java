@@ -17,8 +17,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** How long list calls take with 1,000 clusters and 20,000 nodes. It is run by name, and judges no time. */
 class GatewayBenchmark {
-    private static final int WARM_UP = 200;
-    private static final int CALLS = 500;
+    private static final int WARM_UP = 50;
+    private static final int CALLS = 200;
     private static final List<String> LISTS = List.of(
             "/clusters",
             "/clusters?limit=1000",
