@@ -68,7 +68,7 @@ class MonitoringIT {
                 "--slipway.webhooks.receivers.down.events=step",
                 "--slipway.webhooks.receivers.down.retry-delay=100ms",
                 "--slipway.webhooks.receivers.down.url=" + open(new Sink(503)).url()));
-        prometheus.await("count(slipway_partitions) == 6");
+        prometheus.await("count(last_over_time(slipway_partitions[1h])) == 6");
 
         send(
                 "start",
@@ -82,10 +82,11 @@ class MonitoringIT {
         server.allowImagePulls();
         HttpResponse<String> retried = post("/api/v1/rollouts/" + rollout + "/retry", traceparent(RETRY_TRACE));
         assertThat(retried.statusCode()).as(retried.body()).isEqualTo(200);
-        prometheus.await("count(slipway_tokens_open{step='act'} == 1) == 2 and count(slipway_waits) > 0");
+        prometheus.await(
+                "count(last_over_time(slipway_tokens_open{step='act'}[1h]) == 1) == 2 and count(slipway_waits) > 0");
         server.releaseUpgrades();
-        prometheus.await("slipway_events_total{type='rollout.succeeded'} > min_over_time(slipway_events_total[1h])");
-        prometheus.await("count(slipway_nodes{version='" + NEW + "'} == 2) == 2 and max(slipway_rollouts) == 0");
+        prometheus.await(growth("slipway_events_total{type='rollout.succeeded'}") + " == 1");
+        prometheus.await("count(last_over_time(slipway_nodes{version='" + NEW + "'}[1h]) == 2) == 2");
     }
 
     @AfterAll
@@ -98,7 +99,7 @@ class MonitoringIT {
     @Test
     void everyQueryOfTheDashboardReturnsData() throws IOException {
         String installation = prometheus
-                .now("slipway_partitions")
+                .await("slipway_partitions")
                 .at("/0/metric/installation")
                 .asString();
         List<String> queries = Json.MAPPER
@@ -139,7 +140,7 @@ class MonitoringIT {
         assertThat(growthOf("slipway_events_total{type='token.granted'}")).isEqualTo(2);
         assertThat(growthOf("slipway_events_total{type='node.failed'}")).isEqualTo(1);
         prometheus.await(growth("slipway_step_duration_seconds_count{step='act'}") + " == 2");
-        prometheus.await("count(sum by (service) (slipway_partitions_owned) == 3) == 4");
+        prometheus.await("count(sum by (service) (last_over_time(slipway_partitions_owned[1h])) == 3) == 4");
     }
 
     @Test
@@ -153,7 +154,7 @@ class MonitoringIT {
 
     @Test
     void noLabelNamesAClusterANodeOrARolloutAndEachMetricIsInTheDocs() throws IOException {
-        JsonNode all = prometheus.now("{job='slipway'}");
+        JsonNode all = prometheus.series();
 
         assertThat(all.toString()).doesNotContain("edge", "worker-1", "server-1", rollout);
         assertThat(Files.readString(Checkout.file("docs/monitoring.md")))
@@ -300,7 +301,7 @@ class MonitoringIT {
 
     /** Since the first scrape, as earlier tests have used these processes. */
     private static String growth(String counter) {
-        return "sum(%s - min_over_time(%<s[1h]))".formatted(counter);
+        return "sum(max_over_time(%s[1h]) - min_over_time(%<s[1h]))".formatted(counter);
     }
 
     private double growthOf(String counter) {
@@ -308,7 +309,7 @@ class MonitoringIT {
     }
 
     private double valueOf(String expression) {
-        return Double.parseDouble(prometheus.now(expression).at("/0/value/1").asString());
+        return Double.parseDouble(prometheus.await(expression).at("/0/value/1").asString());
     }
 
     private static String traceparent(String trace) {

@@ -2,10 +2,10 @@ package dev.slipway.acceptance.monitoring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.slipway.acceptance.testbed.Deployment;
 import dev.slipway.acceptance.testbed.Ports;
+import dev.slipway.acceptance.testbed.Scratch;
 import dev.slipway.acceptance.testbed.Waits;
-import dev.slipway.contracts.ShortId;
+import dev.slipway.cli.broker.EmbeddedBroker;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.NodeSummary;
@@ -22,7 +22,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -39,15 +38,14 @@ class ProbesIT {
         }
     }
 
-    private final String prefix = "probes-" + ShortId.of(UUID.randomUUID().toString());
     private final int first = Ports.free();
     private final int second = Ports.free();
 
     @Test
     void aSpareIsReadyAndAReplicaWhoseThreadHasDiedIsNotLive() {
-        try (Deployment deployment = Deployment.borrow();
-                var one = start(deployment, first);
-                var other = start(deployment, second)) {
+        try (EmbeddedBroker broker = EmbeddedBroker.start(Scratch.folder("kafka"), 0);
+                var one = start(broker, first);
+                var other = start(broker, second)) {
             Waits.eventually("one replica to have the partition, and both to be ready")
                     .until(() -> owned(first) + owned(second) == 1
                             && probe(first, "readiness") == 200
@@ -71,15 +69,14 @@ class ProbesIT {
         }
     }
 
-    private ConfigurableApplicationContext start(Deployment deployment, int port) {
+    private ConfigurableApplicationContext start(EmbeddedBroker broker, int port) {
         return Services.worker(Mortal.class, "mortal")
                 .registerShutdownHook(false)
                 .run(
                         "--server.port=" + port,
                         "--server.shutdown=immediate",
                         "--slipway.encryption-key=" + Cipher.newKey(),
-                        "--slipway.kafka.bootstrap-servers=" + deployment.bootstrapServers(),
-                        "--slipway.kafka.topic-prefix=" + prefix,
+                        "--slipway.kafka.bootstrap-servers=" + broker.bootstrapServers(),
                         "--slipway.kafka.partitions=1");
     }
 

@@ -8,10 +8,12 @@ import dev.slipway.acceptance.testbed.Deployment;
 import dev.slipway.acceptance.testbed.Ports;
 import dev.slipway.acceptance.testbed.Running;
 import dev.slipway.acceptance.testbed.Scratch;
+import dev.slipway.acceptance.testbed.Waits;
 import dev.slipway.contracts.Json;
 import java.net.URLEncoder;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +22,7 @@ import tools.jackson.databind.JsonNode;
 /** A real Prometheus that scrapes the services, and evaluates the shipped rules. */
 final class Scraper implements AutoCloseable {
     private static final String CONFIGURATION = """
-        global: {scrape_interval: 1s, scrape_timeout: 1s, evaluation_interval: 1s}
+        global: {scrape_interval: 2s, scrape_timeout: 2s, evaluation_interval: 1s}
         rule_files: ["%s"]
         scrape_configs:
           - job_name: slipway
@@ -54,9 +56,11 @@ final class Scraper implements AutoCloseable {
                 .awaitOutput("Server is ready");
     }
 
-    /** Waits until the expression has a result. */
-    void await(String expression) {
-        process.awaitWhileAlive(expression, () -> !now(expression).isEmpty());
+    /** Waits for a result. There is none while the last scrape of its target has timed out, as on a busy machine. */
+    JsonNode await(String expression) {
+        return Waits.eventually(expression)
+                .pollInterval(Duration.ofMillis(200))
+                .until(() -> now(expression), result -> !result.isEmpty());
     }
 
     JsonNode now(String expression) {
@@ -71,6 +75,11 @@ final class Scraper implements AutoCloseable {
                 .stream()
                 .flatMap(JsonNode::valueStream)
                 .anyMatch(sample -> !sample.get(1).asString().equals("NaN"));
+    }
+
+    /** The labels of every series that there has been. */
+    JsonNode series() {
+        return ask("series?match%5B%5D=" + URLEncoder.encode("{job='slipway'}", UTF_8));
     }
 
     List<JsonNode> rules() {
