@@ -33,8 +33,7 @@ import picocli.CommandLine.Parameters;
         subcommands = {ApiTokenCommands.Create.class, ApiTokenCommands.ListAll.class, ApiTokenCommands.Revoke.class})
 public final class ApiTokenCommands {
 
-    static final String EXAMPLE =
-            "  slipway api-token create ci --role operator --selector env=staging";
+    static final String EXAMPLE = "  slipway api-token create ci --role operator --selector env=staging";
 
     private static final String SUBJECT = "an API token";
 

@@ -1,0 +1,68 @@
+package dev.slipway.acceptance.access;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Signing in to the page with an API token. */
+abstract class SessionChecks {
+
+    private final Premises premises = AccessIT.premises;
+    private final Replica gateway = premises.lenient;
+
+    private final Browser browser = new Browser();
+
+    @Test
+    void aVisitorIsLedToSignInAndBackAndStaysSignedInOnAnotherReplica() {
+        assertThat(browser.get(gateway, "/history?cluster=ours").location())
+                .isEqualTo("/sign-in?next=%2Fhistory%3Fcluster%3Dours");
+        assertThat(browser.signIn(gateway, "wrong", "/history").location())
+                .isEqualTo("/sign-in?error=token-refused&next=%2Fhistory");
+
+        Reply signedIn = browser.signIn(gateway, Premises.ADMIN, "/history");
+
+        assertThat(signedIn.location()).isEqualTo("/history");
+        assertThat(signedIn.header("Set-Cookie"))
+                .startsWith("slipway-session=")
+                .contains("HttpOnly", "SameSite=Lax", "Max-Age=43200")
+                .doesNotContain("Secure", Premises.ADMIN);
+        browser.get(premises.strict, "/history").expect(200);
+
+        browser.post(premises.strict, "/sign-out", Map.of("_csrf", browser.csrfToken(gateway, "/")))
+                .expect(303);
+
+        assertThat(browser.get(gateway, "/").location()).isEqualTo("/sign-in");
+    }
+
+    @Test
+    void signingInLeadsToNoOtherSite() {
+        assertThat(browser.signIn(gateway, Premises.ADMIN, "//example.invalid/").location())
+                .isEqualTo("/");
+    }
+
+    @Test
+    void aCsrfTokenIsGoodOnlyForItsOwnSession() {
+        assertThat(browser.post(gateway, "/sign-in", Map.of("token", Premises.ADMIN))
+                        .location())
+                .isEqualTo("/sign-in?error=expired");
+        String before = browser.csrfToken(gateway, "/sign-in");
+        String anothers = Browser.signedIn(gateway, Premises.ADMIN).csrfToken(gateway, "/");
+        browser.signIn(gateway, Premises.ADMIN, "/");
+
+        for (String wrong : List.of(before, anothers, "")) {
+            browser.post(gateway, "/sign-out", Map.of("_csrf", wrong)).expect(403);
+        }
+        browser.get(gateway, "/").expect(200);
+    }
+
+    @Test
+    void onlyATrustedProxyCanSayThatARequestCameOverTls() {
+        Reply trusted = Reply.to(premises.strict.request("/sign-in").header("X-Forwarded-Proto", "https"));
+        Reply other = Reply.to(gateway.request("/sign-in").header("X-Forwarded-Proto", "https"));
+
+        assertThat(trusted.header("Set-Cookie")).startsWith("__Host-").contains("; Secure");
+        assertThat(other.header("Set-Cookie")).startsWith("slipway-").doesNotContain("Secure");
+    }
+}
