@@ -88,7 +88,9 @@ final class GivenSettings {
                             .readTree(content)
                             .path("properties")
                             .valueStream()
-                            .filter(property -> !property.has("deprecation"))
+                            .filter(property -> !property.at("/deprecation/level")
+                                    .asString("")
+                                    .equals("error"))
                             .forEach(property ->
                                     names.add(plain(property.get("name").asString())));
                 }
