@@ -70,7 +70,7 @@ class ServeMonitoringIT {
             // In OTLP's protobuf a span's name follows the ids of its trace, itself and its parent.
             String trace = Pattern.quote(
                     new String(HexFormat.of().parseHex(step.get("traceId").asString()), ISO_8859_1));
-            for (String span : List.of("POST /api/v1/clusters/", "rollout.start", "drain", "verify")) {
+            for (String span : List.of("POST /api/v1/clusters/", "rollout.start", "act", "verify")) {
                 Pattern exported = Pattern.compile(trace + ".{1,50}" + span, Pattern.DOTALL);
                 serve.awaitWhileAlive(
                         "the span " + span,
