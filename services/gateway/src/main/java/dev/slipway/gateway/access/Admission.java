@@ -1,5 +1,6 @@
 package dev.slipway.gateway.access;
 
+import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.refusal.Refusal;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;

@@ -6,6 +6,8 @@ import dev.slipway.contracts.access.IssuedApiToken;
 import dev.slipway.contracts.access.Me;
 import dev.slipway.contracts.api.Items;
 import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.gateway.caller.Caller;
+import dev.slipway.gateway.caller.Permission;
 import dev.slipway.gateway.command.Asker;
 import dev.slipway.gateway.http.StrictBody;
 import dev.slipway.gateway.view.Views;

@@ -3,6 +3,7 @@ package dev.slipway.gateway.access;
 import dev.slipway.contracts.access.ApiToken;
 import dev.slipway.contracts.access.Role;
 import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.refusal.Refusal;
 import java.time.Instant;
 

@@ -3,6 +3,8 @@ package dev.slipway.gateway.access;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.access.Role;
+import dev.slipway.gateway.caller.Caller;
+import dev.slipway.gateway.caller.Permission;
 import dev.slipway.gateway.http.Problems;
 import dev.slipway.gateway.refusal.Refusal;
 import jakarta.servlet.http.HttpServletResponse;

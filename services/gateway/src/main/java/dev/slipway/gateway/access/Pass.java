@@ -1,5 +1,6 @@
 package dev.slipway.gateway.access;
 
+import dev.slipway.gateway.caller.Caller;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;

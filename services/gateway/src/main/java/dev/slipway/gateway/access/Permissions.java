@@ -2,6 +2,8 @@ package dev.slipway.gateway.access;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.slipway.gateway.caller.Caller;
+import dev.slipway.gateway.caller.Permission;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.Optional;

@@ -2,6 +2,8 @@ package dev.slipway.gateway.access;
 
 import dev.slipway.contracts.access.Role;
 import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.gateway.caller.Caller;
+import dev.slipway.gateway.caller.Permission;
 import dev.slipway.gateway.command.Tickets;
 import dev.slipway.gateway.refusal.Refusal;
 import jakarta.servlet.http.HttpServletRequest;

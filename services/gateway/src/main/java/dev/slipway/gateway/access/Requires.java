@@ -1,5 +1,6 @@
 package dev.slipway.gateway.access;
 
+import dev.slipway.gateway.caller.Permission;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;

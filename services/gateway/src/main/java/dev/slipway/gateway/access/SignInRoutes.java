@@ -1,6 +1,8 @@
 package dev.slipway.gateway.access;
 
 import dev.slipway.contracts.Words;
+import dev.slipway.gateway.caller.Caller;
+import dev.slipway.gateway.caller.Permission;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.platform.secrets.Cipher;
 import jakarta.servlet.http.HttpServletRequest;

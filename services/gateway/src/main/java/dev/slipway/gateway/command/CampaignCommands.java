@@ -19,7 +19,7 @@ import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.internal.CampaignCommand;
 import dev.slipway.contracts.internal.Command;
-import dev.slipway.gateway.access.Permission;
+import dev.slipway.gateway.caller.Permission;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Fleet;
 import dev.slipway.gateway.view.Views;

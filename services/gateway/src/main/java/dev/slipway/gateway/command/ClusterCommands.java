@@ -14,7 +14,7 @@ import dev.slipway.contracts.internal.InventoryCommand;
 import dev.slipway.contracts.internal.Sealed;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.token.Hold;
-import dev.slipway.gateway.access.Permission;
+import dev.slipway.gateway.caller.Permission;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.refusal.Rights;
 import dev.slipway.gateway.view.Views;

@@ -11,7 +11,7 @@ import dev.slipway.contracts.internal.Command;
 import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.token.Hold;
 import dev.slipway.contracts.token.Token;
-import dev.slipway.gateway.access.Permission;
+import dev.slipway.gateway.caller.Permission;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Views;
 import java.time.Duration;

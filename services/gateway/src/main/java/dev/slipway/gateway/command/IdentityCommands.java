@@ -20,7 +20,7 @@ import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.internal.Command;
 import dev.slipway.contracts.internal.JobPolicy;
 import dev.slipway.contracts.internal.RegistryCommand;
-import dev.slipway.gateway.access.Permission;
+import dev.slipway.gateway.caller.Permission;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Names;
 import dev.slipway.gateway.view.Views;

@@ -17,7 +17,7 @@ import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.contracts.rollout.SecretFacts;
-import dev.slipway.gateway.access.Permission;
+import dev.slipway.gateway.caller.Permission;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Views;
 import dev.slipway.platform.secrets.Cipher;

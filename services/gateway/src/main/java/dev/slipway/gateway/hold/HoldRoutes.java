@@ -1,15 +1,15 @@
 package dev.slipway.gateway.hold;
 
-import static dev.slipway.gateway.access.Permission.OPERATE;
-import static dev.slipway.gateway.access.Permission.VIEW;
+import static dev.slipway.gateway.caller.Permission.OPERATE;
+import static dev.slipway.gateway.caller.Permission.VIEW;
 
 import dev.slipway.contracts.api.HoldRequest;
 import dev.slipway.contracts.api.Items;
 import dev.slipway.contracts.api.ReleaseRequest;
 import dev.slipway.contracts.api.ReleaseResult;
 import dev.slipway.contracts.token.Hold;
-import dev.slipway.gateway.access.Caller;
 import dev.slipway.gateway.access.Requires;
+import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.command.Asker;
 import dev.slipway.gateway.command.HoldCommands;
 import dev.slipway.gateway.http.Paging;

@@ -7,7 +7,7 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Words;
 import dev.slipway.contracts.fleet.Selector;
-import dev.slipway.gateway.access.Caller;
+import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.command.Asker;
 import dev.slipway.gateway.command.IdempotencyKey;
 import dev.slipway.gateway.refusal.Refusal;

@@ -1,7 +1,7 @@
 package dev.slipway.gateway.page;
 
-import static dev.slipway.gateway.access.Permission.OPERATE;
-import static dev.slipway.gateway.access.Permission.VIEW;
+import static dev.slipway.gateway.caller.Permission.OPERATE;
+import static dev.slipway.gateway.caller.Permission.VIEW;
 
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.api.CampaignControlRequest;

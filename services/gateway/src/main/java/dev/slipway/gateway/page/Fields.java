@@ -2,7 +2,7 @@ package dev.slipway.gateway.page;
 
 import dev.slipway.contracts.WireName;
 import dev.slipway.contracts.Words;
-import dev.slipway.gateway.access.Caller;
+import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.command.Asker;
 import dev.slipway.gateway.http.Bodies;
 import dev.slipway.gateway.refusal.Refusal;

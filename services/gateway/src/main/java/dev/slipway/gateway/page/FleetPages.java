@@ -1,12 +1,12 @@
 package dev.slipway.gateway.page;
 
-import static dev.slipway.gateway.access.Permission.VIEW;
+import static dev.slipway.gateway.caller.Permission.VIEW;
 
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.fleet.Cluster;
-import dev.slipway.gateway.access.Caller;
 import dev.slipway.gateway.access.Requires;
+import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.page.sheet.ClusterRow;
 import dev.slipway.gateway.page.sheet.ClusterSheet;
 import dev.slipway.gateway.page.sheet.Condition;

@@ -1,7 +1,7 @@
 package dev.slipway.gateway.page;
 
-import static dev.slipway.gateway.access.Permission.OPERATE;
-import static dev.slipway.gateway.access.Permission.VIEW;
+import static dev.slipway.gateway.caller.Permission.OPERATE;
+import static dev.slipway.gateway.caller.Permission.VIEW;
 
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.ReasonCode;
@@ -11,8 +11,8 @@ import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.internal.PlannerCommand.Verb;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
-import dev.slipway.gateway.access.Caller;
 import dev.slipway.gateway.access.Requires;
+import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.command.RolloutCommands;
 import dev.slipway.gateway.page.sheet.Link;
 import dev.slipway.gateway.page.sheet.Question;

@@ -2,7 +2,7 @@ package dev.slipway.gateway.page;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.slipway.gateway.access.Caller;
+import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.page.sheet.Link;
 import dev.slipway.gateway.page.sheet.Sheet;
 import dev.slipway.gateway.view.Freshness;

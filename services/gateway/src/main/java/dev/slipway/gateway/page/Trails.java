@@ -6,7 +6,7 @@ import dev.slipway.contracts.api.HistoryPage;
 import dev.slipway.contracts.api.HistoryQuery;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.rollout.Rollout;
-import dev.slipway.gateway.access.Caller;
+import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.history.History;
 import dev.slipway.gateway.page.timeline.Trail;
 import dev.slipway.gateway.refusal.Refusal;

@@ -1,7 +1,7 @@
 package dev.slipway.gateway.page;
 
-import dev.slipway.gateway.access.Caller;
-import dev.slipway.gateway.access.Permission;
+import dev.slipway.gateway.caller.Caller;
+import dev.slipway.gateway.caller.Permission;
 
 /**
  * What a template knows of the request.

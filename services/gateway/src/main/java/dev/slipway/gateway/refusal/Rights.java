@@ -2,8 +2,8 @@ package dev.slipway.gateway.refusal;
 
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
-import dev.slipway.gateway.access.Caller;
-import dev.slipway.gateway.access.Permission;
+import dev.slipway.gateway.caller.Caller;
+import dev.slipway.gateway.caller.Permission;
 
 /** Refuses what a caller may not do, wherever a route's own permission does not settle that. */
 public final class Rights {

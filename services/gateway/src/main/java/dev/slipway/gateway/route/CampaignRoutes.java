@@ -1,7 +1,7 @@
 package dev.slipway.gateway.route;
 
-import static dev.slipway.gateway.access.Permission.OPERATE;
-import static dev.slipway.gateway.access.Permission.VIEW;
+import static dev.slipway.gateway.caller.Permission.OPERATE;
+import static dev.slipway.gateway.caller.Permission.VIEW;
 
 import dev.slipway.contracts.api.CampaignControlRequest;
 import dev.slipway.contracts.api.CampaignDetail;
@@ -11,8 +11,8 @@ import dev.slipway.contracts.api.Items;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignPlan;
 import dev.slipway.contracts.campaign.CampaignVerb;
-import dev.slipway.gateway.access.Caller;
 import dev.slipway.gateway.access.Requires;
+import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.command.Asker;
 import dev.slipway.gateway.command.CampaignCommands;
 import dev.slipway.gateway.http.Paging;

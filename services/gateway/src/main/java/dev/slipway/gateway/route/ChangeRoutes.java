@@ -1,10 +1,10 @@
 package dev.slipway.gateway.route;
 
-import static dev.slipway.gateway.access.Permission.VIEW;
+import static dev.slipway.gateway.caller.Permission.VIEW;
 
 import dev.slipway.contracts.api.Change;
-import dev.slipway.gateway.access.Caller;
 import dev.slipway.gateway.access.Requires;
+import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Scope;
 import dev.slipway.gateway.view.Subscription;

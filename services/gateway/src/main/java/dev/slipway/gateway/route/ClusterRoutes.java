@@ -1,7 +1,7 @@
 package dev.slipway.gateway.route;
 
-import static dev.slipway.gateway.access.Permission.ADMINISTER;
-import static dev.slipway.gateway.access.Permission.VIEW;
+import static dev.slipway.gateway.caller.Permission.ADMINISTER;
+import static dev.slipway.gateway.caller.Permission.VIEW;
 
 import dev.slipway.contracts.api.AddClusterRequest;
 import dev.slipway.contracts.api.ClusterStatus;
@@ -9,8 +9,8 @@ import dev.slipway.contracts.api.Items;
 import dev.slipway.contracts.api.UpdateClusterRequest;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Selector;
-import dev.slipway.gateway.access.Caller;
 import dev.slipway.gateway.access.Requires;
+import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.command.Asker;
 import dev.slipway.gateway.command.ClusterCommands;
 import dev.slipway.gateway.http.Paging;

@@ -1,11 +1,11 @@
 package dev.slipway.gateway.route;
 
-import static dev.slipway.gateway.access.Permission.VIEW;
+import static dev.slipway.gateway.caller.Permission.VIEW;
 
 import dev.slipway.contracts.api.HistoryPage;
 import dev.slipway.contracts.api.HistoryQuery;
-import dev.slipway.gateway.access.Caller;
 import dev.slipway.gateway.access.Requires;
+import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.history.History;
 import dev.slipway.gateway.refusal.Refusal;
 import java.time.DateTimeException;

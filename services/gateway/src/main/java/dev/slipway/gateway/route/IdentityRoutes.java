@@ -1,8 +1,8 @@
 package dev.slipway.gateway.route;
 
-import static dev.slipway.gateway.access.Permission.ADMINISTER;
-import static dev.slipway.gateway.access.Permission.OPERATE;
-import static dev.slipway.gateway.access.Permission.VIEW;
+import static dev.slipway.gateway.caller.Permission.ADMINISTER;
+import static dev.slipway.gateway.caller.Permission.OPERATE;
+import static dev.slipway.gateway.caller.Permission.VIEW;
 
 import dev.slipway.contracts.api.CheckRequest;
 import dev.slipway.contracts.api.EnrollRequest;
@@ -16,8 +16,8 @@ import dev.slipway.contracts.api.Verification;
 import dev.slipway.contracts.api.VerifyRequest;
 import dev.slipway.contracts.identity.Identities;
 import dev.slipway.contracts.identity.Identity;
-import dev.slipway.gateway.access.Caller;
 import dev.slipway.gateway.access.Requires;
+import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.command.Asker;
 import dev.slipway.gateway.command.IdentityCommands;
 import dev.slipway.gateway.http.Paging;

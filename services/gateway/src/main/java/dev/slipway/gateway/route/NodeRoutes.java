@@ -1,14 +1,14 @@
 package dev.slipway.gateway.route;
 
-import static dev.slipway.gateway.access.Permission.VIEW;
+import static dev.slipway.gateway.caller.Permission.VIEW;
 
 import dev.slipway.contracts.WireName;
 import dev.slipway.contracts.api.Items;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Role;
 import dev.slipway.contracts.fleet.Selector;
-import dev.slipway.gateway.access.Caller;
 import dev.slipway.gateway.access.Requires;
+import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.http.Paging;
 import dev.slipway.gateway.view.Order;
 import dev.slipway.gateway.view.Search;

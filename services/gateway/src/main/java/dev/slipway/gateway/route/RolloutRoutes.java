@@ -1,9 +1,9 @@
 package dev.slipway.gateway.route;
 
-import static dev.slipway.gateway.access.Permission.ADMINISTER;
-import static dev.slipway.gateway.access.Permission.CALL_BACK;
-import static dev.slipway.gateway.access.Permission.OPERATE;
-import static dev.slipway.gateway.access.Permission.VIEW;
+import static dev.slipway.gateway.caller.Permission.ADMINISTER;
+import static dev.slipway.gateway.caller.Permission.CALL_BACK;
+import static dev.slipway.gateway.caller.Permission.OPERATE;
+import static dev.slipway.gateway.caller.Permission.VIEW;
 
 import dev.slipway.contracts.api.ControlRequest;
 import dev.slipway.contracts.api.Items;
@@ -16,8 +16,8 @@ import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.internal.PlannerCommand;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
-import dev.slipway.gateway.access.Caller;
 import dev.slipway.gateway.access.Requires;
+import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.command.Asker;
 import dev.slipway.gateway.command.RolloutCommands;
 import dev.slipway.gateway.http.Paging;

@@ -5,7 +5,7 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.api.Change;
 import dev.slipway.contracts.fleet.Selector;
-import dev.slipway.gateway.access.Caller;
+import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.platform.kafka.Entry;
 import java.time.Duration;

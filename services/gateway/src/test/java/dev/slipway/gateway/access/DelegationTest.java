@@ -7,6 +7,7 @@ import dev.slipway.contracts.access.ApiToken;
 import dev.slipway.contracts.access.ApiTokenRequest;
 import dev.slipway.contracts.access.Role;
 import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.refusal.Refusal;
 import java.time.Duration;
 import java.time.Instant;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.slipway.contracts.access.Role;
 import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.refusal.Refusal;
 import java.util.HashMap;
 import java.util.List;

@@ -15,7 +15,7 @@ import dev.slipway.contracts.access.Role;
 import dev.slipway.contracts.api.Change;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Selector;
-import dev.slipway.gateway.access.Caller;
+import dev.slipway.gateway.caller.Caller;
 import dev.slipway.platform.kafka.Entry;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-package dev.slipway.gateway.access;
+package dev.slipway.gateway.caller;
 
 import dev.slipway.contracts.access.ApiToken;
 import dev.slipway.contracts.access.Role;
@@ -13,7 +13,7 @@ import java.security.Principal;
  */
 public record Caller(String name, Role role, Selector clusters) implements Principal {
 
-    static Caller bearerOf(ApiToken token) {
+    public static Caller bearerOf(ApiToken token) {
         return new Caller(token.callerName(), token.role(), token.selector());
     }
 

@@ -1,4 +1,4 @@
-package dev.slipway.gateway.access;
+package dev.slipway.gateway.caller;
 
 import dev.slipway.contracts.access.Role;
 
