@@ -1,0 +1,77 @@
+package dev.slipway.acceptance.page;
+
+import dev.slipway.acceptance.messaging.LargeFleet;
+import dev.slipway.acceptance.testbed.Ports;
+import dev.slipway.acceptance.testbed.Scratch;
+import dev.slipway.cli.broker.EmbeddedBroker;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.NodeSummary;
+import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.gateway.GatewayApplication;
+import dev.slipway.platform.kafka.Kafka;
+import dev.slipway.platform.kafka.KafkaSettings;
+import dev.slipway.platform.secrets.Cipher;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/** A gateway alone, on a broker of its own that holds a {@link LargeFleet}. */
+final class LargeSite implements AutoCloseable {
+
+    static final String TOKEN = "token-of-the-test";
+
+    private final Path folder = Scratch.folder("kafka");
+    private final int brokerPort = Ports.free();
+    private final KafkaSettings settings =
+            new KafkaSettings("127.0.0.1:" + brokerPort, "slipway", 3, (short) 1, Map.of());
+    private final ConfigurableApplicationContext gateway;
+    private final Kafka kafka;
+
+    private EmbeddedBroker broker = EmbeddedBroker.start(folder, brokerPort);
+
+    LargeSite(int clusters, int nodesEach) {
+        LargeFleet.fill(settings, clusters, nodesEach);
+        kafka = Kafka.connect(settings, "test");
+        gateway = GatewayApplication.builder()
+                .registerShutdownHook(false)
+                .run(
+                        "--server.port=0",
+                        "--server.shutdown=immediate",
+                        "--slipway.api-token=" + TOKEN,
+                        "--slipway.encryption-key=" + Cipher.newKey(),
+                        "--slipway.kafka.bootstrap-servers=" + settings.bootstrapServers());
+    }
+
+    URI url() {
+        return URI.create("http://127.0.0.1:" + gateway.getEnvironment().getProperty("local.server.port"));
+    }
+
+    /** Has the inventory seem to report one more cluster, which it cannot reach for this reason. */
+    void report(String problem) {
+        Wait away = new Wait(Reason.of(ReasonCode.CLUSTER_UNREACHABLE, problem), Instant.now());
+        kafka.send(new Cluster(
+                "lost", "lost", "", Map.of(), Policy.NONE, NodeSummary.of(List.of()), away, Instant.EPOCH, 1));
+    }
+
+    void withoutKafka(Runnable meanwhile) {
+        broker.close();
+        try {
+            meanwhile.run();
+        } finally {
+            broker = EmbeddedBroker.start(folder, brokerPort);
+        }
+    }
+
+    @Override
+    public void close() {
+        gateway.close();
+        kafka.close();
+        broker.close();
+    }
+}
