@@ -2,6 +2,7 @@ package dev.slipway.gateway.access;
 
 import static java.util.Objects.requireNonNull;
 
+import com.nimbusds.jose.KeySourceException;
 import dev.slipway.contracts.Words;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -73,7 +74,7 @@ final class CodeFlow {
         } catch (AuthenticationException e) {
             LOG.warn("An OIDC sign-in failed: {}", Words.excerpt(String.valueOf(e.getMessage()), 300));
             for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-                if (cause instanceof ResourceAccessException) {
+                if (cause instanceof ResourceAccessException || cause instanceof KeySourceException) {
                     throw Provider.unavailable();
                 }
             }

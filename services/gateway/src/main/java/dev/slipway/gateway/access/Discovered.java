@@ -6,6 +6,7 @@ import com.nimbusds.jose.jwk.source.RateLimitReachedException;
 import com.nimbusds.jose.proc.SecurityContext;
 import com.nimbusds.jose.util.DefaultResourceRetriever;
 import com.nimbusds.jose.util.ResourceRetriever;
+import com.nimbusds.jose.util.health.HealthStatus;
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
@@ -52,10 +53,17 @@ final class Discovered {
     private final JWKSource<SecurityContext> keys;
     private final JwtDecoder accessTokens;
 
-    private Discovered(OidcSettings settings, JsonNode metadata, JWKSource<SecurityContext> keys) {
+    /** Whether the last fetch of the keys left none to trust. */
+    private volatile boolean keyless;
+
+    private Discovered(OidcSettings settings, JsonNode metadata, JWKSourceBuilder<SecurityContext> keys) {
         this.settings = settings;
         this.metadata = metadata;
-        this.keys = keys;
+        this.keys = keys.refreshAheadCache(false)
+                .rateLimited(KEY_INTERVAL.toMillis())
+                .outageTolerant(KEY_OUTAGE.toMillis())
+                .healthReporting(report -> keyless = report.getHealthStatus() != HealthStatus.HEALTHY)
+                .build();
         this.accessTokens = decoder(new DelegatingOAuth2TokenValidator<>(
                 new JwtTimestampValidator(),
                 new JwtIssuerValidator(settings.issuer()),
@@ -86,13 +94,7 @@ final class Discovered {
                     settings,
                     metadata,
                     JWKSourceBuilder.create(
-                                    URI.create(metadata.path("jwks_uri").asString())
-                                            .toURL(),
-                                    web)
-                            .refreshAheadCache(false)
-                            .rateLimited(KEY_INTERVAL.toMillis())
-                            .outageTolerant(KEY_OUTAGE.toMillis())
-                            .build());
+                            URI.create(metadata.path("jwks_uri").asString()).toURL(), web));
         } catch (JacksonException | IllegalArgumentException e) {
             throw new IOException("its answer is not an OIDC discovery document", e);
         }
@@ -126,10 +128,13 @@ final class Discovered {
         } catch (JwtValidationException e) {
             throw refusal(String.valueOf(e.getErrors().iterator().next().getDescription()));
         } catch (JwtException e) {
-            if (e instanceof BadJwtException || e.getCause() instanceof RateLimitReachedException) {
+            boolean tooSoon = e.getCause() instanceof RateLimitReachedException;
+            if (e instanceof BadJwtException || (tooSoon && !keyless)) {
                 throw refusal("it is not signed with a known key of " + settings.issuer());
             }
-            LOG.warn("Cannot fetch the keys of the OIDC provider {}: {}", settings.issuer(), e.getMessage());
+            if (!tooSoon) {
+                LOG.warn("Cannot fetch the keys of the OIDC provider {}: {}", settings.issuer(), e.getMessage());
+            }
             throw Provider.unavailable();
         }
     }
