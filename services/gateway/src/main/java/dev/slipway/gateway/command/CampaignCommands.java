@@ -70,6 +70,13 @@ public final class CampaignCommands {
 
     public CampaignDetail control(String idOrName, CampaignVerb verb, CampaignControlRequest request, Asker by)
             throws InterruptedException {
+        return control(idOrName, verb, request, true, by);
+    }
+
+    /** To resume from a halt accepts its failures, so the planner refuses that unless it {@code mayEndAHalt}. */
+    public CampaignDetail control(
+            String idOrName, CampaignVerb verb, CampaignControlRequest request, boolean mayEndAHalt, Asker by)
+            throws InterruptedException {
         by.require(Permission.OPERATE, "steering a campaign");
         if (request.cluster() == null
                 ? verb == CampaignVerb.SKIP
@@ -92,7 +99,7 @@ public final class CampaignCommands {
                                 id,
                                 verb,
                                 new CampaignControlRequest(cluster, request.wave(), request.reason()),
-                                campaign.state() == Campaign.State.HALTED),
+                                mayEndAHalt && campaign.state() == Campaign.State.HALTED),
                         by.key())
                 .revision();
         return dispatcher.onceShown(fleet -> fleet.campaigns().at(id, revision).map(fleet.campaigns()::detailOf));

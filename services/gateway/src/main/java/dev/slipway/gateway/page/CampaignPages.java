@@ -108,7 +108,12 @@ final class CampaignPages {
                 fields.text("cluster").orElse(null),
                 fields.text("wave").orElse(null),
                 fields.text("reason").orElse(null)));
-        commands.control(id, Fields.named(verb, CampaignVerb.values()), request, fields.asker(screen.caller()));
+        commands.control(
+                id,
+                Fields.named(verb, CampaignVerb.values()),
+                request,
+                fields.isTicked(Question.HALTED),
+                fields.asker(screen.caller()));
         screen.goTo(Link.campaign(id));
     }
 }

@@ -56,13 +56,18 @@ public final class Made {
     }
 
     public static Rollout running(RolloutSpec spec, Rollout.Baseline baseline, Wait waiting, Version... route) {
+        return rollout(Rollout.State.RUNNING, spec, baseline, waiting, route);
+    }
+
+    public static Rollout rollout(
+            Rollout.State state, RolloutSpec spec, Rollout.Baseline baseline, Wait waiting, Version... route) {
         return new Rollout(
                 "r-1",
                 "c",
                 "edge",
                 spec,
                 Requester.SLIPWAY,
-                Rollout.State.RUNNING,
+                state,
                 null,
                 waiting,
                 new Rollout.Progress(0, 0, 0, 0, 0),

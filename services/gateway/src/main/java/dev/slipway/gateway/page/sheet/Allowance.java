@@ -9,10 +9,12 @@ import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.contracts.rollout.Terms;
+import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.Token;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,9 +35,15 @@ public record Allowance(String name, int nodes, int limit, List<String> out) {
                         .outOf(workers.size())
                 : workerLimit(currentTerms(current), workers, policy);
         Rollout rollout = current == null ? null : current.rollout();
+        // Nothing tells any more which class such a node was of, so it counts in both.
+        List<String> strays = status.tokens().stream()
+                .filter(token -> nodes.stream().noneMatch(node -> isOn(token, node)))
+                .map(token -> token.node() + " is gone, and still holds a drain token")
+                .toList();
         return List.of(
-                new Allowance("Servers", servers.size(), 1, outOf(servers, status.tokens(), rollout)),
-                new Allowance("Workers", workers.size(), workerLimit, outOf(workers, status.tokens(), rollout)));
+                new Allowance("Servers", servers.size(), 1, outOf(servers, status.tokens(), strays, rollout)),
+                new Allowance(
+                        "Workers", workers.size(), workerLimit, outOf(workers, status.tokens(), strays, rollout)));
     }
 
     static int workerLimit(Terms terms, List<Node> workers, Policy policy) {
@@ -61,19 +69,28 @@ public record Allowance(String name, int nodes, int limit, List<String> out) {
                 .orElse(new Terms(spec, null));
     }
 
-    private static List<String> outOf(List<Node> nodes, List<Token> tokens, @Nullable Rollout rollout) {
-        return nodes.stream()
+    private static List<String> outOf(
+            List<Node> nodes, List<Token> tokens, List<String> strays, @Nullable Rollout rollout) {
+        Stream<String> present = nodes.stream()
                 .flatMap(node -> tokens.stream()
                         .filter(token -> token.node().equals(node.name()))
                         .findFirst()
-                        .map(token -> "is " + token.doing())
-                        .or(() -> whyOut(node, rollout))
+                        // One that has taken a stray's name counts as that stray.
+                        .map(token -> Optional.of("is " + token.doing()).filter(unused -> isOn(token, node)))
+                        .orElseGet(() -> whyOut(node, rollout))
                         .map(why -> node.name() + " " + why)
-                        .stream())
-                .toList();
+                        .stream());
+        return Stream.concat(present, strays.stream()).toList();
+    }
+
+    private static boolean isOn(Token token, Node node) {
+        return token.node().equals(node.name()) && token.nodeUid().equals(node.uid());
     }
 
     private static Optional<String> whyOut(Node node, @Nullable Rollout rollout) {
+        if (node.hasOpenMark()) {
+            return Optional.of("carries an open " + Mark.ANNOTATION + " mark");
+        }
         if (rollout != null && !node.isServer() && rollout.baseline().excused().contains(node.name())) {
             return Optional.empty();
         }

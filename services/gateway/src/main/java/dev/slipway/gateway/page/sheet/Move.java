@@ -1,17 +1,14 @@
 package dev.slipway.gateway.page.sheet;
 
-import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.WireName;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.campaign.CampaignVerb;
 import dev.slipway.contracts.internal.PlannerCommand.Verb;
-import dev.slipway.contracts.rollout.Gates;
 import dev.slipway.contracts.rollout.Rollout;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A button that steers something. It leads to a {@link Question}, and changes nothing by itself. */
 public record Move(String label, Link link, Weight weight) {
@@ -72,43 +69,6 @@ public record Move(String label, Link link, Weight weight) {
         };
     }
 
-    static List<Move> afterFailure(String rolloutId, String node) {
-        return List.of(
-                new Move("Retry " + node, steer(rolloutId, Verb.RETRY).with("node", node), Weight.PLAIN),
-                skip(rolloutId, node));
-    }
-
-    /** Each names what it answers, so that a click on an outdated page cannot approve the next node in its place. */
-    static List<Move> past(Reason wait, String rolloutId, @Nullable String node) {
-        if (Gates.CODES.contains(wait.code())) {
-            return List.of(new Move(
-                    "Waive this gate",
-                    steer(rolloutId, Verb.WAIVE).with("check", wait.code().wireName()),
-                    Weight.PLAIN));
-        }
-        if (node == null) {
-            return List.of();
-        }
-        Link approve = steer(rolloutId, Verb.APPROVE).with("node", node);
-        return switch (wait.code()) {
-            case APPROVAL_NEEDED ->
-                List.of(new Move("Approve " + node, approve, Weight.PRIMARY), skip(rolloutId, node));
-            case HOOK_PENDING ->
-                wait.objects().stream()
-                        .flatMap(hook -> Stream.of(
-                                new Move("Approve " + hook.name(), approve.with("hook", hook.name()), Weight.PRIMARY),
-                                new Move(
-                                        "Reject " + hook.name(),
-                                        steer(rolloutId, Verb.REJECT)
-                                                .with("node", node)
-                                                .with("hook", hook.name()),
-                                        Weight.DANGER)))
-                        .toList();
-            case NODE_UNHEALTHY -> List.of(skip(rolloutId, node));
-            default -> List.of();
-        };
-    }
-
     static Move approve(Campaign campaign, String wave, Weight weight) {
         return new Move(
                 "Approve " + wave, steer(campaign.id(), CampaignVerb.APPROVE).with("wave", wave), weight);
@@ -120,9 +80,5 @@ public record Move(String label, Link link, Weight weight) {
 
     static Link steer(String campaignId, CampaignVerb verb) {
         return Link.to("/campaigns", campaignId, verb.wireName());
-    }
-
-    private static Move skip(String rolloutId, String node) {
-        return new Move("Skip " + node, steer(rolloutId, Verb.SKIP).with("node", node), Weight.PLAIN);
     }
 }

@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
 /** Asked before anything is steered: what will happen, and a place for the operator's reason. */
 public record Question(String title, String consequence, Move answer, boolean needsReason) implements Sheet {
 
+    /** The field by which an answer tells that its question was about a halt. */
+    public static final String HALTED = "halted";
+
+    private static final String GOES_ON = " A paused rollout goes on once no failed node is left.";
+
     public static Question about(
             Rollout rollout, Verb verb, @Nullable String node, @Nullable String hook, @Nullable ReasonCode check) {
         String whole = rollout.spec().action().titleFor(rollout.clusterName());
@@ -23,8 +28,11 @@ public record Question(String title, String consequence, Move answer, boolean ne
             case ABORT ->
                 "Nodes in progress are brought back into service, and the rollout ends for good. Nodes that are done stay as they are.";
             case RETRY ->
-                (node == null ? "Every failed node" : "The node") + " gets another attempt, within the budget.";
-            case SKIP -> "The node is left out of this rollout, and stays as it is.";
+                (node == null ? "Every failed node" : "The node") + " gets another attempt, within the budget."
+                        + GOES_ON;
+            case SKIP ->
+                "The node is left out of this rollout. If it is a worker that is down or cordoned, it no longer counts against the budget, so another may go out."
+                        + (rollout.progress().failed() > 0 ? GOES_ON : "");
             case APPROVE ->
                 hook == null
                         ? "The node may go out of service when its turn comes."
@@ -45,10 +53,11 @@ public record Question(String title, String consequence, Move answer, boolean ne
         String subject = wave != null
                 ? "the wave " + wave
                 : cluster != null ? cluster : "the campaign " + Wording.name(campaign);
+        boolean endsAHalt = verb == CampaignVerb.RESUME && campaign.state() == Campaign.State.HALTED;
         String consequence = switch (verb) {
             case PAUSE -> "No further cluster starts, and its rollouts are paused. Nodes in progress carry on.";
             case RESUME ->
-                campaign.progress().failed() > 0
+                endsAHalt
                         ? "It goes on without the failed clusters, which stay failed."
                         : "Its rollouts go on, and further clusters start.";
             case ABORT -> "Its rollouts bring their nodes back into service, and the campaign ends for good.";
@@ -57,7 +66,10 @@ public record Question(String title, String consequence, Move answer, boolean ne
             case SKIP -> "The cluster is left out of this campaign.";
             case APPROVE -> "Its clusters may start once the waves before it are over.";
         };
-        Link link = Move.steer(campaign.id(), verb).with("cluster", cluster).with("wave", wave);
+        Link link = Move.steer(campaign.id(), verb)
+                .with("cluster", cluster)
+                .with("wave", wave)
+                .with(HALTED, endsAHalt ? "true" : null);
         return of(verb, subject, consequence, link, verb == CampaignVerb.ABORT, false);
     }
 

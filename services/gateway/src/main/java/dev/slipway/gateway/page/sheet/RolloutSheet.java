@@ -1,6 +1,5 @@
 package dev.slipway.gateway.page.sheet;
 
-import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.api.Holdup;
@@ -85,7 +84,7 @@ public record RolloutSheet(
         return new RolloutSheet(
                 rollout,
                 Move.of(rollout),
-                calloutsOf(detail, setting.stuck),
+                calloutsOf(detail, setting.stuck, new Remedies(detail, workers)),
                 TimeLeft.of(detail, terms -> Allowance.workerLimit(terms, workers, setting.policy), now)
                         .orElse(null),
                 Axis.over(lanes.items().stream()
@@ -127,7 +126,7 @@ public record RolloutSheet(
     }
 
     /** Failures first. A node's routine wait is told in its lane alone. */
-    private static List<Callout> calloutsOf(RolloutDetail detail, List<Holdup> stuck) {
+    private static List<Callout> calloutsOf(RolloutDetail detail, List<Holdup> stuck, Remedies remedies) {
         Rollout rollout = detail.rollout();
         Reason cause = rollout.cause();
         if (rollout.state().isFinished()) {
@@ -145,25 +144,18 @@ public record RolloutSheet(
                         node.cause(),
                         node.finishedAt(),
                         node.log(),
-                        Move.afterFailure(rollout.id(), node.name()),
+                        remedies.afterFailure(node.name()),
                         null));
             }
         }
         if (cause != null) {
-            callouts.add(Callout.of(
-                    Badge.of(rollout.state()),
-                    cause,
-                    rollout.pausedAt(),
-                    Move.past(cause, rollout.id(), nodeIn(cause))));
+            callouts.add(Callout.of(Badge.of(rollout.state()), cause, rollout.pausedAt(), remedies.past(cause)));
         }
         for (Token token : detail.tokens()) {
             Wait wait = token.waiting();
             if (wait != null && isStuck.test(wait.reason())) {
                 callouts.add(Callout.of(
-                        Callout.STUCK,
-                        wait.reason(),
-                        wait.since(),
-                        Move.past(wait.reason(), rollout.id(), token.node())));
+                        Callout.STUCK, wait.reason(), wait.since(), remedies.past(wait.reason(), token.node())));
             }
         }
         Wait wait = rollout.waiting();
@@ -172,20 +164,12 @@ public record RolloutSheet(
                     isStuck.test(wait.reason()) ? Callout.STUCK : Callout.WAITING,
                     wait.reason(),
                     wait.since(),
-                    Move.past(wait.reason(), rollout.id(), nodeIn(wait.reason()))));
+                    remedies.past(wait.reason())));
         }
         Set<Reason> told = new HashSet<>();
         return callouts.stream()
                 .filter(callout -> told.add(callout.reason()))
                 .limit(Slice.SIZE)
                 .toList();
-    }
-
-    private static @Nullable String nodeIn(Reason reason) {
-        return reason.objects().stream()
-                .filter(object -> object.kind().equals("Node"))
-                .map(ObjectRef::name)
-                .findFirst()
-                .orElse(null);
     }
 }

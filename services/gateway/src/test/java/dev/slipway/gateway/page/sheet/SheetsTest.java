@@ -20,7 +20,9 @@ import dev.slipway.contracts.fleet.NodeSummary;
 import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.identity.Identities;
 import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.Step;
+import dev.slipway.contracts.token.Token;
 import dev.slipway.gateway.page.Made;
 import dev.slipway.gateway.page.timeline.Trail;
 import java.util.List;
@@ -110,6 +112,31 @@ class SheetsTest {
         assertThat(Allowance.of(status, nodes, null))
                 .map(each -> each.badge().text())
                 .containsExactly("Room for 1", "Over budget");
+    }
+
+    @Test
+    void theBudgetCountsAnOpenMarkAndInBothClassesATokenWhoseNodeIsGone() {
+        Mark open = new Mark(Mark.FORMAT, "elsewhere", "t", 1, 1, Step.DRAIN, true, null);
+        List<Node> nodes = List.of(
+                node("server-1", OLD, true, false),
+                new Node("c", "worker-1", "worker-1", List.of(), OLD, null, true, null, true, open, Map.of(), 1));
+        List<Token> tokens = List.of(Made.token("t-2", "worker-2", Step.VERIFY, null));
+        ClusterStatus status = new ClusterStatus(
+                fleet.getFirst().cluster(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                tokens,
+                List.of(),
+                null,
+                null,
+                null);
+        String gone = "worker-2 is gone, and still holds a drain token";
+
+        assertThat(Allowance.of(status, nodes, null))
+                .map(Allowance::out)
+                .containsExactly(List.of(gone), List.of("worker-1 carries an open slipway.dev/token mark", gone));
     }
 
     @Test
