@@ -173,7 +173,6 @@ public final class Cell {
     }
 
     private void run() {
-
         while (!stopping) {
             Throwable fault;
             try {

@@ -49,16 +49,11 @@ final class Scribe {
         }
     }
 
+    /** Never fails: the cell has yet to remember what it has committed, and would go on from the state before. */
     void committed(List<? extends Message> messages, Function<Message, SpanContext> traces) {
         for (Message message : messages) {
             if (message instanceof Event event) {
-                supervisor
-                        .chronicle()
-                        .tell(
-                                event,
-                                LogContext.of(event.about())
-                                        .token(causes.tokenOf(event).orElse(null))
-                                        .in(traces.apply(event)));
+                tell(event, traces.apply(event));
             }
             if (message instanceof Event.Answer answer) {
                 causes.answered(answer);
@@ -73,6 +68,20 @@ final class Scribe {
 
     LogContext contextOf(Document work) {
         return (work instanceof Token token ? LogContext.of(token) : contextOfCell()).in(causes.of(work));
+    }
+
+    private void tell(Event event, SpanContext trace) {
+        try {
+            supervisor
+                    .chronicle()
+                    .tell(
+                            event,
+                            LogContext.of(event.about())
+                                    .token(causes.tokenOf(event).orElse(null))
+                                    .in(trace));
+        } catch (RuntimeException | StackOverflowError | LinkageError e) {
+            LOG.error("An event of {} is committed, but could not be logged and counted", key, e);
+        }
     }
 
     private Span begin(Cell.Asked asked) {
