@@ -114,9 +114,14 @@ final class Progress {
         lock.lock();
         try {
             edit.run();
-            while (!goals.isEmpty() && hasReached(goals.getFirst().ends)) {
-                confirmed = goals.removeFirst().probe;
-            }
+            // Latest first, because an end that a broker has lost since may never be reached.
+            goals.reversed().stream()
+                    .filter(goal -> hasReached(goal.ends))
+                    .findFirst()
+                    .ifPresent(goal -> {
+                        confirmed = goal.probe;
+                        goals.removeIf(passed -> passed.probe.number <= goal.probe.number);
+                    });
             advanced.signalAll();
         } finally {
             lock.unlock();
