@@ -98,6 +98,24 @@ tests:
         exp_samples:
           - {labels: 'ALERTS{alertname="SlipwayRestoreDetected", alertstate="firing", severity="warning", installation="i"}', value: 1}
 
+  - name: what a process counted before its first scrape is told, and not for ever
+    interval: 1m
+    input_series:
+      - {series: 'process_uptime_seconds{installation="i", service="gateway", instance="a"}', values: 20+60x40}
+      - {series: 'slipway_events_total{installation="i", service="planner", type="restore.detected", instance="a"}', values: 1x40}
+      - {series: 'slipway_faults_total{installation="i", service="planner", instance="a"}', values: 1x40}
+      - {series: 'slipway_dead_letters_total{installation="i", service="planner", cause="damaged", instance="a"}', values: 1x40}
+      - {series: 'slipway_webhook_events_total{installation="i", receiver="cmdb", outcome="given-up", instance="a"}', values: 1x40}
+    promql_expr_test:
+      - expr: 'count by (alertname) (ALERTS{alertname!="SlipwayMetricsMissing", alertstate="firing"})'
+        eval_time: 2m
+        exp_samples:
+          - {labels: '{alertname="SlipwayRestoreDetected"}', value: 1}
+          - {labels: '{alertname="SlipwayInternalErrors"}', value: 1}
+          - {labels: '{alertname="SlipwayDeadLetters"}', value: 1}
+          - {labels: '{alertname="SlipwayWebhookEventsLost"}', value: 1}
+      - {expr: 'ALERTS{alertname!="SlipwayMetricsMissing", alertstate="firing"}', eval_time: 35m}
+
   - name: nothing is scraped any more
     interval: 1m
     input_series:

@@ -1,5 +1,7 @@
 # Prometheus rules for Slipway; see docs/monitoring.md. Every gateway reports the whole fleet, so those figures take
 # `max` over the replicas. Each replica of any service counts only its own work, so those take `sum`.
+# `increase` misses what a process counted before its first scrape, so the rules that fire at the first occurrence also
+# take the whole count of a process that is young. A restore, for one, is detected just after a start.
 groups:
   - name: slipway-fleet
     rules:
@@ -59,7 +61,11 @@ groups:
           summary: "Clusters whose Nodes cannot be watched: {{ $value }}"
           remedy: "`slipway status` tells a lost connection from refused credentials. Add the cluster again to replace those."
       - alert: SlipwayRestoreDetected
-        expr: sum by (installation) (increase(slipway_events_total{type="restore.detected"}[30m])) > 0
+        expr: >-
+          sum by (installation) (
+            (slipway_events_total{type="restore.detected"} and on (installation, instance) process_uptime_seconds < 1800)
+            or increase(slipway_events_total{type="restore.detected"}[30m])
+          ) > 0
         labels: {severity: warning}
         annotations:
           summary: A cluster's ledger and Kafka disagreed, so one of the two was restored
@@ -121,7 +127,11 @@ groups:
           summary: The {{ $labels.service }} keeps dropping its state because its transactions fail
           remedy: Search its log for "drops its state". Look for brokers that are down or full, and for missing ACLs.
       - alert: SlipwayInternalErrors
-        expr: sum by (installation, service) (increase(slipway_faults_total[15m])) > 0
+        expr: >-
+          sum by (installation, service) (
+            (slipway_faults_total and on (installation, instance) process_uptime_seconds < 900)
+            or increase(slipway_faults_total[15m])
+          ) > 0
         labels: {severity: warning}
         annotations:
           summary: The {{ $labels.service }} failed on a cluster or a command
@@ -134,7 +144,11 @@ groups:
           summary: "Clusters that do not answer the {{ $labels.service }}: {{ $value }}"
           remedy: If the inventory still reaches them, look at this service's network policy and proxy settings.
       - alert: SlipwayDeadLetters
-        expr: sum by (installation, service, cause) (increase(slipway_dead_letters_total[30m])) > 0
+        expr: >-
+          sum by (installation, service, cause) (
+            (slipway_dead_letters_total and on (installation, instance) process_uptime_seconds < 1800)
+            or increase(slipway_dead_letters_total[30m])
+          ) > 0
         labels: {severity: warning}
         annotations:
           summary: The {{ $labels.service }} has set records aside as {{ $labels.cause }}
@@ -147,7 +161,11 @@ groups:
           summary: Webhook {{ $labels.receiver }} is {{ $value | humanizeDuration }} behind
           remedy: "`GET /api/v1/webhooks` has its last problem. Its events wait in Kafka until `give-up-after`."
       - alert: SlipwayWebhookEventsLost
-        expr: sum by (installation, receiver) (increase(slipway_webhook_events_total{outcome="given-up"}[30m])) > 0
+        expr: >-
+          sum by (installation, receiver) (
+            (slipway_webhook_events_total{outcome="given-up"} and on (installation, instance) process_uptime_seconds < 1800)
+            or increase(slipway_webhook_events_total{outcome="given-up"}[30m])
+          ) > 0
         labels: {severity: warning}
         annotations:
           summary: Events for webhook {{ $labels.receiver }} were given up on

@@ -126,9 +126,11 @@ class MonitoringIT {
         });
         assertThat(prometheus
                         .now(
-                                "last_over_time(ALERTS{alertname=~'.*(Failed|Stuck|Paused|Halted|Overdue|Long|Unreachable|Detected)'}[1h])")
+                                "last_over_time(ALERTS{alertname=~'.*(Failed|Stuck|Paused|Halted|Overdue|Long|Unreachable)'}[1h])")
                         .findValuesAsString("alertname"))
                 .containsOnly("SlipwayNodeFailed", "SlipwayRolloutStuck", "SlipwayRolloutLeftPaused");
+        // Its alert would also tell of what earlier tests have done to these young processes.
+        assertThat(growthOf("slipway_events_total{type='restore.detected'}")).isZero();
     }
 
     @Test

@@ -7,6 +7,8 @@ import dev.slipway.platform.metrics.Telemetry;
 import io.micrometer.core.instrument.Gauge;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 
 /** Publishes a {@link Tally} of the views at each scrape. It keeps no count of its own, so a replay changes nothing. */
 public final class FleetMeters implements Sampler {
@@ -16,6 +18,7 @@ public final class FleetMeters implements Sampler {
     private final Views views;
     private final Follower follower;
     private final FleetGauges gauges;
+    private final Instant startedAt = Instant.now();
 
     public FleetMeters(Views views, Follower follower, Telemetry telemetry) {
         this.follower = follower;
@@ -35,8 +38,9 @@ public final class FleetMeters implements Sampler {
         }
     }
 
+    /** Before the first confirmation, it counts from the start. */
     private Duration age() {
-        return Duration.between(follower.confirmedAt(), Instant.now());
+        return Duration.between(Collections.max(List.of(follower.confirmedAt(), startedAt)), Instant.now());
     }
 
     private Tally tally(Instant now) {
