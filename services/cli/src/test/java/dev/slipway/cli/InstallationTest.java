@@ -21,6 +21,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -117,6 +118,24 @@ class InstallationTest {
         answers.put("GET status", new Answer(status, body));
 
         Run.of(environment, "status").assertRefused(4, "check that it is the address of Slipway's gateway");
+    }
+
+    @Test
+    void anAnswerThatKafkaHasNotConfirmedComesWithAWarning() {
+        answer("GET status", 200, new Items<>(List.of()));
+        answer("GET campaigns", 200, new Items<>(List.of()));
+        assertThat(Run.of(environment, "status").err()).isEmpty();
+        gateway.removeContext("/api/v1/");
+        gateway.createContext("/api/v1/", exchange -> {
+            exchange.getResponseHeaders()
+                    .set("Slipway-Stale-Since", Instant.now().minusSeconds(600).toString());
+            handle(exchange);
+        });
+
+        Run run = Run.of(environment, "status");
+
+        assertThat(run.err()).containsOnlyOnce("out of touch with Kafka");
+        assertThat(run.exitCode()).isZero();
     }
 
     @Test

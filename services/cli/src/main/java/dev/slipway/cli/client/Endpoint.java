@@ -18,8 +18,11 @@ import java.net.http.HttpTimeoutException;
 import java.nio.channels.UnresolvedAddressException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
@@ -43,8 +46,9 @@ final class Endpoint {
     private final HttpClient http;
     private final String url;
     private final String token;
+    private final Consumer<Instant> onStale;
 
-    Endpoint(URI url, String token, @Nullable SSLContext trust) {
+    Endpoint(URI url, String token, @Nullable SSLContext trust, Consumer<Instant> onStale) {
         if (!TOKEN.matcher(token).matches()) {
             throw Failure.badInput("the API token may hold only printable ASCII characters, and no spaces");
         }
@@ -53,6 +57,7 @@ final class Endpoint {
         this.http = (trust == null ? client : client.sslContext(trust)).build();
         this.url = url.toString().replaceFirst("/+$", "");
         this.token = token;
+        this.onStale = onStale;
     }
 
     /** Fit for one segment of a path, or for a query's value. */
@@ -93,6 +98,10 @@ final class Endpoint {
         }
         try {
             HttpResponse<InputStream> response = send(request.build());
+            response.headers()
+                    .firstValue("Slipway-Stale-Since")
+                    .flatMap(Endpoint::time)
+                    .ifPresent(onStale);
             if (response.statusCode() / 100 != 2) {
                 throw refusal(response);
             }
@@ -129,6 +138,14 @@ final class Endpoint {
                 throw e;
             }
             return send(request, retries - 1);
+        }
+    }
+
+    private static Optional<Instant> time(String text) {
+        try {
+            return Optional.of(Instant.parse(text));
+        } catch (DateTimeParseException e) {
+            return Optional.empty();
         }
     }
 

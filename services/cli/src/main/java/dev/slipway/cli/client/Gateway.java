@@ -37,8 +37,10 @@ import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.token.Hold;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +57,17 @@ public final class Gateway {
 
     /** Without {@code trust}, the JDK's authorities vouch for an https address. */
     public Gateway(URI url, String token, @Nullable String externalRef, @Nullable SSLContext trust) {
-        this.endpoint = new Endpoint(url, token, trust);
+        this(url, token, externalRef, trust, since -> {});
+    }
+
+    /** For each answer that Kafka did not confirm as current, {@code onStale} hears when it last did. */
+    public Gateway(
+            URI url,
+            String token,
+            @Nullable String externalRef,
+            @Nullable SSLContext trust,
+            Consumer<Instant> onStale) {
+        this.endpoint = new Endpoint(url, token, trust, onStale);
         this.externalRef = externalRef;
     }
 

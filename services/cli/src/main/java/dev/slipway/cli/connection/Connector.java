@@ -11,16 +11,20 @@ import dev.slipway.cli.host.Profile;
 import dev.slipway.cli.terminal.Line;
 import dev.slipway.cli.terminal.Shell;
 import dev.slipway.cli.terminal.Style;
+import dev.slipway.contracts.Words;
 import dev.slipway.contracts.api.AddClusterRequest;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Selector;
+import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import javax.net.ssl.SSLContext;
@@ -32,6 +36,9 @@ public final class Connector {
     private static final Duration FOLDER_PATIENCE = Duration.ofSeconds(90);
 
     private static final Duration POLL = Duration.ofMillis(200);
+
+    /** A busy gateway may trail Kafka by less. */
+    private static final Duration WORTH_A_WARNING = Duration.ofSeconds(15);
 
     private final Shell shell;
     private final Target target;
@@ -69,7 +76,7 @@ public final class Connector {
                         .orElseThrow(() ->
                                 Failure.badInput(Place.TOKEN_VARIABLE + " is not set, and an installation needs it"));
                 yield new Connection(
-                        new Gateway(installation.url(), token, externalRef, trust()),
+                        gatewayAt(installation.url(), token),
                         target.cluster(),
                         target.flags(),
                         new Connection.Driver.Installation());
@@ -109,7 +116,7 @@ public final class Connector {
                 .orElseThrow(() -> Failure.badInput(
                                 "process " + process.pid() + " serves this folder with a token of its own")
                         .withRemedy("set " + Place.TOKEN_VARIABLE + " to that token"));
-        Gateway gateway = new Gateway(process.url(), token, externalRef, trust());
+        Gateway gateway = gatewayAt(process.url(), token);
         if (oneShot == null) {
             return new Connection(gateway, clusterOf(place), target.flags(), new Connection.Driver.Installation());
         }
@@ -130,8 +137,20 @@ public final class Connector {
                 host.gateway(externalRef), clusterOf(place), target.flags(), new Connection.Driver.ThisCommand(host));
     }
 
-    private @Nullable SSLContext trust() {
-        return shell.variable(Trust.CA_VARIABLE).map(Trust::inAuthorities).orElse(null);
+    private Gateway gatewayAt(URI url, String token) {
+        SSLContext trust =
+                shell.variable(Trust.CA_VARIABLE).map(Trust::inAuthorities).orElse(null);
+        var warned = new AtomicBoolean();
+        return new Gateway(url, token, externalRef, trust, since -> {
+            Duration age = Duration.between(since, Instant.now()).truncatedTo(ChronoUnit.SECONDS);
+            if (age.compareTo(WORTH_A_WARNING) > 0 && !warned.getAndSet(true)) {
+                shell.err()
+                        .print(Line.of(
+                                "The gateway is out of touch with Kafka, and shows how things were "
+                                        + Words.duration(age) + " ago",
+                                Style.WARNING));
+            }
+        });
     }
 
     private @Nullable String clusterOf(Place.Folder place) {
