@@ -43,6 +43,10 @@ public sealed interface RegistryCommand extends Command {
     @MessageType(value = "internal.identity.enroll.v1", on = Topic.REGISTRY_COMMANDS)
     record Enroll(Header header, Scope scope, String node, EnrollRequest request) implements RegistryCommand {}
 
+    /** For a repeated {@link Enroll}: hands out the password that is kept, and never makes one. */
+    @MessageType(value = "internal.identity.recall.v1", on = Topic.REGISTRY_COMMANDS)
+    record Recall(Header header, Scope scope, String node) implements RegistryCommand {}
+
     /** Enrolls the node if need be. The ticket's id is this command's, and the answer names the node in full. */
     @MessageType(value = "internal.identity.issue-ticket.v1", on = Topic.REGISTRY_COMMANDS)
     record IssueTicket(Header header, Scope scope, String node, boolean withNodeId, Instant expiresAt)

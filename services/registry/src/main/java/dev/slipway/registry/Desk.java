@@ -47,6 +47,7 @@ record Desk(Register register, Keeper keeper, Enrollments enrollments, Cipher ci
             }
             case RegistryCommand.Enroll enroll ->
                 handOut(command, enrollments.enroll(enroll.node(), enroll.request(), by));
+            case RegistryCommand.Recall recall -> handOut(command, enrollments.recall(recall.node()));
             case RegistryCommand.IssueTicket issue -> {
                 String node = enrollments.issueTicket(issue);
                 yield new Done(node, "a ticket for " + node + " is valid until " + issue.expiresAt());

@@ -10,8 +10,10 @@ import dev.slipway.acceptance.testbed.Result;
 import dev.slipway.acceptance.testbed.Testbed;
 import dev.slipway.acceptance.testbed.Waits;
 import dev.slipway.cli.client.Gateway;
+import dev.slipway.contracts.Json;
 import dev.slipway.contracts.api.EnrollRequest;
 import dev.slipway.contracts.api.NodePassword;
+import dev.slipway.contracts.api.RevokeRequest;
 import dev.slipway.contracts.api.VerifyRequest;
 import dev.slipway.contracts.identity.Identity;
 import dev.slipway.simulator.cluster.Role;
@@ -160,6 +162,22 @@ class EnrollmentIT {
     }
 
     @Test
+    void aRepeatedRequestGetsTheSamePasswordAndDoesNotUndoItsRevocation() throws Exception {
+        NodePassword first = Json.MAPPER.readValue(rotateOnce("kiosk").body(), NodePassword.class);
+        SECRETS.add(first.password());
+        assertThat(Json.MAPPER
+                        .readValue(rotateOnce("kiosk").body(), NodePassword.class)
+                        .password())
+                .isEqualTo(first.password());
+
+        deployment.api().revoke(cluster, first.node(), new RevokeRequest("stolen"));
+
+        assertThat(rotateOnce("kiosk").body()).contains("password-revoked");
+        assertThat(deployment.api().identity(cluster, first.node()).enrollment().revoked())
+                .isTrue();
+    }
+
+    @Test
     void verifyGoesByTheSecretAsItIsNowAndRefusesOneThatItCannotUse() {
         AuditLog audit = bed.audit().fromNow();
         String key = ":6j71+U/VQpk+mG4Kb4DQNiRjxxs/sb/aSXiucqyGg6hjEtzQb9+NVrr0QYi+17GnoZQ79ZFfTFF66qWmM4xweg";
@@ -249,6 +267,20 @@ class EnrollmentIT {
                     HttpRequest.newBuilder(gateway.resolve("/api/v1/enrollments"))
                             .headers("Authorization", "Bearer " + ticket, "Accept", "text/plain")
                             .POST(HttpRequest.BodyPublishers.noBody())
+                            .build(),
+                    HttpResponse.BodyHandlers.ofString());
+        }
+    }
+
+    private static HttpResponse<String> rotateOnce(String node) throws Exception {
+        try (HttpClient client = HttpClient.newHttpClient()) {
+            return client.send(
+                    HttpRequest.newBuilder(
+                                    deployment.url().resolve("/api/v1/clusters/edge/identities/" + node + "/enroll"))
+                            .header("Authorization", "Bearer " + deployment.token())
+                            .header("Content-Type", "application/json")
+                            .header("Idempotency-Key", cluster + node)
+                            .POST(HttpRequest.BodyPublishers.ofString("{\"rotate\": true, \"withNodeId\": true}"))
                             .build(),
                     HttpResponse.BodyHandlers.ofString());
         }

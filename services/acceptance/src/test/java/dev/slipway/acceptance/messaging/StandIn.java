@@ -103,7 +103,9 @@ final class StandIn {
 
     void accept(Command command) {
         String id = command.header().id();
-        if (command instanceof RegistryCommand.Enroll || command instanceof RegistryCommand.Redeem) {
+        if (command instanceof RegistryCommand.Enroll
+                || command instanceof RegistryCommand.Recall
+                || command instanceof RegistryCommand.Redeem) {
             String password = Json.MAPPER.writeValueAsString(new NodePassword("w1", "a-password", null, null));
             topics.publish(new HandOut(cluster.id(), id, new Cipher(TestGateway.KEY).seal(password, id)));
         }

@@ -64,7 +64,7 @@ public final class CampaignCommands {
         Campaign campaign = id == null
                 ? null
                 : dispatcher.onceShown(
-                        command, answer, fleet -> fleet.campaigns().at(id, answer.revision()));
+                        command, answer, by, fleet -> fleet.campaigns().at(id, answer.revision()));
         return new CampaignStart(answer.message(), answer.campaignPlan(), campaign);
     }
 

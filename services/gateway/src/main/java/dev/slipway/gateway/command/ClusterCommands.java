@@ -51,16 +51,20 @@ public final class ClusterCommands {
         }
         labels.putAll(request.labels());
         requireInReach(labels, by);
-        Cluster cluster = register(
-                by,
-                new InventoryCommand.AddCluster(
-                        dispatcher.header(by.requester()),
-                        request.name(),
-                        cipher.seal(request.kubeconfig(), Sealed.UPLOAD),
-                        request.labels(),
-                        request.policy(),
-                        holder));
-        return new Added(cluster, !cluster.id().equals(holder));
+        var command = new InventoryCommand.AddCluster(
+                dispatcher.header(by.requester()),
+                request.name(),
+                cipher.seal(request.kubeconfig(), Sealed.UPLOAD),
+                request.labels(),
+                request.policy(),
+                holder);
+        Event.CommandAccepted answer = register(by, command);
+        Cluster cluster = shown(command, answer, by);
+        // To a repeat, the cluster that the first request added is the name's holder.
+        return new Added(
+                cluster,
+                !cluster.id().equals(holder)
+                        || cluster.addedAt().equals(answer.about().at()));
     }
 
     public Cluster update(String nameOrId, UpdateClusterRequest request, Asker by) throws InterruptedException {
@@ -74,15 +78,14 @@ public final class ClusterCommands {
         request.removeLabels().forEach(labels::remove);
         labels.putAll(request.setLabels());
         requireInReach(labels, by);
-        return change(
-                new InventoryCommand.UpdateCluster(
-                        dispatcher.header(by.requester()),
-                        cluster.id(),
-                        name,
-                        request.setLabels(),
-                        request.removeLabels(),
-                        request.policy()),
-                by);
+        var command = new InventoryCommand.UpdateCluster(
+                dispatcher.header(by.requester()),
+                cluster.id(),
+                name,
+                request.setLabels(),
+                request.removeLabels(),
+                request.policy());
+        return shown(command, dispatcher.ask(command, by.key()), by);
     }
 
     public void remove(String nameOrId, boolean force, Asker by) throws InterruptedException {
@@ -108,7 +111,13 @@ public final class ClusterCommands {
                             .about(held.stream().map(ObjectRef::node).toList())
                             .withRemedy("release it first. A forced removal leaves any node that is out as it is"));
         }
-        dispatcher.ask(new InventoryCommand.RemoveCluster(dispatcher.header(by.requester()), cluster.id()), by.key());
+        var command = new InventoryCommand.RemoveCluster(dispatcher.header(by.requester()), cluster.id());
+        Event.CommandAccepted answer = dispatcher.ask(command, by.key());
+        if (Dispatcher.isRepeated(command, answer)
+                && cluster.addedAt().isAfter(answer.about().at())) {
+            // This one was added after the first request, and stays.
+            return;
+        }
         // Someone may have added it again by now.
         dispatcher.onceShown(fleet -> Optional.of(cluster)
                 .filter(removed -> fleet.clusterWithId(removed.id())
@@ -128,9 +137,9 @@ public final class ClusterCommands {
     }
 
     /** The inventory would say under which name it has the cluster, and that may be none of the asker's business. */
-    private Cluster register(Asker by, InventoryCommand.AddCluster command) throws InterruptedException {
+    private Event.CommandAccepted register(Asker by, InventoryCommand.AddCluster command) throws InterruptedException {
         try {
-            return change(command, by);
+            return dispatcher.ask(command, by.key());
         } catch (Refusal refusal) {
             if (by.caller().isLimited() && refusal.problem().reason().code() == ReasonCode.ALREADY_ADDED) {
                 throw new Refusal(Reason.of(
@@ -147,9 +156,9 @@ public final class ClusterCommands {
                 .findFirst();
     }
 
-    private Cluster change(InventoryCommand command, Asker by) throws InterruptedException {
-        Event.CommandAccepted answer = dispatcher.ask(command, by.key());
+    private Cluster shown(InventoryCommand command, Event.CommandAccepted answer, Asker by)
+            throws InterruptedException {
         String id = requireNonNull(answer.about().clusterId(), "the inventory's answer names no cluster");
-        return dispatcher.onceShown(command, answer, fleet -> fleet.clusterAt(id, answer.revision()));
+        return dispatcher.onceShown(command, answer, by, fleet -> fleet.clusterAt(id, answer.revision()));
     }
 }

@@ -18,6 +18,7 @@ import dev.slipway.gateway.view.Views;
 import dev.slipway.platform.kafka.Entry;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -223,11 +224,12 @@ public final class Dispatcher implements AutoCloseable {
                         .withRemedy("look again in a moment; there is no need to repeat it")));
     }
 
-    /** For what a command has started. By the time that it is repeated, that may have left the records. */
-    <T> T onceShown(Command command, Event.Answer answer, Function<Fleet, Optional<T>> started)
+    /** For what a command has started. By the time that it is repeated, that may have left the records, or the asker's reach. */
+    <T> T onceShown(Command command, Event.Answer answer, Asker by, Function<Fleet, Optional<T>> started)
             throws InterruptedException {
         if (isRepeated(command, answer) && answer.about().at().plus(timeout).isBefore(Instant.now())) {
-            return views.read(started)
+            // It is also missing for a moment while one of its topics is ahead of another.
+            return views.await(by.caller(), started, Collections.min(List.of(timeout, GRACE)))
                     .orElseThrow(() -> new Refusal(
                             410,
                             Reason.of(

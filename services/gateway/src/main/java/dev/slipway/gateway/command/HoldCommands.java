@@ -42,7 +42,7 @@ public final class HoldCommands {
         Cluster cluster = views.read(by.caller(), fleet -> fleet.cluster(nameOrId));
         PlannerCommand command = new PlannerCommand.HoldNode(
                 dispatcher.header(by.requester()), cluster.id(), cluster.revision(), checked(node), request, patience);
-        return shown(command, dispatcher.ask(command, by.key()));
+        return shown(command, dispatcher.ask(command, by.key()), by);
     }
 
     /** Ends a hold, or overrides the node's token. It returns before the node is back. */
@@ -65,7 +65,7 @@ public final class HoldCommands {
                 : new PlannerCommand.ReleaseNode(
                         header, clusterId, cluster.revision(), checked(node), request.holder(), request.reason());
         Event.CommandAccepted answer = dispatcher.ask(command, by.key());
-        Hold hold = answer.about().holdId() == null ? null : shown(command, answer);
+        Hold hold = answer.about().holdId() == null ? null : shown(command, answer, by);
         if (Dispatcher.isRepeated(command, answer)) {
             // By now the node's tokens may be anybody's.
             return new ReleaseResult(answer.message(), hold, List.of());
@@ -77,11 +77,12 @@ public final class HoldCommands {
         return new ReleaseResult(answer.message(), hold, closing);
     }
 
-    private Hold shown(PlannerCommand command, Event.CommandAccepted answer) throws InterruptedException {
+    private Hold shown(PlannerCommand command, Event.CommandAccepted answer, Asker by) throws InterruptedException {
         String id = requireNonNull(answer.about().holdId(), "the planner's answer names no hold");
         return dispatcher.onceShown(
                 command,
                 answer,
+                by,
                 fleet ->
                         fleet.holdWithId(command.clusterId(), id).filter(hold -> hold.revision() >= answer.revision()));
     }

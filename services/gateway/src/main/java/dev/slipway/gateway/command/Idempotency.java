@@ -71,7 +71,7 @@ public final class Idempotency {
     /** Bids for the key, and returns the claim that has won: this one, or another request's. */
     KeyClaim claim(IdempotencyKey key, int attempt, Command.Header header) throws InterruptedException {
         Instant now = Instant.now();
-        claims.sweep(now, SWEPT_AT_ONCE).forEach(kafka::discard);
+        List<KeyClaim> old = claims.sweep(now, SWEPT_AT_ONCE);
         if (claims.countOf(key.caller()) >= MAX_PER_CALLER) {
             throw new Refusal(Reason.of(
                             ReasonCode.RATE_LIMITED,
@@ -81,6 +81,8 @@ public final class Idempotency {
         var claim =
                 new KeyClaim(key.digest(), key.caller(), key.request(), attempt, header.id(), now, header.expiresAt());
         kafka.send(claim);
+        // Only now that Kafka has answered, as each of these would wait for it in turn.
+        old.forEach(kafka::discard);
         for (long seen = arrivals.value(); !claims.has(claim); ) {
             Duration left = Duration.between(Instant.now(), header.expiresAt());
             if (left.isNegative()) {

@@ -118,14 +118,12 @@ public final class IdentityCommands {
         Optional<NodePassword> first = passwordFrom(
                 new RegistryCommand.Enroll(dispatcher.header(by.requester()), scopeOf(cluster), node, request),
                 by.key());
-        // A repeat gets the password that the first has left in place.
         return first.isPresent()
                 ? first.get()
-                : enroll(
-                        cluster.id(),
-                        node,
-                        new EnrollRequest(false, request.withNodeId()),
-                        new Asker(by.caller(), by.requester(), null));
+                : passwordFrom(
+                                new RegistryCommand.Recall(dispatcher.header(by.requester()), scopeOf(cluster), node),
+                                null)
+                        .orElseThrow();
     }
 
     public Identity revoke(String nameOrId, String asked, RevokeRequest request, Asker by) throws InterruptedException {

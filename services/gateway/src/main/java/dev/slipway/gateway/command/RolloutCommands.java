@@ -51,7 +51,7 @@ public final class RolloutCommands {
         Rollout rollout = id == null
                 ? null
                 : dispatcher.onceShown(
-                        command, answer, fleet -> fleet.rolloutAt(command.clusterId(), id, answer.revision()));
+                        command, answer, by, fleet -> fleet.rolloutAt(command.clusterId(), id, answer.revision()));
         return new StartResult(answer.message(), answer.plan(), rollout);
     }
 

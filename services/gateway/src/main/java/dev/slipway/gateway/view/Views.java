@@ -49,11 +49,21 @@ public final class Views implements AutoCloseable {
 
     /** Asks again after each change until the query has a result; empty if it has none in time. */
     public <T> Optional<T> await(Function<Fleet, Optional<T>> query, Duration patience) throws InterruptedException {
+        return await(() -> read(query), patience);
+    }
+
+    /** The same, of the fleet as the caller may know it. */
+    public <T> Optional<T> await(Caller caller, Function<Fleet, Optional<T>> query, Duration patience)
+            throws InterruptedException {
+        return await(() -> read(caller, query), patience);
+    }
+
+    private <T> Optional<T> await(Supplier<Optional<T>> look, Duration patience) throws InterruptedException {
         long deadline = System.nanoTime() + patience.toNanos();
         while (true) {
             long seen = changes.value();
             boolean isLastLook = closed || deadline - System.nanoTime() <= 0;
-            Optional<T> result = read(query);
+            Optional<T> result = look.get();
             if (result.isPresent() || isLastLook) {
                 return result;
             }

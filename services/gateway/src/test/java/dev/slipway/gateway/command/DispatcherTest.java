@@ -5,17 +5,25 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.access.Role;
 import dev.slipway.contracts.api.Problem;
 import dev.slipway.contracts.event.About;
 import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.NodeSummary;
+import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.internal.Command;
 import dev.slipway.contracts.internal.InventoryCommand;
+import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Views;
 import dev.slipway.platform.kafka.Entry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.apache.kafka.common.KafkaException;
 import org.junit.jupiter.api.Test;
@@ -25,8 +33,9 @@ class DispatcherTest {
     private static final About ABOUT = About.cluster(Instant.EPOCH, "c", "edge", Requester.SLIPWAY);
 
     private Consumer<Command> broker = command -> {};
+    private final Views views = new Views();
     private final Dispatcher dispatcher =
-            new Dispatcher(command -> broker.accept(command), new Views(), Duration.ofMillis(100));
+            new Dispatcher(command -> broker.accept(command), views, Duration.ofMillis(100));
     private final Command command = new InventoryCommand.RemoveCluster(dispatcher.header(Requester.SLIPWAY), "c");
 
     @Test
@@ -55,6 +64,30 @@ class DispatcherTest {
         broker = sent -> dispatcher.close();
 
         assertThatThrownBy(() -> dispatcher.ask(command)).hasMessage("the gateway is shutting down");
+    }
+
+    @Test
+    void aLateRepeatLooksAgainBeforeItSaysGoneAndSeesOnlyWhatIsInReach() throws InterruptedException {
+        var old = new Event.CommandAccepted(ABOUT, "added", "the first", 1, null);
+        var cluster =
+                new Cluster("c", "edge", "", Map.of(), Policy.NONE, NodeSummary.of(List.of()), null, Instant.EPOCH, 1);
+        views.apply(List.of(new Entry.Value(cluster)));
+        var looks = new AtomicInteger();
+        Asker limited = Asker.of(new Caller("ci", Role.ADMIN, Selector.parse("site=north")));
+
+        Cluster shown = dispatcher.onceShown(
+                command,
+                old,
+                Asker.admitted(Requester.SLIPWAY),
+                fleet -> fleet.clusterAt("c", 1).filter(found -> looks.incrementAndGet() > 1));
+
+        assertThat(shown).isEqualTo(cluster);
+        assertThat(assertThrows(
+                                Refusal.class,
+                                () -> dispatcher.onceShown(command, old, limited, fleet -> fleet.clusterAt("c", 1)))
+                        .problem()
+                        .status())
+                .isEqualTo(410);
     }
 
     @Test

@@ -21,10 +21,10 @@ import dev.slipway.registry.identity.Register;
 import dev.slipway.registry.identity.Remedies;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Makes, hands out and revokes the passwords that Slipway keeps. Its own record changes first and the Secret after it,
@@ -42,6 +42,19 @@ public record Enrollments(Register register, Keeper keeper, Runnable commit) {
     public NodePassword enroll(String name, EnrollRequest request, Requester by) {
         Dossier dossier = dossierFor(name, request.withNodeId());
         return handOut(dossier, provide(dossier, request, by), false);
+    }
+
+    /** A request that is repeated late must not undo a revocation. */
+    public NodePassword recall(String name) {
+        Dossier dossier = enrolledAs(name)
+                .filter(found -> found.kept()
+                        .filter(kept -> !kept.enrollment().revoked())
+                        .isPresent())
+                .orElseThrow(() -> new Refusal(Reason.of(
+                                ReasonCode.PASSWORD_REVOKED,
+                                "the password that " + name + " was given has since been revoked")
+                        .withRemedy("to make a new one, enroll it under a new idempotency key")));
+        return handOut(dossier, dossier.kept().orElseThrow(), false);
     }
 
     /** Returns the node's name in full. */
@@ -164,14 +177,8 @@ public record Enrollments(Register register, Keeper keeper, Runnable commit) {
 
     /** A machine that runs with {@code --with-node-id} is known by its name and its id, and gets the same id each time. */
     private Dossier dossierFor(String asked, boolean withNodeId) {
-        List<Dossier> enrolled = register.all().stream()
-                .filter(dossier -> dossier.kept().isPresent())
-                .toList();
-        Optional<Dossier> known = enrolled.stream()
-                .filter(dossier -> dossier.name().equals(asked)
-                        || dossier.name().equals(asked + "-" + nodeIdOf(dossier).orElse("")))
-                .findFirst();
-        if (known.isEmpty() && enrolled.size() >= MAX_PER_CLUSTER) {
+        Optional<Dossier> known = enrolledAs(asked);
+        if (known.isEmpty() && enrolled().count() >= MAX_PER_CLUSTER) {
             throw new Refusal(
                     Reason.of(ReasonCode.QUEUE_FULL, "the cluster has " + MAX_PER_CLUSTER + " enrolled nodes already"));
         }
@@ -182,6 +189,17 @@ public record Enrollments(Register register, Keeper keeper, Runnable commit) {
         }
         return known.orElseGet(
                 () -> register.open(needsId ? asked + "-" + PasswordHash.randomHex(NODE_ID_BYTES) : asked));
+    }
+
+    private Optional<Dossier> enrolledAs(String asked) {
+        return enrolled()
+                .filter(dossier -> dossier.name().equals(asked)
+                        || dossier.name().equals(asked + "-" + nodeIdOf(dossier).orElse("")))
+                .findFirst();
+    }
+
+    private Stream<Dossier> enrolled() {
+        return register.all().stream().filter(dossier -> dossier.kept().isPresent());
     }
 
     private static Optional<String> nodeIdOf(Dossier dossier) {
