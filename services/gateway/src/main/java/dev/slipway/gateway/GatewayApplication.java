@@ -33,6 +33,7 @@ import dev.slipway.platform.kafka.Follower;
 import dev.slipway.platform.kafka.Kafka;
 import dev.slipway.platform.service.Services;
 import dev.slipway.platform.service.SlipwayService;
+import java.util.Map;
 import java.util.Set;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -78,7 +79,10 @@ public class GatewayApplication {
     }
 
     public static SpringApplicationBuilder builder() {
-        return Services.builder(GatewayApplication.class, "gateway");
+        // Views that are no longer followed would stay stale for good, so the replica has to be replaced.
+        return Services.builder(GatewayApplication.class, "gateway")
+                .properties(Map.<String, Object>of(
+                        Services.LIVENESS, "livenessState,kafka", Services.READINESS, "readinessState,kafka"));
     }
 
     @Bean

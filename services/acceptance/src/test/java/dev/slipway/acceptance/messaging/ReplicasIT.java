@@ -12,11 +12,14 @@ import dev.slipway.contracts.access.Role;
 import dev.slipway.contracts.api.RolloutRequest;
 import dev.slipway.contracts.api.StartResult;
 import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.NodeSummary;
+import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.token.Hold;
 import dev.slipway.gateway.GatewayApplication;
 import dev.slipway.gateway.http.ReadBarrier;
 import dev.slipway.gateway.view.Views;
+import dev.slipway.platform.kafka.Follower;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -24,10 +27,12 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.junit.jupiter.api.AfterAll;
@@ -129,6 +134,29 @@ class ReplicasIT {
     }
 
     @Test
+    void aRepeatedRemovalLeavesAClusterThatWasAddedAgain() {
+        Supplier<Integer> remove = () -> one.send(
+                        "DELETE",
+                        "/api/v1/clusters/back",
+                        "",
+                        "Authorization",
+                        "Bearer " + TOKEN,
+                        "Idempotency-Key",
+                        "back")
+                .join()
+                .response()
+                .statusCode();
+        topics.publish(Samples.cluster("id-of-back", "back", 1));
+        assertThat(remove.get()).isEqualTo(204);
+
+        topics.publish(new Cluster(
+                "id-of-back", "back", "", Map.of(), Policy.NONE, NodeSummary.of(List.of()), null, Instant.now(), 1));
+
+        assertThat(remove.get()).isEqualTo(204);
+        one.get("/clusters/back").as(200, Cluster.class);
+    }
+
+    @Test
     void afterATimeoutAKeyFindsALateAnswerAndIsTriedAgainOnlyIfThereIsNone() {
         played.setSilent(true);
         Stream.of("late", "lost")
@@ -178,12 +206,17 @@ class ReplicasIT {
             assertThat(fresh.once(TOKEN, "old", START + "old", UPGRADE).join().as(202, StartResult.class))
                     .isEqualTo(new StartResult(first.message(), first.plan(), finished));
             assertThat(played.commands("old")).hasSize(1);
+
+            fresh.bean(Follower.class).close();
+            Waits.eventually("liveness to fail without a follower")
+                    .until(() -> statusOf(fresh.address() + "/actuator/health/liveness") == 503);
+            assertThat(statusOf(fresh.address() + "/actuator/health/readiness")).isEqualTo(503);
         }
     }
 
     @Test
     @Order(Integer.MAX_VALUE)
-    void withoutKafkaReadsGoOnAndSaySinceWhenTheyAreStale() {
+    void withoutKafkaReadsGoOnAndSaySinceWhenTheyAreStale() throws Exception {
         topics.close();
         broker.close();
         Instant gone = Instant.now();
@@ -192,6 +225,7 @@ class ReplicasIT {
 
         assertThat(reply.as(200, Cluster.class)).isEqualTo(played.cluster);
         assertThat(Instant.parse(staleSince(reply).orElseThrow())).isBetween(gone.minusSeconds(60), gone);
+        assertThat(statusOf(one.address() + "/actuator/health/readiness")).isEqualTo(200);
     }
 
     /** A reader that does not leave keeps the follower from applying anything. */

@@ -82,6 +82,10 @@ final class TestGateway implements AutoCloseable {
                 .getHandlerMethods();
     }
 
+    <T> T bean(Class<T> type) {
+        return context.getBean(type);
+    }
+
     URI address() {
         return URI.create(address);
     }

@@ -47,6 +47,7 @@ class ServeMonitoringIT {
                     .assertSuccess();
             serve.awaitOutput("rollout.succeeded");
 
+            assertThat(Http.get(port, "/actuator/health/liveness").statusCode()).isEqualTo(200);
             String metrics = Http.get(port, "/actuator/prometheus", "Authorization", "Bearer " + TOKEN)
                     .body();
             assertThat(metrics.lines().filter(line -> line.startsWith("slipway_partitions{")))

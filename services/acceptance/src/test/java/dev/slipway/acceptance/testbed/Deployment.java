@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.acceptance.messaging.Conformance;
 import dev.slipway.cli.client.Gateway;
+import dev.slipway.cli.exit.Failure;
 import dev.slipway.contracts.api.AddClusterRequest;
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.fleet.Cluster;
@@ -215,6 +216,19 @@ public final class Deployment implements AutoCloseable {
             replicas.computeIfAbsent(part, unused -> new ArrayList<>()).add(process);
         }
         Stream.of(parts).forEach(part -> replicas.get(part).getLast().awaitOutput(part.ready));
+        if (List.of(parts).contains(Part.GATEWAY)) {
+            // It says that it has started while it still loads its views.
+            replicas.get(Part.GATEWAY).getLast().awaitWhileAlive("its views", this::answers);
+        }
+    }
+
+    private boolean answers() {
+        try {
+            api.clusters(Selector.EVERYTHING);
+            return true;
+        } catch (Failure loading) {
+            return false;
+        }
     }
 
     /** Ends every replica of the part with SIGKILL. */

@@ -12,6 +12,7 @@ import dev.slipway.platform.kafka.Kafka;
 import dev.slipway.platform.kafka.KafkaSettings;
 import dev.slipway.platform.metrics.ScrapeConfiguration;
 import dev.slipway.platform.runner.Standby;
+import dev.slipway.platform.service.Services;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.net.URI;
 import java.util.Arrays;
@@ -82,8 +83,14 @@ public final class Host implements AutoCloseable {
                 service,
                 Applications.sharingAProcess(service)
                         .registerShutdownHook(false)
-                        .properties(Map.<String, Object>of(ScrapeConfiguration.ENABLED, meters != null))
+                        .properties(Map.<String, Object>of(
+                                ScrapeConfiguration.ENABLED,
+                                meters != null,
+                                Services.LIVENESS,
+                                "livenessState," + SharedLiveness.NAME))
                         .initializers(context -> {
+                            context.getBeanFactory()
+                                    .registerSingleton(SharedLiveness.NAME, new SharedLiveness(running.values()));
                             if (meters != null) {
                                 context.getBeanFactory().registerSingleton("prometheus", meters);
                             }

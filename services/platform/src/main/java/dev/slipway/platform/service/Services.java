@@ -9,6 +9,11 @@ import org.springframework.context.event.ContextClosedEvent;
 /** Starts a service the same way in a process of its own and beside the others. */
 public final class Services {
 
+    /** The settings that name the health indicators behind each probe. */
+    public static final String LIVENESS = "management.endpoint.health.group.liveness.include";
+
+    public static final String READINESS = "management.endpoint.health.group.readiness.include";
+
     private Services() {}
 
     /** The service reads {@code NAME.properties}, where a shared class path would have only one {@code application.properties}. */
@@ -44,7 +49,7 @@ public final class Services {
         return builder(application, name)
                 .sources(WorkerBeans.class)
                 .properties(Map.<String, Object>of(
-                        "management.endpoint.health.group.liveness.include", "livenessState,runner,kafka",
-                        "management.endpoint.health.group.readiness.include", "readinessState,membership"));
+                        LIVENESS, "livenessState,runner,kafka",
+                        READINESS, "readinessState,membership"));
     }
 }
