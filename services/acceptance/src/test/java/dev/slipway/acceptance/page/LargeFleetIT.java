@@ -16,6 +16,7 @@ class LargeFleetIT {
             tab.inspect("large-fleet");
             tab.follow("Next");
             tab.shows("tbody tr:first-child", "Degraded");
+            tab.awaitLive();
             tab.page.getByLabel("Text").fill("edge-4321");
             assertThat(tab.page.locator("tbody .name")).hasText(new String[] {"edge-4321"});
 

@@ -84,6 +84,8 @@ final class Tab implements AutoCloseable {
 
     void follow(String name) {
         link(name).first().click();
+        // Until its scripts have run, the next page takes no notice of typing.
+        page.waitForLoadState();
     }
 
     void press(String name) {

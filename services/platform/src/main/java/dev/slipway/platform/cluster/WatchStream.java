@@ -129,15 +129,18 @@ final class WatchStream<T extends HasMetadata> implements AutoCloseable {
     @Nullable
     Event<T> next(Duration patience) {
         String text = line(patience);
-        if (text == null) {
-            return null;
-        }
+        return text == null ? null : parse(text, serialization, type);
+    }
+
+    static <T extends HasMetadata> Event<T> parse(String text, KubernetesSerialization serialization, Class<T> type) {
         JsonNode event = JsonMapper.shared().readTree(text);
         String eventType = event.required("type").asString();
         if (eventType.equals("ERROR")) {
             throw new KubernetesClientException(serialization.convertValue(event.required("object"), Status.class));
         }
-        return new Event<>(eventType, Feed.slim(serialization.convertValue(event.required("object"), type)));
+        T item = serialization.convertValue(event.required("object"), type);
+        // A bookmark's object has a version and nothing else, not even a name.
+        return new Event<>(eventType, eventType.equals("BOOKMARK") ? item : Feed.slim(item));
     }
 
     private @Nullable String line(Duration patience) {

@@ -1,0 +1,27 @@
+package dev.slipway.platform.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class WatchStreamTest {
+
+    @ParameterizedTest
+    @ValueSource(classes = {Secret.class, Node.class, Pod.class})
+    void aBookmarkNeedsNothingButItsVersion(Class<? extends HasMetadata> kind) {
+        String line = """
+                {"type": "BOOKMARK", "object": {"kind": "%s", "apiVersion": "v1", "metadata": {"resourceVersion": "42"}}}""".formatted(kind.getSimpleName());
+
+        assertThat(WatchStream.parse(line, new KubernetesSerialization(), kind)
+                        .item()
+                        .getMetadata()
+                        .getResourceVersion())
+                .isEqualTo("42");
+    }
+}
