@@ -7,6 +7,8 @@ import { morph } from './morph.js';
 /** The gateway sends a pulse every second. */
 const SILENCE = 5000;
 const RETRY = 1000;
+/** A browser allows only six connections to a host, so a tab in the background keeps none. It looks this often, for its title. */
+const GLANCE = 15000;
 
 const main = document.getElementById('main');
 const link = document.getElementById('link');
@@ -48,10 +50,9 @@ function after(delay, action) {
 }
 
 async function lost() {
-  const gone = source;
-  gone.close();
+  source.close();
   report('The gateway does not answer; trying again.');
-  after(RETRY, follow);
+  after(document.hidden ? GLANCE : RETRY, follow);
   // An EventSource does not tell why it failed, and a session that has ended needs the sign-in page.
   const answer = await fetch(location.href, { method: 'HEAD', headers: { 'HX-Request': 'true' }, signal: AbortSignal.timeout(SILENCE) }).catch(() => null);
   if (answer?.status === 401) location.reload();
@@ -59,9 +60,6 @@ async function lost() {
 
 export function follow() {
   source?.close();
-  clearTimeout(watchdog);
-  // A browser allows only six connections to a host, so tabs in the background give theirs up.
-  if (document.hidden) return;
   source = new EventSource(location.pathname + location.search);
   after(SILENCE, lost);
   source.addEventListener('error', lost);
@@ -71,7 +69,12 @@ export function follow() {
     setClock(pulse.now);
     currentAt = pulse.currentAt;
     report(pulse.fresh ? null : 'The gateway cannot reach Kafka.');
-    after(SILENCE, lost);
+    if (document.hidden) {
+      source.close();
+      after(GLANCE, follow);
+    } else {
+      after(SILENCE, lost);
+    }
   });
 }
 

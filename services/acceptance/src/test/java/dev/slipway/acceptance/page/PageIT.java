@@ -233,6 +233,28 @@ class PageIT {
         }
     }
 
+    @Test
+    void aTabInTheBackgroundGivesUpItsStreamAndStillKeepsUp() {
+        tab.page.clock().install();
+        tab.signIn(token("bea", "viewer"), "/").awaitLive();
+        // A headless tab is never hidden.
+        tab.page.evaluate("""
+                () => {
+                  window.EventSource = class extends EventSource {
+                    constructor(url) { super(url); window.latest = this; }
+                  };
+                  Object.defineProperty(document, 'hidden', { value: true });
+                  document.dispatchEvent(new Event('visibilitychange'));
+                }""");
+        tab.page.waitForCondition(
+                () -> Boolean.TRUE.equals(tab.page.evaluate("window.latest?.readyState === EventSource.CLOSED")));
+
+        add(ClusterSpec.k3s("unseen", FROM), "prod");
+        tab.page.clock().fastForward("00:15");
+
+        tab.shows("tbody", "unseen");
+    }
+
     private String token(String name, String role) {
         return Json.MAPPER
                 .readTree(deployment
