@@ -139,9 +139,11 @@ final class Tab implements AutoCloseable {
 
     private static Browser launch() {
         PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLIS);
-        // Both end with this JVM, when the driver's pipe closes.
-        return Playwright.create(new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")))
-                .chromium()
+        Playwright driver = Playwright.create(
+                new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
+        // Left alone, it and the browser may outlive this JVM.
+        Runtime.getRuntime().addShutdownHook(new Thread(driver::close));
+        return driver.chromium()
                 .launch(new BrowserType.LaunchOptions()
                         .setExecutablePath(Checkout.program("chromium"))
                         .setArgs(List.of(
