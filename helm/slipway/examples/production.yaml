@@ -1,4 +1,7 @@
 # What a shared installation adds, to be given together with strimzi.yaml or your own Kafka's values.
+#
+#   kubectl create secret generic slipway-secrets --from-file=encryption-key=<(openssl rand -base64 32) \
+#     --from-file=api-token=<(openssl rand -hex 32 | tr -d '\n') --from-file=metrics-token=<(openssl rand -hex 32 | tr -d '\n')
 secrets:
   encryptionKey: {name: slipway-secrets}
   apiToken: {name: slipway-secrets}

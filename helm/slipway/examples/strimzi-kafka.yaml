@@ -1,7 +1,9 @@
-# Three brokers for Slipway, under the Strimzi operator. These are objects, not values. In Slipway's namespace:
+# Three brokers for Slipway, under Strimzi 0.49 or newer. These are objects, not values. In Slipway's namespace:
 #
 #   kubectl apply -f strimzi-kafka.yaml
+#   slipway kafka topics --format strimzi --strimzi-cluster slipway | kubectl apply -f -
 #   slipway kafka acls --format strimzi --strimzi-cluster slipway | kubectl apply -f -
+#   kubectl wait kafka,kafkatopic,kafkauser --all --for=condition=Ready --timeout=10m
 #   helm install slipway helm/slipway -f strimzi.yaml --set image.repository=...
 apiVersion: kafka.strimzi.io/v1
 kind: KafkaNodePool

@@ -106,12 +106,6 @@ env:
     value: file:/etc/slipway/settings/settings.yaml,configtree:/etc/slipway/secrets/
   {{- if $alone }}
   - {name: SLIPWAY_LOG, value: stderr}
-  {{- /* The command reads these itself, before any service starts. */}}
-  {{- range include "slipway.keysAndToken" . | splitList " " }}
-  - name: SLIPWAY_{{ snakecase . | upper }}
-    valueFrom:
-      secretKeyRef: {name: {{ include "slipway.secretName" (list $ .) | quote }}, key: {{ (get $.Values.secrets .).key | quote }}}
-  {{- end }}
   {{- end }}
   {{- range $.Values.pod.env }}
   - {{ toJson . }}

@@ -52,21 +52,15 @@
 {{- toYaml $settings }}
 {{- end }}
 
-{{/* Which of the values' secrets a component needs beside the metrics token. Takes (list $ COMPONENT). */}}
-{{- define "slipway.keysAndToken" -}}
-encryptionKey
-{{- if (first .).Values.secrets.previousEncryptionKeys.name }} previousEncryptionKeys{{ end }}
-{{- if eq (last .) (include "slipway.front" (first .)) }} apiToken{{ end }}
-{{- end }}
-
 {{/* The Secrets that a component needs, by the setting that each holds. Takes (list $ COMPONENT). */}}
 {{- define "slipway.secretSettings" -}}
 {{- $ := first . }}
 {{- $component := last . }}
 {{- $secrets := dict }}
-{{- $own := list "metricsToken" }}
+{{- $own := list "encryptionKey" "metricsToken" }}
+{{- if $.Values.secrets.previousEncryptionKeys.name }}{{ $own = append $own "previousEncryptionKeys" }}{{ end }}
+{{- if eq $component (include "slipway.front" $) }}{{ $own = append $own "apiToken" }}{{ end }}
 {{- if ne $component "all-in-one" }}
-  {{- $own = concat $own (include "slipway.keysAndToken" . | splitList " ") }}
   {{- with $.Values.kafka }}
     {{- if .tls.ca.name }}
       {{- $_ := set $secrets "slipway.kafka.properties.ssl.truststore.certificates" .tls.ca }}

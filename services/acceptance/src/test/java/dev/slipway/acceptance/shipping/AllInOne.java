@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ final class AllInOne implements AutoCloseable {
     private Pod pod;
     private Running process;
     private List<URI> probes;
+    private Path dataFolder;
 
     AllInOne(HelmRelease release) {
         this.release = release;
@@ -47,6 +49,7 @@ final class AllInOne implements AutoCloseable {
             nodes.add(pod.getSpec().getNodeName());
             Container container = containers.of(pod, port);
             probes = PodContainers.probes(pod, container);
+            dataFolder = container.file("/var/lib/slipway/data");
             process = container.start().awaitOutput("Managing https://");
         }
     }
@@ -71,6 +74,10 @@ final class AllInOne implements AutoCloseable {
 
     Running process() {
         return process;
+    }
+
+    Path dataFolder() {
+        return dataFolder;
     }
 
     List<URI> probes() {

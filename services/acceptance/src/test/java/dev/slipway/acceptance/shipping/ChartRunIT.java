@@ -106,6 +106,10 @@ class ChartRunIT {
             site.follow();
             awaitProbes(site.process(), site.probes());
             assertThat(site.process().stderr()).as("the pod's log").contains("Started GatewayApplication");
+            assertThat(site.dataFolder())
+                    .as("the key and the token are those of the Secrets")
+                    .isDirectoryContaining("glob:**/slipway.json")
+                    .isDirectoryNotContaining("glob:**/{encryption-key,api-token}");
             Pod first = release.awaitPods(1).getFirst();
             Kubelet own = bed.kubelets().node("worker-1").holdUpgrades();
 

@@ -80,8 +80,7 @@ record Container(List<String> arguments, Map<String, String> environment, Path r
 
     private Map<String, String> localEnvironment() {
         Map<String, String> local = new HashMap<>(environment);
-        // A random key may happen to look like a path.
-        local.replaceAll((name, value) -> name.matches(".*_(KEY|TOKEN)") ? value : local(value));
+        local.replaceAll((name, value) -> local(value));
         return local;
     }
 }

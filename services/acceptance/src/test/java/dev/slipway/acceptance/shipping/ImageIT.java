@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.io.TempDirFactory;
 import tools.jackson.databind.JsonNode;
 
-/** The image as Jib builds it, on no base. Its layers are unpacked read-only, and this machine's Java stands in for the base's. */
+/** The image as Jib builds it, on no base. Its layers are unpacked read-only, and a JRE stands in for the base's. */
 class ImageIT {
     /** The usual folders are closed to other users. */
     @TempDir(factory = TempDirFactory.Standard.class)
@@ -30,9 +30,11 @@ class ImageIT {
     private static Path root;
     private static JsonNode config;
     private static String name;
+    private static String path;
 
     @BeforeAll
     static void unpack() throws IOException {
+        path = Jre.bin() + ":/usr/bin:/bin";
         Path image = Scratch.folder("image");
         root = Files.createDirectory(Programs.openFolder(top).resolve("root"));
         Programs.output("tar", "-xf", Checkout.file("services/cli/target/slipway-image.tar"), "-C", image);
@@ -88,7 +90,7 @@ class ImageIT {
         Programs.texts(config.get("Env")).stream()
                 .map(variable -> variable.split("=", 2))
                 .forEach(variable -> environment.put(variable[0], variable[1]));
-        environment.put("PATH", System.getProperty("java.home") + "/bin:/usr/bin:/bin");
+        environment.put("PATH", path);
         return Programs.startUnprivileged(
                 environment, command.stream().map(ImageIT::local).toArray());
     }

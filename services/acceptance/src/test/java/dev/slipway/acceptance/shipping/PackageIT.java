@@ -26,10 +26,6 @@ import tools.jackson.databind.JsonNode;
 
 /** The archive, unpacked read-only at a path with spaces, and run through symlinks by a user who is not root, on a JRE. */
 class PackageIT {
-    /** About those of Temurin's JRE: no compiler and no tools. */
-    private static final String MODULES = "java.se,jdk.httpserver,jdk.unsupported,jdk.management,jdk.net,jdk.crypto.ec,"
-            + "jdk.naming.dns,jdk.security.auth,jdk.security.jgss,jdk.zipfs";
-
     /** The usual folders are closed to other users. */
     @TempDir(factory = TempDirFactory.Standard.class)
     private static Path top;
@@ -49,16 +45,7 @@ class PackageIT {
         Path bin = Programs.openFolder(top.resolve("bin"));
         Files.createSymbolicLink(bin.resolve("relative"), bin.relativize(unpacked.resolve("bin/slipway")));
         link = Files.createSymbolicLink(bin.resolve("slipway"), bin.resolve("relative"));
-        Path jre = top.resolve("a jre");
-        Programs.output(
-                Path.of(System.getProperty("java.home"), "bin", "jlink"),
-                "-J-XX:TieredStopAtLevel=1",
-                "--add-modules",
-                MODULES,
-                "--generate-cds-archive",
-                "--output",
-                jre);
-        Files.createSymbolicLink(bin.resolve("java"), jre.resolve("bin/java"));
+        Files.createSymbolicLink(bin.resolve("java"), Jre.bin().resolve("java"));
         environment =
                 Map.of("HOME", Programs.openFolder(top.resolve("my home")).toString(), "PATH", bin + ":/usr/bin:/bin");
     }

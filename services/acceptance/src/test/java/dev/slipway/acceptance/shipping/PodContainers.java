@@ -3,7 +3,6 @@ package dev.slipway.acceptance.shipping;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.acceptance.testbed.Scratch;
-import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.KeyToPath;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Probe;
@@ -18,11 +17,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Does for a release's Pods what a kubelet would before it starts them: resolves variables, and fills volumes. */
+/** Does for a release's Pods what a kubelet would before it starts them: sets variables, and fills volumes. */
 final class PodContainers {
     private final HelmRelease release;
     private final Map<String, String> addresses;
@@ -43,7 +41,7 @@ final class PodContainers {
                 server.getHost(),
                 "KUBERNETES_SERVICE_PORT",
                 Integer.toString(server.getPort())));
-        spec.getEnv().forEach(variable -> environment.put(variable.getName(), valueOf(variable)));
+        spec.getEnv().forEach(variable -> environment.put(variable.getName(), variable.getValue()));
         Map<String, String> own = new HashMap<>(addresses);
         own.put("0.0.0.0", "127.0.0.1");
         own.put(spec.getPorts().getFirst().getContainerPort().toString(), Integer.toString(port));
@@ -73,14 +71,6 @@ final class PodContainers {
                                 + get.getPort().getIntVal())
                         + get.getPath()))
                 .toList();
-    }
-
-    private String valueOf(EnvVar variable) {
-        if (variable.getValueFrom() == null) {
-            return variable.getValue();
-        }
-        var reference = variable.getValueFrom().getSecretKeyRef();
-        return Objects.requireNonNull(release.secret(reference.getName()).get(reference.getKey()));
     }
 
     private Path folder(Pod pod, Volume volume) {

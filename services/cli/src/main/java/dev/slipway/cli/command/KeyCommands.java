@@ -58,8 +58,14 @@ public final class KeyCommands {
 
     private static String stillNeeded(List<KeyUse> others) {
         long records = others.stream().mapToLong(KeyUse::records).sum();
-        return Words.count(records, "record") + (records == 1 ? " is" : " are") + " still under the key "
-                + Words.list(others.stream().map(KeyUse::keyId).distinct().toList());
+        return Words.count(records, "record") + (records == 1 ? " is" : " are") + " still under "
+                + Words.list(others.stream()
+                        .map(KeyUse::keyId)
+                        .distinct()
+                        .map(id -> id.equals(KeyUse.UNKNOWN)
+                                ? "a key that only a later release can name"
+                                : "the key " + id)
+                        .toList());
     }
 
     @Command(

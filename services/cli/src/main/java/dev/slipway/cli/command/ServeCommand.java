@@ -8,6 +8,7 @@ import dev.slipway.cli.folder.DataFolder;
 import dev.slipway.cli.folder.Key;
 import dev.slipway.cli.folder.Keyring;
 import dev.slipway.cli.folder.Rotation;
+import dev.slipway.cli.host.EarlySettings;
 import dev.slipway.cli.host.Host;
 import dev.slipway.cli.host.Profile;
 import dev.slipway.cli.host.Sockets;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -112,16 +114,16 @@ public final class ServeCommand extends Subcommand {
                 .filter(Unread::isUnknown)
                 .forEach(unread ->
                         shell.err().print(Line.of("Warning:", Style.WARNING).plus(" " + unread)));
+        Map<String, String> given = EarlySettings.withSecrets(shell.environment());
         DataFolder folder = dataDir == null ? DataFolder.forServe(shell.environment()) : new DataFolder(dataDir);
         Claim claim = folder.tryClaim()
                 .orElseThrow(() -> folder.taken().withRemedy("stop that one, or name another folder with --data-dir"));
 
-        Profile profile = claim.orRelease(() -> profile(shell, claim, settings));
+        Profile profile = claim.orRelease(() -> profile(given, claim, settings));
         try (Host host = shell.during("Starting Slipway on " + folder.path(), () -> Host.start(claim, profile))) {
             shell.interruption().defer();
             host.startWork(null);
-            Serving serving =
-                    Serving.of(host, shell.variable(Place.TOKEN_VARIABLE).isEmpty());
+            Serving serving = Serving.of(host, tokenIn(given).isEmpty());
             print(shell, serving, serving.lines());
             Rotation rotation = new Rotation(claim);
             if (rotation.isUnderWay()) {
@@ -151,7 +153,7 @@ public final class ServeCommand extends Subcommand {
         return settings;
     }
 
-    private Profile profile(Shell shell, Claim claim, Map<String, String> settings) {
+    private Profile profile(Map<String, String> given, Claim claim, Map<String, String> settings) {
         int brokerPort = kafkaPort == null ? 0 : kafkaPort.number();
         if (brokerPort != 0 && brokerPort == port.number()) {
             throw Failure.badInput("--port and --kafka-port are both " + brokerPort);
@@ -169,14 +171,18 @@ public final class ServeCommand extends Subcommand {
                 port.number(),
                 brokerPort,
                 bootstrapServers,
-                shell.variable(Place.TOKEN_VARIABLE).orElseGet(claim::apiToken),
-                Key.inEnvironment(shell.environment())
+                tokenIn(given).orElseGet(claim::apiToken),
+                Key.inEnvironment(given)
                         // The folder cannot know which key sealed the records in someone else's Kafka.
-                        .map(key -> bootstrapServers == null
-                                ? claim.use(key, shell.environment())
-                                : Keyring.of(key, shell.environment()))
-                        .orElseGet(() -> claim.keys(shell.environment())),
+                        .map(key -> bootstrapServers == null ? claim.use(key, given) : Keyring.of(key, given))
+                        .orElseGet(() -> claim.keys(given)),
                 settings);
+    }
+
+    private static Optional<String> tokenIn(Map<String, String> given) {
+        return Optional.ofNullable(given.get(Place.TOKEN_VARIABLE))
+                .map(String::strip)
+                .filter(token -> !token.isEmpty());
     }
 
     private static String checked(Path webhookFile) {

@@ -60,7 +60,7 @@ final class PrivateFiles {
                 PosixFilePermissions.asFileAttribute(FILE));
     }
 
-    /** A reader, or a crash, finds the whole text or none. */
+    /** A reader, or a crash, finds the whole text or none. Once this returns, a power cut does not undo it. */
     static void write(Path file, String text) throws IOException {
         Path draft = file.resolveSibling(
                 file.getFileName() + "." + ProcessHandle.current().pid() + ".partial");
@@ -70,6 +70,11 @@ final class PrivateFiles {
             channel.force(true);
         }
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        try (FileChannel names = FileChannel.open(file.toAbsolutePath().resolveSibling("."))) {
+            names.force(true);
+        } catch (IOException e) {
+            // Some file systems cannot flush a folder, and the file is in place all the same.
+        }
     }
 
     static Optional<String> read(Path file) throws IOException {

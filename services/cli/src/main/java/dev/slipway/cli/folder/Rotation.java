@@ -26,8 +26,11 @@ public record Rotation(Claim claim) {
     /** Makes a new key, and keeps the old among the previous ones. A rotation that was cut short is not begun again. */
     public void begin(Map<String, String> environment) {
         DataFolder folder = claim.folder();
-        if (folder.encryptionKey().isEmpty() || !Files.isDirectory(folder.kafkaFolder())) {
-            throw Failure.badInput(folder.path() + " does not hold both its key and its topics")
+        // With the marker, the key has also sealed records that the folder's own broker does not have.
+        if (folder.encryptionKey().isEmpty()
+                || !Files.isDirectory(folder.kafkaFolder())
+                || Files.exists(folder.ownKafkaMarker())) {
+            throw Failure.badInput(folder.path() + " does not hold both its key and all its topics")
                     .withRemedy("give `slipway serve` the new key in " + Key.VARIABLE + " and the old in "
                             + Keyring.VARIABLE);
         }
@@ -50,7 +53,8 @@ public record Rotation(Claim claim) {
         try (Kafka kafka = Kafka.connect(broker, Account.KEY_STATUS.wireName())) {
             while (true) {
                 List<KeyUse> left = KeyUse.survey(kafka).stream()
-                        .filter(use -> manifest.previousKeyIds().contains(use.keyId()))
+                        .filter(use -> use.keyId().equals(KeyUse.UNKNOWN)
+                                || manifest.previousKeyIds().contains(use.keyId()))
                         .toList();
                 if (left.isEmpty()) {
                     claim.record(new Manifest(manifest.format(), manifest.keyId()));

@@ -53,6 +53,8 @@ public record Profile(
         if (bootstrapServers == null) {
             // The group then knows the next process for this one, and does not wait out a crashed member's session.
             settings.put("slipway.kafka.properties.group.instance.id", "embedded");
+            // Every command must find a folder's records. A rotation that found none would let the old key go.
+            settings.put("slipway.kafka.topic-prefix", "slipway");
         }
         if (oneShot) {
             settings.put("slipway.trust-kubeconfigs", true);
@@ -61,7 +63,6 @@ public record Profile(
             settings.put("slipway.alerts.allowed-hosts", "*");
             settings.put("slipway.gateway.read-commands", false);
             settings.put("server.ssl.enabled", false);
-            settings.put("slipway.kafka.topic-prefix", "slipway");
             // The working directory may hold anybody's gateway.properties.
             settings.put("spring.config.location", "optional:classpath:/");
         }

@@ -26,6 +26,7 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.boot.logging.logback.StructuredLogEncoder;
+import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
@@ -58,11 +59,11 @@ public final class ServiceLog {
         }
     }
 
-    /** Logging is set up before any service is, so Boot's settings for it are read here, from the process's environment. */
+    /** Logging is set up before any service is, so Boot's settings for it are read here. A one-shot run reads no file. */
     static void writeTo(Path file, boolean oneShot) {
         discard();
         LoggerContext context = context();
-        var environment = new StandardEnvironment();
+        ConfigurableEnvironment environment = oneShot ? new StandardEnvironment() : EarlySettings.load(System.getenv());
         environment
                 .getPropertySources()
                 .addLast(new MapPropertySource("defaults", Map.of("spring.application.name", "slipway")));

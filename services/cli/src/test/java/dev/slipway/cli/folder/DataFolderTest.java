@@ -61,6 +61,18 @@ class DataFolderTest {
     }
 
     @Test
+    void aKeyThatHasAlsoSealedRecordsInTheUsersOwnKafkaIsNotRotatedHere() {
+        try (Claim claim = new DataFolder(parent).tryClaim().orElseThrow()) {
+            Keyring before = claim.keys(Map.of());
+            claim.kafkaFolder();
+            claim.useOwnKafka();
+
+            assertThatThrownBy(() -> new Rotation(claim).begin(Map.of())).hasMessageContaining("all its topics");
+            assertThat(claim.keys(Map.of())).isEqualTo(before);
+        }
+    }
+
+    @Test
     void onlyItsOwnerCanReadWhatItHolds() throws IOException {
         DataFolder folder = new DataFolder(parent.resolve("new"));
         try (Claim claim = folder.tryClaim().orElseThrow()) {

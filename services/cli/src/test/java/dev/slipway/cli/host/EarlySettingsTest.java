@@ -1,0 +1,48 @@
+package dev.slipway.cli.host;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.slipway.cli.exit.Failure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class EarlySettingsTest {
+    private static final String IMPORT = "SPRING_CONFIG_IMPORT";
+
+    @TempDir
+    private Path folder;
+
+    @Test
+    void secretsComeFromFilesUnlessAVariableHasThem() throws IOException {
+        Files.writeString(folder.resolve("slipway.encryption-key"), "new\n");
+        Files.writeString(folder.resolve("slipway.previous-encryption-keys"), "old,older\n");
+        Files.writeString(folder.resolve("slipway.api-token"), "from a file");
+
+        assertThat(EarlySettings.withSecrets(
+                        Map.of(IMPORT, "configtree:" + folder + "/", "SLIPWAY_API_TOKEN", "from a variable")))
+                .containsEntry("SLIPWAY_ENCRYPTION_KEY", "new")
+                .containsEntry("SLIPWAY_PREVIOUS_ENCRYPTION_KEYS", "old,older")
+                .containsEntry("SLIPWAY_API_TOKEN", "from a variable");
+        assertThat(EarlySettings.withSecrets(Map.of())).isEmpty();
+    }
+
+    @Test
+    void aFileThatIsMissingOrMalformedIsRefusedAndNotQuoted() throws IOException {
+        Path file = folder.resolve("settings.yaml");
+        Map<String, String> variables = Map.of(IMPORT, "file:" + file);
+        assertThatThrownBy(() -> EarlySettings.withSecrets(variables))
+                .isInstanceOf(Failure.class)
+                .hasMessageContainingAll("settings.yaml", "cannot be found");
+
+        Files.writeString(file, "slipway.api-token: [hunter2");
+
+        assertThatThrownBy(() -> EarlySettings.withSecrets(variables))
+                .hasMessageContaining("cannot read the settings")
+                .hasMessageNotContaining("hunter2");
+    }
+}

@@ -1,0 +1,28 @@
+package dev.slipway.cli.host;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.cli.folder.Key;
+import dev.slipway.cli.folder.Keyring;
+import dev.slipway.platform.secrets.Cipher;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+
+class ProfileTest {
+
+    @Test
+    void onlyTheUsersOwnKafkaTakesAnotherTopicPrefix() {
+        String fixed = "--slipway.kafka.topic-prefix=slipway";
+
+        assertThat(argumentsOf(true, null)).contains(fixed);
+        assertThat(argumentsOf(false, null)).contains(fixed);
+        assertThat(argumentsOf(false, "127.0.0.1:9092")).noneMatch(argument -> argument.contains("topic-prefix"));
+    }
+
+    private static String[] argumentsOf(boolean oneShot, @Nullable String ownKafka) {
+        Keyring keys = Keyring.of(new Key(Cipher.newKey(), "the key"), Map.of());
+        return new Profile(oneShot, Profile.LOOPBACK, 0, 0, ownKafka, "token", keys, Map.of())
+                .arguments("127.0.0.1:9092");
+    }
+}
