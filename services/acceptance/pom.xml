@@ -71,6 +71,15 @@
         </configuration>
       </plugin>
       <plugin>
+        <!-- By its first letters, TestbedIT would pass for a unit test too. -->
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <includes>
+            <include>**/*Test.java</include>
+          </includes>
+        </configuration>
+      </plugin>
+      <plugin>
         <!-- Runs every *IT, one after another in one JVM, so that they share a control plane. -->
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
@@ -83,7 +92,7 @@
             <exclude>${excluded.tests}</exclude>
           </excludes>
           <systemPropertyVariables>
-            <slipway.checkout>${maven.multiModuleProjectDirectory}</slipway.checkout>
+            <build.checkout>${maven.multiModuleProjectDirectory}</build.checkout>
             <junit.jupiter.execution.timeout.default>10m</junit.jupiter.execution.timeout.default>
           </systemPropertyVariables>
         </configuration>

@@ -15,7 +15,7 @@
 
   <properties>
     <!-- scripts/package and scripts/images give the commit. -->
-    <slipway.commit>unknown</slipway.commit>
+    <build.commit>unknown</build.commit>
     <packaging.folder>${maven.multiModuleProjectDirectory}/packaging</packaging.folder>
     <!-- Any image with Java 21 or newer on its PATH will do. -->
     <image.base>eclipse-temurin:25-jre</image.base>
@@ -291,7 +291,7 @@
                 <labels>
                   <org.opencontainers.image.title>Slipway</org.opencontainers.image.title>
                   <org.opencontainers.image.version>${project.version}</org.opencontainers.image.version>
-                  <org.opencontainers.image.revision>${slipway.commit}</org.opencontainers.image.revision>
+                  <org.opencontainers.image.revision>${build.commit}</org.opencontainers.image.revision>
                   <org.opencontainers.image.licenses>Apache-2.0</org.opencontainers.image.licenses>
                 </labels>
               </container>

@@ -22,7 +22,7 @@ record Release(String version, String commit) {
         }
         return new Release(
                 built.getProperty("version", ""),
-                System.getProperty("slipway.commit", built.getProperty("commit", "")));
+                System.getProperty("build.commit", built.getProperty("commit", "")));
     }
 
     @Override

@@ -47,7 +47,7 @@ class KilledRunIT {
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "@" + Checkout.file("scripts/lib/java.options"),
                         "-Djava.io.tmpdir=" + temporary,
-                        "-Dslipway.checkout=" + Checkout.file(""),
+                        "-Dbuild.checkout=" + Checkout.file(""),
                         "-cp",
                         System.getProperty("java.class.path"),
                         Victim.class.getName()),

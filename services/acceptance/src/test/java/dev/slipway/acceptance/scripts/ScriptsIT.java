@@ -228,7 +228,7 @@ class ScriptsIT {
         assertThat(calls("micromamba")).hasSize(2).last().asString().contains("kubernetes-node=");
         assertThat(calls("apt-get")).hasSize(2).last().asString().contains("download containerd");
         assertThat(calls("mvn"))
-                .map(call -> call.replaceFirst(".* -Parchive,image .* -Dslipway.commit=unknown ", ""))
+                .map(call -> call.replaceFirst(".* -Parchive,image .* -Dbuild.commit=unknown ", ""))
                 .containsExactly("-Preal-node verify", "-Preal-node -Dit.test=RealNodeIT verify", "verify");
     }
 

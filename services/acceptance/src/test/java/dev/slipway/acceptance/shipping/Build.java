@@ -9,6 +9,6 @@ final class Build {
     }
 
     static String commit() {
-        return System.getProperty("slipway.commit", "unknown");
+        return System.getProperty("build.commit", "unknown");
     }
 }

@@ -50,7 +50,7 @@ public final class Checkout {
 
     /** Maven and IDEs run a test in its module's folder. */
     private static Path root() {
-        return Path.of(System.getProperty("slipway.checkout", "../.."))
+        return Path.of(System.getProperty("build.checkout", "../.."))
                 .toAbsolutePath()
                 .normalize();
     }
