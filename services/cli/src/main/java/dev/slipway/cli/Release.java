@@ -21,8 +21,7 @@ record Release(String version, String commit) {
             throw new UncheckedIOException(e);
         }
         return new Release(
-                built.getProperty("version", ""),
-                System.getProperty("build.commit", built.getProperty("commit", "")));
+                built.getProperty("version", ""), System.getProperty("build.commit", built.getProperty("commit", "")));
     }
 
     @Override
