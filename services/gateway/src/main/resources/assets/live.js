@@ -51,7 +51,7 @@ function after(delay, action) {
 
 async function lost() {
   source.close();
-  report('The gateway does not answer; trying again.');
+  report('The live connection was lost or refused; trying again.');
   after(document.hidden ? GLANCE : RETRY, follow);
   // An EventSource does not tell why it failed, and a session that has ended needs the sign-in page.
   const answer = await fetch(location.href, { method: 'HEAD', headers: { 'HX-Request': 'true' }, signal: AbortSignal.timeout(SILENCE) }).catch(() => null);

@@ -204,6 +204,9 @@ class PageIT {
         tab.press("Approve");
         tab.shows("#waves", "approved by api-token:omar");
         tab.shows("main .callout", "the wave last waits for approval");
+        tab.follow("Skip");
+        tab.shows("dialog h2", "Skip site-");
+        tab.page.keyboard().press("Escape");
         tab.steer("Abort", "enough for today");
 
         tab.shows("h1", "Aborted");
@@ -221,7 +224,7 @@ class PageIT {
             remote.signIn(token("remy", "viewer"), "/").awaitLive();
 
             network.hang();
-            remote.shows("#stale", "The gateway does not answer");
+            remote.shows("#stale", "The live connection was lost");
             assertThat(remote.page.locator("#stale")).isVisible();
             add(ClusterSpec.k3s("meanwhile", FROM), "prod");
             deployment.api().remove("before", false);

@@ -5,8 +5,10 @@ import static dev.slipway.gateway.caller.Permission.VIEW;
 
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.api.CampaignControlRequest;
+import dev.slipway.contracts.api.CampaignDetail;
 import dev.slipway.contracts.api.CampaignRequest;
 import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.campaign.CampaignPlan;
 import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.campaign.CampaignVerb;
@@ -16,6 +18,7 @@ import dev.slipway.gateway.page.sheet.CampaignSheet;
 import dev.slipway.gateway.page.sheet.Link;
 import dev.slipway.gateway.page.sheet.Question;
 import dev.slipway.gateway.page.sheet.Sheet;
+import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Views;
 import java.io.IOException;
 import java.util.Map;
@@ -53,11 +56,8 @@ final class CampaignPages {
     @Requires(VIEW)
     void show(@PathVariable String id, @RequestParam Map<String, String> query, Screen screen)
             throws IOException, InterruptedException {
-        screen.follow(() -> CampaignSheet.of(
-                views.read(
-                        screen.caller(),
-                        fleet -> fleet.campaigns().detailOf(fleet.campaigns().named(id))),
-                new Fields(query).page().orElse(1)));
+        screen.follow(() ->
+                CampaignSheet.of(detail(id, screen), new Fields(query).page().orElse(1)));
     }
 
     @GetMapping("/campaigns/new")
@@ -94,9 +94,14 @@ final class CampaignPages {
             @RequestParam @Nullable String wave,
             Screen screen)
             throws IOException {
-        Campaign campaign =
-                views.read(screen.caller(), fleet -> fleet.campaigns().named(id));
-        screen.show(Question.about(campaign, Fields.named(verb, CampaignVerb.values()), cluster, wave));
+        CampaignDetail detail = detail(id, screen);
+        CampaignMember member = cluster == null
+                ? null
+                : detail.members().stream()
+                        .filter(each -> each.clusterId().equals(cluster))
+                        .findFirst()
+                        .orElseThrow(() -> Refusal.invalid("cluster: none of this campaign's has that id"));
+        screen.show(Question.about(detail.campaign(), Fields.named(verb, CampaignVerb.values()), member, wave));
     }
 
     @PostMapping(STEER)
@@ -115,5 +120,11 @@ final class CampaignPages {
                 fields.isTicked(Question.HALTED),
                 fields.asker(screen.caller()));
         screen.goTo(Link.campaign(id));
+    }
+
+    private CampaignDetail detail(String id, Screen screen) {
+        return views.read(
+                screen.caller(),
+                fleet -> fleet.campaigns().detailOf(fleet.campaigns().named(id)));
     }
 }

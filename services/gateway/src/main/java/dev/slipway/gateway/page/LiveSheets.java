@@ -1,11 +1,10 @@
 package dev.slipway.gateway.page;
 
 import dev.slipway.contracts.Json;
-import dev.slipway.contracts.Reason;
-import dev.slipway.contracts.ReasonCode;
 import dev.slipway.gateway.page.sheet.Sheet;
 import dev.slipway.gateway.refusal.Refusal;
 import dev.slipway.gateway.view.Freshness;
+import dev.slipway.gateway.view.StreamQuota;
 import dev.slipway.gateway.view.Views;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -13,7 +12,6 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.springframework.http.MediaType;
@@ -25,7 +23,6 @@ import org.springframework.http.MediaType;
  */
 final class LiveSheets {
 
-    private static final int MAX_STREAMS = 500;
     private static final Duration PULSE = Duration.ofSeconds(1);
     private static final Duration SHORTEST_REST = Duration.ofMillis(150);
 
@@ -42,7 +39,7 @@ final class LiveSheets {
 
     private final Views views;
     private final Supplier<Pulse> pulse;
-    private final Semaphore streams = new Semaphore(MAX_STREAMS);
+    private final StreamQuota quota = new StreamQuota(500);
 
     LiveSheets(Views views, Supplier<Pulse> pulse) {
         this.views = views;
@@ -51,17 +48,14 @@ final class LiveSheets {
 
     void stream(Supplier<Sheet> sheet, Visit visit, HttpServletResponse response)
             throws IOException, InterruptedException {
-        if (!streams.tryAcquire()) {
-            throw new Refusal(Reason.of(
-                    ReasonCode.SERVICE_UNAVAILABLE, "this gateway already keeps " + MAX_STREAMS + " pages live"));
-        }
+        quota.take(visit.caller());
         try {
             response.setContentType(MediaType.TEXT_EVENT_STREAM_VALUE);
             // Or nginx would hold the events back.
             response.setHeader("X-Accel-Buffering", "no");
             relay(() -> Templates.render(orRefusal(sheet), visit), response.getOutputStream());
         } finally {
-            streams.release();
+            quota.giveBack(visit.caller());
         }
     }
 

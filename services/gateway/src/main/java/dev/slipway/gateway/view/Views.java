@@ -1,8 +1,6 @@
 package dev.slipway.gateway.view;
 
 import dev.slipway.contracts.Message;
-import dev.slipway.contracts.Reason;
-import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.api.Change;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.gateway.caller.Caller;
@@ -25,8 +23,7 @@ import java.util.function.Supplier;
  */
 public final class Views implements AutoCloseable {
 
-    static final int MAX_SUBSCRIPTIONS = 1000;
-
+    private final StreamQuota quota = new StreamQuota(1000);
     private final Shelves shelves = new Shelves();
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
     private final Counter changes = new Counter();
@@ -91,14 +88,13 @@ public final class Views implements AutoCloseable {
             if (closed) {
                 throw Refusal.stopping();
             }
-            if (subscriptions.size() >= MAX_SUBSCRIPTIONS) {
-                throw new Refusal(Reason.of(
-                                ReasonCode.SERVICE_UNAVAILABLE,
-                                "this gateway already serves its limit of " + MAX_SUBSCRIPTIONS + " streams")
-                        .withRemedy("close some, or read the topics instead"));
-            }
-            Subscription subscription = new Subscription(
-                    scope, shelves, new Sight(new Fleet(shelves, caller.clusters())), subscriptions::remove);
+            quota.take(caller);
+            Subscription subscription =
+                    new Subscription(scope, shelves, new Sight(new Fleet(shelves, caller.clusters())), ended -> {
+                        if (subscriptions.remove(ended)) {
+                            quota.giveBack(caller);
+                        }
+                    });
             subscriptions.add(subscription);
             return subscription;
         });

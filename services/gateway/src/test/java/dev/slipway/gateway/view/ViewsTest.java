@@ -104,13 +104,15 @@ class ViewsTest {
     @Test
     void streamsAreLimitedAndAClosedOneFreesItsPlace() {
         List<Subscription> all = Stream.generate(() -> views.subscribe(ADMIN, EVERYTHING))
-                .limit(Views.MAX_SUBSCRIPTIONS)
+                .limit(250)
                 .toList();
-        assertThatThrownBy(() -> views.subscribe(ADMIN, EVERYTHING)).hasMessageContaining("limit of 1000 streams");
+        assertThatThrownBy(() -> views.subscribe(ADMIN, EVERYTHING)).hasMessageContaining("limit of 250 streams");
 
+        all.getFirst().close();
         all.getFirst().close();
 
         assertThat(views.subscribe(ADMIN, EVERYTHING).isOpen()).isTrue();
+        assertThatThrownBy(() -> views.subscribe(ADMIN, EVERYTHING)).hasMessageContaining("limit of 250 streams");
     }
 
     @Test

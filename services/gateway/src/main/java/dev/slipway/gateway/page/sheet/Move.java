@@ -61,7 +61,7 @@ public record Move(String label, Link link, Weight weight) {
 
     static List<Move> of(CampaignMember member) {
         Function<CampaignVerb, Link> to =
-                verb -> steer(member.campaignId(), verb).with("cluster", member.clusterName());
+                verb -> steer(member.campaignId(), verb).with("cluster", member.clusterId());
         return switch (member.state()) {
             case FAILED -> List.of(new Move("Retry", to.apply(CampaignVerb.RETRY), Weight.PLAIN));
             case PENDING, STRAGGLING -> List.of(new Move("Skip", to.apply(CampaignVerb.SKIP), Weight.PLAIN));

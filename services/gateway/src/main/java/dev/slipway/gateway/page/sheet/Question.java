@@ -3,6 +3,7 @@ package dev.slipway.gateway.page.sheet;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.WireName;
 import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.campaign.CampaignVerb;
 import dev.slipway.contracts.internal.PlannerCommand.Verb;
 import dev.slipway.contracts.rollout.Rollout;
@@ -49,10 +50,10 @@ public record Question(String title, String consequence, Move answer, boolean ne
     }
 
     public static Question about(
-            Campaign campaign, CampaignVerb verb, @Nullable String cluster, @Nullable String wave) {
+            Campaign campaign, CampaignVerb verb, @Nullable CampaignMember cluster, @Nullable String wave) {
         String subject = wave != null
                 ? "the wave " + wave
-                : cluster != null ? cluster : "the campaign " + Wording.name(campaign);
+                : cluster != null ? cluster.clusterName() : "the campaign " + Wording.name(campaign);
         boolean endsAHalt = verb == CampaignVerb.RESUME && campaign.state() == Campaign.State.HALTED;
         String consequence = switch (verb) {
             case PAUSE -> "No further cluster starts, and its rollouts are paused. Nodes in progress carry on.";
@@ -67,7 +68,7 @@ public record Question(String title, String consequence, Move answer, boolean ne
             case APPROVE -> "Its clusters may start once the waves before it are over.";
         };
         Link link = Move.steer(campaign.id(), verb)
-                .with("cluster", cluster)
+                .with("cluster", cluster == null ? null : cluster.clusterId())
                 .with("wave", wave)
                 .with(HALTED, endsAHalt ? "true" : null);
         return of(verb, subject, consequence, link, verb == CampaignVerb.ABORT, false);
