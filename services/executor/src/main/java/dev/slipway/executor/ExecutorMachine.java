@@ -181,11 +181,10 @@ final class ExecutorMachine implements Machine {
                     case Task.Survey survey -> new SurveyWorker(connected, alerts, survey, cell::wake);
                     case Task.Inspect inspect ->
                         new InspectWorker(
-                                connected,
                                 lookout(connected),
                                 alerts,
                                 berths,
-                                workers::containsKey,
+                                this::nodeOfToken,
                                 inspect,
                                 cell::wake);
                     case Task.Save save -> new SnapshotWorker(connected, lookout(connected), save, cell::wake);
@@ -202,6 +201,10 @@ final class ExecutorMachine implements Machine {
                     case Task.Probe probe -> new ProbeWorker(connected, lookout(connected), probe, cell::wake);
                     case Task.Check check -> new CheckWorker(connected, lookout(connected), check, cipher, cell::wake);
                 });
+    }
+
+    private Optional<String> nodeOfToken(String id) {
+        return workers.get(id) instanceof TokenWorker worker ? Optional.of(worker.node()) : Optional.empty();
     }
 
     private boolean hasToWait(Task task) {

@@ -41,8 +41,13 @@ public final class SimulatedFleet implements AutoCloseable {
         return List.copyOf(clusters);
     }
 
-    @Override
-    public void close() {
+    /** See {@link LightApiServer#requests}. */
+public long requests(String agent, String method) {
+return server.requests(agent, method);
+}
+
+@Override
+public void close() {
         clusters.forEach(cluster -> cluster.kubelets().close());
         server.close();
     }

@@ -1,5 +1,6 @@
 package dev.slipway.acceptance.simulation;
 
+import java.util.ArrayList;
 import dev.slipway.acceptance.simulation.Machine.Defect;
 import dev.slipway.acceptance.simulation.ModelCluster.Cordon;
 import dev.slipway.acceptance.simulation.ModelCluster.JobObject;
@@ -37,6 +38,11 @@ final class ModelHands implements Hands {
     private NodeObject nodeAsRead;
     private JobObject jobAsRead;
 
+    /** Every state in which a turn has found them. A watch may be stuck at any. */
+    private final List<NodeObject> pastNodes = new ArrayList<>();
+
+    private final List<JobObject> pastJobs = new ArrayList<>();
+
     ModelHands(Replica replica, Token token) {
         this.replica = replica;
         this.world = replica.world;
@@ -47,11 +53,30 @@ final class ModelHands implements Hands {
     void beginTurn(Token latest) {
         token = latest;
         turn = new Promises.Turn(token, cluster.version, cluster.nodes.get(token.node()));
+        pastNodes.add(turn.node());
+        pastJobs.add(cluster.jobs.get(token.id()));
     }
 
     @Override
     public Optional<Node> node() {
-        nodeAsRead = replica.read(() -> cluster.nodes.get(token.node()));
+        return tell(replica.read(() -> cluster.nodes.get(token.node())));
+    }
+
+    @Override
+    public Optional<Node> nodeAsHeard() {
+        return world.scheduler.chance(0.5) ? tell(heardOf(pastNodes)) : Optional.empty();
+    }
+
+    private <T> T heardOf(List<T> past) {
+        int at = past.size() - 1;
+        while (at > 0 && world.scheduler.chance(0.4)) {
+            at--;
+        }
+        return past.get(at);
+    }
+
+    private Optional<Node> tell(NodeObject told) {
+        nodeAsRead = told;
         return Optional.ofNullable(nodeAsRead)
                 .filter(node -> node.uid().equals(token.nodeUid()))
                 .map(NodeObject::facts);
@@ -86,7 +111,16 @@ final class ModelHands implements Hands {
 
     @Override
     public JobFacts job() {
-        jobAsRead = replica.read(() -> cluster.jobs.get(token.id()));
+        return tell(replica.read(() -> cluster.jobs.get(token.id())));
+    }
+
+    @Override
+    public JobFacts jobAsHeard() {
+        return tell(heardOf(pastJobs));
+    }
+
+    private JobFacts tell(JobObject told) {
+        jobAsRead = told;
         ObjectRef ref = new ObjectRef("Job", "slipway-system", token.id());
         return jobAsRead == null
                 ? new JobFacts(ref, null, Phase.ABSENT, false, false, "", List.of())
@@ -182,9 +216,12 @@ final class ModelHands implements Hands {
     @Override
     public void resumeJob() {
         replica.write("resume job", () -> {
-            Replica.requireUnchanged(jobAsRead.equals(cluster.jobs.get(token.id())));
-            world.promises.resuming(turn);
-            cluster.resume(jobAsRead, world.scheduler.now());
+            JobObject job = cluster.jobs.get(token.id());
+            Replica.requireUnchanged(job != null && job.uid() == jobAsRead.uid() && job.phase() != Phase.ABSENT);
+            if (job.phase() == Phase.SUSPENDED) {
+                world.promises.resuming(turn);
+                cluster.resume(job, world.scheduler.now());
+            }
         });
     }
 

@@ -48,7 +48,7 @@ public final class Scratch {
     }
 
     /** Tolerates a file that ends in the middle of a character, because its writer is still running. */
-    static String read(Path file) {
+    public static String read(Path file) {
         return new String(io(() -> Files.readAllBytes(file)), StandardCharsets.UTF_8);
     }
 
@@ -68,7 +68,7 @@ public final class Scratch {
         PROCESSES.remove(process);
     }
 
-    static <T> T io(Io<T> operation) {
+    public static <T> T io(Io<T> operation) {
         try {
             return operation.run();
         } catch (IOException e) {
@@ -84,7 +84,7 @@ public final class Scratch {
         });
     }
 
-    interface Io<T> {
+    public interface Io<T> {
         T run() throws IOException;
     }
 }

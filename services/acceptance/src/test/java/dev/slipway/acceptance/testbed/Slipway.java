@@ -19,7 +19,8 @@ public final class Slipway implements AutoCloseable {
 
     private final Path home = Scratch.folder("home");
     private final Map<String, String> environment = new HashMap<>();
-    private final List<Activity> started = new CopyOnWriteArrayList<>();
+    private final List<String> options = new ArrayList<>();
+private final List<Activity> started = new CopyOnWriteArrayList<>();
 
     public Slipway() {
         environment.put("HOME", home.toString());
@@ -49,7 +50,13 @@ public final class Slipway implements AutoCloseable {
         return this;
     }
 
-    /** Runs the command to its end, in this JVM. */
+    /** Adds options for the JVMs that start from now on, as SLIPWAY_JAVA_OPTS does. */
+public Slipway options(String... more) {
+options.addAll(List.of(more));
+return this;
+}
+
+/** Runs the command to its end, in this JVM. */
     public Result run(Object... arguments) {
         return start(arguments).awaitExit();
     }
@@ -122,7 +129,8 @@ public final class Slipway implements AutoCloseable {
                 archiveOption,
                 "-Duser.home=" + home,
                 "-Djava.io.tmpdir=" + Scratch.folder("tmp")));
-        command.addAll(program);
+        command.addAll(options);
+command.addAll(program);
         command.addAll(words(arguments));
         var running = new Running(command, home, environment);
         started.add(running);

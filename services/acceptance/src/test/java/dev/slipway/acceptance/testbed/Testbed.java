@@ -70,6 +70,11 @@ public final class Testbed implements AutoCloseable {
         return plane.operator();
     }
 
+    /** The test itself, who may do anything and is not audited. */
+    public User admin() {
+        return plane.admin();
+    }
+
     /** The operator's. */
     public Path kubeconfig() {
         return operator().kubeconfig();

@@ -1,5 +1,7 @@
 package dev.slipway.executor.errand;
 
+import io.fabric8.kubernetes.client.readiness.Readiness;
+import java.util.function.Predicate;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ShortId;
 import dev.slipway.contracts.fleet.Distribution;
@@ -38,6 +40,7 @@ public final class CheckWorker extends Errand {
     private final Task.Check task;
     private final Cipher cipher;
     private @Nullable ScriptJudge judge;
+private PasswordSecrets.@Nullable Stored given;
     private @Nullable Instant firstServerError;
 
     public CheckWorker(ClusterApi api, Lookout lookout, Task.Check task, Cipher cipher, Runnable onReport) {
@@ -48,15 +51,16 @@ public final class CheckWorker extends Errand {
 
     @Override
     Report begin() {
-        Node node = readNode(task.node())
-                .filter(found -> found.getMetadata().getUid().equals(task.nodeUid()))
+        Predicate<Node> isOurs = found -> found.getMetadata().getUid().equals(task.nodeUid());
+        Node node = node(task.node(), isOurs.and(Readiness::isNodeReady)).filter(isOurs)
                 .orElse(null);
         if (node == null) {
             return unknown("its Node is gone");
         }
         var facts = NodeFacts.of(task.clusterId(), node);
         Optional<PasswordSecrets.Stored> secret = readSecret();
-        if (secret.isEmpty() && facts.distribution() == Distribution.OTHER) {
+given = secret.orElse(null);
+if (secret.isEmpty() && facts.distribution() == Distribution.OTHER) {
             return result(new PasswordCheck(PasswordCheck.Verdict.NOT_APPLICABLE, Instant.now(), null, null), null);
         }
         if (secret.map(PasswordSecrets.Stored::hash).isEmpty() && !task.offer()) {
@@ -104,9 +108,12 @@ public final class CheckWorker extends Errand {
         };
     }
 
-    /** The Secret is read again, so that no node is refused for a hash that has been replaced meanwhile. */
+    /**
+     * No node may be refused for a hash that has been replaced meanwhile, so the Secret is read again. A match names the hash
+     * that it holds for, and lapses with it.
+     */
     private Report conclude(String output, @Nullable Job job) {
-        Optional<PasswordSecrets.Stored> secret = readSecret();
+        Optional<PasswordSecrets.Stored> secret = output.equals("match") ? Optional.ofNullable(given) : readSecret();
         String fingerprint = fingerprintOf(secret);
         if (job == null
                 || !fingerprint.equals(job.getMetadata().getAnnotations().get(Manifests.HASH_ANNOTATION))) {

@@ -1,5 +1,8 @@
 package dev.slipway.executor.errand;
 
+import dev.slipway.executor.worker.Freshness;
+import java.util.function.Predicate;
+import dev.slipway.executor.worker.WatchedJob;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.internal.Task;
@@ -26,13 +29,19 @@ public abstract sealed class Errand extends Worker
     private static final Logger LOG = LoggerFactory.getLogger(Errand.class);
     private static final Duration LOOK_AGAIN = Duration.ofSeconds(2);
 
+    /** A watch can fall silent without failing, so for this long at most it is all that a Job is known by. */
+    private static final Duration WATCHES_TRUSTED = Duration.ofSeconds(10);
+
     final ClusterApi api;
     final Jobs jobs;
+    private final WatchedJob job;
 
     private final String id;
     private final Lookout lookout;
     private @Nullable Instant createdAt;
-    private boolean concluded;
+    private long readAt;
+private @Nullable JobStatus latest;
+private boolean concluded;
 
     Errand(ClusterApi api, Lookout lookout, Task task, JobOptions options, Runnable onReport) {
         super(onReport);
@@ -40,6 +49,7 @@ public abstract sealed class Errand extends Worker
         this.jobs = new Jobs(api, options.place());
         this.id = task.id();
         this.lookout = lookout;
+this.job = new WatchedJob(jobs, lookout, id);
     }
 
     /** Calls {@link #launch}, unless its report is final without a Job. */
@@ -50,10 +60,15 @@ public abstract sealed class Errand extends Worker
     abstract Report hinderedBy(ClusterException failure);
 
     /** Returns why the cluster will not have the Job, if it will not. */
-    final Optional<Reason> launch(Job job) {
-        Optional<Reason> refusal = jobs.create(job);
+    final Optional<Reason> launch(Job manifest) { Optional<Reason> refusal = job.create(manifest);
+readAt = System.nanoTime();
         createdAt = Instant.now();
         return refusal;
+    }
+
+    /** As the watch shows it, if that is as hoped. Anything else is read afresh. */
+    final Optional<Node> node(String name, Predicate<Node> asHoped) {
+        return lookout.node(name).filter(asHoped).or(() -> readNode(name));
     }
 
     final Optional<Node> readNode(String name) {
@@ -63,10 +78,10 @@ public abstract sealed class Errand extends Worker
 
     @Override
     protected final boolean advance() throws InterruptedException {
-        BooleanSupplier changed = lookout.changesTo(jobs.namespace(), id, name -> false);
+        BooleanSupplier changed = lookout.changesToJob(jobs.namespace(), id);
         Report report;
         try {
-            report = createdAt == null ? begin() : judge(jobs.status(id), Duration.between(createdAt, Instant.now()));
+            report = createdAt == null ? begin() : judge(status(), Duration.between(createdAt, Instant.now()));
         } catch (ClusterException e) {
             report = hinderedBy(e);
         }
@@ -89,9 +104,21 @@ public abstract sealed class Errand extends Worker
         }
     }
 
+    /** That the Job is gone is not taken from a watch, which may have yet to see it. */
+    private JobStatus status() {
+        latest = job.heard()
+                .filter(heard -> heard.job() != null && Freshness.isWithin(WATCHES_TRUSTED, readAt))
+                .orElseGet(() -> {
+                    JobStatus read = job.read();
+                    readAt = System.nanoTime();
+                    return read;
+                });
+        return latest;
+    }
+
     private void removeJob() {
         try {
-            Optional.ofNullable(jobs.status(id).job()).ifPresent(jobs::delete);
+            Optional.ofNullable(latest).map(JobStatus::job).or(() -> jobs.find(id)).ifPresent(jobs::delete);
         } catch (ClusterException e) {
             LOG.info("The Job of {} is left to its deadline and time to live: {}", id, e.getMessage());
         }

@@ -1,5 +1,6 @@
 package dev.slipway.executor.inspection;
 
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.contracts.ObjectRef;
@@ -50,26 +51,25 @@ public final class InspectWorker extends Worker {
     private final Catalog catalog;
     private final Lookout lookout;
     private final Alerts alerts;
-    private final Predicate<String> isOpen;
+    private final Function<String, Optional<String>> nodeOfToken;
     private final Task.Inspect task;
     private final Converted<Node, Berth> berths;
     private Duration pause = AT_FIRST;
 
-    /** {@code isOpen} tells whether a token of that id still exists. */
+    /** {@code nodeOfToken} is empty for an id that no token has any more. */
     public InspectWorker(
-            ClusterApi api,
             Lookout lookout,
             Alerts alerts,
             Converted<Node, Berth> berths,
-            Predicate<String> isOpen,
+            Function<String, Optional<String>> nodeOfToken,
             Task.Inspect task,
             Runnable onReport) {
         super(onReport);
-        this.catalog = new Catalog(api);
+        this.catalog = lookout.catalog();
         this.lookout = lookout;
         this.alerts = alerts;
         this.berths = berths;
-        this.isOpen = isOpen;
+        this.nodeOfToken = nodeOfToken;
         this.task = task;
     }
 
@@ -88,16 +88,11 @@ public final class InspectWorker extends Worker {
     /** The planner orders the look while a node is being verified, so that it can be made the moment that node is back. */
     private boolean mayLook() {
         String token = task.after();
-        return lookout.hasLooked()
-                && (token == null
-                        || !isOpen.test(token)
-                        || lookout.nodes().stream()
-                                .filter(node -> node.getMetadata()
-                                        .getAnnotations()
-                                        .getOrDefault(Mark.ANNOTATION, "")
-                                        .contains(token))
+        Optional<String> nodeUnder = Optional.ofNullable(token).flatMap(nodeOfToken);
+        return lookout.hasLooked() && (nodeUnder.isEmpty() || lookout.node(nodeUnder.get())
                                 .map(NodeFacts::mark)
-                                .anyMatch(mark -> mark != null && mark.isClosed()));
+                                .filter(mark -> mark.token().equals(token) && mark.isClosed())
+                                .isPresent());
     }
 
     private Report.Inspected look() {

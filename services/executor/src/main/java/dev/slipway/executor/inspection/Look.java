@@ -1,5 +1,6 @@
 package dev.slipway.executor.inspection;
 
+import java.util.concurrent.ConcurrentHashMap;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
@@ -42,7 +43,8 @@ public final class Look implements AutoCloseable {
 
     private final Parallel.Group calls = new Parallel.Group();
     private final Map<String, List<PodFacts>> podsByNamespace = new HashMap<>();
-    private final Set<Reason> unreadable = new LinkedHashSet<>();
+    private final Map<ObjectRef, Supplier<Optional<Replicas>>> standings = new ConcurrentHashMap<>();
+private final Set<Reason> unreadable = new LinkedHashSet<>();
     private final Catalog catalog;
     private final Task.Question question;
     private final Supplier<List<JsonNode>> daemonSets;
@@ -104,8 +106,10 @@ public final class Look implements AutoCloseable {
                 .distinct()
                 .collect(Collectors.partitioningBy(workload ->
                         AddOnGates.SYSTEM.equals(workload.namespace()) && LISTED.contains(workload.kind())));
-        Stream<Replicas> others = Parallel.map(listed.getOrDefault(false, List.of()), this::standingOf).stream()
-                .flatMap(Optional::stream);
+        // The last node and the next often run the same workloads, which are read once for both.
+        Stream<Replicas> others = listed.getOrDefault(false, List.of()).stream()
+                .map(workload -> standings.computeIfAbsent(workload, unread -> calls.start(() -> standingOf(unread))))
+                .toList().stream().flatMap(standing -> standing.get().stream());
         return Stream.concat(others, system.get().stream())
                 .collect(Collectors.toMap(Replicas::workload, Function.identity()));
     }

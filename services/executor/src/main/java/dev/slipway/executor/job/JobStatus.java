@@ -32,6 +32,11 @@ public record JobStatus(String id, @Nullable Job job, JobPods pods) {
                 job == null ? "for " + id : job.getMetadata().getName());
     }
 
+    /** The Job says that it is over and its pods do not, as when they come from two watches. */
+    public boolean isAheadOfItsPods() {
+        return (condition("Complete").isPresent() && !pods.anyIn("Succeeded")) || (failure().isPresent() && !pods.anyIn("Failed"));
+    }
+
     private Phase phase() {
         if (job == null) {
             return Phase.ABSENT;

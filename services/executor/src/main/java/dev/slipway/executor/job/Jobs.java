@@ -1,5 +1,7 @@
 package dev.slipway.executor.job;
 
+import dev.slipway.contracts.Json;
+import java.util.Set;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
@@ -23,54 +25,40 @@ import org.jspecify.annotations.Nullable;
 /** The calls that concern Slipway's Jobs in one namespace. */
 public record Jobs(ClusterApi api, String namespace) {
 
-    /** The Job is read before its pods, so a Job that looks over cannot have a pod that was missed. */
-    public JobStatus status(String id) {
-        List<Job> jobs = api.read(
-                        "list",
-                        "jobs",
-                        client -> client.batch()
-                                .v1()
-                                .jobs()
-                                .inNamespace(namespace)
-                                .withLabel(Manifests.WORK_LABEL, id)
-                                .list())
-                .getItems();
-        List<Pod> pods = api.read(
-                        "list",
-                        "pods",
-                        client -> client.pods()
-                                .inNamespace(namespace)
-                                .withLabel(Manifests.WORK_LABEL, id)
-                                .list())
-                .getItems();
-        List<Event> events = new JobPods(pods, List.of())
-                .slowToStart(Instant.now())
-                .map(this::events)
-                .orElse(List.of());
-        return new JobStatus(id, jobs.isEmpty() ? null : jobs.getFirst(), new JobPods(pods, events));
+    public Optional<Job> find(String id) {
+        return api.read("list", "jobs", client -> client.batch().v1().jobs().inNamespace(namespace).withLabel(Manifests.WORK_LABEL, id).list())
+                .getItems().stream().findFirst();
     }
 
-    /** Makes Slipway's own namespace too if it is missing. Returns why the cluster will not have the Job, if it will not. */
-    public Optional<Reason> create(Job job) {
+    public List<Pod> podsOf(String id) {
+        return api.read("list", "pods", client -> client.pods().inNamespace(namespace).withLabel(Manifests.WORK_LABEL, id).list()).getItems();
+    }
+
+    /** Adds the Events of a pod that is slow to start. */
+    public JobStatus status(String id, @Nullable Job job, List<Pod> pods) {
+        List<Event> events = new JobPods(pods, List.of()).slowToStart(Instant.now()).map(this::events).orElse(List.of());
+        return new JobStatus(id, job, new JobPods(pods, events));
+    }
+
+    /** Makes Slipway's own namespace too if it is missing. Empty if the Job was there already. */
+    public Optional<Job> create(Job job) {
         try {
-            try {
-                createUnlessThere("jobs", job);
-            } catch (ClusterException e) {
-                if (e.kind() != Kind.NOT_FOUND || !namespace.equals(JobOptions.OWN_NAMESPACE)) {
-                    throw e;
-                }
-                createUnlessThere("namespaces", Manifests.namespace());
-                createUnlessThere("jobs", job);
-            }
-            return Optional.empty();
+            return createUnlessThere("jobs", job);
         } catch (ClusterException e) {
-            if (e.kind() != Kind.REJECTED && e.kind() != Kind.FORBIDDEN && e.kind() != Kind.NOT_FOUND) {
+            if (e.kind() != Kind.NOT_FOUND || !namespace.equals(JobOptions.OWN_NAMESPACE)) {
                 throw e;
             }
-            return Optional.of(rejected(
-                    new ObjectRef("Job", namespace, job.getMetadata().getName()),
-                    e.reason().message()));
+            createUnlessThere("namespaces", Manifests.namespace());
+            return createUnlessThere("jobs", job);
         }
+    }
+
+    /** Present if this failure to create the Job means that the cluster will not have it. */
+    public static Optional<Reason> refusalIn(ClusterException failure, Job job) {
+        ObjectMeta metadata = job.getMetadata();
+        return Optional.of(failure)
+                .filter(e -> Set.of(Kind.REJECTED, Kind.FORBIDDEN, Kind.NOT_FOUND).contains(e.kind()))
+                .map(e -> rejected(new ObjectRef("Job", metadata.getNamespace(), metadata.getName()), e.reason().message()));
     }
 
     public static Reason rejected(ObjectRef job, String why) {
@@ -80,23 +68,26 @@ public record Jobs(ClusterApi api, String namespace) {
                         "allow privileged pods in the namespace " + job.namespace() + "; then `slipway rollout retry`");
     }
 
-    public void resume(Job job) {
-        Patches.ifUnchanged(api, "jobs", job, Map.of(), Map.of("suspend", false));
+    /** Whatever its status has become: the Job controller writes that just when a new Job is to be resumed. */
+    public Job resume(Job job) {
+        return Patches.unlessReplaced(api, "jobs", job, Map.of("suspend", false));
     }
 
-    /** A suspended Job goes only if it is unchanged: someone may have resumed it, and its pod would then run unseen. */
-    public void delete(Job job) {
+    /**
+     * A suspended Job goes only if it is unchanged: someone may have resumed it, and its pod would then run unseen. Returns
+     * whether it is known to be gone, which a finalizer can put off.
+     */
+    public boolean delete(Job job) {
         ObjectMeta metadata = job.getMetadata();
         boolean suspended = Boolean.TRUE.equals(job.getSpec().getSuspend());
         DeleteOptions options = new DeleteOptionsBuilder()
                 .withPropagationPolicy("Background")
                 .withNewPreconditions(suspended ? metadata.getResourceVersion() : null, metadata.getUid())
                 .build();
-        api.<@Nullable String>write(
-                "delete",
-                "jobs",
+        String answer = api.<@Nullable String>write("delete", "jobs",
                 client -> client.raw(
                         "/apis/batch/v1/namespaces/" + namespace + "/jobs/" + metadata.getName(), "DELETE", options));
+        return answer != null && !Json.MAPPER.readTree(answer).path("metadata").path("finalizers").isArray();
     }
 
     public void deleteAtOnce(JobPods pods) {
@@ -126,13 +117,12 @@ public record Jobs(ClusterApi api, String namespace) {
         }
     }
 
-    void createUnlessThere(String resource, HasMetadata object) {
+    <T extends HasMetadata> Optional<T> createUnlessThere(String resource, T object) {
         try {
-            api.write("create", resource, client -> client.resource(object).create());
+            return Optional.of(api.write("create", resource, client -> client.resource(object).create()));
         } catch (ClusterException e) {
-            if (e.kind() != Kind.CONFLICT) {
-                throw e;
-            }
+            if (e.kind() != Kind.CONFLICT) { throw e; }
+return Optional.empty();
         }
     }
 }

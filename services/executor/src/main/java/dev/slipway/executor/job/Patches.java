@@ -16,14 +16,11 @@ public final class Patches {
     private Patches() {}
 
     /** Fails with a conflict if the object has changed since it was read, or has been replaced. A null removes an annotation. */
-    public static void ifUnchanged(
-            ClusterApi api,
-            String resource,
-            HasMetadata read,
+    public static <T extends HasMetadata> T ifUnchanged(ClusterApi api, String resource, T read,
             Map<String, @Nullable String> annotations,
             Map<String, Boolean> spec) {
         ObjectMeta metadata = read.getMetadata();
-        merge(
+return merge(
                 api,
                 resource,
                 read,
@@ -49,14 +46,19 @@ public final class Patches {
                 Map.of("metadata", Map.of("uid", read.getMetadata().getUid(), "labels", labels)));
     }
 
-    private static void merge(ClusterApi api, String resource, HasMetadata read, Map<String, Object> changes) {
+    /** Fails with a conflict only if the object has been replaced. */
+    static <T extends HasMetadata> T unlessReplaced(ClusterApi api, String resource, T read, Map<String, Boolean> spec) {
+        return merge(api, resource, read, Map.of("metadata", Map.of("uid", read.getMetadata().getUid()), "spec", spec));
+    }
+
+    private static <T extends HasMetadata> T merge(ClusterApi api, String resource, T read, Map<String, Object> changes) {
         // Slipway's own mapper would leave the nulls out.
         String patch = JsonMapper.shared().writeValueAsString(changes);
         PatchContext context = new PatchContext.Builder()
                 .withPatchType(PatchType.JSON_MERGE)
                 .withFieldManager(FIELD_MANAGER)
                 .build();
-        api.write("patch", resource, client -> client.resource(read).patch(context, patch));
+        return api.write("patch", resource, client -> client.resource(read).patch(context, patch));
     }
 
     /** Whether the API server's managed fields give this field of the spec to another client. */

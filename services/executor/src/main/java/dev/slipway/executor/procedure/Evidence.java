@@ -8,12 +8,15 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What the cluster says about one token's node, right now. Each call is a read, made when it is asked for: the protocol
- * depends on the order of some, and most turns need few.
+ * What the cluster says about one token's node. But for the two that tell what was heard, each call is a read, made when it
+ * is asked for: the protocol depends on the order of some, and most turns need few.
  */
 public interface Evidence {
     /** Empty if the Node was deleted, even when another has its name. A {@link Move.WriteMark} is conditional on this read. */
     Optional<Node> node();
+
+    /** As {@link #node}, from a watch or an earlier answer, so it may be out of date. Empty if there is nothing to go by. */
+    Optional<Node> nodeAsHeard();
 
     /** Whether the Node as last read has a cordon that Kubernetes records as someone else's write. */
     boolean cordonIsAnothers();
@@ -27,6 +30,9 @@ public interface Evidence {
     List<Node> otherServers();
 
     JobFacts job();
+
+    /** As {@link #job}, but it may be out of date. */
+    JobFacts jobAsHeard();
 
     /** When the kubelet last renewed its Lease, by its own clock; empty if it has none. */
     Optional<Instant> heartbeat();

@@ -31,7 +31,7 @@ public sealed interface Move {
     /** Always suspended. */
     record CreateJob(Token.Work work) implements Move {}
 
-    /** The very Job that was read, unchanged since. */
+    /** The very Job that was read. */
     record ResumeJob() implements Move {}
 
     /** The very Job that was read; a suspended one only if it is unchanged since. */
@@ -48,4 +48,23 @@ public sealed interface Move {
 
     /** The token is closed. */
     record Done() implements Move {}
+
+
+    /**
+     * Whether it may rest on a Node or a Job that has changed since. A stalled executor's moves do, and the protocol allows
+     * for those. But a failure pauses the rollout, and nothing makes the deletion of pods conditional.
+     */
+    default boolean isHarmlessOnOldNews() {
+        return switch (this) {
+            case WriteMark conditional -> true;
+            case Evict withinItsBudget -> true;
+            case CreateJob suspended -> true;
+            case ResumeJob afterFreshReads -> true;
+            case DeleteJob conditional -> true;
+            case Await await -> true;
+            case DeletePods unconditional -> false;
+            case Fail fail -> false;
+            case Done done -> false;
+        };
+    }
 }

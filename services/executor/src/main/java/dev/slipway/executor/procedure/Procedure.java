@@ -32,6 +32,9 @@ public final class Procedure {
     /** Watches bring the news. This is for when they are down, and for what has no watch. */
     private static final Duration LOOK_AGAIN = Duration.ofSeconds(2);
 
+    /** A running Job has no news that its watch would not bring. */
+    private static final Duration WHILE_IT_RUNS = Duration.ofSeconds(10);
+
     /** Nothing about a node that is with its holder needs the executor, and its release wakes it. */
     private static final Duration WHILE_HELD = Duration.ofMinutes(1);
 
@@ -41,19 +44,34 @@ public final class Procedure {
     private final Token token;
     private final Evidence evidence;
     private final Instant now;
+    private final boolean byHearsay;
     private Memory memory;
 
-    private Procedure(Token token, Memory memory, Evidence evidence, Instant now) {
+    private Procedure(Token token, Memory memory, Evidence evidence, Instant now, boolean byHearsay) {
+        this.byHearsay = byHearsay;
         this.token = token;
         this.memory = memory;
         this.evidence = evidence;
         this.now = now;
     }
 
+    /** Most turns go by what the watches have shown, which costs no request. */
     public static Turn next(Token token, Memory memory, Evidence evidence, Instant now) {
-        Procedure procedure = new Procedure(token, memory, evidence, now);
-        Move move = evidence.node().map(procedure::moveFor).orElseGet(procedure::clearAway);
-        return new Turn(procedure.memory.step(), move, procedure.memory);
+        Procedure quick = new Procedure(token, memory, evidence, now, true);
+        Procedure sure = new Procedure(token, memory, evidence, now, false);
+        return evidence.nodeAsHeard()
+                .map(quick::moveFor)
+                .filter(Move::isHarmlessOnOldNews)
+                .map(quick::turnWith)
+                .orElseGet(() -> sure.turnWith(evidence.node().map(sure::moveFor).orElseGet(sure::clearAway)));
+    }
+
+    private Turn turnWith(Move move) {
+        return new Turn(memory.step(), move, memory);
+    }
+
+    private JobFacts job() {
+        return byHearsay ? evidence.jobAsHeard() : evidence.job();
     }
 
     private Move moveFor(Node node) {
@@ -195,8 +213,8 @@ public final class Procedure {
     }
 
     private Move act(Node node, Mark mark, Token.Work work) {
-        JobFacts job = evidence.job();
-        boolean arrived = work.action().isDoneOn(node);
+JobFacts job = job();
+boolean arrived = work.action().isDoneOn(node);
         if (job.uid() != null && mark.job() == null) {
             // Before it can run, so that no executor makes another if this one is deleted.
             return write(mark.withJob(job.uid()));
@@ -206,7 +224,7 @@ public final class Procedure {
         }
         return switch (job.phase()) {
             case ABSENT -> arrived ? write(mark.advanceTo(Step.VERIFY)) : create(mark, job, work);
-            case SUSPENDED -> arrived ? write(mark.advanceTo(Step.VERIFY)) : resume();
+            case SUSPENDED -> arrived ? write(mark.advanceTo(Step.VERIFY)) : resume(work);
             case PENDING, RUNNING ->
                 memory.hasOutlasted(work.timeout().plus(DEADLINE_GRACE), now)
                         ? new Move.Fail(
@@ -216,7 +234,7 @@ public final class Procedure {
                                         work.timeout(),
                                         job.asWaitOn(node)),
                                 job.log())
-                        : await(job.asWaitOn(node));
+                        : new Move.Await(job.asWaitOn(node), job.phase() == JobFacts.Phase.RUNNING ? WHILE_IT_RUNS : LOOK_AGAIN);
             case SUCCEEDED -> write(mark.advanceTo(Step.VERIFY));
             // A good upgrade often kills its own pod, and so does a reboot. Then the node has the last word.
             case FAILED ->
@@ -238,12 +256,13 @@ public final class Procedure {
     }
 
     /** Rule 3: the mark is read again now that the Job exists. Whoever closes it after this will find the Job. */
-    private Move resume() {
+    private Move resume(Token.Work work) {
         memory = memory.restarted(now);
         Optional<Node> again = evidence.node()
                 .filter(node -> node.mark() != null
                         && node.mark().token().equals(token.id())
-                        && node.mark().step() == Step.ACT);
+                        && node.mark().step() == Step.ACT
+&& !work.action().isDoneOn(node));
         if (again.isEmpty()) {
             return new Move.Await(null, Duration.ZERO);
         }
@@ -297,7 +316,9 @@ public final class Procedure {
 
     /** Rule 4: no Job may still start or run, and a node that one may have touched has to be well. */
     private Move close(Node node, Mark mark) {
-        JobFacts job = evidence.job();
+        JobFacts heard = job();
+        // A Job that has succeeded stays so. Anything else that lets the node go has to be read now.
+        JobFacts job = byHearsay && heard.phase() != JobFacts.Phase.SUCCEEDED ? evidence.job() : heard;
         if (token.override() != null) {
             return removal(job).orElseGet(() -> giveBack(mark, Outcome.OVERRIDDEN));
         }

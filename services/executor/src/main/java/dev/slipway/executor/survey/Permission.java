@@ -1,5 +1,7 @@
 package dev.slipway.executor.survey;
 
+import java.util.Map;
+import java.util.HashMap;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.rollout.DrainOptions;
@@ -55,12 +57,20 @@ record Permission(String verb, String group, String resource, String namespace, 
         addToReadGates(needed, task);
         Catalog catalog = new Catalog(api);
         return Parallel.map(
-                        needed.stream().distinct().toList(),
-                        permission -> permission.isGranted(api) || !permission.applies(catalog)
+                        notShownByRules(api, needed), permission -> permission.isGranted(api) || !permission.applies(catalog)
                                 ? Optional.<String>empty()
                                 : Optional.of(permission.inWords()))
                 .stream()
                 .flatMap(Optional::stream)
+                .toList();
+    }
+
+    private static List<Permission> notShownByRules(ClusterApi api, List<Permission> needed) {
+        Rules everywhere = Rules.in(api, "");
+        Map<String, Rules> byNamespace = new HashMap<>(Map.of("", everywhere));
+        return needed.stream().distinct()
+                .filter(permission -> !everywhere.allow(permission))
+                .filter(permission -> !byNamespace.computeIfAbsent(permission.namespace, namespace -> Rules.in(api, namespace)).allow(permission))
                 .toList();
     }
 

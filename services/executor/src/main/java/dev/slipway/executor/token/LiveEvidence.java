@@ -1,5 +1,10 @@
 package dev.slipway.executor.token;
 
+import java.time.Duration;
+import dev.slipway.executor.worker.Lookout;
+import java.util.function.UnaryOperator;
+import dev.slipway.executor.worker.WatchedJob;
+import dev.slipway.executor.worker.Freshness;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Version;
@@ -20,6 +25,8 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.time.Instant;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.util.function.Consumer;
 import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +36,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a real cluster, and keeps the Node and Job that it read for the write that follows. */
+/** Reads a real cluster, and keeps the Node and Job that it last told of for the write that follows. */
 class LiveEvidence implements Evidence {
     private static final List<String> SERVER_LABELS = List.of("etcd", "control-plane", "master");
     private static final String API_SERVER = "kube-apiserver";
@@ -37,32 +44,64 @@ class LiveEvidence implements Evidence {
             List.of("etcd", API_SERVER, "kube-controller-manager", "kube-scheduler");
     private static final Pattern TAGGED_VERSION = Pattern.compile(":(v\\d+\\.\\d+\\.\\d+)[^/]*$");
 
+    /** A watch can fall silent without failing, so it is believed only this soon after the API server last showed the Node. */
+    private static final Duration WATCHES_TRUSTED = Duration.ofSeconds(2);
+
+    /** An answer that is no older serves as a read: a pause between two calls can be as long. */
+    private static final Duration JUST_NOW = Duration.ofMillis(250);
+
+    private record Heartbeat(Optional<Instant> time, long readAt) {}
+
+    final WatchedJob watchedJob;
     private final ClusterApi api;
+    private final Lookout lookout;
     private final Token token;
-
     private io.fabric8.kubernetes.api.model.@Nullable Node node;
+    private long answeredAt = System.nanoTime();
+    private boolean justWritten;
+    private boolean inDoubt;
     private @Nullable JobStatus job;
+    private @Nullable Heartbeat heartbeat;
 
-    LiveEvidence(ClusterApi api, Token token) {
+    LiveEvidence(ClusterApi api, Lookout lookout, Token token) {
         this.api = api;
+        this.lookout = lookout;
         this.token = token;
+        this.watchedJob = new WatchedJob(new Jobs(api, token.jobNamespace()), lookout, token.id());
     }
 
     @Override
     public Optional<Node> node() {
-        node = api.<io.fabric8.kubernetes.api.model.@Nullable Node>read(
-                "get", "nodes", client -> client.nodes().withName(token.node()).get());
-        if (node != null && node.getMetadata().getUid().equals(token.nodeUid())) {
-            return Optional.of(NodeFacts.of(token.clusterId(), node));
+        if (!justWritten || !Freshness.isWithin(JUST_NOW, answeredAt)) {
+            answered(readNode());
         }
-        // A Node is also missing from every other cluster.
-        api.requireIdentity(token.clusterId());
-        return Optional.empty();
+        justWritten = false;
+        Optional<Node> own = ownNode();
+        if (own.isEmpty()) {
+            // A Node is also missing from every other cluster.
+            api.requireIdentity(token.clusterId());
+        }
+        return own;
     }
 
     @Override
+    public Optional<Node> nodeAsHeard() {
+        if (inDoubt || !Freshness.isWithin(WATCHES_TRUSTED, answeredAt)) {
+            return Optional.empty();
+        }
+        return lookout.node(token.node()).flatMap(watched -> {
+            if (node == null || Freshness.isLater(watched, node)) {
+                node = watched;
+            }
+            return ownNode();
+        });
+    }
+
+    /** A watch leaves the managed fields out. If the Node has changed since, the write that follows fails anyway. */
+    @Override
     public boolean cordonIsAnothers() {
-        return Patches.isAnothers(nodeAsRead(), "unschedulable");
+        var whole = nodeAsRead().getMetadata().getManagedFields().isEmpty() ? readNode() : nodeAsRead();
+        return whole != null && Patches.isAnothers(whole, "unschedulable");
     }
 
     @Override
@@ -96,12 +135,25 @@ class LiveEvidence implements Evidence {
 
     @Override
     public JobFacts job() {
-        job = new Jobs(api, token.jobNamespace()).status(token.id());
+        job = watchedJob.read();
+        return job.facts();
+    }
+
+    @Override
+    public JobFacts jobAsHeard() {
+        job = watchedJob.heard().orElseGet(watchedJob::read);
         return job.facts();
     }
 
     @Override
     public Optional<Instant> heartbeat() {
+        if (heartbeat == null || !Freshness.isWithin(JUST_NOW, heartbeat.readAt)) {
+            heartbeat = new Heartbeat(readHeartbeat(), System.nanoTime());
+        }
+        return heartbeat.time;
+    }
+
+    private Optional<Instant> readHeartbeat() {
         Lease lease = api.<@Nullable Lease>read(
                 "get",
                 "leases",
@@ -142,6 +194,37 @@ class LiveEvidence implements Evidence {
 
     JobStatus jobAsRead() {
         return Objects.requireNonNull(job);
+    }
+
+    /** After a write that fails, the next turn reads for itself. */
+    void writeNode(UnaryOperator<io.fabric8.kubernetes.api.model.Node> write) {
+        inDoubt = true;
+        justWritten = false;
+        answered(write.apply(nodeAsRead()));
+        justWritten = true;
+    }
+
+    /** Likewise. */
+    void writeJob(Consumer<Job> write) {
+        inDoubt = true;
+        write.accept(Objects.requireNonNull(jobAsRead().job()));
+        inDoubt = false;
+    }
+
+    private void answered(io.fabric8.kubernetes.api.model.@Nullable Node answer) {
+        node = answer;
+        answeredAt = System.nanoTime();
+        inDoubt = answer == null;
+    }
+
+    private io.fabric8.kubernetes.api.model.@Nullable Node readNode() {
+        return api.<io.fabric8.kubernetes.api.model.@Nullable Node>read("get", "nodes", client -> client.nodes().withName(token.node()).get());
+    }
+
+    private Optional<Node> ownNode() {
+        return Optional.ofNullable(node)
+                .filter(found -> found.getMetadata().getUid().equals(token.nodeUid()))
+                .map(found -> NodeFacts.of(token.clusterId(), found));
     }
 
     private boolean runs(Pod pod, String component) {

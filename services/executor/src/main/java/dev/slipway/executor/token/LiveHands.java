@@ -1,5 +1,6 @@
 package dev.slipway.executor.token;
 
+import dev.slipway.executor.worker.Lookout;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.rollout.DrainOptions;
 import dev.slipway.contracts.token.Mark;
@@ -28,8 +29,7 @@ final class LiveHands extends LiveEvidence implements Hands {
     private final Runnable onDrainNews;
     private @Nullable Drain drain;
 
-    LiveHands(ClusterApi api, Token token, SecretCopies secrets, Runnable onDrainNews) {
-        super(api, token);
+    LiveHands(ClusterApi api, Lookout lookout, Token token, SecretCopies secrets, Runnable onDrainNews) { super(api, lookout, token);
         this.api = api;
         this.jobs = new Jobs(api, token.jobNamespace());
         this.secrets = secrets;
@@ -46,7 +46,7 @@ final class LiveHands extends LiveEvidence implements Hands {
         Map<String, Boolean> spec = write.cordon() == Move.Cordon.LEAVE
                 ? Map.of()
                 : Map.of("unschedulable", write.cordon() == Move.Cordon.SET);
-        Patches.ifUnchanged(api, "nodes", nodeAsRead(), annotations, spec);
+        writeNode(node -> Patches.ifUnchanged(api, "nodes", node, annotations, spec));
     }
 
     @Override
@@ -68,19 +68,20 @@ final class LiveHands extends LiveEvidence implements Hands {
 
     @Override
     public Optional<Reason> createJob(Token.Work work) {
-        return jobs.create(Manifests.acting(token, work, nodeAsRead()));
+        return watchedJob.create(Manifests.acting(token, work, nodeAsRead()));
     }
 
     @Override
     public void resumeJob() {
-        Job job = Objects.requireNonNull(jobAsRead().job());
-        secrets.giveTo(job);
-        jobs.resume(job);
-    }
+        writeJob(job -> {
+secrets.giveTo(job);
+watchedJob.resume(job);
+});
+}
 
     @Override
     public void deleteJob() {
-        jobs.delete(Objects.requireNonNull(jobAsRead().job()));
+        writeJob(watchedJob::delete);
     }
 
     @Override

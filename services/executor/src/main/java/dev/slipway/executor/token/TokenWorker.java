@@ -30,8 +30,12 @@ public final class TokenWorker extends Worker {
         super(onReport);
         this.lookout = lookout;
         this.token = token;
-        this.hands = new LiveHands(api, token, secrets, this::wake);
+        this.hands = new LiveHands(api, lookout, token, secrets, this::wake);
         this.attendant = new Attendant(hands, InstantSource.system(), token, stored);
+    }
+
+    public String node() {
+        return token.node();
     }
 
     /** The record also changes to repeat this worker's own reports, which is no news to it. */
@@ -48,13 +52,11 @@ public final class TokenWorker extends Worker {
         Token current = token;
         Wait waiting = attendant.standing().waiting();
         boolean waitsForPeers = waiting != null && waiting.reason().code() == ReasonCode.OTHER_SERVER_OUT;
-        BooleanSupplier changed = lookout.changesTo(
-                current.jobNamespace(), current.id(), name -> waitsForPeers || name.equals(current.node()));
+        BooleanSupplier jobChanged = lookout.changesToJob(current.jobNamespace(), current.id());
+        BooleanSupplier nodeChanged = waitsForPeers ? lookout.changesToAnyNode() : lookout.changesToNode(current.node());
         Attendant.Rest rest = attendant.takeTurn(current);
         report(attendant.standing());
-        if (rest.atMost().isPositive()) {
-            rest(rest.atMost(), rest.watchful() ? changed : () -> false);
-        }
+        if (rest.atMost().isPositive()) { rest(rest.atMost(), () -> rest.watchful() && (nodeChanged.getAsBoolean() || jobChanged.getAsBoolean())); }
         return true;
     }
 

@@ -1,43 +1,58 @@
 package dev.slipway.executor.worker;
 
+import java.util.function.Supplier;
+import dev.slipway.executor.reading.Catalog;
+import java.util.Optional;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import dev.slipway.executor.job.Manifests;
 import dev.slipway.platform.cluster.ClusterApi;
 import dev.slipway.platform.cluster.Mirror;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.Node;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
-
 /**
  * The watches that all the workers of a cluster share, for as long as it has any: of the Nodes, and of the Jobs and pods in
- * each namespace that is in use. They only tell a worker when to look: what it acts on, it reads live.
+ * each namespace that is in use. What they show costs no request, and may trail the cluster.
  */
 public final class Lookout implements AutoCloseable {
+    private record Work(Mirror<Job> jobs, Mirror<Pod> pods) {
+        boolean isLive() {
+            return jobs.isLive() && pods.isLive();
+        }
+    }
+
     private final ClusterApi api;
-    private final Runnable onChange;
+    private final Catalog catalog;
+private final Runnable onChange;
     private final Mirror<Node> nodes;
-    private final Map<String, List<Mirror<? extends HasMetadata>>> byNamespace = new ConcurrentHashMap<>();
+    private final Map<String, Work> byNamespace = new ConcurrentHashMap<>();
     private volatile boolean closed;
 
     public Lookout(ClusterApi api, Runnable onChange) {
         this.api = api;
+this.catalog = new Catalog(api);
         this.onChange = onChange;
         nodes = api.mirror("nodes", KubernetesClient::nodes, onChange);
     }
 
-    /** From now on, tells whether the Job of this token or task, its pods, or the Nodes of these names have changed. */
-    public BooleanSupplier changesTo(String namespace, String id, Predicate<String> nodeNames) {
-        List<Mirror<? extends HasMetadata>> work = byNamespace.computeIfAbsent(namespace, this::watch);
-        if (closed) {
-            close();
-        }
-        List<String> before = versions(work, id, nodeNames);
-        return () -> !versions(work, id, nodeNames).equals(before);
+    /** From now on, tells whether the Job of this token or task or its pods have changed, or their watches' state. */
+    public BooleanSupplier changesToJob(String namespace, String id) {
+        Work work = workIn(namespace);
+        return changesTo(() -> List.of(work.isLive(), versions(labelled(work.jobs, id)), versions(labelled(work.pods, id))));
+    }
+
+    public BooleanSupplier changesToNode(String name) {
+        return changesTo(() -> versions(node(name).stream().toList()));
+    }
+
+    public BooleanSupplier changesToAnyNode() {
+        return changesTo(() -> versions(nodes.items()));
     }
 
     /** Whether the watch of the Nodes has had its first answer, good or bad. */
@@ -45,44 +60,70 @@ public final class Lookout implements AutoCloseable {
         return !(nodes.state() instanceof Mirror.Connecting);
     }
 
+    /** Whether news of the Nodes, and of the Jobs in this namespace, can be expected to come by itself. */
+    public boolean isWatching(String namespace) {
+        return nodes.isLive() && workIn(namespace).isLive();
+    }
+
+    /** Shared, so that one look at the gates need not ask for what the last found the cluster not to have. */
+    public Catalog catalog() {
+        return catalog;
+    }
+
     /** As last seen. */
     public List<Node> nodes() {
         return nodes.items();
+    }
+
+    /** Empty too while the watch is down. */
+    public Optional<Node> node(String name) {
+        return nodes.isLive() ? nodes.find(null, name) : Optional.empty();
+    }
+
+    Optional<Job> job(String namespace, String id) {
+        return labelled(workIn(namespace).jobs, id).stream().findFirst();
+    }
+
+    List<Pod> pods(String namespace, String id) {
+        return labelled(workIn(namespace).pods, id);
     }
 
     @Override
     public void close() {
         closed = true;
         nodes.close();
-        byNamespace.values().forEach(mirrors -> mirrors.forEach(Mirror::close));
+        byNamespace.values().forEach(work -> {
+            work.jobs.close();
+            work.pods.close();
+        });
     }
 
-    private List<Mirror<? extends HasMetadata>> watch(String namespace) {
-        return List.of(
-                api.mirror(
-                        "jobs",
-                        client -> client.batch()
-                                .v1()
-                                .jobs()
-                                .inNamespace(namespace)
-                                .withLabel(Manifests.WORK_LABEL),
-                        onChange),
-                api.mirror(
-                        "pods",
-                        client -> client.pods().inNamespace(namespace).withLabel(Manifests.WORK_LABEL),
-                        onChange));
+    private Work workIn(String namespace) {
+        Work work = byNamespace.computeIfAbsent(namespace, this::watch);
+        if (closed) {
+            close();
+        }
+        return work;
     }
 
-    private List<String> versions(List<Mirror<? extends HasMetadata>> work, String id, Predicate<String> nodeNames) {
-        Stream<HasMetadata> ofJob = work.stream()
-                .<HasMetadata>flatMap(mirror -> mirror.items().stream())
-                .filter(item -> id.equals(item.getMetadata().getLabels().get(Manifests.WORK_LABEL)));
-        return Stream.concat(
-                        nodes.items().stream()
-                                .filter(node ->
-                                        nodeNames.test(node.getMetadata().getName())),
-                        ofJob)
-                .map(item -> item.getMetadata().getResourceVersion())
+    private Work watch(String namespace) {
+        return new Work(
+                api.mirror("jobs", client -> client.batch().v1().jobs().inNamespace(namespace).withLabel(Manifests.WORK_LABEL), onChange),
+                api.mirror("pods", client -> client.pods().inNamespace(namespace).withLabel(Manifests.WORK_LABEL), onChange));
+    }
+
+    private static BooleanSupplier changesTo(Supplier<List<?>> standing) {
+        List<?> before = standing.get();
+        return () -> !standing.get().equals(before);
+    }
+
+    private static <T extends HasMetadata> List<T> labelled(Mirror<T> mirror, String id) {
+        return mirror.items().stream()
+                .filter(item -> id.equals(item.getMetadata().getLabels().get(Manifests.WORK_LABEL)))
                 .toList();
+    }
+
+    private static List<String> versions(List<? extends HasMetadata> items) {
+        return items.stream().map(item -> item.getMetadata().getResourceVersion()).toList();
     }
 }

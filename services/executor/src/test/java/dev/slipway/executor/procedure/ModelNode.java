@@ -57,7 +57,9 @@ final class ModelNode implements Evidence {
     boolean wasKilled;
     String bootId = "first";
     final Map<String, String> annotations = new HashMap<>();
-    Runnable afterJobRead = () -> {};
+    private Node heardNode;
+private JobFacts heardJob;
+Runnable afterJobRead = () -> {};
 
     static Token token(Duration settle) {
         return token(settle, new Action.Upgrade(Version.parse(NEW), null));
@@ -211,6 +213,23 @@ final class ModelNode implements Evidence {
     public List<Node> otherServers() {
         calls.add("read peers");
         return peers;
+    }
+
+    @Override
+    public Optional<Node> nodeAsHeard() {
+        return Optional.ofNullable(heardNode);
+    }
+
+    @Override
+    public JobFacts jobAsHeard() {
+        return heardJob;
+    }
+
+    /** The watches show the cluster as it is now, and then fall silent. */
+    void freezeWatches() {
+        heardNode = node().orElseThrow();
+        heardJob = job();
+        calls.clear();
     }
 
     @Override

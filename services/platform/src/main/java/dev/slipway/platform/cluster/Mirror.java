@@ -1,5 +1,6 @@
 package dev.slipway.platform.cluster;
 
+import java.util.Optional;
 import dev.slipway.platform.cluster.ClusterException.Kind;
 import dev.slipway.platform.trace.LogContext;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -63,6 +64,17 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
         synchronized (items) {
             return List.copyOf(items.values());
         }
+    }
+
+    /** The namespace is null for what has none. */
+    public Optional<T> find(@Nullable String namespace, String name) {
+        synchronized (items) {
+            return Optional.ofNullable(items.get(key(namespace, name)));
+        }
+    }
+
+    public boolean isLive() {
+        return state instanceof Live;
     }
 
     public State state() {
@@ -199,6 +211,10 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
 
     private static String key(HasMetadata item) {
         ObjectMeta metadata = item.getMetadata();
-        return metadata.getNamespace() + " " + metadata.getName();
+        return key(metadata.getNamespace(), metadata.getName());
+    }
+
+    private static String key(@Nullable String namespace, String name) {
+        return namespace + " " + name;
     }
 }

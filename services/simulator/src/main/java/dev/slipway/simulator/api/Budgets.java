@@ -1,5 +1,6 @@
 package dev.slipway.simulator.api;
 
+import java.util.Map;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.StatusCauseBuilder;
@@ -23,11 +24,10 @@ final class Budgets {
         if (budgets.isEmpty()) {
             return;
         }
-        List<Pod> pods = store.list(Kind.PODS, namespace, Pod.class);
+        List<Gist> pods = store.list(Kind.PODS, namespace).stream().map(Stored::gist).toList();
         for (PodDisruptionBudget budget : budgets) {
-            budget.setStatus(status(
-                    budget, pods.stream().filter(pod -> covers(budget, pod)).toList()));
-            writes.updateStatus(budget);
+            PodDisruptionBudgetStatus status = status(budget, pods.stream().filter(pod -> covers(budget, pod.labels())).toList());
+if (!status.equals(budget.getStatus())) { budget.setStatus(status); writes.updateStatus(budget); }
         }
     }
 
@@ -40,7 +40,7 @@ final class Budgets {
                 store
                         .list(Kind.PODDISRUPTIONBUDGETS, pod.getMetadata().getNamespace(), PodDisruptionBudget.class)
                         .stream()
-                        .filter(budget -> covers(budget, pod))
+                        .filter(budget -> covers(budget, pod.getMetadata().getLabels()))
                         .toList();
         if (budgets.size() > 1) {
             throw new ApiFailure(
@@ -73,14 +73,13 @@ final class Budgets {
         return status.getDisruptionsAllowed() > 0 || (!PodFacts.isHealthy(pod) && unhealthyMayGo);
     }
 
-    private static boolean covers(PodDisruptionBudget budget, Pod pod) {
-        return Selectors.selects(budget.getSpec().getSelector(), pod);
+    private static boolean covers(PodDisruptionBudget budget, Map<String, String> labels) { return Selectors.selects(budget.getSpec().getSelector(), labels);
     }
 
-    private static PodDisruptionBudgetStatus status(PodDisruptionBudget budget, List<Pod> pods) {
+    private static PodDisruptionBudgetStatus status(PodDisruptionBudget budget, List<Gist> pods) {
         // Replacements are made at once, so the active pods are as many as their workloads want.
-        int expected = (int) pods.stream().filter(PodFacts::isActive).count();
-        int healthy = (int) pods.stream().filter(PodFacts::isHealthy).count();
+        int expected = (int) pods.stream().filter(Gist::isActive).count();
+        int healthy = (int) pods.stream().filter(Gist::isHealthy).count();
         int desired = budget.getSpec().getMaxUnavailable() == null
                 ? count(budget.getSpec().getMinAvailable(), expected)
                 : Math.max(0, expected - count(budget.getSpec().getMaxUnavailable(), expected));

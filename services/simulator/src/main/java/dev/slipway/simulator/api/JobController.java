@@ -1,5 +1,8 @@
 package dev.slipway.simulator.api;
 
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobCondition;
@@ -25,6 +28,10 @@ final class JobController {
     private final Writes writes;
     private final BiConsumer<String, Duration> reconcileLater;
 
+/** Each Job and its pods as they were last reconciled. */
+private final Map<String, List<Stored>> settled = new HashMap<>();
+
+
     JobController(Store store, Writes writes, BiConsumer<String, Duration> reconcileLater) {
         this.store = store;
         this.writes = writes;
@@ -48,26 +55,33 @@ final class JobController {
     }
 
     void reconcile(String namespace) {
-        List<Job> jobs = store.list(Kind.JOBS, namespace, Job.class);
-        if (jobs.isEmpty()) {
-            return;
-        }
-        List<Pod> pods = store.list(Kind.PODS, namespace, Pod.class);
-        for (Job job : jobs) {
-            List<Pod> own = PodFacts.ownedBy(job.getMetadata().getUid(), pods);
-            if (job.isMarkedForDeletion()) {
-                if (own.isEmpty()) {
-                    writes.delete(job);
-                }
-            } else if (!has(job, "Complete") && !has(job, "Failed")) {
-                count(job.getStatus(), own);
-                advance(job, own);
-                writes.updateStatus(job);
-            }
-        }
-    }
+        for (Stored stored : store.list(Kind.JOBS, namespace)) {
+List<Stored> own = store.list(Kind.PODS, namespace).stream().filter(pod -> pod.gist().owner().equals(stored.gist().uid())).toList();
+List<Stored> seen = Stream.concat(Stream.of(stored), own.stream()).toList();
+if (!seen.equals(settled.get(stored.key()))) {
+reconcile(stored.as(Job.class), own.stream().map(pod -> pod.as(Pod.class)).toList());
+settled.put(stored.key(), seen);
+}
+}
+settled.values().removeIf(seen -> store.find(Kind.JOBS, seen.getFirst().namespace(), seen.getFirst().name()).isEmpty());
+}
 
-    private void count(JobStatus status, List<Pod> pods) {
+/** Time has passed, so a Job that has not changed may be past its deadline. */
+void lookAfresh() {
+settled.clear();
+}
+
+private void reconcile(Job job, List<Pod> pods) {
+if (job.isMarkedForDeletion()) {
+if (pods.isEmpty()) { writes.delete(job); }
+} else if (!has(job, "Complete") && !has(job, "Failed")) {
+count(job.getStatus(), pods);
+advance(job, pods);
+writes.updateStatus(job);
+}
+}
+
+private void count(JobStatus status, List<Pod> pods) {
         for (Pod pod : pods) {
             if (PodFacts.hasEnded(pod) && pod.removeFinalizer(UNCOUNTED)) {
                 writes.update(pod);

@@ -17,7 +17,8 @@ enum Kind {
     DAEMONSETS("apps/v1", "DaemonSet"),
     REPLICASETS("apps/v1", "ReplicaSet"),
     PODDISRUPTIONBUDGETS("policy/v1", "PodDisruptionBudget"),
-    SELFSUBJECTACCESSREVIEWS("authorization.k8s.io/v1", "SelfSubjectAccessReview");
+    SELFSUBJECTACCESSREVIEWS("authorization.k8s.io/v1", "SelfSubjectAccessReview"),
+SELFSUBJECTRULESREVIEWS("authorization.k8s.io/v1", "SelfSubjectRulesReview");
 
     final String apiVersion;
     final String singular;
@@ -39,6 +40,6 @@ enum Kind {
     }
 
     boolean isNamespaced() {
-        return this != NAMESPACES && this != NODES && this != SELFSUBJECTACCESSREVIEWS;
+        return this != NAMESPACES && this != NODES && this != SELFSUBJECTACCESSREVIEWS && this != SELFSUBJECTRULESREVIEWS;
     }
 }

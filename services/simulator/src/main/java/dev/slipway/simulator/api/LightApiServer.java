@@ -1,5 +1,6 @@
 package dev.slipway.simulator.api;
 
+import java.util.concurrent.atomic.LongAdder;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
@@ -31,7 +32,8 @@ public final class LightApiServer implements AutoCloseable {
     private final HttpServer server;
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     private final Map<String, ClusterApi> clusters = new ConcurrentHashMap<>();
-    private volatile @Nullable Front front;
+    private final Map<String, LongAdder> requests = new ConcurrentHashMap<>();
+private volatile @Nullable Front front;
 
     private LightApiServer(HttpServer server) {
         this.server = server;
@@ -79,8 +81,13 @@ public final class LightApiServer implements AutoCloseable {
         return cluster;
     }
 
-    @Override
-    public void close() {
+    /** How many requests with this method have come from a client that gives this as its User-Agent. */
+public long requests(String agent, String method) {
+return requests.getOrDefault(method + " " + agent, new LongAdder()).sum();
+}
+
+@Override
+public void close() {
         server.stop(0);
         Front published = front;
         if (published != null) {
@@ -96,6 +103,7 @@ public final class LightApiServer implements AutoCloseable {
     }
 
     private void handle(HttpExchange exchange) throws IOException {
+requests.computeIfAbsent(exchange.getRequestMethod() + " " + exchange.getRequestHeaders().getFirst("User-Agent"), first -> new LongAdder()).increment();
         try {
             Matcher path = PATH.matcher(exchange.getRequestURI().getPath());
             ClusterApi cluster = path.matches() ? clusters.get(path.group("cluster")) : null;

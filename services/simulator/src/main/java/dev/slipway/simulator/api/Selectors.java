@@ -23,22 +23,12 @@ final class Selectors {
 
     /** Both selectors as a query spells them; an empty one selects everything. */
     static Predicate<Stored> parse(String labelSelector, String fieldSelector) {
-        List<Predicate<JsonNode>> terms = Stream.concat(
-                        terms(labelSelector).map(Selectors::label),
-                        terms(fieldSelector).map(Selectors::field))
-                .toList();
-        if (terms.isEmpty()) {
-            return object -> true;
-        }
-        return object -> {
-            JsonNode tree = object.tree();
-            return terms.stream().allMatch(term -> term.test(tree));
-        };
-    }
+        return Stream.concat(terms(labelSelector).map(Selectors::label), terms(fieldSelector).map(Selectors::field))
+.reduce(object -> true, Predicate::and);
+}
 
-    /** As in policy/v1: a missing selector selects nothing, and an empty one everything. */
-    static boolean selects(@Nullable LabelSelector selector, HasMetadata object) {
-        Map<String, String> labels = object.getMetadata().getLabels();
+/** As in policy/v1: a missing selector selects nothing, and an empty one everything. */
+    static boolean selects(@Nullable LabelSelector selector, Map<String, String> labels) {
         return selector != null
                 && labels.entrySet().containsAll(selector.getMatchLabels().entrySet())
                 && selector.getMatchExpressions().stream()
@@ -49,7 +39,7 @@ final class Selectors {
         return COMMA_OUTSIDE_BRACKETS.splitAsStream(selector).map(String::strip).filter(term -> !term.isEmpty());
     }
 
-    private static Predicate<JsonNode> label(String term) {
+    private static Predicate<Stored> label(String term) {
         Matcher comparison = COMPARISON.matcher(term);
         if (comparison.matches()) {
             return label(
@@ -71,14 +61,10 @@ final class Selectors {
         throw ApiFailure.badRequest("unable to parse the label selector '" + term + "'");
     }
 
-    private static Predicate<JsonNode> label(String key, String operator, List<String> values) {
-        return tree -> {
-            JsonNode value = tree.path("metadata").path("labels").path(key);
-            return holds(operator, values, value.isString() ? value.asString() : null);
-        };
+    private static Predicate<Stored> label(String key, String operator, List<String> values) { return object -> holds(operator, values, object.gist().labels().get(key));
     }
 
-    private static Predicate<JsonNode> field(String term) {
+    private static Predicate<Stored> field(String term) {
         Matcher comparison = COMPARISON.matcher(term);
         if (!comparison.matches()) {
             throw ApiFailure.badRequest("unable to parse the field selector '" + term + "'");
@@ -86,7 +72,7 @@ final class Selectors {
         String pointer = "/" + comparison.group(1).replace('.', '/');
         boolean wantsEqual = !comparison.group(2).equals("!=");
         String value = comparison.group(3);
-        return tree -> Json.text(tree, pointer).equals(value) == wantsEqual;
+        return object -> (pointer.equals("/spec/nodeName") ? object.gist().node() : Json.text(object.tree(), pointer)).equals(value) == wantsEqual;
     }
 
     private static boolean holds(String operator, List<String> values, @Nullable String value) {

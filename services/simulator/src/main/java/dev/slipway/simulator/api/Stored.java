@@ -7,15 +7,14 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param namespace empty for a kind that has none
  */
-record Stored(Kind kind, String namespace, String name, long version, String json) {
+record Stored(Kind kind, String namespace, String name, long version, Gist gist, String json) {
 
     static Stored of(Kind kind, long version, ObjectNode tree) {
         return new Stored(
                 kind,
                 Json.text(tree, "/metadata/namespace"),
                 Json.text(tree, "/metadata/name"),
-                version,
-                tree.toString());
+                version, Gist.of(tree), tree.toString());
     }
 
     /** Lists are in this order. */

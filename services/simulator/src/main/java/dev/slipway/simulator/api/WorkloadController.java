@@ -1,5 +1,7 @@
 package dev.slipway.simulator.api;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.Map;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Taint;
@@ -24,55 +26,48 @@ final class WorkloadController {
     }
 
     void reconcile(String namespace) {
-        List<Pod> active = store.list(Kind.PODS, namespace, Pod.class).stream()
-                .filter(PodFacts::isActive)
-                .toList();
-        store.list(Kind.REPLICASETS, namespace, ReplicaSet.class).forEach(set -> scale(set, active));
-        store.list(Kind.DAEMONSETS, namespace, DaemonSet.class).forEach(set -> spread(set, active));
-        active.stream()
-                .filter(pod -> pod.getSpec().getNodeName() == null
-                        && store.find(Kind.PODS, namespace, pod.getMetadata().getName())
-                                .isPresent())
-                .forEach(pod -> place(pod, active));
-    }
+List<Stored> active = store.list(Kind.PODS, namespace).stream().filter(pod -> pod.gist().isActive()).toList();
+store.list(Kind.REPLICASETS, namespace, ReplicaSet.class).forEach(set -> scale(set, active));
+store.list(Kind.DAEMONSETS, namespace, DaemonSet.class).forEach(set -> spread(set, active));
+active.stream()
+.filter(pod -> pod.gist().node().isEmpty() && store.find(Kind.PODS, namespace, pod.name()).isPresent())
+.forEach(pod -> place(pod.as(Pod.class), active));
+}
 
-    private void scale(ReplicaSet set, List<Pod> active) {
-        List<Pod> own = PodFacts.ownedBy(set.getMetadata().getUid(), active);
-        int wanted = Objects.requireNonNullElse(set.getSpec().getReplicas(), 1);
-        for (int n = own.size(); n < wanted; n++) {
-            writes.create(PodFacts.fromTemplate(set, set.getSpec().getTemplate()));
-        }
-        own.stream().skip(wanted).forEach(writes::delete);
-    }
+private void scale(ReplicaSet set, List<Stored> active) {
+List<Stored> own = ownedBy(set, active);
+int wanted = Objects.requireNonNullElse(set.getSpec().getReplicas(), 1);
+for (int n = own.size(); n < wanted; n++) {
+writes.create(PodFacts.fromTemplate(set, set.getSpec().getTemplate()));}
+own.stream().skip(wanted).forEach(pod -> writes.delete(pod.as(Pod.class)));
+}
 
-    private void spread(DaemonSet set, List<Pod> active) {
-        Set<String> covered = PodFacts.ownedBy(set.getMetadata().getUid(), active).stream()
-                .map(pod -> pod.getSpec().getNodeName())
-                .collect(Collectors.toSet());
-        for (Stored node : store.list(Kind.NODES, "")) {
-            if (!covered.contains(node.name())) {
-                Pod pod = PodFacts.fromTemplate(set, set.getSpec().getTemplate());
-                pod.getSpec().setNodeName(node.name());
-                writes.create(pod);
-            }
-        }
-    }
+private void spread(DaemonSet set, List<Stored> active) {
+Set<String> covered = ownedBy(set, active).stream().map(pod -> pod.gist().node()).collect(Collectors.toSet());
+for (Stored node : store.list(Kind.NODES, "")) {
+if (!covered.contains(node.name())) {
+Pod pod = PodFacts.fromTemplate(set, set.getSpec().getTemplate());
+pod.getSpec().setNodeName(node.name());
+writes.create(pod);}}
+}
 
-    /** Picks the fitting node with the fewest pods of the same namespace. */
-    private void place(Pod pod, List<Pod> neighbours) {
-        store.list(Kind.NODES, "", Node.class).stream()
-                .filter(node -> fits(pod, node))
-                .map(node -> node.getMetadata().getName())
-                .min(Comparator.comparingLong(node -> neighbours.stream()
-                        .filter(other -> node.equals(other.getSpec().getNodeName()))
-                        .count()))
-                .ifPresent(node -> {
-                    pod.getSpec().setNodeName(node);
-                    writes.update(pod);
-                });
-    }
+/** Picks the fitting node with the fewest pods of the same namespace. */
+private void place(Pod pod, List<Stored> neighbours) {
+Map<String, Long> load = neighbours.stream().collect(Collectors.groupingBy(other -> other.gist().node(), Collectors.counting()));
+store.list(Kind.NODES, "").stream()
+.sorted(Comparator.comparingLong(node -> load.getOrDefault(node.name(), 0L)))
+.filter(node -> fits(pod, node.as(Node.class)))
+.findFirst()
+.ifPresent(node -> {
+pod.getSpec().setNodeName(node.name());
+writes.update(pod);});
+}
 
-    private static boolean fits(Pod pod, Node node) {
+private static List<Stored> ownedBy(HasMetadata owner, List<Stored> pods) {
+return pods.stream().filter(pod -> pod.gist().owner().equals(owner.getMetadata().getUid())).toList();
+}
+
+private static boolean fits(Pod pod, Node node) {
         return Readiness.isNodeReady(node)
                 && !Boolean.TRUE.equals(node.getSpec().getUnschedulable())
                 && node.getMetadata()

@@ -58,7 +58,7 @@ final class Writes {
             case JOBS -> JobController.prepare(object);
             case DAEMONSETS, REPLICASETS, PODDISRUPTIONBUDGETS -> object.putObject("status");
             case NODES -> object.withObjectProperty("spec");
-            case EVENTS, SECRETS, LEASES, SELFSUBJECTACCESSREVIEWS -> {}
+            case EVENTS, SECRETS, LEASES, SELFSUBJECTACCESSREVIEWS, SELFSUBJECTRULESREVIEWS -> {}
         }
         return put(kind, object);
     }
@@ -152,7 +152,7 @@ final class Writes {
                 PodFacts.ownedBy(uid, store.list(Kind.PODS, owner.namespace(), Pod.class))
                         .forEach(this::delete);
             }
-            case PODS, SECRETS, EVENTS, LEASES, PODDISRUPTIONBUDGETS, SELFSUBJECTACCESSREVIEWS -> {}
+            case PODS, SECRETS, EVENTS, LEASES, PODDISRUPTIONBUDGETS, SELFSUBJECTACCESSREVIEWS, SELFSUBJECTRULESREVIEWS -> {}
         }
     }
 

@@ -192,7 +192,17 @@ public final class Kubelet {
         return change(() -> faults.hosted.add(service));
     }
 
-    void start() {
+    /** Out of turn, for a fleet whose Leases are renewed too seldom to show that a node is back. */
+public Kubelet renewLease() {
+return change(node::leaseIsDue);
+}
+
+/** Writes its Node's status with no news but the time, as a real kubelet does every five minutes. */
+public Kubelet reportStatus() {
+return change(node::statusIsDue);
+}
+
+void start() {
         loop.post(this::heartbeat);
     }
 

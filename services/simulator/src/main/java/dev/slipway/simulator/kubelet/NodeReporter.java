@@ -35,7 +35,11 @@ final class NodeReporter {
         leaseIsDue = true;
     }
 
-    void sync() {
+    void statusIsDue() {
+statusIsDue = true;
+}
+
+void sync() {
         NodeObjects.Report current =
                 report.next(machine.version(), machine.ids(), machine.isUp(), machine.isHealthyVoter());
         if (!current.equals(report)) {

@@ -1,0 +1,113 @@
+package dev.slipway.acceptance.benchmark;
+
+import java.util.concurrent.Callable;
+import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.api.CampaignRequest;
+import dev.slipway.contracts.campaign.CampaignSpec;
+import dev.slipway.acceptance.testbed.ChannelServer;
+import java.time.Duration;
+import dev.slipway.cli.client.Gateway;
+import java.io.InputStream;
+import java.util.Locale;
+import java.util.Map;
+import java.nio.file.Path;
+import dev.slipway.acceptance.testbed.Scratch;
+import dev.slipway.contracts.fleet.Selector;
+import java.net.URI;
+import dev.slipway.acceptance.testbed.Waits;
+import dev.slipway.contracts.Words;
+import static org.assertj.core.api.Assertions.assertThat;
+import static dev.slipway.acceptance.benchmark.Figure.seconds;
+import static dev.slipway.acceptance.benchmark.Figure.timed;
+import dev.slipway.cli.client.Campaigns;
+import dev.slipway.acceptance.testbed.Slipway;
+import dev.slipway.acceptance.testbed.Running;
+import dev.slipway.contracts.Json;
+
+/** A {@link FleetProcess}, and an installation that watches all of it. */
+final class Fleet implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofMinutes(60);
+
+    final Served served = new Served();
+    final int clusters;
+    final int nodes;
+
+    private final Slipway simulator = new Slipway();
+    private final Running process;
+    private final URI tally;
+    private int campaigns;
+
+    /** What a campaign took. The times are of the clock, and of the processor in each of the two processes. */
+    record Cost(Duration time, Duration slipway, Duration simulator, long requests, long bytesOnKafka) {}
+
+    Fleet(int clusters, int nodesInEach) {
+        this.clusters = clusters;
+        this.nodes = clusters * nodesInEach;
+        Path folder = Scratch.folder("kubeconfigs");
+        process = simulator.options("-XX:TieredStopAtLevel=4", "-Xms1g", "-Xmx12g").startMain(FleetProcess.class, folder, clusters, nodesInEach);
+        Duration simulating = timed(() -> await("the simulated fleet", () -> process.stdout().contains("/tally")));
+        tally = URI.create(process.stdout().strip());
+        Duration adding = timed(() -> {
+            served.user().run("cluster", "import", folder).assertSuccess();
+            awaitWatched();
+        });
+        Figure.tell(this.toString(), "simulated in %.0f s, added in %.0f s", seconds(simulating), seconds(adding));
+    }
+
+    /** Until the gateway shows every cluster connected, and the registry has looked at it. */
+    void awaitWatched() {
+        await("every cluster", () -> served.api().clusters(Selector.EVERYTHING).stream().filter(cluster -> cluster.problem() == null).count() == clusters);
+        Gateway api = served.api();
+        api.clusters(Selector.EVERYTHING).forEach(cluster -> Waits.eventually("its identities").until(() -> api.identities(cluster.id()).roster() != null));
+    }
+
+    /** Takes every node to the next patch release, and checks that each has restarted once for it. */
+    Cost upgrade(int clustersAtOnce, String workersAtOnce) {
+        campaigns++;
+        String next = "v1.33." + (5 + campaigns);
+        ChannelServer.CHANNELS.putAll(Map.of("/rke2/v1.33", next + "+rke2r1", "/k3s/v1.33", next + "+k3s1"));
+        CampaignSpec spec = Json.MAPPER.readValue("""
+                {"name": "patch-%d", "concurrency": %d,
+                 "rollout": {"action": {"type": "upgrade", "channel": "latest-patch"}, "settle": "0s", "workerConcurrency": "%s"}}
+                """.formatted(campaigns, clustersAtOnce, workersAtOnce), CampaignSpec.class);
+        Cost before = spent(Duration.ZERO);
+        Cost after = spent(timed(() -> run(spec)));
+        assertThat(tally().nodesByRestarts()).isEqualTo(Map.of(campaigns, (long) nodes));
+        return new Cost(after.time, after.slipway.minus(before.slipway), after.simulator.minus(before.simulator), after.requests - before.requests, after.bytesOnKafka - before.bytesOnKafka);
+    }
+
+    FleetProcess.Tally tally() {
+        return Scratch.io(() -> {
+            try (InputStream answer = tally.toURL().openStream()) {
+                return Json.MAPPER.readValue(answer, FleetProcess.Tally.class);
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        served.troubles().stream().limit(10).forEach(System.out::println);
+        served.close();
+        simulator.close();
+    }
+
+    @Override
+    public String toString() {
+        return String.format(Locale.ROOT, "%,d nodes in %s", nodes, Words.count(clusters, "cluster"));
+    }
+
+    private void run(CampaignSpec spec) {
+        Campaigns api = new Campaigns(served.api());
+        String id = api.start(new CampaignRequest(spec)).campaign().id();
+        await("the campaign's end", () -> api.unfinished().stream().noneMatch(campaign -> campaign.state() == Campaign.State.RUNNING));
+        assertThat(api.detail(id).campaign().state()).as("%s", api.detail(id).campaign()).isEqualTo(Campaign.State.SUCCEEDED);
+    }
+
+    private Cost spent(Duration time) {
+        return new Cost(time, served.usage().cpu(), new Usage(process).cpu(), tally().requests(), served.bytesOnKafka());
+    }
+
+    private static void await(String what, Callable<Boolean> condition) {
+        Waits.eventually(what).atMost(PATIENCE).pollInterval(Duration.ofMillis(500)).until(condition);
+    }
+}

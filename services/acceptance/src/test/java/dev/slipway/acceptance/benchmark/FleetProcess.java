@@ -1,0 +1,108 @@
+package dev.slipway.acceptance.benchmark;
+
+import dev.slipway.simulator.cluster.ClusterSpec;
+import java.util.stream.Collectors;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.stream.IntStream;
+import dev.slipway.contracts.Json;
+import dev.slipway.simulator.kubelet.Kubelet;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import dev.slipway.acceptance.testbed.Scratch;
+import dev.slipway.simulator.SimulatedCluster;
+import dev.slipway.simulator.SimulatedFleet;
+import java.util.stream.Stream;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * A simulated fleet in a process of its own, so that its cost is not counted as Slipway's. It writes a kubeconfig for each
+ * cluster into a folder, prints the address at which it tells its {@link Tally}, and runs until it is killed.
+ *
+ * <p>Each kubelet reports its status every five minutes, as a real one does. Only one that has just restarted renews its
+ * Lease: Slipway reads no other, and the 2,000 writes a second of a whole fleet would take a core.
+ */
+final class FleetProcess {
+    static final String RKE2 = "v1.33.5+rke2r1";
+    static final String K3S = "v1.33.5+k3s1";
+
+    private static final int STATUS_SECONDS = 300;
+    private static final int LEASE_SECONDS = 10;
+    private static final int RENEWALS_AFTER_A_RESTART = 3;
+
+    /**
+     * @param requests Slipway's, like the writes
+     * @param nodesByRestarts how many nodes have restarted never, once, and so on
+     */
+    record Tally(long requests, long writes, Map<Integer, Long> nodesByRestarts) {}
+
+    private final SimulatedFleet fleet = SimulatedFleet.start();
+    private final List<Kubelet> kubelets;
+    private final int[] restarts;
+    private final int[] renewalsLeft;
+    private int second;
+
+    private FleetProcess(Path folder, int clusters, int nodes) {
+        try (ExecutorService starters = Executors.newFixedThreadPool(4)) {
+            IntStream.range(0, clusters)
+                    .mapToObj(number -> CompletableFuture.runAsync(() -> add(folder, number, nodes), starters))
+                    .toList()
+                    .forEach(CompletableFuture::join);
+        }
+        kubelets = fleet.clusters().stream().flatMap(cluster -> cluster.kubelets().all().stream()).toList();
+        restarts = new int[kubelets.size()];
+        renewalsLeft = new int[kubelets.size()];
+    }
+
+    /** The arguments are the folder, the number of clusters, and the number of nodes in each. */
+    public static void main(String[] arguments) throws IOException {
+        var process = new FleetProcess(Path.of(arguments[0]), Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2]));
+        Executors.newSingleThreadScheduledExecutor().scheduleWithFixedDelay(process::beat, 1, 1, TimeUnit.SECONDS);
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.createContext("/", exchange -> {
+            try (exchange) {
+                exchange.sendResponseHeaders(200, 0);
+                exchange.getResponseBody().write(Json.MAPPER.writeValueAsBytes(process.tally()));
+            }
+        });
+        server.start();
+        System.out.println("http://127.0.0.1:" + server.getAddress().getPort() + "/tally");
+    }
+
+    private void add(Path folder, int number, int nodes) {
+        String name = "edge-" + number;
+        ClusterSpec spec = number % 2 == 0 ? ClusterSpec.rke2(name, RKE2) : ClusterSpec.k3s(name, K3S);
+        SimulatedCluster cluster = fleet.add(spec.servers(3).workers(nodes - 3).supervised().restartTime(Duration.ofSeconds(1)).leaseRenewal(Duration.ofDays(1)));
+        cluster.deploy("web", nodes, Math.max(1, nodes / 10));
+        Scratch.write(folder.resolve(name + ".yaml"), cluster.kubeconfig());
+    }
+
+    private void beat() {
+        second++;
+        for (int at = second % STATUS_SECONDS; at < kubelets.size(); at += STATUS_SECONDS) {
+            kubelets.get(at).reportStatus();
+        }
+        for (int at = second % LEASE_SECONDS; at < kubelets.size(); at += LEASE_SECONDS) {
+            Kubelet kubelet = kubelets.get(at);
+            if (kubelet.restarts() > restarts[at]) {
+                restarts[at] = kubelet.restarts();
+                renewalsLeft[at] = RENEWALS_AFTER_A_RESTART;
+            } else if (renewalsLeft[at] > 0) {
+                renewalsLeft[at]--;
+                kubelet.renewLease();
+            }
+        }
+    }
+
+    private Tally tally() {
+        long writes = Stream.of("POST", "PUT", "PATCH", "DELETE").mapToLong(method -> fleet.requests("slipway", method)).sum();
+        return new Tally(writes + fleet.requests("slipway", "GET"), writes, kubelets.stream().collect(Collectors.groupingBy(Kubelet::restarts, Collectors.counting())));
+    }
+}

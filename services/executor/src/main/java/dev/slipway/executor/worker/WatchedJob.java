@@ -1,0 +1,66 @@
+package dev.slipway.executor.worker;
+
+import dev.slipway.contracts.Reason;
+import org.jspecify.annotations.Nullable;
+import dev.slipway.executor.job.Jobs;
+import dev.slipway.platform.cluster.ClusterException;
+import dev.slipway.executor.job.JobStatus;
+import java.util.Optional;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+/** The Job of one token or task, known from the watches, from this worker's own writes, and from reads. For one thread. */
+public final class WatchedJob {
+    private final Jobs jobs;
+    private final Lookout lookout;
+    private final String id;
+
+    /** As the API server last showed it to this worker. */
+    private @Nullable Job answered;
+
+    /** Until the next read: a watch may still show the Job. */
+    private boolean justDeleted;
+
+    public WatchedJob(Jobs jobs, Lookout lookout, String id) {
+        this.jobs = jobs;
+        this.lookout = lookout;
+        this.id = id;
+    }
+
+    /** The Job is read before its pods, so a Job that looks over cannot have a pod that was missed. */
+    public JobStatus read() {
+        answered = justDeleted ? null : jobs.find(id).orElse(null);
+        justDeleted = false;
+        return jobs.status(id, answered, jobs.podsOf(id));
+    }
+
+    /** It may trail the cluster, but not this worker's own writes. Empty if the watches are down, or disagree. */
+    public Optional<JobStatus> heard() {
+        if (justDeleted || !lookout.isWatching(jobs.namespace())) {
+            return Optional.empty();
+        }
+        Job known = answered;
+        Job job = lookout.job(jobs.namespace(), id)
+                .filter(watched -> known == null || Freshness.isLater(watched, known))
+                .orElse(known);
+        return Optional.of(jobs.status(id, job, lookout.pods(jobs.namespace(), id))).filter(status -> !status.isAheadOfItsPods());
+    }
+
+    /** Returns why the cluster will not have the Job, if it will not. */
+    public Optional<Reason> create(Job job) {
+        justDeleted = false;
+        try {
+            answered = jobs.create(job).orElse(null);
+            return Optional.empty();
+        } catch (ClusterException e) {
+            return Optional.of(Jobs.refusalIn(e, job).orElseThrow(() -> e));
+        }
+    }
+
+    public void resume(Job job) {
+        answered = jobs.resume(job);
+    }
+
+    public void delete(Job job) {
+        justDeleted = jobs.delete(job);
+        answered = null;
+    }
+}
