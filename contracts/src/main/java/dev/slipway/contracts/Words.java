@@ -1,5 +1,6 @@
 package dev.slipway.contracts;
 
+import java.util.regex.Pattern;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,7 +11,9 @@ public final class Words {
 
     private static final int NAMED = 3;
 
-    private Words() {}
+    private static final Pattern BLANKS = Pattern.compile("[\\s\\p{Cc}]+");
+
+private Words() {}
 
     /** {@code a}, {@code a and b}, {@code a, b and c}, {@code a, b, c and 4 more}. */
     public static String list(List<String> names) {
@@ -58,7 +61,7 @@ public final class Words {
 
     /** Someone else's text, on one line and cut to a length. */
     public static String excerpt(String text, int maxLength) {
-        String line = text.strip().replaceAll("[\\s\\p{Cc}]+", " ");
+        String line = BLANKS.matcher(text.strip()).replaceAll(" ");
         return line.length() <= maxLength ? line : line.substring(0, maxLength) + "...";
     }
 

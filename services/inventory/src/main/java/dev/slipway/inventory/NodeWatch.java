@@ -9,7 +9,7 @@ import dev.slipway.platform.cluster.ClusterException;
 import dev.slipway.platform.cluster.Connection;
 import dev.slipway.platform.cluster.Mirror;
 import dev.slipway.platform.cluster.NodeFacts;
-import io.fabric8.kubernetes.api.model.Node;
+import dev.slipway.contracts.fleet.Node;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.time.Instant;
@@ -45,9 +45,7 @@ final class NodeWatch implements AutoCloseable {
             case Mirror.Connecting() -> new Sighting.Pending();
             case Mirror.Down(ClusterException cause) -> new Sighting.Lost(cause.reason());
             case Mirror.Live() ->
-                new Sighting.Seen(mirror.items().stream()
-                        .map(node -> NodeFacts.of(credentials.clusterId(), node))
-                        .toList());
+                new Sighting.Seen(mirror.items());
         };
     }
 
@@ -71,7 +69,7 @@ final class NodeWatch implements AutoCloseable {
         watchedWith = api;
         mirror = api == null || credentials == null
                 ? null
-                : api.mirrorOf(credentials.clusterId(), "nodes", KubernetesClient::nodes, this::changed);
+                : api.mirrorOf(credentials.clusterId(), "nodes", KubernetesClient::nodes, node -> NodeFacts.of(credentials.clusterId(), node), this::changed);
     }
 
     private void changed() {

@@ -44,7 +44,7 @@ final class Fleet implements AutoCloseable {
         this.clusters = clusters;
         this.nodes = clusters * nodesInEach;
         Path folder = Scratch.folder("kubeconfigs");
-        process = simulator.options("-XX:TieredStopAtLevel=4", "-Xms1g", "-Xmx12g").startMain(FleetProcess.class, folder, clusters, nodesInEach);
+        process = simulator.options("-XX:TieredStopAtLevel=4", "-Djava.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD=-1", "-Xms2g", "-Xmn1g", "-Xmx12g").startMain(FleetProcess.class, folder, clusters, nodesInEach);
         Duration simulating = timed(() -> await("the simulated fleet", () -> process.stdout().contains("/tally")));
         tally = URI.create(process.stdout().strip());
         Duration adding = timed(() -> {
@@ -68,7 +68,7 @@ final class Fleet implements AutoCloseable {
         ChannelServer.CHANNELS.putAll(Map.of("/rke2/v1.33", next + "+rke2r1", "/k3s/v1.33", next + "+k3s1"));
         CampaignSpec spec = Json.MAPPER.readValue("""
                 {"name": "patch-%d", "concurrency": %d,
-                 "rollout": {"action": {"type": "upgrade", "channel": "latest-patch"}, "settle": "0s", "workerConcurrency": "%s"}}
+                 "rollout": {"action": {"type": "upgrade", "channel": "latest-patch"}, "settle": "PT0S", "workerConcurrency": "%s"}}
                 """.formatted(campaigns, clustersAtOnce, workersAtOnce), CampaignSpec.class);
         Cost before = spent(Duration.ZERO);
         Cost after = spent(timed(() -> run(spec)));

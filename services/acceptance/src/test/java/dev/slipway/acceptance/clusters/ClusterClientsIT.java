@@ -194,7 +194,7 @@ class ClusterClientsIT {
     @Test
     void aMirrorTakesNothingFromAnotherClusterAtTheSameAddress() {
         try (Mirror<Node> mirror =
-                connect().mirrorOf("an-earlier-cluster", "nodes", KubernetesClient::nodes, () -> {})) {
+                connect().mirrorOf("an-earlier-cluster", "nodes", KubernetesClient::nodes, node -> node, () -> {})) {
             eventually("the refusal")
                     .until(() -> mirror.state() instanceof Mirror.Down down
                             && down.cause().reason().code() == ReasonCode.CLUSTER_REPLACED);

@@ -1,5 +1,7 @@
 package dev.slipway.executor.job;
 
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import dev.slipway.platform.cluster.ClusterApi;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -58,8 +60,16 @@ return merge(
                 .withPatchType(PatchType.JSON_MERGE)
                 .withFieldManager(FIELD_MANAGER)
                 .build();
-        return api.write("patch", resource, client -> client.resource(read).patch(context, patch));
-    }
+        return api.write("patch", resource, client -> client.resource(addressOf(read, client)).patch(context, patch));
+}
+
+/** fabric8 makes a deep copy of the object that it is given, and needs only its name. */
+@SuppressWarnings("unchecked")
+private static <T extends HasMetadata> T addressOf(T object, KubernetesClient client) {
+T address = (T) client.getKubernetesSerialization().convertValue(Map.of(), object.getClass());
+address.setMetadata(new ObjectMetaBuilder().withNamespace(object.getMetadata().getNamespace()).withName(object.getMetadata().getName()).build());
+return address;
+}
 
     /** Whether the API server's managed fields give this field of the spec to another client. */
     public static boolean isAnothers(HasMetadata object, String specField) {

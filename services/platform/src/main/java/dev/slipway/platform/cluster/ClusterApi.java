@@ -118,17 +118,16 @@ public final class ClusterApi implements AutoCloseable {
             String resource,
             Function<KubernetesClient, FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?>> selection,
             Runnable onChange) {
-        return start(new Feed<>(this, resource, selection, () -> {}), onChange);
+        return start(new Feed<>(this, resource, selection, item -> item, () -> {}), onChange);
     }
 
-    /** A mirror that is down whenever the address leads to another cluster, and takes no item from that one. */
-    public <T extends HasMetadata> Mirror<T> mirrorOf(
+    /** A mirror of what {@code reading} finds in each item. It is down whenever the address leads to another cluster, and takes no item from that one. */
+    public <T extends HasMetadata, F> Mirror<F> mirrorOf(
             String clusterId,
             String resource,
             Function<KubernetesClient, FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?>> selection,
-            Runnable onChange) {
-        Runnable checkIdentity = () -> requireSame(clusterId, direct("get", "namespaces", this::kubeSystemUid));
-        return start(new Feed<>(this, resource, selection, checkIdentity), onChange);
+            Function<T, F> reading, Runnable onChange) { Runnable checkIdentity = () -> requireSame(clusterId, direct("get", "namespaces", this::kubeSystemUid));
+        return start(new Feed<>(this, resource, selection, reading, checkIdentity), onChange);
     }
 
     CircuitBreaker.State breakerState() {
@@ -144,8 +143,8 @@ public final class ClusterApi implements AutoCloseable {
         onClose.accept(this);
     }
 
-    private <T extends HasMetadata> Mirror<T> start(Feed<T> feed, Runnable onChange) {
-        var mirror = new Mirror<>(feed, onChange, mirrors::remove);
+    private <F> Mirror<F> start(Feed<?, F> feed, Runnable onChange) {
+        Mirror<F> mirror = new Mirror<>(feed, onChange, mirrors::remove);
         mirrors.add(mirror);
         if (closed) {
             mirror.close();

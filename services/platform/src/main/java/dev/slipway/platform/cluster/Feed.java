@@ -15,7 +15,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The two requests that feed a mirror: a list, and a watch that carries on from it. */
-final class Feed<T extends HasMetadata> {
+final class Feed<T extends HasMetadata, F> {
     private static final long PAGE_SIZE = 500;
 
     record Listing<T>(List<T> items, String version) {}
@@ -24,20 +24,25 @@ final class Feed<T extends HasMetadata> {
     private final String resource;
     private final Function<KubernetesClient, FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?>>
             selection;
-    private final Runnable beforeEachWatch;
+    private final Function<T, F> reading;
+private final Runnable beforeEachWatch;
 
     Feed(
             ClusterApi api,
             String resource,
-            Function<KubernetesClient, FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?>> selection,
-            Runnable beforeEachWatch) {
+            Function<KubernetesClient, FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?>> selection, Function<T, F> reading, Runnable beforeEachWatch) {
         this.api = api;
         this.resource = resource;
         this.selection = selection;
+this.reading = reading;
         this.beforeEachWatch = beforeEachWatch;
     }
 
-    Listing<T> list() {
+    F read(T item) {
+return reading.apply(item);
+}
+
+Listing<T> list() {
         List<T> items = new ArrayList<>();
         ListMeta last = page(null, items);
         while (last.getContinue() != null && !last.getContinue().isEmpty()) {

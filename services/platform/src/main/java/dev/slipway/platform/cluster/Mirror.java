@@ -1,5 +1,6 @@
 package dev.slipway.platform.cluster;
 
+import java.util.stream.Collectors;
 import java.util.Optional;
 import dev.slipway.platform.cluster.ClusterException.Kind;
 import dev.slipway.platform.trace.LogContext;
@@ -19,11 +20,12 @@ import org.slf4j.LoggerFactory;
 /**
  * A live copy of a list in a cluster, kept by a virtual thread that lists and then watches.
  *
- * <p>The items lack their managedFields, and Nodes their images. They are shared, so do not change them. While the
+ * <p>It keeps the objects, or else the facts that its owner reads from them, and tells only of a change to those. The objects lack
+ * their managedFields, and Nodes their images. They are shared, so do not change them. While the
  * mirror is down it keeps the last that it saw. Read {@link #state()} before {@link #items()}: the items are then at
  * least as new as the state.
  */
-public final class Mirror<T extends HasMetadata> implements AutoCloseable {
+public final class Mirror<F> implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Mirror.class);
 
     public sealed interface State {}
@@ -37,19 +39,19 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
     /** Attempts go on, whatever the cause. */
     public record Down(ClusterException cause) implements State {}
 
-    private final Feed<T> feed;
+    private final Feed<?, F> feed;
     private final Runnable onChange;
-    private final Consumer<Mirror<T>> onClose;
+    private final Consumer<Mirror<F>> onClose;
     private final LogContext context = LogContext.current().clusterOnly();
     private final Thread thread = Thread.ofVirtual().name("mirror").unstarted(() -> context.run(this::run));
-    private final Map<String, T> items = new TreeMap<>();
+    private final Map<String, F> items = new TreeMap<>();
     private volatile State state = new Connecting();
     private volatile boolean closed;
 
     /** Since the last watch that lasted. Only the mirror's thread uses it. */
     private int attempts;
 
-    Mirror(Feed<T> feed, Runnable onChange, Consumer<Mirror<T>> onClose) {
+    Mirror(Feed<?, F> feed, Runnable onChange, Consumer<Mirror<F>> onClose) {
         this.feed = feed;
         this.onChange = onChange;
         this.onClose = onClose;
@@ -60,14 +62,14 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
     }
 
     /** In order of namespace and name. */
-    public List<T> items() {
+    public List<F> items() {
         synchronized (items) {
             return List.copyOf(items.values());
         }
     }
 
     /** The namespace is null for what has none. */
-    public Optional<T> find(@Nullable String namespace, String name) {
+    public Optional<F> find(@Nullable String namespace, String name) {
         synchronized (items) {
             return Optional.ofNullable(items.get(key(namespace, name)));
         }
@@ -91,8 +93,7 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
 
     private void run() {
         while (!closed) {
-            try {
-                follow();
+            try { follow(feed);
             } catch (RuntimeException e) {
                 fail(e);
             }
@@ -101,16 +102,16 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
     }
 
     /** Lists, and watches until that list can be followed no further. */
-    private void follow() {
-        Feed.Listing<T> listing = feed.list();
+    private <T extends HasMetadata> void follow(Feed<T, F> source) {
+        Feed.Listing<T> listing = source.list();
         String version = listing.version();
         while (version != null && !closed) {
-            try (WatchStream<T> stream = feed.watch(version)) {
+            try (WatchStream<T> stream = source.watch(version)) {
                 if (listing != null) {
-                    replace(listing.items());
+                    replace(listing.items().stream().collect(Collectors.toMap(Mirror::key, source::read, (earlier, later) -> later)));
                     listing = null;
                 }
-                version = apply(stream, version);
+                version = apply(stream, source, version);
             }
             if (version != null) {
                 pause();
@@ -119,7 +120,7 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
     }
 
     /** Returns the version to carry on from, or null if the connection broke: only a new list shows if that matters. */
-    private @Nullable String apply(WatchStream<T> stream, String from) {
+    private <T extends HasMetadata> @Nullable String apply(WatchStream<T> stream, Feed<T, F> source, String from) {
         long opened = System.nanoTime();
         String version = from;
         try {
@@ -128,7 +129,7 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
                     event = stream.next(WatchStream.SILENCE)) {
                 version = event.item().getMetadata().getResourceVersion();
                 if (!event.type().equals("BOOKMARK")) {
-                    store(event);
+                    store(key(event.item()), event.type().equals("DELETED") ? null : source.read(event.item()));
                 }
             }
             return version;
@@ -145,21 +146,18 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
         }
     }
 
-    private void store(WatchStream.Event<T> event) {
-        synchronized (items) {
-            if (event.type().equals("DELETED")) {
-                items.remove(key(event.item()));
-            } else {
-                items.put(key(event.item()), event.item());
-            }
-        }
-        changed();
-    }
+    private void store(String key, @Nullable F item) {
+F before;
+synchronized (items) {
+before = item == null ? items.remove(key) : items.put(key, item);
+}
+if (!Objects.equals(before, item)) { changed(); }
+}
 
-    private void replace(List<T> listed) {
+private void replace(Map<String, F> listed) {
         synchronized (items) {
             items.clear();
-            listed.forEach(item -> items.put(key(item), item));
+            items.putAll(listed);
         }
         if (state instanceof Down) {
             LOG.info("Watching {} again", feed);

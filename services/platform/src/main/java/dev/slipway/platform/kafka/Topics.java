@@ -1,5 +1,8 @@
 package dev.slipway.platform.kafka;
 
+import java.util.stream.Collectors;
+import java.util.Map;
+import java.util.Objects;
 import dev.slipway.contracts.Topic;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -9,7 +12,9 @@ import org.apache.kafka.common.utils.Utils;
 /** One installation's topics as they are on the broker. */
 public record Topics(String prefix, int partitions) {
 
-    public String nameOf(Topic topic) {
+    private static final Map<String, Topic> BY_ENDING = Arrays.stream(Topic.values()).collect(Collectors.toMap(topic -> topic.nameUnder(""), topic -> topic));
+
+public String nameOf(Topic topic) {
         return topic.nameUnder(prefix);
     }
 
@@ -23,9 +28,7 @@ public record Topics(String prefix, int partitions) {
     }
 
     Topic named(String name) {
-        return Arrays.stream(Topic.values())
-                .filter(topic -> nameOf(topic).equals(name))
-                .findFirst()
-                .orElseThrow();
-    }
+        return Objects.requireNonNull(BY_ENDING.get(name.substring(prefix.length())), name);
+}
+
 }

@@ -131,7 +131,7 @@ final class Causes {
             case Event.StepStarted started -> Optional.of(started.tokenId());
             default ->
                 Optional.ofNullable(event.about().node())
-                        .flatMap(node -> documents.all(Topic.TOKENS, Token.class).stream()
+                        .flatMap(node -> documents.all(Token.class).stream()
                                 .filter(token -> token.node().equals(node))
                                 .filter(token -> token.holder()
                                                 .equals(event.about().rolloutId())
@@ -142,7 +142,7 @@ final class Causes {
     }
 
     Optional<Rollout> underWay() {
-        return documents.all(Topic.ROLLOUTS, Rollout.class).stream()
+        return documents.all(Rollout.class).stream()
                 .filter(rollout -> rollout.state() != Rollout.State.QUEUED
                         && !rollout.state().isFinished())
                 .findFirst();
@@ -201,8 +201,8 @@ final class Causes {
 
     private SpanContext ofCheckOn(@Nullable String node) {
         return Stream.concat(
-                        documents.all(Topic.TASKS, Task.Check.class).stream(),
-                        documents.all(Topic.CHECK_ORDERS, CheckOrder.class).stream()
+                        documents.all(Task.Check.class).stream(),
+                        documents.all(CheckOrder.class).stream()
                                 .map(CheckOrder::check))
                 .filter(check -> check.node().equals(node))
                 .map(this::of)

@@ -1,5 +1,7 @@
 package dev.slipway.platform.runner;
 
+import java.util.Set;
+import dev.slipway.contracts.Topic;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.contracts.Document;
@@ -126,7 +128,9 @@ public final class Cell {
         List<? extends Document> changed =
                 own.stream().filter(document -> !documents.holds(document)).toList();
         changed.forEach(documents::requireWritable);
-        List<Entry.Tombstone> gone = documents.surplus(shard.blueprint().owns(), own);
+        Set<Topic> owned = shard.blueprint().owns();
+boolean isAsItWas = changed.isEmpty() && own.size() == documents.countOn(owned);
+List<Entry.Tombstone> gone = isAsItWas ? List.of() : documents.surplus(owned, own);
         if (!gone.isEmpty() || !changed.isEmpty() || !messages.isEmpty() || unhandled != null) {
             commit(gone.stream().map(shard.wire()::encode).toList(), changed, messages);
         }

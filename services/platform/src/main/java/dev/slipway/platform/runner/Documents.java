@@ -1,5 +1,7 @@
 package dev.slipway.platform.runner;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import dev.slipway.contracts.Document;
 import dev.slipway.contracts.MessageTypes;
 import dev.slipway.contracts.Reason;
@@ -21,7 +23,15 @@ import java.util.stream.Stream;
 /** The latest of each document of one cluster, from the topics that a service owns or follows. */
 public final class Documents {
 
-    private final Map<Topic, SortedMap<String, Document>> byTopic = new EnumMap<>(Topic.class);
+    /** Where documents of a type can be. */
+private static final ClassValue<List<Topic>> HOMES = new ClassValue<>() {
+@Override
+protected List<Topic> computeValue(Class<?> type) {
+return MessageTypes.all().values().stream().filter(type::isAssignableFrom).map(MessageTypes::topicOf).distinct().sorted().toList();
+}
+};
+
+private final Map<Topic, SortedMap<String, Document>> byTopic = new EnumMap<>(Topic.class);
 
     /** By the tombstone that would remove each. */
     private final Map<Entry.Tombstone, Entry.Later> later = new LinkedHashMap<>();
@@ -31,20 +41,17 @@ public final class Documents {
 
     /** In the order of their keys. */
     public <T extends Document> List<T> all(Class<T> type) {
-        return matching(type).toList();
-    }
+        List<T> found = new ArrayList<>();
+for (Topic topic : HOMES.get(type)) {
+for (Document document : on(topic).values()) {
+if (type.isInstance(document)) { found.add(type.cast(document)); }
+}}
+return Collections.unmodifiableList(found);
+}
 
-    /** As {@link #all(Class)}, without a look at the other topics' documents. */
-    <T extends Document> List<T> all(Topic topic, Class<T> type) {
-        return on(topic).values().stream()
-                .filter(type::isInstance)
-                .map(type::cast)
-                .toList();
-    }
-
-    /** For a type of which a cluster has one at most. */
+/** For a type of which a cluster has one at most. */
     public <T extends Document> Optional<T> one(Class<T> type) {
-        return matching(type).findFirst();
+        return all(type).stream().findFirst();
     }
 
     boolean isEmpty() {
@@ -79,10 +86,14 @@ public final class Documents {
 
     boolean holds(Document document) {
         return (spoiled.isEmpty() || !spoiled.contains(Entry.Tombstone.of(document)))
-                && document.equals(on(MessageTypes.topicOf(document.getClass())).get(document.key()));
+                && document.equals(on(topicOf(document)).get(document.key()));
     }
 
-    /** Tombstones for the documents on these topics that are not among those to keep. */
+    int countOn(Set<Topic> topics) {
+return topics.stream().mapToInt(topic -> on(topic).size()).sum();
+}
+
+/** Tombstones for the documents on these topics that are not among those to keep. */
     List<Entry.Tombstone> surplus(Set<Topic> topics, Collection<? extends Document> keep) {
         Set<Entry.Tombstone> kept = keep.stream().map(Entry.Tombstone::of).collect(Collectors.toSet());
         return topics.stream()
@@ -94,7 +105,7 @@ public final class Documents {
     void put(Document document) {
         spoiled.remove(Entry.Tombstone.of(document));
         later.remove(Entry.Tombstone.of(document));
-        on(MessageTypes.topicOf(document.getClass())).put(document.key(), document);
+        on(topicOf(document)).put(document.key(), document);
     }
 
     void remove(Entry.Tombstone tombstone) {
@@ -103,14 +114,11 @@ public final class Documents {
         on(tombstone.topic()).remove(tombstone.key());
     }
 
-    private <T extends Document> Stream<T> matching(Class<T> type) {
-        return byTopic.values().stream()
-                .flatMap(topic -> topic.values().stream())
-                .filter(type::isInstance)
-                .map(type::cast);
-    }
+    private static Topic topicOf(Document document) {
+return HOMES.get(document.getClass()).getFirst();
+}
 
-    private SortedMap<String, Document> on(Topic topic) {
+private SortedMap<String, Document> on(Topic topic) {
         return byTopic.computeIfAbsent(topic, unused -> new TreeMap<>());
     }
 }

@@ -111,8 +111,8 @@ final class Scribe {
             return LogContext.NONE.campaign(key);
         }
         Stream<String> names = Stream.concat(
-                documents.all(Topic.CLUSTERS, Cluster.class).stream().map(Cluster::name),
-                documents.all(Topic.TOKENS, Token.class).stream().map(Token::clusterName));
+                documents.all(Cluster.class).stream().map(Cluster::name),
+                documents.all(Token.class).stream().map(Token::clusterName));
         return LogContext.NONE.cluster(key, names.findFirst().orElse(null));
     }
 }

@@ -38,7 +38,7 @@ public final class Watches implements AutoCloseable {
             "kubernetes.io/dockerconfigjson",
             "bootstrap.kubernetes.io/token");
 
-    private record Open(ClusterApi api, Mirror<Secret> secrets, Mirror<Event> events) {}
+    private record Open(ClusterApi api, Mirror<Optional<PasswordSecrets.Stored>> secrets, Mirror<Optional<NodeNotice>> events) {}
 
     private final Connection connection;
     private final Runnable onChange;
@@ -57,15 +57,14 @@ public final class Watches implements AutoCloseable {
                     ? null
                     : new Open(
                             api,
-                            api.mirrorOf(credentials.clusterId(), "secrets", Watches::passwordSecrets, onChange),
+                            api.mirrorOf(credentials.clusterId(), "secrets", Watches::passwordSecrets, PasswordSecrets::of, onChange),
                             api.mirrorOf(
                                     credentials.clusterId(),
                                     "events",
                                     client -> client.v1()
                                             .events()
                                             .inAnyNamespace()
-                                            .withField("involvedObject.kind", "Node"),
-                                    onChange));
+                                            .withField("involvedObject.kind", "Node"), Watches::noticeIn, onChange));
         }
         return Optional.ofNullable(open).map(Open::api);
     }
@@ -85,7 +84,7 @@ public final class Watches implements AutoCloseable {
                 nodes,
                 secrets instanceof Mirror.Live ? byNode(now.secrets.items()) : null,
                 now.events.items().stream()
-                        .flatMap(event -> noticeIn(event).stream())
+                        .flatMap(Optional::stream)
                         .toList(),
                 Stream.concat(
                                 refusal(secrets, "node passwords cannot be watched").stream(),
@@ -121,9 +120,9 @@ public final class Watches implements AutoCloseable {
     }
 
     /** Of two Secrets for one name, the one that a live read would find. */
-    private static Map<String, PasswordSecret> byNode(List<Secret> secrets) {
+    private static Map<String, PasswordSecret> byNode(List<Optional<PasswordSecrets.Stored>> secrets) {
         return secrets.stream()
-                .flatMap(secret -> PasswordSecrets.of(secret).stream())
+                .flatMap(Optional::stream)
                 .collect(Collectors.toMap(
                         PasswordSecrets.Stored::node, PasswordSecrets.Stored::description, (k3s, rke2) -> rke2));
     }
