@@ -23,6 +23,11 @@
       <fileMode>0644</fileMode>
     </file>
     <file>
+      <source>${packaging.folder}/../scripts/lib/serve.options</source>
+      <outputDirectory>libexec</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
       <source>${project.build.directory}/slipway.cdx.json</source>
       <fileMode>0644</fileMode>
     </file>

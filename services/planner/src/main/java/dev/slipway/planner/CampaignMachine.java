@@ -1,5 +1,7 @@
 package dev.slipway.planner;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.CompletableFuture;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.fleet.Cluster;
@@ -29,19 +31,26 @@ final class CampaignMachine implements Machine {
     /** For this replica to see what the sender of a start saw. After that, the fleet has changed again. */
     private static final Duration VIEW_LAG = Duration.ofSeconds(2);
 
-    private final Cell cell;
+    /** A step looks at every member, and a large campaign's fleet changes hundreds of times a second. So news waits this long for each. */
+private static final Duration GATHERING = Duration.ofMillis(1);
+
+private static final Duration LONGEST_GATHERING = Duration.ofSeconds(2);
+
+private final Cell cell;
     private final FleetWatch fleet;
     private final JobPolicy jobPolicy;
     private final VersionRules versionRules;
     private final Runnable wake;
-    private Instant watchingSince = Instant.now();
+    private final AtomicBoolean hasNews = new AtomicBoolean();
+private volatile int members;
+private Instant watchingSince = Instant.now();
 
     CampaignMachine(Cell cell, FleetWatch fleet, JobPolicy jobPolicy, VersionRules versionRules) {
         this.cell = cell;
         this.fleet = fleet;
         this.jobPolicy = jobPolicy;
         this.versionRules = versionRules;
-        this.wake = cell::wake;
+        this.wake = this::wakeSoon;
     }
 
     @Override
@@ -52,7 +61,8 @@ final class CampaignMachine implements Machine {
                 documents.one(Campaign.class).orElse(null),
                 documents.all(CampaignMember.class),
                 documents.all(ChannelQuery.class));
-        Campaign campaign = state.campaign();
+        members = state.members().size();
+Campaign campaign = state.campaign();
         boolean atRest = campaign != null
                 ? campaign.state().isFinished()
                 : command == null && state.checkpoint().undecided().isEmpty();
@@ -89,7 +99,17 @@ final class CampaignMachine implements Machine {
         fleet.forget(wake);
     }
 
-    /** So that a cluster which was added or labelled just before the start is a member. */
+    private void wakeSoon() {
+if (hasNews.compareAndSet(false, true)) {
+long millis = Math.min(GATHERING.toMillis() * members, LONGEST_GATHERING.toMillis());
+CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS, Runnable::run).execute(() -> {
+hasNews.set(false);
+cell.wake();
+});
+}
+}
+
+/** So that a cluster which was added or labelled just before the start is a member. */
     private void awaitSelection(CampaignCommand.StartCampaign start) {
         Selector selector = start.request().spec().clusters();
         Semaphore news = new Semaphore(0);

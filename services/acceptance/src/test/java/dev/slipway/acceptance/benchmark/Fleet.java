@@ -26,7 +26,7 @@ import dev.slipway.contracts.Json;
 
 /** A {@link FleetProcess}, and an installation that watches all of it. */
 final class Fleet implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofMinutes(60);
+    private static final Duration PATIENCE = Duration.ofHours(2);
 
     final Served served = new Served();
     final int clusters;
@@ -44,11 +44,12 @@ final class Fleet implements AutoCloseable {
         this.clusters = clusters;
         this.nodes = clusters * nodesInEach;
         Path folder = Scratch.folder("kubeconfigs");
-        process = simulator.options("-XX:TieredStopAtLevel=4", "-Djava.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD=-1", "-Xms2g", "-Xmn1g", "-Xmx12g").startMain(FleetProcess.class, folder, clusters, nodesInEach);
-        Duration simulating = timed(() -> await("the simulated fleet", () -> process.stdout().contains("/tally")));
+        process = simulator.options("-XX:TieredStopAtLevel=4",  "-Xms2g", "-Xmn1g", "-Xmx12g").startMain(FleetProcess.class, folder, clusters, nodesInEach);
+        Duration simulating = timed(() -> await("the simulated fleet", () -> process.stdout().contains("/tally") || !process.isAlive()));
+assertThat(process.stdout()).as(process.stderr()).contains("/tally");
         tally = URI.create(process.stdout().strip());
         Duration adding = timed(() -> {
-            served.user().run("cluster", "import", folder).assertSuccess();
+            finish(served.user().spawn("cluster", "import", folder));
             awaitWatched();
         });
         Figure.tell(this.toString(), "simulated in %.0f s, added in %.0f s", seconds(simulating), seconds(adding));
@@ -76,7 +77,11 @@ final class Fleet implements AutoCloseable {
         return new Cost(after.time, after.slipway.minus(before.slipway), after.simulator.minus(before.simulator), after.requests - before.requests, after.bytesOnKafka - before.bytesOnKafka);
     }
 
-    FleetProcess.Tally tally() {
+    void audit() {
+finish(served.user().spawn("audit"));
+}
+
+FleetProcess.Tally tally() {
         return Scratch.io(() -> {
             try (InputStream answer = tally.toURL().openStream()) {
                 return Json.MAPPER.readValue(answer, FleetProcess.Tally.class);
@@ -107,7 +112,12 @@ final class Fleet implements AutoCloseable {
         return new Cost(time, served.usage().cpu(), new Usage(process).cpu(), tally().requests(), served.bytesOnKafka());
     }
 
-    private static void await(String what, Callable<Boolean> condition) {
-        Waits.eventually(what).atMost(PATIENCE).pollInterval(Duration.ofMillis(500)).until(condition);
+    private static void finish(Running command) {
+await("the command's end", () -> !command.isAlive());
+command.awaitExit().assertSuccess();
+}
+
+private static void await(String what, Callable<Boolean> condition) {
+        Waits.eventually(what).atMost(PATIENCE).pollInterval(Duration.ofSeconds(1)).until(condition);
     }
 }

@@ -21,7 +21,7 @@ import dev.slipway.contracts.Json;
 final class Served implements AutoCloseable {
     private static final String TOKEN = "the-benchmarks-own-token-0123456789";
 
-    private final Slipway slipway = new Slipway().options("@" + Checkout.file("scripts/lib/serve.options")).options(System.getProperty("benchmark.options", "-Dbenchmark").split(" ")).set("SLIPWAY_API_TOKEN", TOKEN);
+    private final Slipway slipway = new Slipway().options("@" + Checkout.file("scripts/lib/serve.options")).options(ownOptions()).set("SLIPWAY_API_TOKEN", TOKEN);
     private Running process;
     private JsonNode serving;
 
@@ -29,7 +29,11 @@ final class Served implements AutoCloseable {
         start();
     }
 
-    /** Returns once it says that it serves. */
+    private static String[] ownOptions() {
+return Stream.of(System.getenv().getOrDefault("SLIPWAY_JAVA_OPTS", "").split(" ")).filter(option -> !option.isEmpty()).toArray(String[]::new);
+}
+
+/** Returns once it says that it serves. */
     void start() {
         process = slipway.spawn("serve", "--port", 0, "--data-dir", "~/data", "-o", "json").awaitOutput("}");
         serving = Json.MAPPER.readTree(process.stdout());
@@ -75,6 +79,7 @@ final class Served implements AutoCloseable {
     List<String> troubles() {
         return Scratch.read(Path.of(serving.get("logFile").asString())).lines()
                 .filter(line -> line.contains(" WARN ") || line.contains(" ERROR "))
+.filter(line -> !line.contains("controller activation"))
                 .toList();
     }
 

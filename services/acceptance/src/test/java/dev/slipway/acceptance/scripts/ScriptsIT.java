@@ -25,7 +25,7 @@ import org.springframework.util.FileSystemUtils;
 class ScriptsIT {
 
     private static final List<String> SCRIPTS =
-            List.of("slipway", "test", "lib/tools.sh", "lib/node.sh", "lib/release.sh", "lib/java.options");
+            List.of("slipway", "test", "lib/tools.sh", "lib/node.sh", "lib/release.sh", "lib/java.options", "lib/serve.options");
     private static final List<String> SYSTEM_PROGRAMS = List.of(
             "bash",
             "dirname",

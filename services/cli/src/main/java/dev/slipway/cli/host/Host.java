@@ -1,6 +1,15 @@
 package dev.slipway.cli.host;
 
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.platform.cluster.ClusterClients;
+import dev.slipway.contracts.identity.Identity;
+import java.util.List;
+import dev.slipway.contracts.rollout.Plan;
+import dev.slipway.contracts.internal.Report;
+import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.cli.broker.EmbeddedBroker;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.Json;
 import dev.slipway.cli.client.Gateway;
 import dev.slipway.cli.exit.Failure;
 import dev.slipway.cli.folder.Claim;
@@ -67,7 +76,8 @@ public final class Host implements AutoCloseable {
     }
 
     private void startAll() {
-        if (profile.bootstrapServers() == null) {
+Thread.ofPlatform().daemon().name("warm-up").start(Host::warmUp);
+if (profile.bootstrapServers() == null) {
             broker = EmbeddedBroker.start(claim.kafkaFolder(), profile.kafkaPort());
         }
         try (ExecutorService sideBySide = Executors.newCachedThreadPool()) {
@@ -78,7 +88,16 @@ public final class Host implements AutoCloseable {
         }
     }
 
-    private void startOne(ServiceName service) {
+    /** The broker starts on one core, so another can learn the types that the first command is going to need. */
+private static void warmUp() {
+ClusterClients.warmUp();
+for (Class<?> type : List.of(Cluster.class, Node.class, Identity.class, Rollout.class, Plan.class, Report.Surveyed.class)) {
+Json.MAPPER.readerFor(type);
+Json.MAPPER.writerFor(type);
+}
+}
+
+private void startOne(ServiceName service) {
         running.put(
                 service,
                 Applications.sharingAProcess(service)

@@ -90,8 +90,8 @@ readAt = System.nanoTime();
             // First, because the report is answered by withdrawing the task, and the command may then exit.
             removeJob();
         }
-        report(report);
-        if (!concluded) {
+        if (concluded || createdAt == null || Duration.between(createdAt, Instant.now()).compareTo(A_MOMENT) >= 0) { report(report); }
+if (!concluded) {
             rest(LOOK_AGAIN, changed);
         }
         return !concluded;

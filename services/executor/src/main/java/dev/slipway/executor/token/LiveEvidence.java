@@ -61,6 +61,10 @@ class LiveEvidence implements Evidence {
     private boolean justWritten;
     private boolean inDoubt;
     private @Nullable JobStatus job;
+
+/** Whether the Job had to be read in place of hearsay, in this turn. */
+private boolean jobJustRead;
+
     private @Nullable Heartbeat heartbeat;
 
     LiveEvidence(ClusterApi api, Lookout lookout, Token token) {
@@ -72,6 +76,7 @@ class LiveEvidence implements Evidence {
 
     @Override
     public Optional<Node> node() {
+jobJustRead = false;
         if (!justWritten || !Freshness.isWithin(JUST_NOW, answeredAt)) {
             answered(readNode());
         }
@@ -86,6 +91,7 @@ class LiveEvidence implements Evidence {
 
     @Override
     public Optional<Node> nodeAsHeard() {
+jobJustRead = false;
         if (inDoubt || !Freshness.isWithin(WATCHES_TRUSTED, answeredAt)) {
             return Optional.empty();
         }
@@ -135,13 +141,16 @@ class LiveEvidence implements Evidence {
 
     @Override
     public JobFacts job() {
-        job = watchedJob.read();
-        return job.facts();
+        if (!jobJustRead) { job = watchedJob.read(); }
+jobJustRead = false;
+return jobAsRead().facts();
     }
 
     @Override
     public JobFacts jobAsHeard() {
-        job = watchedJob.heard().orElseGet(watchedJob::read);
+        Optional<JobStatus> heard = watchedJob.heard();
+job = heard.orElseGet(watchedJob::read);
+jobJustRead = heard.isEmpty();
         return job.facts();
     }
 

@@ -1,5 +1,7 @@
 package dev.slipway.executor.token;
 
+import java.time.Duration;
+import java.time.Instant;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.internal.Report;
@@ -55,8 +57,10 @@ public final class TokenWorker extends Worker {
         BooleanSupplier jobChanged = lookout.changesToJob(current.jobNamespace(), current.id());
         BooleanSupplier nodeChanged = waitsForPeers ? lookout.changesToAnyNode() : lookout.changesToNode(current.node());
         Attendant.Rest rest = attendant.takeTurn(current);
-        report(attendant.standing());
-        if (rest.atMost().isPositive()) { rest(rest.atMost(), () -> rest.watchful() && (nodeChanged.getAsBoolean() || jobChanged.getAsBoolean())); }
+        Instant now = Instant.now();
+report(Reticence.toTell(attendant.standing(), now));
+Duration atMost = Reticence.untilTold(attendant.standing(), now).filter(sooner -> sooner.compareTo(rest.atMost()) < 0).orElse(rest.atMost());
+if (atMost.isPositive()) { rest(atMost, () -> rest.watchful() && (nodeChanged.getAsBoolean() || jobChanged.getAsBoolean())); }
         return true;
     }
 

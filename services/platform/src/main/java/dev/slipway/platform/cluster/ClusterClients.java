@@ -55,7 +55,12 @@ public final class ClusterClients implements AutoCloseable {
         return api;
     }
 
-    public long breakersIn(CircuitBreaker.State state) {
+    /** Does now the work that would otherwise slow the first calls to a cluster. */
+public static void warmUp() {
+Transport.learnModels();
+}
+
+public long breakersIn(CircuitBreaker.State state) {
         return open.stream().filter(api -> api.breakerState() == state).count();
     }
 

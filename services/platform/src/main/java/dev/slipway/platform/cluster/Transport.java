@@ -1,9 +1,17 @@
 package dev.slipway.platform.cluster;
 
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import java.util.List;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.slipway.platform.kubeconfig.Kubeconfig;
 import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.api.model.EventList;
+import io.fabric8.kubernetes.api.model.NodeList;
+import io.fabric8.kubernetes.api.model.SecretList;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
@@ -51,8 +59,14 @@ final class Transport implements Link {
         client = open(tls);
     }
 
-    @Override
-    public KubernetesClient client() {
+    static void learnModels() {
+for (Class<?> model : List.of(Namespace.class, NodeList.class, SecretList.class, EventList.class, Lease.class, Pod.class, Job.class)) {
+SERIALIZATION.asJson(SERIALIZATION.unmarshal("{}", model));
+}
+}
+
+@Override
+public KubernetesClient client() {
         logins.current();
         synchronized (this) {
             if (closed) {
