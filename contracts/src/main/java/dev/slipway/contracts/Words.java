@@ -1,10 +1,10 @@
 package dev.slipway.contracts;
 
-import java.util.regex.Pattern;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Keeps messages short and uniform, however many things they have to name. */
 public final class Words {
@@ -13,7 +13,7 @@ public final class Words {
 
     private static final Pattern BLANKS = Pattern.compile("[\\s\\p{Cc}]+");
 
-private Words() {}
+    private Words() {}
 
     /** {@code a}, {@code a and b}, {@code a, b and c}, {@code a, b, c and 4 more}. */
     public static String list(List<String> names) {

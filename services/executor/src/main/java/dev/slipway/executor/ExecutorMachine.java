@@ -181,12 +181,7 @@ final class ExecutorMachine implements Machine {
                     case Task.Survey survey -> new SurveyWorker(connected, alerts, survey, cell::wake);
                     case Task.Inspect inspect ->
                         new InspectWorker(
-                                lookout(connected),
-                                alerts,
-                                berths,
-                                this::nodeOfToken,
-                                inspect,
-                                cell::wake);
+                                connected, lookout(connected), alerts, berths, this::nodeOfToken, inspect, cell::wake);
                     case Task.Save save -> new SnapshotWorker(connected, lookout(connected), save, cell::wake);
                     case Task.Lookup lookup -> new LookupWorker(connected, channels, lookup, cell::wake);
                     case Task.Label label -> new LabelWorker(connected, label, cell::wake);

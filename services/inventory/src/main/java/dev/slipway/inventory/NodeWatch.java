@@ -2,6 +2,7 @@ package dev.slipway.inventory;
 
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.internal.Credentials;
 import dev.slipway.inventory.fleet.Sighting;
 import dev.slipway.platform.cluster.ClusterApi;
@@ -9,7 +10,6 @@ import dev.slipway.platform.cluster.ClusterException;
 import dev.slipway.platform.cluster.Connection;
 import dev.slipway.platform.cluster.Mirror;
 import dev.slipway.platform.cluster.NodeFacts;
-import dev.slipway.contracts.fleet.Node;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.time.Instant;
@@ -44,8 +44,7 @@ final class NodeWatch implements AutoCloseable {
         return switch (mirror.state()) {
             case Mirror.Connecting() -> new Sighting.Pending();
             case Mirror.Down(ClusterException cause) -> new Sighting.Lost(cause.reason());
-            case Mirror.Live() ->
-                new Sighting.Seen(mirror.items());
+            case Mirror.Live() -> new Sighting.Seen(mirror.items());
         };
     }
 
@@ -69,7 +68,12 @@ final class NodeWatch implements AutoCloseable {
         watchedWith = api;
         mirror = api == null || credentials == null
                 ? null
-                : api.mirrorOf(credentials.clusterId(), "nodes", KubernetesClient::nodes, node -> NodeFacts.of(credentials.clusterId(), node), this::changed);
+                : api.mirrorOf(
+                        credentials.clusterId(),
+                        "nodes",
+                        KubernetesClient::nodes,
+                        node -> NodeFacts.of(credentials.clusterId(), node),
+                        this::changed);
     }
 
     private void changed() {

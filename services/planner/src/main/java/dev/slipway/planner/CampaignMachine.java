@@ -1,7 +1,5 @@
 package dev.slipway.planner;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.CompletableFuture;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.fleet.Cluster;
@@ -22,8 +20,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Drives {@link Campaigner} for one campaign. */
@@ -32,18 +32,18 @@ final class CampaignMachine implements Machine {
     private static final Duration VIEW_LAG = Duration.ofSeconds(2);
 
     /** A step looks at every member, and a large campaign's fleet changes hundreds of times a second. So news waits this long for each. */
-private static final Duration GATHERING = Duration.ofMillis(1);
+    private static final Duration GATHERING = Duration.ofMillis(1);
 
-private static final Duration LONGEST_GATHERING = Duration.ofSeconds(2);
+    private static final Duration LONGEST_GATHERING = Duration.ofSeconds(2);
 
-private final Cell cell;
+    private final Cell cell;
     private final FleetWatch fleet;
     private final JobPolicy jobPolicy;
     private final VersionRules versionRules;
     private final Runnable wake;
     private final AtomicBoolean hasNews = new AtomicBoolean();
-private volatile int members;
-private Instant watchingSince = Instant.now();
+    private volatile int members;
+    private Instant watchingSince = Instant.now();
 
     CampaignMachine(Cell cell, FleetWatch fleet, JobPolicy jobPolicy, VersionRules versionRules) {
         this.cell = cell;
@@ -62,7 +62,7 @@ private Instant watchingSince = Instant.now();
                 documents.all(CampaignMember.class),
                 documents.all(ChannelQuery.class));
         members = state.members().size();
-Campaign campaign = state.campaign();
+        Campaign campaign = state.campaign();
         boolean atRest = campaign != null
                 ? campaign.state().isFinished()
                 : command == null && state.checkpoint().undecided().isEmpty();
@@ -100,16 +100,17 @@ Campaign campaign = state.campaign();
     }
 
     private void wakeSoon() {
-if (hasNews.compareAndSet(false, true)) {
-long millis = Math.min(GATHERING.toMillis() * members, LONGEST_GATHERING.toMillis());
-CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS, Runnable::run).execute(() -> {
-hasNews.set(false);
-cell.wake();
-});
-}
-}
+        if (hasNews.compareAndSet(false, true)) {
+            long millis = Math.min(GATHERING.toMillis() * members, LONGEST_GATHERING.toMillis());
+            CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS, Runnable::run)
+                    .execute(() -> {
+                        hasNews.set(false);
+                        cell.wake();
+                    });
+        }
+    }
 
-/** So that a cluster which was added or labelled just before the start is a member. */
+    /** So that a cluster which was added or labelled just before the start is a member. */
     private void awaitSelection(CampaignCommand.StartCampaign start) {
         Selector selector = start.request().spec().clusters();
         Semaphore news = new Semaphore(0);

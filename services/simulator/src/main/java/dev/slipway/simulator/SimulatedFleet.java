@@ -3,6 +3,7 @@ package dev.slipway.simulator;
 import dev.slipway.simulator.api.ClusterApi;
 import dev.slipway.simulator.api.LightApiServer;
 import dev.slipway.simulator.cluster.ClusterSpec;
+import dev.slipway.simulator.kubelet.Clients;
 import dev.slipway.simulator.kubelet.Kubelets;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -31,8 +32,11 @@ public final class SimulatedFleet implements AutoCloseable {
     /** Returns once every node of the new cluster is Ready. */
     public SimulatedCluster add(ClusterSpec spec) {
         ClusterApi api = server.add(spec.name(), spec.version());
-        var cluster =
-                new SimulatedCluster(spec.name(), api, server.kubeconfig(api), Kubelets.start(api.kubeconfig(), spec));
+        var cluster = new SimulatedCluster(
+                spec.name(),
+                api,
+                server.kubeconfig(api),
+                Kubelets.start(Clients.connectSparingly(api.kubeconfig()), spec));
         clusters.add(cluster);
         return cluster;
     }
@@ -42,12 +46,17 @@ public final class SimulatedFleet implements AutoCloseable {
     }
 
     /** See {@link LightApiServer#requests}. */
-public long requests(String agent, String method) {
-return server.requests(agent, method);
-}
+    public long requests(String agent, String method) {
+        return server.requests(agent, method);
+    }
 
-@Override
-public void close() {
+    /** See {@link LightApiServer#watches}. */
+    public long watches(String agent) {
+        return server.watches(agent);
+    }
+
+    @Override
+    public void close() {
         clusters.forEach(cluster -> cluster.kubelets().close());
         server.close();
     }

@@ -1,29 +1,30 @@
 package dev.slipway.acceptance.benchmark;
 
-import org.junit.jupiter.api.Test;
-import java.util.Map;
-import java.util.SortedMap;
-import java.util.List;
-import java.time.Duration;
-import dev.slipway.contracts.api.AddClusterRequest;
-import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.function.Consumer;
-import java.util.concurrent.atomic.AtomicReference;
-import dev.slipway.acceptance.upgrade.Upgrades;
-import dev.slipway.acceptance.testbed.Testbed;
-import java.util.stream.Collectors;
 import static dev.slipway.acceptance.benchmark.Figure.percentileMillis;
 import static dev.slipway.acceptance.benchmark.Figure.seconds;
 import static dev.slipway.acceptance.benchmark.Figure.timed;
 import static dev.slipway.acceptance.upgrade.Upgrades.NEW;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slipway.acceptance.testbed.AuditLog;
-import dev.slipway.acceptance.testbed.Timeline;
+import dev.slipway.acceptance.testbed.Testbed;
+import dev.slipway.acceptance.upgrade.Upgrades;
+import dev.slipway.contracts.api.AddClusterRequest;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+
 /**
  * One cluster on the real control plane, beside kubectl in the same run. One installation serves them all, so only the
  * first upgrade finds its JVM cold.
@@ -56,29 +57,41 @@ class ClusterBenchmark {
         Run loop = loop(1);
         Run slipway = slipway(20, 1);
         Figure.atLeast(2.5, "times", "One at a time, against the loop", seconds(loop.time) / seconds(slipway.time));
-        Figure.under(Math.min(100, percentileMillis(50, loop.handOvers)), "ms", "Hand-over, median", percentileMillis(50, slipway.handOvers));
+        Figure.under(
+                Math.min(100, percentileMillis(50, loop.handOvers)),
+                "ms",
+                "Hand-over, median",
+                percentileMillis(50, slipway.handOvers));
         Figure.under(500, "ms", "Hand-over, p99", percentileMillis(99, slipway.handOvers));
     }
 
     @Test
     @Order(2)
     void fiveAtATime() {
-        Figure.atLeast(2, "times", "Five at a time, against the loop", seconds(loop(5).time) / seconds(slipway(20, 5).time));
+        Figure.atLeast(
+                2, "times", "Five at a time, against the loop", seconds(loop(5).time) / seconds(slipway(20, 5).time));
     }
 
     @Test
     @Order(3)
     void aDrainUnderABudget() {
-        Duration kubectl = drain(bed -> bed.kubectl("drain", DRAINED, "--ignore-daemonsets").assertSuccess());
-        Duration slipway = drain(bed -> served.user().run("node", "hold", DRAINED, "--cluster", "edge", "--reason", "benchmark").assertSuccess());
-        Figure.tell("Draining " + BUDGETED_PODS + " pods, one at a time", "kubectl %.1f s, Slipway %.1f s", seconds(kubectl), seconds(slipway));
+        Duration kubectl = drain(
+                bed -> bed.kubectl("drain", DRAINED, "--ignore-daemonsets").assertSuccess());
+        Duration slipway = drain(bed -> served.user()
+                .run("node", "hold", DRAINED, "--cluster", "edge", "--reason", "benchmark")
+                .assertSuccess());
+        Figure.tell(
+                "Draining " + BUDGETED_PODS + " pods, one at a time",
+                "kubectl %.1f s, Slipway %.1f s",
+                seconds(kubectl),
+                seconds(slipway));
         Figure.atLeast(3, "times", "The drain, against kubectl", seconds(kubectl) / seconds(slipway));
     }
 
     @Test
     @Order(4)
     void requestsInALargeCluster() {
-        slipway(Integer.getInteger("benchmark.workers", 200), Integer.getInteger("benchmark.atOnce", 5));
+        slipway(200, 5);
     }
 
     private static Run loop(int atOnce) {
@@ -94,9 +107,22 @@ class ClusterBenchmark {
             add(bed);
             AuditLog audit = bed.audit().fromNow();
             var time = new AtomicReference<Duration>();
-            served.usage().profile("cluster-" + workers + "-by-" + atOnce, () -> time.set(timed(() -> served.user()
-                    .run("upgrade", "--cluster", "edge", "--to", NEW, "--settle", "0s", "--worker-concurrency", atOnce, "--yes")
-                    .assertSuccess())));
+            served.usage()
+                    .profile(
+                            "cluster-" + workers + "-by-" + atOnce,
+                            () -> time.set(timed(() -> served.user()
+                                    .run(
+                                            "upgrade",
+                                            "--cluster",
+                                            "edge",
+                                            "--to",
+                                            NEW,
+                                            "--settle",
+                                            "0s",
+                                            "--worker-concurrency",
+                                            atOnce,
+                                            "--yes")
+                                    .assertSuccess())));
             Upgrades.assertEachNodeWentOnce(bed, atOnce);
             Run run = report("Slipway", bed, atOnce, time.get());
             reportRequests(audit.requestsBy(bed.operator()), SERVERS + workers);
@@ -107,8 +133,12 @@ class ClusterBenchmark {
 
     private static Run report(String who, Testbed bed, int atOnce, Duration time) {
         List<Duration> handOvers = bed.timeline().handOvers();
-        Figure.tell(who + ", " + bed.kubelets().all().size() + " nodes, " + atOnce + " at a time",
-                "%.1f s; hand-over median %.0f ms, p99 %.0f ms", seconds(time), percentileMillis(50, handOvers), percentileMillis(99, handOvers));
+        Figure.tell(
+                who + ", " + bed.kubelets().all().size() + " nodes, " + atOnce + " at a time",
+                "%.1f s; hand-over median %.0f ms, p99 %.0f ms",
+                seconds(time),
+                percentileMillis(50, handOvers),
+                percentileMillis(99, handOvers));
         return new Run(time, handOvers);
     }
 
@@ -116,7 +146,8 @@ class ClusterBenchmark {
         SortedMap<String, Long> byKind = requests.stream()
                 .filter(request -> !request.resource().equals("pods/eviction"))
                 .collect(Collectors.groupingBy(
-                        request -> (request.verb() + " " + request.resource()).strip() + (request.status() == 409 ? ", in conflict" : ""),
+                        request -> (request.verb() + " " + request.resource()).strip()
+                                + (request.status() == 409 ? ", in conflict" : ""),
                         TreeMap::new,
                         Collectors.counting()));
         long total = byKind.values().stream().mapToLong(Long::longValue).sum();
@@ -148,6 +179,8 @@ class ClusterBenchmark {
     }
 
     private static long podsToDrain(Testbed bed) {
-        return bed.workloads().pods("web").stream().filter(pod -> DRAINED.equals(pod.getSpec().getNodeName())).count();
+        return bed.workloads().pods("web").stream()
+                .filter(pod -> DRAINED.equals(pod.getSpec().getNodeName()))
+                .count();
     }
 }

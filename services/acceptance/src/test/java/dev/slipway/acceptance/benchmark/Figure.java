@@ -1,8 +1,11 @@
 package dev.slipway.acceptance.benchmark;
 
-import java.util.Locale;
-import java.util.List;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+
 /** Prints a measurement, beside its target if it has one. A benchmark fails for what is unsafe, never for what is slow. */
 final class Figure {
     private Figure() {}
@@ -39,6 +42,9 @@ final class Figure {
     }
 
     private static String round(double value) {
-        return new java.math.BigDecimal(value).round(new java.math.MathContext(3)).stripTrailingZeros().toPlainString();
+        return BigDecimal.valueOf(value)
+                .round(new MathContext(3))
+                .stripTrailingZeros()
+                .toPlainString();
     }
 }

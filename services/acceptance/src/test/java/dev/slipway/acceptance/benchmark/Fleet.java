@@ -1,28 +1,29 @@
 package dev.slipway.acceptance.benchmark;
 
-import java.util.concurrent.Callable;
-import dev.slipway.contracts.campaign.Campaign;
-import dev.slipway.contracts.api.CampaignRequest;
-import dev.slipway.contracts.campaign.CampaignSpec;
-import dev.slipway.acceptance.testbed.ChannelServer;
-import java.time.Duration;
-import dev.slipway.cli.client.Gateway;
-import java.io.InputStream;
-import java.util.Locale;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.slipway.acceptance.testbed.Scratch;
-import dev.slipway.contracts.fleet.Selector;
-import java.net.URI;
-import dev.slipway.acceptance.testbed.Waits;
-import dev.slipway.contracts.Words;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.slipway.acceptance.benchmark.Figure.seconds;
 import static dev.slipway.acceptance.benchmark.Figure.timed;
-import dev.slipway.cli.client.Campaigns;
-import dev.slipway.acceptance.testbed.Slipway;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.acceptance.testbed.ChannelServer;
 import dev.slipway.acceptance.testbed.Running;
+import dev.slipway.acceptance.testbed.Scratch;
+import dev.slipway.acceptance.testbed.Slipway;
+import dev.slipway.acceptance.testbed.Waits;
+import dev.slipway.cli.client.Campaigns;
+import dev.slipway.cli.client.Gateway;
 import dev.slipway.contracts.Json;
+import dev.slipway.contracts.Words;
+import dev.slipway.contracts.api.CampaignRequest;
+import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignSpec;
+import dev.slipway.contracts.fleet.Selector;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
 
 /** A {@link FleetProcess}, and an installation that watches all of it. */
 final class Fleet implements AutoCloseable {
@@ -40,13 +41,18 @@ final class Fleet implements AutoCloseable {
     /** What a campaign took. The times are of the clock, and of the processor in each of the two processes. */
     record Cost(Duration time, Duration slipway, Duration simulator, long requests, long bytesOnKafka) {}
 
+    record Restart(Duration serving, Duration watching) {}
+
     Fleet(int clusters, int nodesInEach) {
         this.clusters = clusters;
         this.nodes = clusters * nodesInEach;
         Path folder = Scratch.folder("kubeconfigs");
-        process = simulator.options("-XX:TieredStopAtLevel=4",  "-Xms2g", "-Xmn1g", "-Xmx12g").startMain(FleetProcess.class, folder, clusters, nodesInEach);
-        Duration simulating = timed(() -> await("the simulated fleet", () -> process.stdout().contains("/tally") || !process.isAlive()));
-assertThat(process.stdout()).as(process.stderr()).contains("/tally");
+        process = simulator
+                .options("-XX:TieredStopAtLevel=4", "-Xms2g", "-Xmn1g", "-Xmx12g")
+                .startMain(FleetProcess.class, folder, clusters, nodesInEach);
+        Duration simulating =
+                timed(() -> await("the simulated fleet", () -> !process.stdout().isEmpty() || !process.isAlive()));
+        assertThat(process.stdout()).as(process.stderr()).contains("/tally");
         tally = URI.create(process.stdout().strip());
         Duration adding = timed(() -> {
             finish(served.user().spawn("cluster", "import", folder));
@@ -55,11 +61,26 @@ assertThat(process.stdout()).as(process.stderr()).contains("/tally");
         Figure.tell(this.toString(), "simulated in %.0f s, added in %.0f s", seconds(simulating), seconds(adding));
     }
 
+    /** Returns when it served again, and when it had asked for every cluster's watches of Nodes, Secrets and Events. */
+    Restart restart() {
+        served.stop();
+        long wanted = tally().watches() + 3L * clusters;
+        Duration serving = timed(served::start);
+        return new Restart(serving, serving.plus(timed(() -> await("the watches", () -> tally().watches() >= wanted))));
+    }
+
     /** Until the gateway shows every cluster connected, and the registry has looked at it. */
-    void awaitWatched() {
-        await("every cluster", () -> served.api().clusters(Selector.EVERYTHING).stream().filter(cluster -> cluster.problem() == null).count() == clusters);
+    private void awaitWatched() {
+        await(
+                "every cluster",
+                () -> served.api().clusters(Selector.EVERYTHING).stream()
+                                .filter(cluster -> cluster.problem() == null)
+                                .count()
+                        == clusters);
         Gateway api = served.api();
-        api.clusters(Selector.EVERYTHING).forEach(cluster -> Waits.eventually("its identities").until(() -> api.identities(cluster.id()).roster() != null));
+        api.clusters(Selector.EVERYTHING)
+                .forEach(cluster -> Waits.eventually("its identities")
+                        .until(() -> api.identities(cluster.id()).roster() != null));
     }
 
     /** Takes every node to the next patch release, and checks that each has restarted once for it. */
@@ -67,21 +88,27 @@ assertThat(process.stdout()).as(process.stderr()).contains("/tally");
         campaigns++;
         String next = "v1.33." + (5 + campaigns);
         ChannelServer.CHANNELS.putAll(Map.of("/rke2/v1.33", next + "+rke2r1", "/k3s/v1.33", next + "+k3s1"));
-        CampaignSpec spec = Json.MAPPER.readValue("""
+        CampaignSpec spec =
+                Json.MAPPER.readValue("""
                 {"name": "patch-%d", "concurrency": %d,
                  "rollout": {"action": {"type": "upgrade", "channel": "latest-patch"}, "settle": "PT0S", "workerConcurrency": "%s"}}
                 """.formatted(campaigns, clustersAtOnce, workersAtOnce), CampaignSpec.class);
         Cost before = spent(Duration.ZERO);
         Cost after = spent(timed(() -> run(spec)));
         assertThat(tally().nodesByRestarts()).isEqualTo(Map.of(campaigns, (long) nodes));
-        return new Cost(after.time, after.slipway.minus(before.slipway), after.simulator.minus(before.simulator), after.requests - before.requests, after.bytesOnKafka - before.bytesOnKafka);
+        return new Cost(
+                after.time,
+                after.slipway.minus(before.slipway),
+                after.simulator.minus(before.simulator),
+                after.requests - before.requests,
+                after.bytesOnKafka - before.bytesOnKafka);
     }
 
     void audit() {
-finish(served.user().spawn("audit"));
-}
+        finish(served.user().spawn("audit"));
+    }
 
-FleetProcess.Tally tally() {
+    FleetProcess.Tally tally() {
         return Scratch.io(() -> {
             try (InputStream answer = tally.toURL().openStream()) {
                 return Json.MAPPER.readValue(answer, FleetProcess.Tally.class);
@@ -104,20 +131,28 @@ FleetProcess.Tally tally() {
     private void run(CampaignSpec spec) {
         Campaigns api = new Campaigns(served.api());
         String id = api.start(new CampaignRequest(spec)).campaign().id();
-        await("the campaign's end", () -> api.unfinished().stream().noneMatch(campaign -> campaign.state() == Campaign.State.RUNNING));
-        assertThat(api.detail(id).campaign().state()).as("%s", api.detail(id).campaign()).isEqualTo(Campaign.State.SUCCEEDED);
+        await(
+                "the campaign's end",
+                () -> api.unfinished().stream().noneMatch(campaign -> campaign.state() == Campaign.State.RUNNING));
+        assertThat(api.detail(id).campaign().state())
+                .as("%s", api.detail(id).campaign())
+                .isEqualTo(Campaign.State.SUCCEEDED);
     }
 
     private Cost spent(Duration time) {
-        return new Cost(time, served.usage().cpu(), new Usage(process).cpu(), tally().requests(), served.bytesOnKafka());
+        return new Cost(
+                time, served.usage().cpu(), new Usage(process).cpu(), tally().requests(), served.bytesOnKafka());
     }
 
     private static void finish(Running command) {
-await("the command's end", () -> !command.isAlive());
-command.awaitExit().assertSuccess();
-}
+        await("the command's end", () -> !command.isAlive());
+        command.awaitExit().assertSuccess();
+    }
 
-private static void await(String what, Callable<Boolean> condition) {
-        Waits.eventually(what).atMost(PATIENCE).pollInterval(Duration.ofSeconds(1)).until(condition);
+    private static void await(String what, Callable<Boolean> condition) {
+        Waits.eventually(what)
+                .atMost(PATIENCE)
+                .pollInterval(Duration.ofSeconds(1))
+                .until(condition);
     }
 }

@@ -1,12 +1,13 @@
 package dev.slipway.acceptance.benchmark;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
-import dev.slipway.acceptance.testbed.Waits;
 import static dev.slipway.acceptance.benchmark.Figure.seconds;
 import static dev.slipway.acceptance.benchmark.Figure.timed;
+
 import dev.slipway.acceptance.benchmark.Fleet.Cost;
+import dev.slipway.acceptance.testbed.Waits;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Test;
 
 /** Fleets on the light API, each watched by one {@code slipway serve}. */
 class FleetBenchmark {
@@ -21,11 +22,15 @@ class FleetBenchmark {
     void fleet() {
         try (Fleet fleet = new Fleet(CLUSTERS, NODES_IN_EACH)) {
             idle(fleet);
-restart(fleet);
-
-Figure.atLeast(50, "nodes a second", "  A campaign, " + CLUSTERS_AT_ONCE + " clusters at once", fleet.nodes / seconds(campaign(fleet, "25%").time()));
             restart(fleet);
-Figure.tell("  The audit", "clean, in %.0f s", seconds(timed(fleet::audit)));
+
+            Figure.atLeast(
+                    50,
+                    "nodes a second",
+                    "  A campaign, " + CLUSTERS_AT_ONCE + " clusters at once",
+                    fleet.nodes / seconds(campaign(fleet, "25%").time()));
+            restart(fleet);
+            Figure.tell("  The audit", "clean, in %.0f s", seconds(timed(fleet::audit)));
         }
     }
 
@@ -33,7 +38,8 @@ Figure.tell("  The audit", "clean, in %.0f s", seconds(timed(fleet::audit)));
     void growth() {
         for (int[] size : new int[][] {{100, NODES_IN_EACH}, {1, 200}, {1, 2000}}) {
             try (Fleet fleet = new Fleet(size[0], size[1])) {
-                Figure.tell("  Live heap, watching", "%d MiB", fleet.served.usage().liveHeapMib());
+                Figure.tell(
+                        "  Live heap, watching", "%d MiB", fleet.served.usage().liveHeapMib());
                 campaign(fleet, size[0] == 1 ? "20" : "25%");
             }
         }
@@ -45,7 +51,13 @@ Figure.tell("  The audit", "clean, in %.0f s", seconds(timed(fleet::audit)));
             for (int round = 1; round <= 10; round++) {
                 Cost cost = fleet.upgrade(CLUSTERS_AT_ONCE, "25%");
                 Usage usage = fleet.served.usage();
-                Figure.tell("  After campaign " + round, "%.0f s; live heap %d MiB, %d threads, %d open files", seconds(cost.time()), usage.liveHeapMib(), usage.threads(), usage.openFiles());
+                Figure.tell(
+                        "  After campaign " + round,
+                        "%.0f s; live heap %d MiB, %d threads, %d open files",
+                        seconds(cost.time()),
+                        usage.liveHeapMib(),
+                        usage.threads(),
+                        usage.openFiles());
             }
         }
     }
@@ -60,31 +72,60 @@ Figure.tell("  The audit", "clean, in %.0f s", seconds(timed(fleet::audit)));
 
     private static void idle(Fleet fleet) {
         Usage usage = fleet.served.usage();
-        Figure.tell("  Live heap, watching", "%d MiB; %d threads, %d open files", usage.liveHeapMib(), usage.threads(), usage.openFiles());
+        Figure.tell(
+                "  Live heap, watching",
+                "%d MiB; %d threads, %d open files",
+                usage.liveHeapMib(),
+                usage.threads(),
+                usage.openFiles());
         FleetProcess.Tally calls = fleet.tally();
         long bytes = fleet.served.bytesOnKafka();
         Duration cpu = usage.cpu();
-        usage.profile("idle-" + fleet.clusters, () -> Waits.eventually("no write to a cluster").during(IDLE).atMost(IDLE.multipliedBy(2)).pollInterval(Duration.ofSeconds(1)).until(() -> fleet.tally().writes() == calls.writes()));
+        usage.profile(
+                "idle-" + fleet.clusters,
+                () -> Waits.eventually("no write to a cluster")
+                        .during(IDLE)
+                        .atMost(IDLE.multipliedBy(2))
+                        .pollInterval(Duration.ofSeconds(1))
+                        .until(() -> fleet.tally().writes() == calls.writes()));
         Figure.under(5, "% of a core", "  Idle", 100 * seconds(usage.cpu().minus(cpu)) / seconds(IDLE));
         Figure.under(2000, "MB", "  Resident, idle", usage.residentMib() * 1.048576);
-        Figure.tell("  Idle traffic", "%.0f reads a second, no write to a cluster, %d bytes to Kafka", (fleet.tally().requests() - calls.requests()) / seconds(IDLE), fleet.served.bytesOnKafka() - bytes);
+        Figure.tell(
+                "  Idle traffic",
+                "%.0f reads a second, no write to a cluster, %d bytes to Kafka",
+                (fleet.tally().requests() - calls.requests()) / seconds(IDLE),
+                fleet.served.bytesOnKafka() - bytes);
     }
 
     private static Cost campaign(Fleet fleet, String workersAtOnce) {
         var spent = new AtomicReference<Cost>();
         Usage usage = fleet.served.usage();
-        usage.profile("campaign-" + fleet.clusters + "-" + fleet.nodes, () -> spent.set(fleet.upgrade(CLUSTERS_AT_ONCE, workersAtOnce)));
+        usage.profile(
+                "campaign-" + fleet.clusters + "-" + fleet.nodes,
+                () -> spent.set(fleet.upgrade(CLUSTERS_AT_ONCE, workersAtOnce)));
         Cost cost = spent.get();
-        Figure.tell("  A campaign", "%.0f s; peak resident %d MiB; live heap after it %d MiB", seconds(cost.time()), usage.peakResidentMib(), usage.liveHeapMib());
-        Figure.tell("  For each node", "%.1f ms of Slipway's processor time and %.1f ms of the simulator's; %.1f requests; %.1f KiB on Kafka",
-                1000 * seconds(cost.slipway()) / fleet.nodes, 1000 * seconds(cost.simulator()) / fleet.nodes, (double) cost.requests() / fleet.nodes, cost.bytesOnKafka() / 1024.0 / fleet.nodes);
-        fleet.served.bytesByTopic().forEach((topic, bytes) -> Figure.tell("    " + topic, "%.1f KiB", bytes / 1024.0 / fleet.nodes));
+        Figure.tell(
+                "  A campaign",
+                "%.0f s; peak resident %d MiB; live heap after it %d MiB",
+                seconds(cost.time()),
+                usage.peakResidentMib(),
+                usage.liveHeapMib());
+        Figure.tell(
+                "  For each node",
+                "%.1f ms of Slipway's processor time and %.1f ms of the simulator's; %.1f requests; %.1f KiB on Kafka",
+                1000 * seconds(cost.slipway()) / fleet.nodes,
+                1000 * seconds(cost.simulator()) / fleet.nodes,
+                (double) cost.requests() / fleet.nodes,
+                cost.bytesOnKafka() / 1024.0 / fleet.nodes);
+        fleet.served
+                .bytesByTopic()
+                .forEach((topic, bytes) -> Figure.tell("    " + topic, "%.1f KiB", bytes / 1024.0 / fleet.nodes));
         return cost;
     }
 
     private static void restart(Fleet fleet) {
-        fleet.served.stop();
-        Figure.under(30, "s", "  From a restart until it serves", seconds(timed(fleet.served::start)));
-        Figure.tell("  From then until every cluster has been seen watched", "%.0f s", seconds(timed(fleet::awaitWatched)));
+        Fleet.Restart restart = fleet.restart();
+        Figure.tell("  From a restart until it serves", "%.0f s", seconds(restart.serving()));
+        Figure.under(30, "s", "  And until it watches every cluster", seconds(restart.watching()));
     }
 }

@@ -1,26 +1,26 @@
 package dev.slipway.acceptance.benchmark;
 
-import dev.slipway.simulator.cluster.ClusterSpec;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import com.sun.net.httpserver.HttpServer;
+import dev.slipway.acceptance.testbed.Scratch;
+import dev.slipway.contracts.Json;
+import dev.slipway.simulator.SimulatedCluster;
+import dev.slipway.simulator.SimulatedFleet;
+import dev.slipway.simulator.cluster.ClusterSpec;
+import dev.slipway.simulator.kubelet.Kubelet;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.stream.IntStream;
-import dev.slipway.contracts.Json;
-import dev.slipway.simulator.kubelet.Kubelet;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.slipway.acceptance.testbed.Scratch;
-import dev.slipway.simulator.SimulatedCluster;
-import dev.slipway.simulator.SimulatedFleet;
-import java.util.stream.Stream;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A simulated fleet in a process of its own, so that its cost is not counted as Slipway's. It writes a kubeconfig for each
@@ -38,10 +38,10 @@ final class FleetProcess {
     private static final int RENEWALS_AFTER_A_RESTART = 3;
 
     /**
-     * @param requests Slipway's, like the writes
+     * @param requests Slipway's, like the writes and the watches
      * @param nodesByRestarts how many nodes have restarted never, once, and so on
      */
-    record Tally(long requests, long writes, Map<Integer, Long> nodesByRestarts) {}
+    record Tally(long requests, long writes, long watches, Map<Integer, Long> nodesByRestarts) {}
 
     private final SimulatedFleet fleet = SimulatedFleet.start();
     private final List<Kubelet> kubelets;
@@ -56,14 +56,17 @@ final class FleetProcess {
                     .toList()
                     .forEach(CompletableFuture::join);
         }
-        kubelets = fleet.clusters().stream().flatMap(cluster -> cluster.kubelets().all().stream()).toList();
+        kubelets = fleet.clusters().stream()
+                .flatMap(cluster -> cluster.kubelets().all().stream())
+                .toList();
         restarts = new int[kubelets.size()];
         renewalsLeft = new int[kubelets.size()];
     }
 
     /** The arguments are the folder, the number of clusters, and the number of nodes in each. */
     public static void main(String[] arguments) throws IOException {
-        var process = new FleetProcess(Path.of(arguments[0]), Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2]));
+        var process =
+                new FleetProcess(Path.of(arguments[0]), Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2]));
         Executors.newSingleThreadScheduledExecutor().scheduleWithFixedDelay(process::beat, 1, 1, TimeUnit.SECONDS);
         HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
@@ -79,7 +82,11 @@ final class FleetProcess {
     private void add(Path folder, int number, int nodes) {
         String name = "edge-" + number;
         ClusterSpec spec = number % 2 == 0 ? ClusterSpec.rke2(name, RKE2) : ClusterSpec.k3s(name, K3S);
-        SimulatedCluster cluster = fleet.add(spec.servers(3).workers(nodes - 3).supervised().restartTime(Duration.ofSeconds(1)).leaseRenewal(Duration.ofDays(1)));
+        SimulatedCluster cluster = fleet.add(spec.servers(3)
+                .workers(nodes - 3)
+                .supervised()
+                .restartTime(Duration.ofSeconds(1))
+                .leaseRenewal(Duration.ofDays(1)));
         cluster.deploy("web", nodes, Math.max(1, nodes / 10));
         Scratch.write(folder.resolve(name + ".yaml"), cluster.kubeconfig());
     }
@@ -102,7 +109,13 @@ final class FleetProcess {
     }
 
     private Tally tally() {
-        long writes = Stream.of("POST", "PUT", "PATCH", "DELETE").mapToLong(method -> fleet.requests("slipway", method)).sum();
-        return new Tally(writes + fleet.requests("slipway", "GET"), writes, kubelets.stream().collect(Collectors.groupingBy(Kubelet::restarts, Collectors.counting())));
+        long writes = Stream.of("POST", "PUT", "PATCH", "DELETE")
+                .mapToLong(method -> fleet.requests("slipway", method))
+                .sum();
+        return new Tally(
+                writes + fleet.requests("slipway", "GET"),
+                writes,
+                fleet.watches("slipway"),
+                kubelets.stream().collect(Collectors.groupingBy(Kubelet::restarts, Collectors.counting())));
     }
 }

@@ -1,15 +1,16 @@
 package dev.slipway.acceptance.benchmark;
 
-import java.io.File;
-import dev.slipway.acceptance.testbed.Scratch;
 import dev.slipway.acceptance.testbed.Checkout;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.List;
 import dev.slipway.acceptance.testbed.Running;
+import dev.slipway.acceptance.testbed.Scratch;
 import dev.slipway.acceptance.testbed.Testbed;
 import dev.slipway.simulator.kubelet.Kubelet;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
+
 /** What an operator would write instead of installing anything: drain, a Job, wait, uncordon. */
 final class ShellLoop {
     private static final String SCRIPT = """

@@ -1,20 +1,26 @@
 package dev.slipway.acceptance.benchmark;
 
-import dev.slipway.acceptance.testbed.Scratch;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slipway.acceptance.testbed.Checkout;
-import java.util.Map;
+import dev.slipway.acceptance.testbed.Running;
+import dev.slipway.acceptance.testbed.Scratch;
 import java.nio.file.Path;
-import java.util.regex.Matcher;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import dev.slipway.acceptance.testbed.Running;
-import java.time.Duration;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /** What a process uses of the machine, as Linux and the JDK tell it. */
 record Usage(Running process) {
     Duration cpu() {
-        return ProcessHandle.of(process.pid()).orElseThrow().info().totalCpuDuration().orElseThrow();
+        return ProcessHandle.of(process.pid())
+                .orElseThrow()
+                .info()
+                .totalCpuDuration()
+                .orElseThrow();
     }
 
     long residentMib() {
@@ -35,7 +41,8 @@ record Usage(Running process) {
 
     /** After a full collection, which the histogram forces. */
     long liveHeapMib() {
-        String[] total = jcmd("GC.class_histogram").strip().lines().toList().getLast().split("\\s+");
+        String[] total =
+                jcmd("GC.class_histogram").strip().lines().toList().getLast().split("\\s+");
         return Long.parseLong(total[2]) >> 20;
     }
 
@@ -56,9 +63,13 @@ record Usage(Running process) {
     }
 
     private String jcmd(String... words) {
-        var command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(), Long.toString(process.pid())));
+        var command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(), Long.toString(process.pid())));
         command.addAll(List.of(words));
-        return new Running(command, Scratch.folder("jcmd"), Map.of()).awaitExit().assertSuccess().stdout();
+        return new Running(command, Scratch.folder("jcmd"), Map.of())
+                .awaitExit()
+                .assertSuccess()
+                .stdout();
     }
 
     private long status(String field) {

@@ -24,8 +24,14 @@ import org.springframework.util.FileSystemUtils;
 /** The real scripts, in a checkout of their own, around stand-ins for Java, Maven and micromamba that record calls. */
 class ScriptsIT {
 
-    private static final List<String> SCRIPTS =
-            List.of("slipway", "test", "lib/tools.sh", "lib/node.sh", "lib/release.sh", "lib/java.options", "lib/serve.options");
+    private static final List<String> SCRIPTS = List.of(
+            "slipway",
+            "test",
+            "lib/tools.sh",
+            "lib/node.sh",
+            "lib/release.sh",
+            "lib/java.options",
+            "lib/serve.options");
     private static final List<String> SYSTEM_PROGRAMS = List.of(
             "bash",
             "dirname",

@@ -1,6 +1,5 @@
 package dev.slipway.acceptance.simulation;
 
-import java.util.ArrayList;
 import dev.slipway.acceptance.simulation.Machine.Defect;
 import dev.slipway.acceptance.simulation.ModelCluster.Cordon;
 import dev.slipway.acceptance.simulation.ModelCluster.JobObject;
@@ -22,6 +21,7 @@ import dev.slipway.executor.procedure.Move;
 import dev.slipway.executor.procedure.StaticPod;
 import dev.slipway.executor.token.Hands;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

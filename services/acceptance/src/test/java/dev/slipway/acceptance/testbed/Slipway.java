@@ -20,7 +20,7 @@ public final class Slipway implements AutoCloseable {
     private final Path home = Scratch.folder("home");
     private final Map<String, String> environment = new HashMap<>();
     private final List<String> options = new ArrayList<>();
-private final List<Activity> started = new CopyOnWriteArrayList<>();
+    private final List<Activity> started = new CopyOnWriteArrayList<>();
 
     public Slipway() {
         environment.put("HOME", home.toString());
@@ -51,12 +51,12 @@ private final List<Activity> started = new CopyOnWriteArrayList<>();
     }
 
     /** Adds options for the JVMs that start from now on, as SLIPWAY_JAVA_OPTS does. */
-public Slipway options(String... more) {
-options.addAll(List.of(more));
-return this;
-}
+    public Slipway options(String... more) {
+        options.addAll(List.of(more));
+        return this;
+    }
 
-/** Runs the command to its end, in this JVM. */
+    /** Runs the command to its end, in this JVM. */
     public Result run(Object... arguments) {
         return start(arguments).awaitExit();
     }
@@ -130,7 +130,7 @@ return this;
                 "-Duser.home=" + home,
                 "-Djava.io.tmpdir=" + Scratch.folder("tmp")));
         command.addAll(options);
-command.addAll(program);
+        command.addAll(program);
         command.addAll(words(arguments));
         var running = new Running(command, home, environment);
         started.add(running);

@@ -1,22 +1,21 @@
 package dev.slipway.cli.host;
 
-import dev.slipway.contracts.fleet.Cluster;
-import dev.slipway.platform.cluster.ClusterClients;
-import dev.slipway.contracts.identity.Identity;
-import java.util.List;
-import dev.slipway.contracts.rollout.Plan;
-import dev.slipway.contracts.internal.Report;
-import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.cli.broker.EmbeddedBroker;
-import dev.slipway.contracts.fleet.Node;
-import dev.slipway.contracts.Json;
 import dev.slipway.cli.client.Gateway;
 import dev.slipway.cli.exit.Failure;
 import dev.slipway.cli.folder.Claim;
 import dev.slipway.cli.folder.DataFolder;
 import dev.slipway.cli.folder.RunningProcess;
+import dev.slipway.contracts.Json;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.identity.Identity;
+import dev.slipway.contracts.internal.Report;
+import dev.slipway.contracts.rollout.Plan;
+import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.platform.ServiceName;
 import dev.slipway.platform.StartRefused;
+import dev.slipway.platform.cluster.ClusterClients;
 import dev.slipway.platform.kafka.Kafka;
 import dev.slipway.platform.kafka.KafkaSettings;
 import dev.slipway.platform.metrics.ScrapeConfiguration;
@@ -25,6 +24,7 @@ import dev.slipway.platform.service.Services;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.net.URI;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -76,8 +76,8 @@ public final class Host implements AutoCloseable {
     }
 
     private void startAll() {
-Thread.ofPlatform().daemon().name("warm-up").start(Host::warmUp);
-if (profile.bootstrapServers() == null) {
+        Thread.ofPlatform().daemon().name("warm-up").start(Host::warmUp);
+        if (profile.bootstrapServers() == null) {
             broker = EmbeddedBroker.start(claim.kafkaFolder(), profile.kafkaPort());
         }
         try (ExecutorService sideBySide = Executors.newCachedThreadPool()) {
@@ -89,15 +89,16 @@ if (profile.bootstrapServers() == null) {
     }
 
     /** The broker starts on one core, so another can learn the types that the first command is going to need. */
-private static void warmUp() {
-ClusterClients.warmUp();
-for (Class<?> type : List.of(Cluster.class, Node.class, Identity.class, Rollout.class, Plan.class, Report.Surveyed.class)) {
-Json.MAPPER.readerFor(type);
-Json.MAPPER.writerFor(type);
-}
-}
+    private static void warmUp() {
+        ClusterClients.warmUp();
+        for (Class<?> type :
+                List.of(Cluster.class, Node.class, Identity.class, Rollout.class, Plan.class, Report.Surveyed.class)) {
+            Json.MAPPER.readerFor(type);
+            Json.MAPPER.writerFor(type);
+        }
+    }
 
-private void startOne(ServiceName service) {
+    private void startOne(ServiceName service) {
         running.put(
                 service,
                 Applications.sharingAProcess(service)

@@ -1,7 +1,5 @@
 package dev.slipway.executor.errand;
 
-import io.fabric8.kubernetes.client.readiness.Readiness;
-import java.util.function.Predicate;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ShortId;
 import dev.slipway.contracts.fleet.Distribution;
@@ -22,11 +20,13 @@ import dev.slipway.platform.cluster.PasswordSecrets;
 import dev.slipway.platform.secrets.Cipher;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +40,7 @@ public final class CheckWorker extends Errand {
     private final Task.Check task;
     private final Cipher cipher;
     private @Nullable ScriptJudge judge;
-private PasswordSecrets.@Nullable Stored given;
+    private PasswordSecrets.@Nullable Stored given;
     private @Nullable Instant firstServerError;
 
     public CheckWorker(ClusterApi api, Lookout lookout, Task.Check task, Cipher cipher, Runnable onReport) {
@@ -52,15 +52,16 @@ private PasswordSecrets.@Nullable Stored given;
     @Override
     Report begin() {
         Predicate<Node> isOurs = found -> found.getMetadata().getUid().equals(task.nodeUid());
-        Node node = node(task.node(), isOurs.and(Readiness::isNodeReady)).filter(isOurs)
+        Node node = node(task.node(), isOurs.and(Readiness::isNodeReady))
+                .filter(isOurs)
                 .orElse(null);
         if (node == null) {
             return unknown("its Node is gone");
         }
         var facts = NodeFacts.of(task.clusterId(), node);
         Optional<PasswordSecrets.Stored> secret = readSecret();
-given = secret.orElse(null);
-if (secret.isEmpty() && facts.distribution() == Distribution.OTHER) {
+        given = secret.orElse(null);
+        if (secret.isEmpty() && facts.distribution() == Distribution.OTHER) {
             return result(new PasswordCheck(PasswordCheck.Verdict.NOT_APPLICABLE, Instant.now(), null, null), null);
         }
         if (secret.map(PasswordSecrets.Stored::hash).isEmpty() && !task.offer()) {

@@ -1,15 +1,14 @@
 package dev.slipway.executor.errand;
 
-import dev.slipway.executor.worker.Freshness;
-import java.util.function.Predicate;
-import dev.slipway.executor.worker.WatchedJob;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.rollout.JobOptions;
 import dev.slipway.executor.job.JobStatus;
 import dev.slipway.executor.job.Jobs;
+import dev.slipway.executor.worker.Freshness;
 import dev.slipway.executor.worker.Lookout;
+import dev.slipway.executor.worker.WatchedJob;
 import dev.slipway.executor.worker.Worker;
 import dev.slipway.platform.cluster.ClusterApi;
 import dev.slipway.platform.cluster.ClusterException;
@@ -19,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,8 +40,8 @@ public abstract sealed class Errand extends Worker
     private final Lookout lookout;
     private @Nullable Instant createdAt;
     private long readAt;
-private @Nullable JobStatus latest;
-private boolean concluded;
+    private @Nullable JobStatus latest;
+    private boolean concluded;
 
     Errand(ClusterApi api, Lookout lookout, Task task, JobOptions options, Runnable onReport) {
         super(onReport);
@@ -49,7 +49,7 @@ private boolean concluded;
         this.jobs = new Jobs(api, options.place());
         this.id = task.id();
         this.lookout = lookout;
-this.job = new WatchedJob(jobs, lookout, id);
+        this.job = new WatchedJob(jobs, lookout, id);
     }
 
     /** Calls {@link #launch}, unless its report is final without a Job. */
@@ -60,8 +60,9 @@ this.job = new WatchedJob(jobs, lookout, id);
     abstract Report hinderedBy(ClusterException failure);
 
     /** Returns why the cluster will not have the Job, if it will not. */
-    final Optional<Reason> launch(Job manifest) { Optional<Reason> refusal = job.create(manifest);
-readAt = System.nanoTime();
+    final Optional<Reason> launch(Job manifest) {
+        Optional<Reason> refusal = job.create(manifest);
+        readAt = System.nanoTime();
         createdAt = Instant.now();
         return refusal;
     }
@@ -90,8 +91,12 @@ readAt = System.nanoTime();
             // First, because the report is answered by withdrawing the task, and the command may then exit.
             removeJob();
         }
-        if (concluded || createdAt == null || Duration.between(createdAt, Instant.now()).compareTo(A_MOMENT) >= 0) { report(report); }
-if (!concluded) {
+        if (concluded
+                || createdAt == null
+                || Duration.between(createdAt, Instant.now()).compareTo(A_MOMENT) >= 0) {
+            report(report);
+        }
+        if (!concluded) {
             rest(LOOK_AGAIN, changed);
         }
         return !concluded;
@@ -118,7 +123,10 @@ if (!concluded) {
 
     private void removeJob() {
         try {
-            Optional.ofNullable(latest).map(JobStatus::job).or(() -> jobs.find(id)).ifPresent(jobs::delete);
+            Optional.ofNullable(latest)
+                    .map(JobStatus::job)
+                    .or(() -> jobs.find(id))
+                    .ifPresent(jobs::delete);
         } catch (ClusterException e) {
             LOG.info("The Job of {} is left to its deadline and time to live: {}", id, e.getMessage());
         }

@@ -1,6 +1,5 @@
 package dev.slipway.executor.inspection;
 
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.contracts.ObjectRef;
@@ -10,7 +9,6 @@ import dev.slipway.contracts.internal.Report;
 import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.rollout.DrainOptions;
 import dev.slipway.contracts.rollout.Workload;
-import dev.slipway.contracts.token.Mark;
 import dev.slipway.executor.eviction.BudgetFacts;
 import dev.slipway.executor.forecast.Berth;
 import dev.slipway.executor.forecast.Hazard;
@@ -33,9 +31,9 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -58,6 +56,7 @@ public final class InspectWorker extends Worker {
 
     /** {@code nodeOfToken} is empty for an id that no token has any more. */
     public InspectWorker(
+            ClusterApi api,
             Lookout lookout,
             Alerts alerts,
             Converted<Node, Berth> berths,
@@ -65,7 +64,7 @@ public final class InspectWorker extends Worker {
             Task.Inspect task,
             Runnable onReport) {
         super(onReport);
-        this.catalog = lookout.catalog();
+        this.catalog = new Catalog(api);
         this.lookout = lookout;
         this.alerts = alerts;
         this.berths = berths;
@@ -89,7 +88,9 @@ public final class InspectWorker extends Worker {
     private boolean mayLook() {
         String token = task.after();
         Optional<String> nodeUnder = Optional.ofNullable(token).flatMap(nodeOfToken);
-        return lookout.hasLooked() && (nodeUnder.isEmpty() || lookout.node(nodeUnder.get())
+        return lookout.hasLooked()
+                && (nodeUnder.isEmpty()
+                        || lookout.node(nodeUnder.get())
                                 .map(NodeFacts::mark)
                                 .filter(mark -> mark.token().equals(token) && mark.isClosed())
                                 .isPresent());

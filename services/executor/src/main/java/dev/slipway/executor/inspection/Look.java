@@ -1,6 +1,5 @@
 package dev.slipway.executor.inspection;
 
-import java.util.concurrent.ConcurrentHashMap;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
@@ -28,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -44,7 +44,7 @@ public final class Look implements AutoCloseable {
     private final Parallel.Group calls = new Parallel.Group();
     private final Map<String, List<PodFacts>> podsByNamespace = new HashMap<>();
     private final Map<ObjectRef, Supplier<Optional<Replicas>>> standings = new ConcurrentHashMap<>();
-private final Set<Reason> unreadable = new LinkedHashSet<>();
+    private final Set<Reason> unreadable = new LinkedHashSet<>();
     private final Catalog catalog;
     private final Task.Question question;
     private final Supplier<List<JsonNode>> daemonSets;
@@ -109,7 +109,9 @@ private final Set<Reason> unreadable = new LinkedHashSet<>();
         // The last node and the next often run the same workloads, which are read once for both.
         Stream<Replicas> others = listed.getOrDefault(false, List.of()).stream()
                 .map(workload -> standings.computeIfAbsent(workload, unread -> calls.start(() -> standingOf(unread))))
-                .toList().stream().flatMap(standing -> standing.get().stream());
+                .toList()
+                .stream()
+                .flatMap(standing -> standing.get().stream());
         return Stream.concat(others, system.get().stream())
                 .collect(Collectors.toMap(Replicas::workload, Function.identity()));
     }

@@ -34,7 +34,8 @@ public record JobStatus(String id, @Nullable Job job, JobPods pods) {
 
     /** The Job says that it is over and its pods do not, as when they come from two watches. */
     public boolean isAheadOfItsPods() {
-        return (condition("Complete").isPresent() && !pods.anyIn("Succeeded")) || (failure().isPresent() && !pods.anyIn("Failed"));
+        return (condition("Complete").isPresent() && !pods.anyIn("Succeeded"))
+                || (failure().isPresent() && !pods.anyIn("Failed"));
     }
 
     private Phase phase() {

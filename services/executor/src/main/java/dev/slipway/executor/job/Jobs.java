@@ -1,7 +1,6 @@
 package dev.slipway.executor.job;
 
 import dev.slipway.contracts.Json;
-import java.util.Set;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
@@ -20,23 +19,45 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that concern Slipway's Jobs in one namespace. */
 public record Jobs(ClusterApi api, String namespace) {
 
     public Optional<Job> find(String id) {
-        return api.read("list", "jobs", client -> client.batch().v1().jobs().inNamespace(namespace).withLabel(Manifests.WORK_LABEL, id).list())
-                .getItems().stream().findFirst();
+        return api
+                .read(
+                        "list",
+                        "jobs",
+                        client -> client.batch()
+                                .v1()
+                                .jobs()
+                                .inNamespace(namespace)
+                                .withLabel(Manifests.WORK_LABEL, id)
+                                .list())
+                .getItems()
+                .stream()
+                .findFirst();
     }
 
     public List<Pod> podsOf(String id) {
-        return api.read("list", "pods", client -> client.pods().inNamespace(namespace).withLabel(Manifests.WORK_LABEL, id).list()).getItems();
+        return api.read(
+                        "list",
+                        "pods",
+                        client -> client.pods()
+                                .inNamespace(namespace)
+                                .withLabel(Manifests.WORK_LABEL, id)
+                                .list())
+                .getItems();
     }
 
     /** Adds the Events of a pod that is slow to start. */
     public JobStatus status(String id, @Nullable Job job, List<Pod> pods) {
-        List<Event> events = new JobPods(pods, List.of()).slowToStart(Instant.now()).map(this::events).orElse(List.of());
+        List<Event> events = new JobPods(pods, List.of())
+                .slowToStart(Instant.now())
+                .map(this::events)
+                .orElse(List.of());
         return new JobStatus(id, job, new JobPods(pods, events));
     }
 
@@ -57,8 +78,11 @@ public record Jobs(ClusterApi api, String namespace) {
     public static Optional<Reason> refusalIn(ClusterException failure, Job job) {
         ObjectMeta metadata = job.getMetadata();
         return Optional.of(failure)
-                .filter(e -> Set.of(Kind.REJECTED, Kind.FORBIDDEN, Kind.NOT_FOUND).contains(e.kind()))
-                .map(e -> rejected(new ObjectRef("Job", metadata.getNamespace(), metadata.getName()), e.reason().message()));
+                .filter(e ->
+                        Set.of(Kind.REJECTED, Kind.FORBIDDEN, Kind.NOT_FOUND).contains(e.kind()))
+                .map(e -> rejected(
+                        new ObjectRef("Job", metadata.getNamespace(), metadata.getName()),
+                        e.reason().message()));
     }
 
     public static Reason rejected(ObjectRef job, String why) {
@@ -84,10 +108,17 @@ public record Jobs(ClusterApi api, String namespace) {
                 .withPropagationPolicy("Background")
                 .withNewPreconditions(suspended ? metadata.getResourceVersion() : null, metadata.getUid())
                 .build();
-        String answer = api.<@Nullable String>write("delete", "jobs",
+        String answer = api.<@Nullable String>write(
+                "delete",
+                "jobs",
                 client -> client.raw(
                         "/apis/batch/v1/namespaces/" + namespace + "/jobs/" + metadata.getName(), "DELETE", options));
-        return answer != null && !Json.MAPPER.readTree(answer).path("metadata").path("finalizers").isArray();
+        return answer != null
+                && !Json.MAPPER
+                        .readTree(answer)
+                        .path("metadata")
+                        .path("finalizers")
+                        .isArray();
     }
 
     public void deleteAtOnce(JobPods pods) {
@@ -119,10 +150,13 @@ public record Jobs(ClusterApi api, String namespace) {
 
     <T extends HasMetadata> Optional<T> createUnlessThere(String resource, T object) {
         try {
-            return Optional.of(api.write("create", resource, client -> client.resource(object).create()));
+            return Optional.of(api.write(
+                    "create", resource, client -> client.resource(object).create()));
         } catch (ClusterException e) {
-            if (e.kind() != Kind.CONFLICT) { throw e; }
-return Optional.empty();
+            if (e.kind() != Kind.CONFLICT) {
+                throw e;
+            }
+            return Optional.empty();
         }
     }
 }

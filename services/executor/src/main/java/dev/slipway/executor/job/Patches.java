@@ -1,10 +1,10 @@
 package dev.slipway.executor.job;
 
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import dev.slipway.platform.cluster.ClusterApi;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.Map;
@@ -18,11 +18,14 @@ public final class Patches {
     private Patches() {}
 
     /** Fails with a conflict if the object has changed since it was read, or has been replaced. A null removes an annotation. */
-    public static <T extends HasMetadata> T ifUnchanged(ClusterApi api, String resource, T read,
+    public static <T extends HasMetadata> T ifUnchanged(
+            ClusterApi api,
+            String resource,
+            T read,
             Map<String, @Nullable String> annotations,
             Map<String, Boolean> spec) {
         ObjectMeta metadata = read.getMetadata();
-return merge(
+        return merge(
                 api,
                 resource,
                 read,
@@ -49,27 +52,39 @@ return merge(
     }
 
     /** Fails with a conflict only if the object has been replaced. */
-    static <T extends HasMetadata> T unlessReplaced(ClusterApi api, String resource, T read, Map<String, Boolean> spec) {
-        return merge(api, resource, read, Map.of("metadata", Map.of("uid", read.getMetadata().getUid()), "spec", spec));
+    static <T extends HasMetadata> T unlessReplaced(
+            ClusterApi api, String resource, T read, Map<String, Boolean> spec) {
+        return merge(
+                api,
+                resource,
+                read,
+                Map.of("metadata", Map.of("uid", read.getMetadata().getUid()), "spec", spec));
     }
 
-    private static <T extends HasMetadata> T merge(ClusterApi api, String resource, T read, Map<String, Object> changes) {
+    private static <T extends HasMetadata> T merge(
+            ClusterApi api, String resource, T read, Map<String, Object> changes) {
         // Slipway's own mapper would leave the nulls out.
         String patch = JsonMapper.shared().writeValueAsString(changes);
         PatchContext context = new PatchContext.Builder()
                 .withPatchType(PatchType.JSON_MERGE)
                 .withFieldManager(FIELD_MANAGER)
                 .build();
-        return api.write("patch", resource, client -> client.resource(addressOf(read, client)).patch(context, patch));
-}
+        return api.write(
+                "patch",
+                resource,
+                client -> client.resource(addressOf(read, client)).patch(context, patch));
+    }
 
-/** fabric8 makes a deep copy of the object that it is given, and needs only its name. */
-@SuppressWarnings("unchecked")
-private static <T extends HasMetadata> T addressOf(T object, KubernetesClient client) {
-T address = (T) client.getKubernetesSerialization().convertValue(Map.of(), object.getClass());
-address.setMetadata(new ObjectMetaBuilder().withNamespace(object.getMetadata().getNamespace()).withName(object.getMetadata().getName()).build());
-return address;
-}
+    /** fabric8 makes a deep copy of the object that it is given, and needs only its name. */
+    @SuppressWarnings("unchecked")
+    private static <T extends HasMetadata> T addressOf(T object, KubernetesClient client) {
+        T address = (T) client.getKubernetesSerialization().convertValue(Map.of(), object.getClass());
+        address.setMetadata(new ObjectMetaBuilder()
+                .withNamespace(object.getMetadata().getNamespace())
+                .withName(object.getMetadata().getName())
+                .build());
+        return address;
+    }
 
     /** Whether the API server's managed fields give this field of the spec to another client. */
     public static boolean isAnothers(HasMetadata object, String specField) {

@@ -49,7 +49,6 @@ public sealed interface Move {
     /** The token is closed. */
     record Done() implements Move {}
 
-
     /**
      * Whether it may rest on a Node or a Job that has changed since. A stalled executor's moves do, and the protocol allows
      * for those. But a failure pauses the rollout, and nothing makes the deletion of pods conditional.

@@ -63,7 +63,8 @@ public final class Procedure {
                 .map(quick::moveFor)
                 .filter(Move::isHarmlessOnOldNews)
                 .map(quick::turnWith)
-                .orElseGet(() -> sure.turnWith(evidence.node().map(sure::moveFor).orElseGet(sure::clearAway)));
+                .orElseGet(
+                        () -> sure.turnWith(evidence.node().map(sure::moveFor).orElseGet(sure::clearAway)));
     }
 
     private Turn turnWith(Move move) {
@@ -213,8 +214,8 @@ public final class Procedure {
     }
 
     private Move act(Node node, Mark mark, Token.Work work) {
-JobFacts job = job();
-boolean arrived = work.action().isDoneOn(node);
+        JobFacts job = job();
+        boolean arrived = work.action().isDoneOn(node);
         if (job.uid() != null && mark.job() == null) {
             // Before it can run, so that no executor makes another if this one is deleted.
             return write(mark.withJob(job.uid()));
@@ -234,7 +235,8 @@ boolean arrived = work.action().isDoneOn(node);
                                         work.timeout(),
                                         job.asWaitOn(node)),
                                 job.log())
-                        : new Move.Await(job.asWaitOn(node), job.phase() == JobFacts.Phase.RUNNING ? WHILE_IT_RUNS : LOOK_AGAIN);
+                        : new Move.Await(
+                                job.asWaitOn(node), job.phase() == JobFacts.Phase.RUNNING ? WHILE_IT_RUNS : LOOK_AGAIN);
             case SUCCEEDED -> write(mark.advanceTo(Step.VERIFY));
             // A good upgrade often kills its own pod, and so does a reboot. Then the node has the last word.
             case FAILED ->
@@ -262,7 +264,7 @@ boolean arrived = work.action().isDoneOn(node);
                 .filter(node -> node.mark() != null
                         && node.mark().token().equals(token.id())
                         && node.mark().step() == Step.ACT
-&& !work.action().isDoneOn(node));
+                        && !work.action().isDoneOn(node));
         if (again.isEmpty()) {
             return new Move.Await(null, Duration.ZERO);
         }

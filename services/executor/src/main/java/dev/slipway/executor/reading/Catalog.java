@@ -1,8 +1,5 @@
 package dev.slipway.executor.reading;
 
-import java.time.Instant;
-import java.time.Duration;
-import java.util.concurrent.ConcurrentHashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slipway.contracts.Json;
@@ -31,24 +28,12 @@ import tools.jackson.databind.node.ObjectNode;
  * Reads any resource as JSON. A resource that the cluster does not have reads as empty. Lists are paged and taken in an item
  * at a time, so that a large cluster costs only the facts that are kept of it.
  */
-public final class Catalog {
+public record Catalog(ClusterApi api) {
     private static final int PAGE_SIZE = 500;
     private static final Pattern NAME = Pattern.compile("[a-z0-9][a-z0-9.-]{0,252}");
     /** Most of the bytes of a pod or a Node, and of no use to any reader. */
     private static final Set<String> UNREAD = Set.of(
             "managedFields", "env", "volumeMounts", "projected", "livenessProbe", "readinessProbe", "ports", "images");
-
-    private static final Duration ABSENCE_REMEMBERED = Duration.ofMinutes(1);
-
-    private final ClusterApi api;
-    private final Map<Resource, Instant> absentSince = new ConcurrentHashMap<>();
-
-    /** An API server that is starting may deny a custom resource for a moment, so the absence of these is never remembered. */
-    private final Set<Resource> everListed = ConcurrentHashMap.newKeySet();
-
-    public Catalog(ClusterApi api) {
-        this.api = api;
-    }
 
     public <T> List<T> list(Resource resource, Function<JsonNode, T> reader) {
         return list(resource, null, Map.of(), reader);
@@ -62,19 +47,15 @@ public final class Catalog {
                         .map(part -> "&" + part.getKey() + "=" + URLEncoder.encode(part.getValue(), UTF_8))
                         .collect(Collectors.joining());
         List<T> items = new ArrayList<>();
-        Optional<String> page = firstPage(resource, path);
+        Optional<String> page = fetch("list", resource, path);
         while (page.isPresent()) {
             String text = page.get();
             Optional<String> next =
                     continuation(text).map(token -> path + "&continue=" + URLEncoder.encode(token, UTF_8));
-            if (next.isEmpty()) {
-                read(text, reader, items);
-                break;
-            }
             // The API server writes the next page while this one is read.
             try (Parallel.Group calls = new Parallel.Group()) {
                 Supplier<Optional<String>> following =
-                        calls.start(() -> fetch("list", resource, next.get()));
+                        calls.start(() -> next.flatMap(rest -> fetch("list", resource, rest)));
                 read(text, reader, items);
                 page = following.get();
             }
@@ -103,20 +84,6 @@ public final class Catalog {
 
     public Optional<String> text(String path) {
         return raw("get", path, path);
-    }
-
-    private Optional<String> firstPage(Resource resource, String path) {
-        Instant now = Instant.now();
-        if (now.isBefore(absentSince.getOrDefault(resource, Instant.MIN).plus(ABSENCE_REMEMBERED))) {
-            return Optional.empty();
-        }
-        Optional<String> page = fetch("list", resource, path);
-        if (page.isPresent()) {
-            everListed.add(resource);
-        } else if (!everListed.contains(resource)) {
-            absentSince.put(resource, now);
-        }
-        return page;
     }
 
     /** RBAC answers before the API server looks whether it has the resource at all. */

@@ -1,7 +1,5 @@
 package dev.slipway.executor.survey;
 
-import java.util.Map;
-import java.util.HashMap;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.internal.Task;
 import dev.slipway.contracts.rollout.DrainOptions;
@@ -16,7 +14,9 @@ import dev.slipway.platform.cluster.ClusterApi;
 import io.fabric8.kubernetes.api.model.authorization.v1.SelfSubjectAccessReview;
 import io.fabric8.kubernetes.api.model.authorization.v1.SelfSubjectAccessReviewBuilder;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -57,7 +57,8 @@ record Permission(String verb, String group, String resource, String namespace, 
         addToReadGates(needed, task);
         Catalog catalog = new Catalog(api);
         return Parallel.map(
-                        notShownByRules(api, needed), permission -> permission.isGranted(api) || !permission.applies(catalog)
+                        notShownByRules(api, needed),
+                        permission -> permission.isGranted(api) || !permission.applies(catalog)
                                 ? Optional.<String>empty()
                                 : Optional.of(permission.inWords()))
                 .stream()
@@ -68,9 +69,12 @@ record Permission(String verb, String group, String resource, String namespace, 
     private static List<Permission> notShownByRules(ClusterApi api, List<Permission> needed) {
         Rules everywhere = Rules.in(api, "");
         Map<String, Rules> byNamespace = new HashMap<>(Map.of("", everywhere));
-        return needed.stream().distinct()
+        return needed.stream()
+                .distinct()
                 .filter(permission -> !everywhere.allow(permission))
-                .filter(permission -> !byNamespace.computeIfAbsent(permission.namespace, namespace -> Rules.in(api, namespace)).allow(permission))
+                .filter(permission -> !byNamespace
+                        .computeIfAbsent(permission.namespace, namespace -> Rules.in(api, namespace))
+                        .allow(permission))
                 .toList();
     }
 

@@ -1,11 +1,12 @@
 package dev.slipway.executor.survey;
 
 import dev.slipway.platform.cluster.ClusterApi;
-import java.util.List;
 import dev.slipway.platform.cluster.ClusterException;
 import io.fabric8.kubernetes.api.model.authorization.v1.ResourceRule;
 import io.fabric8.kubernetes.api.model.authorization.v1.SelfSubjectRulesReviewBuilder;
 import io.fabric8.kubernetes.api.model.authorization.v1.SubjectRulesReviewStatus;
+import java.util.List;
+
 /** What RBAC allows the user in one namespace. One request tells what would take an access review for each permission. */
 record Rules(List<ResourceRule> rules) {
     /** No namespace can have this name, so only what holds in the whole cluster holds there. */
@@ -16,8 +17,15 @@ record Rules(List<ResourceRule> rules) {
     /** None where another authorizer has a say too, as it could deny what RBAC allows. */
     static Rules in(ClusterApi api, String namespace) {
         try {
-            SubjectRulesReviewStatus status = api.read("create", "selfsubjectrulesreviews", client -> client.authorization().v1().selfSubjectRulesReview()
-                            .create(new SelfSubjectRulesReviewBuilder().withNewSpec(namespace.isEmpty() ? EVERYWHERE : namespace).build()))
+            SubjectRulesReviewStatus status = api.read(
+                            "create",
+                            "selfsubjectrulesreviews",
+                            client -> client.authorization()
+                                    .v1()
+                                    .selfSubjectRulesReview()
+                                    .create(new SelfSubjectRulesReviewBuilder()
+                                            .withNewSpec(namespace.isEmpty() ? EVERYWHERE : namespace)
+                                            .build()))
                     .getStatus();
             return Boolean.TRUE.equals(status.getIncomplete()) ? UNKNOWN : new Rules(status.getResourceRules());
         } catch (ClusterException e) {
@@ -30,10 +38,12 @@ record Rules(List<ResourceRule> rules) {
 
     /** False proves nothing: only an access review can say that something is refused. */
     boolean allow(Permission permission) {
-        return rules.stream().anyMatch(rule -> covers(rule.getVerbs(), permission.verb())
-                && covers(rule.getApiGroups(), permission.group())
-                && covers(rule.getResources(), permission.resource())
-                && (rule.getResourceNames().isEmpty() || rule.getResourceNames().contains(permission.name())));
+        return rules.stream()
+                .anyMatch(rule -> covers(rule.getVerbs(), permission.verb())
+                        && covers(rule.getApiGroups(), permission.group())
+                        && covers(rule.getResources(), permission.resource())
+                        && (rule.getResourceNames().isEmpty()
+                                || rule.getResourceNames().contains(permission.name())));
     }
 
     private static boolean covers(List<String> allowed, String wanted) {

@@ -1,10 +1,5 @@
 package dev.slipway.executor.token;
 
-import java.time.Duration;
-import dev.slipway.executor.worker.Lookout;
-import java.util.function.UnaryOperator;
-import dev.slipway.executor.worker.WatchedJob;
-import dev.slipway.executor.worker.Freshness;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Version;
@@ -17,21 +12,26 @@ import dev.slipway.executor.procedure.Evidence;
 import dev.slipway.executor.procedure.JobFacts;
 import dev.slipway.executor.procedure.StaticPod;
 import dev.slipway.executor.reading.PodReader;
+import dev.slipway.executor.worker.Freshness;
+import dev.slipway.executor.worker.Lookout;
 import dev.slipway.executor.worker.Parallel;
+import dev.slipway.executor.worker.WatchedJob;
 import dev.slipway.platform.cluster.ClusterApi;
 import dev.slipway.platform.cluster.Leases;
 import dev.slipway.platform.cluster.NodeFacts;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.readiness.Readiness;
+import java.time.Duration;
 import java.time.Instant;
-import io.fabric8.kubernetes.api.model.batch.v1.Job;
-import java.util.function.Consumer;
 import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -62,8 +62,8 @@ class LiveEvidence implements Evidence {
     private boolean inDoubt;
     private @Nullable JobStatus job;
 
-/** Whether the Job had to be read in place of hearsay, in this turn. */
-private boolean jobJustRead;
+    /** Whether the Job had to be read in place of hearsay, in this turn. */
+    private boolean jobJustRead;
 
     private @Nullable Heartbeat heartbeat;
 
@@ -76,7 +76,7 @@ private boolean jobJustRead;
 
     @Override
     public Optional<Node> node() {
-jobJustRead = false;
+        jobJustRead = false;
         if (!justWritten || !Freshness.isWithin(JUST_NOW, answeredAt)) {
             answered(readNode());
         }
@@ -91,7 +91,7 @@ jobJustRead = false;
 
     @Override
     public Optional<Node> nodeAsHeard() {
-jobJustRead = false;
+        jobJustRead = false;
         if (inDoubt || !Freshness.isWithin(WATCHES_TRUSTED, answeredAt)) {
             return Optional.empty();
         }
@@ -141,16 +141,18 @@ jobJustRead = false;
 
     @Override
     public JobFacts job() {
-        if (!jobJustRead) { job = watchedJob.read(); }
-jobJustRead = false;
-return jobAsRead().facts();
+        if (!jobJustRead) {
+            job = watchedJob.read();
+        }
+        jobJustRead = false;
+        return jobAsRead().facts();
     }
 
     @Override
     public JobFacts jobAsHeard() {
         Optional<JobStatus> heard = watchedJob.heard();
-job = heard.orElseGet(watchedJob::read);
-jobJustRead = heard.isEmpty();
+        job = heard.orElseGet(watchedJob::read);
+        jobJustRead = heard.isEmpty();
         return job.facts();
     }
 
@@ -227,7 +229,8 @@ jobJustRead = heard.isEmpty();
     }
 
     private io.fabric8.kubernetes.api.model.@Nullable Node readNode() {
-        return api.<io.fabric8.kubernetes.api.model.@Nullable Node>read("get", "nodes", client -> client.nodes().withName(token.node()).get());
+        return api.<io.fabric8.kubernetes.api.model.@Nullable Node>read(
+                "get", "nodes", client -> client.nodes().withName(token.node()).get());
     }
 
     private Optional<Node> ownNode() {

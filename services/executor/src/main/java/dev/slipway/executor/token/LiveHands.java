@@ -1,6 +1,5 @@
 package dev.slipway.executor.token;
 
-import dev.slipway.executor.worker.Lookout;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.rollout.DrainOptions;
 import dev.slipway.contracts.token.Mark;
@@ -12,11 +11,10 @@ import dev.slipway.executor.job.Patches;
 import dev.slipway.executor.job.SecretCopies;
 import dev.slipway.executor.procedure.DrainProgress;
 import dev.slipway.executor.procedure.Move;
+import dev.slipway.executor.worker.Lookout;
 import dev.slipway.platform.cluster.ClusterApi;
-import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +27,8 @@ final class LiveHands extends LiveEvidence implements Hands {
     private final Runnable onDrainNews;
     private @Nullable Drain drain;
 
-    LiveHands(ClusterApi api, Lookout lookout, Token token, SecretCopies secrets, Runnable onDrainNews) { super(api, lookout, token);
+    LiveHands(ClusterApi api, Lookout lookout, Token token, SecretCopies secrets, Runnable onDrainNews) {
+        super(api, lookout, token);
         this.api = api;
         this.jobs = new Jobs(api, token.jobNamespace());
         this.secrets = secrets;
@@ -74,10 +73,10 @@ final class LiveHands extends LiveEvidence implements Hands {
     @Override
     public void resumeJob() {
         writeJob(job -> {
-secrets.giveTo(job);
-watchedJob.resume(job);
-});
-}
+            secrets.giveTo(job);
+            watchedJob.resume(job);
+        });
+    }
 
     @Override
     public void deleteJob() {

@@ -1,26 +1,28 @@
 package dev.slipway.executor.token;
 
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.internal.Report;
+import dev.slipway.executor.worker.Worker;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-import dev.slipway.contracts.ReasonCode;
 import java.util.Set;
-import dev.slipway.executor.worker.Worker;
-import dev.slipway.contracts.internal.Report;
 
 /**
  * Pods take a moment to stop, and a Job to start. Telling of each such moment would cost every service a step and the
  * history two events, so a routine wait is told only once it has lasted, and then with the time at which it began.
  */
 final class Reticence {
-    private static final Set<ReasonCode> ROUTINE = Set.of(ReasonCode.PODS_TERMINATING, ReasonCode.JOB_PENDING, ReasonCode.JOB_RUNNING);
+    private static final Set<ReasonCode> ROUTINE =
+            Set.of(ReasonCode.PODS_TERMINATING, ReasonCode.JOB_PENDING, ReasonCode.JOB_RUNNING);
 
     private Reticence() {}
 
     static Report.Working toTell(Report.Working standing, Instant now) {
         return untilTold(standing, now).isEmpty()
                 ? standing
-                : new Report.Working(standing.clusterId(), standing.id(), standing.step(), null, standing.failure(), standing.log());
+                : new Report.Working(
+                        standing.clusterId(), standing.id(), standing.step(), null, standing.failure(), standing.log());
     }
 
     /** Empty if nothing is being kept back. */

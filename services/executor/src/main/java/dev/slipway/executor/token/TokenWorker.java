@@ -1,7 +1,5 @@
 package dev.slipway.executor.token;
 
-import java.time.Duration;
-import java.time.Instant;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.internal.Report;
@@ -10,6 +8,8 @@ import dev.slipway.executor.job.SecretCopies;
 import dev.slipway.executor.worker.Lookout;
 import dev.slipway.executor.worker.Worker;
 import dev.slipway.platform.cluster.ClusterApi;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -55,12 +55,17 @@ public final class TokenWorker extends Worker {
         Wait waiting = attendant.standing().waiting();
         boolean waitsForPeers = waiting != null && waiting.reason().code() == ReasonCode.OTHER_SERVER_OUT;
         BooleanSupplier jobChanged = lookout.changesToJob(current.jobNamespace(), current.id());
-        BooleanSupplier nodeChanged = waitsForPeers ? lookout.changesToAnyNode() : lookout.changesToNode(current.node());
+        BooleanSupplier nodeChanged =
+                waitsForPeers ? lookout.changesToAnyNode() : lookout.changesToNode(current.node());
         Attendant.Rest rest = attendant.takeTurn(current);
         Instant now = Instant.now();
-report(Reticence.toTell(attendant.standing(), now));
-Duration atMost = Reticence.untilTold(attendant.standing(), now).filter(sooner -> sooner.compareTo(rest.atMost()) < 0).orElse(rest.atMost());
-if (atMost.isPositive()) { rest(atMost, () -> rest.watchful() && (nodeChanged.getAsBoolean() || jobChanged.getAsBoolean())); }
+        report(Reticence.toTell(attendant.standing(), now));
+        Duration atMost = Reticence.untilTold(attendant.standing(), now)
+                .filter(sooner -> sooner.compareTo(rest.atMost()) < 0)
+                .orElse(rest.atMost());
+        if (atMost.isPositive()) {
+            rest(atMost, () -> rest.watchful() && (nodeChanged.getAsBoolean() || jobChanged.getAsBoolean()));
+        }
         return true;
     }
 

@@ -1,7 +1,8 @@
 package dev.slipway.executor.worker;
 
-import java.time.Duration;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Duration;
+
 /** Weighs what a watch shows of an object against what the API server last answered about it. */
 public final class Freshness {
     private Freshness() {}

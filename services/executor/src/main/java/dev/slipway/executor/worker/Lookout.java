@@ -1,21 +1,20 @@
 package dev.slipway.executor.worker;
 
-import java.util.function.Supplier;
-import dev.slipway.executor.reading.Catalog;
-import java.util.Optional;
-import io.fabric8.kubernetes.api.model.Node;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.batch.v1.Job;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import dev.slipway.executor.job.Manifests;
 import dev.slipway.platform.cluster.ClusterApi;
 import dev.slipway.platform.cluster.Mirror;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
+
 /**
  * The watches that all the workers of a cluster share, for as long as it has any: of the Nodes, and of the Jobs and pods in
  * each namespace that is in use. What they show costs no request, and may trail the cluster.
@@ -28,15 +27,15 @@ public final class Lookout implements AutoCloseable {
     }
 
     private final ClusterApi api;
-    private final Catalog catalog;
-private final Runnable onChange;
+
+    private final Runnable onChange;
     private final Mirror<Node> nodes;
     private final Map<String, Work> byNamespace = new ConcurrentHashMap<>();
     private volatile boolean closed;
 
     public Lookout(ClusterApi api, Runnable onChange) {
         this.api = api;
-this.catalog = new Catalog(api);
+
         this.onChange = onChange;
         nodes = api.mirror("nodes", KubernetesClient::nodes, onChange);
     }
@@ -44,7 +43,8 @@ this.catalog = new Catalog(api);
     /** From now on, tells whether the Job of this token or task or its pods have changed, or their watches' state. */
     public BooleanSupplier changesToJob(String namespace, String id) {
         Work work = workIn(namespace);
-        return changesTo(() -> List.of(work.isLive(), versions(labelled(work.jobs, id)), versions(labelled(work.pods, id))));
+        return changesTo(
+                () -> List.of(work.isLive(), versions(labelled(work.jobs, id)), versions(labelled(work.pods, id))));
     }
 
     public BooleanSupplier changesToNode(String name) {
@@ -63,11 +63,6 @@ this.catalog = new Catalog(api);
     /** Whether news of the Nodes, and of the Jobs in this namespace, can be expected to come by itself. */
     public boolean isWatching(String namespace) {
         return nodes.isLive() && workIn(namespace).isLive();
-    }
-
-    /** Shared, so that one look at the gates need not ask for what the last found the cluster not to have. */
-    public Catalog catalog() {
-        return catalog;
     }
 
     /** As last seen. */
@@ -108,8 +103,18 @@ this.catalog = new Catalog(api);
 
     private Work watch(String namespace) {
         return new Work(
-                api.mirror("jobs", client -> client.batch().v1().jobs().inNamespace(namespace).withLabel(Manifests.WORK_LABEL), onChange),
-                api.mirror("pods", client -> client.pods().inNamespace(namespace).withLabel(Manifests.WORK_LABEL), onChange));
+                api.mirror(
+                        "jobs",
+                        client -> client.batch()
+                                .v1()
+                                .jobs()
+                                .inNamespace(namespace)
+                                .withLabel(Manifests.WORK_LABEL),
+                        onChange),
+                api.mirror(
+                        "pods",
+                        client -> client.pods().inNamespace(namespace).withLabel(Manifests.WORK_LABEL),
+                        onChange));
     }
 
     private static BooleanSupplier changesTo(Supplier<List<?>> standing) {
@@ -124,6 +129,8 @@ this.catalog = new Catalog(api);
     }
 
     private static List<String> versions(List<? extends HasMetadata> items) {
-        return items.stream().map(item -> item.getMetadata().getResourceVersion()).toList();
+        return items.stream()
+                .map(item -> item.getMetadata().getResourceVersion())
+                .toList();
     }
 }

@@ -1,12 +1,13 @@
 package dev.slipway.executor.worker;
 
 import dev.slipway.contracts.Reason;
-import org.jspecify.annotations.Nullable;
+import dev.slipway.executor.job.JobStatus;
 import dev.slipway.executor.job.Jobs;
 import dev.slipway.platform.cluster.ClusterException;
-import dev.slipway.executor.job.JobStatus;
-import java.util.Optional;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** The Job of one token or task, known from the watches, from this worker's own writes, and from reads. For one thread. */
 public final class WatchedJob {
     private final Jobs jobs;
@@ -41,7 +42,8 @@ public final class WatchedJob {
         Job job = lookout.job(jobs.namespace(), id)
                 .filter(watched -> known == null || Freshness.isLater(watched, known))
                 .orElse(known);
-        return Optional.of(jobs.status(id, job, lookout.pods(jobs.namespace(), id))).filter(status -> !status.isAheadOfItsPods());
+        return Optional.of(jobs.status(id, job, lookout.pods(jobs.namespace(), id)))
+                .filter(status -> !status.isAheadOfItsPods());
     }
 
     /** Returns why the cluster will not have the Job, if it will not. */

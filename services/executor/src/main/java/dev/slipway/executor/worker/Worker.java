@@ -16,9 +16,9 @@ import org.slf4j.LoggerFactory;
 /** A virtual thread that carries out one token or task, and hands its reports to the machine in order. */
 public abstract class Worker {
     /** What is over sooner is not worth a report. */
-public static final Duration A_MOMENT = Duration.ofSeconds(2);
+    public static final Duration A_MOMENT = Duration.ofSeconds(2);
 
-private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+    private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
     private static final Duration PAUSE_AFTER_FAULT = Duration.ofSeconds(5);
 
     private final Runnable onReport;

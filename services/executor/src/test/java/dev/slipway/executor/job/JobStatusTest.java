@@ -55,4 +55,12 @@ class JobStatusTest {
         assertThat(afterAFailure.log()).containsExactly("disk is full");
         assertThat(pastItsDeadline(neverStarted()).facts().detail()).isEqualTo("past its deadline");
     }
+
+    @Test
+    void aJobThatHasFailedIsAheadOfPodsThatHaveNot() {
+        assertThat(pastItsDeadline(creating()).isAheadOfItsPods()).isTrue();
+        assertThat(pastItsDeadline(exited(7, "Error", "disk is full")).isAheadOfItsPods())
+                .isFalse();
+        assertThat(active(List.of(creating())).isAheadOfItsPods()).isFalse();
+    }
 }

@@ -58,8 +58,8 @@ final class ModelNode implements Evidence {
     String bootId = "first";
     final Map<String, String> annotations = new HashMap<>();
     private Node heardNode;
-private JobFacts heardJob;
-Runnable afterJobRead = () -> {};
+    private JobFacts heardJob;
+    Runnable afterJobRead = () -> {};
 
     static Token token(Duration settle) {
         return token(settle, new Action.Upgrade(Version.parse(NEW), null));

@@ -48,7 +48,9 @@ public record Listing(Cluster cluster, List<Node> nodes) {
             case Sighting.Lost(Reason reason) -> revise(profile(), nodes, Wait.after(cluster.problem(), reason, now));
         };
         List<Message> news = new ArrayList<>(connectionNews(next, now));
-        if (next.cluster.revision() != cluster.revision()) { news.addAll(Observations.between(this, next, now)); }
+        if (next.cluster.revision() != cluster.revision()) {
+            news.addAll(Observations.between(this, next, now));
+        }
         return new Change(next, news);
     }
 

@@ -54,7 +54,9 @@ final class PlanObjects implements AutoCloseable {
         plans = api.mirrorOf(
                 clusterId,
                 RESOURCE,
-                client -> client.genericKubernetesResources(PLANS).inNamespace(namespace), plan -> plan, onChange);
+                client -> client.genericKubernetesResources(PLANS).inNamespace(namespace),
+                plan -> plan,
+                onChange);
         rivals = api.mirror("pods", client -> client.pods().inAnyNamespace().withLabel(CONTROLLER_LABEL), onChange);
     }
 

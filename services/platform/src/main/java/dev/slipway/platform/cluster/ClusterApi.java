@@ -126,7 +126,9 @@ public final class ClusterApi implements AutoCloseable {
             String clusterId,
             String resource,
             Function<KubernetesClient, FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?>> selection,
-            Function<T, F> reading, Runnable onChange) { Runnable checkIdentity = () -> requireSame(clusterId, direct("get", "namespaces", this::kubeSystemUid));
+            Function<T, F> reading,
+            Runnable onChange) {
+        Runnable checkIdentity = () -> requireSame(clusterId, direct("get", "namespaces", this::kubeSystemUid));
         return start(new Feed<>(this, resource, selection, reading, checkIdentity), onChange);
     }
 

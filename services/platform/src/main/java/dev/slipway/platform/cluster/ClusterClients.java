@@ -56,11 +56,11 @@ public final class ClusterClients implements AutoCloseable {
     }
 
     /** Does now the work that would otherwise slow the first calls to a cluster. */
-public static void warmUp() {
-Transport.learnModels();
-}
+    public static void warmUp() {
+        Transport.learnModels();
+    }
 
-public long breakersIn(CircuitBreaker.State state) {
+    public long breakersIn(CircuitBreaker.State state) {
         return open.stream().filter(api -> api.breakerState() == state).count();
     }
 

@@ -25,24 +25,26 @@ final class Feed<T extends HasMetadata, F> {
     private final Function<KubernetesClient, FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?>>
             selection;
     private final Function<T, F> reading;
-private final Runnable beforeEachWatch;
+    private final Runnable beforeEachWatch;
 
     Feed(
             ClusterApi api,
             String resource,
-            Function<KubernetesClient, FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?>> selection, Function<T, F> reading, Runnable beforeEachWatch) {
+            Function<KubernetesClient, FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?>> selection,
+            Function<T, F> reading,
+            Runnable beforeEachWatch) {
         this.api = api;
         this.resource = resource;
         this.selection = selection;
-this.reading = reading;
+        this.reading = reading;
         this.beforeEachWatch = beforeEachWatch;
     }
 
     F read(T item) {
-return reading.apply(item);
-}
+        return reading.apply(item);
+    }
 
-Listing<T> list() {
+    Listing<T> list() {
         List<T> items = new ArrayList<>();
         ListMeta last = page(null, items);
         while (last.getContinue() != null && !last.getContinue().isEmpty()) {

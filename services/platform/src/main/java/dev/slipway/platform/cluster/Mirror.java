@@ -1,7 +1,5 @@
 package dev.slipway.platform.cluster;
 
-import java.util.stream.Collectors;
-import java.util.Optional;
 import dev.slipway.platform.cluster.ClusterException.Kind;
 import dev.slipway.platform.trace.LogContext;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -10,9 +8,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -93,7 +93,8 @@ public final class Mirror<F> implements AutoCloseable {
 
     private void run() {
         while (!closed) {
-            try { follow(feed);
+            try {
+                follow(feed);
             } catch (RuntimeException e) {
                 fail(e);
             }
@@ -108,7 +109,8 @@ public final class Mirror<F> implements AutoCloseable {
         while (version != null && !closed) {
             try (WatchStream<T> stream = source.watch(version)) {
                 if (listing != null) {
-                    replace(listing.items().stream().collect(Collectors.toMap(Mirror::key, source::read, (earlier, later) -> later)));
+                    replace(listing.items().stream()
+                            .collect(Collectors.toMap(Mirror::key, source::read, (earlier, later) -> later)));
                     listing = null;
                 }
                 version = apply(stream, source, version);
@@ -147,14 +149,16 @@ public final class Mirror<F> implements AutoCloseable {
     }
 
     private void store(String key, @Nullable F item) {
-F before;
-synchronized (items) {
-before = item == null ? items.remove(key) : items.put(key, item);
-}
-if (!Objects.equals(before, item)) { changed(); }
-}
+        F before;
+        synchronized (items) {
+            before = item == null ? items.remove(key) : items.put(key, item);
+        }
+        if (!Objects.equals(before, item)) {
+            changed();
+        }
+    }
 
-private void replace(Map<String, F> listed) {
+    private void replace(Map<String, F> listed) {
         synchronized (items) {
             items.clear();
             items.putAll(listed);

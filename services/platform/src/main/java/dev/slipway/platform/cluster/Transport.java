@@ -1,17 +1,16 @@
 package dev.slipway.platform.cluster;
 
-import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
-import java.util.List;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.slipway.platform.kubeconfig.Kubeconfig;
-import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.api.model.EventList;
-import io.fabric8.kubernetes.api.model.NodeList;
-import io.fabric8.kubernetes.api.model.SecretList;
 import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.NodeList;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.SecretList;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
@@ -24,6 +23,7 @@ import io.vertx.core.net.ProxyOptions;
 import io.vertx.ext.web.client.WebClientOptions;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -60,13 +60,20 @@ final class Transport implements Link {
     }
 
     static void learnModels() {
-for (Class<?> model : List.of(Namespace.class, NodeList.class, SecretList.class, EventList.class, Lease.class, Pod.class, Job.class)) {
-SERIALIZATION.asJson(SERIALIZATION.unmarshal("{}", model));
-}
-}
+        for (Class<?> model : List.of(
+                Namespace.class,
+                NodeList.class,
+                SecretList.class,
+                EventList.class,
+                Lease.class,
+                Pod.class,
+                Job.class)) {
+            SERIALIZATION.asJson(SERIALIZATION.unmarshal("{}", model));
+        }
+    }
 
-@Override
-public KubernetesClient client() {
+    @Override
+    public KubernetesClient client() {
         logins.current();
         synchronized (this) {
             if (closed) {

@@ -30,9 +30,8 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
-import tools.jackson.core.exc.StreamReadException;
 import tools.jackson.core.JsonToken;
-import tools.jackson.databind.JsonNode;
+import tools.jackson.core.exc.StreamReadException;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -137,23 +136,31 @@ final class WatchStream<T extends HasMetadata> implements AutoCloseable {
 
     static <T extends HasMetadata> Event<T> parse(String text, KubernetesSerialization serialization, Class<T> type) {
         String eventType = null;
-String object = null;
-// The object is cut out as text, so that it is built only once.
-try (JsonParser fields = JsonMapper.shared().createParser(text)) {
-fields.nextToken();
-for (String name = fields.nextName(); name != null; name = fields.nextName()) {
-fields.nextToken();
-int start = (int) fields.currentTokenLocation().getCharOffset();
-fields.skipChildren();
-if (name.equals("type")) { eventType = fields.getString(); }
-else if (name.equals("object") && fields.hasToken(JsonToken.END_OBJECT)) { object = text.substring(start, (int) fields.currentLocation().getCharOffset()); }
-}
-}
-if (eventType == null || object == null) { throw new StreamReadException("a watch event has no type or no object"); }
-if (eventType.equals("ERROR")) { throw new KubernetesClientException(serialization.unmarshal(object, Status.class)); }
-T item = serialization.unmarshal(object, type);
+        String object = null;
+        // The object is cut out as text, so that it is built only once.
+        try (JsonParser fields = JsonMapper.shared().createParser(text)) {
+            fields.nextToken();
+            for (String name = fields.nextName(); name != null; name = fields.nextName()) {
+                fields.nextToken();
+                int start = (int) fields.currentTokenLocation().getCharOffset();
+                fields.skipChildren();
+                if (name.equals("type")) {
+                    eventType = fields.getString();
+                } else if (name.equals("object") && fields.hasToken(JsonToken.END_OBJECT)) {
+                    object =
+                            text.substring(start, (int) fields.currentLocation().getCharOffset());
+                }
+            }
+        }
+        if (eventType == null || object == null) {
+            throw new StreamReadException("a watch event has no type or no object");
+        }
+        if (eventType.equals("ERROR")) {
+            throw new KubernetesClientException(serialization.unmarshal(object, Status.class));
+        }
+        T item = serialization.unmarshal(object, type);
 
-// A bookmark's object has a version and nothing else, not even a name.
+        // A bookmark's object has a version and nothing else, not even a name.
         return new Event<>(eventType, eventType.equals("BOOKMARK") ? item : Feed.slim(item));
     }
 
@@ -162,14 +169,18 @@ T item = serialization.unmarshal(object, type);
         while (line.size() <= MAX_EVENT_BYTES) {
             while (unread.hasRemaining()) {
                 int length = 0;
-while (length < unread.remaining() && unread.get(unread.position() + length) != '\n') { length++; }
-byte[] part = new byte[length];
-unread.get(part);
-line.writeBytes(part);
-if (unread.hasRemaining() && unread.get() == '\n' && line.size() > 0) { return line.toString(UTF_8); }
-}
+                while (length < unread.remaining() && unread.get(unread.position() + length) != '\n') {
+                    length++;
+                }
+                byte[] part = new byte[length];
+                unread.get(part);
+                line.writeBytes(part);
+                if (unread.hasRemaining() && unread.get() == '\n' && line.size() > 0) {
+                    return line.toString(UTF_8);
+                }
+            }
 
-switch (take(patience)) {
+            switch (take(patience)) {
                 case Chunk chunk -> unread = chunk.bytes();
                 case End end -> {
                     if (end.failure() != null) {

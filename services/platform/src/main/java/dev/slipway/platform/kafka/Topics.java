@@ -1,20 +1,21 @@
 package dev.slipway.platform.kafka;
 
-import java.util.stream.Collectors;
-import java.util.Map;
-import java.util.Objects;
 import dev.slipway.contracts.Topic;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.utils.Utils;
 
 /** One installation's topics as they are on the broker. */
 public record Topics(String prefix, int partitions) {
 
-    private static final Map<String, Topic> BY_ENDING = Arrays.stream(Topic.values()).collect(Collectors.toMap(topic -> topic.nameUnder(""), topic -> topic));
+    private static final Map<String, Topic> BY_ENDING =
+            Arrays.stream(Topic.values()).collect(Collectors.toMap(topic -> topic.nameUnder(""), topic -> topic));
 
-public String nameOf(Topic topic) {
+    public String nameOf(Topic topic) {
         return topic.nameUnder(prefix);
     }
 
@@ -29,6 +30,5 @@ public String nameOf(Topic topic) {
 
     Topic named(String name) {
         return Objects.requireNonNull(BY_ENDING.get(name.substring(prefix.length())), name);
-}
-
+    }
 }

@@ -202,8 +202,7 @@ final class Causes {
     private SpanContext ofCheckOn(@Nullable String node) {
         return Stream.concat(
                         documents.all(Task.Check.class).stream(),
-                        documents.all(CheckOrder.class).stream()
-                                .map(CheckOrder::check))
+                        documents.all(CheckOrder.class).stream().map(CheckOrder::check))
                 .filter(check -> check.node().equals(node))
                 .map(this::of)
                 .findFirst()

@@ -1,12 +1,11 @@
 package dev.slipway.platform.runner;
 
-import java.util.Set;
-import dev.slipway.contracts.Topic;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.contracts.Document;
 import dev.slipway.contracts.Message;
 import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.internal.Command;
 import dev.slipway.platform.kafka.Entry;
@@ -21,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -129,8 +129,8 @@ public final class Cell {
                 own.stream().filter(document -> !documents.holds(document)).toList();
         changed.forEach(documents::requireWritable);
         Set<Topic> owned = shard.blueprint().owns();
-boolean isAsItWas = changed.isEmpty() && own.size() == documents.countOn(owned);
-List<Entry.Tombstone> gone = isAsItWas ? List.of() : documents.surplus(owned, own);
+        boolean isAsItWas = changed.isEmpty() && own.size() == documents.countOn(owned);
+        List<Entry.Tombstone> gone = isAsItWas ? List.of() : documents.surplus(owned, own);
         if (!gone.isEmpty() || !changed.isEmpty() || !messages.isEmpty() || unhandled != null) {
             commit(gone.stream().map(shard.wire()::encode).toList(), changed, messages);
         }

@@ -1,16 +1,16 @@
 package dev.slipway.platform.runner;
 
-import java.util.Collections;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -39,19 +39,19 @@ final class Committer implements AutoCloseable {
             List<ProducerRecord<String, byte[]>> records, List<Long> handled, CompletableFuture<Boolean> committed) {}
 
     private static final Duration PAUSE_FOR_EACH = Duration.ofMillis(10);
-private static final Duration LONGEST_PAUSE = Duration.ofMillis(200);
+    private static final Duration LONGEST_PAUSE = Duration.ofMillis(200);
 
-/** So few can come together by chance. */
-private static final int NO_CROWD = 2;
+    /** So few can come together by chance. */
+    private static final int NO_CROWD = 2;
 
-private final KafkaProducer<String, byte[]> producer;
+    private final KafkaProducer<String, byte[]> producer;
     private final TopicPartition input;
     private final ConsumerGroupMetadata generation;
     private final Supervisor supervisor;
     private final BlockingQueue<Request> requests = new LinkedBlockingQueue<>();
     private final InboxPosition position = new InboxPosition();
     private final CountDownLatch closing = new CountDownLatch(1);
-private final Thread thread;
+    private final Thread thread;
     private volatile boolean closed;
 
     Committer(
@@ -107,8 +107,9 @@ private final Thread thread;
     }
 
     @Override
-    public void close() { closed = true;
-closing.countDown();
+    public void close() {
+        closed = true;
+        closing.countDown();
         requests.add(new Request(List.of(), List.of(), new CompletableFuture<>()));
         try {
             // A transaction left open would hold up the partition's readers until it times out.
@@ -120,14 +121,14 @@ closing.countDown();
     }
 
     /**
- * A transaction costs the broker far more than its records do, and a cell that waits for one takes in several changes
- * with its next step. So a crowd is given time to gather, and a cluster that is alone never waits.
- */
-static Duration pauseAfter(int requests) {
-return Collections.min(List.of(PAUSE_FOR_EACH.multipliedBy(Math.max(0, requests - NO_CROWD)), LONGEST_PAUSE));
-}
+     * A transaction costs the broker far more than its records do, and a cell that waits for one takes in several changes
+     * with its next step. So a crowd is given time to gather, and a cluster that is alone never waits.
+     */
+    static Duration pauseAfter(int requests) {
+        return Collections.min(List.of(PAUSE_FOR_EACH.multipliedBy(Math.max(0, requests - NO_CROWD)), LONGEST_PAUSE));
+    }
 
-private void run() {
+    private void run() {
         List<Request> batch = new ArrayList<>();
         try {
             for (batch.add(requests.take()); !closed; batch.add(requests.take())) {
@@ -136,9 +137,11 @@ private void run() {
                 transact(batch);
                 supervisor.chronicle().committed(Duration.ofNanos(System.nanoTime() - start));
                 batch.forEach(request -> request.committed.complete(true));
-Duration pause = pauseAfter(batch.size());
-batch.clear();
-if (closing.await(pause.toNanos(), TimeUnit.NANOSECONDS)) { return; }
+                Duration pause = pauseAfter(batch.size());
+                batch.clear();
+                if (closing.await(pause.toNanos(), TimeUnit.NANOSECONDS)) {
+                    return;
+                }
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

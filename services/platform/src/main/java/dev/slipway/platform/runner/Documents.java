@@ -1,13 +1,13 @@
 package dev.slipway.platform.runner;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import dev.slipway.contracts.Document;
 import dev.slipway.contracts.MessageTypes;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Topic;
 import dev.slipway.platform.kafka.Entry;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -18,20 +18,24 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The latest of each document of one cluster, from the topics that a service owns or follows. */
 public final class Documents {
 
     /** Where documents of a type can be. */
-private static final ClassValue<List<Topic>> HOMES = new ClassValue<>() {
-@Override
-protected List<Topic> computeValue(Class<?> type) {
-return MessageTypes.all().values().stream().filter(type::isAssignableFrom).map(MessageTypes::topicOf).distinct().sorted().toList();
-}
-};
+    private static final ClassValue<List<Topic>> HOMES = new ClassValue<>() {
+        @Override
+        protected List<Topic> computeValue(Class<?> type) {
+            return MessageTypes.all().values().stream()
+                    .filter(type::isAssignableFrom)
+                    .map(MessageTypes::topicOf)
+                    .distinct()
+                    .sorted()
+                    .toList();
+        }
+    };
 
-private final Map<Topic, SortedMap<String, Document>> byTopic = new EnumMap<>(Topic.class);
+    private final Map<Topic, SortedMap<String, Document>> byTopic = new EnumMap<>(Topic.class);
 
     /** By the tombstone that would remove each. */
     private final Map<Entry.Tombstone, Entry.Later> later = new LinkedHashMap<>();
@@ -42,14 +46,17 @@ private final Map<Topic, SortedMap<String, Document>> byTopic = new EnumMap<>(To
     /** In the order of their keys. */
     public <T extends Document> List<T> all(Class<T> type) {
         List<T> found = new ArrayList<>();
-for (Topic topic : HOMES.get(type)) {
-for (Document document : on(topic).values()) {
-if (type.isInstance(document)) { found.add(type.cast(document)); }
-}}
-return Collections.unmodifiableList(found);
-}
+        for (Topic topic : HOMES.get(type)) {
+            for (Document document : on(topic).values()) {
+                if (type.isInstance(document)) {
+                    found.add(type.cast(document));
+                }
+            }
+        }
+        return Collections.unmodifiableList(found);
+    }
 
-/** For a type of which a cluster has one at most. */
+    /** For a type of which a cluster has one at most. */
     public <T extends Document> Optional<T> one(Class<T> type) {
         return all(type).stream().findFirst();
     }
@@ -90,10 +97,10 @@ return Collections.unmodifiableList(found);
     }
 
     int countOn(Set<Topic> topics) {
-return topics.stream().mapToInt(topic -> on(topic).size()).sum();
-}
+        return topics.stream().mapToInt(topic -> on(topic).size()).sum();
+    }
 
-/** Tombstones for the documents on these topics that are not among those to keep. */
+    /** Tombstones for the documents on these topics that are not among those to keep. */
     List<Entry.Tombstone> surplus(Set<Topic> topics, Collection<? extends Document> keep) {
         Set<Entry.Tombstone> kept = keep.stream().map(Entry.Tombstone::of).collect(Collectors.toSet());
         return topics.stream()
@@ -115,10 +122,10 @@ return topics.stream().mapToInt(topic -> on(topic).size()).sum();
     }
 
     private static Topic topicOf(Document document) {
-return HOMES.get(document.getClass()).getFirst();
-}
+        return HOMES.get(document.getClass()).getFirst();
+    }
 
-private SortedMap<String, Document> on(Topic topic) {
+    private SortedMap<String, Document> on(Topic topic) {
         return byTopic.computeIfAbsent(topic, unused -> new TreeMap<>());
     }
 }

@@ -2,7 +2,6 @@ package dev.slipway.platform.runner;
 
 import dev.slipway.contracts.Document;
 import dev.slipway.contracts.Message;
-import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;

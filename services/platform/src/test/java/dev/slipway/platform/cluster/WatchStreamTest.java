@@ -1,12 +1,14 @@
 package dev.slipway.platform.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -23,5 +25,35 @@ class WatchStreamTest {
                         .getMetadata()
                         .getResourceVersion())
                 .isEqualTo("42");
+    }
+
+    @Test
+    void theObjectMayComeFirstAndHoldAnyText() {
+        String line = """
+        {"object": {"metadata": {"name": "n", "annotations": {"type": "é } \\" {"}}}, "type": "MODIFIED"}""";
+
+        var event = WatchStream.parse(line, new KubernetesSerialization(), Node.class);
+
+        assertThat(event.type()).isEqualTo("MODIFIED");
+        assertThat(event.item().getMetadata().getAnnotations()).containsEntry("type", "é } \" {");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{}",
+                "[]",
+                "7",
+                "<html>",
+                "{\"type\": \"ADDED\"}",
+                "{\"type\": \"ADDED\", \"object\": 7}",
+                "{\"object\": {}}",
+                "{\"type\": \"ADDED\", \"object\": {"
+            })
+    void whatIsNoEventIsBlamedOnTheCluster(String line) {
+        assertThatThrownBy(() -> WatchStream.parse(line, new KubernetesSerialization(), Node.class))
+                .isInstanceOfSatisfying(
+                        RuntimeException.class,
+                        failure -> assertThat(Failures.isFromCluster(failure)).isTrue());
     }
 }

@@ -38,7 +38,8 @@ public final class Watches implements AutoCloseable {
             "kubernetes.io/dockerconfigjson",
             "bootstrap.kubernetes.io/token");
 
-    private record Open(ClusterApi api, Mirror<Optional<PasswordSecrets.Stored>> secrets, Mirror<Optional<NodeNotice>> events) {}
+    private record Open(
+            ClusterApi api, Mirror<Optional<PasswordSecrets.Stored>> secrets, Mirror<Optional<NodeNotice>> events) {}
 
     private final Connection connection;
     private final Runnable onChange;
@@ -57,14 +58,21 @@ public final class Watches implements AutoCloseable {
                     ? null
                     : new Open(
                             api,
-                            api.mirrorOf(credentials.clusterId(), "secrets", Watches::passwordSecrets, PasswordSecrets::of, onChange),
+                            api.mirrorOf(
+                                    credentials.clusterId(),
+                                    "secrets",
+                                    Watches::passwordSecrets,
+                                    PasswordSecrets::of,
+                                    onChange),
                             api.mirrorOf(
                                     credentials.clusterId(),
                                     "events",
                                     client -> client.v1()
                                             .events()
                                             .inAnyNamespace()
-                                            .withField("involvedObject.kind", "Node"), Watches::noticeIn, onChange));
+                                            .withField("involvedObject.kind", "Node"),
+                                    Watches::noticeIn,
+                                    onChange));
         }
         return Optional.ofNullable(open).map(Open::api);
     }
@@ -83,9 +91,7 @@ public final class Watches implements AutoCloseable {
         return Optional.of(new Sighting(
                 nodes,
                 secrets instanceof Mirror.Live ? byNode(now.secrets.items()) : null,
-                now.events.items().stream()
-                        .flatMap(Optional::stream)
-                        .toList(),
+                now.events.items().stream().flatMap(Optional::stream).toList(),
                 Stream.concat(
                                 refusal(secrets, "node passwords cannot be watched").stream(),
                                 refusal(events, "warnings of expiring certificates cannot be read").stream())

@@ -1,6 +1,5 @@
 package dev.slipway.simulator.api;
 
-import java.util.Map;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.StatusCauseBuilder;
@@ -8,6 +7,7 @@ import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetStatus;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetStatusBuilder;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** PodDisruptionBudgets: their status, and their verdict on an eviction. */
@@ -24,10 +24,16 @@ final class Budgets {
         if (budgets.isEmpty()) {
             return;
         }
-        List<Gist> pods = store.list(Kind.PODS, namespace).stream().map(Stored::gist).toList();
+        List<Gist> pods =
+                store.list(Kind.PODS, namespace).stream().map(Stored::gist).toList();
         for (PodDisruptionBudget budget : budgets) {
-            PodDisruptionBudgetStatus status = status(budget, pods.stream().filter(pod -> covers(budget, pod.labels())).toList());
-if (!status.equals(budget.getStatus())) { budget.setStatus(status); writes.updateStatus(budget); }
+            PodDisruptionBudgetStatus status = status(
+                    budget,
+                    pods.stream().filter(pod -> covers(budget, pod.labels())).toList());
+            if (!status.equals(budget.getStatus())) {
+                budget.setStatus(status);
+                writes.updateStatus(budget);
+            }
         }
     }
 
@@ -73,7 +79,8 @@ if (!status.equals(budget.getStatus())) { budget.setStatus(status); writes.updat
         return status.getDisruptionsAllowed() > 0 || (!PodFacts.isHealthy(pod) && unhealthyMayGo);
     }
 
-    private static boolean covers(PodDisruptionBudget budget, Map<String, String> labels) { return Selectors.selects(budget.getSpec().getSelector(), labels);
+    private static boolean covers(PodDisruptionBudget budget, Map<String, String> labels) {
+        return Selectors.selects(budget.getSpec().getSelector(), labels);
     }
 
     private static PodDisruptionBudgetStatus status(PodDisruptionBudget budget, List<Gist> pods) {

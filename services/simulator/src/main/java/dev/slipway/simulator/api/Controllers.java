@@ -1,10 +1,10 @@
 package dev.slipway.simulator.api;
 
-import java.util.stream.Stream;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** Runs the controllers over the namespaces that changed, until nothing changes any more. */
 final class Controllers {
@@ -19,7 +19,8 @@ final class Controllers {
     /** @param later runs a task after a delay, under the cluster's lock, and then calls {@link #settle} */
     Controllers(BiConsumer<Duration, Runnable> later) {
         jobs = new JobController(
-                store, writes, (namespace, delay) -> later.accept(delay, () -> timeHasPassed(namespace)));}
+                store, writes, (namespace, delay) -> later.accept(delay, () -> timeHasPassed(namespace)));
+    }
 
     /** The store whose changes these controllers follow. */
     Store store() {
@@ -39,10 +40,18 @@ final class Controllers {
     private void noteChange(Stored object) {
         switch (object.kind()) {
             case PODS, JOBS, DAEMONSETS, REPLICASETS, PODDISRUPTIONBUDGETS -> changed.add(object.namespace());
-            case NODES -> Stream.concat(store.list(Kind.DAEMONSETS, "").stream(), store.list(Kind.PODS, "").stream().filter(pod -> pod.gist().node().isEmpty())).forEach(waiting -> changed.add(waiting.namespace()));
+            case NODES ->
+                Stream.concat(
+                                store.list(Kind.DAEMONSETS, "").stream(),
+                                store.list(Kind.PODS, "").stream()
+                                        .filter(pod -> pod.gist().node().isEmpty()))
+                        .forEach(waiting -> changed.add(waiting.namespace()));
             case NAMESPACES, SECRETS, EVENTS, LEASES, SELFSUBJECTACCESSREVIEWS, SELFSUBJECTRULESREVIEWS -> {}
         }
     }
 
-private void timeHasPassed(String namespace) { jobs.lookAfresh(); changed.add(namespace); }
+    private void timeHasPassed(String namespace) {
+        jobs.lookAfresh();
+        changed.add(namespace);
+    }
 }

@@ -1,8 +1,8 @@
 package dev.slipway.simulator.api;
 
 import java.util.HashMap;
-import tools.jackson.databind.JsonNode;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
 
 /**
  * What selectors and controllers ask of every object after every write, so that they need not parse it again.
@@ -15,15 +15,22 @@ import java.util.Map;
 record Gist(String uid, Map<String, String> labels, String owner, String node, boolean isActive, boolean isReady) {
     static Gist of(JsonNode tree) {
         Map<String, String> labels = new HashMap<>();
-        tree.at("/metadata/labels").forEachEntry((key, value) -> labels.put(key.intern(), value.asString("").intern()));
+        tree.at("/metadata/labels")
+                .forEachEntry((key, value) ->
+                        labels.put(key.intern(), value.asString("").intern()));
         String phase = Json.text(tree, "/status/phase");
         return new Gist(
                 Json.text(tree, "/metadata/uid"),
                 Map.copyOf(labels),
                 Json.text(tree, "/metadata/ownerReferences/0/uid"),
                 Json.text(tree, "/spec/nodeName"),
-                !phase.equals("Succeeded") && !phase.equals("Failed") && Json.text(tree, "/metadata/deletionTimestamp").isEmpty(),
-                tree.at("/status/conditions").valueStream().anyMatch(condition -> Json.text(condition, "/type").equals("Ready") && Json.text(condition, "/status").equals("True")));
+                !phase.equals("Succeeded")
+                        && !phase.equals("Failed")
+                        && Json.text(tree, "/metadata/deletionTimestamp").isEmpty(),
+                tree.at("/status/conditions")
+                        .valueStream()
+                        .anyMatch(condition -> Json.text(condition, "/type").equals("Ready")
+                                && Json.text(condition, "/status").equals("True")));
     }
 
     boolean isHealthy() {

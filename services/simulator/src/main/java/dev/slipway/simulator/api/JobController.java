@@ -1,8 +1,5 @@
 package dev.slipway.simulator.api;
 
-import java.util.HashMap;
-import java.util.Map;
-import java.util.stream.Stream;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobCondition;
@@ -11,9 +8,12 @@ import io.fabric8.kubernetes.api.model.batch.v1.JobStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Runs Jobs of one completion. Unlike the real controller, it replaces a failed pod without a pause. */
@@ -28,9 +28,8 @@ final class JobController {
     private final Writes writes;
     private final BiConsumer<String, Duration> reconcileLater;
 
-/** Each Job and its pods as they were last reconciled. */
-private final Map<String, List<Stored>> settled = new HashMap<>();
-
+    /** Each Job and its pods as they were last reconciled. */
+    private final Map<String, List<Stored>> settled = new HashMap<>();
 
     JobController(Store store, Writes writes, BiConsumer<String, Duration> reconcileLater) {
         this.store = store;
@@ -56,32 +55,43 @@ private final Map<String, List<Stored>> settled = new HashMap<>();
 
     void reconcile(String namespace) {
         for (Stored stored : store.list(Kind.JOBS, namespace)) {
-List<Stored> own = store.list(Kind.PODS, namespace).stream().filter(pod -> pod.gist().owner().equals(stored.gist().uid())).toList();
-List<Stored> seen = Stream.concat(Stream.of(stored), own.stream()).toList();
-if (!seen.equals(settled.get(stored.key()))) {
-reconcile(stored.as(Job.class), own.stream().map(pod -> pod.as(Pod.class)).toList());
-settled.put(stored.key(), seen);
-}
-}
-settled.values().removeIf(seen -> store.find(Kind.JOBS, seen.getFirst().namespace(), seen.getFirst().name()).isEmpty());
-}
+            List<Stored> own = store.list(Kind.PODS, namespace).stream()
+                    .filter(pod -> pod.gist().owner().equals(stored.gist().uid()))
+                    .toList();
+            List<Stored> seen = Stream.concat(Stream.of(stored), own.stream()).toList();
+            if (!seen.equals(settled.get(stored.key()))) {
+                reconcile(
+                        stored.as(Job.class),
+                        own.stream().map(pod -> pod.as(Pod.class)).toList());
+                settled.put(stored.key(), seen);
+            }
+        }
+        settled.values()
+                .removeIf(seen -> store.find(
+                                Kind.JOBS,
+                                seen.getFirst().namespace(),
+                                seen.getFirst().name())
+                        .isEmpty());
+    }
 
-/** Time has passed, so a Job that has not changed may be past its deadline. */
-void lookAfresh() {
-settled.clear();
-}
+    /** Time has passed, so a Job that has not changed may be past its deadline. */
+    void lookAfresh() {
+        settled.clear();
+    }
 
-private void reconcile(Job job, List<Pod> pods) {
-if (job.isMarkedForDeletion()) {
-if (pods.isEmpty()) { writes.delete(job); }
-} else if (!has(job, "Complete") && !has(job, "Failed")) {
-count(job.getStatus(), pods);
-advance(job, pods);
-writes.updateStatus(job);
-}
-}
+    private void reconcile(Job job, List<Pod> pods) {
+        if (job.isMarkedForDeletion()) {
+            if (pods.isEmpty()) {
+                writes.delete(job);
+            }
+        } else if (!has(job, "Complete") && !has(job, "Failed")) {
+            count(job.getStatus(), pods);
+            advance(job, pods);
+            writes.updateStatus(job);
+        }
+    }
 
-private void count(JobStatus status, List<Pod> pods) {
+    private void count(JobStatus status, List<Pod> pods) {
         for (Pod pod : pods) {
             if (PodFacts.hasEnded(pod) && pod.removeFinalizer(UNCOUNTED)) {
                 writes.update(pod);

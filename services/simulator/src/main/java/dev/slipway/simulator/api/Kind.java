@@ -18,7 +18,7 @@ enum Kind {
     REPLICASETS("apps/v1", "ReplicaSet"),
     PODDISRUPTIONBUDGETS("policy/v1", "PodDisruptionBudget"),
     SELFSUBJECTACCESSREVIEWS("authorization.k8s.io/v1", "SelfSubjectAccessReview"),
-SELFSUBJECTRULESREVIEWS("authorization.k8s.io/v1", "SelfSubjectRulesReview");
+    SELFSUBJECTRULESREVIEWS("authorization.k8s.io/v1", "SelfSubjectRulesReview");
 
     final String apiVersion;
     final String singular;
@@ -40,6 +40,9 @@ SELFSUBJECTRULESREVIEWS("authorization.k8s.io/v1", "SelfSubjectRulesReview");
     }
 
     boolean isNamespaced() {
-        return this != NAMESPACES && this != NODES && this != SELFSUBJECTACCESSREVIEWS && this != SELFSUBJECTRULESREVIEWS;
+        return this != NAMESPACES
+                && this != NODES
+                && this != SELFSUBJECTACCESSREVIEWS
+                && this != SELFSUBJECTRULESREVIEWS;
     }
 }

@@ -1,6 +1,5 @@
 package dev.slipway.simulator.api;
 
-import java.util.concurrent.atomic.LongAdder;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
@@ -13,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,8 @@ public final class LightApiServer implements AutoCloseable {
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     private final Map<String, ClusterApi> clusters = new ConcurrentHashMap<>();
     private final Map<String, LongAdder> requests = new ConcurrentHashMap<>();
-private volatile @Nullable Front front;
+    private final Map<String, LongAdder> watches = new ConcurrentHashMap<>();
+    private volatile @Nullable Front front;
 
     private LightApiServer(HttpServer server) {
         this.server = server;
@@ -82,12 +83,17 @@ private volatile @Nullable Front front;
     }
 
     /** How many requests with this method have come from a client that gives this as its User-Agent. */
-public long requests(String agent, String method) {
-return requests.getOrDefault(method + " " + agent, new LongAdder()).sum();
-}
+    public long requests(String agent, String method) {
+        return requests.getOrDefault(method + " " + agent, new LongAdder()).sum();
+    }
 
-@Override
-public void close() {
+    /** How many watches that client has asked for. */
+    public long watches(String agent) {
+        return watches.getOrDefault(agent, new LongAdder()).sum();
+    }
+
+    @Override
+    public void close() {
         server.stop(0);
         Front published = front;
         if (published != null) {
@@ -103,7 +109,12 @@ public void close() {
     }
 
     private void handle(HttpExchange exchange) throws IOException {
-requests.computeIfAbsent(exchange.getRequestMethod() + " " + exchange.getRequestHeaders().getFirst("User-Agent"), first -> new LongAdder()).increment();
+        String agent = String.valueOf(exchange.getRequestHeaders().getFirst("User-Agent"));
+        requests.computeIfAbsent(exchange.getRequestMethod() + " " + agent, first -> new LongAdder())
+                .increment();
+        if (String.valueOf(exchange.getRequestURI().getQuery()).contains("watch=true")) {
+            watches.computeIfAbsent(agent, first -> new LongAdder()).increment();
+        }
         try {
             Matcher path = PATH.matcher(exchange.getRequestURI().getPath());
             ClusterApi cluster = path.matches() ? clusters.get(path.group("cluster")) : null;

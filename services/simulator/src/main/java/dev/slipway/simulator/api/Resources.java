@@ -29,11 +29,16 @@ final class Resources {
             return Response.json(201, request.body().toString());
         }
         if (request.kind() == Kind.SELFSUBJECTRULESREVIEWS && request.method().equals("POST")) {
-ObjectNode rule = request.body().putObject("status").put("incomplete", false).putArray("resourceRules").addObject();
-List.of("verbs", "apiGroups", "resources").forEach(field -> rule.putArray(field).add("*"));
-return Response.json(201, request.body().toString());
-}
-return switch (request.method()) {
+            ObjectNode rule = request.body()
+                    .putObject("status")
+                    .put("incomplete", false)
+                    .putArray("resourceRules")
+                    .addObject();
+            List.of("verbs", "apiGroups", "resources")
+                    .forEach(field -> rule.putArray(field).add("*"));
+            return Response.json(201, request.body().toString());
+        }
+        return switch (request.method()) {
             case "GET" -> Page.of(request, selected(request), store.version()).response();
             case "POST" ->
                 Response.json(
@@ -114,7 +119,8 @@ return switch (request.method()) {
             case PODS -> "/spec/containers/0/image";
             case JOBS, DAEMONSETS, REPLICASETS -> "/spec/template/spec/containers/0/image";
             case PODDISRUPTIONBUDGETS -> "/spec";
-            case NAMESPACES, NODES, SECRETS, EVENTS, LEASES, SELFSUBJECTACCESSREVIEWS, SELFSUBJECTRULESREVIEWS -> "/metadata";
+            case NAMESPACES, NODES, SECRETS, EVENTS, LEASES, SELFSUBJECTACCESSREVIEWS, SELFSUBJECTRULESREVIEWS ->
+                "/metadata";
         };
         if (object.at(required).isMissingNode()) {
             throw new ApiFailure(422, "Invalid", kind.singular + " is invalid: " + required + " is required");

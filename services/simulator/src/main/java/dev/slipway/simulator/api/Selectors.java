@@ -1,6 +1,5 @@
 package dev.slipway.simulator.api;
 
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import java.util.List;
 import java.util.Map;
@@ -9,7 +8,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /** Label and field selectors, as predicates. */
 final class Selectors {
@@ -23,11 +21,13 @@ final class Selectors {
 
     /** Both selectors as a query spells them; an empty one selects everything. */
     static Predicate<Stored> parse(String labelSelector, String fieldSelector) {
-        return Stream.concat(terms(labelSelector).map(Selectors::label), terms(fieldSelector).map(Selectors::field))
-.reduce(object -> true, Predicate::and);
-}
+        return Stream.concat(
+                        terms(labelSelector).map(Selectors::label),
+                        terms(fieldSelector).map(Selectors::field))
+                .reduce(object -> true, Predicate::and);
+    }
 
-/** As in policy/v1: a missing selector selects nothing, and an empty one everything. */
+    /** As in policy/v1: a missing selector selects nothing, and an empty one everything. */
     static boolean selects(@Nullable LabelSelector selector, Map<String, String> labels) {
         return selector != null
                 && labels.entrySet().containsAll(selector.getMatchLabels().entrySet())
@@ -61,7 +61,8 @@ final class Selectors {
         throw ApiFailure.badRequest("unable to parse the label selector '" + term + "'");
     }
 
-    private static Predicate<Stored> label(String key, String operator, List<String> values) { return object -> holds(operator, values, object.gist().labels().get(key));
+    private static Predicate<Stored> label(String key, String operator, List<String> values) {
+        return object -> holds(operator, values, object.gist().labels().get(key));
     }
 
     private static Predicate<Stored> field(String term) {
@@ -72,7 +73,9 @@ final class Selectors {
         String pointer = "/" + comparison.group(1).replace('.', '/');
         boolean wantsEqual = !comparison.group(2).equals("!=");
         String value = comparison.group(3);
-        return object -> (pointer.equals("/spec/nodeName") ? object.gist().node() : Json.text(object.tree(), pointer)).equals(value) == wantsEqual;
+        return object -> (pointer.equals("/spec/nodeName") ? object.gist().node() : Json.text(object.tree(), pointer))
+                        .equals(value)
+                == wantsEqual;
     }
 
     private static boolean holds(String operator, List<String> values, @Nullable String value) {

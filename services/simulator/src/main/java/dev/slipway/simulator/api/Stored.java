@@ -14,7 +14,9 @@ record Stored(Kind kind, String namespace, String name, long version, Gist gist,
                 kind,
                 Json.text(tree, "/metadata/namespace"),
                 Json.text(tree, "/metadata/name"),
-                version, Gist.of(tree), tree.toString());
+                version,
+                Gist.of(tree),
+                tree.toString());
     }
 
     /** Lists are in this order. */

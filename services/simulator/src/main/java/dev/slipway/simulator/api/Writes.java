@@ -152,7 +152,13 @@ final class Writes {
                 PodFacts.ownedBy(uid, store.list(Kind.PODS, owner.namespace(), Pod.class))
                         .forEach(this::delete);
             }
-            case PODS, SECRETS, EVENTS, LEASES, PODDISRUPTIONBUDGETS, SELFSUBJECTACCESSREVIEWS, SELFSUBJECTRULESREVIEWS -> {}
+            case PODS,
+                    SECRETS,
+                    EVENTS,
+                    LEASES,
+                    PODDISRUPTIONBUDGETS,
+                    SELFSUBJECTACCESSREVIEWS,
+                    SELFSUBJECTRULESREVIEWS -> {}
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.slipway.simulator.kubelet;
 
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import static java.net.HttpURLConnection.HTTP_CONFLICT;
 import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
 
@@ -9,6 +8,7 @@ import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -52,13 +52,15 @@ final class Api {
     }
 
     <T extends HasMetadata> Optional<T> patchSpec(T object, Object spec) {
-        return unlessGone(() -> client.resource(addressOf(object)).patch(MERGE, Clients.JSON.asJson(Map.of("spec", spec))));
+        return unlessGone(
+                () -> client.resource(addressOf(object)).patch(MERGE, Clients.JSON.asJson(Map.of("spec", spec))));
     }
 
     /** The UID keeps the status off a newer object of the same name. */
     <T extends HasMetadata> Optional<T> patchStatus(T object, Object status) {
         var patch = Map.of("metadata", Map.of("uid", object.getMetadata().getUid()), "status", status);
-        return unlessGone(() -> client.resource(addressOf(object)).subresource("status").patch(MERGE, Clients.JSON.asJson(patch)));
+        return unlessGone(() ->
+                client.resource(addressOf(object)).subresource("status").patch(MERGE, Clients.JSON.asJson(patch)));
     }
 
     void deleteNow(Pod pod) {
@@ -125,13 +127,20 @@ final class Api {
     }
 
     /** All that a patch needs of it: fabric8 would copy the rest. */
-@SuppressWarnings("unchecked")
-private static <T extends HasMetadata> T addressOf(T object) {
-ObjectMeta meta = object.getMetadata();
-return (T) Clients.JSON.convertValue(Map.of("metadata", new ObjectMetaBuilder().withNamespace(meta.getNamespace()).withName(meta.getName()).build()), object.getClass());
-}
+    @SuppressWarnings("unchecked")
+    private static <T extends HasMetadata> T addressOf(T object) {
+        ObjectMeta meta = object.getMetadata();
+        return (T) Clients.JSON.convertValue(
+                Map.of(
+                        "metadata",
+                        new ObjectMetaBuilder()
+                                .withNamespace(meta.getNamespace())
+                                .withName(meta.getName())
+                                .build()),
+                object.getClass());
+    }
 
-private static <T> Optional<T> unlessGone(Supplier<T> write) {
+    private static <T> Optional<T> unlessGone(Supplier<T> write) {
         try {
             return Optional.of(write.get());
         } catch (KubernetesClientException e) {

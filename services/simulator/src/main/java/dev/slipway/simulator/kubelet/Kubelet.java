@@ -193,16 +193,16 @@ public final class Kubelet {
     }
 
     /** Out of turn, for a fleet whose Leases are renewed too seldom to show that a node is back. */
-public Kubelet renewLease() {
-return change(node::leaseIsDue);
-}
+    public Kubelet renewLease() {
+        return change(node::leaseIsDue);
+    }
 
-/** Writes its Node's status with no news but the time, as a real kubelet does every five minutes. */
-public Kubelet reportStatus() {
-return change(node::statusIsDue);
-}
+    /** Writes its Node's status with no news but the time, as a real kubelet does every five minutes. */
+    public Kubelet reportStatus() {
+        return change(node::statusIsDue);
+    }
 
-void start() {
+    void start() {
         loop.post(this::heartbeat);
     }
 

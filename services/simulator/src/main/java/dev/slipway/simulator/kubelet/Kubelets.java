@@ -34,7 +34,12 @@ public final class Kubelets implements AutoCloseable {
 
     /** Returns once every node is registered and Ready, with its Lease and its mirror pods. */
     public static Kubelets start(String kubeconfig, ClusterSpec cluster) {
-        var kubelets = new Kubelets(Clients.connect(kubeconfig), cluster);
+        return start(Clients.connect(kubeconfig), cluster);
+    }
+
+    /** The same with a client that is theirs from now on. */
+    public static Kubelets start(KubernetesClient client, ClusterSpec cluster) {
+        var kubelets = new Kubelets(client, cluster);
         try {
             kubelets.pods.run();
             kubelets.all().forEach(Kubelet::start);

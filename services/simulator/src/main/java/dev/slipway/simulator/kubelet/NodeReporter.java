@@ -36,10 +36,10 @@ final class NodeReporter {
     }
 
     void statusIsDue() {
-statusIsDue = true;
-}
+        statusIsDue = true;
+    }
 
-void sync() {
+    void sync() {
         NodeObjects.Report current =
                 report.next(machine.version(), machine.ids(), machine.isUp(), machine.isHealthyVoter());
         if (!current.equals(report)) {

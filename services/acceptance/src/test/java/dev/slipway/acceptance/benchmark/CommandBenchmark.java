@@ -1,43 +1,53 @@
-package dev.slipway.acceptance.upgrade;
+package dev.slipway.acceptance.benchmark;
 
+import static dev.slipway.acceptance.benchmark.Figure.percentileMillis;
+import static dev.slipway.acceptance.benchmark.Figure.seconds;
+import static dev.slipway.acceptance.benchmark.Figure.timed;
 import static dev.slipway.acceptance.upgrade.Upgrades.NEW;
 
 import dev.slipway.acceptance.testbed.Running;
 import dev.slipway.acceptance.testbed.Scratch;
 import dev.slipway.acceptance.testbed.Slipway;
 import dev.slipway.acceptance.testbed.Testbed;
+import dev.slipway.acceptance.upgrade.Upgrades;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Prints the figures of docs/performance.md. It runs only when it is asked for by name, and judges none of them. */
-class SpeedBenchmark {
+/** The command in a JVM of its own, from its start. */
+class CommandBenchmark {
     private static final int WORKERS = 20;
 
     @Test
     void aOneShotUpgrade() {
         try (var bed = Testbed.start(Upgrades.rke2(3, WORKERS).supervised())) {
             bed.workloads().typical();
-            print(
-                    "--help",
-                    Stream.generate(() -> timed(() ->
-                                    bed.slipway().spawn("--help").awaitExit().assertSuccess()))
-                            .limit(9)
-                            .toList());
+            Figure.under(
+                    400,
+                    "ms",
+                    "--help, median of 9",
+                    medianMillis(9, () -> bed.slipway().spawn("--help")));
 
             Running upgrade = Upgrades.spawnUpgrade(bed, NEW);
-            print("first run until its plan", List.of(timed(() -> upgrade.awaitOutput("VERSION NOW"))));
+            Figure.under(
+                    6,
+                    "s",
+                    "From a first run's start to its plan",
+                    seconds(timed(() -> upgrade.awaitOutput("VERSION NOW"))));
             upgrade.awaitWhileAlive(
                     "the last node", () -> bed.kubelets().all().stream().allMatch(node -> node.upgradePods() > 0));
-            System.out.println("peak resident memory, at the last node: " + upgrade.peakMemory());
+            Figure.tell("Peak resident, at the last node", "%d MiB", new Usage(upgrade).peakResidentMib());
             upgrade.awaitExit().assertSuccess();
 
             Upgrades.assertCleanFinish(bed, NEW);
-            print("hand-over", bed.timeline().handOvers());
+            Figure.tell(
+                    "Hand-over, median",
+                    "%.0f ms",
+                    percentileMillis(50, bed.timeline().handOvers()));
         }
     }
 
@@ -60,27 +70,19 @@ class SpeedBenchmark {
                 Path file = Scratch.write(
                         slipway.home().resolve("plans.yaml"),
                         IntStream.range(0, documents).mapToObj(plan::formatted).collect(Collectors.joining()));
-                print(
-                        "validate " + documents,
-                        Stream.generate(() -> timed(() -> slipway.spawn("validate", "-f", file)
-                                        .awaitExit()
-                                        .assertSuccess()))
-                                .limit(5)
-                                .toList());
+                Figure.tell(
+                        "Validating " + documents + " Plans, median of 5",
+                        "%.0f ms",
+                        medianMillis(5, () -> slipway.spawn("validate", "-f", file)));
             }
         }
     }
 
-    private static Duration timed(Runnable work) {
-        long start = System.nanoTime();
-        work.run();
-        return Duration.ofNanos(System.nanoTime() - start);
-    }
-
-    private static void print(String what, List<Duration> times) {
-        List<Long> millis = times.stream().map(Duration::toMillis).sorted().toList();
-        System.out.printf(
-                "%s: median %d ms, longest %d ms, of %d%n",
-                what, millis.get(millis.size() / 2), millis.getLast(), millis.size());
+    private static double medianMillis(int runs, Supplier<Running> command) {
+        return percentileMillis(
+                50,
+                Stream.generate(() -> timed(() -> command.get().awaitExit().assertSuccess()))
+                        .limit(runs)
+                        .toList());
     }
 }
