@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
 import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,10 +32,12 @@ final class WorkloadController {
                 .toList();
         store.list(Kind.REPLICASETS, namespace, ReplicaSet.class).forEach(set -> scale(set, active));
         store.list(Kind.DAEMONSETS, namespace, DaemonSet.class).forEach(set -> spread(set, active));
+        Map<String, Long> load = active.stream()
+                .collect(Collectors.groupingBy(pod -> pod.gist().node(), HashMap::new, Collectors.counting()));
         active.stream()
                 .filter(pod -> pod.gist().node().isEmpty()
                         && store.find(Kind.PODS, namespace, pod.name()).isPresent())
-                .forEach(pod -> place(pod.as(Pod.class), active));
+                .forEach(pod -> place(pod.as(Pod.class), load));
     }
 
     private void scale(ReplicaSet set, List<Stored> active) {
@@ -59,9 +62,8 @@ final class WorkloadController {
     }
 
     /** Picks the fitting node with the fewest pods of the same namespace. */
-    private void place(Pod pod, List<Stored> neighbours) {
-        Map<String, Long> load = neighbours.stream()
-                .collect(Collectors.groupingBy(other -> other.gist().node(), Collectors.counting()));
+    private void place(Pod pod, Map<String, Long> load) {
+
         store.list(Kind.NODES, "").stream()
                 .sorted(Comparator.comparingLong(node -> load.getOrDefault(node.name(), 0L)))
                 .filter(node -> fits(pod, node.as(Node.class)))
@@ -69,6 +71,7 @@ final class WorkloadController {
                 .ifPresent(node -> {
                     pod.getSpec().setNodeName(node.name());
                     writes.update(pod);
+                    load.merge(node.name(), 1L, Long::sum);
                 });
     }
 
