@@ -40,7 +40,7 @@ public final class CheckWorker extends Errand {
     private final Task.Check task;
     private final Cipher cipher;
     private @Nullable ScriptJudge judge;
-    private PasswordSecrets.@Nullable Stored given;
+
     private @Nullable Instant firstServerError;
 
     public CheckWorker(ClusterApi api, Lookout lookout, Task.Check task, Cipher cipher, Runnable onReport) {
@@ -60,7 +60,7 @@ public final class CheckWorker extends Errand {
         }
         var facts = NodeFacts.of(task.clusterId(), node);
         Optional<PasswordSecrets.Stored> secret = readSecret();
-        given = secret.orElse(null);
+
         if (secret.isEmpty() && facts.distribution() == Distribution.OTHER) {
             return result(new PasswordCheck(PasswordCheck.Verdict.NOT_APPLICABLE, Instant.now(), null, null), null);
         }
@@ -109,12 +109,9 @@ public final class CheckWorker extends Errand {
         };
     }
 
-    /**
-     * No node may be refused for a hash that has been replaced meanwhile, so the Secret is read again. A match names the hash
-     * that it holds for, and lapses with it.
-     */
+    /** The Secret is read again: a verdict on a hash that has been replaced meanwhile could refuse a good node, or undo a lockout. */
     private Report conclude(String output, @Nullable Job job) {
-        Optional<PasswordSecrets.Stored> secret = output.equals("match") ? Optional.ofNullable(given) : readSecret();
+        Optional<PasswordSecrets.Stored> secret = readSecret();
         String fingerprint = fingerprintOf(secret);
         if (job == null
                 || !fingerprint.equals(job.getMetadata().getAnnotations().get(Manifests.HASH_ANNOTATION))) {

@@ -82,7 +82,7 @@ public abstract sealed class Errand extends Worker
         BooleanSupplier changed = lookout.changesToJob(jobs.namespace(), id);
         Report report;
         try {
-            report = createdAt == null ? begin() : judge(status(), Duration.between(createdAt, Instant.now()));
+            report = createdAt == null ? begin() : look(Duration.between(createdAt, Instant.now()));
         } catch (ClusterException e) {
             report = hinderedBy(e);
         }
@@ -109,16 +109,24 @@ public abstract sealed class Errand extends Worker
         }
     }
 
-    /** That the Job is gone is not taken from a watch, which may have yet to see it. */
-    private JobStatus status() {
-        latest = job.heard()
-                .filter(heard -> heard.job() != null && Freshness.isWithin(WATCHES_TRUSTED, readAt))
-                .orElseGet(() -> {
-                    JobStatus read = job.read();
-                    readAt = System.nanoTime();
-                    return read;
-                });
-        return latest;
+    /** A watch may have yet to see the Job, or its pod, or that pod's end. So only good news and waits are taken from one. */
+    private Report look(Duration age) {
+        JobStatus heard = job.heard()
+                .filter(status -> status.job() != null && Freshness.isWithin(WATCHES_TRUSTED, readAt))
+                .orElse(null);
+        if (heard != null) {
+            latest = heard;
+            Report report = judge(heard, age);
+            if (!report.isFinal()
+                    || heard.pods().didItsWork()
+                    || (report instanceof Report.Pulling pulling && pulling.pulled())) {
+                return report;
+            }
+        }
+        JobStatus read = job.read();
+        readAt = System.nanoTime();
+        latest = read;
+        return judge(read, age);
     }
 
     private void removeJob() {

@@ -4,6 +4,7 @@ import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.token.Ledger;
+import dev.slipway.contracts.token.Mark;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.executor.job.JobStatus;
 import dev.slipway.executor.job.Jobs;
@@ -96,6 +97,11 @@ class LiveEvidence implements Evidence {
             return Optional.empty();
         }
         return lookout.node(token.node()).flatMap(watched -> {
+            Mark mark = NodeFacts.mark(watched);
+            if (node == null && mark != null && mark.token().equals(token.id())) {
+                // Another worker began this token, and the watch has not been held against any answer yet.
+                return Optional.empty();
+            }
             if (node == null || Freshness.isLater(watched, node)) {
                 node = watched;
             }

@@ -11,11 +11,15 @@ import dev.slipway.platform.cluster.ClusterApi;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Collections;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Gives an {@link Attendant} its turns in a real cluster, for as long as its token exists. */
 public final class TokenWorker extends Worker {
+    private static final Duration WITHOUT_WATCHES = Duration.ofSeconds(2);
+
     private final Lookout lookout;
     private final Hands hands;
     private final Attendant attendant;
@@ -63,6 +67,9 @@ public final class TokenWorker extends Worker {
         Duration atMost = Reticence.untilTold(attendant.standing(), now)
                 .filter(sooner -> sooner.compareTo(rest.atMost()) < 0)
                 .orElse(rest.atMost());
+        if (rest.watchful() && !lookout.isWatching(current.jobNamespace())) {
+            atMost = Collections.min(List.of(atMost, WITHOUT_WATCHES));
+        }
         if (atMost.isPositive()) {
             rest(atMost, () -> rest.watchful() && (nodeChanged.getAsBoolean() || jobChanged.getAsBoolean()));
         }

@@ -4,8 +4,11 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.executor.job.JobStatus;
 import dev.slipway.executor.job.Jobs;
 import dev.slipway.platform.cluster.ClusterException;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The Job of one token or task, known from the watches, from this worker's own writes, and from reads. For one thread. */
@@ -38,12 +41,24 @@ public final class WatchedJob {
         if (justDeleted || !lookout.isWatching(jobs.namespace())) {
             return Optional.empty();
         }
-        Job known = answered;
-        Job job = lookout.job(jobs.namespace(), id)
-                .filter(watched -> known == null || Freshness.isLater(watched, known))
-                .orElse(known);
-        return Optional.of(jobs.status(id, job, lookout.pods(jobs.namespace(), id)))
-                .filter(status -> !status.isAheadOfItsPods());
+        return merge(
+                answered,
+                lookout.job(jobs.namespace(), id).orElse(null),
+                lookout.pods(jobs.namespace(), id),
+                (job, pods) -> jobs.status(id, job, pods));
+    }
+
+    /** Pods without their Job may be those of one that was deleted, and have ended because of that. */
+    static Optional<JobStatus> merge(
+            @Nullable Job answered,
+            @Nullable Job watched,
+            List<Pod> pods,
+            BiFunction<@Nullable Job, List<Pod>, JobStatus> status) {
+        if (watched == null && !pods.isEmpty()) {
+            return Optional.empty();
+        }
+        Job job = watched != null && (answered == null || Freshness.isLater(watched, answered)) ? watched : answered;
+        return Optional.of(status.apply(job, pods)).filter(merged -> !merged.isAheadOfItsPods());
     }
 
     /** Returns why the cluster will not have the Job, if it will not. */
