@@ -29,6 +29,7 @@ import java.util.Optional;
 /** The executor's reads and writes on the modelled cluster, with the preconditions that the real ones carry. */
 final class ModelHands implements Hands {
     static final String API_SERVER_POD = "kube-apiserver-";
+    private static final long WATCHES_TRUSTED_MILLIS = 2_000;
 
     private final Replica replica;
     private final World world;
@@ -37,6 +38,7 @@ final class ModelHands implements Hands {
     private Promises.Turn turn;
     private NodeObject nodeAsRead;
     private JobObject jobAsRead;
+    private long answeredAt;
 
     /** Every state in which a turn has found them. A watch may be stuck at any. */
     private final List<NodeObject> pastNodes = new ArrayList<>();
@@ -48,6 +50,7 @@ final class ModelHands implements Hands {
         this.world = replica.world;
         this.cluster = world.cluster;
         this.token = token;
+        this.answeredAt = world.scheduler.now();
     }
 
     void beginTurn(Token latest) {
@@ -59,12 +62,16 @@ final class ModelHands implements Hands {
 
     @Override
     public Optional<Node> node() {
-        return tell(replica.read(() -> cluster.nodes.get(token.node())));
+        NodeObject read = replica.read(() -> cluster.nodes.get(token.node()));
+        answeredAt = world.scheduler.now();
+        return tell(read);
     }
 
     @Override
     public Optional<Node> nodeAsHeard() {
-        return world.scheduler.chance(0.5) ? tell(heardOf(pastNodes)) : Optional.empty();
+        return world.scheduler.now() - answeredAt < WATCHES_TRUSTED_MILLIS && world.scheduler.chance(0.8)
+                ? tell(heardOf(pastNodes))
+                : Optional.empty();
     }
 
     private <T> T heardOf(List<T> past) {

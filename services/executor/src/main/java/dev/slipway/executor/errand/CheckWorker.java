@@ -52,7 +52,10 @@ public final class CheckWorker extends Errand {
     @Override
     Report begin() {
         Predicate<Node> isOurs = found -> found.getMetadata().getUid().equals(task.nodeUid());
-        Node node = node(task.node(), isOurs.and(Readiness::isNodeReady))
+        // Without an image of its own the check picks one of the Node's, which a watch leaves out.
+        Node node = (task.image() == null
+                        ? readNode(task.node())
+                        : node(task.node(), isOurs.and(Readiness::isNodeReady)))
                 .filter(isOurs)
                 .orElse(null);
         if (node == null) {

@@ -387,6 +387,11 @@ public final class Procedure {
     }
 
     private Move foreignMark(Node node) {
+        if (node.mark() != null && node.mark().step() == Step.HELD) {
+            // That token does not close by itself.
+            return await(aboutNode(ReasonCode.EARLIER_NODES_FIRST, "is held under another drain token")
+                    .withRemedy("have its holder give it back with `slipway node release`"));
+        }
         boolean readable = node.mark() != null && node.mark().step() != Step.UNKNOWN;
         return await(
                 readable

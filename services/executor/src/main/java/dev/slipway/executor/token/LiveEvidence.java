@@ -61,6 +61,7 @@ class LiveEvidence implements Evidence {
     private long answeredAt = System.nanoTime();
     private boolean justWritten;
     private boolean inDoubt;
+    private boolean isFromWatch;
     private @Nullable JobStatus job;
 
     /** Whether the Job had to be read in place of hearsay, in this turn. */
@@ -104,16 +105,15 @@ class LiveEvidence implements Evidence {
             }
             if (node == null || Freshness.isLater(watched, node)) {
                 node = watched;
+                isFromWatch = true;
             }
             return ownNode();
         });
     }
 
-    /** A watch leaves the managed fields out. If the Node has changed since, the write that follows fails anyway. */
     @Override
     public boolean cordonIsAnothers() {
-        var whole = nodeAsRead().getMetadata().getManagedFields().isEmpty() ? readNode() : nodeAsRead();
-        return whole != null && Patches.isAnothers(whole, "unschedulable");
+        return Patches.isAnothers(wholeNode(), "unschedulable");
     }
 
     @Override
@@ -209,6 +209,11 @@ class LiveEvidence implements Evidence {
         return Objects.requireNonNull(node);
     }
 
+    /** With the managed fields and the images, which a watch leaves out. A write still holds only for {@link #nodeAsRead}. */
+    io.fabric8.kubernetes.api.model.Node wholeNode() {
+        return isFromWatch ? Objects.requireNonNullElse(readNode(), nodeAsRead()) : nodeAsRead();
+    }
+
     JobStatus jobAsRead() {
         return Objects.requireNonNull(job);
     }
@@ -230,6 +235,7 @@ class LiveEvidence implements Evidence {
 
     private void answered(io.fabric8.kubernetes.api.model.@Nullable Node answer) {
         node = answer;
+        isFromWatch = false;
         answeredAt = System.nanoTime();
         inDoubt = answer == null;
     }

@@ -67,7 +67,7 @@ final class LiveHands extends LiveEvidence implements Hands {
 
     @Override
     public Optional<Reason> createJob(Token.Work work) {
-        return watchedJob.create(Manifests.acting(token, work, nodeAsRead()));
+        return watchedJob.create(Manifests.acting(token, work, wholeNode()));
     }
 
     @Override

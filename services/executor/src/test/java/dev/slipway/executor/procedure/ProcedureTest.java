@@ -429,4 +429,15 @@ class ProcedureTest {
         assertThat(move).isInstanceOf(Move.Fail.class);
         return ((Move.Fail) move).reason();
     }
+
+    @Test
+    void aTokenBehindAnotherThatIsHeldSaysHowThatEnds() {
+        node.mark = new Mark(Mark.FORMAT, "them", "t0", 0, 1, Step.HELD, true, null, null, null, null, null);
+
+        assertThat(node.run())
+                .isInstanceOfSatisfying(
+                        Move.Await.class,
+                        wait -> assertThat(wait.reason().remedy()).contains("slipway node release"));
+        assertThat(node.writes()).isEmpty();
+    }
 }
