@@ -362,14 +362,21 @@ final class Draft {
     private void forgetOldRuns() {
         List<Run> newestFirst =
                 runs.reversed().stream().filter(run -> run.state().isFinished()).toList();
+        // A long rollout may end after ten that were asked for later, and its end must still be published.
+        List<Run> lastToEnd = newestFirst.stream()
+                .sorted(Comparator.comparing((Run run) -> run.finishedAt().orElse(Instant.MIN))
+                        .reversed())
+                .limit(FINISHED_ROLLOUTS_KEPT)
+                .toList();
         Set<String> names = new HashSet<>();
-        for (int age = 0; age < newestFirst.size(); age++) {
-            String name = newestFirst.get(age).spec().name();
+        for (Run run : newestFirst) {
+            String name = run.spec().name();
             boolean latestOfItsName = name != null && names.size() < STANDING_ORDERS_KEPT && names.add(name);
-            if (age >= FINISHED_ROLLOUTS_KEPT && !latestOfItsName) {
-                runs.remove(newestFirst.get(age));
+            if (!lastToEnd.contains(run) && !latestOfItsName) {
+                runs.remove(run);
             }
         }
+
         secrets.removeIf(kept -> unfinished().stream().noneMatch(run -> run.id().equals(kept.rolloutId())));
     }
 

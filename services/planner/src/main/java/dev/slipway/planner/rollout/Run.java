@@ -150,6 +150,10 @@ public final class Run {
         return stored.createdAt();
     }
 
+    public Optional<Instant> finishedAt() {
+        return Optional.ofNullable(finishedAt);
+    }
+
     public Optional<Instant> startedAt() {
         return Optional.ofNullable(startedAt);
     }
