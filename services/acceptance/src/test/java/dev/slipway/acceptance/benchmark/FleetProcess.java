@@ -35,7 +35,7 @@ final class FleetProcess {
 
     private static final int STATUS_SECONDS = 300;
     private static final int LEASE_SECONDS = 10;
-    private static final int RENEWALS_AFTER_A_RESTART = 3;
+    private static final int RENEWALS_AFTER_A_RESTART = 12;
 
     /**
      * @param requests Slipway's, like the writes and the watches
