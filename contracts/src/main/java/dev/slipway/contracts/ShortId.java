@@ -1,6 +1,7 @@
 package dev.slipway.contracts;
 
 import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
 import java.util.UUID;
 
 /** Ids that are short enough to type, and the same whenever they are made from the same parts. */
@@ -11,6 +12,6 @@ public final class ShortId {
     /** Ten hex digits. */
     public static String of(String... parts) {
         UUID digest = UUID.nameUUIDFromBytes(String.join("\n", parts).getBytes(StandardCharsets.UTF_8));
-        return digest.toString().replace("-", "").substring(0, 10);
+        return HexFormat.of().toHexDigits(digest.getMostSignificantBits()).substring(0, 10);
     }
 }

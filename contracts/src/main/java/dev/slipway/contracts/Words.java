@@ -61,7 +61,7 @@ public final class Words {
 
     /** Someone else's text, on one line and cut to a length. */
     public static String excerpt(String text, int maxLength) {
-        String line = BLANKS.matcher(text.strip()).replaceAll(" ");
+        String line = isOneWord(text) ? text : BLANKS.matcher(text.strip()).replaceAll(" ");
         return line.length() <= maxLength ? line : line.substring(0, maxLength) + "...";
     }
 
@@ -70,5 +70,15 @@ public final class Words {
         if (reason.isBlank() || reason.length() > 1024) {
             throw new IllegalArgumentException(deed + " needs a reason of 1 to 1024 characters");
         }
+    }
+
+    /** As the names and ids are that every log line carries. */
+    private static boolean isOneWord(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            if (text.charAt(at) <= ' ' || text.charAt(at) > '~') {
+                return false;
+            }
+        }
+        return true;
     }
 }

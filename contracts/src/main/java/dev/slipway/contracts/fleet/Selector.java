@@ -95,7 +95,7 @@ public record Selector(List<Requirement> requirements) {
     }
 
     public boolean matches(Map<String, String> labels) {
-        return requirements.stream().allMatch(requirement -> requirement.matches(labels));
+        return requirements.isEmpty() || requirements.stream().allMatch(requirement -> requirement.matches(labels));
     }
 
     @JsonValue

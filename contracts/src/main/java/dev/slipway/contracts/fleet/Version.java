@@ -6,7 +6,9 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.slipway.contracts.Words;
 import java.util.Comparator;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -28,6 +30,11 @@ public record Version(int major, int minor, int patch, String preRelease, String
     private static final Pattern MISSPELT_RELEASE = Pattern.compile("(?i)rke|k3s");
     private static final Pattern NOT_DIGITS = Pattern.compile("\\D");
 
+    private static final int MAX_REMEMBERED = 1000;
+
+    /** A fleet runs a handful of versions, and each decision reads every node's. */
+    private static final Map<String, Version> REMEMBERED = new ConcurrentHashMap<>();
+
     private static final Comparator<Version> KUBERNETES_ORDER = Comparator.comparingInt(Version::major)
             .thenComparingInt(Version::minor)
             .thenComparingInt(Version::patch);
@@ -43,7 +50,15 @@ public record Version(int major, int minor, int patch, String preRelease, String
     }
 
     public static Optional<Version> tryParse(String text) {
-        Matcher parts = SHAPE.matcher(text.strip());
+        if (REMEMBERED.size() > MAX_REMEMBERED) {
+            REMEMBERED.clear();
+        }
+        return Optional.ofNullable(REMEMBERED.computeIfAbsent(
+                text.strip(), unknown -> read(unknown).orElse(null)));
+    }
+
+    private static Optional<Version> read(String text) {
+        Matcher parts = SHAPE.matcher(text);
         if (!parts.matches()) {
             return Optional.empty();
         }
@@ -96,7 +111,7 @@ public record Version(int major, int minor, int patch, String preRelease, String
 
     @Override
     public int compareTo(Version other) {
-        return ORDER.compare(this, other);
+        return equals(other) ? 0 : ORDER.compare(this, other);
     }
 
     @JsonValue

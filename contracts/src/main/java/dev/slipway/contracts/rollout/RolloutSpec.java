@@ -175,7 +175,12 @@ public record RolloutSpec(
 
     /** Empty for a node that does not take part. */
     public Optional<Terms> termsFor(Node node) {
-        return terms().stream().filter(terms -> terms.fits(node)).findFirst();
+        for (Terms terms : terms()) {
+            if (terms.fits(node)) {
+                return Optional.of(terms);
+            }
+        }
+        return Optional.empty();
     }
 
     public Terms termsOf(RolloutNode member) {

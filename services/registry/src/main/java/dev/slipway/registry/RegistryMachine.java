@@ -34,6 +34,7 @@ import dev.slipway.registry.watch.Watches;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -51,6 +52,10 @@ final class RegistryMachine implements Machine {
     /** Findings that depend on the time are looked at this often. Nothing is written unless one changes. */
     private static final Duration REVIEW_EVERY = Duration.ofMinutes(10);
 
+    /** A pass goes over every node, so in a large cluster the news is left to gather between two. */
+    private static final Duration REST_FOR_EACH_NODE = Duration.ofNanos(500_000);
+
+    private static final Duration LONGEST_REST = Duration.ofSeconds(1);
     private static final int MAX_WAITING = 100;
     private static final int ANSWERS_REMEMBERED = 64;
 
@@ -64,6 +69,8 @@ final class RegistryMachine implements Machine {
 
     private final SequencedSet<String> taken = new LinkedHashSet<>();
 
+    private Instant restsUntil = Instant.MIN;
+
     RegistryMachine(Cell cell, Watches watches, Cipher cipher, Scrypt scrypt) {
         this.cell = cell;
         this.watches = watches;
@@ -76,6 +83,9 @@ final class RegistryMachine implements Machine {
         if (command instanceof RegistryCommand asked && isNew(asked)) {
             waiting.add(asked);
             cell.defer();
+        }
+        if (waiting.isEmpty() && Instant.now().isBefore(restsUntil)) {
+            return Optional.of(restsUntil);
         }
         refuseTheLate();
         Documents documents = cell.documents();
@@ -95,6 +105,9 @@ final class RegistryMachine implements Machine {
                         Register register = new Register(state(), cluster, sighting, Instant.now());
                         work(register, new Keeper(register, api, cipher, scrypt), cluster);
                         Readmissions.nextDeadline(register).ifPresent(alarms::add);
+                        restsUntil = Instant.now()
+                                .plus(Collections.min(
+                                        List.of(REST_FOR_EACH_NODE.multipliedBy(nodes.size()), LONGEST_REST)));
                     });
             alarms.add(Instant.now().plus(REVIEW_EVERY));
         }

@@ -127,6 +127,13 @@ public final class Budget {
         return outBeside(node).stream().filter(other -> !other.hasToken).count() < limitFor(node);
     }
 
+    /** Whether the node is in service and nothing is known against it, so that its verdict is that of any other such of its class. */
+    public boolean isOrdinary(Node node) {
+        return !counts(node)
+                && node.isHealthy()
+                && view.passwords().lockout(node).isEmpty();
+    }
+
     public boolean counts(Node node) {
         return out.containsKey(node.name());
     }

@@ -21,12 +21,14 @@ public final class ClusterView {
     private final Cluster cluster;
     private final SortedMap<String, Node> nodes = new TreeMap<>();
 
+    private final List<Node> servers;
     private final Passwords passwords;
 
     private ClusterView(Cluster cluster, List<Node> nodes, Passwords passwords) {
         this.passwords = passwords;
         this.cluster = cluster;
         nodes.forEach(node -> this.nodes.put(node.name(), node));
+        this.servers = nodes(Node::isServer);
     }
 
     /** Empty for the moment in which one of the two topics is ahead: half a change could hide a node that is out. */
@@ -73,10 +75,12 @@ public final class ClusterView {
 
     /** The API servers that a kubelet of this version would be ahead of. */
     public List<Node> apiServersBehind(Version kubelet) {
-        return nodes(node -> node.has(Role.CONTROL_PLANE)
-                && node.version()
-                        .map(version -> version.hasOlderKubernetesThan(kubelet))
-                        .orElse(true));
+        return servers.stream()
+                .filter(node -> node.has(Role.CONTROL_PLANE)
+                        && node.version()
+                                .map(version -> version.hasOlderKubernetesThan(kubelet))
+                                .orElse(true))
+                .toList();
     }
 
     /** The pods of a cluster's only node have nowhere to go, so it is not drained. */
@@ -85,6 +89,6 @@ public final class ClusterView {
     }
 
     public Recipe recipeFor(Terms terms) {
-        return terms.recipe(Servers.registryOf(nodes.values()).orElse(null));
+        return terms.recipe(Servers.registryOf(servers).orElse(null));
     }
 }

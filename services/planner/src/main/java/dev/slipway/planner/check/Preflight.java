@@ -53,7 +53,11 @@ public record Preflight(RolloutSpec spec, ClusterView view, Map<String, Reason> 
 
     /** The selected nodes that have yet to be acted on. */
     public List<Node> due() {
-        return view.nodes(node -> isSelected(node) && !spec.isDoneOn(node));
+        return view.nodes(this::isDue);
+    }
+
+    public boolean isDue(Node node) {
+        return isSelected(node) && !spec.isDoneOn(node);
     }
 
     /** Those that are due and not left out, in order. */

@@ -52,6 +52,9 @@ final class Grants {
     private final List<Reason> holdups = new ArrayList<>();
     private final Turns turns;
 
+    /** The nodes whose rollout tokens this write releases. */
+    private final Set<String> released;
+
     /** The rollout's nodes for which the budget has room. */
     private final List<Node> placed = new ArrayList<>();
 
@@ -61,6 +64,10 @@ final class Grants {
         this.ledger = ledger;
         ledger.tokens().stream().filter(entry -> !isClosed(entry)).forEach(next::add);
         next.addAll(Marks.unlisted(view.nodes(Node::hasOpenMark), ledger.tokens()));
+        released = ledger.tokens().stream()
+                .filter(entry -> !next.contains(entry) && !entry.isOfAHold())
+                .map(Ledger.Entry::node)
+                .collect(Collectors.toSet());
         turns = new Turns(draft, view, ledger.sequence() + 1, next);
         Optional<Run> running = draft.running();
         Instant place = running.map(this::placeInQueue).orElse(Instant.MAX);
@@ -218,9 +225,14 @@ final class Grants {
         List<RolloutNode> ready = new ArrayList<>();
         Budget budget = whole;
         Map<RolloutNode, Reason> lockedOut = new LinkedHashMap<>();
+        boolean isFull = false;
         for (RolloutNode member : stage) {
             Optional<Node> node = view.node(member.name(), member.uid());
             if (member.state() != RolloutNode.State.PENDING || node.isEmpty() || isBeingReleased(member)) {
+                continue;
+            }
+            // Thousands may wait behind the first that finds no room, and most would only be told the same.
+            if (isFull && budget.isOrdinary(node.get())) {
                 continue;
             }
             switch (budget.grant(node.get(), new Purpose.Rolling(run.spec()))) {
@@ -256,6 +268,7 @@ final class Grants {
                     return List.of();
                 }
                 case Verdict.Refused(Reason reason) -> {
+                    isFull |= reason.code() == ReasonCode.BUDGET_FULL;
                     if (!blamesOnlyOwnNodes(run, reason, ready)) {
                         holdups.add(reason);
                     }
@@ -290,8 +303,7 @@ final class Grants {
     }
 
     private boolean isBeingReleased(RolloutNode member) {
-        return ledger.tokens().stream()
-                .anyMatch(entry -> entry.node().equals(member.name()) && !next.contains(entry) && !entry.isOfAHold());
+        return released.contains(member.name());
     }
 
     private boolean isVerified(RolloutNode member) {

@@ -53,6 +53,7 @@ final class Inspection {
     private final Run run;
     private final Ledger ledger;
     private final List<Ledger.Entry> open;
+    private final Set<String> out;
     private final Task.Question question;
 
     /** For the ledger as it will be once only these tokens are open. */
@@ -62,6 +63,7 @@ final class Inspection {
         this.run = run;
         this.ledger = ledger;
         this.open = List.copyOf(open);
+        this.out = open.stream().map(Ledger.Entry::node).collect(Collectors.toSet());
         this.question = ask();
     }
 
@@ -306,7 +308,7 @@ final class Inspection {
     }
 
     private boolean isOut(String node) {
-        return open.stream().anyMatch(entry -> entry.node().equals(node));
+        return out.contains(node);
     }
 
     private boolean isOlder(Task.Inspect order, Duration age) {

@@ -20,8 +20,6 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Has each node's password checked shortly before its turn, while the node still runs. The budget judges the result. */
 final class PasswordChecks {
@@ -35,9 +33,8 @@ final class PasswordChecks {
     /** After the pull, so that the check has its image and the two Jobs do not compete for room on the node. */
     static void request(Draft draft, ClusterView view) {
         draft.running()
-                .ifPresent(run -> run.members().in(RolloutNode.State.PENDING).stream()
-                        .filter(member -> Pulls.isDone(draft, member)
-                                && taskFor(draft, member).isEmpty())
+                .ifPresent(run -> Pulls.done(draft, run).stream()
+                        .filter(member -> taskFor(draft, member).isEmpty())
                         .forEach(member -> order(draft, view, run, member)));
     }
 
@@ -84,17 +81,19 @@ final class PasswordChecks {
 
     /** A node keeps its check until it is done, so that the registry is sure to hear of the result. */
     static void withdrawUnwanted(Draft draft) {
-        Set<String> wanted = draft.current().stream()
+        draft.tasks().values().removeIf(task -> task instanceof Task.Check check && !isWanted(draft, check));
+    }
+
+    private static boolean isWanted(Draft draft, Task.Check check) {
+        return draft.current()
                 .filter(run -> run.state() != Rollout.State.ABORTING)
-                .flatMap(
-                        run -> run
-                                .members()
-                                .in(RolloutNode.State.PENDING, RolloutNode.State.ACTIVE, RolloutNode.State.FAILED)
-                                .stream())
-                .filter(member -> member.state() != RolloutNode.State.PENDING || !draft.isLent(member))
-                .map(RolloutNode::uid)
-                .collect(Collectors.toSet());
-        draft.tasks().values().removeIf(task -> task instanceof Task.Check check && !wanted.contains(check.nodeUid()));
+                .flatMap(run -> run.members().named(check.node(), check.nodeUid()))
+                .filter(member -> switch (member.state()) {
+                    case PENDING -> !draft.isLent(member);
+                    case ACTIVE, FAILED -> true;
+                    case DONE, SKIPPED, GONE -> false;
+                })
+                .isPresent();
     }
 
     static void forget(Draft draft) {

@@ -16,6 +16,7 @@ import dev.slipway.contracts.rollout.Terms;
 import dev.slipway.planner.budget.ClusterView;
 import dev.slipway.planner.rollout.Run;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -35,10 +36,13 @@ final class Pulls {
     private Pulls() {}
 
     static void hear(Draft draft) {
-        draft.current()
-                .ifPresent(run -> pending(run)
-                        .forEach(member -> Stream.of(PULL, PREPARE)
-                                .forEach(kind -> hear(draft, run, member, idOf(kind, member)))));
+        draft.current().ifPresent(run -> {
+            for (String kind : List.of(PULL, PREPARE)) {
+                owners(run, kind, draft.tasks().keySet())
+                        .forEach(member -> hear(draft, run, member, idOf(kind, member)));
+            }
+        });
+
         withdrawUnwanted(draft);
     }
 
@@ -71,6 +75,11 @@ final class Pulls {
                 .filter(member -> !isDone(draft, member))
                 .forEach(member -> draft.tasks()
                         .computeIfAbsent(idOf(PULL, member), id -> taskFor(id, view, run.termsOf(member), member)));
+    }
+
+    /** The pending nodes that have their images. */
+    static List<RolloutNode> done(Draft draft, Run run) {
+        return owners(run, PULL, draft.pulled());
     }
 
     static boolean isDone(Draft draft, RolloutNode member) {
@@ -119,13 +128,17 @@ final class Pulls {
     }
 
     static void withdrawUnwanted(Draft draft) {
+        Set<String> known = new HashSet<>(draft.pulled());
+        known.addAll(draft.tasks().keySet());
         Set<String> wanted = draft.current().stream()
                 .filter(Run::isWanted)
-                .flatMap(run -> pending(run).stream())
-                // Its holder may keep a node down for longer than a pull is given, or wipe its disk.
-                .filter(member -> !draft.isLent(member))
-                .flatMap(member -> Stream.of(idOf(PULL, member), idOf(PREPARE, member)))
+                .flatMap(run -> Stream.of(PULL, PREPARE)
+                        .flatMap(kind -> owners(run, kind, known).stream()
+                                // Its holder may keep a node down for longer than a pull is given, or wipe its disk.
+                                .filter(member -> !draft.isLent(member))
+                                .map(member -> idOf(kind, member))))
                 .collect(Collectors.toSet());
+
         draft.pulled().retainAll(wanted);
         draft.tasks()
                 .values()
@@ -171,6 +184,14 @@ final class Pulls {
                 }
             }
         });
+    }
+
+    /** The pending nodes that have one of these ids. An id is a hash, and its node near the front, so the search ends with the last. */
+    private static List<RolloutNode> owners(Run run, String kind, Set<String> ids) {
+        return pending(run).stream()
+                .filter(member -> ids.contains(idOf(kind, member)))
+                .limit(ids.stream().filter(id -> id.startsWith(kind)).count())
+                .toList();
     }
 
     private static List<RolloutNode> pending(Run run) {

@@ -15,10 +15,12 @@ import dev.slipway.contracts.rollout.RolloutSpec;
 import dev.slipway.contracts.rollout.Terms;
 import dev.slipway.contracts.rollout.Workload;
 import java.time.Instant;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -31,6 +33,9 @@ public final class Members {
     private final Journal journal;
     private final RolloutSpec spec;
     private final SortedMap<String, RolloutNode> byName = new TreeMap<>();
+
+    /** Sorted at the first need after a change, as one decision asks many times. */
+    private @Nullable List<RolloutNode> inOrder;
 
     Members(About about, RolloutSpec spec, List<RolloutNode> stored, Journal journal) {
         this.about = about;
@@ -45,10 +50,12 @@ public final class Members {
 
     /** Those in any of these states, in the order in which they go. */
     public List<RolloutNode> in(State... states) {
-        List<State> wanted = List.of(states);
-        return byName.values().stream()
+        if (inOrder == null) {
+            inOrder = byName.values().stream().sorted(RolloutNode.ORDER).toList();
+        }
+        Set<State> wanted = EnumSet.copyOf(List.of(states));
+        return inOrder.stream()
                 .filter(member -> wanted.contains(member.state()))
-                .sorted(RolloutNode.ORDER)
                 .toList();
     }
 
@@ -252,7 +259,9 @@ public final class Members {
     }
 
     private RolloutNode put(RolloutNode member) {
-        byName.put(member.name(), member);
+        if (!member.equals(byName.put(member.name(), member))) {
+            inOrder = null;
+        }
         return member;
     }
 

@@ -36,14 +36,15 @@ public final class Roll {
     }
 
     private static void admitNewcomers(Run run, ClusterView view, Set<String> holdingTokens, VersionRules rules) {
-        for (Node node : new Preflight(run.spec(), view).due()) {
+        Preflight preflight = new Preflight(run.spec(), view);
+        for (Node node : view.nodes(any -> true)) {
             // A restore of the cluster can bring a deleted Node back.
             boolean isNew = run.members()
                     .named(node.name(), node.uid())
                     .filter(member -> member.state() != State.GONE)
                     .isEmpty();
             // A Node that has only just registered has no version yet.
-            if (isNew && node.version().isPresent() && !holdingTokens.contains(node.name())) {
+            if (isNew && preflight.isDue(node) && node.version().isPresent() && !holdingTokens.contains(node.name())) {
                 RolloutNode member = run.members().join(node);
                 VersionChecks.objectionTo(run.spec(), node, rules)
                         .ifPresent(objection -> run.members().skip(member, objection, run.about()));

@@ -15,12 +15,15 @@ import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.lang.reflect.Type;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -32,6 +35,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.exc.StreamReadException;
+import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -49,6 +53,9 @@ final class WatchStream<T extends HasMetadata> implements AutoCloseable {
 
     record Event<T>(String type, T item) {}
 
+    private record Envelope<T>(
+            @Nullable String type, @Nullable T object) {}
+
     private sealed interface Signal {}
 
     private record Chunk(ByteBuffer bytes) implements Signal {}
@@ -61,7 +68,8 @@ final class WatchStream<T extends HasMetadata> implements AutoCloseable {
     private final KubernetesSerialization serialization;
     private final Class<T> type;
     private final AsyncBody body;
-    private ByteBuffer unread = ByteBuffer.allocate(0);
+    private byte[] unread = {};
+    private int position;
 
     @SuppressWarnings({"unchecked", "FutureReturnValueIgnored"})
     WatchStream(KubernetesClient client, FilterWatchListDeletable<T, ?, ?> selection, String version) {
@@ -115,10 +123,10 @@ final class WatchStream<T extends HasMetadata> implements AutoCloseable {
     }
 
     private Status refusal(int code) {
-        String text = line(Transport.REQUEST_TIMEOUT);
+        byte[] text = Objects.requireNonNullElse(line(Transport.REQUEST_TIMEOUT), "{}".getBytes(UTF_8));
         Status status;
         try {
-            status = serialization.convertValue(JsonMapper.shared().readTree(text == null ? "{}" : text), Status.class);
+            status = serialization.convertValue(JsonMapper.shared().readTree(text), Status.class);
         } catch (JacksonException | IllegalArgumentException e) {
             status = null;
         }
@@ -130,64 +138,75 @@ final class WatchStream<T extends HasMetadata> implements AutoCloseable {
     /** Waits for the next event. Null means that the server has ended the watch in good order. */
     @Nullable
     Event<T> next(Duration patience) {
-        String text = line(patience);
-        return text == null ? null : parse(text, serialization, type);
+        byte[] line = line(patience);
+        return line == null ? null : parse(line, serialization, type);
     }
 
-    static <T extends HasMetadata> Event<T> parse(String text, KubernetesSerialization serialization, Class<T> type) {
-        String eventType = null;
-        String object = null;
-        // The object is cut out as text, so that it is built only once.
-        try (JsonParser fields = JsonMapper.shared().createParser(text)) {
-            fields.nextToken();
-            for (String name = fields.nextName(); name != null; name = fields.nextName()) {
-                fields.nextToken();
-                int start = (int) fields.currentTokenLocation().getCharOffset();
-                fields.skipChildren();
-                if (name.equals("type")) {
-                    eventType = fields.getString();
-                } else if (name.equals("object") && fields.hasToken(JsonToken.END_OBJECT)) {
-                    object =
-                            text.substring(start, (int) fields.currentLocation().getCharOffset());
-                }
-            }
-        }
-        if (eventType == null || object == null) {
-            throw new StreamReadException("a watch event has no type or no object");
-        }
+    static <T extends HasMetadata> Event<T> parse(byte[] line, KubernetesSerialization serialization, Class<T> type) {
+        String eventType = typeOf(line);
         if (eventType.equals("ERROR")) {
-            throw new KubernetesClientException(serialization.unmarshal(object, Status.class));
+            throw new KubernetesClientException(objectIn(line, serialization, Status.class));
         }
-        T item = serialization.unmarshal(object, type);
-
+        T item = objectIn(line, serialization, type);
         // A bookmark's object has a version and nothing else, not even a name.
         return new Event<>(eventType, eventType.equals("BOOKMARK") ? item : Feed.slim(item));
     }
 
-    private @Nullable String line(Duration patience) {
+    /** An API server writes it first, so the object is gone through only once. */
+    private static String typeOf(byte[] line) {
+        try (JsonParser fields = JsonMapper.shared().createParser(line)) {
+            fields.nextToken();
+            for (String name = fields.nextName(); name != null; name = fields.nextName()) {
+                if (fields.nextToken() == JsonToken.VALUE_STRING && name.equals("type")) {
+                    return fields.getString();
+                }
+                fields.skipChildren();
+            }
+        }
+        throw new StreamReadException("a watch event has no type");
+    }
+
+    private static <T> T objectIn(byte[] line, KubernetesSerialization serialization, Class<T> type) {
+        T object = serialization
+                .unmarshal(new ByteArrayInputStream(line), new TypeReference<Envelope<T>>() {
+                    @Override
+                    public Type getType() {
+                        return serialization.constructParametricType(Envelope.class, type);
+                    }
+                })
+                .object();
+        if (object == null) {
+            throw new StreamReadException("a watch event has no object");
+        }
+        return object;
+    }
+
+    private byte @Nullable [] line(Duration patience) {
         var line = new ByteArrayOutputStream();
         while (line.size() <= MAX_EVENT_BYTES) {
-            while (unread.hasRemaining()) {
-                int length = 0;
-                while (length < unread.remaining() && unread.get(unread.position() + length) != '\n') {
-                    length++;
+            while (position < unread.length) {
+                int end = position;
+                while (end < unread.length && unread[end] != '\n') {
+                    end++;
                 }
-                byte[] part = new byte[length];
-                unread.get(part);
-                line.writeBytes(part);
-                if (unread.hasRemaining() && unread.get() == '\n' && line.size() > 0) {
-                    return line.toString(UTF_8);
+                line.write(unread, position, end - position);
+                position = end + 1;
+                if (end < unread.length && line.size() > 0) {
+                    return line.toByteArray();
                 }
             }
-
             switch (take(patience)) {
-                case Chunk chunk -> unread = chunk.bytes();
+                case Chunk(ByteBuffer bytes) -> {
+                    unread = new byte[bytes.remaining()];
+                    position = 0;
+                    bytes.get(unread);
+                }
                 case End end -> {
                     if (end.failure() != null) {
                         throw broken(end.failure());
                     }
                     signals.add(end);
-                    return line.size() == 0 ? null : line.toString(UTF_8);
+                    return line.size() == 0 ? null : line.toByteArray();
                 }
             }
         }

@@ -7,7 +7,9 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -20,7 +22,7 @@ class WatchStreamTest {
         String line = """
                 {"type": "BOOKMARK", "object": {"kind": "%s", "apiVersion": "v1", "metadata": {"resourceVersion": "42"}}}""".formatted(kind.getSimpleName());
 
-        assertThat(WatchStream.parse(line, new KubernetesSerialization(), kind)
+        assertThat(WatchStream.parse(line.getBytes(StandardCharsets.UTF_8), new KubernetesSerialization(), kind)
                         .item()
                         .getMetadata()
                         .getResourceVersion())
@@ -32,7 +34,7 @@ class WatchStreamTest {
         String line = """
         {"object": {"metadata": {"name": "n", "annotations": {"type": "é } \\" {"}}}, "type": "MODIFIED"}""";
 
-        var event = WatchStream.parse(line, new KubernetesSerialization(), Node.class);
+        var event = WatchStream.parse(line.getBytes(StandardCharsets.UTF_8), new KubernetesSerialization(), Node.class);
 
         assertThat(event.type()).isEqualTo("MODIFIED");
         assertThat(event.item().getMetadata().getAnnotations()).containsEntry("type", "é } \" {");
@@ -51,9 +53,21 @@ class WatchStreamTest {
                 "{\"type\": \"ADDED\", \"object\": {"
             })
     void whatIsNoEventIsBlamedOnTheCluster(String line) {
-        assertThatThrownBy(() -> WatchStream.parse(line, new KubernetesSerialization(), Node.class))
+        assertThatThrownBy(() -> WatchStream.parse(
+                        line.getBytes(StandardCharsets.UTF_8), new KubernetesSerialization(), Node.class))
                 .isInstanceOfSatisfying(
                         RuntimeException.class,
                         failure -> assertThat(Failures.isFromCluster(failure)).isTrue());
+    }
+
+    @Test
+    void anErrorCarriesItsStatus() {
+        byte[] line = """
+   {"type": "ERROR", "object": {"kind": "Status", "apiVersion": "v1", "status": "Failure", "code": 410}}""".getBytes(StandardCharsets.UTF_8);
+
+        assertThatThrownBy(() -> WatchStream.parse(line, new KubernetesSerialization(), Node.class))
+                .isInstanceOfSatisfying(
+                        KubernetesClientException.class,
+                        failure -> assertThat(failure.getStatus().getCode()).isEqualTo(410));
     }
 }
