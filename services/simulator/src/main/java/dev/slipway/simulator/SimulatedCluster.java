@@ -73,6 +73,10 @@ public final class SimulatedCluster {
         return this;
     }
 
+    public boolean isCordoned(String node) {
+        return api.isCordoned(node);
+    }
+
     /** While unavailable, the API ends its watches and answers 503, to the kubelets too. */
     public void setApiAvailable(boolean available) {
         api.setAvailable(available);

@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.acceptance.testbed.ChannelServer;
 import dev.slipway.acceptance.testbed.Running;
-import dev.slipway.acceptance.testbed.Scratch;
-import dev.slipway.acceptance.testbed.Slipway;
 import dev.slipway.acceptance.testbed.Waits;
 import dev.slipway.cli.client.Campaigns;
 import dev.slipway.cli.client.Gateway;
@@ -16,26 +14,25 @@ import dev.slipway.contracts.Words;
 import dev.slipway.contracts.api.CampaignRequest;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignSpec;
+import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Selector;
-import java.io.InputStream;
-import java.net.URI;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 
-/** A {@link FleetProcess}, and an installation that watches all of it. */
+/** Simulated clusters, and an installation that watches all of them. */
 final class Fleet implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofHours(2);
 
-    final Served served = new Served();
-    final int clusters;
-    final int nodes;
+    final Served served;
+    int clusters;
+    int nodes;
 
-    private final Slipway simulator = new Slipway();
-    private final Running process;
-    private final URI tally;
+    private final List<Simulator> simulators = new ArrayList<>();
     private int campaigns;
 
     /** What a campaign took. The times are of the clock, and of the processor in each of the two processes. */
@@ -43,20 +40,18 @@ final class Fleet implements AutoCloseable {
 
     record Restart(Duration serving, Duration watching) {}
 
-    Fleet(int clusters, int nodesInEach) {
-        this.clusters = clusters;
-        this.nodes = clusters * nodesInEach;
-        Path folder = Scratch.folder("kubeconfigs");
-        process = simulator
-                .options("-XX:TieredStopAtLevel=4", "-Xms2g", "-Xmn1g", "-Xmx12g")
-                .startMain(FleetProcess.class, folder, clusters, nodesInEach);
-        Duration simulating =
-                timed(() -> await("the simulated fleet", () -> !process.stdout().isEmpty() || !process.isAlive()));
-        assertThat(process.stdout()).as(process.stderr()).contains("/tally");
-        tally = URI.create(process.stdout().strip());
+    Fleet(String... javaOptions) {
+        served = new Served(javaOptions);
+    }
+
+    /** Each call starts another simulator, as one process runs out of files at about 2,000 clusters. */
+    void add(int more, int nodesInEach, boolean withPods) {
+        Duration simulating = timed(() -> simulators.add(new Simulator(clusters, more, nodesInEach, withPods)));
+        clusters += more;
+        nodes += more * nodesInEach;
         Duration adding = timed(() -> {
-            finish(served.user().spawn("cluster", "import", folder));
-            awaitWatched();
+            finish(served.user().spawn("cluster", "import", simulators.getLast().kubeconfigs));
+            awaitWatched(more);
         });
         Figure.tell(this.toString(), "simulated in %.0f s, added in %.0f s", seconds(simulating), seconds(adding));
     }
@@ -69,8 +64,8 @@ final class Fleet implements AutoCloseable {
         return new Restart(serving, serving.plus(timed(() -> await("the watches", () -> tally().watches() >= wanted))));
     }
 
-    /** Until the gateway shows every cluster connected, and the registry has looked at it. */
-    private void awaitWatched() {
+    /** Until the gateway shows every cluster connected, and the registry has looked at the latest. */
+    private void awaitWatched(int latest) {
         await(
                 "every cluster",
                 () -> served.api().clusters(Selector.EVERYTHING).stream()
@@ -78,7 +73,9 @@ final class Fleet implements AutoCloseable {
                                 .count()
                         == clusters);
         Gateway api = served.api();
-        api.clusters(Selector.EVERYTHING)
+        api.clusters(Selector.EVERYTHING).stream()
+                .sorted(Comparator.comparing(Cluster::addedAt).reversed())
+                .limit(latest)
                 .forEach(cluster -> Waits.eventually("its identities")
                         .until(() -> api.identities(cluster.id()).roster() != null));
     }
@@ -109,18 +106,17 @@ final class Fleet implements AutoCloseable {
     }
 
     FleetProcess.Tally tally() {
-        return Scratch.io(() -> {
-            try (InputStream answer = tally.toURL().openStream()) {
-                return Json.MAPPER.readValue(answer, FleetProcess.Tally.class);
-            }
-        });
+        return simulators.stream()
+                .map(Simulator::tally)
+                .reduce(FleetProcess.Tally::plus)
+                .orElseThrow();
     }
 
     @Override
     public void close() {
         served.troubles().stream().limit(10).forEach(System.out::println);
         served.close();
-        simulator.close();
+        simulators.forEach(Simulator::close);
     }
 
     @Override
@@ -141,7 +137,11 @@ final class Fleet implements AutoCloseable {
 
     private Cost spent(Duration time) {
         return new Cost(
-                time, served.usage().cpu(), new Usage(process).cpu(), tally().requests(), served.bytesOnKafka());
+                time,
+                served.usage().cpu(),
+                simulators.stream().map(Simulator::cpu).reduce(Duration.ZERO, Duration::plus),
+                tally().requests(),
+                served.bytesOnKafka());
     }
 
     private static void finish(Running command) {
@@ -149,7 +149,7 @@ final class Fleet implements AutoCloseable {
         command.awaitExit().assertSuccess();
     }
 
-    private static void await(String what, Callable<Boolean> condition) {
+    static void await(String what, Callable<Boolean> condition) {
         Waits.eventually(what)
                 .atMost(PATIENCE)
                 .pollInterval(Duration.ofSeconds(1))

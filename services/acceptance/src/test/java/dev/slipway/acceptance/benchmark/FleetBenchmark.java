@@ -8,6 +8,8 @@ import dev.slipway.acceptance.testbed.Waits;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Fleets on the light API, each watched by one {@code slipway serve}. */
 class FleetBenchmark {
@@ -20,7 +22,9 @@ class FleetBenchmark {
 
     @Test
     void fleet() {
-        try (Fleet fleet = new Fleet(CLUSTERS, NODES_IN_EACH)) {
+        try (Fleet fleet = new Fleet()) {
+            fleet.add(CLUSTERS, NODES_IN_EACH, true);
+            size(fleet);
             idle(fleet);
             restart(fleet);
 
@@ -29,25 +33,25 @@ class FleetBenchmark {
                     "nodes a second",
                     "  A campaign, " + CLUSTERS_AT_ONCE + " clusters at once",
                     fleet.nodes / seconds(campaign(fleet, "25%").time()));
-            restart(fleet);
             Figure.tell("  The audit", "clean, in %.0f s", seconds(timed(fleet::audit)));
+            restart(fleet);
         }
     }
 
-    @Test
-    void growth() {
-        for (int[] size : new int[][] {{100, NODES_IN_EACH}, {1, 200}, {1, 2000}}) {
-            try (Fleet fleet = new Fleet(size[0], size[1])) {
-                Figure.tell(
-                        "  Live heap, watching", "%d MiB", fleet.served.usage().liveHeapMib());
-                campaign(fleet, size[0] == 1 ? "20" : "25%");
-            }
+    @ParameterizedTest
+    @CsvSource({"1, 2000, 20", "1, 200, 20", "100, 20, 25%"})
+    void growth(int clusters, int nodesInEach, String workersAtOnce) {
+        try (Fleet fleet = new Fleet()) {
+            fleet.add(clusters, nodesInEach, true);
+            size(fleet);
+            campaign(fleet, workersAtOnce);
         }
     }
 
     @Test
     void endurance() {
-        try (Fleet fleet = new Fleet(20, NODES_IN_EACH)) {
+        try (Fleet fleet = new Fleet()) {
+            fleet.add(10, NODES_IN_EACH, true);
             for (int round = 1; round <= 10; round++) {
                 Cost cost = fleet.upgrade(CLUSTERS_AT_ONCE, "25%");
                 Usage usage = fleet.served.usage();
@@ -62,22 +66,33 @@ class FleetBenchmark {
         }
     }
 
+    /** No campaign runs, so the nodes need no pods. */
     @Test
     void limit() {
-        try (Fleet fleet = new Fleet(5 * CLUSTERS, NODES_IN_EACH)) {
+        try (Fleet fleet = new Fleet("-Xmx6g")) {
+            for (int round = 1; round <= 5; round++) {
+                fleet.add(CLUSTERS, NODES_IN_EACH, false);
+                size(fleet);
+            }
             idle(fleet);
             restart(fleet);
         }
     }
 
-    private static void idle(Fleet fleet) {
+    private static void size(Fleet fleet) {
         Usage usage = fleet.served.usage();
         Figure.tell(
-                "  Live heap, watching",
-                "%d MiB; %d threads, %d open files",
+                "  Watching",
+                "live heap %d MiB, resident %d MiB; %d threads, %d open files",
                 usage.liveHeapMib(),
+                usage.residentMib(),
                 usage.threads(),
                 usage.openFiles());
+    }
+
+    private static void idle(Fleet fleet) {
+        Usage usage = fleet.served.usage();
+
         FleetProcess.Tally calls = fleet.tally();
         long bytes = fleet.served.bytesOnKafka();
         Duration cpu = usage.cpu();

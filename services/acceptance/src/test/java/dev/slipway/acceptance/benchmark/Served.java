@@ -20,14 +20,16 @@ import tools.jackson.databind.JsonNode;
 final class Served implements AutoCloseable {
     private static final String TOKEN = "the-benchmarks-own-token-0123456789";
 
-    private final Slipway slipway = new Slipway()
-            .options("@" + Checkout.file("scripts/lib/serve.options"))
-            .options(ownOptions())
-            .set("SLIPWAY_API_TOKEN", TOKEN);
+    private final Slipway slipway;
     private Running process;
     private JsonNode serving;
 
-    Served() {
+    Served(String... javaOptions) {
+        slipway = new Slipway()
+                .options("@" + Checkout.file("scripts/lib/serve.options"))
+                .options(javaOptions)
+                .options(ownOptions())
+                .set("SLIPWAY_API_TOKEN", TOKEN);
         start();
     }
 

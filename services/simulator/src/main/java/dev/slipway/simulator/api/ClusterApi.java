@@ -87,6 +87,12 @@ public final class ClusterApi {
         controllers.settle();
     }
 
+    public synchronized boolean isCordoned(String node) {
+        return store.find(Kind.NODES, "", node)
+                .filter(found -> found.tree().at("/spec/unschedulable").asBoolean(false))
+                .isPresent();
+    }
+
     public synchronized void setAvailable(boolean nowAvailable) {
         available = nowAvailable;
         if (!nowAvailable) {
