@@ -1,9 +1,7 @@
 package dev.slipway.executor.procedure;
 
-import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
-import dev.slipway.contracts.Words;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.Action;
@@ -25,8 +23,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes one token through cordon, drain, act, verify and close, with any hooks between, a move at a time. A hold's token is handed over in place of the act and the verification. The step is always read from the
- * Node's mark, never remembered, so any executor can take the next turn, and two can take the same one.
+ * Takes one token through cordon, drain, act, verify and close, with any hooks between, a move at a time. A hold's token
+ * is handed over in place of the act and the verification. The step is always read from the Node's mark, never
+ * remembered, so any executor can take the next turn, and two can take the same one.
  */
 public final class Procedure {
     /** Watches bring the news. This is for when they are down, and for what has no watch. */
@@ -42,17 +41,19 @@ public final class Procedure {
     private static final Duration DEADLINE_GRACE = Duration.ofSeconds(10);
 
     private final Token token;
+    private final Reasons reasons;
     private final Evidence evidence;
     private final Instant now;
     private final boolean byHearsay;
     private Memory memory;
 
     private Procedure(Token token, Memory memory, Evidence evidence, Instant now, boolean byHearsay) {
-        this.byHearsay = byHearsay;
         this.token = token;
+        this.reasons = new Reasons(token);
         this.memory = memory;
         this.evidence = evidence;
         this.now = now;
+        this.byHearsay = byHearsay;
     }
 
     /** Most turns go by what the watches have shown, which costs no request. */
@@ -88,7 +89,9 @@ public final class Procedure {
             case PRE_HOOKS ->
                 work == null
                         ? write(mark.closing(Outcome.UNTOUCHED))
-                        : node.cordoned() ? hooks(mark, work, mark.advanceTo(afterPreHooks(work))) : cordonLifted();
+                        : node.cordoned()
+                                ? hooks(mark, work, mark.advanceTo(afterPreHooks(work)))
+                                : fail(reasons.cordonLifted());
             case CORDON, DRAIN ->
                 drainOptions()
                         .map(options -> drain(node, mark, options))
@@ -104,23 +107,23 @@ public final class Procedure {
             case CLOSING -> close(node, mark);
             // An executor that stalled may have made its Job after all. It finds the mark closed, and ends up here.
             case CLOSED -> evidence.job().phase() == JobFacts.Phase.SUSPENDED ? new Move.DeleteJob() : new Move.Done();
-            case UNKNOWN -> foreignMark(node);
+            case UNKNOWN -> await(reasons.foreignMark(node));
         };
     }
 
     /** Rule 2: the Node was read first, then the ledger is, and the write holds only if the Node has not changed. */
     private Move open(Node node, Token.@Nullable Work work) {
         if (node.hasOpenMark()) {
-            return foreignMark(node);
+            return await(reasons.foreignMark(node));
         }
         List<Ledger.Entry> ledger = evidence.ledger();
         Mark earlier = node.mark();
         if (!ledger.contains(token.entry()) && (!token.isRecalled() || !lists(ledger, token.id()))) {
-            return notListed();
+            return await(reasons.notListed());
         }
         if (earlier != null && lists(ledger, earlier.token())) {
             // Until it is released, that token's closed mark is all that keeps it from opening again.
-            return foreignMark(node);
+            return await(reasons.foreignMark(node));
         }
         boolean overtaken = earlier != null && earlier.sequence() > token.sequence();
         if (token.step() == Step.HELD && isStillLent() && !overtaken) {
@@ -143,10 +146,8 @@ public final class Procedure {
                     .map(Procedure::await)
                     .orElseGet(() -> write(mark(1, Step.DRAIN, !node.cordoned(), null, null), Cordon.SET));
         }
-        Optional<Reason> objection = node.ailment()
-                .map(ailment -> aboutNode(ReasonCode.NODE_UNHEALTHY, ailment)
-                        .withRemedy("repair it, or leave it out with `slipway rollout skip`"))
-                .or(() -> Peers.objection(node, token, evidence));
+        Optional<Reason> objection =
+                node.ailment().map(reasons::unfit).or(() -> Peers.objection(node, token, evidence));
         if (objection.isPresent()) {
             return await(objection.get());
         }
@@ -164,7 +165,7 @@ public final class Procedure {
                 mark.step(), token, work, evidence.annotations(), timeout -> memory.hasOutlasted(timeout, now))) {
             case Handshake.Passed() -> write(next);
             case Handshake.Pending(Reason reason) -> await(reason);
-            case Handshake.Failed(Reason reason) -> fail(reason.withRemedy(retryOrSkip()));
+            case Handshake.Failed(Reason reason) -> fail(reason.withRemedy(reasons.retryOrSkip()));
         };
     }
 
@@ -177,16 +178,16 @@ public final class Procedure {
 
     private Move drain(Node node, Mark mark, DrainOptions options) {
         if (!node.cordoned()) {
-            return cordonLifted();
+            return fail(reasons.cordonLifted());
         }
         return switch (options.enabled() ? memory.drain() : new DrainProgress.Drained()) {
             case DrainProgress.Drained() ->
                 token.loan() == null ? write(mark.advanceTo(Step.ACT)) : handOver(node, mark);
             case DrainProgress.Refused(Reason reason) ->
-                fail(token.loan() == null ? reason : reason.withRemedy(retryOrSkip()));
+                fail(token.loan() == null ? reason : reason.withRemedy(reasons.retryOrSkip()));
             case DrainProgress.Waiting waiting ->
                 memory.hasOutlasted(options.timeout(), now)
-                        ? fail(timedOut(
+                        ? fail(reasons.timedOut(
                                 ReasonCode.DRAIN_TIMEOUT, "was not drained", options.timeout(), waiting.reason()))
                         : new Move.Evict(options);
         };
@@ -195,7 +196,7 @@ public final class Procedure {
     /** What resuming its Job is to a rollout: from this write on, the node may go down at any moment. */
     private Move handOver(Node node, Mark mark) {
         if (!evidence.ledger().contains(token.entry())) {
-            return notListed();
+            return await(reasons.notListed());
         }
         return Peers.objection(node, token, evidence)
                 .map(Procedure::await)
@@ -207,10 +208,7 @@ public final class Procedure {
     }
 
     private Move withItsHolder(Node node) {
-        Reason lifted = aboutNode(
-                        ReasonCode.CORDON_LIFTED, "was uncordoned while it is held, so pods may have come back")
-                .withRemedy("it counts as out until `slipway node release`");
-        return new Move.Await(node.cordoned() ? null : lifted, WHILE_HELD);
+        return new Move.Await(node.cordoned() ? null : reasons.cordonLiftedWhileHeld(), WHILE_HELD);
     }
 
     private Move act(Node node, Mark mark, Token.Work work) {
@@ -221,7 +219,7 @@ public final class Procedure {
             return write(mark.withJob(job.uid()));
         }
         if (job.uid() != null && !job.uid().equals(mark.job())) {
-            return jobDeleted(job);
+            return fail(reasons.jobDeleted(job));
         }
         return switch (job.phase()) {
             case ABSENT -> arrived ? write(mark.advanceTo(Step.VERIFY)) : create(mark, job, work);
@@ -229,7 +227,7 @@ public final class Procedure {
             case PENDING, RUNNING ->
                 memory.hasOutlasted(work.timeout().plus(DEADLINE_GRACE), now)
                         ? new Move.Fail(
-                                timedOut(
+                                reasons.timedOut(
                                         ReasonCode.NODE_TIMEOUT,
                                         "did not finish its Job",
                                         work.timeout(),
@@ -243,16 +241,17 @@ public final class Procedure {
                 arrived || (reboots(work) && job.wasKilled())
                         ? write(mark.advanceTo(Step.VERIFY))
                         : new Move.Fail(
-                                job.reason(ReasonCode.JOB_FAILED, "failed").withRemedy(retryOrSkip()), job.log());
+                                job.reason(ReasonCode.JOB_FAILED, "failed").withRemedy(reasons.retryOrSkip()),
+                                job.log());
         };
     }
 
     private Move create(Mark mark, JobFacts job, Token.Work work) {
         if (mark.job() != null || memory.jobMade() || job.hasLivePods()) {
-            return jobDeleted(job);
+            return fail(reasons.jobDeleted(job));
         }
         if (memory.hasOutlasted(work.timeout(), now)) {
-            return fail(timedOut(ReasonCode.JOB_REJECTED, "could not be given its Job", work.timeout(), null));
+            return fail(reasons.timedOut(ReasonCode.JOB_REJECTED, "could not be given its Job", work.timeout(), null));
         }
         return new Move.CreateJob(work);
     }
@@ -269,10 +268,10 @@ public final class Procedure {
             return new Move.Await(null, Duration.ZERO);
         }
         if (!again.get().cordoned()) {
-            return cordonLifted();
+            return fail(reasons.cordonLifted());
         }
         if (!evidence.ledger().contains(token.entry())) {
-            return notListed();
+            return await(reasons.notListed());
         }
         return Peers.objection(again.get(), token, evidence)
                 .map(Procedure::await)
@@ -280,25 +279,20 @@ public final class Procedure {
     }
 
     private Move verify(Node node, Mark mark, Token.Work work) {
-
         Optional<Version> target = work.action().target();
         Optional<Reason> ailment;
         if (mark.bootId() != null && mark.bootId().equals(bootOf(node))) {
             memory = memory.blinded();
-            ailment = Optional.of(aboutNode(
-                    ReasonCode.REBOOT_PENDING,
-                    node.ailment().map(what -> what + " and ").orElse("") + "has yet to report a new boot"));
+            ailment = Optional.of(reasons.rebootPending(node));
         } else if (target.map(node::hasReached).orElse(true)) {
             ailment = observe(node);
         } else {
             memory = memory.blinded();
-            ailment = Optional.of(aboutNode(
-                    ReasonCode.VERSION_NOT_REPORTED,
-                    node.ailment().map(what -> what + " and ").orElse("") + "still reports " + node.kubeletVersion()));
+            ailment = Optional.of(reasons.versionNotReported(node));
         }
         // A restart has no new version to prove that the kubelet came back, and an old Ready lingers.
         if (ailment.isEmpty() && target.isEmpty() && !memory.convalescence().hasShownLife()) {
-            ailment = Optional.of(silence());
+            ailment = Optional.of(reasons.silence());
         }
         if (ailment.isEmpty()) {
             return settled(write(
@@ -307,7 +301,7 @@ public final class Procedure {
                             : mark.advanceTo(Step.POST_HOOKS)));
         }
         return memory.hasOutlasted(work.timeout(), now)
-                ? fail(timedOut(
+                ? fail(reasons.timedOut(
                         ReasonCode.NODE_TIMEOUT,
                         "did not come back"
                                 + target.map(version -> " on " + version).orElse(""),
@@ -327,7 +321,7 @@ public final class Procedure {
         if (job.mayAct()) {
             memory = memory.blinded();
             return await(node.ailment()
-                    .map(ailment -> keptOut(aboutNode(ReasonCode.NODE_UNHEALTHY, ailment)))
+                    .map(ailment -> reasons.keptOut(reasons.unfit(ailment)))
                     .orElseGet(job::asWait));
         }
         if (job.phase() != JobFacts.Phase.ABSENT) {
@@ -339,11 +333,11 @@ public final class Procedure {
         }
         Optional<Reason> ailment = observe(node);
         if (ailment.isPresent()) {
-            return await(keptOut(ailment.get()));
+            return await(reasons.keptOut(ailment.get()));
         }
         // With no new version to prove that the kubelet came back, a short settle time could pass on an old Ready.
         boolean alive = outcome == Outcome.VERIFIED || memory.convalescence().hasShownLife();
-        return settled(alive ? giveBack(mark, outcome) : await(silence()));
+        return settled(alive ? giveBack(mark, outcome) : await(reasons.silence()));
     }
 
     private Move giveBack(Mark mark, Outcome outcome) {
@@ -377,70 +371,7 @@ public final class Procedure {
         if (left.isZero()) {
             return then;
         }
-        return new Move.Await(
-                aboutNode(ReasonCode.SETTLING, "has to stay healthy for " + Words.duration(token.settle())),
-                Collections.min(List.of(left, LOOK_AGAIN)));
-    }
-
-    private Reason silence() {
-        return aboutNode(ReasonCode.SETTLING, "has to renew its node Lease");
-    }
-
-    private Move foreignMark(Node node) {
-        if (node.mark() != null && node.mark().step() == Step.HELD) {
-            // That token does not close by itself.
-            return await(aboutNode(ReasonCode.EARLIER_NODES_FIRST, "is held under another drain token")
-                    .withRemedy("have its holder give it back with `slipway node release`"));
-        }
-        boolean readable = node.mark() != null && node.mark().step() != Step.UNKNOWN;
-        return await(
-                readable
-                        ? aboutNode(ReasonCode.EARLIER_NODES_FIRST, "is still out under an earlier drain token")
-                        : aboutNode(
-                                        ReasonCode.LEDGER_UNREADABLE,
-                                        "has a " + Mark.ANNOTATION
-                                                + " mark that is damaged, or from a later release of Slipway")
-                                .withRemedy("use that release; or, if none is at work, remove the annotation"));
-    }
-
-    /** The planner will find the same, and withdraw the token or rebuild the Lease. */
-    private Move notListed() {
-        return await(Reason.of(
-                        ReasonCode.TOKEN_NOT_LISTED,
-                        "the cluster's ledger does not list the drain token of " + token.node())
-                .about(Ledger.LEASE));
-    }
-
-    private Move jobDeleted(JobFacts job) {
-        return fail(job.reason(ReasonCode.JOB_FAILED, "was deleted by someone else, and is not made again")
-                .withRemedy(retryOrSkip()));
-    }
-
-    private Move cordonLifted() {
-        return fail(aboutNode(
-                        ReasonCode.CORDON_LIFTED,
-                        "was uncordoned by someone else before "
-                                + (token.loan() == null ? "its Job began" : "it was handed over"))
-                .withRemedy(retryOrSkip()));
-    }
-
-    private Reason timedOut(ReasonCode code, String what, Duration timeout, @Nullable Reason last) {
-        Reason plain =
-                aboutNode(code, what + " within " + Words.duration(timeout)).withRemedy(retryOrSkip());
-        if (last == null) {
-            return plain;
-        }
-        return new Reason(code, plain.message() + ": " + last.message(), last.objects(), remedyAfter(last));
-    }
-
-    private Reason keptOut(Reason ailment) {
-        return ailment.withRemedy(
-                token.node()
-                        + " keeps its cordon and its token until it recovers or its Node is deleted; `slipway node release --override` frees it sooner");
-    }
-
-    private Reason aboutNode(ReasonCode code, String what) {
-        return Reason.of(code, token.node() + " " + what).about(ObjectRef.node(token.node()));
+        return new Move.Await(reasons.settling(), Collections.min(List.of(left, LOOK_AGAIN)));
     }
 
     private Mark mark(int attempt, Step step, boolean ownsCordon, @Nullable String bootId, @Nullable Outcome outcome) {
@@ -461,19 +392,6 @@ public final class Procedure {
 
     private static boolean lists(List<Ledger.Entry> ledger, String tokenId) {
         return ledger.stream().anyMatch(entry -> entry.id().equals(tokenId));
-    }
-
-    private String retryOrSkip() {
-        return token.loan() != null
-                ? "mend the cause, and ask for the node again"
-                : "mend the cause and use `slipway rollout retry`, or leave the node out with `slipway rollout skip`";
-    }
-
-    private String remedyAfter(Reason last) {
-        return last.remedy() == null
-                ? retryOrSkip()
-                : last.remedy()
-                        + (token.loan() == null ? "; then `slipway rollout retry`" : "; then ask for the node again");
     }
 
     private static boolean reboots(Token.Work work) {
