@@ -89,6 +89,15 @@ class OrderTest {
     }
 
     @Test
+    void aNodeThatFillsTheBudgetItselfGoesAheadOfThoseItKeepsWaiting() {
+        World world = World.ofWorkers(4);
+        world.start(upgrade());
+        world.node("w4").cordoned(true);
+
+        assertThat(world.upgrade("w1").out()).containsExactly("w4");
+    }
+
+    @Test
     void aCordonFromBeforeTheRolloutDoesNotCountUntilItIsLiftedAndSetAgain() {
         World world = World.ofWorkers(4);
         world.node("w4").on(NEW).cordoned(true);

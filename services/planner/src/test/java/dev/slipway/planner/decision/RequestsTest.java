@@ -113,6 +113,26 @@ class RequestsTest {
     }
 
     @Test
+    void aRolloutThatOutlastsTenLaterOnesIsStillThereWhenItEnds() {
+        String first = world.start(upgrade()).about().rolloutId();
+        for (int later = 2; later <= 11; later++) {
+            String queued = world.start(upgrade("'workerConcurrency': " + later))
+                    .about()
+                    .rolloutId();
+            world.send(new PlannerCommand.ControlRollout(
+                    world.header(), CLUSTER, queued, PlannerCommand.Verb.ABORT, null, null, false));
+        }
+
+        world.upgrade("s1").upgrade("w1");
+
+        assertThat(world.state.rollouts())
+                .hasSize(10)
+                .filteredOn(rollout -> rollout.state() == Rollout.State.SUCCEEDED)
+                .extracting(Rollout::id)
+                .containsExactly(first);
+    }
+
+    @Test
     void aLaterRequestQueuesBehindEvenIfTheClockHasGoneBack() {
         World queue = World.ofWorkers(2);
         queue.start(upgrade());
