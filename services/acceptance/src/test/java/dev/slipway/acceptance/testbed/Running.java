@@ -70,15 +70,6 @@ public final class Running extends Activity {
         return this;
     }
 
-    /** The most that it has had resident, in Linux's words. */
-    public String peakMemory() {
-        return Scratch.read(Path.of("/proc", Long.toString(pid()), "status"))
-                .lines()
-                .filter(line -> line.startsWith("VmHWM"))
-                .findFirst()
-                .orElseThrow();
-    }
-
     /** Sends a signal by its name: INT for Ctrl-C, TERM, or STOP and CONT to stall the program. */
     public Running signal(String name) {
         new Running(List.of("sh", "-c", "kill -s " + name + " " + pid()), stdout.getParent(), Map.of())

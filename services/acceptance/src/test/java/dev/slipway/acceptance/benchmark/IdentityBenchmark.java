@@ -1,4 +1,4 @@
-package dev.slipway.acceptance.identity;
+package dev.slipway.acceptance.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -52,7 +52,7 @@ class IdentityBenchmark {
             int kafkaPort = Ports.free();
             Object[] serve = {"serve", "--port", port, "--kafka-port", kafkaPort};
             Running empty = slipway.spawn(serve).awaitOutput("SLIPWAY_URL");
-            System.out.println("With no cluster: " + empty.peakMemory());
+            Figure.tell("With no cluster", "peak resident %d MiB", new Usage(empty).peakResidentMib());
             store("127.0.0.1:" + kafkaPort);
             empty.signal("TERM").awaitExit().assertSuccess();
 
@@ -68,8 +68,11 @@ class IdentityBenchmark {
                                     api.identities(cluster.id()).items().size())
                             .sum())
                     .isEqualTo(CLUSTERS * NODES);
-            System.out.println("With " + CLUSTERS * NODES + " identities, loaded and listed in "
-                    + Duration.between(start, Instant.now()).toSeconds() + " s: " + full.peakMemory());
+            Figure.tell(
+                    "With " + CLUSTERS * NODES + " identities",
+                    "loaded and listed in %d s; peak resident %d MiB",
+                    Duration.between(start, Instant.now()).toSeconds(),
+                    new Usage(full).peakResidentMib());
         }
     }
 
