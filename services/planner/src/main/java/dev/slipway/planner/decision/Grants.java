@@ -268,7 +268,7 @@ final class Grants {
                     return List.of();
                 }
                 case Verdict.Refused(Reason reason) -> {
-                    isFull |= reason.code() == ReasonCode.BUDGET_FULL;
+                    isFull |= reason.code() == ReasonCode.BUDGET_FULL && budget.isOrdinary(node.get());
                     if (!blamesOnlyOwnNodes(run, reason, ready)) {
                         holdups.add(reason);
                     }

@@ -98,6 +98,16 @@ class OrderTest {
     }
 
     @Test
+    void aCordonOnTheNextNodeIsNamedAsAReasonToWait() {
+        World world = World.ofWorkers(4);
+        world.start(upgrade());
+        world.node("w2").cordoned(true);
+
+        assertThat(world.settle().out()).containsExactly("w1");
+        assertThat(world.waiting().message()).contains("w2 was cordoned by someone else");
+    }
+
+    @Test
     void aCordonFromBeforeTheRolloutDoesNotCountUntilItIsLiftedAndSetAgain() {
         World world = World.ofWorkers(4);
         world.node("w4").on(NEW).cordoned(true);
