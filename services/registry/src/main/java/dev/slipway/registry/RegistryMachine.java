@@ -31,6 +31,7 @@ import dev.slipway.registry.password.Keeper;
 import dev.slipway.registry.password.Refusal;
 import dev.slipway.registry.password.Scrypt;
 import dev.slipway.registry.watch.Watches;
+import dev.slipway.platform.Rest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -64,12 +65,12 @@ final class RegistryMachine implements Machine {
     private final Cipher cipher;
     private final Scrypt scrypt;
 
-    /** Commands that came before the facts that they rest on.  After a crash they come again. */
+    /** Commands that came before the facts that they rest on. After a crash they come again. */
     private final List<RegistryCommand> waiting = new ArrayList<>();
 
     private final SequencedSet<String> taken = new LinkedHashSet<>();
 
-    private Instant restsUntil = Instant.MIN;
+    private final Rest rest = new Rest();
 
     RegistryMachine(Cell cell, Watches watches, Cipher cipher, Scrypt scrypt) {
         this.cell = cell;
@@ -84,8 +85,8 @@ final class RegistryMachine implements Machine {
             waiting.add(asked);
             cell.defer();
         }
-        if (waiting.isEmpty() && Instant.now().isBefore(restsUntil)) {
-            return Optional.of(restsUntil);
+        if (waiting.isEmpty() && !rest.isOver()) {
+            return Optional.of(Instant.now().plus(rest.left()));
         }
         refuseTheLate();
         Documents documents = cell.documents();
@@ -105,8 +106,7 @@ final class RegistryMachine implements Machine {
                         Register register = new Register(state(), cluster, sighting, Instant.now());
                         work(register, new Keeper(register, api, cipher, scrypt), cluster);
                         Readmissions.nextDeadline(register).ifPresent(alarms::add);
-                        restsUntil = Instant.now()
-                                .plus(Collections.min(
+                        rest.take(Collections.min(
                                         List.of(REST_FOR_EACH_NODE.multipliedBy(nodes.size()), LONGEST_REST)));
                     });
             alarms.add(Instant.now().plus(REVIEW_EVERY));

@@ -4,6 +4,7 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.gateway.refusal.Refusal;
 import java.io.IOException;
+import dev.slipway.platform.Rest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -29,7 +30,7 @@ final class Provider {
     private final OidcSettings settings;
     private final Lock discovering = new ReentrantLock();
     private volatile @Nullable Discovered discovered;
-    private Instant nextAttempt = Instant.MIN;
+    private final Rest respite = new Rest();
 
     Provider(OidcSettings settings) {
         this.settings = settings;
@@ -57,13 +58,13 @@ final class Provider {
     private Discovered discover() {
         discovering.lock();
         try {
-            if (discovered == null && Instant.now().isAfter(nextAttempt)) {
+            if (discovered == null && respite.isOver()) {
                 discovered = Discovered.at(settings);
             }
             return Optional.ofNullable(discovered).orElseThrow(Provider::unavailable);
         } catch (IOException e) {
             LOG.warn("Cannot discover the OIDC provider {}: {}", settings.issuer(), e.toString());
-            nextAttempt = Instant.now().plus(RESPITE);
+            respite.take(RESPITE);
             throw unavailable();
         } finally {
             discovering.unlock();

@@ -10,6 +10,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import dev.slipway.platform.Rest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Supplier;
@@ -70,16 +71,16 @@ final class LiveSheets {
     void relay(Supplier<String> render, OutputStream browser) throws IOException, InterruptedException {
         String shown = "";
         long seen = -1;
-        Instant due = Instant.MIN;
+        Rest stillness = new Rest();
         while (!views.isClosed()) {
             long count = views.awaitChangeSince(seen, PULSE);
             Instant now = Instant.now();
             Duration cost = Duration.ZERO;
-            if (count != seen || !now.isBefore(due)) {
+            if (count != seen || stillness.isOver()) {
                 seen = count;
                 String html = render.get();
                 cost = Duration.between(now, Instant.now());
-                due = html.equals(shown) ? now.plus(STILL) : now;
+                stillness.take(html.equals(shown) ? STILL : Duration.ZERO);
                 if (!html.equals(shown)) {
                     browser.write(event("sheet", html));
                     shown = html;
