@@ -16,6 +16,7 @@ import dev.slipway.contracts.internal.Credentials;
 import dev.slipway.contracts.internal.KeptPassword;
 import dev.slipway.contracts.internal.RegistryCommand;
 import dev.slipway.contracts.internal.Report;
+import dev.slipway.platform.Rest;
 import dev.slipway.platform.cluster.ClusterApi;
 import dev.slipway.platform.cluster.ClusterException;
 import dev.slipway.platform.runner.Cell;
@@ -31,7 +32,6 @@ import dev.slipway.registry.password.Keeper;
 import dev.slipway.registry.password.Refusal;
 import dev.slipway.registry.password.Scrypt;
 import dev.slipway.registry.watch.Watches;
-import dev.slipway.platform.Rest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -106,8 +106,8 @@ final class RegistryMachine implements Machine {
                         Register register = new Register(state(), cluster, sighting, Instant.now());
                         work(register, new Keeper(register, api, cipher, scrypt), cluster);
                         Readmissions.nextDeadline(register).ifPresent(alarms::add);
-                        rest.take(Collections.min(
-                                        List.of(REST_FOR_EACH_NODE.multipliedBy(nodes.size()), LONGEST_REST)));
+                        rest.take(
+                                Collections.min(List.of(REST_FOR_EACH_NODE.multipliedBy(nodes.size()), LONGEST_REST)));
                     });
             alarms.add(Instant.now().plus(REVIEW_EVERY));
         }
