@@ -20,7 +20,10 @@ final class Simulator implements AutoCloseable {
 
     /** Returns once every node is Ready. */
     Simulator(int first, int clusters, int nodesInEach, boolean withPods) {
-        process = home.options("-XX:TieredStopAtLevel=4", "-Xms1500m", "-Xmn1g", "-Xmx8g")
+        // A fleet without pods is only watched, and several such simulators must fit in one machine's memory.
+        String[] heap = withPods ? new String[] {"-Xmn1g", "-Xmx8g"} : new String[] {"-Xmn200m", "-Xmx2g"};
+        process = home.options("-XX:TieredStopAtLevel=4", "-Xms1500m")
+                .options(heap)
                 .startMain(FleetProcess.class, kubeconfigs, first, clusters, nodesInEach, withPods);
         Fleet.await("the simulated fleet", () -> !process.stdout().isEmpty() || !process.isAlive());
         assertThat(process.stdout()).as(process.stderr()).contains("/tally");
