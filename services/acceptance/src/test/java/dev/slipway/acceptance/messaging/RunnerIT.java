@@ -15,6 +15,7 @@ import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.internal.Command;
 import dev.slipway.contracts.internal.InventoryCommand;
+import dev.slipway.platform.kafka.Kafka;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,6 +28,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.assertj.core.groups.Tuple;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
@@ -316,6 +318,24 @@ class RunnerIT {
                 .extracting(Cluster::revision)
                 .containsExactly(7L, 7L));
         assertThat(topics.keysOn(Topic.CLUSTERS)).hasSize(3);
+    }
+
+    @Test
+    void aLoadHandsOverOnlyTheLastOfADocumentsVersionsUnlessThatIsDamaged() {
+        for (int revision = 1; revision <= 3; revision++) {
+            topics.publish(Samples.cluster("east", "east", revision));
+            topics.publish(Samples.cluster("west", "west", revision));
+        }
+        Kafka kafka = topics.kafka();
+        topics.write(new ProducerRecord<>(kafka.topics().nameOf(Topic.CLUSTERS), "west", new byte[] {1}));
+        TopicPartition partition = kafka.topics().partition(Topic.CLUSTERS, 0);
+        List<String> loaded = new ArrayList<>();
+
+        Map<TopicPartition, Long> next = kafka.replay(
+                List.of(partition), records -> records.forEach(record -> loaded.add(record.key() + record.offset())));
+
+        assertThat(loaded).containsExactly("west1", "west3", "east4", "west5", "west6");
+        assertThat(next).isEqualTo(Map.of(partition, 7L));
     }
 
     private Event.CommandRefused refusal() {

@@ -29,11 +29,11 @@ public final class Follower implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Follower.class);
     private static final Duration PROBE_EVERY = Duration.ofSeconds(1);
     private static final Duration PROBE_PATIENCE = Duration.ofSeconds(3);
-    private static final Duration LOAD_PATIENCE = Duration.ofSeconds(60);
 
     private final Topics topics;
     private final List<TopicPartition> partitions;
     private final Consumer<List<ConsumerRecord<String, byte[]>>> sink;
+    private final Replay replay;
     private final KafkaConsumer<String, byte[]> reader;
     private final KafkaConsumer<String, byte[]> prober;
     private final Progress progress = new Progress();
@@ -45,11 +45,13 @@ public final class Follower implements AutoCloseable {
             String name,
             ClientConfigs configs,
             Topics topics,
+            Wire wire,
             List<TopicPartition> partitions,
             Consumer<List<ConsumerRecord<String, byte[]>>> sink) {
         this.topics = topics;
         this.partitions = partitions;
         this.sink = sink;
+        this.replay = new Replay(configs, topics, wire);
         this.reader = new KafkaConsumer<>(configs.reader());
         this.prober = new KafkaConsumer<>(configs.reader());
         this.threads = List.of(
@@ -101,6 +103,7 @@ public final class Follower implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
+        replay.cutShort();
         reader.wakeup();
         prober.wakeup();
         progress.close();
@@ -129,25 +132,19 @@ public final class Follower implements AutoCloseable {
 
     private void read() {
         reader.assign(partitions);
-        Map<TopicPartition, Long> ends = reader.endOffsets(partitions);
-        ends.forEach((partition, end) ->
-                reader.seek(partition, topics.named(partition.topic()).compacted() ? 0 : end));
-        Instant lastProgress = Instant.now();
+        try (replay) {
+            replay.read(partitions, sink).forEach(reader::seek);
+        }
         while (!closed) {
             try {
                 progress.reached(
                         partitions.stream().collect(Collectors.toMap(partition -> partition, reader::position)));
-                if (progress.hasReached(ends)) {
-                    loaded.complete(true);
-                } else if (!loaded.isDone() && Instant.now().isAfter(lastProgress.plus(LOAD_PATIENCE))) {
-                    throw new KafkaException("the broker stopped answering");
-                }
+                loaded.complete(true);
                 List<ConsumerRecord<String, byte[]>> records = new ArrayList<>();
                 // It also returns when only a transaction's marker has moved the position.
                 reader.poll(PROBE_EVERY).forEach(records::add);
                 if (!records.isEmpty()) {
                     sink.accept(records);
-                    lastProgress = Instant.now();
                 }
             } catch (org.apache.kafka.common.errors.TimeoutException e) {
                 LOG.debug("The broker is away", e);

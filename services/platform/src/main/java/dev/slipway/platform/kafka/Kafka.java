@@ -5,9 +5,6 @@ import dev.slipway.contracts.Message;
 import dev.slipway.contracts.ShortId;
 import dev.slipway.contracts.Topic;
 import dev.slipway.platform.metrics.ConsumerMeters;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,11 +13,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -40,7 +34,6 @@ import org.springframework.kafka.support.TopicPartitionOffset;
 public final class Kafka implements AutoCloseable, HealthIndicator {
 
     private static final Logger LOG = LoggerFactory.getLogger(Kafka.class);
-    private static final Duration REPLAY_PATIENCE = Duration.ofSeconds(60);
 
     private final String service;
     private final ClientConfigs configs;
@@ -166,37 +159,17 @@ public final class Kafka implements AutoCloseable, HealthIndicator {
     /** As {@link #follow}, for views that others ask. It loads in the background, and can tell how current it is. */
     public Follower track(Set<Topic> followed, Consumer<List<Entry>> listener) {
         var follower = new Follower(
-                service, configs, topics, partitionsOf(followed), records -> listener.accept(decode(records)));
+                service, configs, topics, wire, partitionsOf(followed), records -> listener.accept(decode(records)));
         trackers.add(follower);
         follower.start();
         return follower;
     }
 
-    /** Reads compacted partitions to their present end, passes over logs, and returns where each partition goes on. */
+    /** Hands over what compaction will leave of these partitions, passes over logs, and returns where each goes on. */
     public Map<TopicPartition, Long> replay(
             List<TopicPartition> partitions, Consumer<List<ConsumerRecord<String, byte[]>>> sink) {
-        Map<String, Object> config = configs.reader();
-        // Closing waits for the fetch in flight, which at the end of a log would hang for half a second.
-        config.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 10);
-        try (var consumer = new KafkaConsumer<String, byte[]>(config)) {
-            consumer.assign(partitions);
-            Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
-            ends.forEach(consumer::seek);
-            partitions.stream()
-                    .filter(partition -> topics.named(partition.topic()).compacted())
-                    .forEach(partition -> consumer.seek(partition, 0));
-            Instant lastProgress = Instant.now();
-            while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-                List<ConsumerRecord<String, byte[]>> records = new ArrayList<>();
-                consumer.poll(Duration.ofMillis(20)).forEach(records::add);
-                if (!records.isEmpty()) {
-                    sink.accept(records);
-                    lastProgress = Instant.now();
-                } else if (Instant.now().isAfter(lastProgress.plus(REPLAY_PATIENCE))) {
-                    throw new KafkaException("the broker stopped answering while " + service + " loaded its state");
-                }
-            }
-            return partitions.stream().collect(Collectors.toMap(partition -> partition, consumer::position));
+        try (Replay replay = new Replay(configs, topics, wire)) {
+            return replay.read(partitions, sink);
         }
     }
 

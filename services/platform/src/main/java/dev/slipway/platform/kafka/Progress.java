@@ -95,7 +95,7 @@ final class Progress {
         });
     }
 
-    boolean hasReached(Map<TopicPartition, Long> goal) {
+    private boolean hasReached(Map<TopicPartition, Long> goal) {
         return goal.entrySet().stream().allMatch(end -> positions.getOrDefault(end.getKey(), -1L) >= end.getValue());
     }
 

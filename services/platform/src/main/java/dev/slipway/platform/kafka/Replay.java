@@ -1,0 +1,114 @@
+package dev.slipway.platform.kafka;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * Loads what compacted topics hold. A broker may take a day to compact them, and after a campaign they hold many records for
+ * each that counts. So only the last under each key is handed on, and one partition number's are in memory at a time.
+ */
+final class Replay implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    private final Topics topics;
+    private final Wire wire;
+    private final KafkaConsumer<String, byte[]> consumer;
+
+    Replay(ClientConfigs configs, Topics topics, Wire wire) {
+        this.topics = topics;
+        this.wire = wire;
+        Map<String, Object> config = configs.reader();
+        // The next fetch, like closing, waits for the one in flight, which at a log's end would hang for half a second.
+        config.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 1);
+        this.consumer = new KafkaConsumer<>(config);
+    }
+
+    /** Reads compacted partitions to their present end, passes over logs, and returns where each partition goes on. */
+    Map<TopicPartition, Long> read(
+            List<TopicPartition> partitions, Consumer<List<ConsumerRecord<String, byte[]>>> sink) {
+        consumer.assign(partitions);
+        consumer.pause(partitions);
+        Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
+        ends.forEach(consumer::seek);
+        ends.entrySet().stream()
+                .filter(end ->
+                        end.getValue() > 0 && topics.named(end.getKey().topic()).compacted())
+                .collect(Collectors.groupingBy(
+                        end -> end.getKey().partition(), Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)))
+                .values()
+                .forEach(share -> load(share, sink));
+        return ends;
+    }
+
+    /** From any thread. It makes {@link #read} throw. */
+    void cutShort() {
+        consumer.wakeup();
+    }
+
+    @Override
+    public void close() {
+        consumer.close();
+    }
+
+    private void load(Map<TopicPartition, Long> ends, Consumer<List<ConsumerRecord<String, byte[]>>> sink) {
+        Latest latest = new Latest();
+        scan(ends, latest::add);
+        Set<Latest.Key> covered = latest.withdraw(this::isUnreadable);
+        List<ConsumerRecord<String, byte[]>> records = new ArrayList<>(latest.records());
+        if (!covered.isEmpty()) {
+            // What a damaged record covers still stands.
+            scan(ends, record -> {
+                if (covered.contains(Latest.Key.of(record))) {
+                    records.add(record);
+                }
+            });
+            records.sort(Comparator.comparingLong(ConsumerRecord::offset));
+        }
+        if (!records.isEmpty()) {
+            sink.accept(records);
+        }
+    }
+
+    private boolean isUnreadable(ConsumerRecord<String, byte[]> record) {
+        return switch (wire.decode(record)) {
+            case Entry.Value value -> false;
+            case Entry.Tombstone tombstone -> false;
+            case Entry.Unreadable damaged -> true;
+            case Entry.Later later -> true;
+        };
+    }
+
+    private void scan(Map<TopicPartition, Long> ends, Consumer<ConsumerRecord<String, byte[]>> each) {
+        ends.keySet().forEach(partition -> consumer.seek(partition, 0));
+        consumer.resume(ends.keySet());
+        Instant lastProgress = Instant.now();
+        while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
+            var records = consumer.poll(Duration.ofMillis(20));
+            for (TopicPartition partition : records.partitions()) {
+                long end = Objects.requireNonNull(ends.get(partition));
+                records.records(partition).stream()
+                        .filter(record -> record.offset() < end)
+                        .forEach(each);
+            }
+            if (!records.isEmpty()) {
+                lastProgress = Instant.now();
+            } else if (Instant.now().isAfter(lastProgress.plus(PATIENCE))) {
+                throw new KafkaException("the broker stopped answering while the stored state was loaded");
+            }
+        }
+        consumer.pause(ends.keySet());
+    }
+}
