@@ -44,7 +44,7 @@ final class Fleet implements AutoCloseable {
         served = new Served(javaOptions);
     }
 
-    /** Each call starts another simulator, as one process runs out of files at about 2,000 clusters. */
+    /** Each call starts another simulator: with a listener and three watches a cluster, one would run out of files. */
     void add(int more, int nodesInEach, boolean withPods) {
         Duration simulating = timed(() -> simulators.add(new Simulator(clusters, more, nodesInEach, withPods)));
         clusters += more;
