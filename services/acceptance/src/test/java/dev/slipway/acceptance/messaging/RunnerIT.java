@@ -15,6 +15,7 @@ import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.internal.Command;
 import dev.slipway.contracts.internal.InventoryCommand;
+import dev.slipway.platform.kafka.Follower;
 import dev.slipway.platform.kafka.Kafka;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -24,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -336,6 +338,24 @@ class RunnerIT {
 
         assertThat(loaded).containsExactly("west1", "west3", "east4", "west5", "west6");
         assertThat(next).isEqualTo(Map.of(partition, 7L));
+    }
+
+    @Test
+    void aLoadsLagCountsNoneOfTheLogsThatItPassesOver() {
+        Cluster east = Samples.cluster("east", "east", 1);
+        topics.publish(east, new Event.ClusterUpdated(Samples.about(east), "labelled"));
+        CompletableFuture<Void> release = new CompletableFuture<>();
+
+        Follower follower = topics.kafka().track(Set.of(Topic.CLUSTERS, Topic.EVENTS), entries -> release.join());
+        try {
+            SOON.untilAsserted(
+                    () -> assertThat(follower.lag()).isEqualTo(Map.of(Topic.CLUSTERS, 1L, Topic.EVENTS, 0L)));
+        } finally {
+            release.complete(null);
+        }
+
+        SOON.until(follower::isLoaded);
+        assertThat(follower.lag().values()).containsOnly(0L);
     }
 
     private Event.CommandRefused refusal() {

@@ -152,6 +152,19 @@ class WebhooksIT {
         assertThat(letters).hasSize(1);
     }
 
+    @Test
+    void aRemovedClustersLastEventsGoByItsLabelsAfterARestart() {
+        ConfigurableApplicationContext first = gateway();
+        write(List.of(kafka.wire().encode(prod), kafka.wire().encode(paused(prod, "first"))));
+        SOON.untilAsserted(() -> assertThat(chat.accepted()).contains("first"));
+        first.close();
+
+        write(List.of(kafka.wire().encode(paused(prod, "last")), kafka.wire().encode(Entry.Tombstone.of(prod))));
+        gateway();
+
+        SOON.untilAsserted(() -> assertThat(chat.accepted()).contains("last"));
+    }
+
     private void sendsWhatEachChoseFromNowOn() {
         producer.beginTransaction();
         assertThat(producer.send(kafka.wire().encode(paused(prod, "aborted")))).succeedsWithin(Duration.ofSeconds(30));

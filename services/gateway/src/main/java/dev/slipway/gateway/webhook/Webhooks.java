@@ -3,6 +3,7 @@ package dev.slipway.gateway.webhook;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.api.WebhookStatus;
 import dev.slipway.platform.kafka.Kafka;
+import dev.slipway.platform.kafka.Versions;
 import dev.slipway.platform.metrics.Telemetry;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,7 +26,8 @@ final class Webhooks implements AutoCloseable {
     static Webhooks start(List<Receiver> receivers, Kafka kafka, Telemetry telemetry) {
         ClusterLabels labels = new ClusterLabels();
         if (receivers.stream().anyMatch(receiver -> receiver.interest().needsLabels())) {
-            kafka.follow(Set.of(Topic.CLUSTERS), labels::apply);
+            // A removed cluster's labels are in the record before its tombstone.
+            kafka.follow(Set.of(Topic.CLUSTERS), Versions.ALL, labels::apply);
         }
         Webhooks webhooks = new Webhooks();
         try {

@@ -133,7 +133,7 @@ public final class Follower implements AutoCloseable {
     private void read() {
         reader.assign(partitions);
         try (replay) {
-            replay.read(partitions, sink).forEach(reader::seek);
+            replay.read(partitions, Versions.LAST, sink, progress::reached).forEach(reader::seek);
         }
         while (!closed) {
             try {

@@ -139,8 +139,12 @@ public final class Kafka implements AutoCloseable, HealthIndicator {
      * sent to the dead letters.
      */
     public void follow(Set<Topic> followed, Consumer<List<Entry>> listener) {
+        follow(followed, Versions.LAST, listener);
+    }
+
+    public void follow(Set<Topic> followed, Versions versions, Consumer<List<Entry>> listener) {
         Map<TopicPartition, Long> positions =
-                replay(partitionsOf(followed), records -> listener.accept(decode(records)));
+                replay(partitionsOf(followed), versions, records -> listener.accept(decode(records)));
 
         ContainerProperties properties = new ContainerProperties(positions.entrySet().stream()
                 .map(at -> new TopicPartitionOffset(
@@ -168,8 +172,13 @@ public final class Kafka implements AutoCloseable, HealthIndicator {
     /** Hands over what compaction will leave of these partitions, passes over logs, and returns where each goes on. */
     public Map<TopicPartition, Long> replay(
             List<TopicPartition> partitions, Consumer<List<ConsumerRecord<String, byte[]>>> sink) {
+        return replay(partitions, Versions.LAST, sink);
+    }
+
+    private Map<TopicPartition, Long> replay(
+            List<TopicPartition> partitions, Versions versions, Consumer<List<ConsumerRecord<String, byte[]>>> sink) {
         try (Replay replay = new Replay(configs, topics, wire)) {
-            return replay.read(partitions, sink);
+            return replay.read(partitions, versions, sink, positions -> {});
         }
     }
 

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,10 +17,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
-/**
- * Loads what compacted topics hold. A broker may take a day to compact them, and after a campaign they hold many records for
- * each that counts. So only the last under each key is handed on, and one partition number's are in memory at a time.
- */
+/** Loads what compacted topics hold, one partition number at a time, so that no more than that is in memory. */
 final class Replay implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
@@ -36,20 +34,36 @@ final class Replay implements AutoCloseable {
         this.consumer = new KafkaConsumer<>(config);
     }
 
-    /** Reads compacted partitions to their present end, passes over logs, and returns where each partition goes on. */
+    /**
+     * Reads compacted partitions to their present end, passes over logs, and returns where each partition goes on.
+     *
+     * @param progress hears how far each partition has been handed over
+     */
     Map<TopicPartition, Long> read(
-            List<TopicPartition> partitions, Consumer<List<ConsumerRecord<String, byte[]>>> sink) {
+            List<TopicPartition> partitions,
+            Versions versions,
+            Consumer<List<ConsumerRecord<String, byte[]>>> sink,
+            Consumer<Map<TopicPartition, Long>> progress) {
         consumer.assign(partitions);
         consumer.pause(partitions);
         Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
         ends.forEach(consumer::seek);
-        ends.entrySet().stream()
-                .filter(end ->
-                        end.getValue() > 0 && topics.named(end.getKey().topic()).compacted())
+        Map<TopicPartition, Long> positions = new HashMap<>(ends);
+        positions.replaceAll((partition, end) -> topics.named(partition.topic()).compacted() ? 0 : end);
+        progress.accept(Map.copyOf(positions));
+
+        var sharesByNumber = ends.entrySet().stream()
+                .filter(end -> !end.getValue().equals(positions.get(end.getKey())))
                 .collect(Collectors.groupingBy(
-                        end -> end.getKey().partition(), Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)))
-                .values()
-                .forEach(share -> load(share, sink));
+                        end -> end.getKey().partition(), Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+        for (Map<TopicPartition, Long> share : sharesByNumber.values()) {
+            switch (versions) {
+                case LAST -> loadLast(share, sink);
+                case ALL -> scan(share, record -> sink.accept(List.of(record)));
+            }
+            positions.putAll(share);
+            progress.accept(Map.copyOf(positions));
+        }
         return ends;
     }
 
@@ -63,7 +77,7 @@ final class Replay implements AutoCloseable {
         consumer.close();
     }
 
-    private void load(Map<TopicPartition, Long> ends, Consumer<List<ConsumerRecord<String, byte[]>>> sink) {
+    private void loadLast(Map<TopicPartition, Long> ends, Consumer<List<ConsumerRecord<String, byte[]>>> sink) {
         Latest latest = new Latest();
         scan(ends, latest::add);
         Set<Latest.Key> covered = latest.withdraw(this::isUnreadable);
