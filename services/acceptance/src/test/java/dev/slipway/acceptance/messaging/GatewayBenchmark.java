@@ -2,6 +2,7 @@ package dev.slipway.acceptance.messaging;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.acceptance.testbed.Quiet;
 import dev.slipway.cli.broker.EmbeddedBroker;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -13,9 +14,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** How long list calls take with 1,000 clusters and 20,000 nodes. It is run by name, and judges no time. */
+@ExtendWith(Quiet.class)
 class GatewayBenchmark {
     private static final int WARM_UP = 50;
     private static final int CALLS = 200;

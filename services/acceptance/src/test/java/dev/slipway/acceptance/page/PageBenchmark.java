@@ -1,11 +1,14 @@
 package dev.slipway.acceptance.page;
 
+import dev.slipway.acceptance.testbed.Quiet;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** How long the fleet page takes to load in Chromium, and a change to show in it. It is run by name, and judges no time. */
+@ExtendWith(Quiet.class)
 class PageBenchmark {
 
     private static final int ROUNDS = 20;
