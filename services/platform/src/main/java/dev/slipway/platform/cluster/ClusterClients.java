@@ -11,9 +11,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Makes a service's cluster APIs. However many there are, they share the same few network threads. */
 public final class ClusterClients implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ClusterClients.class);
+
     private final boolean trustKubeconfigs;
     private final Proxies proxies;
     private final Vertx vertx;
@@ -37,6 +41,16 @@ public final class ClusterClients implements AutoCloseable {
                 .setMaxEventLoopExecuteTimeUnit(TimeUnit.SECONDS)
                 .setFileSystemOptions(
                         new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false)));
+        vertx.exceptionHandler(ClusterClients::logUnhandled);
+    }
+
+    /** fabric8 fails a request twice if its connection breaks while it is being written. The caller has had the first failure. */
+    static void logUnhandled(Throwable fault) {
+        if (fault instanceof IllegalStateException && "Promise already completed".equals(fault.getMessage())) {
+            LOG.debug("A request to a cluster failed twice", fault);
+        } else {
+            LOG.error("A network thread failed", fault);
+        }
     }
 
     /**
