@@ -96,8 +96,8 @@ class ForecastIT extends OnStage {
         bed.workloads().deployment("web", 2).daemonSet("cni");
         awaitFindings(this::plan);
 
-        bed.apply(Props.localVolume("data", "worker-1")
-                + Props.deployment(
+        bed.apply(Props.localVolume("data", "worker-1")).workloads().claim("data");
+        bed.apply(Props.deployment(
                         "db", 1, "worker-1", "", "volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]")
                 + Props.deployment(
                         "solo", 1, "worker-1", "slipway.dev/drain: skip", "volumes: [{name: tmp, emptyDir: {}}]")
@@ -154,13 +154,9 @@ class ForecastIT extends OnStage {
         bed.apply(Props.longhorn("Setting", "node-drain-policy", "value: always-allow"));
         awaitFindings(this::plan);
 
-        bed.apply(Props.longhornVolume("data")
-                        + Props.deployment(
-                                "db",
-                                1,
-                                "worker-1",
-                                "",
-                                "volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]"))
+        bed.apply(Props.longhornVolume("data")).workloads().claim("data");
+        bed.apply(Props.deployment(
+                        "db", 1, "worker-1", "", "volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]"))
                 .workloads()
                 .awaitReady("db", 1);
         awaitFindings(this::plan, "warning only-replica default/db");

@@ -56,11 +56,6 @@ final class Props {
               local: {path: /data}
               claimRef: {namespace: default, name: %1$s}
               nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [%2$s]}]}]}}
-            ---
-            apiVersion: v1
-            kind: PersistentVolumeClaim
-            metadata: {name: %1$s, namespace: default}
-            spec: {accessModes: [ReadWriteOnce], volumeName: %1$s, resources: {requests: {storage: 1Gi}}}
             """.formatted(claim, node);
     }
 

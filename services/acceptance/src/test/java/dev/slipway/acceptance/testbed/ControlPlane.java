@@ -60,7 +60,9 @@ final class ControlPlane implements HostedService {
         auditedClient = Clients.connect(operator.kubeconfigText());
         apiServer.awaitWhileAlive("the API server", () -> answers("/readyz"));
 
-        startController("kube-scheduler");
+        // The scheduler can hear of a change before its caches show it, and refuse a pod that nothing wakes again.
+        // It looks over such pods every 30 seconds, and by default passes over those of the last five minutes.
+        startController("kube-scheduler", "--pod-max-in-unschedulable-pods-duration=1s");
         startController(
                         "kube-controller-manager",
                         "--service-account-private-key-file=" + key,

@@ -47,6 +47,25 @@ class TestbedIT {
     }
 
     @Test
+    void theSchedulerReturnsToARefusedPodThatNothingWakes() {
+        try (var bed = Testbed.start(CLUSTER)) {
+            bed.apply("""
+                    apiVersion: v1
+                    kind: Pod
+                    metadata: {name: refused, namespace: default}
+                    spec: {nodeSelector: {disk: none}, containers: [{name: main, image: example/app}]}
+                    """);
+            var refusals = bed.client().v1().events().inNamespace("default").withField("reason", "FailedScheduling");
+
+            Waits.eventually("a second attempt")
+                    .untilAsserted(() -> assertThat(refusals.list().getItems())
+                            .filteredOn(
+                                    event -> event.getInvolvedObject().getName().equals("refused"))
+                            .hasSizeGreaterThan(1));
+        }
+    }
+
+    @Test
     void anUpgradeJobRestartsItsNodeIntoTheNewVersion() {
         try (var bed = Testbed.start(CLUSTER)) {
             upgrade(bed, "server-2");

@@ -1,12 +1,11 @@
 package dev.slipway.acceptance.testbed;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaimBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -17,6 +16,7 @@ import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.readiness.Readiness;
+import java.util.Collections;
 import java.util.List;
 
 /** Puts workloads on the cluster. Each call returns once its pods, labelled {@code app=NAME}, are Ready. */
@@ -24,6 +24,7 @@ public final class Workloads {
 
     private static final String APPS = "default";
     private static final String SYSTEM = "kube-system";
+    private static final String READY = "Ready";
 
     private final KubernetesClient client;
 
@@ -135,16 +136,49 @@ public final class Workloads {
         return awaitReady(name, 1);
     }
 
+    /** Claims the volume of this name. Call it before a pod needs the claim: the scheduler may miss a later binding. */
+    public Workloads claim(String name) {
+        // A binding that races the controller's first write to the volume is not tried again for 15 seconds.
+        var volume = client.persistentVolumes().withName(name);
+        Waits.eventually("volume " + name)
+                .until(() -> volume.require().getStatus().getPhase(), "Available"::equals);
+        var claim = client.resource(new PersistentVolumeClaimBuilder()
+                .withMetadata(metadata(APPS, name))
+                .withNewSpec()
+                .withVolumeName(name)
+                .withAccessModes("ReadWriteOnce")
+                .withNewResources()
+                .withRequests(volume.require().getSpec().getCapacity())
+                .endResources()
+                .endSpec()
+                .build());
+        claim.create();
+        Waits.eventually("claim " + name)
+                .until(() -> claim.require().getStatus().getPhase(), "Bound"::equals);
+        return this;
+    }
+
     public List<Pod> pods(String app) {
         return client.pods().inAnyNamespace().withLabel("app", app).list().getItems();
     }
 
     public Workloads awaitReady(String app, int count) {
         Waits.eventually(count + " Ready pods of " + app)
-                .untilAsserted(() -> assertThat(pods(app))
-                        .filteredOn(pod -> !pod.isMarkedForDeletion() && Readiness.isPodReady(pod))
-                        .hasSize(count));
+                .until(
+                        () -> pods(app).stream().map(Workloads::stateOf).toList(),
+                        states -> Collections.frequency(states, READY) == count);
         return this;
+    }
+
+    /** What a wait that runs out shows of a pod. */
+    private static String stateOf(Pod pod) {
+        if (pod.isMarkedForDeletion()) {
+            return "Terminating";
+        }
+        return Readiness.isPodReady(pod)
+                ? READY
+                : pod.getStatus().getPhase() + " on " + pod.getSpec().getNodeName() + ": "
+                        + pod.getStatus().getConditions();
     }
 
     private Workloads deploy(String namespace, String name, int replicas, PodSpec pod) {
