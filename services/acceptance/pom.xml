@@ -16,6 +16,8 @@
   <properties>
     <!-- These need root. -->
     <excluded.tests>**/realnode/*</excluded.tests>
+    <!-- A benchmark needs the machine to itself. scripts/test raises this. -->
+    <acceptance.jvms>1</acceptance.jvms>
   </properties>
 
   <dependencies>
@@ -80,12 +82,12 @@
         </configuration>
       </plugin>
       <plugin>
-        <!-- Runs every *IT, one after another in one JVM, so that they share a control plane. -->
+        <!-- Runs every *IT. The classes of one JVM take turns, and share its control plane. -->
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <!-- This JVM lives for minutes, and the seeded simulation needs the optimising compiler. -->
           <argLine>-XX:+UseSerialGC</argLine>
-          <forkCount>1</forkCount>
+          <forkCount>${acceptance.jvms}</forkCount>
           <reuseForks>true</reuseForks>
           <trimStackTrace>false</trimStackTrace>
           <excludes>

@@ -19,7 +19,10 @@ import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
-/** The built command against real kubelets, containerd, runc and a registry. Nothing is simulated. */
+/**
+ * The built command against real kubelets, containerd, runc and a registry. Nothing is simulated. A {@link Footprint} is
+ * of the whole machine, so every test with real nodes belongs in this class, where they take turns.
+ */
 class RealNodeIT {
 
     private static final String REPOSITORY = "kubelet-upgrade";
@@ -73,6 +76,11 @@ class RealNodeIT {
         assertThat(processes).isNotEmpty();
         Footprint.awaitGone(processes);
         assertThat(Footprint.now()).isEqualTo(untouched);
+    }
+
+    @Test
+    void aKilledRunLeavesNoProcessMountCgroupOrFile() throws Exception {
+        KilledRun.assertLeavesNothing();
     }
 
     /** One installation for all the runs, because each one-shot run would start a broker. */

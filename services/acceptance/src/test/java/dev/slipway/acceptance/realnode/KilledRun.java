@@ -8,15 +8,15 @@ import dev.slipway.acceptance.testbed.Scratch;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
 
 /** The real nodes run as root on someone's machine, so not even a killed test may leave anything on it. */
-class KilledRunIT {
+final class KilledRun {
 
     private static final String READY = "a pod runs";
 
-    @Test
-    void leavesNoProcessMountCgroupOrFile() throws Exception {
+    private KilledRun() {}
+
+    static void assertLeavesNothing() throws Exception {
         Footprint before = Footprint.now();
         Path temporary = Scratch.folder("tmp");
         try (Running run = startAnotherJvm(temporary).awaitOutput(READY)) {
