@@ -85,6 +85,7 @@ allInOne:
     createJobNamespace: true
     # The remaining values match the flags of `slipway cluster manifest`. passwords is unseen, check or repair.
     passwords: check
+    surge: true
     deletePods: false
     jobNamespaces: []
     runPlans: ""

@@ -4,6 +4,10 @@
 - {scope: CLUSTER, granted: ALWAYS, rule: {"apiGroups":[""],"resources":["pods"],"verbs":["list","watch"]}}
 - {scope: CLUSTER, granted: TO_DELETE_PODS, rule: {"apiGroups":[""],"resources":["pods"],"verbs":["delete"]}}
 - {scope: CLUSTER, granted: ALWAYS, rule: {"apiGroups":[""],"resources":["pods/eviction"],"verbs":["create"]}}
+- {scope: CLUSTER, granted: TO_SURGE, rule: {"apiGroups":[""],"resources":["pods"],"verbs":["patch"]}}
+- {scope: CLUSTER, granted: TO_SURGE, rule: {"apiGroups":["apps"],"resources":["deployments"],"verbs":["list"]}}
+- {scope: CLUSTER, granted: TO_SURGE, rule: {"apiGroups":[""],"resources":["services"],"verbs":["list"]}}
+- {scope: CLUSTER, granted: TO_SURGE, rule: {"apiGroups":["discovery.k8s.io"],"resources":["endpointslices"],"verbs":["list"]}}
 - {scope: CLUSTER, granted: ALWAYS, rule: {"apiGroups":["policy"],"resources":["poddisruptionbudgets"],"verbs":["list","watch"]}}
 - {scope: CLUSTER, granted: ALWAYS, rule: {"apiGroups":[""],"resources":["events"],"verbs":["list","watch"]}}
 - {scope: CLUSTER, granted: ALWAYS, rule: {"apiGroups":[""],"resources":["persistentvolumes"],"verbs":["list"]}}

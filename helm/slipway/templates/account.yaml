@@ -24,7 +24,7 @@ metadata:
 {{- end }}
 {{- $options := . }}
 {{- $rules := include "slipway.rbacRules" $ | fromYamlArray }}
-{{- $granted := dict "ALWAYS" true "TO_DELETE_PODS" .deletePods "TO_CHECK_PASSWORDS" (ne .passwords "unseen") "TO_REPAIR_PASSWORDS" (eq .passwords "repair") }}
+{{- $granted := dict "ALWAYS" true "TO_SURGE" (ne (toString .surge) "false") "TO_DELETE_PODS" .deletePods "TO_CHECK_PASSWORDS" (ne .passwords "unseen") "TO_REPAIR_PASSWORDS" (eq .passwords "repair") }}
 {{- $namespaces := dict "CLUSTER" (list "") "KUBE_SYSTEM" (list "kube-system") "KUBE_NODE_LEASE" (list "kube-node-lease") "DEFAULT" (list "default") "JOB_NAMESPACES" $jobs "PLAN_NAMESPACES" (compact (list .runPlans)) }}
 {{- range $namespace := concat (list "" "kube-system" "kube-node-lease" "default") $jobs | uniq }}
 {{- $kind := ternary "ClusterRole" "Role" (empty $namespace) }}

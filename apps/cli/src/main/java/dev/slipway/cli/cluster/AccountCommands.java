@@ -54,6 +54,15 @@ final class AccountCommands {
         private boolean repairPasswords;
 
         @Option(
+                names = "--surge",
+                negatable = true,
+                fallbackValue = "true",
+                defaultValue = "true",
+                description =
+                        "Allow starting a pod's replacement before the pod is evicted, which patches pods in every namespace. Default: on.")
+        private boolean surge;
+
+        @Option(
                 names = "--delete-pods",
                 description =
                         "Allow deleting pods, for `slipway rollout evict` and for drains that delete instead of evicting.")
@@ -92,7 +101,7 @@ final class AccountCommands {
             Passwords passwords =
                     repairPasswords ? Passwords.REPAIRED : checkPasswords ? Passwords.CHECKED : Passwords.UNSEEN;
             List<JsonNode> objects = Failure.checked(() -> new AccessManifest(
-                            account, passwords, deletePods, jobNamespaces, planNamespaces, gateResources))
+                            account, passwords, surge, deletePods, jobNamespaces, planNamespaces, gateResources))
                     .objects();
             shell.out()
                     .write(

@@ -19,6 +19,12 @@ public final class DrainFlags {
     private boolean noDrain;
 
     @Option(
+            names = "--no-surge",
+            description =
+                    "Evict a Deployment's pod without starting its replacement first, even if that causes an outage.")
+    private boolean noSurge;
+
+    @Option(
             names = "--drain-timeout",
             paramLabel = "DURATION",
             description =
@@ -80,6 +86,7 @@ public final class DrainFlags {
                         drain.enabled() && !noDrain,
                         requireNonNullElse(timeout, drain.timeout()),
                         evictUnmanaged || drain.evictUnmanaged())
+                .withSurge(drain.surges() && !noSurge)
                 .withRulesFirst(Stream.of(
                                 rules(DrainRule.Treatment.LEAVE, left),
                                 rules(DrainRule.Treatment.WAIT, awaited),

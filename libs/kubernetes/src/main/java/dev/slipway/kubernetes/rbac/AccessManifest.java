@@ -32,6 +32,7 @@ import tools.jackson.databind.JsonNode;
  * The manifest of a ServiceAccount that has the rules of {@link RbacRule} and no others. The acceptance tests run under it.
  *
  * @param account names the ServiceAccount, and ends the names of its roles and their bindings
+ * @param surges whether Slipway may start a pod's replacement before it evicts the pod
  * @param deletesPods whether Slipway may delete any pod, which bypasses its PodDisruptionBudget
  * @param jobNamespaces where Jobs may run, beside Slipway's own namespace
  * @param planNamespaces whose Plans Slipway may run in place of system-upgrade-controller
@@ -40,6 +41,7 @@ import tools.jackson.databind.JsonNode;
 public record AccessManifest(
         String account,
         Passwords passwords,
+        boolean surges,
         boolean deletesPods,
         List<String> jobNamespaces,
         List<String> planNamespaces,
@@ -146,6 +148,7 @@ public record AccessManifest(
     private boolean grants(RbacRule rule) {
         return switch (rule.granted) {
             case ALWAYS -> true;
+            case TO_SURGE -> surges;
             case TO_DELETE_PODS -> deletesPods;
             case TO_CHECK_PASSWORDS -> passwords != Passwords.UNSEEN;
             case TO_REPAIR_PASSWORDS -> passwords == Passwords.REPAIRED;

@@ -19,6 +19,11 @@ public enum RbacRule {
     WATCH_PODS(Scope.CLUSTER, "list watch", "", "pods"),
     DELETE_ANY_POD(Granted.TO_DELETE_PODS, Scope.CLUSTER, "delete", "", "pods", ""),
     EVICT_PODS(Scope.CLUSTER, "create", "", "pods/eviction"),
+    /** A surge takes a pod out of its ReplicaSet by removing a label. RBAC cannot restrict a patch to the metadata. */
+    DETACH_PODS(Granted.TO_SURGE, Scope.CLUSTER, "patch", "", "pods", ""),
+    LIST_DEPLOYMENTS(Granted.TO_SURGE, Scope.CLUSTER, "list", "apps", "deployments", ""),
+    LIST_SERVICES(Granted.TO_SURGE, Scope.CLUSTER, "list", "", "services", ""),
+    LIST_ENDPOINT_SLICES(Granted.TO_SURGE, Scope.CLUSTER, "list", "discovery.k8s.io", "endpointslices", ""),
     WATCH_PDBS(Scope.CLUSTER, "list watch", "policy", "poddisruptionbudgets"),
     WATCH_EVENTS(Scope.CLUSTER, "list watch", "", "events"),
     LIST_PERSISTENT_VOLUMES(Scope.CLUSTER, "list", "", "persistentvolumes"),
@@ -88,6 +93,7 @@ public enum RbacRule {
     /** When the manifest and the chart grant a rule. */
     enum Granted {
         ALWAYS,
+        TO_SURGE,
         TO_DELETE_PODS,
         TO_CHECK_PASSWORDS,
         TO_REPAIR_PASSWORDS,
@@ -113,6 +119,14 @@ public enum RbacRule {
         this.group = group;
         this.resources = resources;
         this.resourceName = resourceName;
+    }
+
+    /** Returns what a drain needs to start a replacement before it evicts a pod. */
+    public static List<Permission> toSurge() {
+        return Stream.of(values())
+                .filter(rule -> rule.granted == Granted.TO_SURGE)
+                .flatMap(rule -> rule.permissions("").stream())
+                .toList();
     }
 
     /** Expands the rule into single permissions, for a rollout whose Jobs run in the given namespace. */

@@ -20,7 +20,7 @@ class AccessManifestTest {
     })
     void rolesAreNamedApartFromTheClustersAndFromOtherAccounts(String account, String role) {
         JsonNode objects = Json.MAPPER.valueToTree(new AccessManifest(
-                        account, AccessManifest.Passwords.CHECKED, false, List.of("jobs"), List.of(), List.of())
+                        account, AccessManifest.Passwords.CHECKED, true, false, List.of("jobs"), List.of(), List.of())
                 .objects());
 
         assertThat(objects.valueStream()

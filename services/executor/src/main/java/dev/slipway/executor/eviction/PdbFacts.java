@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param allowed how many disruptions its status allows; 0 while the status is out of date
  * @param expected how many pods its workloads should have; 0 if Kubernetes cannot tell
  * @param letsUnhealthyGo whether its unhealthyPodEvictionPolicy is {@code AlwaysAllow}
+ * @param forbidsDisruption whether it says {@code maxUnavailable: 0} or {@code minAvailable: 100%}
  * @param statusError why Kubernetes cannot compute its status, in which case every eviction that counts against it is
  *     refused
  */
@@ -32,7 +33,8 @@ public record PdbFacts(
         int expected,
         boolean letsUnhealthyGo,
         PdbOperator operator,
-        @Nullable String statusError) {
+        @Nullable String statusError,
+        boolean forbidsDisruption) {
     private static final Set<String> PRIMARY_ROLES = Set.of("primary", "master", "leader");
 
     /**

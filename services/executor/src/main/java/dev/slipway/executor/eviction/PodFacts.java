@@ -132,7 +132,7 @@ public record PodFacts(
     }
 
     public boolean hasUnknownAnnotation() {
-        return annotation != null && annotated().isEmpty();
+        return annotation != null && annotated().isEmpty() && !SurgeFacts.isSurgeChoice(annotation);
     }
 
     private boolean hasNoDrainRule(DrainOptions options) {

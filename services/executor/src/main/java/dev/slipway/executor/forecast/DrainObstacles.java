@@ -125,7 +125,7 @@ public final class DrainObstacles {
                     false,
                     DrainRule.ANNOTATION + " is ignored on pod " + path + ", where it says '"
                             + MessageText.excerpt(String.valueOf(pod.annotation()), 40) + "'",
-                    "make it evict, leave or wait",
+                    "make it evict, leave, wait, surge or no-surge",
                     it));
         }
     }

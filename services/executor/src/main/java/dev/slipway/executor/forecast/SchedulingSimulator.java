@@ -60,6 +60,21 @@ public final class SchedulingSimulator {
         return others(requirements).noneMatch(node -> canUseVolumes(requirements, node));
     }
 
+    /** Whether another node could run a second copy of the pod while this one still runs, if that node had room. */
+    public boolean hasNodeForCopy(PodRequirements requirements) {
+        Set<Domain> own = Optional.ofNullable(nodes.get(requirements.pod().node())).stream()
+                .flatMap(node -> domains(requirements, node))
+                .filter(domain -> domain.namespacedTerm
+                        .term
+                        .pods()
+                        .matches(requirements.pod().labels()))
+                .collect(Collectors.toSet());
+        return others(requirements)
+                .anyMatch(node -> canUseVolumes(requirements, node)
+                        && domains(requirements, node)
+                                .noneMatch(domain -> own.contains(domain) || isOccupied(domain, requirements)));
+    }
+
     /** Schedules the pods one after another, and returns those that fit nowhere. */
     Map<PodRequirements, SchedulingFailure> unschedulable(List<PodRequirements> evicted) {
         Map<PodRequirements, SchedulingFailure> stuck = new LinkedHashMap<>();

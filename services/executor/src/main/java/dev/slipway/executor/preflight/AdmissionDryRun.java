@@ -9,6 +9,7 @@ import dev.slipway.contracts.spec.Action;
 import dev.slipway.contracts.spec.JobOptions;
 import dev.slipway.executor.jobs.AdmissionRemedy;
 import dev.slipway.executor.jobs.JobManifests;
+import dev.slipway.executor.readers.AccessReviews;
 import dev.slipway.executor.readers.ObjectJson;
 import dev.slipway.kubernetes.client.ClusterApi;
 import dev.slipway.kubernetes.client.ClusterException;
@@ -120,6 +121,6 @@ record AdmissionDryRun(ClusterApi api, Task.Preflight task, Task.AdmissionSample
     }
 
     private boolean mayCreate(String group, String resource, String namespace) {
-        return PermissionCheck.isGranted(api, new Permission("create", group, resource, namespace, ""));
+        return AccessReviews.isGranted(api, new Permission("create", group, resource, namespace, ""));
     }
 }

@@ -5,6 +5,7 @@ import dev.slipway.contracts.spec.DrainOptions;
 import dev.slipway.contracts.spec.DrainRule;
 import dev.slipway.contracts.spec.JobOptions;
 import dev.slipway.contracts.spec.RolloutSpec;
+import dev.slipway.executor.readers.AccessReviews;
 import dev.slipway.executor.readers.ApiResource;
 import dev.slipway.executor.readers.GenericResourceReader;
 import dev.slipway.executor.worker.ParallelCalls;
@@ -12,8 +13,6 @@ import dev.slipway.kubernetes.client.ClusterApi;
 import dev.slipway.kubernetes.rbac.Permission;
 import dev.slipway.kubernetes.rbac.RbacRule;
 import dev.slipway.protocol.task.Task;
-import io.fabric8.kubernetes.api.model.authorization.v1.SelfSubjectAccessReview;
-import io.fabric8.kubernetes.api.model.authorization.v1.SelfSubjectAccessReviewBuilder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -34,7 +33,7 @@ final class PermissionCheck {
         GenericResourceReader resources = new GenericResourceReader(api);
         return ParallelCalls.map(
                         notShownByRules(api, needed),
-                        permission -> isGranted(api, permission) || !isServed(permission, resources)
+                        permission -> AccessReviews.isGranted(api, permission) || !isServed(permission, resources)
                                 ? Optional.<String>empty()
                                 : Optional.of(permission.describe()))
                 .stream()
@@ -128,30 +127,5 @@ final class PermissionCheck {
                         ApiResource.LONGHORN_SETTINGS)
                 .filter(optional -> optional.title().equals(permission.resource() + "." + permission.group()))
                 .allMatch(resources::serves);
-    }
-
-    static boolean isGranted(ClusterApi api, Permission permission) {
-        String[] parts = permission.resource().split("/", 2);
-        SelfSubjectAccessReview review = new SelfSubjectAccessReviewBuilder()
-                .withNewSpec()
-                .withNewResourceAttributes()
-                .withVerb(permission.verb())
-                .withGroup(permission.group())
-                .withResource(parts[0])
-                .withSubresource(parts.length > 1 ? parts[1] : "")
-                .withNamespace(permission.namespace())
-                .withName(permission.name())
-                .endResourceAttributes()
-                .endSpec()
-                .build();
-        return Boolean.TRUE.equals(api.read(
-                        "create",
-                        "selfsubjectaccessreviews",
-                        client -> client.authorization()
-                                .v1()
-                                .selfSubjectAccessReview()
-                                .create(review))
-                .getStatus()
-                .getAllowed());
     }
 }

@@ -45,7 +45,9 @@ public final class PdbReader {
                 ObjectJson.number(pdb, "/status/expectedPods"),
                 ObjectJson.text(pdb, "/spec/unhealthyPodEvictionPolicy").equals("AlwaysAllow"),
                 PdbOperator.of(ref.name(), selector, ownerGroups),
-                statusError(pdb, current, now).orElse(null)));
+                statusError(pdb, current, now).orElse(null),
+                ObjectJson.text(pdb, "/spec/maxUnavailable").matches("0+%?")
+                        || ObjectJson.text(pdb, "/spec/minAvailable").equals("100%")));
     }
 
     /** After a failure the controller leaves the rest of the status unchanged, so only the condition shows it. */

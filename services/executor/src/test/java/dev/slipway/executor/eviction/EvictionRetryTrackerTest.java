@@ -184,7 +184,8 @@ class EvictionRetryTrackerTest {
                         3,
                         false,
                         PdbOperator.NONE,
-                        null),
+                        null,
+                        false),
                 new PdbFacts(
                         new ObjectRef("PodDisruptionBudget", "shop", "web"),
                         version,
@@ -196,7 +197,8 @@ class EvictionRetryTrackerTest {
                         3,
                         false,
                         PdbOperator.NONE,
-                        null));
+                        null,
+                        false));
     }
 
     private static PodFacts pod(String name, String uid) {

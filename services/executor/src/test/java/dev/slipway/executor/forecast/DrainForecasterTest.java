@@ -61,7 +61,8 @@ class DrainForecasterTest {
                 expected,
                 alwaysAllow,
                 PdbOperator.NONE,
-                null));
+                null,
+                false));
 
         assertThat(risks()).isEqualTo(Stream.ofNullable(risk).toList());
     }
@@ -175,7 +176,8 @@ class DrainForecasterTest {
                 1,
                 false,
                 PdbOperator.LONGHORN,
-                null));
+                null,
+                false));
         storage = new LocalStorage(
                 Map.of(),
                 Set.of(),
@@ -204,7 +206,8 @@ class DrainForecasterTest {
                 1,
                 false,
                 PdbOperator.LONGHORN,
-                null));
+                null,
+                false));
         storage = new LocalStorage(Map.of(), Set.of(CLAIM), List.of(), "always-allow");
 
         assertThat(risks().contains("volume-stays-attached!")).isEqualTo(blocks);
@@ -214,7 +217,18 @@ class DrainForecasterTest {
     void anOperatorsPdbThatAllowsNothingIsOnlyAWarning() {
         add(pod("db-1"), pod("db-2").on("w2"));
         pdbs.add(new PdbFacts(
-                budgetRef("primary"), "1", Selector.parse("app=db"), true, 0, 1, 1, 1, false, PdbOperator.OTHER, null));
+                budgetRef("primary"),
+                "1",
+                Selector.parse("app=db"),
+                true,
+                0,
+                1,
+                1,
+                1,
+                false,
+                PdbOperator.OTHER,
+                null,
+                false));
 
         assertThat(risks()).containsExactly("budget-never-allows");
     }
@@ -266,7 +280,8 @@ class DrainForecasterTest {
                 3,
                 false,
                 PdbOperator.NONE,
-                null);
+                null,
+                false);
     }
 
     private static ObjectRef budgetRef(String name) {
