@@ -1909,6 +1909,9 @@ components:
           type: array
           items: {$ref: '#/components/schemas/DrainRule'}
           description: 'exceptions for particular pods. The first rule that matches a pod applies'
+        surge:
+          type: boolean
+          description: 'whether a Deployment that cannot spare a pod gets its replacement before the eviction. Absent means true'
       required: [enabled, timeout, evictUnmanaged, protectEmptyDir, protectDaemonSets, disableEviction, rules]
     DrainOptionsInput:
       description: 'How a node is drained. Every field is optional.'
@@ -1947,6 +1950,9 @@ components:
           type: array
           items: {$ref: '#/components/schemas/DrainRuleInput'}
           description: 'exceptions for particular pods. The first rule that matches a pod applies'
+        surge:
+          type: boolean
+          description: 'whether a Deployment that cannot spare a pod gets its replacement before the eviction. Absent means true'
       additionalProperties: false
     DrainRule:
       description: 'What a drain does with the matching pods, regardless of their own annotation.'

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param skipWaitAfter how long to wait for a terminating pod after its grace period has ended
  * @param podSelector limits the drain to the matching pods
  * @param rules exceptions for particular pods. The first rule that matches a pod applies
+ * @param surge whether a Deployment that cannot spare a pod gets its replacement before the eviction. Absent means true
  */
 @GenerateBuilder
 public record DrainOptions(
@@ -45,9 +46,11 @@ public record DrainOptions(
         @Nullable Duration gracePeriod,
         @Nullable Duration skipWaitAfter,
         @Nullable Selector podSelector,
-        List<DrainRule> rules) {
+        List<DrainRule> rules,
+        @Nullable Boolean surge) {
+
     public static final DrainOptions DEFAULT = new DrainOptions(
-            true, Duration.ofMinutes(10), false, false, false, false, false, null, null, null, List.of());
+            true, Duration.ofMinutes(10), false, false, false, false, false, null, null, null, List.of(), null);
     public static final DrainOptions NONE = DEFAULT.withEnabled(false);
 
     public DrainOptions {
@@ -56,6 +59,8 @@ public record DrainOptions(
         Validation.duration("the wait for a terminating pod", skipWaitAfter, Duration.ofSeconds(1));
         rules = Validation.atMost(200, "drain rules", rules);
         deleteEmptyDirData = !protectEmptyDir && !Boolean.FALSE.equals(deleteEmptyDirData);
+        // The default is never written, so that the ids and hashes of stored specs stay the same.
+        surge = Boolean.FALSE.equals(surge) ? surge : null;
     }
 
     /**
@@ -84,7 +89,8 @@ public record DrainOptions(
                 gracePeriod,
                 skipWaitAfter,
                 podSelector,
-                rules);
+                rules,
+                null);
     }
 
     /** Offers only kubectl's two choices for emptyDir data. */
@@ -105,7 +111,8 @@ public record DrainOptions(
             @Nullable Duration gracePeriod,
             @Nullable Duration skipWaitAfter,
             @Nullable Selector podSelector,
-            @JsonSetter(contentNulls = Nulls.FAIL) @Nullable List<DrainRule> rules) {
+            @JsonSetter(contentNulls = Nulls.FAIL) @Nullable List<DrainRule> rules,
+            @Nullable Boolean surge) {
         if (Boolean.TRUE.equals(protectEmptyDir) && Boolean.TRUE.equals(deleteEmptyDirData)) {
             throw new IllegalArgumentException(
                     "protectEmptyDir and deleteEmptyDirData contradict each other; give one of them");
@@ -121,7 +128,8 @@ public record DrainOptions(
                 gracePeriod,
                 skipWaitAfter,
                 podSelector,
-                requireNonNullElse(rules, List.of()));
+                requireNonNullElse(rules, List.of()),
+                surge);
     }
 
     public DrainOptions withEnabled(boolean drains) {
@@ -153,6 +161,14 @@ public record DrainOptions(
     /** The component is optional only so that records stored without it still fit the schemas. */
     public boolean deletesEmptyDirData() {
         return Boolean.TRUE.equals(deleteEmptyDirData);
+    }
+
+    public boolean surges() {
+        return surge == null;
+    }
+
+    public DrainOptions withSurge(boolean surges) {
+        return DrainOptionsBuilder.builder(this).surge(surges).build();
     }
 
     /** Puts these rules ahead of the existing ones. */
