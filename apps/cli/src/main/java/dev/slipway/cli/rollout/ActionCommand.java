@@ -4,6 +4,7 @@ import dev.slipway.cli.connection.ConnectionTarget;
 import dev.slipway.cli.connection.GatewayConnection;
 import dev.slipway.cli.connection.GatewayConnector;
 import dev.slipway.cli.flags.ClusterFlags;
+import dev.slipway.cli.flags.HelpSection;
 import dev.slipway.cli.flags.ReferenceFlag;
 import dev.slipway.cli.flags.SpecFlags;
 import dev.slipway.cli.flags.StartFlags;
@@ -16,10 +17,12 @@ import dev.slipway.cli.view.RolloutSummary;
 import dev.slipway.cli.view.RolloutView;
 import dev.slipway.client.ExitCode;
 import dev.slipway.client.Failure;
+import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.api.RolloutRequest;
 import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
@@ -33,6 +36,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /**
  * The base class of the commands that start rollouts. It shows the plans, asks for confirmation, and then starts and
@@ -41,6 +45,10 @@ import picocli.CommandLine.Mixin;
 public abstract class ActionCommand extends Subcommand {
     @Mixin
     public StartFlags start = new StartFlags();
+
+    @HelpSection(HelpSection.Subject.DRAIN)
+    @Option(names = "--show-pods", description = "List every pod that the drains would evict in the plan.")
+    private boolean showPods;
 
     @Mixin
     public SpecFlags specFlags = new SpecFlags();
@@ -114,7 +122,7 @@ public abstract class ActionCommand extends Subcommand {
                 .map(previewed -> Result.of(previewed.plan(), null))
                 .toList());
         previews.forEach(previewed ->
-                textConsole(shell).print(previewed.lines(previewed.equals(previews.getFirst()), start.dryRun)));
+                textConsole(shell).print(previewed.lines(previewed.equals(previews.getFirst()), podList())));
         Optional<Reason> refusal = previews.stream()
                 .flatMap(previewed -> previewed.plan().refusal().stream())
                 .findFirst();
@@ -135,7 +143,7 @@ public abstract class ActionCommand extends Subcommand {
                                 .toList());
             }
             print(shell, documentOf(results), List.of());
-            throw Failure.of(refusal.get());
+            throw refused(shell, refusal.get(), previews);
         }
         List<PreviewedRollout> wanted =
                 previews.stream().filter(PreviewedRollout::hasWork).toList();
@@ -167,6 +175,30 @@ public abstract class ActionCommand extends Subcommand {
         }
         print(shell, documentOf(results), lines);
         return ExitCode.DONE;
+    }
+
+    /** On a terminal, the blockers are right above the error. Elsewhere the error may be all that someone reads. */
+    private Failure refused(Shell shell, Reason first, List<PreviewedRollout> previews) {
+        if (output() != Output.TABLE
+                || previews.stream()
+                        .anyMatch(previewed -> previewed.plan().nodes().isEmpty())
+                || !shell.out().capabilities().live()
+                || !shell.err().capabilities().live()) {
+            return Failure.of(first);
+        }
+        long blockers = previews.stream()
+                .flatMap(previewed -> previewed.plan().findings().stream())
+                .filter(finding -> finding.severity() == Finding.Severity.BLOCKER)
+                .count();
+        return Failure.of(Reason.of(
+                first.code(), "the plan has " + MessageText.count(blockers, "blocker") + "; nothing was changed"));
+    }
+
+    private PodListView podList() {
+        if (showPods) {
+            return PodListView.FULL;
+        }
+        return start.dryRun ? PodListView.FOLDED : PodListView.HIDDEN;
     }
 
     /** Asks whether emptyDir data may be deleted. {@code --yes} does not answer this question. */

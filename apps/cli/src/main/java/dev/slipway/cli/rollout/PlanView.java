@@ -1,7 +1,5 @@
 package dev.slipway.cli.rollout;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.slipway.cli.terminal.Style;
 import dev.slipway.cli.terminal.StyledLine;
 import dev.slipway.cli.terminal.Table;
@@ -10,7 +8,6 @@ import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.fleet.NodeRole;
 import dev.slipway.contracts.rollout.DrainForecast;
-import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.schedule.Window;
 import dev.slipway.contracts.spec.Action;
@@ -33,43 +30,10 @@ public final class PlanView {
     /** This many rows are enough to show the order. {@code -o json} has them all. */
     private static final int MAX_ROWS = 40;
 
-    private static final int MAX_PODS = 60;
-
     private PlanView() {}
 
-    /** Renders the pods that each drain would evict, up to a limit. */
-    public static List<StyledLine> evictions(Plan plan) {
-        Table table = new Table();
-        List<Plan.Entry> drained = plan.nodes().stream()
-                .filter(node -> node.drain() != null && node.drain().evictions() > 0)
-                .toList();
-        int rows = 0;
-        for (Plan.Entry node : drained) {
-            DrainForecast drain = requireNonNull(node.drain());
-            for (int index = 0; index < drain.pods().size() && rows < MAX_PODS; index++, rows++) {
-                table.row(index == 0 ? node.name() : "", drain.pods().get(index));
-            }
-        }
-        int total = drained.stream()
-                .mapToInt(node -> requireNonNull(node.drain()).evictions())
-                .sum();
-        if (total == 0) {
-            return List.of();
-        }
-        List<StyledLine> lines = new ArrayList<>(List.of(
-                StyledLine.EMPTY,
-                StyledLine.of(
-                        "The drains would evict " + MessageText.count(total, "pod") + ", from where they are now:")));
-        lines.addAll(table.indentedLines());
-        if (total > rows) {
-            lines.add(StyledLine.of(
-                            "and " + (total - rows) + " more; see -o json, or narrow it with --selector", Style.DIM)
-                    .indented());
-        }
-        return lines;
-    }
-
-    public static List<StyledLine> of(String cluster, Plan plan, Instant now) {
+    /** Renders the whole plan. The findings come last, so that the blockers are what stays on the screen. */
+    public static List<StyledLine> of(String cluster, Plan plan, Instant now, PodListView pods) {
         List<StyledLine> lines = new ArrayList<>();
         if (!plan.nodes().isEmpty()) {
             lines.add(StyledLine.of(CliText.command(plan.spec(), cluster), Style.BOLD));
@@ -77,6 +41,8 @@ public final class PlanView {
             lines.addAll(nodes(plan));
             lines.add(StyledLine.EMPTY);
             lines.addAll(terms(plan, now));
+            lines.addAll(pods.of(plan));
+            lines.addAll(FindingsView.passed(plan));
         }
         if (!plan.toLabel().isEmpty()) {
             lines.add(StyledLine.of("Note:", Style.DIM)
@@ -91,12 +57,7 @@ public final class PlanView {
             lines.add(StyledLine.of("Left out:", Style.WARNING)
                     .plus(" " + leftOut.name() + ": " + leftOut.reason().message()));
         }
-        for (Finding finding : plan.findings()) {
-            // The refusal is printed as the command's error, so it is left out here.
-            if (!plan.refusal().equals(Optional.of(finding.reason()))) {
-                lines.addAll(CliText.explained(label(finding), finding.reason()));
-            }
-        }
+        lines.addAll(FindingsView.of(plan));
         return lines;
     }
 
@@ -271,14 +232,5 @@ public final class PlanView {
             return count == 0 ? "" : MessageText.count(count, noun);
         }
         return MessageText.count(count, noun) + (limit == 1 ? " one" : " up to " + limit) + " at a time";
-    }
-
-    private static StyledLine label(Finding finding) {
-        String check = " (" + finding.reason().code().wireName() + "):";
-        return switch (finding.severity()) {
-            case BLOCKER -> StyledLine.of("Blocker" + check, Style.BAD);
-            case WAIVED -> StyledLine.of("Waived" + check, Style.WARNING);
-            case WARNING -> StyledLine.of("Warning" + check, Style.WARNING);
-        };
     }
 }

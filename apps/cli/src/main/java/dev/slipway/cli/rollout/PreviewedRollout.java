@@ -128,11 +128,8 @@ record PreviewedRollout(Cluster cluster, RolloutRequest request, Plan plan, Unfi
         return plan.effect() == null ? plan.hasWork() : plan.effect().hasWork();
     }
 
-    List<StyledLine> lines(boolean first, boolean withPods) {
-        List<StyledLine> lines = new ArrayList<>(PlanView.of(cluster.name(), plan, Instant.now()));
-        if (withPods) {
-            lines.addAll(PlanView.evictions(plan));
-        }
+    List<StyledLine> lines(boolean first, PodListView pods) {
+        List<StyledLine> lines = new ArrayList<>(PlanView.of(cluster.name(), plan, Instant.now(), pods));
         if (hasWork()) {
             lines.addAll(unfinished.notes());
         }

@@ -134,7 +134,7 @@ abstract class RolloutControlCommands extends Subcommand {
         private ExitCode preview(Shell shell, Preview preview, Rollout rollout) {
             Plan plan = preview.plan();
             if (plan != null) {
-                textConsole(shell).print(PlanView.of(rollout.clusterName(), plan, Instant.now()));
+                textConsole(shell).print(PlanView.of(rollout.clusterName(), plan, Instant.now(), PodListView.HIDDEN));
             }
             print(
                     shell,

@@ -11,6 +11,7 @@ import dev.slipway.cli.connection.ClusterLease;
 import dev.slipway.cli.progress.EventLines;
 import dev.slipway.cli.progress.ProgressBoard;
 import dev.slipway.cli.rollout.PlanView;
+import dev.slipway.cli.rollout.PodListView;
 import dev.slipway.cli.terminal.StyledLine;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
@@ -54,9 +55,11 @@ class ViewsTest {
                 true,
                 new Plan.Estimate(Duration.ofSeconds(450), 5),
                 List.of(Finding.warning(Reason.of(ReasonCode.API_OUTAGE_EXPECTED, "the API will be away"))),
-                null);
+                null,
+                List.of());
 
-        assertThat(text(PlanView.of("edge", plan, Instant.EPOCH))).isEqualTo("""
+        assertThat(text(PlanView.of("edge", plan, Instant.EPOCH, PodListView.HIDDEN)))
+                .isEqualTo("""
                 Upgrade edge to v1.33.7+rke2r3
 
                   BATCH  NODE      ROLES               VERSION NOW     DRAIN
@@ -72,6 +75,7 @@ class ViewsTest {
                   Up to date    1 node: worker-4
                   Not selected  1 node: gpu-1
                 Left out: worker-3: it is not Ready
+
                 Warning (api-outage-expected): the API will be away
                 """);
     }

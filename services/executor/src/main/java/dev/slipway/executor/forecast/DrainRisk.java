@@ -24,7 +24,10 @@ public record DrainRisk(Reason reason, boolean blocks) {
         return new DrainRisk(new Reason(code, message, objects, remedy), blocks);
     }
 
-    /** Returns one finding for each reason code and severity, however many nodes are affected. */
+    /**
+     * Returns one blocker for each object, because each needs its own fix, and one warning for each reason code. An
+     * object counts once, however many pods and nodes it affects.
+     */
     public static List<Finding> summarize(List<DrainRisk> risks) {
         record Kind(Finding.Severity severity, ReasonCode code) {}
         Map<Kind, List<Reason>> byKind = risks.stream()
@@ -33,7 +36,10 @@ public record DrainRisk(Reason reason, boolean blocks) {
                         LinkedHashMap::new,
                         Collectors.mapping(DrainRisk::reason, Collectors.toList())));
         return byKind.entrySet().stream()
-                .map(kind -> new Finding(kind.getKey().severity(), Reason.summaryOf(kind.getValue())))
+                .flatMap(kind -> (kind.getKey().severity() == Finding.Severity.BLOCKER
+                                ? Reason.oneForEachSubject(kind.getValue())
+                                : List.of(Reason.summaryOf(kind.getValue())))
+                        .stream().map(reason -> new Finding(kind.getKey().severity(), reason)))
                 .toList();
     }
 

@@ -13,6 +13,7 @@ import dev.slipway.contracts.spec.VersionRules;
 import dev.slipway.planner.gates.MaintenanceSchedule;
 import dev.slipway.planner.preflight.InClusterChecks;
 import dev.slipway.planner.preflight.NodeDurations;
+import dev.slipway.planner.preflight.PassedChecks;
 import dev.slipway.planner.preflight.Preflight;
 import dev.slipway.planner.preflight.PreflightEvidence;
 import dev.slipway.planner.preflight.ReleaseRules;
@@ -127,7 +128,7 @@ record PlanBuilder(MutablePlannerState state, PlannerCommand.StartRollout reques
             InClusterChecks.managedElsewhere(inCluster, state.input().installation())
                     .ifPresent(findings::add);
         }
-        return preflight.plan(new PreflightEvidence(
+        Plan plan = preflight.plan(new PreflightEvidence(
                 findings,
                 inCluster.openTokens(),
                 inCluster.drains(),
@@ -137,6 +138,7 @@ record PlanBuilder(MutablePlannerState state, PlannerCommand.StartRollout reques
                 Optional.ofNullable(inCluster.apiServers())
                         .map(ApiServers::addressed)
                         .orElse(null)));
+        return plan.withPassed(new PassedChecks(plan, inCluster, preflight).list());
     }
 
     /** No release channel is queried for intermediate versions that have been waived. */

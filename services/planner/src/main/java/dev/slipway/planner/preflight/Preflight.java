@@ -145,7 +145,8 @@ public final class Preflight extends NodeSelection {
                         .map(this::afterWaivers)
                         .sorted(Comparator.comparing(Finding::severity))
                         .toList(),
-                null);
+                null,
+                List.of());
     }
 
     private List<Finding> checkAction(List<Node> selected) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.rollout.Finding;
+import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.planner.TestNode;
 import java.time.Duration;
@@ -44,6 +45,33 @@ class PlanPreviewTest {
                     assertThat(finding.reason().objects())
                             .containsExactly(ObjectRef.rollout(harness.rollout().id()));
                 });
+    }
+
+    @Test
+    void aCheckIsListedAsPassedOnlyIfItRanAndFoundNothing() {
+        assertThat(passed(upgrade()))
+                .as("the harness forecasts no drains, and a patch removes no API")
+                .contains("node-health", "permissions", "gates")
+                .doesNotContain("disruption-budgets", "evicted-pods", "removed-apis");
+        assertThat(passed(upgrade("'waivers': [{'check': 'workloads-unready', 'reason': 'known'}]")))
+                .contains("node-health")
+                .doesNotContain("gates");
+
+        harness.node("w2").ready(false);
+        assertThat(passed(upgrade())).contains("gates").doesNotContain("node-health");
+        assertThat(passed(upgrade("'skipUnready': true"))).doesNotContain("node-health");
+
+        harness.node("w1").on(TestNode.NEW);
+        harness.node("w2").on(TestNode.NEW);
+        assertThat(passed(upgrade()))
+                .as("a cluster without work is not checked")
+                .isEmpty();
+    }
+
+    private List<String> passed(RolloutSpec spec) {
+        return harness.preview(spec).passed().stream()
+                .map(Plan.PassedCheck::name)
+                .toList();
     }
 
     private long secondsWith(String... fields) {

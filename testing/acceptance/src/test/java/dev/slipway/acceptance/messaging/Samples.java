@@ -90,7 +90,8 @@ public final class Samples {
                 false,
                 null,
                 List.of(findings),
-                null);
+                null,
+                List.of());
     }
 
     static EventContext about(Cluster cluster) {
