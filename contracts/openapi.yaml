@@ -2661,7 +2661,11 @@ components:
         effect:
           $ref: '#/components/schemas/PlanEffect'
           description: 'what starting the rollout would do to the cluster''s queue; present in the response to a preview or a start'
-      required: [spec, workerLimit, nodes, leftOut, done, notSelected, inherited, toLabel, route, takesSnapshot, findings]
+        passed:
+          type: array
+          items: {$ref: '#/components/schemas/PlanPassedCheck'}
+          description: 'the checks that ran in full and found nothing. One that was waived or could not be made is not listed'
+      required: [spec, workerLimit, nodes, leftOut, done, notSelected, inherited, toLabel, route, takesSnapshot, findings, passed]
     PlanEffect:
       description: 'What starting the plan would do, given the cluster''s unfinished rollouts.'
       type: object
@@ -2704,6 +2708,17 @@ components:
       type: object
       properties: {name: {type: string}, reason: {$ref: '#/components/schemas/Reason'}}
       required: [name, reason]
+    PlanPassedCheck:
+      description: 'A group of preflight checks that found nothing.'
+      type: object
+      properties:
+        name: {type: string}
+        summary: {type: string, description: 'what was found to be true, in one line'}
+        codes:
+          type: array
+          items: {type: string, pattern: '^[a-z][a-z0-9-]*$'}
+          description: 'the findings that the group could have reported'
+      required: [name, summary, codes]
     PlanWatch:
       description: 'Shows that Slipway runs this cluster''s Plans in place of system-upgrade-controller.'
       type: object

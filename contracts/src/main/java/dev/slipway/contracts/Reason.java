@@ -1,6 +1,8 @@
 package dev.slipway.contracts;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,8 @@ public record Reason(
         @Nullable String remedy) {
 
     public static final int MAX_OBJECTS = 50;
+
+    private static final int MAX_SUBJECTS = 10;
 
     public Reason {
         objects = objects.stream().distinct().limit(MAX_OBJECTS).toList();
@@ -55,6 +59,23 @@ public record Reason(
                 Stream.concat(subjects.stream(), alike.stream().flatMap(reason -> reason.objects.stream()))
                         .toList(),
                 first.remedy);
+    }
+
+    /** Merges the reasons that have the same first object. The tenth result also stands for any further objects. */
+    public static List<Reason> oneForEachSubject(List<Reason> alike) {
+        List<Reason> each = alike.stream()
+                .collect(Collectors.groupingBy(
+                        reason -> reason.objects.stream().findFirst(), LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(Reason::summaryOf)
+                .toList();
+        return each.size() <= MAX_SUBJECTS
+                ? each
+                : Stream.concat(
+                                each.stream().limit(MAX_SUBJECTS - 1),
+                                Stream.of(summaryOf(each.subList(MAX_SUBJECTS - 1, each.size()))))
+                        .toList();
     }
 
     /** Whether the two reasons differ only in their wording, if at all. */

@@ -2,6 +2,7 @@ package dev.slipway.contracts.rollout;
 
 import dev.slipway.contracts.GenerateBuilder;
 import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.fleet.NodeRole;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.spec.RolloutSpec;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param estimate absent if the cluster has no history of such work
  * @param effect what starting the rollout would do to the cluster's queue; present in the response to a preview or a
  *     start
+ * @param passed the checks that ran in full and found nothing. One that was waived or could not be made is not listed
  */
 @GenerateBuilder
 public record Plan(
@@ -45,7 +47,8 @@ public record Plan(
         boolean takesSnapshot,
         @Nullable Estimate estimate,
         List<Finding> findings,
-        @Nullable Effect effect) {
+        @Nullable Effect effect,
+        List<PassedCheck> passed) {
 
     /**
      * One node of a plan.
@@ -84,6 +87,19 @@ public record Plan(
 
     public record LeftOut(String name, Reason reason) {}
 
+    /**
+     * A group of preflight checks that found nothing.
+     *
+     * @param summary what was found to be true, in one line
+     * @param codes the findings that the group could have reported
+     */
+    public record PassedCheck(String name, String summary, List<ReasonCode> codes) {
+
+        public PassedCheck {
+            codes = List.copyOf(codes);
+        }
+    }
+
     public Plan {
         nodes = List.copyOf(nodes);
         leftOut = List.copyOf(leftOut);
@@ -93,6 +109,7 @@ public record Plan(
         notSelected = List.copyOf(notSelected);
         route = List.copyOf(route);
         findings = List.copyOf(findings);
+        passed = List.copyOf(passed);
     }
 
     /** Returns an empty plan, for a request that leads to no work. */
@@ -111,7 +128,8 @@ public record Plan(
                 false,
                 null,
                 List.of(why),
-                Effect.NONE);
+                Effect.NONE,
+                List.of());
     }
 
     /** Returns the first blocker, if there is one. */
@@ -124,6 +142,10 @@ public record Plan(
                 .nodes(someNodes)
                 .findings(otherFindings)
                 .build();
+    }
+
+    public Plan withPassed(List<PassedCheck> checks) {
+        return PlanBuilder.builder(this).passed(checks).build();
     }
 
     public Plan withEffect(Effect onQueue) {

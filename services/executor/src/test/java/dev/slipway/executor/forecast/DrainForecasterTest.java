@@ -234,10 +234,26 @@ class DrainForecasterTest {
     }
 
     @Test
-    void manyPodsWithTheSameRiskAreOneFinding() {
-        IntStream.range(0, 6).forEach(index -> add(pod("debug-" + index).ownedBy(PodFacts.Owner.NOBODY)));
+    void eachObjectIsOneBlockerUpToALimit() {
+        IntStream.range(10, 22).forEach(index -> add(pod("debug-" + index).ownedBy(PodFacts.Owner.NOBODY)));
+        List<DrainRisk> risks = nodeForecast().risks();
 
-        assertThat(DrainRisk.summarize(nodeForecast().risks())).singleElement().satisfies(finding -> {
+        assertThat(DrainRisk.summarize(
+                        Stream.concat(risks.stream(), risks.stream()).toList()))
+                .extracting(finding -> finding.reason().message().replace("no controller would bring back pod ", ""))
+                .hasSize(10)
+                .startsWith("shop/debug-10", "shop/debug-11")
+                .endsWith("shop/debug-19; likewise shop/debug-20 and shop/debug-21");
+    }
+
+    @Test
+    void manyPodsWithTheSameWarningAreOneFinding() {
+        IntStream.range(0, 6).forEach(index -> add(pod("debug-" + index).ownedBy(PodFacts.Owner.NOBODY)));
+        List<DrainRisk> warnings = nodeForecast().risks().stream()
+                .map(risk -> new DrainRisk(risk.reason(), false))
+                .toList();
+
+        assertThat(DrainRisk.summarize(warnings)).singleElement().satisfies(finding -> {
             assertThat(finding.reason().message())
                     .endsWith("shop/debug-0; likewise shop/debug-1, shop/debug-2, shop/debug-3 and 2 more");
             assertThat(finding.reason().objects()).hasSize(6);
