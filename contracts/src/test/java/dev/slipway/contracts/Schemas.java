@@ -35,7 +35,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class Schemas {
     /** Collections that records of earlier releases lack, and that a schema therefore must not require. */
-    private static final Set<String> ADDED_LATER = Set.of("nextActions");
+    private static final Set<String> ADDED_LATER = Set.of("Plan.passed", "nextActions");
 
     private final SchemaGenerator written = generator(false);
     private final SchemaGenerator taken = generator(true);
@@ -82,6 +82,8 @@ final class Schemas {
         config.forFields()
                 .withRequiredCheck(field -> !isNullable(field)
                         && !ADDED_LATER.contains(field.getName())
+                        && !ADDED_LATER.contains(
+                                field.getDeclaringType().getErasedType().getSimpleName() + "." + field.getName())
                         && !(forCommands && hasDefault(field)));
         config.forTypesInGeneral()
                 .withPropertySorter((first, second) -> 0)
