@@ -104,6 +104,17 @@ public final class ClusterApi implements AutoCloseable {
         return callThroughBreaker(verb, resource, call);
     }
 
+    /**
+     * Makes one attempt at a call that no work depends on. It takes no place in the bulkhead, and its failure neither opens the breaker nor drops the connections.
+     */
+    public <T extends @Nullable Object> T bestEffort(String verb, String resource, Function<KubernetesClient, T> call) {
+        try {
+            return call.apply(clientProvider.client());
+        } catch (RuntimeException e) {
+            throw ClusterErrors.isFromCluster(e) ? errors.translate(verb, resource, e) : e;
+        }
+    }
+
     /** Returns the UID of the kube-system namespace, which Slipway uses as the cluster's id. */
     public String clusterId() {
         return read("get", "namespaces", this::kubeSystemUid);

@@ -13,6 +13,7 @@ import dev.slipway.protocol.state.ClusterCredentials;
 import dev.slipway.runtime.crypto.Cipher;
 import io.fabric8.kubernetes.api.model.policy.v1.EvictionBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -84,6 +85,19 @@ class ClusterApiTest {
                 .isEqualTo("DisruptionBudget");
         assertThat(failure).hasMessage("could not create pods/eviction (HTTP 429): not now");
         assertThat(requests).hasValue(1);
+    }
+
+    @Test
+    void bestEffortCallsAreNotRetriedAndLeaveTheBreakerClosed() throws IOException {
+        ClusterApi api = answering(503, "");
+
+        for (int call = 0; call < 10; call++) {
+            failureOf(() ->
+                    api.bestEffort("list", "nodes", client -> client.nodes().list()));
+        }
+
+        assertThat(requests).hasValue(10);
+        assertThat(api.breakerState()).isEqualTo(CircuitBreaker.State.CLOSED);
     }
 
     @Test

@@ -27,7 +27,11 @@ import io.fabric8.kubernetes.api.model.policy.v1.EvictionBuilder;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +51,7 @@ public final class NodeDrainer implements AutoCloseable {
     private final ConversionCache<PodDisruptionBudget, Optional<PdbFacts>> pdbFacts =
             new ConversionCache<>(PdbReader::read);
     private final Informer<Pod> pods;
+    private final Queue<EvictedPod> evicted = new ConcurrentLinkedQueue<>();
 
     private @Nullable Informer<PodDisruptionBudget> pdbs;
     private @Nullable EvictionRetryTracker retries;
@@ -78,6 +83,11 @@ public final class NodeDrainer implements AutoCloseable {
                         .filter(pod -> !isPastSkipWaitTimeout(pod))
                         .toList()));
         };
+    }
+
+    /** Returns the pods that were removed since the last call, for the Kubernetes Events and the disruption report. */
+    public List<EvictedPod> takeEvicted() {
+        return Stream.generate(evicted::poll).takeWhile(Objects::nonNull).toList();
     }
 
     @Override
@@ -178,14 +188,17 @@ public final class NodeDrainer implements AutoCloseable {
                 .endMetadata()
                 .withDeleteOptions(deletion)
                 .build();
+        Optional<Pod> before = pods.find(ref.namespace(), ref.name());
+        boolean deletes = pod.drainAction(options) == PodFacts.DrainAction.DELETED;
         try {
-            if (pod.drainAction(options) == PodFacts.DrainAction.DELETED) {
+            if (deletes) {
                 api.<@Nullable String>write("delete", "pods", client -> client.raw(path, "DELETE", deletion));
             } else {
                 // fabric8's evict() reduces a refusal to false, which loses the cause.
                 api.<@Nullable String>write(
                         "create", "pods/eviction", client -> client.raw(path + "/eviction", "POST", eviction));
             }
+            before.ifPresent(object -> evicted.add(new EvictedPod(pod, object, deletes)));
             return new EvictionResponse.Accepted();
         } catch (ClusterException e) {
             return EvictionResponse.to(e);

@@ -68,10 +68,14 @@ public record GenericResourceReader(ClusterApi api) {
      * reads as empty.
      */
     public Optional<JsonNode> get(ApiResource resource, @Nullable String namespace, String name) {
-        if (!NAME.matcher(name).matches()) {
+        if (!isObjectName(name)) {
             return Optional.empty();
         }
         return fetch("get", resource, resource.path(namespace) + "/" + name).map(Json.MAPPER::readTree);
+    }
+
+    public static boolean isObjectName(String name) {
+        return NAME.matcher(name).matches();
     }
 
     public boolean serves(ApiResource resource) {

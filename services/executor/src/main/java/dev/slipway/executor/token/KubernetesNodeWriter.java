@@ -4,7 +4,9 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.mark.Mark;
 import dev.slipway.contracts.spec.DrainOptions;
 import dev.slipway.contracts.token.Token;
+import dev.slipway.executor.drain.EvictedPod;
 import dev.slipway.executor.drain.NodeDrainer;
+import dev.slipway.executor.events.KubernetesEventRecorder;
 import dev.slipway.executor.jobs.JobClient;
 import dev.slipway.executor.jobs.JobManifests;
 import dev.slipway.executor.jobs.JobPolicyGuard;
@@ -17,6 +19,7 @@ import dev.slipway.kubernetes.client.ClusterApi;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Writes to a real cluster. Each write is conditional on the Node or Job that was last read. */
@@ -27,6 +30,8 @@ final class KubernetesNodeWriter extends KubernetesNodeReader implements NodeWri
     private final Token token;
     private final SecretCopies secrets;
     private final Runnable onDrainChange;
+    private final KubernetesEventRecorder events;
+    private final Consumer<EvictedPod> onEviction;
     private @Nullable NodeDrainer drain;
 
     KubernetesNodeWriter(
@@ -35,6 +40,8 @@ final class KubernetesNodeWriter extends KubernetesNodeReader implements NodeWri
             JobPolicyGuard guard,
             Token token,
             SecretCopies secrets,
+            KubernetesEventRecorder events,
+            Consumer<EvictedPod> onEviction,
             Runnable onDrainChange) {
         super(api, informers, token);
         this.api = api;
@@ -42,6 +49,8 @@ final class KubernetesNodeWriter extends KubernetesNodeReader implements NodeWri
         this.jobs = new JobClient(api, token.jobNamespace());
         this.secrets = secrets;
         this.token = token;
+        this.events = events;
+        this.onEviction = onEviction;
         this.onDrainChange = onDrainChange;
     }
 
@@ -55,6 +64,7 @@ final class KubernetesNodeWriter extends KubernetesNodeReader implements NodeWri
                 ? Map.of()
                 : Map.of("unschedulable", write.cordon() == NodeAction.Cordon.SET);
         writeNode(node -> MergePatches.ifUnchanged(api, "nodes", node, annotations, spec));
+        events.markWritten(write);
     }
 
     @Override
@@ -63,7 +73,11 @@ final class KubernetesNodeWriter extends KubernetesNodeReader implements NodeWri
             drain = new NodeDrainer(api, token.node(), options, onDrainChange);
         }
         drain.updateOptions(options);
-        return drain.pass();
+        try {
+            return drain.pass();
+        } finally {
+            drain.takeEvicted().forEach(onEviction);
+        }
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.slipway.executor.token;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.token.Token;
+import dev.slipway.executor.events.KubernetesEventRecorder;
 import dev.slipway.executor.jobs.JobPolicyGuard;
 import dev.slipway.executor.jobs.SecretCopies;
 import dev.slipway.executor.worker.SharedInformers;
@@ -22,6 +23,7 @@ public final class TokenWorker extends Worker {
     private static final Duration POLL_INTERVAL_WITHOUT_INFORMERS = Duration.ofSeconds(2);
 
     private final SharedInformers informers;
+    private final KubernetesEventRecorder events;
     private final NodeWriter writer;
     private final TokenReconciler reconciler;
     private volatile Token token;
@@ -38,7 +40,9 @@ public final class TokenWorker extends Worker {
         super(onReport);
         this.informers = informers;
         this.token = token;
-        this.writer = new KubernetesNodeWriter(api, informers, guard, token, secrets, this::wake);
+        this.events = new KubernetesEventRecorder(api, token);
+        this.writer =
+                new KubernetesNodeWriter(api, informers, guard, token, secrets, events, events::evicted, this::wake);
         this.reconciler = new TokenReconciler(writer, InstantSource.system(), token, stored);
     }
 
@@ -81,5 +85,6 @@ public final class TokenWorker extends Worker {
     @Override
     protected void finish() {
         writer.stopEvicting();
+        events.close();
     }
 }

@@ -2,6 +2,7 @@ package dev.slipway.simulator.api;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.StatusBuilder;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import tools.jackson.databind.node.ObjectNode;
@@ -10,6 +11,9 @@ import tools.jackson.databind.node.ObjectNode;
 final class ResourceHandler {
 
     private static final String MERGE_PATCH = "application/merge-patch+json";
+
+    /** A real API server expires Events after an hour. Here each namespace keeps its latest ones. */
+    static final int MAX_EVENTS = 100;
 
     private final ObjectStore store;
 
@@ -43,11 +47,7 @@ final class ResourceHandler {
         return switch (request.method()) {
             case "GET" ->
                 ListPage.of(request, selected(request), store.version()).response();
-            case "POST" ->
-                ApiResponse.json(
-                        201,
-                        writes.create(request.kind(), request.namespace(), checked(request.kind(), request.body()))
-                                .json());
+            case "POST" -> create(request, writes);
             case "DELETE" -> deleteAll(request, writes);
             default -> throw notAllowed(request);
         };
@@ -80,6 +80,18 @@ final class ResourceHandler {
             default -> throw notAllowed(request);
         };
         return ApiResponse.json(200, result.json());
+    }
+
+    private ApiResponse create(ApiRequest request, WriteRules writes) {
+        StoredObject created =
+                writes.create(request.kind(), request.namespace(), checked(request.kind(), request.body()));
+        if (request.kind() == ResourceKind.EVENTS) {
+            store.list(ResourceKind.EVENTS, request.namespace()).stream()
+                    .sorted(Comparator.comparingLong(StoredObject::version).reversed())
+                    .skip(MAX_EVENTS)
+                    .forEach(store::remove);
+        }
+        return ApiResponse.json(201, created.json());
     }
 
     private List<StoredObject> selected(ApiRequest request) {

@@ -74,6 +74,18 @@ class LightApiTest {
     }
 
     @Test
+    void aNamespaceKeepsOnlyItsLatestEvents() {
+        for (int number = 0; number <= ResourceHandler.MAX_EVENTS; number++) {
+            client.raw("/api/v1/namespaces/default/events", "POST", "{\"metadata\":{\"name\":\"e" + number + "\"}}");
+        }
+
+        assertThat(client.v1().events().inNamespace("default").list().getItems())
+                .extracting(event -> event.getMetadata().getName())
+                .hasSize(ResourceHandler.MAX_EVENTS)
+                .doesNotContain("e0");
+    }
+
+    @Test
     void theTokenMayDoAnything() {
         var review = new SelfSubjectAccessReviewBuilder()
                 .withNewSpec()
