@@ -2665,7 +2665,7 @@ components:
           type: array
           items: {$ref: '#/components/schemas/PlanPassedCheck'}
           description: 'the checks that ran in full and found nothing. One that was waived or could not be made is not listed'
-      required: [spec, workerLimit, nodes, leftOut, done, notSelected, inherited, toLabel, route, takesSnapshot, findings, passed]
+      required: [spec, workerLimit, nodes, leftOut, done, notSelected, inherited, toLabel, route, takesSnapshot, findings]
     PlanEffect:
       description: 'What starting the plan would do, given the cluster''s unfinished rollouts.'
       type: object

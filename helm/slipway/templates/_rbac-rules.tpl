@@ -10,6 +10,7 @@
 - {scope: CLUSTER, granted: TO_SURGE, rule: {"apiGroups":["discovery.k8s.io"],"resources":["endpointslices"],"verbs":["list"]}}
 - {scope: CLUSTER, granted: ALWAYS, rule: {"apiGroups":["policy"],"resources":["poddisruptionbudgets"],"verbs":["list","watch"]}}
 - {scope: CLUSTER, granted: ALWAYS, rule: {"apiGroups":[""],"resources":["events"],"verbs":["list","watch"]}}
+- {scope: CLUSTER, granted: ALWAYS, rule: {"apiGroups":[""],"resources":["events"],"verbs":["create"]}}
 - {scope: CLUSTER, granted: ALWAYS, rule: {"apiGroups":[""],"resources":["persistentvolumes"],"verbs":["list"]}}
 - {scope: CLUSTER, granted: ALWAYS, rule: {"apiGroups":["apps"],"resources":["daemonsets"],"verbs":["get"]}}
 - {scope: CLUSTER, granted: ALWAYS, rule: {"apiGroups":["apps"],"resources":["daemonsets"],"verbs":["list"]}}

@@ -26,6 +26,7 @@ public enum RbacRule {
     LIST_ENDPOINT_SLICES(Granted.TO_SURGE, Scope.CLUSTER, "list", "discovery.k8s.io", "endpointslices", ""),
     WATCH_PDBS(Scope.CLUSTER, "list watch", "policy", "poddisruptionbudgets"),
     WATCH_EVENTS(Scope.CLUSTER, "list watch", "", "events"),
+    CREATE_EVENTS(Scope.CLUSTER, "create", "", "events"),
     LIST_PERSISTENT_VOLUMES(Scope.CLUSTER, "list", "", "persistentvolumes"),
     GET_DAEMON_SETS(Scope.CLUSTER, "get", "apps", "daemonsets"),
     LIST_DAEMON_SETS(Scope.CLUSTER, "list", "apps", "daemonsets"),
