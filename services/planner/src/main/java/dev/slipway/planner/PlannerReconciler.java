@@ -9,6 +9,7 @@ import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.identity.Identities;
 import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.identity.Roster;
+import dev.slipway.contracts.rollout.HostCheck;
 import dev.slipway.contracts.rollout.NodeBudgetUsage;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
@@ -131,6 +132,7 @@ final class PlannerReconciler implements Reconciler {
                 store.all(Token.class),
                 store.all(Task.class),
                 store.all(RolloutSecrets.class),
+                store.all(HostCheck.class),
                 store.one(NodeBudgetUsage.class).orElse(null));
         PlannerInput input = new PlannerInput(
                 Instant.now(),

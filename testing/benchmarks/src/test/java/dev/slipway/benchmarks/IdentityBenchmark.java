@@ -173,6 +173,7 @@ class IdentityBenchmark {
                 new MachineIds(uuid.replace("-", ""), uuid, UUID.randomUUID().toString(), "rke2://" + name, false),
                 null,
                 null,
+                List.of(),
                 1);
     }
 }

@@ -3,6 +3,7 @@ package dev.slipway.simulation;
 import dev.slipway.contracts.Message;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.rollout.HostCheck;
 import dev.slipway.contracts.rollout.NodeBudgetUsage;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
@@ -77,6 +78,7 @@ final class ModelInstallation {
                 new TopicCursor(log, Topic.TOKENS).all(Token.class),
                 new TopicCursor(log, Topic.TASKS).all(Task.class),
                 List.of(),
+                rollouts.all(HostCheck.class),
                 rollouts.all(NodeBudgetUsage.class).stream().findFirst().orElse(null));
     }
 

@@ -54,6 +54,7 @@ public final class NodeMapper {
                 machineIds(node, status.getNodeInfo()),
                 roles(labels).isEmpty() ? null : registry(node),
                 datastore(node, roles(labels)),
+                ComponentOptions.in(arguments(node)),
                 0);
     }
 

@@ -1,5 +1,6 @@
 package dev.slipway.executor.jobs;
 
+import dev.slipway.contracts.fleet.ComponentOption;
 import dev.slipway.contracts.fleet.Distribution;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.spec.Action;
@@ -18,7 +19,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  *     used
  */
 public record HostScript(String text, List<String> arguments, String image, List<String> hostMounts) {
-    private static final String INCLUDE = ". ./service.sh\n";
+    private static final Pattern INCLUDE = Pattern.compile("(?m)^\\. \\./([a-z-]+\\.sh)\n");
 
     static final String ENTER_HOST = read("enter-host.sh");
 
@@ -42,6 +45,8 @@ public record HostScript(String text, List<String> arguments, String image, List
      */
     private static final Pattern HAS_LIB64 = Pattern.compile(
             "(?i)red hat|rhel|centos|rocky|alma|oracle|fedora|amazon|suse|\\bsle?s?\\b|euler|flatcar|harvester");
+
+    static final String HOST_FACTS = read("host-facts.sh");
 
     private static final String PREPARE_HOST = read("prepare-host.sh");
     private static final String COPY_SQLITE = read("copy-sqlite.sh");
@@ -78,7 +83,8 @@ public record HostScript(String text, List<String> arguments, String image, List
                         upgrade.target().toString(),
                         runningVersion(node),
                         Objects.requireNonNullElse(upgrade.runtimeImage(), ""),
-                        NodeMapper.dataDir(node).orElse("")),
+                        NodeMapper.dataDir(node).orElse(""),
+                        optionNames(node)),
                 image,
                 List.of());
     }
@@ -125,11 +131,11 @@ public record HostScript(String text, List<String> arguments, String image, List
                 NodeMapper.dataDir(node).orElse(""));
     }
 
-    /** Returns a script's text with {@code service.sh} inlined, because that file does not exist on a node. */
+    /** Returns a script's text with the files that it includes inlined, because they do not exist on a node. */
     public static String read(String name) {
         try (InputStream script = Objects.requireNonNull(HostScript.class.getResourceAsStream(name))) {
             String text = new String(script.readAllBytes(), StandardCharsets.UTF_8);
-            return text.contains(INCLUDE) ? text.replace(INCLUDE, read("service.sh")) : text;
+            return INCLUDE.matcher(text).replaceAll(line -> Matcher.quoteReplacement(read(line.group(1))));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -168,5 +174,12 @@ public record HostScript(String text, List<String> arguments, String image, List
                                 .map(NodeSystemInfo::getOsImage)
                                 .filter(system -> HAS_LIB64.matcher(system).find())
                                 .isPresent());
+    }
+
+    private static String optionNames(Node node) {
+        return NodeMapper.of("", node).options().stream()
+                .map(ComponentOption::name)
+                .distinct()
+                .collect(Collectors.joining(" "));
     }
 }

@@ -10,6 +10,7 @@ import dev.slipway.contracts.token.Token;
 import dev.slipway.kubernetes.mapping.NodeMapper;
 import dev.slipway.protocol.task.Task;
 import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
@@ -122,6 +123,7 @@ public final class JobManifests {
                         HostScript.checkUpgrade(node, task.image(), upgrade)),
                 task.others());
         List<Container> containers = new ArrayList<>(pod.getContainers());
+        containers.getFirst().getEnv().add(new EnvVar("SLIPWAY_FACTS", PodSpecs.literal(HostScript.HOST_FACTS), null));
         Optional.ofNullable(upgrade.runtimeImage())
                 .map(stock -> NodeMapper.setting(node, "runtime-image").orElse(stock))
                 .ifPresent(image -> containers.add(PodSpecs.onlyPulled(JobNames.RUNTIME_IMAGE, image)));

@@ -115,7 +115,7 @@ final class PodSpecs {
     }
 
     /** Escapes dollar signs. A kubelet would expand {@code $(NAME)}, and turn {@code $$} into one dollar sign. */
-    private static String literal(String text) {
+    static String literal(String text) {
         return text.replace("$", "$$");
     }
 }

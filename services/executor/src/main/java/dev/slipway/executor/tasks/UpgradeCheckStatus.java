@@ -42,7 +42,7 @@ final class UpgradeCheckStatus {
             case ScriptJobStatus.Waiting waiting -> pull.waiting(waiting.reason());
             case ScriptJobStatus.NotStarted(Reason reason) -> pull.failed(reason);
             case ScriptJobStatus.Printed(String message) ->
-                message.equals("unchecked") ? unchecked(status, age) : pulled(message.equals("installed"));
+                message.equals("unchecked") ? unchecked(status, age) : pulled(message);
             case ScriptJobStatus.Failed(String why) ->
                 hasNoShell(status)
                         ? unchecked(status, age)
@@ -68,11 +68,18 @@ final class UpgradeCheckStatus {
                             ? pull.cannotPull(runtime.getImage(), pull.registryError(waiting, status.pods()))
                             : pull.waiting(null);
                 })
-                .orElseGet(() -> pulled(false));
+                .orElseGet(() -> pulled(""));
     }
 
-    private Report.JobProgress pulled(boolean installed) {
-        return new Report.JobProgress(task.clusterId(), task.id(), true, null, null, installed);
+    private Report.JobProgress pulled(String output) {
+        return new Report.JobProgress(
+                task.clusterId(),
+                task.id(),
+                true,
+                null,
+                null,
+                output.startsWith("installed"),
+                HostFactsParser.parse(output).orElse(null));
     }
 
     private static boolean hasNoShell(JobStatus status) {

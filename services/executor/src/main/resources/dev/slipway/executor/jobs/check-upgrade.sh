@@ -2,13 +2,16 @@
 # Runs in the upgrade image before the node is cordoned. It checks for anything that would make the image fail or do nothing,
 # and then runs prepare-host.sh, whose text is in SLIPWAY_SCRIPT, with the host's programs. It prints "installed" if the new
 # binary is on the host already, and otherwise "ready". A refusal is a last line that starts with a reason code.
+# The lines after that word come from host-facts.sh, whose text is in SLIPWAY_FACTS and which gets the OPTIONs.
 #
-# Usage: check-upgrade.sh rke2|k3s all|binary|none TARGET RUNNING RUNTIME_IMAGE DATA_DIR
+# Usage: check-upgrade.sh rke2|k3s all|binary|none TARGET RUNNING RUNTIME_IMAGE DATA_DIR ['OPTION...']
 #
 # The second argument says what to check: "binary" leaves out the install path. An empty RUNTIME_IMAGE leaves the images alone.
 # SLIPWAY_ROOT stands for /host in tests, and SLIPWAY_IMAGE for the image's root.
 set -eu
-name=$1 checks=$2 target=$3 running=$4 runtime=$5 data_dir=$6
+# shellcheck source-path=SCRIPTDIR
+. ./process.sh
+name=$1 checks=$2 target=$3 running=$4 runtime=$5 data_dir=$6 options=${7:-}
 host=${SLIPWAY_ROOT:-/host} image=${SLIPWAY_IMAGE:-}
 PATH=$PATH:$image/usr/sbin:$image/sbin
 new=$image/opt/$name
@@ -21,14 +24,6 @@ fail() {
 
 has_programs() {
   for each; do command -v "$each" >/dev/null || return; done
-}
-
-# Finds the binary as the upgrade image does, from the process's command line. Processes in containers are ignored.
-install_path() {
-  grep -l "$name" "$host"/proc/[0-9]*/cmdline 2>/dev/null | while read -r file; do
-    [ "${file%/*}/ns/pid" -ef "$host/proc/1/ns/pid" ] || continue
-    tr '\0\n' '  ' <"$file" | grep -E "^/[^ ]*/$name (.* )?(server|agent|init)( |\$)" | sed 's/ .*//'
-  done 2>/dev/null | sed -n 1p
 }
 
 check_install_path() {
@@ -78,7 +73,8 @@ check_order() {
 }
 
 check_binary() {
-  path=$(install_path)
+  path=$(find_process "$host" "$name")
+  path=${path#* }
   [ "$checks" != all ] || check_install_path
   [ "$path" ] && [ -f "$host$path" ] || return 0
   if [ "$(sha256sum <"$new")" = "$(sha256sum <"$host$path")" ]; then
@@ -109,3 +105,5 @@ if [ "$runtime" ] || [ $state = installed ]; then
   chroot "$host" /bin/sh -c "$SLIPWAY_SCRIPT" slipway $state "$target" "$running" "$runtime" "$data_dir" "$named" >&2
 fi
 echo $state
+# The facts come last, so that they show the disks with the new images on them. A host that yields none is still upgraded.
+chroot "$host" /bin/sh -c "${SLIPWAY_FACTS:-}" slipway "$name" "$data_dir" "$options" 2>/dev/null || true

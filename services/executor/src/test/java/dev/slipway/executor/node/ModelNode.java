@@ -210,6 +210,7 @@ final class ModelNode implements NodeReader {
                         new MachineIds("m", "s", bootId, "", false),
                         null,
                         null,
+                        List.of(),
                         0))
                 .filter(node -> exists);
     }

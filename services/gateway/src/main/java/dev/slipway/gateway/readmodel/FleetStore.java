@@ -11,6 +11,7 @@ import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.identity.Roster;
+import dev.slipway.contracts.rollout.HostCheck;
 import dev.slipway.contracts.rollout.NodeBudgetUsage;
 import dev.slipway.contracts.rollout.PlanWatch;
 import dev.slipway.contracts.rollout.Rollout;
@@ -38,6 +39,7 @@ final class FleetStore {
     final RecordIndex<Roster> rosters = new RecordIndex<>();
     final RecordIndex<Rollout> rollouts = new RecordIndex<>();
     final RecordIndex<RolloutNode> rolloutNodes = new RecordIndex<>();
+    final RecordIndex<HostCheck> hosts = new RecordIndex<>();
     final RecordIndex<PlanWatch> planWatches = new RecordIndex<>();
     final RecordIndex<NodeBudgetUsage> budgets = new RecordIndex<>();
     final RecordIndex<Token> tokens = new RecordIndex<>();
@@ -91,6 +93,7 @@ final class FleetStore {
             case Roster roster -> rosters.put(roster);
             case Rollout rollout -> rollouts.put(rollout);
             case RolloutNode node -> rolloutNodes.put(node);
+            case HostCheck check -> hosts.put(check);
             case PlanWatch watch -> planWatches.put(watch);
             case NodeBudgetUsage usage -> budgets.put(usage);
             case Token token -> tokens.put(token);
@@ -113,6 +116,7 @@ final class FleetStore {
             case ROLLOUTS ->
                 rollouts.remove(key)
                         .or(() -> rolloutNodes.remove(key))
+                        .or(() -> hosts.remove(key))
                         .or(() -> planWatches.remove(key))
                         .or(() -> budgets.remove(key));
             case TOKENS -> tokens.remove(key).or(() -> holds.remove(key));
@@ -149,6 +153,7 @@ final class FleetStore {
                 nodes,
                 identities,
                 rosters,
+                hosts,
                 leases,
                 planWatches,
                 budgets,

@@ -82,6 +82,7 @@ class FleetLockClientTest {
                 new MachineIds(machineId, "", "", "", false),
                 null,
                 null,
+                List.of(),
                 1);
     }
 }

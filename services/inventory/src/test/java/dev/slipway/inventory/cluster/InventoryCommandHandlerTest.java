@@ -152,7 +152,8 @@ class InventoryCommandHandlerTest {
     private static Node on(String machine, boolean ready) {
         var ids = new MachineIds("of-the-image", "uuid-of-" + machine, "", "", false);
         return new Node(
-                ID, machine, machine, List.of(), "", null, ready, null, false, null, Map.of(), ids, null, null, 0);
+                ID, machine, machine, List.of(), "", null, ready, null, false, null, Map.of(), ids, null, null,
+                List.of(), 0);
     }
 
     @Test

@@ -22,6 +22,7 @@ import dev.slipway.planner.status.ClusterSummary;
 import dev.slipway.planner.status.NextActions;
 import dev.slipway.planner.status.WaitReasons;
 import dev.slipway.planner.tasks.DoneLabelTasks;
+import dev.slipway.planner.tasks.HostCheckTasks;
 import dev.slipway.planner.tasks.ImagePullTasks;
 import dev.slipway.planner.tasks.PasswordCheckTasks;
 import dev.slipway.planner.tasks.SnapshotTasks;
@@ -89,6 +90,7 @@ public final class Planner {
 
     private static void observeCluster(MutablePlannerState state) {
         TokenReportHandler.applyReports(state);
+        HostCheckTasks.update(state);
         state.view().ifPresent(view -> {
             HoldProgress.followMarks(state, view);
             state.lease().ifPresent(lease -> {

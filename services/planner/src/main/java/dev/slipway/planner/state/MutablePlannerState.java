@@ -39,6 +39,7 @@ public final class MutablePlannerState {
     private final DisruptedWorkloads disruptedByHolds;
     private final TokenSet tokens;
     private final TaskSet tasks;
+    private final KnownHosts hosts;
     private final List<Instant> requeueTimes = new ArrayList<>();
     private final Optional<String> initiallyRunning;
     private boolean rolloutIdle;
@@ -63,6 +64,7 @@ public final class MutablePlannerState {
         this.disruptedByHolds = new DisruptedWorkloads(checkpoint);
         this.tokens = new TokenSet(stored);
         this.tasks = new TaskSet(stored);
+        this.hosts = new KnownHosts(stored);
         this.budgetUsage = stored.budgetUsage();
         this.initiallyRunning = rollouts.running().map(MutableRollout::id);
     }
@@ -124,6 +126,10 @@ public final class MutablePlannerState {
 
     public TaskSet tasks() {
         return tasks;
+    }
+
+    public KnownHosts hosts() {
+        return hosts;
     }
 
     /** Recalls the token and fails its node. */
@@ -235,6 +241,7 @@ public final class MutablePlannerState {
                 tokens.all(),
                 tasks.all(),
                 rollouts.secrets(),
+                hosts.all(),
                 budgetUsage);
     }
 }

@@ -1,6 +1,7 @@
 package dev.slipway.planner.state;
 
 import dev.slipway.contracts.StateRecord;
+import dev.slipway.contracts.rollout.HostCheck;
 import dev.slipway.contracts.rollout.NodeBudgetUsage;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
@@ -22,11 +23,13 @@ public record PlannerState(
         List<Token> tokens,
         List<Task> tasks,
         List<RolloutSecrets> secrets,
+        List<HostCheck> hosts,
         @Nullable NodeBudgetUsage budgetUsage) {
 
     public static PlannerState blank(String clusterId) {
         return new PlannerState(
                 PlannerCheckpoint.blank(clusterId),
+                List.of(),
                 List.of(),
                 List.of(),
                 List.of(),
@@ -46,6 +49,7 @@ public record PlannerState(
                         tokens,
                         holds,
                         tasks,
+                        hosts,
                         nodes,
                         rollouts,
                         worthKeeping)

@@ -190,6 +190,9 @@ public final class ImagePullTasks {
             if (report.failure() != null) {
                 state.rollouts().failNode(rollout, member, report.failure(), List.of());
             } else if (report.pulled()) {
+                if (task instanceof Task.PullImage pull && pull.upgrade() != null) {
+                    HostCheckTasks.afterPull(state, member, pull.upgrade().target(), report.host());
+                }
                 state.tasks().markSucceeded(id);
                 if (report.installed()) {
                     state.tasks().markSucceeded(idOf(INSTALLED, member));

@@ -41,6 +41,7 @@ class PlaceholdersTest {
                 state.tokens(),
                 state.tasks(),
                 state.secrets(),
+                state.hosts(),
                 null);
 
         harness.answersLabels = false;

@@ -118,6 +118,7 @@ class SnapshotCheckTest {
                 null,
                 null,
                 datastore,
+                List.of(),
                 1);
     }
 }

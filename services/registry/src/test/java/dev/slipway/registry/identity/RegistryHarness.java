@@ -72,6 +72,7 @@ final class RegistryHarness {
                         machine,
                         null,
                         null,
+                        List.of(),
                         1));
         return this;
     }

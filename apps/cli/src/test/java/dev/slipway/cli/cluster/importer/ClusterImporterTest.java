@@ -97,8 +97,9 @@ class ClusterImporterTest {
 
     private static List<Node> machinesAt(String server) {
         var ids = new MachineIds("", "uuid at " + server, "", "", false);
-        return List.of(
-                new Node("uid", "n", "n", List.of(), "", null, true, null, false, null, Map.of(), ids, null, null, 0));
+        return List.of(new Node(
+                "uid", "n", "n", List.of(), "", null, true, null, false, null, Map.of(), ids, null, null, List.of(),
+                0));
     }
 
     private ImportCandidate context(String name, boolean chosen) throws IOException {
