@@ -138,6 +138,7 @@ channels:
     description: 'Each rollout under CLUSTER-ID/ROLLOUT, its nodes under CLUSTER-ID/ROLLOUT/NODE, the usage of the node budget under CLUSTER-ID/.node-budget, and the Plan objects that Slipway runs under CLUSTER-ID.'
     bindings: {kafka: {topicConfiguration: {cleanup.policy: [compact]}}}
     messages:
+      dev.slipway.host.check.v1: {$ref: '#/components/messages/dev.slipway.host.check.v1'}
       dev.slipway.rollout.node-budget.v1: {$ref: '#/components/messages/dev.slipway.rollout.node-budget.v1'}
       dev.slipway.rollout.node.v1: {$ref: '#/components/messages/dev.slipway.rollout.node.v1'}
       dev.slipway.rollout.plans.v1: {$ref: '#/components/messages/dev.slipway.rollout.plans.v1'}
@@ -289,6 +290,7 @@ operations:
     action: send
     channel: {$ref: '#/channels/rollouts'}
     messages:
+      - $ref: '#/channels/rollouts/messages/dev.slipway.host.check.v1'
       - $ref: '#/channels/rollouts/messages/dev.slipway.rollout.node-budget.v1'
       - $ref: '#/channels/rollouts/messages/dev.slipway.rollout.node.v1'
       - $ref: '#/channels/rollouts/messages/dev.slipway.rollout.plans.v1'
@@ -553,6 +555,11 @@ components:
       traits: [$ref: '#/components/messageTraits/published']
       headers: {type: object, properties: {ce_type: {const: dev.slipway.hook.answered.v1}}}
       payload: {$ref: schemas/dev.slipway.hook.answered.v1.json}
+    dev.slipway.host.check.v1:
+      name: dev.slipway.host.check.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.host.check.v1}}}
+      payload: {$ref: schemas/dev.slipway.host.check.v1.json}
     dev.slipway.identity.changed.v1:
       name: dev.slipway.identity.changed.v1
       traits: [$ref: '#/components/messageTraits/published']

@@ -1761,6 +1761,14 @@ components:
           type: string
           description: 'the value to send as `after` for the next page; absent on the last page'
       required: [items]
+    ComponentOption:
+      description: 'A flag or a feature gate that a node passes to one of its components, as with `kubelet-arg`. Its value is left out, because it may be a secret.'
+      type: object
+      properties:
+        component: {type: string, description: 'such as `kubelet`, `kube-apiserver` or `etcd`'}
+        name: {type: string, description: 'without leading dashes'}
+        featureGate: {type: boolean}
+      required: [component, name, featureGate]
     ConditionGate:
       description: 'A gate that requires a status condition on some objects, of which at least one must exist.'
       type: object
@@ -2460,6 +2468,10 @@ components:
           type: string
           enum: [etcd, sqlite, external]
           description: 'a server''s datastore, if its Node shows it'
+        options:
+          type: array
+          items: {$ref: '#/components/schemas/ComponentOption'}
+          description: 'the flags and feature gates that its service passes to the components, if its Node shows them'
         revision: {type: integer, description: 'the cluster''s revision when this record last changed'}
       required: [clusterId, name, uid, roles, kubeletVersion, ready, cordoned, labels, revision]
     NodeGroup:

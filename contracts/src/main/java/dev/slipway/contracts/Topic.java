@@ -26,9 +26,9 @@ public enum Topic {
      */
     IDENTITIES("identities", true),
     /**
-     * Each rollout and its nodes, and the state of the Plan objects where Slipway runs them.
+     * Each rollout and its nodes, the latest check of each host, and the state of the Plan objects where Slipway runs them.
      *
-     * <p>Key: {@code CLUSTER-ID/ROLLOUT}, {@code CLUSTER-ID/ROLLOUT/NODE}, and {@code CLUSTER-ID} for the Plans
+     * <p>Key: {@code CLUSTER-ID/ROLLOUT}, {@code CLUSTER-ID/ROLLOUT/NODE}, {@code CLUSTER-ID/hosts/NODE}, and {@code CLUSTER-ID} for the Plans
      */
     ROLLOUTS("rollouts", true),
     /**

@@ -35,7 +35,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class Schemas {
     /** Collections that records of earlier releases lack, and that a schema therefore must not require. */
-    private static final Set<String> ADDED_LATER = Set.of("Plan.passed", "nextActions");
+    private static final Set<String> ADDED_LATER = Set.of("Node.options", "Plan.passed", "nextActions");
 
     private final SchemaGenerator written = generator(false);
     private final SchemaGenerator taken = generator(true);

@@ -12,6 +12,7 @@ import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.identity.Roster;
+import dev.slipway.contracts.rollout.HostCheck;
 import dev.slipway.contracts.rollout.NodeBudgetUsage;
 import dev.slipway.contracts.rollout.PlanWatch;
 import dev.slipway.contracts.rollout.Rollout;
@@ -31,6 +32,7 @@ public final class PublicMessages implements MessageCatalog {
                 Roster.class,
                 Rollout.class,
                 RolloutNode.class,
+                HostCheck.class,
                 PlanWatch.class,
                 NodeBudgetUsage.class,
                 Token.class,

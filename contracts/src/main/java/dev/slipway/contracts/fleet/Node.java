@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param machine absent until the kubelet has reported
  * @param registry a server's {@code system-default-registry}
  * @param datastore a server's datastore, if its Node shows it
+ * @param options the flags and feature gates that its service passes to the components, if its Node shows them
  * @param revision the cluster's revision when this record last changed
  */
 @MessageType(value = "node.v1", on = Topic.NODES)
@@ -40,15 +41,17 @@ public record Node(
         @Nullable MachineIds machine,
         @Nullable String registry,
         @Nullable Datastore datastore,
+        List<ComponentOption> options,
         long revision)
         implements StateRecord {
 
     public Node {
         roles = roles.stream().distinct().sorted().toList();
         labels = Map.copyOf(labels);
+        options = List.copyOf(options);
     }
 
-    /** Creates a node whose machine, registry and datastore are unknown. */
+    /** Creates a node whose machine, registry, datastore and options are unknown. */
     public Node(
             String clusterId,
             String name,
@@ -77,6 +80,7 @@ public record Node(
                 null,
                 null,
                 null,
+                List.of(),
                 revision);
     }
 

@@ -7,6 +7,7 @@ import dev.slipway.contracts.StateRecord;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.WireName;
+import dev.slipway.contracts.fleet.HostFacts;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.identity.PasswordCheck;
 import dev.slipway.contracts.mark.TokenStep;
@@ -204,6 +205,7 @@ public sealed interface Report extends StateRecord {
      * it is still running, and {@code waiting} may say what it waits for.
      *
      * @param installed whether the node already has the upgrade's binary on disk
+     * @param host what the Job found on the host, if it looked and could tell
      */
     @MessageType(value = "internal.report.pull.v1", on = Topic.REPORTS)
     record JobProgress(
@@ -212,12 +214,13 @@ public sealed interface Report extends StateRecord {
             boolean pulled,
             @Nullable Reason waiting,
             @Nullable Reason failure,
-            boolean installed)
+            boolean installed,
+            @Nullable HostFacts host)
             implements Report {
 
         public JobProgress(
                 String clusterId, String id, boolean pulled, @Nullable Reason waiting, @Nullable Reason failure) {
-            this(clusterId, id, pulled, waiting, failure, false);
+            this(clusterId, id, pulled, waiting, failure, false, null);
         }
 
         @Override
