@@ -59,8 +59,10 @@ record FailureReporter(Console err, boolean asJson) {
         } else {
             err.print(StyledLine.of(failure.exitCode() == ExitCode.UNSAFE ? "Refused:" : "Error:", Style.BAD)
                     .plus(" " + failure.message()));
-            Stream.concat(failure.details().stream(), failure.remedy().stream())
-                    .forEach(line -> err.print(StyledLine.of(line).indented()));
+            failure.details().forEach(line -> err.print(StyledLine.of(line).indented()));
+            failure.remedy()
+                    .ifPresent(remedy ->
+                            err.print(StyledLine.of(remedy, Style.REMEDY).indented()));
         }
         return failure.exitCode();
     }

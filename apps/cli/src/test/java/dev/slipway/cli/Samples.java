@@ -141,6 +141,16 @@ public final class Samples {
 
     public static ClusterStatus status(Cluster cluster, List<Blocker> stuck, Token... tokens) {
         return new ClusterStatus(
-                cluster, stuck, List.of(), List.of(), List.of(), List.of(tokens), List.of(), null, null, null);
+                cluster,
+                stuck,
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(tokens),
+                List.of(),
+                null,
+                null,
+                null,
+                List.of());
     }
 }

@@ -112,12 +112,12 @@ class StatusCommandTest extends CannedGateway {
 
     @Test
     void aCommandThatARemedyQuotesSelectsItsClusterToo() {
-        Reason reason = CAUSE.withRemedy("run `slipway identity check w1`, or wait for `slipway node release`");
+        Reason reason = CAUSE.withRemedy("run `slipway identity check w1`, or ask for `slipway serve`");
         ClusterStatus stuck = Samples.status(
                 EDGE,
                 List.of(new Blocker("r-1", "w1", null, null, reason, null)),
                 Samples.token("w1", TokenStep.DRAIN, reason));
-        String completed = "run `slipway identity check w1 --cluster edge`, or wait for `slipway node release`";
+        String completed = "run `slipway identity check w1 --cluster edge`, or ask for `slipway serve`";
         list("status", stuck);
         assertThat(run("status").out()).contains(completed);
 

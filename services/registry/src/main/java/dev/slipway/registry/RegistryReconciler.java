@@ -10,6 +10,7 @@ import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.NodeSummary;
 import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.identity.Roster;
+import dev.slipway.contracts.remedy.RemedyCommands;
 import dev.slipway.kubernetes.client.ClusterApi;
 import dev.slipway.kubernetes.client.ClusterException;
 import dev.slipway.protocol.command.Command;
@@ -197,7 +198,11 @@ final class RegistryReconciler implements Reconciler {
         actor.publish(
                 state().records(),
                 List.of(new Event.CommandRefused(
-                        about, reason.message(), command.header().id(), reason, null)));
+                        about,
+                        reason.message(),
+                        command.header().id(),
+                        RemedyCommands.inCluster(name).complete(reason),
+                        null)));
         admission.markAnswered(command.header().id());
     }
 

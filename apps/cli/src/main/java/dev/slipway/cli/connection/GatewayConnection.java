@@ -9,6 +9,7 @@ import dev.slipway.contracts.api.RestoreReview;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.mark.TokenStep;
+import dev.slipway.contracts.remedy.SuggestedCommand;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.token.Hold;
 import dev.slipway.server.EmbeddedServer;
@@ -44,9 +45,14 @@ public record GatewayConnection(
 
     /** Returns a complete command line for the user to run next. */
     public String command(String words) {
+        return "slipway " + complete(SuggestedCommand.parse(words)).line();
+    }
+
+    /** Makes a suggested command reach the same gateway. */
+    public SuggestedCommand complete(SuggestedCommand command) {
         // On the current context, --cluster is refused, as it would name a cluster on a server.
         boolean usesCurrentContext = isStandalone() && flags.isEmpty();
-        return "slipway " + (usesCurrentContext ? words.replaceFirst(" --cluster [^ ']+$", "") : words) + flags;
+        return (usesCurrentContext ? command.without("--cluster") : command).connectedWith(flags);
     }
 
     /** Returns the cluster that the command names, or else the only one. */

@@ -10,6 +10,7 @@ import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.api.AddClusterRequest;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.contracts.remedy.SuggestedCommand;
 import dev.slipway.server.EmbeddedServer;
 import dev.slipway.server.ServerProfile;
 import dev.slipway.server.datafolder.DataFolder;
@@ -26,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
@@ -75,6 +77,16 @@ public final class GatewayConnector {
 
     /** Connects to the target without registering the kubeconfig's cluster. */
     public GatewayConnection openWithoutRegistering(ConnectionTarget connectionTarget) {
+        GatewayConnection connection = connect(connectionTarget);
+        String cluster = target.cluster();
+        UnaryOperator<SuggestedCommand> completion =
+                command -> connection.complete(cluster == null ? command : command.inCluster(cluster));
+        shell.out().completeCommandsWith(completion);
+        shell.err().completeCommandsWith(completion);
+        return connection;
+    }
+
+    private GatewayConnection connect(ConnectionTarget connectionTarget) {
         return switch (connectionTarget) {
             case ConnectionTarget.Server server -> {
                 String token = shell.variable(ConnectionTarget.TOKEN_VARIABLE)

@@ -6,7 +6,6 @@ import dev.slipway.cli.flags.ClustersFlag;
 import dev.slipway.cli.terminal.Shell;
 import dev.slipway.cli.terminal.Style;
 import dev.slipway.cli.terminal.StyledLine;
-import dev.slipway.cli.view.CliText;
 import dev.slipway.client.ExitCode;
 import dev.slipway.client.Failure;
 import dev.slipway.contracts.Reason;
@@ -77,9 +76,8 @@ final class IdentityListCommand extends IdentitySubcommand {
                 Optional.ofNullable(each.problem())
                         .ifPresent(problem -> lines.add(outOfDate(problem).indented()));
                 IdentityView.list(new Identities(each.roster(), each.items()), Instant.now())
-                        .forEach(line ->
-                                lines.add(CliText.withCompleteCommands(line, each.cluster(), connection::command)
-                                        .indented()));
+                        .forEach(line -> lines.add(line.mapCommands(command -> command.inCluster(each.cluster()))
+                                .indented()));
             }
             print(shell, new Items<>(all), all.isEmpty() ? List.of(StyledLine.of("No clusters.")) : lines);
         }

@@ -3,6 +3,7 @@ package dev.slipway.cli.progress;
 import dev.slipway.cli.connection.GatewayConnection;
 import dev.slipway.cli.terminal.Console;
 import dev.slipway.cli.terminal.Shell;
+import dev.slipway.cli.terminal.Style;
 import dev.slipway.cli.terminal.StyledLine;
 import dev.slipway.cli.view.CampaignView;
 import dev.slipway.client.CampaignClient;
@@ -97,7 +98,7 @@ public final class CampaignFollower {
         if (event instanceof Event.WaitStarted wait
                 && wait.reason().remedy() != null
                 && !console.capabilities().live()) {
-            console.print(StyledLine.of(wait.reason().remedy()).indented());
+            console.print(StyledLine.of(wait.reason().remedy(), Style.REMEDY).indented());
         }
     }
 

@@ -42,7 +42,7 @@ public final class ProgressBoard {
         return StyledLine.of(rollout.clusterName(), Style.BOLD)
                 .paddedTo(nameWidth + 2)
                 .plus(bar(progress))
-                .plus("  " + progress.done() + "/" + progress.total() + "  ")
+                .plus("  " + CliText.fraction(rollout) + "  ")
                 .plus(
                         CliText.target(rollout) + "  "
                                 + CliText.elapsed(from, Objects.requireNonNullElse(rollout.finishedAt(), now)) + "  ",

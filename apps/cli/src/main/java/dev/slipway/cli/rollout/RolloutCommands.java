@@ -81,7 +81,7 @@ public final class RolloutCommands {
             try (GatewayConnection connection =
                     new GatewayConnector(shell, rolloutArgument.target(), null).open(ConnectionTarget.Need.RECORDS)) {
                 RolloutDetail detail = rolloutArgument.find(connection);
-                print(shell, detail, RolloutView.show(detail, Instant.now()));
+                print(shell, detail, RolloutView.show(detail, connection::command, Instant.now()));
             }
             return ExitCode.DONE;
         }

@@ -1,7 +1,9 @@
 package dev.slipway.cli.terminal;
 
+import dev.slipway.contracts.remedy.SuggestedCommand;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * Standard output or standard error. On a terminal it has a live area at the bottom, and other lines scroll above that.
@@ -22,6 +24,7 @@ public final class Console {
     private final PrintWriter writer;
     private final Capabilities capabilities;
     private List<StyledLine> liveArea = List.of();
+    private UnaryOperator<SuggestedCommand> completion = UnaryOperator.identity();
 
     public Console(PrintWriter writer, Capabilities abilities) {
         this.writer = writer;
@@ -30,6 +33,11 @@ public final class Console {
 
     public Capabilities capabilities() {
         return capabilities;
+    }
+
+    /** Completes the commands in every remedy from now on, because a service does not know how the user connects. */
+    public synchronized void completeCommandsWith(UnaryOperator<SuggestedCommand> change) {
+        completion = change;
     }
 
     public void print(StyledLine line) {
@@ -69,7 +77,7 @@ public final class Console {
             // A long line may wrap onto rows that still hold the old area.
             text.append(start)
                     .append(overwriting ? ERASE_BELOW : "")
-                    .append(render(line))
+                    .append(render(line.mapCommands(completion)))
                     .append('\n');
         }
         for (StyledLine line : live) {

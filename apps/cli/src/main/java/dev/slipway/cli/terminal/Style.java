@@ -5,6 +5,8 @@ public enum Style {
     PLAIN(""),
     BOLD("1"),
     DIM("2"),
+    /** A service's advice, whose commands the {@link Console} completes. */
+    REMEDY("2"),
     BAD("31"),
     GOOD("32"),
     WARNING("33"),

@@ -1,5 +1,6 @@
 package dev.slipway.cli.terminal;
 
+import dev.slipway.contracts.remedy.SuggestedCommand;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -48,9 +49,12 @@ public record StyledLine(List<Span> spans) {
         return new StyledLine(Stream.concat(spans.stream(), rest.spans.stream()).toList());
     }
 
-    public StyledLine mapText(UnaryOperator<String> change) {
+    /** Changes the commands that remedies quote. Other text may be a user's, and stays as it is. */
+    public StyledLine mapCommands(UnaryOperator<SuggestedCommand> change) {
         return new StyledLine(spans.stream()
-                .map(span -> new Span(change.apply(span.text), span.style))
+                .map(span -> span.style == Style.REMEDY
+                        ? new Span(SuggestedCommand.rewriteIn(span.text, change), span.style)
+                        : span)
                 .toList());
     }
 

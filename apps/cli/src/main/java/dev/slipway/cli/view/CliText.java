@@ -7,6 +7,7 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.fleet.NodeRole;
 import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.remedy.SuggestedCommand;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.schedule.Schedule;
 import dev.slipway.contracts.spec.Action;
@@ -17,9 +18,6 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -31,10 +29,6 @@ public final class CliText {
     static final String LAST_KNOWN = " (last known)";
 
     private static final DateTimeFormatter MOMENT = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
-
-    /** A quoted command that names a node. One without a node only mentions a subcommand. */
-    private static final Pattern COMMAND_ON_A_NODE =
-            Pattern.compile("`slipway ((?:node|identity) [a-z]+ [a-z0-9][^`]*)`");
 
     private CliText() {}
 
@@ -97,19 +91,7 @@ public final class CliText {
      * installation, but a node's name is not.
      */
     public static String inCluster(String words, String cluster) {
-        boolean namesANode = words.startsWith("node ") || words.startsWith("identity ");
-        String unquoted = words.replaceAll("'[^']*'", "");
-        return namesANode && !unquoted.contains(" --cluster ")
-                ? words + " --cluster " + MessageText.shellQuoted(cluster)
-                : words;
-    }
-
-    /** Completes the commands that a service's remedy quotes, because the service does not know how the user connects. */
-    public static StyledLine withCompleteCommands(StyledLine line, String cluster, UnaryOperator<String> command) {
-        return line.mapText(text -> COMMAND_ON_A_NODE
-                .matcher(text)
-                .replaceAll(found ->
-                        Matcher.quoteReplacement("`" + command.apply(inCluster(found.group(1), cluster)) + "`")));
+        return SuggestedCommand.parse(words).inCluster(cluster).line();
     }
 
     static String completedAction(RolloutSpec spec, String cluster) {
@@ -134,6 +116,13 @@ public final class CliText {
 
     public static String upgradePath(List<Version> hops) {
         return hops.stream().map(Version::toString).collect(Collectors.joining(", then "));
+    }
+
+    /** Returns the nodes that are done, as in {@code 3/8}. A rollout chooses its nodes only when it starts. */
+    public static String fraction(Rollout rollout) {
+        return rollout.startedAt() == null
+                ? NONE
+                : rollout.progress().done() + "/" + rollout.progress().total();
     }
 
     static String tally(Rollout.Progress progress) {
@@ -179,6 +168,6 @@ public final class CliText {
         String remedy = reason.remedy();
         return remedy == null
                 ? List.of(cause)
-                : List.of(cause, StyledLine.of(remedy, Style.DIM).indented());
+                : List.of(cause, StyledLine.of(remedy, Style.REMEDY).indented());
     }
 }

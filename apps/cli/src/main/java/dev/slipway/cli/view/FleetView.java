@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -58,12 +59,13 @@ public final class FleetView {
                         + " idle"));
         if (!stuck.isEmpty()) {
             lines.add(StyledLine.EMPTY);
-            lines.addAll(stuck(stuck, command, now));
+            lines.addAll(blockers("STUCK", stuck, ClusterStatus::stuck, command, now));
         }
         if (!inProgress.isEmpty()) {
             lines.add(StyledLine.EMPTY);
             lines.addAll(inProgress(inProgress));
         }
+        lines.addAll(blockedDrains(statuses, command, now));
         lines.addAll(serversOut(fleet.serversOut()));
         if (!withUnavailableNodes.isEmpty()) {
             lines.add(StyledLine.EMPTY);
@@ -90,12 +92,30 @@ public final class FleetView {
                         .toList();
     }
 
-    /** Renders the stuck clusters, longest stuck first, each with its first cause. */
-    private static List<StyledLine> stuck(List<ClusterStatus> statuses, UnaryOperator<String> command, Instant now) {
+    private static List<StyledLine> blockedDrains(
+            List<ClusterStatus> statuses, UnaryOperator<String> command, Instant now) {
+        List<ClusterStatus> blocked = statuses.stream()
+                .filter(status -> !status.blockedDrains().isEmpty())
+                .toList();
+        return blocked.isEmpty()
+                ? List.of()
+                : Stream.concat(
+                                Stream.of(StyledLine.EMPTY),
+                                blockers("BLOCKED", blocked, ClusterStatus::blockedDrains, command, now).stream())
+                        .toList();
+    }
+
+    /** Renders the first blocker of each cluster, with its cause and the command that helps. */
+    private static List<StyledLine> blockers(
+            String heading,
+            List<ClusterStatus> statuses,
+            Function<ClusterStatus, List<Blocker>> blockersOf,
+            UnaryOperator<String> command,
+            Instant now) {
         List<ClusterStatus> shown = statuses.subList(0, Math.min(MAX_STUCK, statuses.size()));
-        Table table = new Table("STUCK", "NODE", "STEP", "FOR", "BECAUSE OF");
+        Table table = new Table(heading, "NODE", "STEP", "FOR", "BECAUSE OF");
         for (ClusterStatus status : shown) {
-            Blocker blocker = status.stuck().getFirst();
+            Blocker blocker = blockersOf.apply(status).getFirst();
             TokenStep step = blocker.step();
             Instant since = blocker.since();
             table.row(
@@ -108,23 +128,24 @@ public final class FleetView {
                                     .map(ObjectRef::title)
                                     .orElse(blocker.reason().code().wireName()))
                             .plus(
-                                    status.stuck().size() == 1
+                                    blockersOf.apply(status).size() == 1
                                             ? ""
-                                            : "  and " + (status.stuck().size() - 1) + " more",
+                                            : "  and "
+                                                    + (blockersOf.apply(status).size() - 1) + " more",
                                     Style.DIM));
         }
         List<StyledLine> rows = table.lines();
         List<StyledLine> lines = new ArrayList<>(List.of(rows.getFirst()));
         for (int index = 0; index < shown.size(); index++) {
-            Blocker blocker = shown.get(index).stuck().getFirst();
+            Blocker blocker = blockersOf.apply(shown.get(index)).getFirst();
             String words = blocker.command();
             String cluster = shown.get(index).cluster().name();
             lines.add(rows.get(index + 1));
             lines.add(StyledLine.of(CliText.withLocalTime(blocker.reason().message()))
                     .indented());
             if (blocker.reason().remedy() != null) {
-                lines.add(CliText.withCompleteCommands(
-                                StyledLine.of(blocker.reason().remedy(), Style.DIM), cluster, command)
+                lines.add(StyledLine.of(blocker.reason().remedy(), Style.REMEDY)
+                        .mapCommands(suggested -> suggested.inCluster(cluster))
                         .indented());
             }
             if (words != null) {
@@ -145,9 +166,7 @@ public final class FleetView {
                     StyledLine.of(status.cluster().name(), Style.BOLD),
                     rollout.map(Rollout::id).orElse(CliText.NONE),
                     rollout.map(CliText::target).orElse(CliText.NONE),
-                    rollout.map(each -> each.progress().done() + "/"
-                                    + each.progress().total())
-                            .orElse(CliText.NONE),
+                    rollout.map(CliText::fraction).orElse(CliText.NONE),
                     status.tokens().isEmpty()
                             ? rollout.map(Rollout::waiting)
                                     .map(CliText::message)

@@ -63,9 +63,10 @@ public final class HoldView {
                             : Optional.ofNullable(hold.waiting()).map(Wait::reason);
                     why.stream()
                             .flatMap(reason -> Stream.concat(
-                                    Stream.of(CliText.withLocalTime(reason.message())),
-                                    Stream.ofNullable(reason.remedy())))
-                            .forEach(text -> table.row("", "", "", StyledLine.of(text, Style.DIM)));
+                                    Stream.of(StyledLine.of(CliText.withLocalTime(reason.message()), Style.DIM)),
+                                    Stream.ofNullable(reason.remedy())
+                                            .map(remedy -> StyledLine.of(remedy, Style.REMEDY))))
+                            .forEach(line -> table.row("", "", "", line));
                 });
         List<StyledLine> lines = new ArrayList<>(table.indentedLines());
         if (holds.size() > MAX_HOLDS_IN_STATUS) {

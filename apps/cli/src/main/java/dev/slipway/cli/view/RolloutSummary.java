@@ -32,7 +32,7 @@ public final class RolloutSummary {
 
     /** Describes the rollout's progress in one sentence. */
     public static StyledLine result(Rollout rollout) {
-        String tally = CliText.tally(rollout.progress());
+        String tally = rollout.startedAt() == null ? "no node has started" : CliText.tally(rollout.progress());
         Instant started = rollout.startedAt();
         Instant finished = rollout.finishedAt();
         if (rollout.state() == Rollout.State.SUCCEEDED && started != null && finished != null) {

@@ -7,6 +7,7 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.api.RolloutDetail;
+import dev.slipway.contracts.control.NextAction;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.token.Token;
@@ -17,11 +18,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Renders rollouts, and the details that explain their state. */
 public final class RolloutView {
+    private static final int MAX_NODES_WITH_ACTIONS = 5;
+
     private RolloutView() {}
 
     public static List<StyledLine> list(List<Rollout> rollouts, Instant now) {
@@ -35,13 +40,13 @@ public final class RolloutView {
                     rollout.clusterName(),
                     CliText.target(rollout),
                     CliText.state(rollout.state()),
-                    rollout.progress().done() + "/" + rollout.progress().total(),
+                    CliText.fraction(rollout),
                     CliText.elapsed(rollout.createdAt(), now));
         }
         return table.lines();
     }
 
-    public static List<StyledLine> show(RolloutDetail detail, Instant now) {
+    public static List<StyledLine> show(RolloutDetail detail, UnaryOperator<String> command, Instant now) {
         Rollout rollout = detail.rollout();
         String reference = rollout.requester().externalRef();
         List<StyledLine> lines = new ArrayList<>();
@@ -69,7 +74,42 @@ public final class RolloutView {
             lines.add(StyledLine.EMPTY);
             lines.addAll(causes);
         }
+        lines.addAll(waysOut(detail, command, now));
         lines.addAll(RestoreInstructions.of(rollout));
+        return lines;
+    }
+
+    /** Renders the actions that answer each failure, pause or wait, with how long it has lasted. */
+    private static List<StyledLine> waysOut(RolloutDetail detail, UnaryOperator<String> command, Instant now) {
+        Rollout rollout = detail.rollout();
+        Table table = new Table();
+        BiConsumer<String, List<NextAction>> rows = (subject, actions) -> {
+            List<String> distinct =
+                    actions.stream().map(NextAction::commandLine).distinct().toList();
+            for (int index = 0; index < distinct.size(); index++) {
+                String words = CliText.inCluster(distinct.get(index), rollout.clusterName());
+                table.row(index == 0 ? subject + ":" : "", StyledLine.of(command.apply(words), Style.BOLD));
+            }
+        };
+        detail.nodes().stream()
+                .filter(node -> !node.nextActions().isEmpty())
+                .limit(MAX_NODES_WITH_ACTIONS)
+                .forEach(node -> rows.accept(node.name() + ", failed", node.nextActions()));
+        for (Token token : detail.tokens()) {
+            Optional.ofNullable(token.waiting())
+                    .ifPresent(wait -> rows.accept(
+                            token.node() + ", waiting for " + CliText.elapsed(wait.since(), now), token.nextActions()));
+        }
+        boolean paused = rollout.state() == Rollout.State.PAUSED;
+        rows.accept(
+                paused ? "Paused" : "Waiting",
+                rollout.nextActions().stream()
+                        .filter(action -> paused || action.resolves() != null)
+                        .toList());
+        List<StyledLine> lines = new ArrayList<>(table.lines());
+        if (!lines.isEmpty()) {
+            lines.addFirst(StyledLine.EMPTY);
+        }
         return lines;
     }
 
@@ -145,7 +185,7 @@ public final class RolloutView {
                     StyledLine.of(token.holder(), Style.DIM),
                     CliText.message(waiting));
             if (waiting != null && waiting.reason().remedy() != null) {
-                table.row("", "", "", "", StyledLine.of(waiting.reason().remedy(), Style.DIM));
+                table.row("", "", "", "", StyledLine.of(waiting.reason().remedy(), Style.REMEDY));
             }
         }
         return table.indentedLines();

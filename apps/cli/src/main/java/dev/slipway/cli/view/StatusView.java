@@ -19,6 +19,8 @@ import dev.slipway.contracts.token.Token;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -100,8 +102,8 @@ public final class StatusView {
         return Stream.concat(
                         Stream.of(title),
                         details.stream()
-                                .map(line -> CliText.withCompleteCommands(
-                                                line, status.cluster().name(), command)
+                                .map(line -> line.mapCommands(suggested -> suggested.inCluster(
+                                                status.cluster().name()))
                                         .indented()))
                 .toList();
     }
@@ -151,6 +153,16 @@ public final class StatusView {
                                         blocker.command(), status.cluster().name())),
                                 Style.BOLD));
             }
+        }
+        for (Blocker drain : status.blockedDrains()) {
+            Optional.ofNullable(drain.command())
+                    .ifPresent(words -> table.row(
+                            drain.node() + ", blocked for "
+                                    + CliText.elapsed(Objects.requireNonNullElse(drain.since(), now), now) + ":",
+                            StyledLine.of(
+                                    command.apply(CliText.inCluster(
+                                            words, status.cluster().name())),
+                                    Style.BOLD)));
         }
         return table.lines();
     }

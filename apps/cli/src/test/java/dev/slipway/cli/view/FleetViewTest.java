@@ -76,6 +76,7 @@ class FleetViewTest {
                 List.of(),
                 null,
                 null,
-                null);
+                null,
+                List.of());
     }
 }

@@ -5,11 +5,13 @@ import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.mark.HoldClaim;
 import dev.slipway.contracts.mark.Mark;
 import dev.slipway.contracts.mark.TokenStep;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Token;
 import java.time.Duration;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the reasons why a token waits or has failed, with their remedies. */
@@ -43,11 +45,14 @@ record NodeReasons(Token token) {
     }
 
     Reason foreignMark(Node node) {
-        TokenStep step = node.mark() == null ? TokenStep.UNKNOWN : node.mark().step();
+        Mark mark = node.mark();
+        TokenStep step = mark == null ? TokenStep.UNKNOWN : mark.step();
         if (step == TokenStep.HELD) {
             // A hold's token does not close by itself.
+            HoldClaim claim = Objects.requireNonNull(mark).claim();
             return aboutNode(ReasonCode.EARLIER_NODES_FIRST, "is held under another drain token")
-                    .withRemedy("have its holder release it with `slipway node release`");
+                    .withRemedy("have its holder release it with `slipway node release " + token.node()
+                            + (claim == null ? "" : " --holder " + MessageText.shellQuoted(claim.holder())) + "`");
         }
         if (step == TokenStep.UNKNOWN) {
             return aboutNode(

@@ -5,6 +5,8 @@ import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.event.EventContext;
 import dev.slipway.contracts.identity.PasswordCheck;
 import dev.slipway.contracts.mark.TokenStep;
+import dev.slipway.contracts.remedy.RemedyCommands;
+import dev.slipway.contracts.remedy.TokenActions;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.protocol.task.Report;
 import dev.slipway.protocol.task.Task;
@@ -20,7 +22,24 @@ public final class ProgressEvents {
 
     public static List<Event> of(
             Token token, Report.@Nullable TokenProgress before, Report.TokenProgress after, Instant now) {
-        EventContext about = EventContext.token(now, token);
+        return changes(token, before, after, EventContext.token(now, token)).stream()
+                .map(event ->
+                        event instanceof Event.WaitStarted wait ? withItsWayOut(wait, token, after.step()) : event)
+                .toList();
+    }
+
+    /** A reader of events alone, such as a chat channel, needs commands that run as they are. */
+    private static Event withItsWayOut(Event.WaitStarted wait, Token token, TokenStep step) {
+        RemedyCommands remedies = RemedyCommands.inCluster(token.clusterName()).forToken(token);
+        return new Event.WaitStarted(
+                wait.about(),
+                wait.message(),
+                remedies.complete(wait.reason()),
+                TokenActions.of(token, step, wait.reason(), remedies));
+    }
+
+    private static List<Event> changes(
+            Token token, Report.@Nullable TokenProgress before, Report.TokenProgress after, EventContext about) {
         Wait waited = before == null ? null : before.waiting();
         if (before != null && before.step() == after.step()) {
             return Event.ofWaitChange(about, waited, after.waiting());
@@ -50,7 +69,9 @@ public final class ProgressEvents {
                                 ? "the password of " + task.node() + " matches its Secret"
                                 : check.reason().message(),
                         check.verdict(),
-                        check.reason()));
+                        check.reason() == null
+                                ? null
+                                : RemedyCommands.inCluster(asked.clusterName()).complete(check.reason())));
     }
 
     /** The planner publishes the events for the grant, the hand-over and the release. */

@@ -103,7 +103,11 @@ public final class TokenReconciler {
             case NodeAction.Evict(DrainOptions options) -> {
                 memory = memory.with(writer.evict(options));
                 if (memory.drainProgress() instanceof DrainProgress.Waiting waiting) {
-                    reportWait(step, waiting.reason());
+                    // A drain that was taken over knows no cause until its pods are listed. The reported wait, and so
+                    // its age, lasts until then.
+                    if (waiting.reason() != null || report.step() != step) {
+                        reportWait(step, waiting.reason());
+                    }
                     return BETWEEN_EVICTIONS;
                 }
             }

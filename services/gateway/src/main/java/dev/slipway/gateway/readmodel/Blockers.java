@@ -84,19 +84,33 @@ record Blockers(
             overdue(token.waiting(), now)
                     .filter(wait -> token.step() != TokenStep.VERIFY
                             || wait.since().plus(STUCK_AFTER).isBefore(now))
-                    .ifPresent(wait -> stuck.add(new Blocker(
-                            token.loan() == null ? token.holder() : null,
-                            token.node(),
-                            token.step(),
-                            wait.since(),
-                            wait.reason(),
-                            commandOf(token.nextActions()))));
+                    .ifPresent(wait -> stuck.add(ofToken(token, wait)));
         }
         rollouts.forEach(rollout -> ofRollout(rollout, now)
                 .filter(blocker ->
                         stuck.stream().noneMatch(listed -> listed.reason().equals(blocker.reason())))
                 .ifPresent(stuck::add));
         return stuck;
+    }
+
+    /** Returns the drains that a PodDisruptionBudget holds, from their first refusal until they count as stuck. */
+    List<Blocker> blockedDrainsAt(Instant now) {
+        return tokens.stream()
+                .flatMap(token -> Stream.ofNullable(token.waiting())
+                        .filter(wait -> wait.reason().code() == ReasonCode.DISRUPTION_BUDGET
+                                && overdue(wait, now).isEmpty())
+                        .map(wait -> ofToken(token, wait)))
+                .toList();
+    }
+
+    private static Blocker ofToken(Token token, Wait wait) {
+        return new Blocker(
+                token.loan() == null ? token.holder() : null,
+                token.node(),
+                token.step(),
+                wait.since(),
+                wait.reason(),
+                commandOf(token.nextActions()));
     }
 
     private boolean belongsToAHold(Token token) {

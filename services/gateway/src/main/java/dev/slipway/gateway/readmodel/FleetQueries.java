@@ -282,8 +282,8 @@ public final class FleetQueries {
                 .orElse(null);
         Reason outdated = store.outdated(cluster.id()).orElse(null);
         PlanWatch plans = store.planWatches.get(cluster.id()).orElse(null);
-        List<Blocker> stuck =
-                new ArrayList<>(new Blockers(cluster, unfinished, failed, held, open, plans, outdated).at(now));
+        Blockers blockers = new Blockers(cluster, unfinished, failed, held, open, plans, outdated);
+        List<Blocker> stuck = new ArrayList<>(blockers.at(now));
         if (store.restoreUnconfirmed.getAsBoolean()) {
             // The remedy for a standby wait is to resume, which is refused until the restore is confirmed.
             stuck.removeIf(blocker -> blocker.reason().code() == ReasonCode.STANDBY);
@@ -302,7 +302,8 @@ public final class FleetQueries {
                 unavailable,
                 lease,
                 plans,
-                outdated);
+                outdated,
+                blockers.blockedDrainsAt(now));
     }
 
     public NodeBudgetUsage budgetUsageOf(Cluster cluster) {

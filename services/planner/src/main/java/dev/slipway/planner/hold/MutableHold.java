@@ -11,9 +11,9 @@ import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.control.NextAction;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.event.EventContext;
+import dev.slipway.contracts.remedy.RemedyCommands;
 import dev.slipway.contracts.token.Hold;
 import dev.slipway.planner.rollout.EventBuffer;
-import dev.slipway.planner.rollout.RemedyCommands;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -202,7 +202,14 @@ public final class MutableHold {
     public void waitFor(@Nullable Reason reason) {
         Wait next = Wait.after(waiting, reason == null ? null : remedies.complete(reason), events.now());
         if (state == Hold.State.QUEUED) {
-            Event.ofWaitChange(about(), waiting, next).forEach(events::add);
+            List<NextAction> actions = state.isWanted()
+                    ? List.of(remedies.complete(NextAction.release(stored.node(), stored.holder())))
+                    : List.of();
+            Event.ofWaitChange(about(), waiting, next)
+                    .forEach(event -> events.add(
+                            event instanceof Event.WaitStarted wait
+                                    ? new Event.WaitStarted(wait.about(), wait.message(), wait.reason(), actions)
+                                    : event));
         }
         waiting = next;
     }

@@ -14,6 +14,7 @@ import dev.slipway.contracts.event.EventContext;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.remedy.RemedyCommands;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.Rollout.State;
@@ -431,6 +432,9 @@ public final class MutableRollout {
     }
 
     private String progressText() {
+        if (startedAt == null) {
+            return "no node started";
+        }
         Rollout.Progress progress = members.progress();
         return progress.done() + " of " + MessageText.count(progress.total(), "node") + " done"
                 + (progress.skipped() == 0 ? "" : " and " + progress.skipped() + " skipped");

@@ -7,9 +7,8 @@ import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.control.NextAction;
 import dev.slipway.contracts.control.RolloutControl;
 import dev.slipway.contracts.event.Event;
-import dev.slipway.contracts.mark.TokenStep;
+import dev.slipway.contracts.remedy.TokenActions;
 import dev.slipway.contracts.rollout.RolloutNode;
-import dev.slipway.contracts.spec.Gates;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.planner.commands.RolloutControlRules;
 import dev.slipway.planner.hold.MutableHold;
@@ -18,7 +17,6 @@ import dev.slipway.planner.state.MutablePlannerState;
 import dev.slipway.protocol.task.Report;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +26,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record NextActions(MutablePlannerState state) {
     private static final int MAX_SKIPS = 3;
-    private static final Set<ReasonCode> CLOSES_BY_ITSELF =
-            Set.of(ReasonCode.JOB_PENDING, ReasonCode.JOB_RUNNING, ReasonCode.SETTLING);
 
     /** Runs last in a decision, and replaces the actions of every record. */
     public void publish() {
@@ -76,9 +72,9 @@ public record NextActions(MutablePlannerState state) {
             case NODES_LEFT_BEHIND, API_SERVER_BEHIND ->
                 objectsOf(reason, "Node").findAny().isPresent()
                         ? node.map(RolloutControl.Retry::new)
-                        : waiverOf(reason);
+                        : TokenActions.waiverOf(reason);
             case STANDBY -> Stream.of(new RolloutControl.Resume());
-            default -> waiverOf(reason);
+            default -> TokenActions.waiverOf(reason);
         };
     }
 
@@ -100,7 +96,7 @@ public record NextActions(MutablePlannerState state) {
                 objectsOf(cause, "Pod").limit(1).map(pod -> new RolloutControl.Evict(null, pod.path())),
                 Stream.of(new RolloutControl.Retry(member.name()), new RolloutControl.Skip(member.name())));
         Stream<NextAction> repair = cause.code() == ReasonCode.PASSWORD_MISMATCH
-                ? Stream.of(inCluster(NextAction.readmit(member.name())))
+                ? Stream.of(state.remedies().complete(NextAction.readmit(member.name())))
                 : Stream.empty();
         return Stream.concat(repair, accepted(rollout, controls, cause.code())).toList();
     }
@@ -110,45 +106,24 @@ public record NextActions(MutablePlannerState state) {
         if (wait == null) {
             return List.of();
         }
-        if (token.step() == TokenStep.CLOSING) {
-            // An override deletes the Job and uncordons the node unchecked, so it is no answer to a wait that will end.
-            return CLOSES_BY_ITSELF.contains(wait.reason().code())
-                    ? List.of()
-                    : List.of(inCluster(NextAction.overrideToken(token.node())));
-        }
-        return state
-                .rollouts()
+        Optional<RolloutControlRules> rules = state.rollouts()
                 .current()
-                .filter(rollout -> token.loan() == null && rollout.id().equals(token.holder()))
-                .stream()
-                .flatMap(rollout -> accepted(
-                        rollout,
-                        controlsFor(token, wait.reason()),
-                        wait.reason().code()))
+                .filter(rollout -> rollout.id().equals(token.holder()))
+                .map(rollout -> new RolloutControlRules(state, rollout));
+        return TokenActions.of(token, token.step(), wait.reason(), state.remedies()).stream()
+                .filter(action -> !(action.control().orElse(null) instanceof RolloutControl control)
+                        || rules.filter(known -> known.refusalOf(control).isEmpty())
+                                .isPresent())
                 .toList();
-    }
-
-    private static Stream<RolloutControl> controlsFor(Token token, Reason reason) {
-        if (reason.code() == ReasonCode.HOOK_PENDING) {
-            return reason.objects().stream()
-                    .flatMap(hook -> Stream.of(
-                            new RolloutControl.AnswerHook(token.node(), hook.name(), true),
-                            new RolloutControl.AnswerHook(token.node(), hook.name(), false)));
-        }
-        // Deleting a pod is not offered while the drain may still finish by itself.
-        return token.step() == TokenStep.DRAIN ? Stream.of(new RolloutControl.Skip(token.node())) : waiverOf(reason);
     }
 
     private List<NextAction> ofHold(MutableHold hold) {
         String node = hold.request().node();
         if (hold.state().isWanted()) {
-            return List.of(inCluster(NextAction.release(node, hold.request().holder())));
+            return List.of(state.remedies()
+                    .complete(NextAction.release(node, hold.request().holder())));
         }
         return state.tokens().of(hold).map(this::ofToken).orElse(List.of());
-    }
-
-    private NextAction inCluster(NextAction action) {
-        return state.remedies().clusterFlag().map(action::inCluster).orElse(action);
     }
 
     /** An event repeats the actions of the record that it is about, for readers that see only events. */
@@ -176,12 +151,6 @@ public record NextActions(MutablePlannerState state) {
         RolloutControlRules rules = new RolloutControlRules(state, rollout);
         return controls.filter(control -> rules.refusalOf(control).isEmpty())
                 .map(control -> NextAction.of(rollout.id(), control, resolves));
-    }
-
-    private static Stream<RolloutControl> waiverOf(Reason reason) {
-        return Gates.CODES.contains(reason.code()) || reason.code() == ReasonCode.MANAGED_ELSEWHERE
-                ? Stream.of(new RolloutControl.Waive(reason.code()))
-                : Stream.empty();
     }
 
     private static Stream<ObjectRef> objectsOf(Reason reason, String kind) {

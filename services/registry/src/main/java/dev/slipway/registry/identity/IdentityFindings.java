@@ -83,7 +83,9 @@ final class IdentityFindings {
     static void reviewNodes(MutableIdentities identities) {
         IdentityFindings findings = new IdentityFindings(identities);
         for (MutableIdentity identity : identities.all()) {
-            List<Reason> found = findings.on(identity);
+            List<Reason> found = findings.on(identity).stream()
+                    .map(identities.remedies()::complete)
+                    .toList();
             flag(identities, identities.about(Requester.SLIPWAY).onNode(identity.name()), identity.findings, found);
             identity.findings = found;
         }
@@ -101,6 +103,7 @@ final class IdentityFindings {
                             .withRemedy(
                                     "run `slipway rotate-certificates`; if a proxy stands in front of the API server, the certificate is the proxy's"));
         }
+        found.replaceAll(identities.remedies()::complete);
         flag(identities, identities.about(Requester.SLIPWAY), before, found);
         return found;
     }

@@ -9,6 +9,7 @@ import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.ServerTopology;
 import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.identity.Roster;
+import dev.slipway.contracts.remedy.RemedyCommands;
 import dev.slipway.protocol.task.PasswordCheckRequest;
 import dev.slipway.protocol.task.Report;
 import java.time.Duration;
@@ -58,6 +59,10 @@ public final class MutableIdentities {
 
     public EventContext about(Requester by) {
         return EventContext.cluster(now, cluster.id(), cluster.name(), by);
+    }
+
+    RemedyCommands remedies() {
+        return RemedyCommands.inCluster(cluster.name());
     }
 
     public Collection<MutableIdentity> all() {

@@ -266,7 +266,7 @@ public final class Readmissions {
     private Reason stopped(String why) {
         return Reason.of(ReasonCode.COMMAND_EXPIRED, why)
                 .about(ObjectRef.node(identity.name()))
-                .withRemedy("run `slipway identity readmit` again");
+                .withRemedy("run `slipway identity readmit " + identity.name() + " --reason TEXT` again");
     }
 
     private Instant deadline() {
@@ -281,7 +281,7 @@ public final class Readmissions {
 
     private void fail(Reason reason) {
         identity.checkRequest = null;
-        identity.readmission = readmission.failed(reason, identities.now());
+        identity.readmission = readmission.failed(identities.remedies().complete(reason), identities.now());
         identity.record(Change.READMISSION_FAILED, reason.message(), readmission.by());
     }
 }

@@ -13,6 +13,7 @@ import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.identity.Identity.Change;
 import dev.slipway.contracts.identity.PasswordCheck;
 import dev.slipway.contracts.identity.PasswordCheck.Verdict;
+import dev.slipway.contracts.remedy.RemedyCommands;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -164,8 +165,9 @@ class MutableIdentitiesTest {
                 .identity("a");
 
         assertThat(server.lockout()).isEmpty();
-        assertThat(server.findings()).containsExactly(PasswordCheck.mismatchOfServer("a"));
-        assertThat(server.check().reason()).isEqualTo(server.findings().getFirst());
+        assertThat(server.findings())
+                .containsExactly(RemedyCommands.inCluster("edge").complete(PasswordCheck.mismatchOfServer("a")));
+        assertThat(server.check().reason()).isEqualTo(PasswordCheck.mismatchOfServer("a"));
     }
 
     @Test

@@ -156,7 +156,8 @@ class PageModelsTest {
                 Stream.of(nodes).filter(node -> !node.ready()).toList(),
                 null,
                 null,
-                null);
+                null,
+                List.of());
     }
 
     @Test
