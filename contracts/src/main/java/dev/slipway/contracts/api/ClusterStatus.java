@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param plans present if Slipway runs the cluster's system-upgrade-controller Plans
  * @param outdated present if a later release wrote one of these state records, so that an older version of it is shown,
  *     or none
+ * @param blockedDrains the drains that a PodDisruptionBudget holds now. Healthy rollouts wait like this too, so such a drain
+ *     moves to {@code stuck} only after five minutes
  */
 public record ClusterStatus(
         Cluster cluster,
@@ -36,10 +38,12 @@ public record ClusterStatus(
         List<Node> unavailable,
         @Nullable HeldLease lease,
         @Nullable PlanWatch plans,
-        @Nullable Reason outdated) {
+        @Nullable Reason outdated,
+        List<Blocker> blockedDrains) {
 
     public ClusterStatus {
         stuck = List.copyOf(stuck);
+        blockedDrains = List.copyOf(blockedDrains);
         rollouts = List.copyOf(rollouts);
         failed = List.copyOf(failed);
         holds = List.copyOf(holds);
