@@ -25,6 +25,9 @@
     <div><dt>Ended</dt><dd>@template.parts.time(campaign.finishedAt(), "relative")</dd></div>
   @endif
   <div><dt>Requested by</dt><dd>${campaign.requester().title()} <span class="dim">${campaign.requester().externalRef()}</span></dd></div>
+  @if(campaign.disruption() != null)
+    <div class="wide" id="disruption-totals"><dt>Disruption</dt><dd>${campaign.disruption().summary()}</dd></div>
+  @endif
 </dl>
 @for(var callout : model.callouts())@template.parts.callout(callout, context)@endfor
 <ol class="waves" id="waves" aria-label="Waves">
@@ -56,6 +59,7 @@
         <td class="small">
           @if(member.note() != null)<div>@template.parts.text(member.note().reason().message())</div>@endif
           @if(row.soakEnds() != null)<div>Its soak can end @template.parts.time(row.soakEnds(), "relative")</div>@endif
+          @if(!member.disruption().isEmpty())<div>${member.totalDisruption().orElseThrow().summary()}</div>@endif
           @if(member.rolloutId() != null)<a href="${Link.rollout(member.rolloutId()).href()}">Rollout ${member.rolloutId()}</a>@endif
         </td>
         <td><div class="actions">@template.parts.buttons(row.buttons(), context)</div></td>

@@ -29,12 +29,18 @@
   @if(requester.campaignId() != null)
     <div><dt>Campaign</dt><dd><a href="${Link.campaign(requester.campaignId()).href()}">${requester.campaignId()}</a></dd></div>
   @endif
+  @if(rollout.disruption() != null)
+    <div class="wide" id="disruption-totals"><dt>Disruption</dt><dd>${rollout.disruption().totals().summary()}</dd></div>
+  @endif
 </dl>
 @for(var callout : model.callouts())@template.parts.callout(callout, context)@endfor
 <section class="card" id="timeline">
   @template.parts.timeline(model)
   @template.parts.pager(model.lanes(), "node")
 </section>
+@if(rollout.disruption() != null && !rollout.disruption().workloads().isEmpty())
+  @template.parts.disruption(rollout.disruption())
+@endif
 @for(var snapshot : rollout.snapshots())
   <p class="dim small">The etcd snapshot <code>${snapshot.name()}</code> was taken on ${snapshot.node()}, at ${snapshot.version().toString()}.</p>
 @endfor

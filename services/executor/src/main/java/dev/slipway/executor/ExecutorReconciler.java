@@ -6,6 +6,8 @@ import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.spec.JobSecret;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.executor.channel.ChannelResolver;
+import dev.slipway.executor.disruption.DisruptionWorker;
+import dev.slipway.executor.drain.EvictedPod;
 import dev.slipway.executor.forecast.NodeCapacity;
 import dev.slipway.executor.gates.AlertGateProbe;
 import dev.slipway.executor.gates.GateWorker;
@@ -43,6 +45,7 @@ import dev.slipway.runtime.reconciler.StateStore;
 import io.fabric8.kubernetes.api.model.Node;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -130,8 +133,9 @@ final class ExecutorReconciler implements Reconciler {
         // Workers start before the commit, so that a node that was just granted does not wait for it.
         ClusterApi connected = connect(!tokens.isEmpty() || !tasks.isEmpty() || !departing.isEmpty());
         if (connected != null) {
+            // Tasks come first, so that no drain evicts a pod before the worker that counts it exists.
+            tasks.values().forEach(task -> ensureWorker(connected, task, reports.get(task.id()), tokens.values()));
             tokens.values().forEach(token -> ensureWorker(connected, token, reports.get(token.id())));
-            tasks.values().forEach(task -> ensureWorker(connected, task, reports.get(task.id())));
         }
         actor.publish(reports.values(), events);
         stepTimer.advance(progress, tokens.keySet(), Instant.now());
@@ -180,12 +184,17 @@ final class ExecutorReconciler implements Reconciler {
                             token,
                             secretsOf(connected, token.holder()),
                             (Report.TokenProgress) stored,
+                            pod -> countEviction(token, pod),
                             actor::wake),
                     (fault, latest) -> FaultReports.of(token, latest == null ? stored : latest, fault, Instant.now()));
         }
     }
 
-    private void ensureWorker(ClusterApi connected, Task task, @Nullable Report stored) {
+    private void ensureWorker(ClusterApi connected, Task task, @Nullable Report stored, Collection<Token> tokens) {
+        if (task instanceof Task.MeasureDisruption measure
+                && workers.get(task.id()) instanceof DisruptionWorker worker) {
+            worker.update(measure, tokens);
+        }
         if (workers.containsKey(task.id()) || (stored != null && stored.isFinal()) || mustWait(task)) {
             return;
         }
@@ -206,6 +215,15 @@ final class ExecutorReconciler implements Reconciler {
                     case Task.SaveSnapshot save ->
                         new SnapshotWorker(connected, informers(connected), guard(connected), save, actor::wake);
                     case Task.ResolveSpec lookup -> new SpecResolverWorker(connected, channels, lookup, actor::wake);
+                    case Task.MeasureDisruption measure ->
+                        new DisruptionWorker(
+                                connected,
+                                measure,
+                                tokens,
+                                stored instanceof Report.DisruptionProgress progress
+                                        ? progress
+                                        : Report.DisruptionProgress.blank(measure),
+                                actor::wake);
                     case Task.LabelNode label -> new NodeLabelWorker(connected, label, actor::wake);
                     case Task.Prepare prepare ->
                         new PrepareWorker(
@@ -223,7 +241,15 @@ final class ExecutorReconciler implements Reconciler {
                         new PasswordCheckWorker(
                                 connected, informers(connected), guard(connected), check, cipher, actor::wake);
                 },
-                (fault, latest) -> FaultReports.of(task, fault));
+                (fault, latest) -> FaultReports.of(task, latest == null ? stored : latest, fault));
+    }
+
+    private void countEviction(Token token, EvictedPod pod) {
+        for (Worker worker : workers.values()) {
+            if (worker instanceof DisruptionWorker disruption) {
+                disruption.evicted(token, pod);
+            }
+        }
     }
 
     private Optional<String> nodeOfToken(String id) {
@@ -237,6 +263,7 @@ final class ExecutorReconciler implements Reconciler {
             case Task.EvaluateGates inspect -> actor.isOnStandby();
             case Task.SaveSnapshot save -> actor.isOnStandby();
             case Task.LabelNode label -> actor.isOnStandby();
+            case Task.MeasureDisruption measure -> actor.isOnStandby();
             case Task.Prepare prepare -> actor.isOnStandby();
             case Task.PullImage pull -> actor.isOnStandby();
             case Task.CheckRestart probe -> actor.isOnStandby();

@@ -7,6 +7,7 @@ import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.identity.PasswordCheck;
+import dev.slipway.contracts.rollout.DisruptionTotals;
 import dev.slipway.contracts.spec.JobOptions;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.executor.node.ProgressEvents;
@@ -99,6 +100,14 @@ final class ExecutorReplica extends Replica {
             case Task.SaveSnapshot save -> save(save);
             case Task.ResolveSpec lookup -> throw new AssertionError("no spec here needs " + task);
             case Task.Prepare prepare -> throw new AssertionError("no spec here needs " + task);
+            case Task.MeasureDisruption measure ->
+                new Report.DisruptionProgress(
+                        measure.clusterId(),
+                        measure.id(),
+                        List.of(),
+                        DisruptionTotals.NONE,
+                        null,
+                        measure.finishingSince());
             case Task.LabelNode label -> throw new AssertionError("no spec here needs " + task);
         };
         if (report == null || report instanceof Report.GateResult) {

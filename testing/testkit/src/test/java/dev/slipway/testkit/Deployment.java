@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -258,6 +259,16 @@ public final class Deployment implements AutoCloseable {
                                 .toList(),
                         owners -> owners.size() == 1)
                 .getFirst();
+    }
+
+    /** Returns the HTTP port of the replica that owns the cluster. */
+    public int portOf(Part part, String cluster) {
+        return Integer.parseInt(Pattern.compile("Tomcat started on port (\\d+)")
+                .matcher(owner(part, cluster).awaitOutput("Tomcat started").stdout())
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1));
     }
 
     /** What the part's replicas have logged since the deployment was borrowed. */

@@ -8,6 +8,7 @@ import dev.slipway.cli.progress.FollowResult;
 import dev.slipway.cli.terminal.Shell;
 import dev.slipway.cli.terminal.StyledLine;
 import dev.slipway.cli.view.CampaignView;
+import dev.slipway.cli.view.DisruptionView;
 import dev.slipway.client.CampaignClient;
 import dev.slipway.client.ExitCode;
 import dev.slipway.client.Failure;
@@ -22,6 +23,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,7 +88,13 @@ public record CampaignFlow(Subcommand command, Shell shell, GatewayConnection co
                 : CampaignFollower.follow(connection, shell, campaign, timeout);
         CampaignDetail detail = followed.detail();
         Campaign.State state = detail.campaign().state();
-        command.print(shell, document.apply(detail), List.of(CampaignView.headline(detail.campaign())));
+        command.print(
+                shell,
+                document.apply(detail),
+                Stream.concat(
+                                Stream.of(CampaignView.headline(detail.campaign())),
+                                DisruptionView.of(detail.campaign()).stream())
+                        .toList());
         shell.err().print(CampaignView.problems(detail));
         if (state == Campaign.State.RUNNING || state == Campaign.State.ABORTING) {
             shell.err()

@@ -13,6 +13,7 @@ import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.campaign.CampaignPlan;
 import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.control.NextAction;
+import dev.slipway.contracts.rollout.DisruptionTotals;
 import dev.slipway.contracts.rollout.Finding;
 import java.time.Duration;
 import java.time.Instant;
@@ -119,6 +120,7 @@ public final class CampaignView {
                                         : "; it expires in " + CliText.elapsed(now, campaign.expiresAt())),
                         Style.DIM),
                 StyledLine.of(limits(campaign.spec()), Style.DIM)));
+        lines.addAll(DisruptionView.of(campaign));
         for (WaveState wave : campaign.waves()) {
             List<CampaignMember> members = membersOf(wave, detail);
             List<CampaignMember> plain =
@@ -252,7 +254,11 @@ public final class CampaignView {
                                             ? now
                                             : member.since()),
                     StyledLine.of(requireNonNullElse(member.rolloutId(), ""), Style.DIM),
-                    CliText.message(member.note()));
+                    member.note() != null
+                            ? CliText.message(member.note())
+                            : member.totalDisruption()
+                                    .map(DisruptionTotals::summary)
+                                    .orElse(""));
         }
         return table.indentedLines();
     }

@@ -13,7 +13,6 @@ import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -121,13 +120,12 @@ public final class Informer<F> implements AutoCloseable {
 
     /** Lists, and then watches until a new list is needed. */
     private <T extends HasMetadata> void listAndWatch(ListWatch<T, F> source) {
-        ListWatch.ListResult<T> listing = source.list();
+        ListWatch.ListResult<F> listing = source.list();
         String version = listing.version();
         while (version != null && !closed) {
             try (WatchStream<T> stream = source.watch(version)) {
                 if (listing != null) {
-                    replace(listing.items().stream()
-                            .collect(Collectors.toMap(Informer::key, source::map, (earlier, later) -> later)));
+                    replace(listing.items());
                     listing = null;
                 }
                 version = apply(stream, source, version);
@@ -246,7 +244,7 @@ public final class Informer<F> implements AutoCloseable {
         return Duration.ofMillis(ThreadLocalRandom.current().nextLong(millis / 2, millis + 1));
     }
 
-    private static String key(HasMetadata item) {
+    static String key(HasMetadata item) {
         ObjectMeta metadata = item.getMetadata();
         return key(metadata.getNamespace(), metadata.getName());
     }

@@ -9,7 +9,7 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.FilterWatchListDeletable;
 import java.util.ArrayList;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class ListWatch<T extends HasMetadata, F> {
     private static final long PAGE_SIZE = 500;
 
-    record ListResult<T>(List<T> items, String version) {}
+    record ListResult<F>(Map<String, F> items, String version) {}
 
     private final ClusterApi api;
     private final String resource;
@@ -44,8 +44,9 @@ final class ListWatch<T extends HasMetadata, F> {
         return mapper.apply(item);
     }
 
-    ListResult<T> list() {
-        List<T> items = new ArrayList<>();
+    /** Each page is mapped at once, so that a list of all pods never holds more than one page of whole objects. */
+    ListResult<F> list() {
+        Map<String, F> items = new HashMap<>();
         ListMeta last = page(null, items);
         while (last.getContinue() != null && !last.getContinue().isEmpty()) {
             last = page(last.getContinue(), items);
@@ -53,7 +54,7 @@ final class ListWatch<T extends HasMetadata, F> {
         return new ListResult<>(items, last.getResourceVersion());
     }
 
-    private ListMeta page(@Nullable String from, List<T> items) {
+    private ListMeta page(@Nullable String from, Map<String, F> items) {
         var options = new ListOptions();
         options.setLimit(PAGE_SIZE);
         options.setContinue(from);
@@ -62,7 +63,7 @@ final class ListWatch<T extends HasMetadata, F> {
         if (page == null || page.getMetadata() == null || page.getMetadata().getResourceVersion() == null) {
             throw api.errors().notKubernetes(null);
         }
-        page.getItems().forEach(item -> items.add(dropUnusedFields(item)));
+        page.getItems().forEach(item -> items.put(Informer.key(item), map(dropUnusedFields(item))));
         return page.getMetadata();
     }
 

@@ -30,9 +30,11 @@ final class EventRecorder {
     private final Counter faults;
     private final Counter reloads;
     private final Timer commits;
+    private final DisruptionCounters disruption;
 
     EventRecorder(MeterRegistry meters) {
         this.meters = meters;
+        this.disruption = new DisruptionCounters(meters);
         // The counters are registered in advance, because Prometheus sees no increase in one that first appears at 1.
         MessageTypes.all().values().stream()
                 .filter(Event.class::isAssignableFrom)
@@ -64,7 +66,9 @@ final class EventRecorder {
 
     void recordEvent(Event event, LogContext context) {
         Objects.requireNonNull(events.get(event.getClass())).increment();
-        if (event instanceof Event.WaitEnded ended) {
+        if (event instanceof Event.DisruptionReported reported) {
+            disruption.record(reported.disruption().totals());
+        } else if (event instanceof Event.WaitEnded ended) {
             Timer.builder("slipway.wait.duration")
                     .description("Waits that have ended")
                     .tag("reason", ended.code().wireName())

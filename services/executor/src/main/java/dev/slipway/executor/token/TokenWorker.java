@@ -3,6 +3,7 @@ package dev.slipway.executor.token;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.token.Token;
+import dev.slipway.executor.drain.EvictedPod;
 import dev.slipway.executor.events.KubernetesEventRecorder;
 import dev.slipway.executor.jobs.JobPolicyGuard;
 import dev.slipway.executor.jobs.SecretCopies;
@@ -16,6 +17,7 @@ import java.time.InstantSource;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link TokenReconciler} against a real cluster, for as long as its token exists. */
@@ -36,13 +38,14 @@ public final class TokenWorker extends Worker {
             Token token,
             SecretCopies secrets,
             Report.@Nullable TokenProgress stored,
+            Consumer<EvictedPod> onEviction,
             Runnable onReport) {
         super(onReport);
         this.informers = informers;
         this.token = token;
         this.events = new KubernetesEventRecorder(api, token);
-        this.writer =
-                new KubernetesNodeWriter(api, informers, guard, token, secrets, events, events::evicted, this::wake);
+        this.writer = new KubernetesNodeWriter(
+                api, informers, guard, token, secrets, events, onEviction.andThen(events::evicted), this::wake);
         this.reconciler = new TokenReconciler(writer, InstantSource.system(), token, stored);
     }
 

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class FaultReports {
     private FaultReports() {}
 
-    public static Report of(Task task, Reason fault) {
+    public static Report of(Task task, @Nullable Report latest, Reason fault) {
         String cluster = task.clusterId();
         String id = task.id();
         return switch (task) {
@@ -33,6 +33,7 @@ public final class FaultReports {
             case Task.PullImage pull -> new Report.JobProgress(cluster, id, false, fault, null);
             case Task.CheckRestart probe -> new Report.JobProgress(cluster, id, false, fault, null);
             case Task.Prepare prepare -> new Report.JobProgress(cluster, id, false, fault, null);
+            case Task.MeasureDisruption measure -> latest != null ? latest : Report.DisruptionProgress.blank(measure);
             case Task.LabelNode label -> new Report.JobProgress(cluster, id, false, fault, null);
         };
     }

@@ -54,7 +54,7 @@ class WorkerTest {
     }
 
     private Report firstReport(Task task) throws InterruptedException {
-        broken.start(LogContext.NONE, (fault, latest) -> FaultReports.of(task, fault));
+        broken.start(LogContext.NONE, (fault, latest) -> FaultReports.of(task, latest, fault));
         assertThat(signals.tryAcquire(20, TimeUnit.SECONDS)).isTrue();
         return broken.takeReport().orElseThrow();
     }

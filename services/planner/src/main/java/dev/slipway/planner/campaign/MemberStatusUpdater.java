@@ -10,6 +10,7 @@ import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.campaign.CampaignMember.State;
 import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.rollout.Disruption;
 import dev.slipway.contracts.rollout.Rollout;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,12 +33,28 @@ record MemberStatusUpdater(MutableCampaign campaign, ClusterCommandTracker comma
 
     static void updateAll(MutableCampaign campaign, ClusterCommandTracker commands) {
         discountUnwatchedTime(campaign);
+        copyDisruption(campaign);
         for (CampaignMember member : campaign.members()) {
             if (!commands.awaitsEffect(member) && (member.rolloutId() != null || member.state() == State.SOAKING)) {
                 new MemberStatusUpdater(campaign, commands, member).update();
             }
         }
         recordWatching(campaign);
+    }
+
+    /** A running rollout's figures change every second, so they are copied only when it pauses or ends. */
+    private static void copyDisruption(MutableCampaign campaign) {
+        for (CampaignMember member : campaign.members()) {
+            campaign.fleet()
+                    .rolloutOf(member)
+                    .filter(rollout -> rollout.state() != Rollout.State.RUNNING)
+                    .ifPresent(rollout -> Optional.ofNullable(rollout.disruption())
+                            .map(Disruption::totals)
+                            .filter(totals -> !totals.equals(member.disruption().get(rollout.id())))
+                            .ifPresent(totals -> campaign.put(
+                                    member.withDisruption(rollout.id(), totals),
+                                    campaign.stored().requester())));
+        }
     }
 
     /** Time during which no replica watched the cluster's health does not count towards a soak. */

@@ -15,6 +15,7 @@ import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.control.NextAction;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.event.EventContext;
+import dev.slipway.contracts.rollout.DisruptionTotals;
 import dev.slipway.protocol.state.CampaignCheckpoint;
 import java.time.Duration;
 import java.time.Instant;
@@ -165,7 +166,8 @@ final class MutableCampaign {
         emit(new Event.CampaignFinished(
                 about(),
                 title() + (end == Campaign.State.ABORTED ? " was " : " has ") + end.wireName() + " with "
-                        + progress().summary(),
+                        + progress().summary()
+                        + disruption().map(totals -> "; " + totals.summary()).orElse(""),
                 end,
                 progress(),
                 reason));
@@ -275,7 +277,16 @@ final class MutableCampaign {
                 stored.expiresAt(),
                 finishedAt,
                 revision,
-                nextActions);
+                nextActions,
+                disruption().orElse(null));
+    }
+
+    /** The members are deleted some time after the end, and the sum stays. */
+    private Optional<DisruptionTotals> disruption() {
+        return members.values().stream()
+                .flatMap(member -> member.totalDisruption().stream())
+                .reduce(DisruptionTotals::plus)
+                .or(() -> Optional.ofNullable(stored.disruption()));
     }
 
     private void enter(Campaign.State next, @Nullable Reason why) {

@@ -21,6 +21,7 @@ import dev.slipway.planner.state.PlannerState;
 import dev.slipway.planner.status.ClusterSummary;
 import dev.slipway.planner.status.NextActions;
 import dev.slipway.planner.status.WaitReasons;
+import dev.slipway.planner.tasks.DisruptionTasks;
 import dev.slipway.planner.tasks.DoneLabelTasks;
 import dev.slipway.planner.tasks.HostCheckTasks;
 import dev.slipway.planner.tasks.ImagePullTasks;
@@ -125,7 +126,9 @@ public final class Planner {
         RolloutLifecycle.startNext(state);
         RolloutLifecycle.stopIfRefused(state);
         DoneLabelTasks.request(state);
-        return MaintenanceSchedule.apply(state);
+        Optional<Reason> scheduleClosed = MaintenanceSchedule.apply(state);
+        DisruptionTasks.request(state);
+        return scheduleClosed;
     }
 
     /** Returns empty if the ledger cannot be written now. */

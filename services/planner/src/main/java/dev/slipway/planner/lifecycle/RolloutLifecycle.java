@@ -16,6 +16,7 @@ import dev.slipway.planner.preflight.Preflight;
 import dev.slipway.planner.preflight.VersionChecks;
 import dev.slipway.planner.rollout.MutableRollout;
 import dev.slipway.planner.state.MutablePlannerState;
+import dev.slipway.planner.tasks.DisruptionTasks;
 import dev.slipway.planner.tasks.DoneLabelTasks;
 import dev.slipway.planner.tasks.ImagePullTasks;
 import dev.slipway.planner.tasks.PasswordCheckTasks;
@@ -34,8 +35,9 @@ public final class RolloutLifecycle {
                 .filter(rollout -> state.tokens().ofRollouts().isEmpty())
                 .ifPresent(rollout -> {
                     if (rollout.state() == Rollout.State.ABORTING) {
-                        if (DoneLabelTasks.isDone(state, rollout)
-                                || (!rollout.hasCause(ReasonCode.SUPERSEDED) && DoneLabelTasks.isStuck(state))) {
+                        boolean labelled = DoneLabelTasks.isDone(state, rollout)
+                                || (!rollout.hasCause(ReasonCode.SUPERSEDED) && DoneLabelTasks.isStuck(state));
+                        if (labelled && DisruptionTasks.finish(state, rollout)) {
                             rollout.finishAborting();
                         }
                     } else if (rollout.members().unfinished().isEmpty()
@@ -79,6 +81,9 @@ public final class RolloutLifecycle {
         if (objection.isPresent()) {
             // The awaited workloads stay, because the gates are evaluated again after the pause.
             state.rollouts().pause(objection.get(), rollout.requester());
+            return;
+        }
+        if (!hasNextHop && !DisruptionTasks.finish(state, rollout)) {
             return;
         }
         evaluator.ifPresent(gates -> gates.recordPassed(List.of()));

@@ -7,6 +7,7 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.control.RolloutControl;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.mark.TokenStep;
+import dev.slipway.protocol.task.Task;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
 
@@ -25,7 +26,9 @@ class GatesTest {
         assertThat(harness.waiting().message())
                 .isEqualTo("the window is closed; the next one opens Sat 2026-01-03 00:00 UTC");
         assertThat(harness.holdsLease).isFalse();
-        assertThat(harness.state.tasks()).isEmpty();
+        assertThat(harness.state.tasks())
+                .singleElement()
+                .matches(task -> task instanceof Task.MeasureDisruption measure && measure.idle());
 
         harness.now = harness.decide(null).requeueAt();
         assertThat(harness.settle().out()).containsExactly("w2");

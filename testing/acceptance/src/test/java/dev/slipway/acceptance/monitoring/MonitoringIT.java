@@ -259,13 +259,7 @@ class MonitoringIT {
 
     private List<Integer> ports() {
         Stream<Integer> workers = Stream.of(Part.INVENTORY, Part.PLANNER, Part.EXECUTOR, Part.REGISTRY)
-                .map(part -> Pattern.compile("Tomcat started on port (\\d+)")
-                        .matcher(deployment
-                                .owner(part, "edge")
-                                .awaitOutput("Tomcat started")
-                                .stdout()))
-                .map(started -> Integer.parseInt(
-                        started.results().findFirst().orElseThrow().group(1)));
+                .map(part -> deployment.portOf(part, "edge"));
         return Stream.concat(workers, Stream.of(deployment.url().getPort(), secondGateway))
                 .toList();
     }
