@@ -13,6 +13,7 @@ import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.WireName;
 import dev.slipway.contracts.control.NextAction;
 import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.rollout.DisruptionTotals;
 import dev.slipway.contracts.spec.SpecDrains;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  * @param releases all versions that it installs, including the intermediate ones of upgrade paths
  * @param revision grows with each change to this record
  * @param nextActions what an operator can do about the campaign as a whole and its waves
+ * @param disruption the sum of its clusters' disruption reports; absent until there is one
  */
 @MessageType(value = "campaign.v1", on = Topic.CAMPAIGNS)
 public record Campaign(
@@ -51,7 +53,8 @@ public record Campaign(
         Instant expiresAt,
         @Nullable Instant finishedAt,
         long revision,
-        List<NextAction> nextActions)
+        List<NextAction> nextActions,
+        @Nullable DisruptionTotals disruption)
         implements StateRecord {
     private static final String ID_PREFIX = "c-";
 
@@ -162,6 +165,42 @@ public record Campaign(
         waves = List.copyOf(waves);
         targets = List.copyOf(targets);
         releases = List.copyOf(releases);
+    }
+
+    /** Creates a campaign that has disrupted nothing yet. */
+    public Campaign(
+            String id,
+            CampaignSpec spec,
+            Requester requester,
+            State state,
+            @Nullable Reason cause,
+            @Nullable Wait waiting,
+            List<WaveState> waves,
+            Progress progress,
+            List<String> targets,
+            List<Version> releases,
+            Instant createdAt,
+            Instant expiresAt,
+            @Nullable Instant finishedAt,
+            long revision,
+            List<NextAction> nextActions) {
+        this(
+                id,
+                spec,
+                requester,
+                state,
+                cause,
+                waiting,
+                waves,
+                progress,
+                targets,
+                releases,
+                createdAt,
+                expiresAt,
+                finishedAt,
+                revision,
+                nextActions,
+                null);
     }
 
     public static String idOf(String... parts) {

@@ -10,9 +10,12 @@ import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.WireName;
 import dev.slipway.contracts.control.NextAction;
+import dev.slipway.contracts.rollout.DisruptionTotals;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param startedAt when the first attempt began
  * @param since when the cluster entered its current state
  * @param nextActions what an operator can do about this cluster
+ * @param disruption by rollout id, what each of its rollouts in this campaign had done to the workloads when it ended or paused
  */
 @MessageType(value = "campaign.member.v1", on = Topic.CAMPAIGNS)
 @GenerateBuilder
@@ -47,7 +51,8 @@ public record CampaignMember(
         boolean hasFailed,
         @Nullable Instant startedAt,
         Instant since,
-        List<NextAction> nextActions)
+        List<NextAction> nextActions,
+        Map<String, DisruptionTotals> disruption)
         implements StateRecord {
     public enum State implements WireName {
         PENDING,
@@ -76,6 +81,43 @@ public record CampaignMember(
     public CampaignMember {
         nextActions = List.copyOf(nextActions);
         labels = Map.copyOf(labels);
+        disruption = Map.copyOf(disruption);
+    }
+
+    /** Creates a member that has disrupted nothing yet. */
+    public CampaignMember(
+            String campaignId,
+            String clusterId,
+            String clusterName,
+            Map<String, String> labels,
+            @Nullable String wave,
+            int turn,
+            @Nullable String version,
+            State state,
+            @Nullable String rolloutId,
+            @Nullable Wait note,
+            int unready,
+            boolean hasFailed,
+            @Nullable Instant startedAt,
+            Instant since,
+            List<NextAction> nextActions) {
+        this(
+                campaignId,
+                clusterId,
+                clusterName,
+                labels,
+                wave,
+                turn,
+                version,
+                state,
+                rolloutId,
+                note,
+                unready,
+                hasFailed,
+                startedAt,
+                since,
+                nextActions,
+                Map.of());
     }
 
     public CampaignMember withState(State next, @Nullable Reason reason, Instant now) {
@@ -105,6 +147,16 @@ public record CampaignMember(
                 .rolloutId(id)
                 .nextActions(List.of())
                 .build();
+    }
+
+    public CampaignMember withDisruption(String rollout, DisruptionTotals totals) {
+        Map<String, DisruptionTotals> next = new HashMap<>(disruption);
+        next.put(rollout, totals);
+        return CampaignMemberBuilder.builder(this).disruption(next).build();
+    }
+
+    public Optional<DisruptionTotals> totalDisruption() {
+        return disruption.values().stream().reduce(DisruptionTotals::plus);
     }
 
     @Override

@@ -20,6 +20,7 @@ import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.identity.PasswordCheck;
 import dev.slipway.contracts.mark.TokenOutcome;
 import dev.slipway.contracts.mark.TokenStep;
+import dev.slipway.contracts.rollout.Disruption;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.Snapshot;
@@ -150,6 +151,10 @@ public sealed interface Event extends Message {
     /** A rollout is being aborted, and is returning its nodes in progress to service. */
     @MessageType(value = "rollout.aborting.v1", on = Topic.EVENTS)
     record RolloutAborting(EventContext about, String message, Reason reason) implements Event {}
+
+    /** A rollout is ending, and this is what it did to the workloads. */
+    @MessageType(value = "rollout.disruption.v1", on = Topic.EVENTS)
+    record DisruptionReported(EventContext about, String message, Disruption disruption) implements Event {}
 
     /** A rollout has ended as aborted. */
     @MessageType(value = "rollout.aborted.v1", on = Topic.EVENTS)

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param revision grows with each change to this record
  * @param nextActions what an operator can do about the rollout as a whole, its pause and its wait
  * @param timeLeft how long the unfinished nodes should take, at the pace of those that are done
+ * @param disruption what it has done to the workloads so far; absent until a node has started
  */
 @MessageType(value = "rollout.v1", on = Topic.ROLLOUTS)
 public record Rollout(
@@ -54,7 +55,8 @@ public record Rollout(
         @Nullable Instant finishedAt,
         long revision,
         List<NextAction> nextActions,
-        @Nullable Estimate timeLeft)
+        @Nullable Estimate timeLeft,
+        @Nullable Disruption disruption)
         implements StateRecord {
 
     public enum State implements WireName {
@@ -96,6 +98,54 @@ public record Rollout(
         route = List.copyOf(route);
         snapshots = List.copyOf(snapshots);
         waivers = List.copyOf(waivers);
+    }
+
+    /** Creates a rollout that has disrupted nothing yet. */
+    public Rollout(
+            String id,
+            String clusterId,
+            String clusterName,
+            RolloutSpec spec,
+            Requester requester,
+            State state,
+            @Nullable Reason cause,
+            @Nullable Wait waiting,
+            Progress progress,
+            Baseline baseline,
+            List<Version> route,
+            @Nullable Version stop,
+            List<Snapshot> snapshots,
+            List<Waiver> waivers,
+            Instant createdAt,
+            @Nullable Instant startedAt,
+            @Nullable Instant pausedAt,
+            @Nullable Instant finishedAt,
+            long revision,
+            List<NextAction> nextActions,
+            @Nullable Estimate timeLeft) {
+        this(
+                id,
+                clusterId,
+                clusterName,
+                spec,
+                requester,
+                state,
+                cause,
+                waiting,
+                progress,
+                baseline,
+                route,
+                stop,
+                snapshots,
+                waivers,
+                createdAt,
+                startedAt,
+                pausedAt,
+                finishedAt,
+                revision,
+                nextActions,
+                timeLeft,
+                null);
     }
 
     /** Derives the id of the rollout that this command would start. */

@@ -30,8 +30,12 @@ public final class RolloutSummary {
 
     private RolloutSummary() {}
 
-    /** Describes the rollout's progress in one sentence. */
+    /** Describes the rollout's progress, and what it did to the workloads, in one line. */
     public static StyledLine result(Rollout rollout) {
+        return progress(rollout).plus(DisruptionView.suffix(rollout.disruption()));
+    }
+
+    private static StyledLine progress(Rollout rollout) {
         String tally = rollout.startedAt() == null ? "no node has started" : CliText.tally(rollout.progress());
         Instant started = rollout.startedAt();
         Instant finished = rollout.finishedAt();

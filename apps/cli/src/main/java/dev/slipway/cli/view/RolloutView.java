@@ -69,6 +69,7 @@ public final class RolloutView {
             lines.add(StyledLine.EMPTY);
             lines.addAll(nodes(detail, now));
         }
+        lines.addAll(DisruptionView.show(rollout.disruption()));
         List<StyledLine> causes = causes(rollout, detail.nodes());
         if (!causes.isEmpty()) {
             lines.add(StyledLine.EMPTY);

@@ -11,9 +11,11 @@ import dev.slipway.contracts.fleet.HostFacts;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.identity.PasswordCheck;
 import dev.slipway.contracts.mark.TokenStep;
+import dev.slipway.contracts.rollout.DisruptionTotals;
 import dev.slipway.contracts.rollout.DrainForecast;
 import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.rollout.Workload;
+import dev.slipway.contracts.rollout.WorkloadDisruption;
 import dev.slipway.contracts.spec.Action;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Token;
@@ -290,4 +292,46 @@ public sealed interface Report extends StateRecord {
             return false;
         }
     }
+
+    /**
+     * A rollout's disruption so far, from which another executor can go on.
+     *
+     * @param unlisted the totals of the workloads that did not fit, and all unobserved time
+     * @param observedUntil present while a node is out or an outage is ongoing. An executor that takes over counts the time since then as unobserved
+     * @param finishingSince that of the task when this report was made
+     */
+    @MessageType(value = "internal.report.disruption.v1", on = Topic.REPORTS)
+    record DisruptionProgress(
+            String clusterId,
+            String id,
+            List<TrackedWorkload> workloads,
+            DisruptionTotals unlisted,
+            @Nullable Instant observedUntil,
+            @Nullable Instant finishingSince)
+            implements Report {
+        public static DisruptionProgress blank(Task.MeasureDisruption task) {
+            return new DisruptionProgress(
+                    task.clusterId(), task.id(), List.of(), DisruptionTotals.unobservedFor(task.missed()), null, null);
+        }
+
+        public DisruptionTotals totals() {
+            return workloads.stream().map(each -> each.measured().totals()).reduce(unlisted, DisruptionTotals::plus);
+        }
+
+        @Override
+        public boolean isFinal() {
+            return false;
+        }
+    }
+
+    /**
+     * A workload that a rollout has disturbed, or may be about to.
+     *
+     * @param exposed whether it had a ready pod on a node that was out, when it last had any
+     * @param movingSince when the first node that it was evicted from got its drain token. Later pods are replacements
+     */
+    record TrackedWorkload(
+            WorkloadDisruption measured,
+            boolean exposed,
+            @Nullable Instant movingSince) {}
 }

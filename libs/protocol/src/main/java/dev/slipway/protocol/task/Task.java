@@ -220,4 +220,21 @@ public sealed interface Task extends StateRecord {
             JobOptions jobs,
             boolean offer)
             implements Task {}
+
+    /**
+     * Measures what a rollout does to the workloads, from its start to its end.
+     *
+     * @param missed how long the rollout had been disturbing nodes before there was such a task
+     * @param idle whether no node can start for now, so that the pods need no watching once all nodes are back
+     * @param finishingSince present while the rollout's end waits for a report that is up to date
+     */
+    @MessageType(value = "internal.task.disruption.v1", on = Topic.TASKS)
+    record MeasureDisruption(
+            String clusterId,
+            String id,
+            String rolloutId,
+            Duration missed,
+            boolean idle,
+            @Nullable Instant finishingSince)
+            implements Task {}
 }

@@ -15,6 +15,7 @@ import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.remedy.RemedyCommands;
+import dev.slipway.contracts.rollout.Disruption;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.Rollout.State;
@@ -56,6 +57,7 @@ public final class MutableRollout {
     private @Nullable Instant finishedAt;
     private List<NextAction> nextActions;
     private Plan.@Nullable Estimate timeLeft;
+    private @Nullable Disruption disruption;
 
     public MutableRollout(Rollout stored, List<RolloutNode> nodes, EventBuffer events, RemedyCommands remedies) {
         this.stored = stored;
@@ -73,6 +75,7 @@ public final class MutableRollout {
         this.finishedAt = stored.finishedAt();
         this.nextActions = stored.nextActions();
         this.timeLeft = stored.timeLeft();
+        this.disruption = stored.disruption();
     }
 
     /**
@@ -123,6 +126,10 @@ public final class MutableRollout {
 
     public String id() {
         return stored.id();
+    }
+
+    public String clusterId() {
+        return stored.clusterId();
     }
 
     /** Returns the spec in effect: for the current hop, and with the waivers that were added later. */
@@ -367,6 +374,14 @@ public final class MutableRollout {
         nextActions = actions;
     }
 
+    public Optional<Disruption> disruption() {
+        return Optional.ofNullable(disruption);
+    }
+
+    public void setDisruption(Disruption measured) {
+        disruption = measured;
+    }
+
     public void setTimeLeft(Plan.@Nullable Estimate estimate) {
         timeLeft = estimate;
     }
@@ -398,7 +413,8 @@ public final class MutableRollout {
                 finishedAt,
                 revision,
                 nextActions,
-                isWanted() ? timeLeft : null);
+                isWanted() ? timeLeft : null,
+                disruption);
     }
 
     private void enter(State next, @Nullable Reason why, State... from) {
