@@ -18,26 +18,26 @@ tests:
   - name: a failed node
     interval: 1m
     input_series:
-      - {series: 'slipway_rollout_nodes{installation="i", state="failed", instance="a"}', values: 0x4 1x9}
-      - {series: 'slipway_rollout_nodes{installation="i", state="failed", instance="b"}', values: 0x4 1x9}
+      - {series: 'slipway_cluster_nodes_failed{installation="i", cluster_name="edge", instance="a"}', values: 0x4 1x9}
+      - {series: 'slipway_cluster_nodes_failed{installation="i", cluster_name="edge", instance="b"}', values: 0x4 1x9}
     promql_expr_test:
       - {expr: 'ALERTS{alertname="SlipwayNodeFailed", alertstate="firing"}', eval_time: 4m}
       - expr: 'ALERTS{alertname="SlipwayNodeFailed", alertstate="firing"}'
         eval_time: 7m
         exp_samples:
-          - {labels: 'ALERTS{alertname="SlipwayNodeFailed", alertstate="firing", severity="warning", installation="i"}', value: 1}
+          - {labels: 'ALERTS{alertname="SlipwayNodeFailed", alertstate="firing", severity="warning", installation="i", cluster_name="edge"}', value: 1}
 
   - name: a rollout that frees itself is no alert, and one that stays stuck is
     interval: 1m
     input_series:
-      - {series: 'slipway_rollouts_stuck{installation="i", instance="a"}', values: 1x10 0x4 1x20}
-      - {series: 'slipway_rollouts_stuck{installation="i", instance="b"}', values: 1x10 0x4 1x20}
+      - {series: 'slipway_cluster_rollouts_stuck{installation="i", cluster_name="edge", instance="a"}', values: 1x10 0x4 1x20}
+      - {series: 'slipway_cluster_rollouts_stuck{installation="i", cluster_name="edge", instance="b"}', values: 1x10 0x4 1x20}
     promql_expr_test:
       - {expr: 'ALERTS{alertname="SlipwayRolloutStuck", alertstate="firing"}', eval_time: 20m}
       - expr: 'ALERTS{alertname="SlipwayRolloutStuck", alertstate="firing"}'
         eval_time: 33m
         exp_samples:
-          - {labels: 'ALERTS{alertname="SlipwayRolloutStuck", alertstate="firing", severity="warning", installation="i"}', value: 1}
+          - {labels: 'ALERTS{alertname="SlipwayRolloutStuck", alertstate="firing", severity="warning", installation="i", cluster_name="edge"}', value: 1}
 
   - name: a pause of a day
     interval: 1m
@@ -54,14 +54,14 @@ tests:
   - name: an overdue hold
     interval: 1m
     input_series:
-      - {series: 'slipway_holds_overdue{installation="i", instance="a"}', values: 1x20}
-      - {series: 'slipway_holds_overdue{installation="i", instance="b"}', values: 1x20}
+      - {series: 'slipway_cluster_holds_overdue{installation="i", cluster_name="edge", instance="a"}', values: 1x20}
+      - {series: 'slipway_cluster_holds_overdue{installation="i", cluster_name="edge", instance="b"}', values: 1x20}
     promql_expr_test:
       - {expr: 'ALERTS{alertname="SlipwayHoldOverdue", alertstate="firing"}', eval_time: 10m}
       - expr: 'ALERTS{alertname="SlipwayHoldOverdue", alertstate="firing"}'
         eval_time: 16m
         exp_samples:
-          - {labels: 'ALERTS{alertname="SlipwayHoldOverdue", alertstate="firing", severity="warning", installation="i"}', value: 1}
+          - {labels: 'ALERTS{alertname="SlipwayHoldOverdue", alertstate="firing", severity="warning", installation="i", cluster_name="edge"}', value: 1}
 
   - name: a halted campaign
     interval: 1m
@@ -78,14 +78,14 @@ tests:
   - name: a cluster that is away for longer than a restart
     interval: 1m
     input_series:
-      - {series: 'slipway_clusters{installation="i", state="unreachable", instance="a"}', values: 1x5 0x4 1x20}
-      - {series: 'slipway_clusters{installation="i", state="unreachable", instance="b"}', values: 1x5 0x4 1x20}
+      - {series: 'slipway_cluster_unreachable{installation="i", cluster_name="edge", instance="a"}', values: 1x5 0x4 1x20}
+      - {series: 'slipway_cluster_unreachable{installation="i", cluster_name="edge", instance="b"}', values: 1x5 0x4 1x20}
     promql_expr_test:
       - {expr: 'ALERTS{alertname="SlipwayClustersUnreachable", alertstate="firing"}', eval_time: 15m}
       - expr: 'ALERTS{alertname="SlipwayClustersUnreachable", alertstate="firing"}'
         eval_time: 28m
         exp_samples:
-          - {labels: 'ALERTS{alertname="SlipwayClustersUnreachable", alertstate="firing", severity="warning", installation="i"}', value: 1}
+          - {labels: 'ALERTS{alertname="SlipwayClustersUnreachable", alertstate="firing", severity="warning", installation="i", cluster_name="edge"}', value: 1}
 
   - name: a restore is told, and a planner's restart is none
     interval: 1m
@@ -297,13 +297,13 @@ tests:
   - name: a figure in a summary is not doubled by a second gateway
     interval: 1m
     input_series:
-      - {series: 'slipway_rollouts_stuck{installation="i", instance="a"}', values: 3x20}
-      - {series: 'slipway_rollouts_stuck{installation="i", instance="b"}', values: 3x20}
+      - {series: 'slipway_cluster_rollouts_stuck{installation="i", cluster_name="edge", instance="a"}', values: 3x20}
+      - {series: 'slipway_cluster_rollouts_stuck{installation="i", cluster_name="edge", instance="b"}', values: 3x20}
     alert_rule_test:
       - alertname: SlipwayRolloutStuck
         eval_time: 16m
         exp_alerts:
-          - exp_labels: {installation: i, severity: warning}
+          - exp_labels: {installation: i, cluster_name: edge, severity: warning}
             exp_annotations:
-              summary: "Stuck rollouts that need an operator: 3"
+              summary: "Stuck rollouts of edge that need an operator: 3"
               remedy: "`slipway status` shows the cause of each, and the command that helps."

@@ -15,20 +15,20 @@ groups:
             `slipway status` names the node and what it waits for. A drain token never expires: fix the node, delete its
             Node, or close the token with `slipway node release NODE --override --reason TEXT`.
       - alert: SlipwayNodeFailed
-        expr: max by (installation) (slipway_rollout_nodes{state="failed"}) > 0
+        expr: max by (installation, cluster_name) (slipway_cluster_nodes_failed) > 0
         for: 1m
         labels: {severity: warning}
         annotations:
-          summary: "Failed nodes that wait for a retry or a skip: {{ $value }}"
+          summary: "Failed nodes of {{ $labels.cluster_name }} that wait for a retry or a skip: {{ $value }}"
           remedy: >-
             `slipway status` shows the cause, and `slipway rollout show` the last lines of a failed Job. Then run
             `slipway rollout retry` or `slipway rollout skip`.
       - alert: SlipwayRolloutStuck
-        expr: max by (installation) (slipway_rollouts_stuck) > 0
+        expr: max by (installation, cluster_name) (slipway_cluster_rollouts_stuck) > 0
         for: 15m
         labels: {severity: warning}
         annotations:
-          summary: "Stuck rollouts that need an operator: {{ $value }}"
+          summary: "Stuck rollouts of {{ $labels.cluster_name }} that need an operator: {{ $value }}"
           remedy: "`slipway status` shows the cause of each, and the command that helps."
       - alert: SlipwayRolloutLeftPaused
         expr: max by (installation) (slipway_rollouts{state="paused"}) > 0
@@ -38,11 +38,11 @@ groups:
           summary: Rollouts have been paused for a day, so clusters may be on two versions
           remedy: Find them with `slipway rollout list`, and resume or abort them.
       - alert: SlipwayHoldOverdue
-        expr: max by (installation) (slipway_holds_overdue) > 0
+        expr: max by (installation, cluster_name) (slipway_cluster_holds_overdue) > 0
         for: 15m
         labels: {severity: warning}
         annotations:
-          summary: "Nodes that are held for longer than their holders expected: {{ $value }}"
+          summary: "Nodes of {{ $labels.cluster_name }} that are held for longer than their holders expected: {{ $value }}"
           remedy: >-
             `slipway node holds` names the holders. A hold never times out, and counts against the node budget until
             `slipway node release`.
@@ -54,11 +54,11 @@ groups:
           summary: "Campaigns that halted because clusters failed: {{ $value }}"
           remedy: "`slipway campaign show` names the clusters. Retry or skip them and resume, or abort the campaign."
       - alert: SlipwayClustersUnreachable
-        expr: max by (installation) (slipway_clusters{state="unreachable"}) > 0
+        expr: max by (installation, cluster_name) (slipway_cluster_unreachable) > 0
         for: 15m
         labels: {severity: warning}
         annotations:
-          summary: "Clusters whose Nodes cannot be watched: {{ $value }}"
+          summary: The Nodes of {{ $labels.cluster_name }} cannot be watched
           remedy: "`slipway status` shows whether the connection was lost or the credentials were refused. Add the cluster again to replace its credentials."
       - alert: SlipwayRestoreDetected
         expr: >-

@@ -41,6 +41,9 @@
   {{- end }}
   {{- if $.Values.ingress.enabled }}
     {{- $_ := set $settings "server.forward-headers-strategy" "native" }}
+    {{- with $.Values.ingress.host }}
+      {{- $_ := set $settings "slipway.webhooks.web-url" (printf "https://%s" .) }}
+    {{- end }}
     {{- with $.Values.ingress.trustedProxies }}
       {{- $_ := set $settings "server.tomcat.remoteip.internal-proxies" . }}
     {{- end }}

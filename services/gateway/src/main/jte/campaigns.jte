@@ -10,14 +10,18 @@
   @if(model.campaigns().total() == 0)
     <p class="empty">No campaigns yet. A campaign runs one action on many clusters, in waves.</p>
   @else
-    <table>
+    <table class="campaigns">
       <thead><tr><th>Campaign</th><th>Action</th><th>State</th><th>Clusters done</th><th>Started</th></tr></thead>
       <tbody>
       @for(var campaign : model.campaigns().items())
         <tr id="campaign-${campaign.id()}">
-          <td><a class="name" data-row href="${Link.campaign(campaign.id()).href()}">${UiText.name(campaign)}</a></td>
+          <td><a class="name" data-row href="${Link.campaign(campaign.id()).href()}">${UiText.name(campaign)}</a>
+            <div class="dim small">${UiText.selection(campaign.spec())}</div></td>
           <td>${UiText.actionTitle(campaign.spec().rollout())}</td>
-          <td>@template.parts.badge(Badge.of(campaign))</td>
+          <td class="note">
+            <div class="actions start-aligned">@template.parts.badge(Badge.of(campaign)) @template.parts.buttons(model.pendingApproval(campaign), context)</div>
+            @template.parts.campaignNote(campaign)
+          </td>
           <td>@template.parts.clusterProgress(campaign.progress())</td>
           <td>@template.parts.time(campaign.createdAt(), "relative") <span class="dim">by ${campaign.requester().title()}</span></td>
         </tr>

@@ -6,7 +6,7 @@
 <div class="head">
   <div>
     <h1>${cluster.name()} @template.parts.badge(model.row().condition().badge())</h1>
-    <p class="dim">${cluster.server()} · ${cluster.nodes().ready()} of ${UiText.count(cluster.nodes().total(), "node")} Ready
+    <p class="dim">${cluster.server()} · ${cluster.nodes().ready()} of ${UiText.count(cluster.nodes().total(), "node")} Ready@if(model.row().isLastKnown()) (last known)@endif
       @for(String label : UiText.labels(cluster.labels())) <a class="chip" href="${Link.to("/").with("selector", label).href()}">${label}</a>@endfor
     </p>
   </div>
@@ -56,7 +56,7 @@
       </section>
     @endif
     <section class="card" id="nodes">
-      <h2>Nodes</h2>
+      <h2>Nodes @if(model.row().isLastKnown())<small>last known</small>@endif</h2>
       @for(var group : model.groups().entrySet())
         <h3>${group.getKey()}</h3>
         <ul class="tiles">
@@ -79,7 +79,7 @@
   </div>
   <div class="side">
     <section class="card padded" id="budget">
-      <h2>Node budget</h2>
+      <h2>Node budget @if(model.row().isLastKnown())<small>last known</small>@endif</h2>
       @for(var usage : model.budget())
         @if(usage.nodes() > 0)
           <div class="head"><span><strong>${usage.name()}</strong> ${usage.share().out()} of ${usage.share().limit()} out</span> @template.parts.badge(usage.badge())</div>

@@ -8,7 +8,7 @@
     <h1>Fleet</h1>
     <p class="dim">${UiText.count(model.clusters(), "cluster")} with ${UiText.count(model.nodes(), "node")}</p>
   </div>
-  @if(context.mayOperate() && model.clusters() > 0)
+  @if(context.mayOperate() && model.rows().total() > 0)
     <a class="button primary" href="${filter.newCampaign().href()}">New campaign</a>
   @endif
 </div>
@@ -45,9 +45,9 @@
             <td><a class="name" data-row href="${Link.cluster(cluster.id()).href()}">${cluster.name()}</a>
               <div class="dim small">${String.join(" · ", UiText.labels(cluster.labels()))}</div></td>
             <td>@template.parts.badge(row.condition().badge())</td>
-            <td class="tight"><code class="bare">${row.version()}</code>@if(row.otherVersions() > 0)<div class="dim small">and ${row.otherVersions()} newer</div>@endif</td>
-            <td class="number">${cluster.nodes().ready()}/${cluster.nodes().total()}</td>
-            <td>
+            <td class="tight"><code class="bare">${row.version()}</code>@if(row.otherVersions() > 0)<div class="dim small">and ${row.otherVersions()} newer</div>@endif@if(row.isLastKnown())<div class="dim small">last known</div>@endif</td>
+            <td class="number" data-label="Ready">${cluster.nodes().ready()}/${cluster.nodes().total()}@if(row.isLastKnown())<div class="dim small">last known</div>@endif</td>
+            <td class="note">
               @if(row.rollout() != null)
                 <div class="work"><a href="${Link.rollout(row.rollout().id()).href()}">${UiText.actionTitle(row.rollout().spec())}</a> @template.parts.nodeProgress(row.rollout().progress())</div>
               @endif
@@ -67,8 +67,7 @@
       <section class="card padded" id="campaign-${campaign.id()}">
         <div class="head"><h2><a href="${Link.campaign(campaign.id()).href()}">${UiText.name(campaign)}</a></h2> @template.parts.badge(Badge.of(campaign))</div>
         @template.parts.clusterProgress(campaign.progress())
-        @if(campaign.cause() != null)<p class="small">@template.parts.text(campaign.cause().message())</p>
-        @elseif(campaign.waiting() != null)<p class="small">@template.parts.text(campaign.waiting().reason().message())</p>@endif
+        @template.parts.campaignNote(campaign)
       </section>
     @endfor
     @if(!model.versions().isEmpty())

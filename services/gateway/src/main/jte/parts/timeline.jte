@@ -26,7 +26,7 @@
       <td><a class="name" data-row href="${Link.history("rollout", node.rolloutId()).with("node", node.name()).href()}">${node.name()}</a>
         <span class="dim small tight">${node.roles().isEmpty() ? node.zone() : node.roles().getFirst().wireName()}</span></td>
       <td>@template.parts.badge(lane.badge())@if(node.attempt() > 1)<div class="dim small">attempt ${node.attempt()}</div>@endif</td>
-      <td>
+      <td class="note">
         <svg class="lane" role="img" aria-label="${lane.description()}">
           @for(var cut : axis.cuts())
             <rect class="cut" x="${UiText.percent(cut.left(), 1)}" width="${UiText.percent(cut.width(), 1)}"><title>No node was out for ${MessageText.elapsed(cut.length())}</title></rect>
@@ -37,7 +37,7 @@
         </svg>
         @if(!lane.note().isEmpty())<div class="small">@template.parts.text(lane.note())</div>@endif
       </td>
-      <td class="number">${lane.spans().isEmpty() ? "" : MessageText.elapsed(lane.timeOutOfService())}</td>
+      <td class="number" data-label="Out for">${lane.spans().isEmpty() ? "" : MessageText.elapsed(lane.timeOutOfService())}</td>
     </tr>
   @endfor
   </tbody>

@@ -26,7 +26,7 @@
         <tr>
           <td class="name">${cluster.name()}</td>
           <td><code class="bare">${cluster.from()}</code></td>
-          <td><code class="bare">${cluster.to()}</code></td>
+          <td data-label="${cluster.to() == null ? null : "to"}"><code class="bare">${cluster.to()}</code></td>
           <td>@if(cluster.waitsFor() != null)@template.parts.badge(new Badge(UiText.heading(cluster.waitsFor()), Badge.Tone.WAITING))@endif</td>
         </tr>
       @endfor

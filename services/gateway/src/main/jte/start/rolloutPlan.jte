@@ -25,7 +25,7 @@
       <tbody>
       @for(var node : plan.nodes())
         <tr>
-          <td>${node.batch()}</td>
+          <td data-label="Batch">${node.batch()}</td>
           <td><span class="name">${node.name()}</span> <span class="dim small">${node.zone()}</span></td>
           <td>${UiText.roles(node.roles())}</td>
           <td><code class="bare">${node.version()}</code></td>

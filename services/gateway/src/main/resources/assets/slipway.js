@@ -6,6 +6,9 @@ const byId = id => document.getElementById(id);
 formatTimes(document);
 setInterval(() => formatTimes(document), 1000);
 
+// Rows show their times in the browser's zone, so a picked day has to be a day of that zone.
+if (byId('zone')) byId('zone').value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
 byId('theme')?.addEventListener('click', () => {
   const root = document.documentElement;
   const dark = root.dataset.theme ? root.dataset.theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
@@ -58,7 +61,7 @@ byId('start-form')?.addEventListener('input', () => {
 });
 
 document.addEventListener('keydown', event => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest('input, select, dialog')) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest('input, select, textarea, dialog')) return;
   const rows = [...document.querySelectorAll('[data-row]')];
   const at = rows.indexOf(document.activeElement);
   const next = { '/': byId('search'), j: rows[at + 1], k: rows[at - 1] }[event.key];

@@ -2,8 +2,8 @@ package dev.slipway.planner;
 
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignMember;
+import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.fleet.Cluster;
-import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.planner.campaign.CampaignDecision;
 import dev.slipway.planner.campaign.CampaignPlanner;
 import dev.slipway.planner.campaign.CampaignState;
@@ -120,7 +120,7 @@ final class CampaignReconciler implements Reconciler {
 
     /** Waits so that a cluster which was added or labelled just before the start becomes a member. */
     private void awaitSelection(CampaignPlannerCommand.StartCampaign start) {
-        Selector selector = start.request().spec().clusters();
+        CampaignSpec spec = start.request().spec();
         Semaphore changes = new Semaphore(0);
         Runnable listener = changes::release;
         long deadline = System.nanoTime() + VIEW_LAG.toNanos();
@@ -128,7 +128,7 @@ final class CampaignReconciler implements Reconciler {
         try {
             while (!start.selection()
                             .equals(CampaignPlannerCommand.StartCampaign.digestOf(fleet.clusters().values().stream()
-                                    .filter(cluster -> selector.matches(cluster.labels()))
+                                    .filter(spec::selects)
                                     .toList()))
                     && deadline > System.nanoTime()
                     && changes.tryAcquire(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {

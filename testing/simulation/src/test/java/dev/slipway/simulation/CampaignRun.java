@@ -116,6 +116,7 @@ final class CampaignRun {
         return CampaignSpec.withDefaults(
                 null,
                 null,
+                null,
                 rollout,
                 null,
                 null,

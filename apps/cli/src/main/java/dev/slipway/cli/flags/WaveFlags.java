@@ -26,6 +26,13 @@ public final class WaveFlags {
     private @Nullable Selector clusters;
 
     @Option(
+            names = "--cluster-names",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Include only the clusters with these names. May be repeated.")
+    private @Nullable List<String> clusterNames;
+
+    @Option(
             names = "--name",
             paramLabel = "NAME",
             description = "Give the campaign this name. The same campaign does not run twice under one name.")
@@ -102,6 +109,7 @@ public final class WaveFlags {
         return CampaignSpec.withDefaults(
                 name,
                 clusters,
+                clusterNames,
                 rollout,
                 versions,
                 canary == null ? null : wave("--canary", canary, false),

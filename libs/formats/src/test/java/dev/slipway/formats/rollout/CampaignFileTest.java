@@ -19,6 +19,7 @@ class CampaignFileTest {
             metadata: {name: spring}
             spec:
               clusters: {matchLabels: {env: prod}}
+              clusterNames: [oslo, bergen]
               rollout:
                 action: {type: upgrade, version: v1.33.7+rke2r3}
                 workerConcurrency: 2
@@ -52,8 +53,9 @@ class CampaignFileTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             kind: Campaign     | kind: Campain     | did you mean Campaign?
-            maxFailures        | maxFailure        | in.yaml:17: spec.maxFailure: is not a field here; did you mean maxFailures?
+            maxFailures        | maxFailure        | in.yaml:18: spec.maxFailure: is not a field here; did you mean maxFailures?
             maxFailures: 2     | maxFailures: -1   | the failure limit must be 0 or more
+            [oslo, bergen]     | []                | the list of cluster names is empty
             {site: 1}          | {site: 0}         | the limit for the label site must be at least 1
             {site: 1}          | {site: one}       | spec.concurrencyPerLabel.site: expected a whole number
             size: 10%          | size: 110%        | spec.waves[0].size: a concurrency must be from 1% to 100%

@@ -179,7 +179,7 @@ public final class CampaignCommandService {
             @Nullable PreviousCampaign previous,
             boolean dryRun) {
         List<Cluster> selected = readModel.read(FleetQueries::clusters).stream()
-                .filter(cluster -> request.spec().clusters().matches(cluster.labels()))
+                .filter(request.spec()::selects)
                 .toList();
         VersionSuffixCheck.require(
                 Stream.concat(request.spec().rollout().action().target().stream(), request.spec().versions().stream()),

@@ -20,7 +20,15 @@ enum FleetGauge {
     CAMPAIGNS("campaigns", "state", "Unfinished campaigns"),
     WAITS("waits", "reason", "Rollouts, drain tokens, holds and campaigns that are waiting"),
     WAIT_AGE("wait.oldest.age.seconds", "reason", "The age of the oldest current wait"),
-    HOLDUPS("holdups", "reason", "What `slipway status` lists as stuck");
+    HOLDUPS("holdups", "reason", "What `slipway status` lists as stuck"),
+    CLUSTER_UNREACHABLE(
+            "cluster.unreachable", "cluster_name", "Unreachable clusters, with a limited number of them named"),
+    CLUSTER_ROLLOUTS_STUCK(
+            "cluster.rollouts.stuck", "cluster_name", "Stuck rollouts, with a limited number of clusters named"),
+    CLUSTER_NODES_FAILED(
+            "cluster.nodes.failed", "cluster_name", "Failed nodes, with a limited number of clusters named"),
+    CLUSTER_HOLDS_OVERDUE(
+            "cluster.holds.overdue", "cluster_name", "Overdue holds, with a limited number of clusters named");
 
     final String meter;
     final @Nullable String label;

@@ -28,14 +28,23 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Computes the values of the fleet's gauges. Cardinality is bounded: label values come from enums, except for versions,
- * which are capped.
+ * Computes the values of the fleet's gauges. Cardinality is bounded: label values come from enums, except for versions
+ * and the names of clusters in trouble, which are capped.
  */
 final class FleetTotals {
     /** Only this many of the most common versions get their own series, because a kubelet can report any text. */
     static final int MAX_VERSIONS = 20;
 
     static final String OTHER_VERSIONS = "other";
+
+    /** How many clusters each gauge names. */
+    static final int MAX_NAMED_CLUSTERS = 20;
+
+    /** No cluster can have this name. */
+    static final String OTHER_CLUSTERS = "(others)";
+
+    private static final Set<FleetGauge> BY_CLUSTER =
+            EnumSet.range(FleetGauge.CLUSTER_UNREACHABLE, FleetGauge.CLUSTER_HOLDS_OVERDUE);
 
     /** The key of the single value of a gauge without a label. */
     static final String NO_LABEL = "";
@@ -67,7 +76,12 @@ final class FleetTotals {
         startAtZero(FleetGauge.CAMPAIGNS, Stream.of(Campaign.State.values()).filter(state -> !state.isFinished()));
         Stream.of(FleetGauge.values()).filter(gauge -> gauge.label == null).forEach(gauge -> add(gauge, 0));
 
-        clusters.forEach(this::count);
+        BY_CLUSTER.forEach(gauge -> valuesOf(gauge).put(OTHER_CLUSTERS, 0L));
+        // The oldest trouble is named first, so that a newcomer does not take the series of an alert that is firing.
+        clusters.stream()
+                .sorted(Comparator.comparing(FleetTotals::inTroubleSince)
+                        .thenComparing(status -> status.cluster().name()))
+                .forEach(this::count);
         campaigns.stream().filter(campaign -> !campaign.state().isFinished()).forEach(campaign -> {
             add(FleetGauge.CAMPAIGNS, campaign.state(), 1);
             count(campaign.waiting());
@@ -91,13 +105,19 @@ final class FleetTotals {
                 .filter(blocker -> !DELIBERATE.contains(blocker.reason().code()))
                 .toList();
         add(FleetGauge.CLUSTERS, stateOf(status, unintended), 1);
-        add(
-                FleetGauge.ROLLOUTS_STUCK,
-                unintended.stream()
-                        .map(Blocker::rolloutId)
-                        .filter(Objects::nonNull)
-                        .distinct()
-                        .count());
+        long stuckRollouts = unintended.stream()
+                .map(Blocker::rolloutId)
+                .filter(Objects::nonNull)
+                .distinct()
+                .count();
+        add(FleetGauge.ROLLOUTS_STUCK, stuckRollouts);
+        addForCluster(FleetGauge.CLUSTER_ROLLOUTS_STUCK, status, stuckRollouts);
+        addForCluster(FleetGauge.CLUSTER_UNREACHABLE, status, status.cluster().problem() == null ? 0 : 1);
+        status.rollouts()
+                .forEach(rollout -> addForCluster(
+                        FleetGauge.CLUSTER_NODES_FAILED,
+                        status,
+                        rollout.progress().failed()));
 
         status.rollouts().forEach(this::count);
         for (Token token : status.tokens()) {
@@ -112,6 +132,7 @@ final class FleetTotals {
             if (hold.state() == Hold.State.HELD
                     && hold.dueAt().filter(due -> !now.isBefore(due)).isPresent()) {
                 add(FleetGauge.HOLDS_OVERDUE, 1);
+                addForCluster(FleetGauge.CLUSTER_HOLDS_OVERDUE, status, 1);
             }
         }
     }
@@ -161,6 +182,28 @@ final class FleetTotals {
                         && status.tokens().isEmpty()
                 ? ClusterState.IDLE
                 : ClusterState.BUSY;
+    }
+
+    private static Instant inTroubleSince(ClusterStatus status) {
+        Wait problem = status.cluster().problem();
+        return problem != null
+                ? problem.since()
+                : status.stuck().stream()
+                        .map(Blocker::since)
+                        .filter(Objects::nonNull)
+                        .min(Comparator.naturalOrder())
+                        .orElse(Instant.MAX);
+    }
+
+    private void addForCluster(FleetGauge gauge, ClusterStatus status, long amount) {
+        if (amount > 0) {
+            Map<String, Long> values = valuesOf(gauge);
+            String name = status.cluster().name();
+            values.merge(
+                    values.containsKey(name) || values.size() <= MAX_NAMED_CLUSTERS ? name : OTHER_CLUSTERS,
+                    amount,
+                    Long::sum);
+        }
     }
 
     private void startAtZero(FleetGauge gauge, Stream<? extends WireName> values) {

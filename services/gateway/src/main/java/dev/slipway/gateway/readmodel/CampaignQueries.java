@@ -66,6 +66,12 @@ public final class CampaignQueries {
                         && store.members
                                 .under(campaign.id())
                                 .map(CampaignMember::clusterId)
-                                .allMatch(fleet::isClusterVisible));
+                                .allMatch(id -> fleet.isClusterVisible(id) || wasInReach(id, campaign)));
+    }
+
+    /** A removed cluster has no labels left, but it matched the campaign's selector when it became a member. */
+    private boolean wasInReach(String clusterId, Campaign campaign) {
+        return store.clusters.get(clusterId).isEmpty()
+                && fleet.reachesAllOf(campaign.spec().clusters());
     }
 }

@@ -64,12 +64,9 @@ final class CampaignPageController {
     }
 
     @GetMapping("/campaigns/new")
-    void form(
-            @RequestParam(defaultValue = "") String clusters,
-            @RequestParam(defaultValue = "") String unapplied,
-            PageRenderer renderer)
-            throws IOException {
-        renderer.show(new PageModel.NewCampaign(clusters, !unapplied.isEmpty()));
+    void form(@RequestParam Map<String, String> query, PageRenderer renderer) throws IOException {
+        renderer.show(PageModel.NewCampaign.of(
+                readModel.read(renderer.caller(), FleetPageController::rows), new FormFields(query).fleetFilter()));
     }
 
     @PostMapping("/campaigns/preview")
@@ -78,7 +75,8 @@ final class CampaignPageController {
         FormFields fields = new FormFields(form);
         CampaignSpec spec = new StartForm(fields).campaign();
         CampaignPlan plan = commands.preview(new CampaignRequest(spec), fields.commandContext(renderer.caller()));
-        CampaignRequest pinned = new CampaignRequest(spec, false, plan.fingerprint());
+        // Whoever starts a plan that has work wants it done, even if an earlier campaign had the same name.
+        CampaignRequest pinned = new CampaignRequest(spec, true, plan.fingerprint());
         renderer.show(new PageModel.CampaignPreview(
                 spec,
                 plan,

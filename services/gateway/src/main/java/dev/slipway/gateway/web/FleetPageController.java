@@ -8,9 +8,9 @@ import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.readmodel.FleetQueries;
 import dev.slipway.gateway.readmodel.FleetReadModel;
 import dev.slipway.gateway.security.Requires;
-import dev.slipway.gateway.web.model.ClusterCondition;
 import dev.slipway.gateway.web.model.ClusterPageModel;
 import dev.slipway.gateway.web.model.ClusterRow;
+import dev.slipway.gateway.web.model.FleetFilter;
 import dev.slipway.gateway.web.model.FleetPageModel;
 import java.io.IOException;
 import java.time.Instant;
@@ -36,11 +36,7 @@ final class FleetPageController {
     void fleet(@RequestParam Map<String, String> query, PageRenderer renderer)
             throws IOException, InterruptedException {
         FormFields fields = new FormFields(query);
-        FleetPageModel.Filter filter = new FleetPageModel.Filter(
-                query.getOrDefault("q", ""),
-                query.getOrDefault("selector", ""),
-                fields.choice("state", ClusterCondition.values()).orElse(null),
-                fields.text("version").orElse(""));
+        FleetFilter filter = fields.fleetFilter();
         Caller caller = renderer.caller();
         renderer.showLive(() -> FleetPageModel.of(
                 readModel.read(caller, FleetPageController::rows),
@@ -67,7 +63,7 @@ final class FleetPageController {
         }));
     }
 
-    private static List<ClusterRow> rows(FleetQueries fleet) {
+    static List<ClusterRow> rows(FleetQueries fleet) {
         Instant now = Instant.now();
         return fleet.clusters().stream()
                 .map(cluster -> ClusterRow.of(fleet.statusOf(cluster, now), fleet.identitiesOf(cluster)))

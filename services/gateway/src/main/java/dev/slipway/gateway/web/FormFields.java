@@ -8,7 +8,9 @@ import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.commands.CommandContext;
 import dev.slipway.gateway.http.StrictBodyReader;
 import dev.slipway.gateway.refusal.ApiRefusal;
+import dev.slipway.gateway.web.model.ClusterCondition;
 import dev.slipway.gateway.web.model.ConfirmationDialog;
+import dev.slipway.gateway.web.model.FleetFilter;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
@@ -52,6 +54,14 @@ record FormFields(Map<String, String> values) {
     /** Parses the request that a preview put into the form, as strictly as the API would. */
     <T> T request(Class<T> type) {
         return StrictBodyReader.read(text("request").orElse("").getBytes(StandardCharsets.UTF_8), type);
+    }
+
+    FleetFilter fleetFilter() {
+        return new FleetFilter(
+                values.getOrDefault("q", ""),
+                values.getOrDefault("selector", ""),
+                choice("state", ClusterCondition.values()).orElse(null),
+                text("version").orElse(""));
     }
 
     /** Returns the page number, which starts at 1. */

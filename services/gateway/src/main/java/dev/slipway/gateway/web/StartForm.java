@@ -43,8 +43,9 @@ record StartForm(FormFields fields) {
             waves.add(new Wave("last", null, null, null, true));
         }
         return ApiRefusal.unlessValid(() -> CampaignSpec.withDefaults(
-                null,
+                fields.text("name").orElse(null),
                 fields.read("clusters", "Clusters", Selector::parse).orElse(null),
+                fields.text("clusterNames").map(StartForm::words).orElse(null),
                 eachCluster(),
                 targets().stream().skip(1).map(UpgradeTargets::version).toList(),
                 null,

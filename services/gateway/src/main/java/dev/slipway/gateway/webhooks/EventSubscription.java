@@ -61,8 +61,8 @@ record EventSubscription(List<Rule> rules, Selector clusters) {
             return type.equals(ALL) || (eventType + ".").startsWith(type + ".");
         }
 
-        boolean matches(WebhookEvent event) {
-            return covers(event.type()) && (reasonCode == null || reasonCode.equals(event.reasonCode()));
+        boolean matches(String eventType, String eventReasonCode) {
+            return covers(eventType) && (reasonCode == null || reasonCode.equals(eventReasonCode));
         }
     }
 
@@ -83,8 +83,29 @@ record EventSubscription(List<Rule> rules, Selector clusters) {
     /** Labels are looked up only when there is a selector, because the lookup may block briefly. */
     boolean includes(WebhookEvent event, Function<String, Map<String, String>> labelsOf) {
         String cluster = event.about().clusterId();
-        return rules.stream().anyMatch(rule -> rule.matches(event))
+        return covers(event.type(), event.reasonCode())
                 && (cluster == null || !needsLabels() || clusters.matches(labelsOf.apply(cluster)));
+    }
+
+    /**
+     * Whether another subscribed event tells the same news. The pause after a node's failure has the failure's reason and
+     * also the commands that help, and a campaign's own pause or halt stands for the pauses of all its rollouts.
+     */
+    boolean isToldByAnother(WebhookEvent event) {
+        return switch (event.type()) {
+            case "node.failed" ->
+                event.data().path("pausesRollout").asBoolean(false) && covers("rollout.paused", event.reasonCode());
+            case "rollout.paused" ->
+                event.reasonCode().equals(ReasonCode.OPERATOR_REQUEST.wireName())
+                        && event.about().requester().campaignId() != null
+                        && covers("campaign.paused", "")
+                        && covers("campaign.halted", "");
+            default -> false;
+        };
+    }
+
+    private boolean covers(String type, String reasonCode) {
+        return rules.stream().anyMatch(rule -> rule.matches(type, reasonCode));
     }
 
     boolean needsLabels() {

@@ -3,7 +3,9 @@ package dev.slipway.gateway.webhooks;
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.WireName;
 import io.cloudevents.CloudEvent;
+import java.net.URI;
 import java.time.OffsetDateTime;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The format of the request body that a receiver gets. */
@@ -21,11 +23,11 @@ enum PayloadFormat implements WireName {
         return contentType;
     }
 
-    byte[] body(WebhookEvent event) {
+    byte[] body(WebhookEvent event, @Nullable URI webUrl) {
         return Json.MAPPER.writeValueAsBytes(
                 switch (this) {
                     case CLOUDEVENTS -> structured(event);
-                    case SLACK -> SlackMessage.of(event);
+                    case SLACK -> SlackMessage.of(event, webUrl);
                 });
     }
 

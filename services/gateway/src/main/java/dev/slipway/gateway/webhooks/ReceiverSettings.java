@@ -54,7 +54,7 @@ record ReceiverSettings(
     private static final Pattern UNRESOLVED = Pattern.compile("\\$\\{([\\w.-]+)}");
 
     /** Throws an {@link IllegalArgumentException} that names the wrong key, and never quotes a URL or a secret. */
-    WebhookReceiver named(String name) {
+    WebhookReceiver named(String name, @Nullable URI webUrl) {
         if (!NAME.matcher(name).matches()) {
             throw new IllegalArgumentException("a name has up to 63 lower-case letters, digits and '-'");
         }
@@ -80,7 +80,8 @@ record ReceiverSettings(
                 subscription,
                 read("timeout", requireNonNullElse(timeout, "15s"), text -> duration(text, "100ms", "1m")),
                 read("retry-delay", requireNonNullElse(retryDelay, "1s"), text -> duration(text, "10ms", "1m")),
-                read("give-up-after", requireNonNullElse(giveUpAfter, "24h"), text -> duration(text, "1s", "30d")));
+                read("give-up-after", requireNonNullElse(giveUpAfter, "24h"), text -> duration(text, "1s", "30d")),
+                webUrl);
     }
 
     @Override
@@ -101,7 +102,7 @@ record ReceiverSettings(
                 : Optional.ofNullable(value).map(text -> read(key, text, parser));
     }
 
-    private static <T> T read(String key, String text, Function<String, T> parser) {
+    static <T> T read(String key, String text, Function<String, T> parser) {
         Matcher variable = UNRESOLVED.matcher(text);
         if (variable.find()) {
             throw new IllegalArgumentException(key + ": the variable " + variable.group(1) + " is not set");
@@ -117,7 +118,7 @@ record ReceiverSettings(
         }
     }
 
-    private static URI address(String text) {
+    static URI address(String text) {
         URI url;
         try {
             url = new URI(text);

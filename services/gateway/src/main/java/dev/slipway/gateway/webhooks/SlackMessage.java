@@ -3,6 +3,8 @@ package dev.slipway.gateway.webhooks;
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.control.NextAction;
 import dev.slipway.contracts.event.EventContext;
+import dev.slipway.gateway.web.model.Link;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -12,7 +14,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Formats an event for a Slack incoming webhook. Anyone who names a pod or gives a reason controls part of the text, so
- * all of it is {@code plain_text}.
+ * all of it but the link to the web UI is {@code plain_text}.
  */
 final class SlackMessage {
 
@@ -28,7 +30,7 @@ final class SlackMessage {
 
     private SlackMessage() {}
 
-    static ObjectNode of(WebhookEvent event) {
+    static ObjectNode of(WebhookEvent event, @Nullable URI webUrl) {
         String subject = event.about().subject();
         String headline = subject.isEmpty() ? event.type() : event.type() + ": " + subject;
         String message = event.text("/message");
@@ -53,6 +55,9 @@ final class SlackMessage {
                 .limit(MAX_ACTIONS)
                 .map(action -> Json.MAPPER.treeToValue(action, NextAction.class))
                 .forEach(action -> section(blocks, "Command: ", "slipway " + action.commandLine()));
+        if (webUrl != null) {
+            blocks.addObject().put("type", "section").set("text", link(webUrl, event.about()));
+        }
         ArrayNode context = blocks.addObject().put("type", "context").putArray("elements");
         contextElements(event).forEach(element -> context.add(plain(element, MAX_CONTEXT_ELEMENT)));
         return json;
@@ -63,6 +68,17 @@ final class SlackMessage {
         if (!line(text, MAX_SECTION).isEmpty()) {
             blocks.addObject().put("type", "section").set("text", plain(label + text, MAX_SECTION));
         }
+    }
+
+    /** This is a link and not a button, because Slack reports a button's click to an app, which a webhook does not have. */
+    private static ObjectNode link(URI webUrl, EventContext about) {
+        String address = webUrl.toASCIIString().replaceFirst("/+$", "")
+                + Link.about(about).map(Link::href).orElse("/");
+        return Json.MAPPER
+                .createObjectNode()
+                .put("type", "mrkdwn")
+                .put("text", "<" + address.replace("&", "&amp;") + "|Open in Slipway>")
+                .put("verbatim", true);
     }
 
     /** Slack allows at most ten elements in a context block. */

@@ -2,6 +2,8 @@ package dev.slipway.gateway.webhooks;
 
 import java.net.URI;
 import java.time.Duration;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param timeout the limit for a whole attempt, from connecting to the last byte of the response
  * @param retryDelay the delay before the second attempt. Later delays and the circuit breaker's are multiples of it
  * @param giveUpAfter the age after which an event is not retried
+ * @param webUrl the address of the web UI, if it is known
  */
 record WebhookReceiver(
         String name,
@@ -20,7 +23,14 @@ record WebhookReceiver(
         EventSubscription subscription,
         Duration timeout,
         Duration retryDelay,
-        Duration giveUpAfter) {
+        Duration giveUpAfter,
+        @Nullable URI webUrl) {
+
+    /** People read Slack, so it gets one message for each failure. A program gets every event that it asked for. */
+    boolean wants(WebhookEvent event, Function<String, Map<String, String>> labelsOf) {
+        return subscription.includes(event, labelsOf)
+                && !(format == PayloadFormat.SLACK && subscription.isToldByAnother(event));
+    }
 
     /** Omits the URL, which is a secret. */
     @Override

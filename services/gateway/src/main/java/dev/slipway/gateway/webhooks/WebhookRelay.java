@@ -230,7 +230,7 @@ final class WebhookRelay implements ConsumerRebalanceListener {
             return;
         }
         WebhookEvent.of(KafkaMessageFactory.createReader(record).toEvent())
-                .filter(event -> receiver.subscription().includes(event, labels::of))
+                .filter(event -> receiver.wants(event, labels::of))
                 .ifPresent(
                         event -> queue.add(new DeliveryQueue.QueuedEvent(record.partition(), record.offset(), event)));
     }

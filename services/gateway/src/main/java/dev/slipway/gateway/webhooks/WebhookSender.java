@@ -90,7 +90,7 @@ final class WebhookSender implements AutoCloseable {
     }
 
     private HttpRequest request(WebhookEvent event) {
-        byte[] body = receiver.format().body(event);
+        byte[] body = receiver.format().body(event, receiver.webUrl());
         HttpRequest.Builder request = HttpRequest.newBuilder(receiver.url())
                 .header("Content-Type", receiver.format().contentType())
                 .header("User-Agent", "slipway")

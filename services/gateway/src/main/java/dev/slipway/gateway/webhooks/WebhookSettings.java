@@ -1,6 +1,8 @@
 package dev.slipway.gateway.webhooks;
 
 import dev.slipway.contracts.MessageText;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +19,7 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyS
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 import org.springframework.boot.context.properties.source.UnboundElementsSourceFilter;
+import org.springframework.boot.web.server.Ssl;
 import org.springframework.core.env.Environment;
 
 /**
@@ -24,8 +27,13 @@ import org.springframework.core.env.Environment;
  * Spring reports binding failures with the values, which may be secrets.
  *
  * @param file A YAML file with up to 32 webhook receivers. A setting that is given in any other way overrides the file.
+ * @param webUrl The address at which people open the web UI, for the link in Slack messages. The default is the
+ *     gateway's own address and port. A gateway that listens on all addresses has no default, and sends no link.
  */
-record WebhookSettings(@Nullable String file, @Nullable Map<String, ReceiverSettings> receivers) {
+record WebhookSettings(
+        @Nullable String file,
+        @Nullable String webUrl,
+        @Nullable Map<String, ReceiverSettings> receivers) {
 
     private static final String PREFIX = "slipway.webhooks";
     /** Each receiver has a thread and its own connections to Kafka. */
@@ -36,7 +44,8 @@ record WebhookSettings(@Nullable String file, @Nullable Map<String, ReceiverSett
      * mistake.
      */
     static List<WebhookReceiver> read(Environment environment) {
-        Map<String, ReceiverSettings> written = bind(environment).receivers();
+        WebhookSettings all = bind(environment);
+        Map<String, ReceiverSettings> written = all.receivers();
         if (written == null) {
             return List.of();
         }
@@ -44,15 +53,34 @@ record WebhookSettings(@Nullable String file, @Nullable Map<String, ReceiverSett
             throw new IllegalArgumentException(
                     "there may be " + MAX_RECEIVERS + " webhooks at most, not " + written.size());
         }
+        URI webUrl = all.webUrl() == null
+                ? ownAddress(environment)
+                : ReceiverSettings.read("web-url", all.webUrl(), ReceiverSettings::address);
         List<WebhookReceiver> receivers = new ArrayList<>();
         new TreeMap<>(written).forEach((name, settings) -> {
             try {
-                receivers.add(settings.named(name));
+                receivers.add(settings.named(name, webUrl));
             } catch (IllegalArgumentException e) {
                 throw new IllegalArgumentException("webhook " + MessageText.excerpt(name, 70) + ": " + e.getMessage());
             }
         });
         return receivers;
+    }
+
+    private static @Nullable URI ownAddress(Environment environment) {
+        String host = environment.getProperty("server.address", "");
+        int port = environment.getProperty("server.port", Integer.class, 8080);
+        // A wildcard address has only zeros.
+        if (host.matches("[0.:\\[\\]]*") || port <= 0) {
+            return null;
+        }
+        boolean tls = Ssl.isEnabled(
+                Binder.get(environment).bind("server.ssl", Ssl.class).orElse(null));
+        try {
+            return new URI(tls ? "https" : "http", null, host, port, null, null, null);
+        } catch (URISyntaxException e) {
+            return null;
+        }
     }
 
     private static WebhookSettings bind(Environment environment) {

@@ -56,8 +56,8 @@ class VersionSuffixCheckTest {
     void suggestsOneReleasePerDistributionForACampaign() {
         addCluster("edge", "v1.33.5+k3s1");
         addCluster("core", "v1.33.5+rke2r1");
-        CampaignSpec spec =
-                CampaignSpec.withDefaults(null, null, BARE, null, null, false, null, null, null, null, 0, null, null);
+        CampaignSpec spec = CampaignSpec.withDefaults(
+                null, null, null, BARE, null, null, false, null, null, null, null, 0, null, null);
 
         assertThatThrownBy(() -> new CampaignCommandService(dispatcher, readModel, new Cipher(Cipher.newKey()))
                         .preview(new CampaignRequest(spec, false, null), ADMIN))

@@ -39,8 +39,8 @@ class FleetGaugesTest {
     private final FleetGauges gauges = new FleetGauges(registry);
 
     @Test
-    void aThousandClustersHaveNoMoreSeriesThanTen() {
-        List<String> few = scrape(busyClusters(10));
+    void aThousandClustersHaveNoMoreSeriesThanThirty() {
+        List<String> few = scrape(busyClusters(30));
         List<String> many = scrape(busyClusters(1000));
 
         assertThat(many)
@@ -53,6 +53,29 @@ class FleetGaugesTest {
                         "slipway_rollout_nodes{state=\"pending\"} 2000.0",
                         "slipway_nodes_unready 1000.0",
                         "slipway_nodes{version=\"other\"} " + (3000.0 - FleetTotals.MAX_VERSIONS));
+    }
+
+    @Test
+    void onlyTheClustersThatHaveBeenInTroubleLongestAreNamed() {
+        List<StateRecord> fleet = new ArrayList<>(List.of(cluster("fine", Map.of(), null)));
+        for (int number = 0; number < 1000; number++) {
+            fleet.add(cluster(
+                    "c" + number,
+                    Map.of(),
+                    new Wait(Reason.of(ReasonCode.CLUSTER_UNREACHABLE, ""), THEN.minusSeconds(number))));
+        }
+
+        assertThat(scrape(fleet))
+                .filteredOn(line -> line.startsWith("slipway_cluster_unreachable"))
+                .hasSize(FleetTotals.MAX_NAMED_CLUSTERS + 1)
+                .contains(
+                        "slipway_cluster_unreachable{cluster_name=\"c999\"} 1.0",
+                        "slipway_cluster_unreachable{cluster_name=\"c980\"} 1.0",
+                        "slipway_cluster_unreachable{cluster_name=\"(others)\"} 980.0");
+        assertThat(scrape(fleet.subList(0, 1)))
+                .filteredOn(line -> line.contains("cluster_name"))
+                .isNotEmpty()
+                .allMatch(line -> line.endsWith("{cluster_name=\"(others)\"} 0.0"));
     }
 
     @Test
@@ -82,6 +105,7 @@ class FleetGaugesTest {
                 .contains(
                         "slipway_rollouts{state=\"paused\"} 2.0",
                         "slipway_rollouts_stuck 1.0",
+                        "slipway_cluster_rollouts_stuck{cluster_name=\"failed\"} 1.0",
                         "slipway_holdups{reason=\"job-failed\"} 1.0");
         assertThat(series)
                 .filteredOn(line -> line.startsWith("slipway_clusters"))
@@ -92,7 +116,10 @@ class FleetGaugesTest {
     @Test
     void aHoldIsOverdueByTheGatewaysOwnClock() {
         assertThat(scrape(List.of(cluster("c", Map.of(), null), hold("h-1", 599), hold("h-2", 601))))
-                .contains("slipway_holds{state=\"held\"} 2.0", "slipway_holds_overdue 1.0");
+                .contains(
+                        "slipway_holds{state=\"held\"} 2.0",
+                        "slipway_holds_overdue 1.0",
+                        "slipway_cluster_holds_overdue{cluster_name=\"c\"} 1.0");
     }
 
     @Test

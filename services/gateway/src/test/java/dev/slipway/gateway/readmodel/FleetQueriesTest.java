@@ -11,11 +11,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.slipway.contracts.DeadLetter;
+import dev.slipway.contracts.Json;
 import dev.slipway.contracts.Message;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.api.CampaignDetail;
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.RolloutDetail;
+import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
@@ -24,10 +28,15 @@ import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.token.Token;
+import dev.slipway.gateway.web.TestRecords;
 import dev.slipway.runtime.kafka.DecodedRecord;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.node.ObjectNode;
 
 class FleetQueriesTest {
 
@@ -43,6 +52,29 @@ class FleetQueriesTest {
         assertThat(fleet.cluster("edge")).isEqualTo(EDGE);
         assertThat(fleet.cluster("c")).isEqualTo(EDGE);
         assertThatThrownBy(() -> fleet.cluster("Edge")).hasMessage("no cluster has the name or id 'Edge'");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            env=prod,team=blue | removed    | true
+            env=prod,team=blue | relabelled | false
+            env=prod           | removed    | false
+            """)
+    void aLimitedCallerKeepsACampaignOnlyIfItsRemovedClusterMustHaveBeenTheirs(
+            String selector, String fate, boolean visible) {
+        CampaignDetail detail = TestRecords.campaign(
+                Campaign.State.RUNNING, null, List.of(), TestRecords.member("c", CampaignMember.State.PENDING, null));
+        ObjectNode json = Json.MAPPER.valueToTree(detail.campaign());
+        json.withObject("spec").put("clusters", selector);
+        put(detail.members().getFirst(), Json.MAPPER.treeToValue(json, Campaign.class));
+        if (fate.equals("relabelled")) {
+            put(EDGE);
+        }
+
+        assertThat(new FleetQueries(store, Selector.parse("team=blue"))
+                        .campaigns()
+                        .all())
+                .hasSize(visible ? 1 : 0);
     }
 
     @Test

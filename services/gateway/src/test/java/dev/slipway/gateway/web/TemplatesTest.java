@@ -17,8 +17,6 @@ import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.schedule.Schedule;
 import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.web.model.CampaignPageModel;
-import dev.slipway.gateway.web.model.ClusterCondition;
-import dev.slipway.gateway.web.model.FleetPageModel;
 import dev.slipway.gateway.web.model.PageModel;
 import java.time.Instant;
 import java.time.ZonedDateTime;
@@ -32,7 +30,7 @@ import tools.jackson.databind.node.ObjectNode;
 class TemplatesTest {
 
     private static final Caller ADMIN = new Caller("admin", ApiRole.ADMIN, Selector.EVERYTHING);
-    private static final PageModel MODEL = new PageModel.NewCampaign("env=<prod>", false);
+    private static final PageModel MODEL = new PageModel.NewCampaign("env=<prod>", List.of());
 
     @Test
     void aWholePageWrapsTheFragmentThatHtmxGets() {
@@ -47,27 +45,6 @@ class TemplatesTest {
     void theSignInPageShowsWhyTheLastAttemptFailed() {
         assertThat(Templates.render(new SignInForm("csrf-1", "/", "wrong token", null)))
                 .contains("<html", "wrong token");
-    }
-
-    @Test
-    void aFilterThatACampaignCannotTakeOverIsPointedOutAndASelectorIsRequired() {
-        assertThat(new FleetPageModel.Filter("", "env=prod", null, "")
-                        .newCampaign()
-                        .href())
-                .isEqualTo("/campaigns/new?clusters=env%3Dprod");
-        assertThat(List.of(
-                        new FleetPageModel.Filter("edge", "", null, ""),
-                        new FleetPageModel.Filter("", "", ClusterCondition.HEALTHY, ""),
-                        new FleetPageModel.Filter("", "", null, TestRecords.OLD)))
-                .map(filter -> filter.newCampaign().href())
-                .containsOnly("/campaigns/new?unapplied=true");
-
-        assertThat(fragmentOf(new PageModel.NewCampaign("", true)))
-                .contains("Filter not applied")
-                .containsPattern("name=\"clusters\"[^>]* required");
-        assertThat(fragmentOf(MODEL))
-                .doesNotContain("Filter not applied")
-                .doesNotContainPattern("name=\"clusters\"[^>]* required");
     }
 
     @Test

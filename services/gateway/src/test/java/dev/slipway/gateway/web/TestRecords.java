@@ -151,7 +151,7 @@ public final class TestRecords {
     public static CampaignDetail campaign(
             Campaign.State state, Reason cause, List<CampaignControl> offered, CampaignMember... members) {
         CampaignSpec spec = CampaignSpec.withDefaults(
-                null, null, UPGRADE, null, null, false, null, null, null, null, 0, null, null);
+                null, null, null, UPGRADE, null, null, false, null, null, null, null, 0, null, null);
         var wave = new Campaign.WaveState("rest", false, members.length, Duration.ZERO, false, null, at(0), null);
         return new CampaignDetail(
                 new Campaign(

@@ -10,6 +10,7 @@ import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.event.EventContext;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -71,6 +72,34 @@ class EventSubscriptionTest {
     void theDefaultIncludesAnOverdueHold() {
         WebhookEvent overdue = Samples.webhookEvent("1", "dev.slipway.hold.overdue.v1", Map.of("about", ABOUT));
         assertThat(includes(overdue)).isTrue();
+    }
+
+    @Test
+    void slackHearsOfEachFailureOnce() {
+        Reason failure = Reason.of(ReasonCode.JOB_FAILED, "it failed");
+        Reason request = Reason.of(ReasonCode.OPERATOR_REQUEST, "paused");
+        List<WebhookEvent> events = Stream.of(
+                        new Event.NodeFailed(ABOUT, "first", failure, List.of(), true),
+                        new Event.RolloutPaused(ABOUT, "its pause", failure, List.of()),
+                        new Event.NodeFailed(ABOUT, "second", failure, List.of(), false),
+                        new Event.RolloutPaused(
+                                ABOUT.by(ABOUT.requester().withCampaign("c-1")), "by a halt", request, List.of()),
+                        new Event.RolloutPaused(ABOUT, "by hand", request, List.of()))
+                .map(Samples::webhookEvent)
+                .toList();
+
+        assertThat(delivered(events, "format=slack")).containsExactly("its pause", "second", "by hand");
+        assertThat(delivered(events, "format=slack", "events=node,rollout/operator-request"))
+                .containsExactly("first", "second", "by a halt", "by hand");
+        assertThat(delivered(events, "format=cloudevents")).hasSameSizeAs(events);
+    }
+
+    private static List<String> delivered(List<WebhookEvent> events, String... settings) {
+        WebhookReceiver receiver = Samples.receiver(settings);
+        return events.stream()
+                .filter(event -> receiver.wants(event, cluster -> Map.of()))
+                .map(event -> event.text("/message"))
+                .toList();
     }
 
     private static WebhookEvent waitFor(ReasonCode code) {

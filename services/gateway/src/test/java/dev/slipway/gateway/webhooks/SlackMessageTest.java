@@ -10,9 +10,13 @@ import dev.slipway.contracts.control.NextAction;
 import dev.slipway.contracts.control.RolloutControl;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.event.EventContext;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -72,6 +76,30 @@ class SlackMessageTest {
         assertThat(texts(render(paused))).contains("Command: slipway rollout retry r-1 --node w1");
     }
 
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            slipway.webhooks.web-url=https://ops.example/ server.address=127.0.0.1, https://ops.example
+            server.address=10.0.0.7 server.port=8443 server.ssl.certificate=tls.crt, https://10.0.0.7:8443
+            server.address=::1,                                                     http://[::1]:8080
+            server.address=0.0.0.0,
+            server.address=127.0.0.1 server.port=0,
+            """)
+    void linksToTheEventsPageIfTheWebUisAddressIsKnown(String settings, String address) {
+        Map<String, Object> properties = new HashMap<>(Map.of(
+                "slipway.webhooks.receivers.chat.url",
+                "http://127.0.0.1/never-called",
+                "slipway.webhooks.receivers.chat.format",
+                "slack"));
+        Stream.of(settings.split(" "))
+                .map(each -> each.split("=", 2))
+                .forEach(each -> properties.put(each[0], each[1]));
+        WebhookReceiver receiver = Samples.read(properties, Map.of()).getFirst();
+
+        assertThat(texts(Json.MAPPER.readTree(receiver.format().body(Samples.paused(), receiver.webUrl()))))
+                .filteredOn(text -> text.startsWith("<"))
+                .isEqualTo(address == null ? List.of() : List.of("<" + address + "/rollouts/r-1|Open in Slipway>"));
+    }
+
     @Test
     void hasNoEmptyBlock() {
         assertThat(texts(saying(" \n"))).noneMatch(String::isBlank);
@@ -89,7 +117,7 @@ class SlackMessageTest {
     }
 
     private static JsonNode render(WebhookEvent event) {
-        return Json.MAPPER.readTree(PayloadFormat.SLACK.body(event));
+        return Json.MAPPER.readTree(PayloadFormat.SLACK.body(event, null));
     }
 
     private static List<String> texts(JsonNode message) {

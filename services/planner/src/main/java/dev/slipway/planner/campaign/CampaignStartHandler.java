@@ -14,6 +14,9 @@ import dev.slipway.protocol.command.CampaignPlannerCommand.StartCampaign;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Handles requests to preview or start a campaign. Each stays pending until its channels are resolved, and is then
@@ -69,9 +72,10 @@ record CampaignStartHandler(CampaignContext context, StartCampaign request) {
 
     private void selectAndPlan() {
         List<Cluster> selected = context.fleet().clusters().values().stream()
-                .filter(cluster -> spec().clusters().matches(cluster.labels()))
+                .filter(spec()::selects)
                 .sorted(Comparator.comparing(Cluster::name))
                 .toList();
+        List<String> missing = namesMissingFrom(selected);
         if (context.hasExpired(request)) {
             context.refuse(
                     request,
@@ -79,6 +83,14 @@ record CampaignStartHandler(CampaignContext context, StartCampaign request) {
                                     ReasonCode.COMMAND_EXPIRED,
                                     "the executor did not resolve the campaign's channels in time")
                             .withRemedy("check that it runs"));
+        } else if (!missing.isEmpty()) {
+            String among = spec().clusters().requirements().isEmpty() ? "" : " with the labels " + spec().clusters();
+            context.refuse(
+                    request,
+                    Reason.of(
+                                    ReasonCode.CLUSTER_NOT_FOUND,
+                                    "the clusters" + among + " do not include " + MessageText.list(missing))
+                            .withRemedy("see the clusters and their labels with `slipway cluster list`"));
         } else if (selected.isEmpty()) {
             context.refuse(
                     request,
@@ -105,6 +117,13 @@ record CampaignStartHandler(CampaignContext context, StartCampaign request) {
         }
     }
 
+    private List<String> namesMissingFrom(List<Cluster> selected) {
+        Set<String> found = selected.stream().map(Cluster::name).collect(Collectors.toSet());
+        return Objects.requireNonNullElse(spec().clusterNames(), List.<String>of()).stream()
+                .filter(name -> !found.contains(name))
+                .toList();
+    }
+
     private void acceptOrRefuse(WavePlanner wavePlanner, TargetResolver targets) {
         CampaignPlan plan = wavePlanner.plan();
         PreviousCampaign previous = request.precedent();
@@ -125,7 +144,7 @@ record CampaignStartHandler(CampaignContext context, StartCampaign request) {
                     request,
                     Reason.of(
                                     ReasonCode.PLAN_OUTDATED,
-                                    "the clusters, their labels or their versions have changed since the plan was made")
+                                    "the clusters, their labels, their versions or the ones that go first have changed since the plan was made")
                             .withRemedy("review the new plan"));
         } else if (plan.size() == 0) {
             context.accept(request, "there is nothing to do", plan);

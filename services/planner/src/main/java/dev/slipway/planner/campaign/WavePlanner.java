@@ -30,6 +30,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Assigns a campaign's clusters to waves. */
@@ -82,13 +83,28 @@ final class WavePlanner {
                 upToDate.stream().map(Cluster::name).toList(),
                 findings,
                 targets.targets(due),
-                ShortId.of(Stream.concat(
-                                due.stream()
-                                        .map(cluster ->
-                                                cluster.id() + targets.versionFor(cluster) + labelFingerprint(cluster))
-                                        .sorted(),
-                                targets.releases().stream().map(Version::toString))
-                        .toArray(String[]::new)));
+                fingerprint());
+    }
+
+    /**
+     * Covers which clusters go first, because the operator accepts their risk with the plan. The later waves are left
+     * out: they follow the clusters' health, which in a large fleet changes faster than anyone can confirm a plan.
+     */
+    private String fingerprint() {
+        Set<String> first = assigned.stream()
+                .limit(1)
+                .flatMap(wave -> wave.clusters.stream())
+                .map(Cluster::id)
+                .collect(Collectors.toSet());
+        return ShortId.of(Stream.concat(
+                        due.stream()
+                                .map(cluster -> cluster.id()
+                                        + targets.versionFor(cluster)
+                                        + labelFingerprint(cluster)
+                                        + first.contains(cluster.id()))
+                                .sorted(),
+                        targets.releases().stream().map(Version::toString))
+                .toArray(String[]::new));
     }
 
     List<WaveState> waves() {
@@ -249,10 +265,7 @@ final class WavePlanner {
         return labels;
     }
 
-    /**
-     * Describes what the cluster's labels decide, for the plan's fingerprint. The order among equal clusters changes
-     * from moment to moment, so it is left out.
-     */
+    /** Describes what the cluster's labels decide. */
     private String labelFingerprint(Cluster cluster) {
         return Stream.concat(Stream.of(spec.canary()), spec.waves().stream())
                         .map(wave -> wave.matches(cluster.labels()))

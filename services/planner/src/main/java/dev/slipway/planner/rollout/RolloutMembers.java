@@ -108,10 +108,14 @@ public final class RolloutMembers {
         events.add(new Event.NodeDone(about.onNode(member.name()), member.name() + " " + outcome, version));
     }
 
-    public void fail(RolloutNode member, Reason reason, List<String> log) {
+    public void fail(RolloutNode member, Reason reason, List<String> log, boolean pausesRollout) {
         put(withState(member, State.FAILED, member.attempt(), reason, log));
         events.add(new Event.NodeFailed(
-                about.onNode(member.name()), member.name() + " failed: " + reason.message(), reason, log));
+                about.onNode(member.name()),
+                member.name() + " failed: " + reason.message(),
+                reason,
+                log,
+                pausesRollout));
     }
 
     public void skip(RolloutNode member, Reason reason, EventContext by) {

@@ -19,6 +19,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WavePlannerTest {
     private static final String LATEST_PATCH = "'rollout': {'action': {'type': 'upgrade', 'channel': 'latest-patch'}}";
@@ -78,6 +79,32 @@ class WavePlannerTest {
         assertThat(fleet.start(shown).message()).contains("changed since the plan");
         fleet.channels.put("rke2/v1.33", ModelFleet.NEW);
         assertThat(fleet.start(shown)).isInstanceOf(Event.CommandAccepted.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"'soak': 'PT0S'", "'skipCanary': true, 'waves': [{'size': 1}]"})
+    void aStartIsRefusedIfAnotherClusterWouldGoFirst(String fields) {
+        ModelFleet fleet = new ModelFleet("a", "b", "c");
+        CampaignRequest shown = new CampaignRequest(
+                ModelFleet.spec(fields), false, fleet.plan(fields).fingerprint());
+
+        fleet.reach("a", false);
+        assertThat(fleet.start(shown))
+                .isInstanceOfSatisfying(
+                        Event.CommandRefused.class,
+                        refused -> assertThat(refused.reason().code()).isEqualTo(ReasonCode.PLAN_OUTDATED));
+        assertThat(fleet.sent).isEmpty();
+
+        fleet.reach("a", true).reach("b", false);
+        assertThat(fleet.start(shown)).isInstanceOf(Event.CommandAccepted.class);
+    }
+
+    @Test
+    void namesNarrowTheSelector() {
+        ModelFleet fleet = new ModelFleet("a env=prod", "b env=prod", "c env=prod", "d");
+
+        assertThat(waves(fleet.plan("'clusters': 'env=prod', 'clusterNames': ['c', 'b', 'c']")))
+                .containsExactly("canary: b", "rest: c");
     }
 
     @Test
@@ -181,6 +208,8 @@ class WavePlannerTest {
         b v1.32.1+rke2r1 | 'rollout': {'action': {'type': 'upgrade', 'version': 'v1.33.7+rke2r3'}, 'versionRules': {'stopOvers': [{'version': 'v1.32.4+rke2r1'}]}} | stop-over-required | b: a node has to run v1.32.4+rke2r1 or a later v1.32 before
         b v1.21.14+rke2r1 | 'soak': 'PT0S'                      | version-unsupported | b: Slipway needs Kubernetes v1.22 or later
         b                | 'canary': {'selector': 'ring=first'} | no-canary          | ring=first
+        b                | 'clusterNames': ['a', 'typo']        | cluster-not-found  | the clusters do not include typo
+        b env=prod       | 'clusters': 'env=prod', 'clusterNames': ['a', 'b'] | cluster-not-found | with the labels env=prod do not include a
         b                | 'clusters': 'env=prod'               | nothing-selected   | no cluster has the labels env=prod
         b                | 'rollout': {'action': {'type': 'restart-service', 'image': 'evil'}} | image-not-allowed | a and b: a Job is root
         b                | 'rollout': {'action': {'type': 'upgrade', 'channel': 'stabel'}}     | channel-not-found | rke2/stabel

@@ -165,7 +165,9 @@ class OrderTest {
         harness.settle();
 
         assertThat(harness.rollout().cause().message()).isEqualTo("manifest unknown");
-        assertThat(harness.events(Event.NodeFailed.class)).hasSize(1);
+        assertThat(harness.events(Event.NodeFailed.class))
+                .map(Event.NodeFailed::pausesRollout)
+                .containsExactly(true);
         assertThat(harness.pulls()).isEmpty();
         assertThat(harness.events(Event.TokenGranted.class)).isEmpty();
     }

@@ -11,6 +11,7 @@ import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.ColorScheme;
+import com.microsoft.playwright.options.ViewportSize;
 import dev.slipway.testkit.Checkout;
 import java.net.URI;
 import java.nio.file.Path;
@@ -100,7 +101,11 @@ public final class BrowserTab implements AutoCloseable {
 
     /** Opens a control's confirmation dialog and confirms it, using only the keyboard. */
     void confirmControl(String name, String reason) {
-        link(name).first().press("Enter");
+        confirmControl(link(name).first(), reason);
+    }
+
+    void confirmControl(Locator button, String reason) {
+        button.press("Enter");
         PlaywrightAssertions.assertThat(page.getByLabel("Reason")).isFocused();
         page.keyboard().type(reason);
         page.keyboard().press("Enter");
@@ -135,6 +140,26 @@ public final class BrowserTab implements AutoCloseable {
                     .as("what axe finds on %s in %s", name, scheme)
                     .isEmpty();
         }
+    }
+
+    /**
+     * Checks that on a phone nothing scrolls sideways, and that the first match of each selector is visible. It saves a
+     * screenshot in {@code target/screenshots}.
+     */
+    void checkOnPhone(String name, String... selectors) {
+        ViewportSize desktop = page.viewportSize();
+        page.setViewportSize(360, 740);
+        page.screenshot(new Page.ScreenshotOptions()
+                .setFullPage(true)
+                .setPath(Path.of("target", "screenshots", name + "-phone.png")));
+        assertThat(page.evaluate("""
+        [...document.querySelectorAll('html, .card, dialog')]
+          .filter(box => box.scrollWidth > box.clientWidth)
+          .map(box => box.cloneNode().outerHTML)""")).as("what scrolls sideways on %s", name).isEqualTo(List.of());
+        for (String selector : selectors) {
+            PlaywrightAssertions.assertThat(page.locator(selector).first()).isVisible();
+        }
+        page.setViewportSize(desktop.width, desktop.height);
     }
 
     @Override

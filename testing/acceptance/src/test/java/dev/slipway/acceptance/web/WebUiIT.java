@@ -4,43 +4,21 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.Locator;
-import dev.slipway.contracts.Json;
-import dev.slipway.contracts.api.AddClusterRequest;
 import dev.slipway.simulator.SimulatedCluster;
-import dev.slipway.simulator.SimulatedFleet;
 import dev.slipway.simulator.cluster.ClusterSpec;
 import dev.slipway.simulator.kubelet.Kubelet;
-import dev.slipway.testkit.Deployment;
 import dev.slipway.testkit.LoopbackProxy;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.assertj.core.api.Assertions;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** Tests the web UI with a real browser, each service in its own process, and simulated clusters. */
-class WebUiIT {
+class WebUiIT extends BrowserFixture {
 
-    private static final String FROM = "v1.33.5+k3s1";
-    private static final String TO = "v1.33.7+k3s1";
     private static final String MARKUP = "<img src=x onerror=alert(1)>\"'</td><b hx-get=/ hx-trigger=load>bold";
-
-    private final Deployment deployment = Deployment.borrow();
-    private final SimulatedFleet fleet = SimulatedFleet.start();
-    private final BrowserTab tab = new BrowserTab(deployment.url());
-
-    @AfterEach
-    void tearDown() {
-        try (fleet;
-                deployment;
-                tab) {
-            deployment.assertNotLogged(" ERROR ");
-        }
-    }
 
     @Test
     void aRolloutIsStartedFromItsPreviewAndRetriedAfterAFailure() {
@@ -67,6 +45,7 @@ class WebUiIT {
         tab.press("Preview");
         tab.assertShows("#preview", "3 nodes");
         tab.checkAccessibility("preview");
+        tab.checkOnPhone("preview", "#preview .primary");
         Assertions.assertThat(deployment.api().rollouts("shop")).isEmpty();
         tab.press("Start the rollout");
 
@@ -85,6 +64,7 @@ class WebUiIT {
         assertThat(tab.page.locator("main img, main b")).hasCount(0);
         tab.assertShows("#time-left", "once it goes on");
         tab.checkAccessibility("rollout-failed");
+        tab.checkOnPhone("rollout-failed", ".callout .reason", ".callout .button");
 
         failing.allowUpgrades();
         tab.confirmControl("Retry worker-1", "");
@@ -109,6 +89,7 @@ class WebUiIT {
         tab.page.navigate("/history?cluster=shop");
         tab.assertShows("tbody", "CHG-<7>");
         tab.checkAccessibility("history");
+        tab.checkOnPhone("history", "td.note");
     }
 
     @Test
@@ -148,6 +129,7 @@ class WebUiIT {
         assertThat(tab.link("alpha")).isFocused();
         assertThat(tab.page).hasTitle("(1) Fleet · Slipway");
         tab.checkAccessibility("fleet");
+        tab.checkOnPhone("fleet", "td.note");
 
         tab.page.keyboard().press("/");
         tab.page.keyboard().type("alp");
@@ -170,6 +152,7 @@ class WebUiIT {
         deployment.slipway().run("identity", "check", "--cluster", "depot");
         tab.assertShows("#identities", "worker-3");
         tab.checkAccessibility("cluster");
+        tab.checkOnPhone("cluster", ".callout .reason");
 
         deployment
                 .slipway()
@@ -199,7 +182,11 @@ class WebUiIT {
         tab.assertShows("#members", "Its soak can end");
         tab.assertShows("main .callout", "waits for approval");
         tab.checkAccessibility("campaign");
-        tab.page.locator("#waves .primary").click();
+        tab.follow("Campaigns");
+        tab.assertShows("tbody tr:first-child", "Needs approval");
+        tab.checkAccessibility("campaigns");
+        tab.checkOnPhone("campaigns", "td.note p", "td.note .button");
+        tab.follow("Approve wave-1");
         tab.checkAccessibility("question");
         tab.press("Approve");
         tab.assertShows("#waves", "approved by api-token:omar");
@@ -256,37 +243,5 @@ class WebUiIT {
         tab.page.clock().fastForward("00:15");
 
         tab.assertShows("tbody", "unseen");
-    }
-
-    @Test
-    void anUnknownAddressGivesAPageAndATextFilterDoesNotBecomeACampaignOverAllClusters() {
-        add(ClusterSpec.k3s("alpha", FROM), "prod");
-        tab.signIn(token("ula", "operator"), "/");
-
-        Assertions.assertThat(tab.page.navigate("/no/such/page").status()).isEqualTo(404);
-        tab.assertShows("main", "there is no page at /no/such/page");
-
-        tab.page.navigate("/?q=alp");
-        tab.follow("New campaign");
-        tab.assertShows("main .callout", "Filter not applied");
-        assertThat(tab.page.locator("[name=clusters]:invalid")).hasCount(1);
-        tab.checkAccessibility("campaign-filter");
-    }
-
-    private String token(String name, String role) {
-        return Json.MAPPER
-                .readTree(deployment
-                        .slipway()
-                        .run("api-token", "create", name, "--role", role, "-o", "json")
-                        .assertSuccess()
-                        .stdout())
-                .required("secret")
-                .asString();
-    }
-
-    private SimulatedCluster add(ClusterSpec spec, String env) {
-        SimulatedCluster cluster = fleet.add(spec.servers(1).restartTime(Duration.ofSeconds(1)));
-        deployment.api().add(new AddClusterRequest(spec.name(), cluster.kubeconfig(), Map.of("env", env), null));
-        return cluster;
     }
 }

@@ -1,6 +1,7 @@
 package dev.slipway.gateway.web.model;
 
 import dev.slipway.contracts.WireName;
+import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.control.CampaignControl;
 import dev.slipway.contracts.control.Control;
 import dev.slipway.contracts.control.NextAction;
@@ -28,6 +29,13 @@ public record ActionButton(String label, Link link, Weight weight) {
                                 .flatMap(control -> of(control, controlLink(action.target(), control)))
                                 .stream())
                 .toList();
+    }
+
+    /** Returns the button that approves the wave, or none if the wave needs no approval. */
+    static List<ActionButton> approving(Campaign campaign, Campaign.WaveState wave) {
+        return of(campaign.nextActions().stream()
+                .filter(action -> action.control().equals(Optional.of(new CampaignControl.Approve(wave.name()))))
+                .toList());
     }
 
     private static Optional<ActionButton> of(Control control, Link link) {

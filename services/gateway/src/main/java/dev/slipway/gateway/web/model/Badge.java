@@ -15,6 +15,8 @@ import dev.slipway.contracts.token.Token;
 /** A label for a state. Its tone adds a shape and a colour, but is never shown without the text. */
 public record Badge(String text, Tone tone) {
 
+    static final Badge NEEDS_APPROVAL = new Badge("Needs approval", Tone.WARNING);
+
     public enum Tone implements WireName {
         GOOD,
         BUSY,
@@ -33,6 +35,12 @@ public record Badge(String text, Tone tone) {
     }
 
     public static Badge of(Campaign campaign) {
+        Wait wait = campaign.waiting();
+        if (campaign.state() == Campaign.State.RUNNING
+                && wait != null
+                && wait.reason().code() == ReasonCode.APPROVAL_NEEDED) {
+            return NEEDS_APPROVAL;
+        }
         int skipped = campaign.progress().skipped();
         return campaign.state() == Campaign.State.SUCCEEDED && skipped > 0
                 ? finishedWithout(UiText.count(skipped, "cluster"))

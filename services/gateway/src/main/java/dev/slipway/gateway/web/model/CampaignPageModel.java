@@ -37,11 +37,13 @@ public record CampaignPageModel(
      * One cluster's row.
      *
      * @param versions what its nodes run now, oldest first; empty if the cluster has been removed
+     * @param lastKnown whether the cluster is unreachable, so that its versions may have changed
      * @param soakEnds the earliest time at which the soak can end
      */
     public record Member(
             CampaignMember member,
             List<String> versions,
+            boolean lastKnown,
             @Nullable Instant soakEnds,
             List<ActionButton> buttons) {}
 
@@ -65,6 +67,10 @@ public record CampaignPageModel(
                                         .flatMap(cluster -> cluster.nodes().versions().keySet().stream())
                                         .sorted(ClusterRow.OLDEST_FIRST)
                                         .toList(),
+                                clusterWithId
+                                        .apply(member.clusterId())
+                                        .map(Cluster::problem)
+                                        .isPresent(),
                                 soakEndOf(member, campaign),
                                 ActionButton.of(member.nextActions()))));
     }
@@ -122,14 +128,10 @@ public record CampaignPageModel(
                 .filter(member -> wave.name().equals(member.wave()))
                 .toList());
         boolean isNext = campaign.currentWave().equals(Optional.of(wave));
-        List<ActionButton> approval = ActionButton.of(campaign.nextActions().stream()
-                .filter(action -> action.control().equals(Optional.of(new CampaignControl.Approve(wave.name()))))
-                .toList());
+        List<ActionButton> approval = ActionButton.approving(campaign, wave);
         return new WaveCard(
                 wave,
-                isNext && !approval.isEmpty()
-                        ? new Badge("Needs approval", Badge.Tone.WARNING)
-                        : badgeOf(wave, progress),
+                isNext && !approval.isEmpty() ? Badge.NEEDS_APPROVAL : badgeOf(wave, progress),
                 progress,
                 isNext
                         ? approval

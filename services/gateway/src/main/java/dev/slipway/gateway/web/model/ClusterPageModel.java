@@ -8,7 +8,6 @@ import dev.slipway.contracts.identity.Roster;
 import dev.slipway.contracts.rollout.NodeBudgetUsage;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.schedule.Schedule;
-import dev.slipway.contracts.token.Token;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -75,7 +74,7 @@ public record ClusterPageModel(
                         .map(Schedule.Closure::reason)
                         .orElse(null),
                 Pagination.of(ordered, page, Link.cluster(status.cluster().id()))
-                        .map(node -> new Tile(node, groupOf(node), badgeOf(node, status.tokens()))),
+                        .map(node -> new Tile(node, groupOf(node), badgeOf(node, status))),
                 Stream.concat(
                                 Optional.ofNullable(roster).stream().flatMap(whole -> whole.findings().stream()),
                                 identities.items().stream().flatMap(identity -> identity.findings().stream()))
@@ -106,16 +105,16 @@ public record ClusterPageModel(
         return (node.isServer() ? "Servers" : "Workers") + (node.zone() == null ? "" : " in " + node.zone());
     }
 
-    private static Badge badgeOf(Node node, List<Token> tokens) {
-        return tokens.stream()
+    private static Badge badgeOf(Node node, ClusterStatus status) {
+        Badge ready = status.cluster().problem() == null
+                ? new Badge("Ready", Badge.Tone.GOOD)
+                : new Badge("Was Ready", Badge.Tone.QUIET);
+        return status.tokens().stream()
                 .filter(token -> token.node().equals(node.name()))
                 .findFirst()
                 .map(Badge::of)
                 .or(() -> node.healthProblem()
                         .map(problem -> new Badge(node.ready() ? "No etcd vote" : "Not Ready", Badge.Tone.BAD)))
-                .orElse(
-                        node.cordoned()
-                                ? new Badge("Cordoned", Badge.Tone.WARNING)
-                                : new Badge("Ready", Badge.Tone.GOOD));
+                .orElse(node.cordoned() ? new Badge("Cordoned", Badge.Tone.WARNING) : ready);
     }
 }

@@ -57,6 +57,11 @@ public record ClusterRow(
                 found.since);
     }
 
+    /** Whether the cluster cannot be watched, so that its figures may have changed. */
+    public boolean isLastKnown() {
+        return cluster.problem() != null;
+    }
+
     /** Returns how many versions the cluster runs besides the oldest. */
     public int otherVersions() {
         return Math.max(0, cluster.nodes().versions().size() - 1);

@@ -1,8 +1,6 @@
 package dev.slipway.gateway.web.model;
 
 import dev.slipway.contracts.campaign.Campaign;
-import dev.slipway.contracts.fleet.Selector;
-import dev.slipway.gateway.readmodel.TextSearch;
 import dev.slipway.gateway.refusal.ApiRefusal;
 import java.time.Instant;
 import java.util.Comparator;
@@ -22,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param filterError why the filter is invalid, such as while a selector is half typed
  */
 public record FleetPageModel(
-        Filter filter,
+        FleetFilter filter,
         int clusters,
         int nodes,
         int needingAttention,
@@ -40,49 +38,14 @@ public record FleetPageModel(
                     : Instant.MIN)
             .thenComparing(row -> row.cluster().name());
 
-    /** An empty string matches every cluster. */
-    public record Filter(
-            String text, String selector, @Nullable ClusterCondition condition, String version) {
-
-        public boolean isEmpty() {
-            return link().href().equals("/");
-        }
-
-        /** A campaign selects by labels only, so its form is told when the other filters do not carry over. */
-        public Link newCampaign() {
-            boolean onlyLabels = text.isBlank() && condition == null && version.isEmpty();
-            return Link.to("/campaigns/new").with("clusters", selector).with("unapplied", onlyLabels ? null : "true");
-        }
-
-        Link link() {
-            return Link.to("/")
-                    .with("q", text)
-                    .with("selector", selector)
-                    .with("state", condition == null ? null : condition.wireName())
-                    .with("version", version);
-        }
-
-        private boolean hasCondition(ClusterRow row) {
-            return condition == null || condition == row.condition();
-        }
-
-        private boolean hasVersion(ClusterRow row) {
-            return version.isEmpty() || version.equals(row.version());
-        }
-    }
-
     /** A value and its number of clusters. The link turns the value's filter on, or off if it is already chosen. */
     public record Facet<T>(T value, long count, boolean chosen, Link link) {}
 
-    public static FleetPageModel of(List<ClusterRow> all, List<Campaign> campaigns, Filter filter, int page) {
+    public static FleetPageModel of(List<ClusterRow> all, List<Campaign> campaigns, FleetFilter filter, int page) {
         List<ClusterRow> found = List.of();
         String filterError = null;
         try {
-            Selector selector = Selector.parse(filter.selector);
-            TextSearch search = TextSearch.of(filter.text);
-            found = all.stream()
-                    .filter(row -> selector.matches(row.cluster().labels()) && search.matches(row::searchTexts))
-                    .toList();
+            found = filter.searched(all);
         } catch (IllegalArgumentException | ApiRefusal e) {
             filterError = e.getMessage();
         }
@@ -123,23 +86,24 @@ public record FleetPageModel(
         return versions.stream().mapToLong(Facet::count).max().orElse(0);
     }
 
-    private static List<Facet<ClusterCondition>> byCondition(List<ClusterRow> found, Filter filter) {
+    private static List<Facet<ClusterCondition>> byCondition(List<ClusterRow> found, FleetFilter filter) {
         Map<ClusterCondition, Long> counts = found.stream()
                 .filter(filter::hasVersion)
                 .collect(Collectors.groupingBy(ClusterRow::condition, Collectors.counting()));
         return Stream.of(ClusterCondition.values())
                 .map(each -> {
-                    boolean chosen = each == filter.condition;
+                    boolean chosen = each == filter.condition();
                     return new Facet<>(
                             each,
                             counts.getOrDefault(each, 0L),
                             chosen,
-                            new Filter(filter.text, filter.selector, chosen ? null : each, filter.version).link());
+                            new FleetFilter(filter.text(), filter.selector(), chosen ? null : each, filter.version())
+                                    .link());
                 })
                 .toList();
     }
 
-    private static List<Facet<String>> byVersion(List<ClusterRow> found, Filter filter) {
+    private static List<Facet<String>> byVersion(List<ClusterRow> found, FleetFilter filter) {
         Map<String, Long> counts = found.stream()
                 .filter(filter::hasCondition)
                 .filter(row -> !row.version().isEmpty())
@@ -147,12 +111,13 @@ public record FleetPageModel(
         return counts.keySet().stream()
                 .sorted(ClusterRow.OLDEST_FIRST.reversed())
                 .map(each -> {
-                    boolean chosen = each.equals(filter.version);
+                    boolean chosen = each.equals(filter.version());
                     return new Facet<>(
                             each,
                             counts.getOrDefault(each, 0L),
                             chosen,
-                            new Filter(filter.text, filter.selector, filter.condition, chosen ? "" : each).link());
+                            new FleetFilter(filter.text(), filter.selector(), filter.condition(), chosen ? "" : each)
+                                    .link());
                 })
                 .toList();
     }

@@ -1,7 +1,9 @@
 package dev.slipway.gateway.web.model;
 
+import dev.slipway.contracts.event.EventContext;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,14 @@ public record Link(String href) {
 
     public static Link campaign(String id) {
         return to("/campaigns", id);
+    }
+
+    /** Returns the most specific page that an event belongs to. */
+    public static Optional<Link> about(EventContext event) {
+        return Optional.ofNullable(event.rolloutId())
+                .map(Link::rollout)
+                .or(() -> Optional.ofNullable(event.clusterId()).map(Link::cluster))
+                .or(() -> Optional.ofNullable(event.campaignId()).map(Link::campaign));
     }
 
     public static Link history(String filter, String value) {

@@ -1,12 +1,14 @@
 package dev.slipway.gateway.web.model;
 
 import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignPlan;
 import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.gateway.refusal.ApiRefusal;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +73,12 @@ public sealed interface PageModel
                     Link.to("/campaigns")));
         }
 
+        public List<ActionButton> pendingApproval(Campaign campaign) {
+            return campaign.currentWave()
+                    .map(wave -> ActionButton.approving(campaign, wave))
+                    .orElse(List.of());
+        }
+
         @Override
         public String title() {
             return "Campaigns";
@@ -89,8 +97,33 @@ public sealed interface PageModel
         }
     }
 
-    /** {@code unappliedFilter} says that the user had narrowed the fleet in a way that a label selector cannot express. */
-    record NewCampaign(String selector, boolean unappliedFilter) implements PageModel {
+    /** {@code clusterNames} is empty if the selector alone says which clusters are meant. */
+    record NewCampaign(String selector, List<String> clusterNames) implements PageModel {
+        /** Takes the clusters that the fleet page shows under this filter, and never more. */
+        public static NewCampaign of(List<ClusterRow> all, FleetFilter filter) {
+            List<String> names = ApiRefusal.unlessValid(() -> filter.searched(all)).stream()
+                    .filter(filter::hasCondition)
+                    .filter(filter::hasVersion)
+                    .map(row -> row.cluster().name())
+                    .toList();
+            if (filter.isOnlyLabels()) {
+                return new NewCampaign(filter.selector(), List.of());
+            }
+            if (names.isEmpty()) {
+                throw new ApiRefusal(Reason.of(ReasonCode.NOTHING_SELECTED, "no cluster matches the fleet's filter now")
+                        .withRemedy("go back and change the filter"));
+            }
+            if (names.size() > CampaignSpec.MAX_CLUSTER_NAMES) {
+                throw new ApiRefusal(Reason.of(
+                                ReasonCode.INVALID_REQUEST,
+                                "the filter matches " + UiText.count(names.size(), "cluster")
+                                        + ", and a campaign takes " + UiText.number(CampaignSpec.MAX_CLUSTER_NAMES)
+                                        + " by name at most")
+                        .withRemedy("narrow the filter, or filter by labels alone"));
+            }
+            return new NewCampaign(filter.selector(), names);
+        }
+
         @Override
         public String title() {
             return "New campaign";

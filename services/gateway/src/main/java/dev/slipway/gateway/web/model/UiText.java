@@ -1,7 +1,9 @@
 package dev.slipway.gateway.web.model;
 
+import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.WireName;
 import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.fleet.NodeRole;
 import dev.slipway.contracts.spec.Action;
 import dev.slipway.contracts.spec.RolloutSpec;
@@ -38,6 +40,16 @@ public final class UiText {
 
     public static String name(Campaign campaign) {
         return Objects.requireNonNullElse(campaign.spec().name(), campaign.id());
+    }
+
+    /** Says which clusters a campaign takes. */
+    public static String selection(CampaignSpec spec) {
+        String labels = spec.clusters().toString();
+        List<String> names = spec.clusterNames();
+        if (names == null) {
+            return labels.isEmpty() ? "all clusters" : labels;
+        }
+        return MessageText.list(names) + (labels.isEmpty() ? "" : " (" + labels + ")");
     }
 
     public static String roles(List<NodeRole> roles) {

@@ -28,7 +28,7 @@ class TimelineTest {
                 granted(0, "t1"),
                 started(1, "t1", TokenStep.DRAIN),
                 started(4, "t1", TokenStep.ACT),
-                new Event.NodeFailed(about(9), "", Reason.of(ReasonCode.JOB_FAILED, ""), List.of()),
+                new Event.NodeFailed(about(9), "", Reason.of(ReasonCode.JOB_FAILED, ""), List.of(), true),
                 released(59, "t1"),
                 granted(60, "t2"),
                 started(61, "t2", TokenStep.ACT));
