@@ -16,7 +16,7 @@
 </div>
 <dl class="card facts" id="facts">
   <div class="wide"><dt>Clusters done</dt><dd>@template.parts.clusterProgress(campaign.progress())</dd></div>
-  <div><dt>Selector</dt><dd>${spec.clusters().requirements().isEmpty() ? "all clusters" : spec.clusters().toString()}</dd></div>
+  <div><dt>Clusters</dt><dd>${UiText.selection(spec)}</dd></div>
   <div><dt>Clusters at once</dt><dd>${spec.concurrency().toString()}@for(var limit : spec.concurrencyPerLabel().entrySet()), ${limit.getValue()} per ${limit.getKey()}@endfor</dd></div>
   <div><dt>Failures allowed</dt><dd>${spec.maxFailures()}</dd></div>
   @if(campaign.finishedAt() == null)
@@ -54,9 +54,10 @@
         <td>@template.parts.badge(Badge.of(member))</td>
         <td class="tight">
           @for(var version : row.versions())<div><code class="bare">${version}</code></div>@endfor
+          @if(row.lastKnown())<div class="dim small">last known</div>@endif
           @if(member.version() != null && !row.versions().equals(java.util.List.of(member.version())))<div class="dim small">target ${member.version()}</div>@endif
         </td>
-        <td class="small">
+        <td class="small note">
           @if(member.note() != null)<div>@template.parts.text(member.note().reason().message())</div>@endif
           @if(row.soakEnds() != null)<div>Its soak can end @template.parts.time(row.soakEnds(), "relative")</div>@endif
           @if(!member.disruption().isEmpty())<div>${member.totalDisruption().orElseThrow().summary()}</div>@endif

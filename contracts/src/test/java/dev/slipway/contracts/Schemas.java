@@ -36,7 +36,12 @@ import tools.jackson.databind.node.ObjectNode;
 final class Schemas {
     /** Collections that records of earlier releases lack, and that a schema therefore must not require. */
     private static final Set<String> ADDED_LATER = Set.of(
-            "Node.options", "Plan.passed", "ClusterStatus.blockedDrains", "CampaignMember.disruption", "nextActions");
+            "Node.options",
+            "NodeFailed.pausesRollout",
+            "Plan.passed",
+            "ClusterStatus.blockedDrains",
+            "CampaignMember.disruption",
+            "nextActions");
 
     private final SchemaGenerator written = generator(false);
     private final SchemaGenerator taken = generator(true);

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  * Requests a campaign's plan, or starts the campaign.
  *
  * @param again whether to run a named spec even though a campaign with the same spec has finished
- * @param fingerprint the fingerprint of an earlier plan. The start is refused if the clusters or their versions have
- *     changed since
+ * @param fingerprint the fingerprint of an earlier plan. The start is refused if the clusters, their versions or the
+ *     first wave have changed since
  */
 public record CampaignRequest(
         CampaignSpec spec, boolean again, @Nullable String fingerprint) {

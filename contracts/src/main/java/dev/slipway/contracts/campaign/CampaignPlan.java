@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param upToDate the names of the selected clusters that need no work
  * @param targets the target versions of its clusters
- * @param fingerprint a hash of the clusters that have work, their versions, and the decisions that follow from their
- *     labels
+ * @param fingerprint a hash of the clusters that have work, their versions, the decisions that follow from their
+ *     labels, and which of them are in the first wave
  */
 public record CampaignPlan(
         List<PlannedWave> waves,

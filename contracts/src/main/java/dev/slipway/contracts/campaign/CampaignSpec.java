@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.slipway.contracts.GenerateBuilder;
 import dev.slipway.contracts.Validation;
+import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.fleet.Version;
@@ -14,6 +15,7 @@ import dev.slipway.contracts.spec.Action;
 import dev.slipway.contracts.spec.RolloutSpec;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -23,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * What a campaign is asked to do. It cannot change once accepted. Only {@code rollout} is required.
  *
  * @param name makes the request idempotent, so that the same input again does nothing
+ * @param clusterNames if present, the campaign takes only the clusters with these names, which must also match {@code
+ *     clusters}
  * @param rollout the rollout that each cluster gets
  * @param versions for an upgrade to an exact version, the version for the other distribution
  * @param canary the first wave. With neither a size nor a selector, it is one cluster for each version that the
@@ -39,6 +43,7 @@ import org.jspecify.annotations.Nullable;
 public record CampaignSpec(
         @Nullable String name,
         Selector clusters,
+        @Nullable List<String> clusterNames,
         RolloutSpec rollout,
         List<Version> versions,
         Wave canary,
@@ -54,11 +59,15 @@ public record CampaignSpec(
     public static final String REST = "rest";
     public static final int MAX_CLUSTERS = 5000;
 
+    /** The spec is written again with each change of the campaign, so a long list would be costly. */
+    public static final int MAX_CLUSTER_NAMES = 1000;
+
     private static final Wave DEFAULT_CANARY = new Wave(null, null, null, null, false);
     private static final Duration MAX_LIFETIME = Duration.ofDays(365);
 
     public CampaignSpec {
         Validation.name("a campaign's name", name);
+        clusterNames = clusterNames == null ? null : checkedNames(clusterNames);
         versions = List.copyOf(versions);
         checkVersions(rollout, versions);
         waves = Validation.atMost(50, "waves", waves);
@@ -83,6 +92,7 @@ public record CampaignSpec(
     public static CampaignSpec withDefaults(
             @Nullable String name,
             @Nullable Selector clusters,
+            @JsonSetter(contentNulls = Nulls.FAIL) @Nullable List<String> clusterNames,
             @Nullable RolloutSpec rollout,
             @JsonSetter(contentNulls = Nulls.FAIL) @Nullable List<Version> versions,
             @Nullable Wave canary,
@@ -100,6 +110,7 @@ public record CampaignSpec(
         return new CampaignSpec(
                 name,
                 requireNonNullElse(clusters, Selector.EVERYTHING),
+                clusterNames,
                 rollout,
                 requireNonNullElse(versions, List.of()),
                 requireNonNullElse(canary, DEFAULT_CANARY),
@@ -111,6 +122,11 @@ public record CampaignSpec(
                 maxFailures,
                 requireNonNullElse(patience, Duration.ofMinutes(15)),
                 requireNonNullElse(expiresAfter, Duration.ofDays(30)));
+    }
+
+    public boolean selects(Cluster cluster) {
+        return clusters.matches(cluster.labels())
+                && (clusterNames == null || Collections.binarySearch(clusterNames, cluster.name()) >= 0);
     }
 
     /** Returns the names of the canary, of each wave, and of the final wave of remaining clusters. */
@@ -136,6 +152,19 @@ public record CampaignSpec(
         waves.forEach(wave -> names.add(requireNonNullElse(wave.name(), "wave-" + names.size())));
         names.add(REST);
         return names;
+    }
+
+    /** An empty list is refused, so that a script whose search found nothing cannot select the whole fleet. */
+    private static List<String> checkedNames(List<String> names) {
+        if (names.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "the list of cluster names is empty; leave it out to select by labels alone");
+        }
+        names.forEach(Cluster::checkName);
+        return Validation.atMost(
+                MAX_CLUSTER_NAMES,
+                "cluster names",
+                names.stream().distinct().sorted().toList());
     }
 
     private static void checkVersions(RolloutSpec rollout, List<Version> others) {

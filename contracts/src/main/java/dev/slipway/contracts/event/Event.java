@@ -212,9 +212,11 @@ public sealed interface Event extends Message {
      * An attempt on a node has failed.
      *
      * @param log the last lines of a failed Job's output
+     * @param pausesRollout whether a {@code rollout.paused} event with the same reason follows
      */
     @MessageType(value = "node.failed.v1", on = Topic.EVENTS)
-    record NodeFailed(EventContext about, String message, Reason reason, List<String> log) implements Event {}
+    record NodeFailed(EventContext about, String message, Reason reason, List<String> log, boolean pausesRollout)
+            implements Event {}
 
     /** A node was left out of the rollout. */
     @MessageType(value = "node.skipped.v1", on = Topic.EVENTS)

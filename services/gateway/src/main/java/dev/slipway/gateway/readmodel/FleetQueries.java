@@ -55,6 +55,11 @@ public final class FleetQueries {
         return !clusterSelector.requirements().isEmpty();
     }
 
+    /** Whether the selector has every term of the caller's, as that of a campaign which the caller started does. */
+    boolean reachesAllOf(Selector selector) {
+        return selector.requirements().containsAll(clusterSelector.requirements());
+    }
+
     /** A removed cluster has no labels, so only callers without a selector may see its remaining records. */
     boolean isClusterVisible(String clusterId) {
         return !isLimited() || clusterWithId(clusterId).isPresent();

@@ -105,7 +105,7 @@ public final class RolloutQueue {
     /** Fails a node of the current rollout, and pauses that rollout or the one that has superseded it. */
     public void failNode(MutableRollout rollout, RolloutNode member, Reason failure, List<String> log) {
         Reason reason = rollout.remedies().forNode(member.name()).complete(failure);
-        rollout.members().fail(member, reason, log);
+        rollout.members().fail(member, reason, log, running().isPresent());
         pause(reason, rollout.requester());
         unfinished().stream()
                 .filter(next -> rollout.hasCause(ReasonCode.SUPERSEDED)

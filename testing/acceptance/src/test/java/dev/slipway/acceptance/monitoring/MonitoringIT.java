@@ -81,7 +81,8 @@ class MonitoringIT {
                 null,
                 "{'cluster': 'edge', 'spec': {'action': {'type': 'upgrade', 'version': '" + NEW
                         + "'}, 'settle': 'PT0.3S'}}");
-        prometheus.await("ALERTS{alertname='SlipwayNodeFailed'} and on() ALERTS{alertname='SlipwayRolloutStuck'}");
+        prometheus.await(
+                "ALERTS{alertname='SlipwayNodeFailed', cluster_name='edge'} and on(cluster_name) ALERTS{alertname='SlipwayRolloutStuck'}");
         rollout = deployment.status("edge").rollouts().getFirst().id();
 
         server.allowImagePulls();
@@ -163,10 +164,13 @@ class MonitoringIT {
     }
 
     @Test
-    void noLabelNamesAClusterANodeOrARolloutAndEachMetricIsInTheDocs() throws IOException {
+    void noLabelNamesANodeOrARolloutAndEachMetricIsInTheDocs() throws IOException {
         JsonNode all = prometheus.series();
 
-        assertThat(all.toString()).doesNotContain("edge", "worker-1", "server-1", rollout);
+        assertThat(all.toString()).doesNotContain("worker-1", "server-1", rollout);
+        assertThat(all.valueStream().filter(series -> series.toString().contains("edge")))
+                .as("only its trouble names the cluster")
+                .allMatch(series -> series.has("cluster_name"));
         assertThat(Files.readString(Checkout.file("docs/reference/metrics.md")))
                 .contains(all.findValuesAsString("__name__").stream()
                         .filter(name -> name.startsWith("slipway_"))

@@ -4,6 +4,7 @@ import static dev.slipway.gateway.web.TestRecords.OLD;
 import static dev.slipway.gateway.web.TestRecords.at;
 import static dev.slipway.gateway.web.TestRecords.node;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.slipway.contracts.ObjectRef;
@@ -25,6 +26,7 @@ import dev.slipway.contracts.rollout.NodeBudgetUsage;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.gateway.web.TestRecords;
 import dev.slipway.gateway.web.timeline.RolloutTimeline;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -33,7 +35,7 @@ import org.junit.jupiter.api.Test;
 
 class PageModelsTest {
 
-    private static final FleetPageModel.Filter ANY = new FleetPageModel.Filter("", "", null, "");
+    private static final FleetFilter ANY = new FleetFilter("", "", null, "");
     private static final Reason BLOCKED = Reason.of(ReasonCode.DRAIN_TIMEOUT, "the drain was blocked");
 
     private final List<ClusterRow> fleet = List.of(
@@ -66,18 +68,35 @@ class PageModelsTest {
     @Test
     void filtersCombineAndEachFacetKeepsTheOtherFilters() {
         FleetPageModel model = FleetPageModel.of(
-                fleet,
-                List.of(),
-                new FleetPageModel.Filter("BLOCKED", "name!=long", ClusterCondition.ATTENTION, OLD),
-                1);
+                fleet, List.of(), new FleetFilter("BLOCKED", "name!=long", ClusterCondition.ATTENTION, OLD), 1);
 
         assertThat(names(model)).containsExactly("lately");
         assertThat(model.title()).as("the tab tells of all").isEqualTo("(2) Fleet");
         assertThat(model.conditions().getFirst().link().href())
                 .isEqualTo("/?q=BLOCKED&selector=name%21%3Dlong&version=v1.33.5%2Bk3s1");
-        assertThat(FleetPageModel.of(fleet, List.of(), new FleetPageModel.Filter("", "a in (", null, ""), 1)
+        assertThat(FleetPageModel.of(fleet, List.of(), new FleetFilter("", "a in (", null, ""), 1)
                         .filterError())
                 .isNotBlank();
+    }
+
+    @Test
+    void aNewCampaignTakesTheClustersThatTheFilterShowsAndNeverMore() {
+        assertThat(List.of(
+                        new FleetFilter("lat", "", null, ""),
+                        new FleetFilter("", "name!=long", ClusterCondition.ATTENTION, ""),
+                        new FleetFilter("", "", null, "v1.33.10+k3s1"),
+                        new FleetFilter(" ", "name!=long", null, "")))
+                .map(filter -> PageModel.NewCampaign.of(fleet, filter))
+                .containsExactly(
+                        new PageModel.NewCampaign("", List.of("lately")),
+                        new PageModel.NewCampaign("name!=long", List.of("lately")),
+                        new PageModel.NewCampaign("", List.of("calm")),
+                        new PageModel.NewCampaign("name!=long", List.of()));
+        assertThatThrownBy(() -> PageModel.NewCampaign.of(fleet, new FleetFilter("nothing", "", null, "")))
+                .hasMessageContaining("no cluster matches");
+        assertThatThrownBy(() -> PageModel.NewCampaign.of(
+                        Collections.nCopies(1001, fleet.getFirst()), new FleetFilter("calm", "", null, "")))
+                .hasMessageContaining("1,000 by name at most");
     }
 
     @Test
