@@ -98,6 +98,7 @@ channels:
       dev.slipway.rollout.aborted.v1: {$ref: '#/components/messages/dev.slipway.rollout.aborted.v1'}
       dev.slipway.rollout.aborting.v1: {$ref: '#/components/messages/dev.slipway.rollout.aborting.v1'}
       dev.slipway.rollout.advanced.v1: {$ref: '#/components/messages/dev.slipway.rollout.advanced.v1'}
+      dev.slipway.rollout.disruption.v1: {$ref: '#/components/messages/dev.slipway.rollout.disruption.v1'}
       dev.slipway.rollout.paused.v1: {$ref: '#/components/messages/dev.slipway.rollout.paused.v1'}
       dev.slipway.rollout.queued.v1: {$ref: '#/components/messages/dev.slipway.rollout.queued.v1'}
       dev.slipway.rollout.resumed.v1: {$ref: '#/components/messages/dev.slipway.rollout.resumed.v1'}
@@ -254,6 +255,7 @@ operations:
       - $ref: '#/channels/events/messages/dev.slipway.rollout.aborted.v1'
       - $ref: '#/channels/events/messages/dev.slipway.rollout.aborting.v1'
       - $ref: '#/channels/events/messages/dev.slipway.rollout.advanced.v1'
+      - $ref: '#/channels/events/messages/dev.slipway.rollout.disruption.v1'
       - $ref: '#/channels/events/messages/dev.slipway.rollout.paused.v1'
       - $ref: '#/channels/events/messages/dev.slipway.rollout.queued.v1'
       - $ref: '#/channels/events/messages/dev.slipway.rollout.resumed.v1'
@@ -720,6 +722,11 @@ components:
       traits: [$ref: '#/components/messageTraits/command']
       headers: {type: object, properties: {ce_type: {const: dev.slipway.rollout.approve.v1}}}
       payload: {$ref: schemas/dev.slipway.rollout.approve.v1.json}
+    dev.slipway.rollout.disruption.v1:
+      name: dev.slipway.rollout.disruption.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.rollout.disruption.v1}}}
+      payload: {$ref: schemas/dev.slipway.rollout.disruption.v1.json}
     dev.slipway.rollout.evict.v1:
       name: dev.slipway.rollout.evict.v1
       traits: [$ref: '#/components/messageTraits/command']

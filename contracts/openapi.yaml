@@ -1430,6 +1430,9 @@ components:
           type: array
           items: {$ref: '#/components/schemas/NextAction'}
           description: 'what an operator can do about the campaign as a whole and its waves'
+        disruption:
+          $ref: '#/components/schemas/DisruptionTotals'
+          description: 'the sum of its clusters'' disruption reports; absent until there is one'
       required: [id, spec, requester, state, waves, progress, targets, releases, createdAt, expiresAt, revision]
     CampaignControlRequest:
       description: 'The body of a request to control a campaign. The route names the control, and each control takes only its own fields.'
@@ -1485,6 +1488,10 @@ components:
           type: array
           items: {$ref: '#/components/schemas/NextAction'}
           description: 'what an operator can do about this cluster'
+        disruption:
+          type: object
+          additionalProperties: {$ref: '#/components/schemas/DisruptionTotals'}
+          description: 'by rollout id, what each of its rollouts in this campaign had done to the workloads when it ended or paused'
       required: [campaignId, clusterId, clusterName, labels, turn, state, unready, hasFailed, since]
     CampaignPage:
       description: 'A list, or one page of it.'
@@ -1508,7 +1515,7 @@ components:
         targets: {type: array, items: {type: string}, description: 'the target versions of its clusters'}
         fingerprint:
           type: string
-          description: 'a hash of the clusters that have work, their versions, and the decisions that follow from their labels'
+          description: 'a hash of the clusters that have work, their versions, the decisions that follow from their labels, and which of them are in the first wave'
       required: [waves, upToDate, findings, targets, fingerprint]
     CampaignPlanEntry:
       description: 'One cluster of a wave.'
@@ -1557,7 +1564,7 @@ components:
           description: 'whether to run a named spec even though a campaign with the same spec has finished'
         fingerprint:
           type: string
-          description: 'the fingerprint of an earlier plan. The start is refused if the clusters or their versions have changed since'
+          description: 'the fingerprint of an earlier plan. The start is refused if the clusters, their versions or the first wave have changed since'
       required: [spec]
       additionalProperties: false
     CampaignSpec:
@@ -1568,6 +1575,10 @@ components:
           type: string
           description: 'makes the request idempotent, so that the same input again does nothing'
         clusters: {type: string}
+        clusterNames:
+          type: array
+          items: {type: string}
+          description: 'if present, the campaign takes only the clusters with these names, which must also match ` clusters`'
         rollout:
           $ref: '#/components/schemas/RolloutSpec'
           description: 'the rollout that each cluster gets'
@@ -1612,6 +1623,10 @@ components:
           type: string
           description: 'makes the request idempotent, so that the same input again does nothing'
         clusters: {type: string}
+        clusterNames:
+          type: array
+          items: {type: string}
+          description: 'if present, the campaign takes only the clusters with these names, which must also match ` clusters`'
         rollout:
           $ref: '#/components/schemas/RolloutSpecInput'
           description: 'the rollout that each cluster gets'
@@ -1751,6 +1766,10 @@ components:
         outdated:
           $ref: '#/components/schemas/Reason'
           description: 'present if a later release wrote one of these state records, so that an older version of it is shown, or none'
+        blockedDrains:
+          type: array
+          items: {$ref: '#/components/schemas/Blocker'}
+          description: 'the drains that a PodDisruptionBudget holds now. Healthy rollouts wait like this too, so such a drain moves to `stuck` only after five minutes'
       required: [cluster, stuck, rollouts, failed, holds, tokens, unavailable]
     ClusterStatusPage:
       description: 'A list, or one page of it.'
@@ -1866,6 +1885,44 @@ components:
         check: {type: string, pattern: '^[a-z][a-z0-9-]*$', description: 'the check to waive'}
         reason: {type: string, description: 'the operator''s reason, for the history'}
       additionalProperties: false
+    Disruption:
+      description: 'A rollout''s disruption report.'
+      type: object
+      properties:
+        totals:
+          $ref: '#/components/schemas/DisruptionTotals'
+          description: 'these cover all workloads, whether or not they are listed'
+        workloads:
+          type: array
+          items: {$ref: '#/components/schemas/WorkloadDisruption'}
+          description: 'the worst first. Until the rollout ends, only those with an outage are listed'
+        truncated:
+          type: boolean
+          description: 'whether further workloads would be listed if there were room'
+      required: [totals, workloads, truncated]
+    DisruptionTotals:
+      description: 'What one rollout, or several together, did to the workloads.'
+      type: object
+      properties:
+        outages:
+          type: integer
+          description: 'how often a workload lost its last ready pod on a node that the rollout had out of service'
+        ongoing:
+          type: integer
+          description: 'how many of those outages had not ended when they were last observed'
+        downtime:
+          type: string
+          format: duration
+          description: 'the time without a ready pod, summed over the workloads'
+        pods:
+          type: integer
+          description: 'how many pods were moved. A replacement that is moved again does not count again'
+        evictions: {type: integer}
+        unobserved:
+          type: string
+          format: duration
+          description: 'for how long the pods were not watched while a node was out or an outage was ongoing. Outages and evictions in that time may be missing'
+      required: [outages, ongoing, downtime, pods, evictions, unobserved]
     DrainForecast:
       description: 'What one node''s drain would do.'
       type: object
@@ -3131,6 +3188,9 @@ components:
         timeLeft:
           $ref: '#/components/schemas/PlanEstimate'
           description: 'how long the unfinished nodes should take, at the pace of those that are done'
+        disruption:
+          $ref: '#/components/schemas/Disruption'
+          description: 'what it has done to the workloads so far; absent until a node has started'
       required: [id, clusterId, clusterName, spec, requester, state, progress, baseline, route, snapshots, waivers, createdAt, revision]
     RolloutBaseline:
       description: 'The nodes that do not count against the rollout''s node budget.'
@@ -3727,3 +3787,18 @@ components:
         ready: {type: integer, description: 'how many of its replicas were ready before the drain'}
         pinned: {type: boolean, description: 'whether one of its replicas can run only on that node'}
       required: [ref, ready, pinned]
+    WorkloadDisruption:
+      description: 'What a rollout did to one workload.'
+      type: object
+      properties:
+        workload:
+          $ref: '#/components/schemas/ObjectRef'
+          description: 'the pods'' Deployment or other controller, or a pod that has none'
+        pods:
+          type: integer
+          description: 'how many of its pods were moved. A replacement that is moved again does not count again'
+        evictions: {type: integer}
+        outages: {type: integer}
+        downtime: {type: string, format: duration, description: 'its time without a ready pod'}
+        ongoing: {type: boolean, description: 'whether it had no ready pod when it was last observed'}
+      required: [workload, pods, evictions, outages, downtime, ongoing]
