@@ -4,11 +4,13 @@ import dev.slipway.contracts.Message;
 import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.MessageTypes;
 import dev.slipway.contracts.event.Event;
+import dev.slipway.protocol.EventAmount;
 import dev.slipway.runtime.tracing.LogContext;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -30,11 +32,11 @@ final class EventRecorder {
     private final Counter faults;
     private final Counter reloads;
     private final Timer commits;
-    private final DisruptionCounters disruption;
+    private final Map<EventAmount, Counter> amounts = new EnumMap<>(EventAmount.class);
 
     EventRecorder(MeterRegistry meters) {
         this.meters = meters;
-        this.disruption = new DisruptionCounters(meters);
+
         // The counters are registered in advance, because Prometheus sees no increase in one that first appears at 1.
         MessageTypes.all().values().stream()
                 .filter(Event.class::isAssignableFrom)
@@ -44,6 +46,13 @@ final class EventRecorder {
                                 .description("Events that this replica has committed")
                                 .tag("type", shortName(type))
                                 .register(meters)));
+        for (EventAmount amount : EventAmount.values()) {
+            amounts.put(
+                    amount,
+                    Counter.builder(amount.metric())
+                            .description(amount.description())
+                            .register(meters));
+        }
         faults = Counter.builder("slipway.faults")
                 .description("Times that a cluster's reconciler failed and was restarted")
                 .register(meters);
@@ -66,9 +75,8 @@ final class EventRecorder {
 
     void recordEvent(Event event, LogContext context) {
         Objects.requireNonNull(events.get(event.getClass())).increment();
-        if (event instanceof Event.DisruptionReported reported) {
-            disruption.record(reported.disruption().totals());
-        } else if (event instanceof Event.WaitEnded ended) {
+        amounts.forEach((amount, counter) -> counter.increment(amount.in(event)));
+        if (event instanceof Event.WaitEnded ended) {
             Timer.builder("slipway.wait.duration")
                     .description("Waits that have ended")
                     .tag("reason", ended.code().wireName())
