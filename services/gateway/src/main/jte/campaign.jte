@@ -25,6 +25,7 @@
     <div><dt>Ended</dt><dd>@template.parts.time(campaign.finishedAt(), "relative")</dd></div>
   @endif
   <div><dt>Requested by</dt><dd>${campaign.requester().title()} <span class="dim">${campaign.requester().externalRef()}</span></dd></div>
+  @if(campaign.requester().reason() != null)<div><dt>Reason</dt><dd>${campaign.requester().reason()}</dd></div>@endif
   @if(campaign.disruption() != null)
     <div class="wide" id="disruption-totals"><dt>Disruption</dt><dd>${campaign.disruption().summary()}</dd></div>
   @endif

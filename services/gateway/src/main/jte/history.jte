@@ -35,7 +35,7 @@
           <td class="tight">@if(line.link() == null)${about.subject()}@else<a data-row href="${line.link().href()}">${about.subject()}</a>@endif</td>
           <td class="note">@template.parts.text(line.message())</td>
           <td class="tight"><code class="bare dim">${line.type()}</code></td>
-          <td>${about.requester().title()} <span class="dim">${about.requester().externalRef()}</span></td>
+          <td>${about.requester().title()} <span class="dim">${about.requester().externalRef()}</span>@if(about.requester().reason() != null)<div class="dim small">${about.requester().reason()}</div>@endif</td>
         </tr>
       @endfor
       </tbody>

@@ -26,6 +26,7 @@
   @endif
   <div><dt>Started</dt><dd>@if(rollout.startedAt() == null)not yet@else@template.parts.time(rollout.startedAt(), "relative")@endif</dd></div>
   <div><dt>Requested by</dt><dd>${requester.title()}@if(requester.externalRef() != null) <span class="dim">${requester.externalRef()}</span>@endif</dd></div>
+  @if(requester.reason() != null)<div><dt>Reason</dt><dd>${requester.reason()}</dd></div>@endif
   @if(requester.campaignId() != null)
     <div><dt>Campaign</dt><dd><a href="${Link.campaign(requester.campaignId()).href()}">${requester.campaignId()}</a></dd></div>
   @endif

@@ -104,7 +104,7 @@ class ArgumentsTest {
                 UPGRADE + "--prometheus http://me:hunter2@prometheus | with no user or query",
                 UPGRADE + "--route --image example/upgrade:stable | an upgrade path (route) needs an image with no tag",
                 UPGRADE + "--version-rules missing.yaml | missing.yaml",
-                UPGRADE + "--waive skipped-minor | --waive and --reason go together",
+                UPGRADE + "--waive skipped-minor | --waive needs --reason",
                 UPGRADE + "--kubeconfig missing.yaml | missing.yaml",
                 UPGRADE + "--cluster edge | would be a cluster on a Slipway server",
                 UPGRADE + "--dryrun | did you mean --dry-run?",

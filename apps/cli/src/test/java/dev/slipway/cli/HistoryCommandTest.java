@@ -149,7 +149,7 @@ class HistoryCommandTest {
                 .hasSize(5)
                 .endsWith(
                         "\"" + Samples.START
-                                + "\",\"edge\",\"c-1\",\"r-1\",\"\",\"admin\",\"'=CHG-7\",\"rollout.paused\",\"paused\",\"operator-request\",\"lunch, \"\"soon\"\"\"");
+                                + "\",\"edge\",\"c-1\",\"r-1\",\"\",\"admin\",\"'=CHG-7\",\"rollout.paused\",\"paused\",\"operator-request\",\"lunch, \"\"soon\"\"\",\"\"");
     }
 
     @ParameterizedTest
@@ -167,7 +167,7 @@ class HistoryCommandTest {
         add(new Event.TokenOverridden(EDGE.onNode("w1"), "freed", "t-w1", "dead disk"));
 
         assertThat(run("history").out()).endsWith("freed: dead disk\n");
-        assertThat(run("history -o csv").out()).endsWith("\"freed\",\"\",\"dead disk\"\r\n");
+        assertThat(run("history -o csv").out()).endsWith("\"freed\",\"\",\"dead disk\",\"\"\r\n");
     }
 
     @Test

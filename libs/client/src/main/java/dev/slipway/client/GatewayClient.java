@@ -8,6 +8,7 @@ import dev.slipway.contracts.api.CheckRequest;
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.ControlRequest;
 import dev.slipway.contracts.api.EnrollRequest;
+import dev.slipway.contracts.api.ForgetRequest;
 import dev.slipway.contracts.api.HistoryPage;
 import dev.slipway.contracts.api.HistoryQuery;
 import dev.slipway.contracts.api.HoldRequest;
@@ -49,6 +50,7 @@ import org.jspecify.annotations.Nullable;
 public final class GatewayClient {
     private final HttpTransport transport;
     private final @Nullable String externalRef;
+    private final @Nullable String reason;
 
     /** Without {@code trust}, an https address is verified against the JDK's certificate authorities. */
     public GatewayClient(URI url, String token, @Nullable String externalRef, @Nullable SSLContext trust) {
@@ -65,8 +67,18 @@ public final class GatewayClient {
             @Nullable String externalRef,
             @Nullable SSLContext trust,
             Consumer<Instant> onStale) {
-        this.transport = new HttpTransport(url, token, trust, onStale);
+        this(new HttpTransport(url, token, trust, onStale), externalRef, null);
+    }
+
+    private GatewayClient(HttpTransport transport, @Nullable String externalRef, @Nullable String reason) {
+        this.transport = transport;
         this.externalRef = externalRef;
+        this.reason = reason;
+    }
+
+    /** Returns a client whose changes carry this reason. */
+    public GatewayClient withReason(@Nullable String why) {
+        return new GatewayClient(transport, externalRef, why);
     }
 
     public List<Cluster> clusters(Selector selector) {
@@ -215,6 +227,10 @@ public final class GatewayClient {
         return onIdentity(cluster, node, "enroll", request, NodePassword.class);
     }
 
+    public Identity forget(String cluster, String node, ForgetRequest request) {
+        return onIdentity(cluster, node, "forget", request, Identity.class);
+    }
+
     public Identity revoke(String cluster, String node, RevokeRequest request) {
         return onIdentity(cluster, node, "revoke", request, Identity.class);
     }
@@ -281,7 +297,7 @@ public final class GatewayClient {
     }
 
     String withExternalRef(String route) {
-        return with(route, "externalRef", externalRef);
+        return with(with(route, "externalRef", externalRef), "reason", reason);
     }
 
     private static String within(String route, @Nullable String cluster, Selector clusters) {

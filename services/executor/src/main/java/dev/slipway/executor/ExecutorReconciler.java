@@ -8,6 +8,7 @@ import dev.slipway.contracts.token.Token;
 import dev.slipway.executor.channel.ChannelResolver;
 import dev.slipway.executor.disruption.DisruptionWorker;
 import dev.slipway.executor.drain.EvictedPod;
+import dev.slipway.executor.drain.PodDeletionReviewWorker;
 import dev.slipway.executor.forecast.NodeCapacity;
 import dev.slipway.executor.gates.AlertGateProbe;
 import dev.slipway.executor.gates.GateWorker;
@@ -225,6 +226,7 @@ final class ExecutorReconciler implements Reconciler {
                                         : Report.DisruptionProgress.blank(measure),
                                 actor::wake);
                     case Task.LabelNode label -> new NodeLabelWorker(connected, label, actor::wake);
+                    case Task.ReviewPodDeletion review -> new PodDeletionReviewWorker(connected, review, actor::wake);
                     case Task.Prepare prepare ->
                         new PrepareWorker(
                                 connected,
@@ -260,6 +262,7 @@ final class ExecutorReconciler implements Reconciler {
         return switch (task) {
             case Task.Preflight survey -> false;
             case Task.ResolveSpec lookup -> false;
+            case Task.ReviewPodDeletion review -> false;
             case Task.EvaluateGates inspect -> actor.isOnStandby();
             case Task.SaveSnapshot save -> actor.isOnStandby();
             case Task.LabelNode label -> actor.isOnStandby();

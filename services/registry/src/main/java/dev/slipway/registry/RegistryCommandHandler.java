@@ -56,6 +56,10 @@ record RegistryCommandHandler(
             }
             case RegistryCommand.Redeem redeem ->
                 withPasswordReply(command, enrollments.redeem(redeem.node(), redeem.ticketId()));
+            case RegistryCommand.Forget forget -> {
+                enrollments.forget(forget.node(), forget.reason(), by);
+                yield new Result(forget.node(), "the name " + forget.node() + " is free");
+            }
             case RegistryCommand.Revoke revoke ->
                 new Result(
                         revoke.node(),

@@ -98,6 +98,7 @@ final class ExecutorReplica extends Replica {
             case Task.CheckPassword check -> check(check);
             case Task.EvaluateGates evaluation -> evaluateGates(evaluation);
             case Task.SaveSnapshot save -> save(save);
+            case Task.ReviewPodDeletion review -> new Report.PodDeletionReview(review.clusterId(), review.id(), null);
             case Task.ResolveSpec lookup -> throw new AssertionError("no spec here needs " + task);
             case Task.Prepare prepare -> throw new AssertionError("no spec here needs " + task);
             case Task.MeasureDisruption measure ->

@@ -2,6 +2,7 @@ package dev.slipway.cli.admin;
 
 import dev.slipway.cli.connection.GatewayConnection;
 import dev.slipway.cli.flags.ExpiryFlag;
+import dev.slipway.cli.flags.ReasonFlag;
 import dev.slipway.cli.flags.ReferenceFlag;
 import dev.slipway.cli.flags.ServerFlags;
 import dev.slipway.cli.flags.Subcommand;
@@ -74,6 +75,9 @@ public final class ApiTokenCommands {
         private ReferenceFlag reference = new ReferenceFlag();
 
         @Mixin
+        private ReasonFlag reason = new ReasonFlag();
+
+        @Mixin
         private ServerFlags targetFlags = new ServerFlags();
 
         @Override
@@ -85,7 +89,7 @@ public final class ApiTokenCommands {
             }
             ApiTokenRequest request =
                     Failure.checked(() -> new ApiTokenRequest(name, role, selector, null, expiry.value()));
-            try (GatewayConnection connection = targetFlags.connect(shell, reference, SUBJECT)) {
+            try (GatewayConnection connection = targetFlags.connect(shell, reference.because(reason.text()), SUBJECT)) {
                 IssuedApiToken issued = new AccessClient(connection.gateway()).create(request);
                 shell.err().print(AccessView.created(issued.apiToken()));
                 print(shell, issued, List.of(StyledLine.of(issued.secret())));
@@ -136,6 +140,9 @@ public final class ApiTokenCommands {
         private ReferenceFlag reference = new ReferenceFlag();
 
         @Mixin
+        private ReasonFlag reason = new ReasonFlag();
+
+        @Mixin
         private ServerFlags targetFlags = new ServerFlags();
 
         @Override
@@ -145,7 +152,7 @@ public final class ApiTokenCommands {
                         .withRemedy("`slipway whoami` with that secret tells it");
             }
             Failure.checked(() -> ApiTokenRequest.checkName(name));
-            try (GatewayConnection connection = targetFlags.connect(shell, reference, SUBJECT)) {
+            try (GatewayConnection connection = targetFlags.connect(shell, reference.because(reason.text()), SUBJECT)) {
                 AccessClient access = new AccessClient(connection.gateway());
                 ApiToken token = access.revoke(name, keepCreated);
                 print(shell, token, AccessView.revoked(token));

@@ -3,6 +3,7 @@ package dev.slipway.cli.admin;
 import dev.slipway.cli.connection.ConnectionTarget;
 import dev.slipway.cli.connection.GatewayConnection;
 import dev.slipway.cli.connection.TargetOptions;
+import dev.slipway.cli.flags.ReasonFlag;
 import dev.slipway.cli.flags.ReferenceFlag;
 import dev.slipway.cli.flags.Subcommand;
 import dev.slipway.cli.flags.TargetFlags;
@@ -64,6 +65,9 @@ public final class ConfirmRestoreCommand extends Subcommand {
     private ReferenceFlag reference = new ReferenceFlag();
 
     @Mixin
+    private ReasonFlag reason = new ReasonFlag();
+
+    @Mixin
     private TargetFlags targetFlags = new TargetFlags();
 
     @Override
@@ -72,7 +76,7 @@ public final class ConfirmRestoreCommand extends Subcommand {
         TargetOptions target = targetFlags.target(null);
         ConnectionTarget connectionTarget = ConnectionTarget.of(target, ConnectionTarget.Need.RECORDS, shell);
         try (GatewayConnection connection =
-                reference.connector(shell, target).openWithoutRegistering(connectionTarget)) {
+                reference.because(reason.text()).connector(shell, target).openWithoutRegistering(connectionTarget)) {
             AccessClient access = new AccessClient(connection.gateway());
             RestoreReview review = access.restoreReview();
             if (!review.unconfirmed()) {

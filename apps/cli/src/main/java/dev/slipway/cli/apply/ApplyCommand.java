@@ -50,7 +50,8 @@ public final class ApplyCommand extends ActionCommand {
     public ExitCode run(Shell shell) {
         Optional<FleetInput> fleet = input.fleet(shell);
         if (fleet.isPresent()) {
-            return ImportCommand.runFor(this, shell, fleet.get(), targetFlags.target(), start, reference);
+            return ImportCommand.runFor(
+                    this, shell, fleet.get(), targetFlags.target(), start, reference.because(specFlags.reason()));
         }
         TranslatedInput translated = input.read(shell, specFlags);
         if (translated.campaigns().isEmpty()) {
@@ -70,7 +71,8 @@ public final class ApplyCommand extends ActionCommand {
                     .withRemedy("leave out --cluster and --channels-file");
         }
         start.requireTerminalOrYes(shell);
-        try (GatewayConnection connection = ServerFlags.connect(shell, targetFlags.target(), reference)) {
+        try (GatewayConnection connection =
+                ServerFlags.connect(shell, targetFlags.target(), reference.because(specFlags.reason()))) {
             return new CampaignFlow(this, shell, connection)
                     .start(translated.campaigns().getFirst(), again, start, waitFlags.timeout());
         }

@@ -95,7 +95,7 @@ final class CampaignStartCommand extends Subcommand {
                 specFlags.appliedTo(RolloutSpec.builder(action()).route(route).build()),
                 targets.stream().skip(1).map(UpgradeTargets::version).toList()));
         start.requireTerminalOrYes(shell);
-        try (GatewayConnection connection = targetFlags.connect(shell, reference)) {
+        try (GatewayConnection connection = targetFlags.connect(shell, reference.because(specFlags.reason()))) {
             return new CampaignFlow(this, shell, connection).start(spec, again, start, waitFlags.timeout());
         }
     }

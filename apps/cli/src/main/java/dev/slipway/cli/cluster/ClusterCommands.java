@@ -6,6 +6,7 @@ import dev.slipway.cli.connection.GatewayConnection;
 import dev.slipway.cli.connection.GatewayConnector;
 import dev.slipway.cli.connection.TargetOptions;
 import dev.slipway.cli.flags.PolicyFlags;
+import dev.slipway.cli.flags.ReasonFlag;
 import dev.slipway.cli.flags.ReferenceFlag;
 import dev.slipway.cli.flags.Subcommand;
 import dev.slipway.cli.flags.TargetFlags;
@@ -72,6 +73,9 @@ public final class ClusterCommands {
         private ReferenceFlag reference = new ReferenceFlag();
 
         @Mixin
+        private ReasonFlag reason = new ReasonFlag();
+
+        @Mixin
         private TargetFlags targetFlags = new TargetFlags();
 
         @Override
@@ -82,8 +86,10 @@ public final class ClusterCommands {
                     DirectCluster.textFor(connectionTarget, DirectCluster.find(target, shell.environment()));
             AddClusterRequest request =
                     Failure.checked(() -> new AddClusterRequest(name, kubeconfig, labels, policy.patch()));
-            try (GatewayConnection connection =
-                    reference.connector(shell, target).openWithoutRegistering(connectionTarget)) {
+            try (GatewayConnection connection = reference
+                    .because(reason.text())
+                    .connector(shell, target)
+                    .openWithoutRegistering(connectionTarget)) {
                 Cluster cluster = connection.gateway().add(request);
                 print(
                         shell,
@@ -107,8 +113,8 @@ public final class ClusterCommands {
 
         @Override
         public ExitCode run(Shell shell) {
-            try (GatewayConnection connection = new GatewayConnector(shell, targetFlags.targetFor(null), null)
-                    .open(ConnectionTarget.Need.RECORDS)) {
+            try (GatewayConnection connection =
+                    new GatewayConnector(shell, targetFlags.targetFor(null)).open(ConnectionTarget.Need.RECORDS)) {
                 List<Cluster> clusters = connection.gateway().clusters(selector);
                 print(shell, new Items<>(clusters), ClusterView.list(clusters));
             }
@@ -132,8 +138,8 @@ public final class ClusterCommands {
 
         @Override
         public ExitCode run(Shell shell) {
-            try (GatewayConnection connection = new GatewayConnector(shell, targetFlags.targetFor(name), null)
-                    .open(ConnectionTarget.Need.RECORDS)) {
+            try (GatewayConnection connection =
+                    new GatewayConnector(shell, targetFlags.targetFor(name)).open(ConnectionTarget.Need.RECORDS)) {
                 Cluster cluster = name == null
                         ? connection.requireCluster()
                         : connection.gateway().cluster(name);
@@ -165,12 +171,16 @@ public final class ClusterCommands {
         private ReferenceFlag reference = new ReferenceFlag();
 
         @Mixin
+        private ReasonFlag reason = new ReasonFlag();
+
+        @Mixin
         private TargetFlags targetFlags = new TargetFlags();
 
         @Override
         public ExitCode run(Shell shell) {
             TargetOptions target = targetFlags.targetFor(name);
             try (GatewayConnection connection = reference
+                    .because(reason.text())
                     .connector(shell, target)
                     .openWithoutRegistering(ConnectionTarget.of(target, ConnectionTarget.Need.RECORDS, shell))) {
                 Cluster cluster = connection.gateway().cluster(name);

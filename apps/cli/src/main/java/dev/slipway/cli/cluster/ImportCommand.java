@@ -14,6 +14,7 @@ import dev.slipway.cli.connection.GatewayConnection;
 import dev.slipway.cli.connection.TargetOptions;
 import dev.slipway.cli.flags.FleetInput;
 import dev.slipway.cli.flags.PolicyFlags;
+import dev.slipway.cli.flags.ReasonFlag;
 import dev.slipway.cli.flags.ReferenceFlag;
 import dev.slipway.cli.flags.StartFlags;
 import dev.slipway.cli.flags.Subcommand;
@@ -114,6 +115,9 @@ public final class ImportCommand extends Subcommand {
     private ReferenceFlag reference = new ReferenceFlag();
 
     @Mixin
+    private ReasonFlag reason = new ReasonFlag();
+
+    @Mixin
     private TargetFlags targetFlags = new TargetFlags();
 
     /** The JSON or YAML result. */
@@ -161,8 +165,10 @@ public final class ImportCommand extends Subcommand {
                 .max()
                 .orElse(0);
         try (LocalClusterReader clusterReader = new LocalClusterReader(shell);
-                GatewayConnection connection =
-                        reference.connector(shell, target).openWithoutRegistering(connectionTarget)) {
+                GatewayConnection connection = reference
+                        .because(reason.text())
+                        .connector(shell, target)
+                        .openWithoutRegistering(connectionTarget)) {
             List<Cluster> known = connection.gateway().clusters(Selector.EVERYTHING);
             boolean standalone = connection.isStandalone();
             ClusterImporter importer = new ClusterImporter(

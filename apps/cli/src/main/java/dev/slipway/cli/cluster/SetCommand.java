@@ -5,6 +5,7 @@ import dev.slipway.cli.connection.GatewayConnection;
 import dev.slipway.cli.connection.TargetOptions;
 import dev.slipway.cli.flags.ClustersFlag;
 import dev.slipway.cli.flags.PolicyFlags;
+import dev.slipway.cli.flags.ReasonFlag;
 import dev.slipway.cli.flags.ReferenceFlag;
 import dev.slipway.cli.flags.Subcommand;
 import dev.slipway.cli.flags.TargetFlags;
@@ -71,6 +72,9 @@ final class SetCommand extends Subcommand {
     private ReferenceFlag reference = new ReferenceFlag();
 
     @Mixin
+    private ReasonFlag reason = new ReasonFlag();
+
+    @Mixin
     private TargetFlags targetFlags = new TargetFlags();
 
     /** One item of the JSON or YAML result for many clusters. */
@@ -102,7 +106,8 @@ final class SetCommand extends Subcommand {
         }
         TargetOptions target = targetFlags.targetFor(name);
         Selector selector = name == null ? selector(target, shell) : Selector.EVERYTHING;
-        try (GatewayConnection connection = reference.connector(shell, target).open(ConnectionTarget.Need.RECORDS)) {
+        try (GatewayConnection connection =
+                reference.because(reason.text()).connector(shell, target).open(ConnectionTarget.Need.RECORDS)) {
             if (name == null) {
                 return updateEach(shell, connection.gateway(), selector, request);
             }

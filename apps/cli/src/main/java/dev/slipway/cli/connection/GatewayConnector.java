@@ -45,8 +45,15 @@ public final class GatewayConnector {
     private final Shell shell;
     private final TargetOptions target;
     private final @Nullable String externalRef;
+    private final @Nullable String reason;
 
-    public GatewayConnector(Shell shell, TargetOptions target, @Nullable String externalRef) {
+    /** Creates the connector of a command that only reads. */
+    public GatewayConnector(Shell shell, TargetOptions target) {
+        this(shell, target, null, null);
+    }
+
+    public GatewayConnector(Shell shell, TargetOptions target, @Nullable String externalRef, @Nullable String reason) {
+        this.reason = reason;
         this.shell = shell;
         this.target = target;
         this.externalRef = externalRef;
@@ -159,7 +166,7 @@ public final class GatewayConnector {
                 "Starting Slipway on " + connectionTarget.folder().path(), () -> EmbeddedServer.start(lock, profile));
         host.onDiskWarning(shell.err()::warn);
         return new GatewayConnection(
-                host.gateway(externalRef),
+                host.gateway(externalRef).withReason(reason),
                 clusterOf(connectionTarget),
                 target.flags(),
                 new GatewayConnection.Driver.ThisCommand(host));
@@ -171,15 +178,16 @@ public final class GatewayConnector {
                 .orElse(null);
         var warned = new AtomicBoolean();
         return new GatewayClient(url, token, externalRef, trust, since -> {
-            Duration age = Duration.between(since, Instant.now()).truncatedTo(ChronoUnit.SECONDS);
-            if (age.compareTo(STALE_WARNING_AGE) > 0 && !warned.getAndSet(true)) {
-                shell.err()
-                        .print(StyledLine.of(
-                                "The gateway has lost contact with Kafka, and shows the state of "
-                                        + MessageText.duration(age) + " ago",
-                                Style.WARNING));
-            }
-        });
+                    Duration age = Duration.between(since, Instant.now()).truncatedTo(ChronoUnit.SECONDS);
+                    if (age.compareTo(STALE_WARNING_AGE) > 0 && !warned.getAndSet(true)) {
+                        shell.err()
+                                .print(StyledLine.of(
+                                        "The gateway has lost contact with Kafka, and shows the state of "
+                                                + MessageText.duration(age) + " ago",
+                                        Style.WARNING));
+                    }
+                })
+                .withReason(reason);
     }
 
     private @Nullable String clusterOf(ConnectionTarget.Folder connectionTarget) {

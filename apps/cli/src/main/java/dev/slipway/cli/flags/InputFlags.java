@@ -33,8 +33,16 @@ public final class InputFlags {
     static final int MAX_LINES = 200;
 
     /** The flags of {@code apply} and {@code validate} that mean something for a Fleet. */
-    private static final Set<String> FLEET_FLAGS =
-            Set.of("--filename", "--set", "--output", "--dry-run", "--yes", "--url", "--data-dir", "--external-ref");
+    private static final Set<String> FLEET_FLAGS = Set.of(
+            "--filename",
+            "--set",
+            "--output",
+            "--dry-run",
+            "--yes",
+            "--url",
+            "--data-dir",
+            "--external-ref",
+            "--reason");
 
     @Spec(Spec.Target.MIXEE)
     private @Nullable CommandSpec command;

@@ -18,8 +18,18 @@ public final class ReferenceFlag {
                     "Record your own reference, such as a ticket number, on every event that this request causes.")
     private @Nullable String externalRef;
 
+    private @Nullable String reason;
+
+    /** Returns a copy whose requests also carry this reason. */
+    public ReferenceFlag because(@Nullable String why) {
+        ReferenceFlag copy = new ReferenceFlag();
+        copy.externalRef = externalRef;
+        copy.reason = why == null ? reason : why;
+        return copy;
+    }
+
     public GatewayConnector connector(Shell shell, TargetOptions target) {
-        String reference = Failure.checked(() -> new Requester("", externalRef)).externalRef();
-        return new GatewayConnector(shell, target, reference);
+        Requester valid = Failure.checked(() -> new Requester("", externalRef).withReason(reason));
+        return new GatewayConnector(shell, target, valid.externalRef(), valid.reason());
     }
 }

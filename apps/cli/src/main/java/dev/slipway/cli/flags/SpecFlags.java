@@ -3,6 +3,8 @@ package dev.slipway.cli.flags;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.client.Failure;
+import dev.slipway.contracts.MessageText;
+import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.spec.NodeGroup;
@@ -66,7 +68,10 @@ public final class SpecFlags {
             description = "Continue despite this preflight check or gate, named as in the plan. Needs --reason.")
     private List<FlagConverters.Check> waived = new ArrayList<>();
 
-    @Option(names = "--reason", paramLabel = "TEXT", description = "Record why the checks are waived.")
+    @Option(
+            names = "--reason",
+            paramLabel = "TEXT",
+            description = "Record this reason in the history, and as the reason for any --waive.")
     private @Nullable String reason;
 
     @Mixin
@@ -83,6 +88,13 @@ public final class SpecFlags {
 
     public void select(Selector nodes) {
         selector = nodes;
+    }
+
+    /** Returns the reason for the request. That of a waiver may be longer, and is kept whole in the waiver. */
+    public @Nullable String reason() {
+        return reason == null || waived.isEmpty()
+                ? reason
+                : MessageText.excerpt(reason, Requester.MAX_REASON_LENGTH - "...".length());
     }
 
     public RolloutSpec appliedTo(RolloutSpec spec) {
@@ -117,8 +129,8 @@ public final class SpecFlags {
     /** Sorts the waivers, so that the order of the flags does not change the spec. */
     private List<Waiver> waivers(List<Waiver> inTheFile) {
         String why = reason;
-        if (waived.isEmpty() != (why == null)) {
-            throw Failure.badInput("--waive and --reason go together");
+        if (!waived.isEmpty() && why == null) {
+            throw Failure.badInput("--waive needs --reason");
         }
         return why == null
                 ? inTheFile

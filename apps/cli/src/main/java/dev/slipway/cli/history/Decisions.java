@@ -21,7 +21,8 @@ final class Decisions {
             Identity.Change.READMISSION_STARTED,
             Identity.Change.ENROLLED,
             Identity.Change.ROTATED,
-            Identity.Change.REVOKED);
+            Identity.Change.REVOKED,
+            Identity.Change.FORGOTTEN);
 
     /** The last state seen of each campaign's clusters, by the ids of both. */
     private final Map<String, CampaignMember.State> members = new HashMap<>();

@@ -74,7 +74,7 @@ final class HistoryReader {
             return reading;
         }
         try (GatewayConnection connection =
-                new GatewayConnector(shell, target, null).openWithoutRegistering(connectionTarget)) {
+                new GatewayConnector(shell, target).openWithoutRegistering(connectionTarget)) {
             connection
                     .gateway()
                     .history(

@@ -14,8 +14,11 @@ import dev.slipway.contracts.api.HistoryQuery;
 import dev.slipway.contracts.api.Items;
 import dev.slipway.contracts.event.EventContext;
 import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -34,6 +37,9 @@ public sealed interface HistoryWriter {
 
         private final Console console;
         private final ZoneId zone;
+        /** Every event of a rollout repeats its requester's reason, which the table shows only once. */
+        private final Set<List<Object>> explained = new HashSet<>();
+
         private Table table = blank();
         private int rows;
 
@@ -48,6 +54,10 @@ public sealed interface HistoryWriter {
             EventContext about = gist.about();
             String reference = about.requester().externalRef();
             String reason = item.reasonText();
+            String why = about.requester().reason();
+            boolean explains = why != null
+                    && explained.add(Arrays.asList(
+                            why, about.subject(), about.rolloutId(), about.rolloutId() == null ? about.at() : null));
             table.row(
                     StyledLine.of(CliText.moment(about.at(), zone), Style.DIM),
                     about.subject(),
@@ -56,7 +66,9 @@ public sealed interface HistoryWriter {
                     about.requester().title()
                             + (reference == null ? "" : " (" + MessageText.excerpt(reference, 24) + ")"),
                     HistoryQuery.shortType(item.type()),
-                    gist.message() + (gist.message().contains(reason) ? "" : ": " + reason));
+                    gist.message()
+                            + (gist.message().contains(reason) ? "" : ": " + reason)
+                            + (explains ? " (reason: " + why + ")" : ""));
             if (++rows == ROWS) {
                 finish();
             }
@@ -88,7 +100,8 @@ public sealed interface HistoryWriter {
                 "type",
                 "message",
                 "reason_code",
-                "reason"));
+                "reason",
+                "requester_reason"));
 
         private final Console console;
         private String opening = HEADINGS;
@@ -114,7 +127,8 @@ public sealed interface HistoryWriter {
                                     HistoryQuery.shortType(item.type()),
                                     gist.message(),
                                     item.reasonCode(),
-                                    item.reasonText())
+                                    item.reasonText(),
+                                    about.requester().reason())
                             .map(cell -> Objects.toString(cell, ""))
                             .toList()));
             opening = "";

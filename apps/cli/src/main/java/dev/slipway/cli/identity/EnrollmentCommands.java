@@ -1,6 +1,7 @@
 package dev.slipway.cli.identity;
 
 import dev.slipway.cli.connection.ConnectionTarget;
+import dev.slipway.cli.flags.ReasonFlag;
 import dev.slipway.cli.terminal.Shell;
 import dev.slipway.cli.terminal.Style;
 import dev.slipway.cli.terminal.StyledLine;
@@ -19,7 +20,9 @@ import dev.slipway.contracts.identity.Identity;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -46,6 +49,15 @@ final class EnrollmentCommands {
 
         @Option(names = "--with-node-id", description = WITH_NODE_ID)
         private boolean withNodeId;
+
+        @Mixin
+        private ReasonFlag reason = new ReasonFlag();
+
+        @Override
+        @Nullable
+        String reason() {
+            return reason.text();
+        }
 
         @Override
         public ExitCode run(Shell shell) {
@@ -86,6 +98,15 @@ final class EnrollmentCommands {
 
         @Option(names = "--with-node-id", description = WITH_NODE_ID)
         private boolean withNodeId;
+
+        @Mixin
+        private ReasonFlag reason = new ReasonFlag();
+
+        @Override
+        @Nullable
+        String reason() {
+            return reason.text();
+        }
 
         @Override
         public ExitCode run(Shell shell) {

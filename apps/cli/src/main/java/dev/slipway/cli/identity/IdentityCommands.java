@@ -1,6 +1,7 @@
 package dev.slipway.cli.identity;
 
 import dev.slipway.cli.flags.ImageFlag;
+import dev.slipway.cli.flags.ReasonFlag;
 import dev.slipway.cli.terminal.Shell;
 import dev.slipway.cli.terminal.Style;
 import dev.slipway.cli.terminal.StyledLine;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -39,6 +41,7 @@ import picocli.CommandLine.Parameters;
             IdentityCommands.Check.class,
             IdentityCommands.Verify.class,
             ReadmitCommand.class,
+            ForgetCommand.class,
             EnrollmentCommands.Enroll.class,
             EnrollmentCommands.IssueTicket.class,
             EnrollmentCommands.Revoke.class
@@ -89,6 +92,15 @@ public final class IdentityCommands {
 
         @Mixin
         private ImageFlag image = new ImageFlag();
+
+        @Mixin
+        private ReasonFlag reason = new ReasonFlag();
+
+        @Override
+        @Nullable
+        String reason() {
+            return reason.text();
+        }
 
         @Override
         public ExitCode run(Shell shell) {

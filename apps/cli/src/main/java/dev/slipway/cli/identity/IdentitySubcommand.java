@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 
 /**
@@ -45,6 +46,12 @@ abstract class IdentitySubcommand extends Subcommand {
         }
     }
 
+    /** Returns the reason for a change whose request has no reason of its own. */
+    @Nullable
+    String reason() {
+        return null;
+    }
+
     final Session connect(Shell shell) {
         return connect(shell, place(shell));
     }
@@ -55,8 +62,10 @@ abstract class IdentitySubcommand extends Subcommand {
 
     /** Any services that this starts stay on standby, so no rollout in the data folder is resumed. */
     final Session connect(Shell shell, ConnectionTarget connectionTarget) {
-        GatewayConnection connection =
-                reference.connector(shell, targetFlags.target()).open(connectionTarget);
+        GatewayConnection connection = reference
+                .because(reason())
+                .connector(shell, targetFlags.target())
+                .open(connectionTarget);
         try {
             Cluster cluster = connection.requireCluster();
             refreshIfNeeded(connection, cluster);

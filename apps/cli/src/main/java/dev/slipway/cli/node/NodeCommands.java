@@ -6,6 +6,7 @@ import dev.slipway.cli.connection.GatewayConnector;
 import dev.slipway.cli.flags.ClusterFlags;
 import dev.slipway.cli.flags.ClustersFlag;
 import dev.slipway.cli.flags.ExpiryFlag;
+import dev.slipway.cli.flags.ReasonFlag;
 import dev.slipway.cli.flags.ReferenceFlag;
 import dev.slipway.cli.flags.Subcommand;
 import dev.slipway.cli.terminal.Shell;
@@ -77,7 +78,7 @@ public final class NodeCommands {
         public ExitCode run(Shell shell) {
             Selector selector = clusters.checked(targetFlags.target(), shell);
             try (GatewayConnection connection =
-                    new GatewayConnector(shell, targetFlags.target(), null).open(ConnectionTarget.Need.RECORDS)) {
+                    new GatewayConnector(shell, targetFlags.target()).open(ConnectionTarget.Need.RECORDS)) {
                 GatewayClient gateway = connection.gateway();
                 List<ClusterStatus> statuses = gateway.status(connection.cluster(), selector);
                 List<NodeRow> rows = NodeRow.of(
@@ -105,7 +106,7 @@ public final class NodeCommands {
         @Override
         public ExitCode run(Shell shell) {
             try (GatewayConnection connection =
-                    new GatewayConnector(shell, targetFlags.target(), null).open(ConnectionTarget.Need.RECORDS)) {
+                    new GatewayConnector(shell, targetFlags.target()).open(ConnectionTarget.Need.RECORDS)) {
                 List<Hold> holds = connection.gateway().holds(connection.cluster()).stream()
                         .filter(hold -> all || !hold.state().isFinished())
                         .toList();
@@ -137,6 +138,9 @@ public final class NodeCommands {
         private ReferenceFlag reference = new ReferenceFlag();
 
         @Mixin
+        private ReasonFlag reason = new ReasonFlag();
+
+        @Mixin
         private ClusterFlags targetFlags = new ClusterFlags();
 
         /** The JSON or YAML result. */
@@ -150,8 +154,10 @@ public final class NodeCommands {
                 throw Failure.badInput("FleetLock needs a Slipway server that keeps running")
                         .withRemedy("start one with `slipway serve`, and give its --url");
             }
-            try (GatewayConnection connection =
-                    reference.connector(shell, targetFlags.target()).open(connectionTarget)) {
+            try (GatewayConnection connection = reference
+                    .because(reason.text())
+                    .connector(shell, targetFlags.target())
+                    .open(connectionTarget)) {
                 AccessClient access = new AccessClient(connection.gateway());
                 Cluster cluster = connection.requireCluster();
                 IssuedApiToken issued = access.create(Failure.checked(() -> new ApiTokenRequest(

@@ -96,7 +96,7 @@ public abstract class ActionCommand extends Subcommand {
     /** Runs rollouts to which the flags have already been applied. */
     public final ExitCode run(Shell shell, List<TranslatedInput.TranslatedRollout> rollouts) {
         ChannelFile channels = channels();
-        GatewayConnector connector = reference.connector(shell, targetFlags.target());
+        GatewayConnector connector = reference.because(specFlags.reason()).connector(shell, targetFlags.target());
         start.requireTerminalOrYes(shell);
         ConnectionTarget connectionTarget =
                 ConnectionTarget.of(targetFlags.target(), ConnectionTarget.Need.CLUSTER, shell);

@@ -60,7 +60,7 @@ public final class RolloutCommands {
         public ExitCode run(Shell shell) {
             Selector selector = clusters.checked(targetFlags.target(), shell);
             try (GatewayConnection connection =
-                    new GatewayConnector(shell, targetFlags.target(), null).open(ConnectionTarget.Need.RECORDS)) {
+                    new GatewayConnector(shell, targetFlags.target()).open(ConnectionTarget.Need.RECORDS)) {
                 List<Rollout> rollouts = connection.gateway().rollouts(connection.cluster(), selector);
                 print(shell, new Items<>(rollouts), RolloutView.list(rollouts, Instant.now()));
             }
@@ -79,7 +79,7 @@ public final class RolloutCommands {
         @Override
         public ExitCode run(Shell shell) {
             try (GatewayConnection connection =
-                    new GatewayConnector(shell, rolloutArgument.target(), null).open(ConnectionTarget.Need.RECORDS)) {
+                    new GatewayConnector(shell, rolloutArgument.target()).open(ConnectionTarget.Need.RECORDS)) {
                 RolloutDetail detail = rolloutArgument.find(connection);
                 print(shell, detail, RolloutView.show(detail, connection::command, Instant.now()));
             }
@@ -104,7 +104,7 @@ public final class RolloutCommands {
         @Override
         public ExitCode run(Shell shell) {
             try (GatewayConnection connection =
-                    new GatewayConnector(shell, rolloutArgument.target(), null).open(ConnectionTarget.Need.RECORDS)) {
+                    new GatewayConnector(shell, rolloutArgument.target()).open(ConnectionTarget.Need.RECORDS)) {
                 WaitFlags.Outcome outcome = watch(shell, connection, rolloutArgument.find(connection));
                 print(
                         shell,

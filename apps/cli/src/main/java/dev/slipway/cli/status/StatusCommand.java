@@ -62,7 +62,7 @@ public final class StatusCommand extends Subcommand {
         if (!(connectionTarget instanceof ConnectionTarget.Folder folder)
                 || folder.folder().isInitialized()) {
             try (GatewayConnection connection =
-                    new GatewayConnector(shell, targetFlags.target(), null).open(connectionTarget)) {
+                    new GatewayConnector(shell, targetFlags.target()).open(connectionTarget)) {
                 fleet = read(connection, selector);
                 command = connection::command;
             }

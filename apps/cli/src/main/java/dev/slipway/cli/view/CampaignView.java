@@ -120,6 +120,7 @@ public final class CampaignView {
                                         : "; it expires in " + CliText.elapsed(now, campaign.expiresAt())),
                         Style.DIM),
                 StyledLine.of(limits(campaign.spec()), Style.DIM)));
+        lines.addAll(CliText.reasonOf(campaign.requester()));
         lines.addAll(DisruptionView.of(campaign));
         for (WaveState wave : campaign.waves()) {
             List<CampaignMember> members = membersOf(wave, detail);

@@ -4,6 +4,7 @@ import dev.slipway.cli.terminal.Style;
 import dev.slipway.cli.terminal.StyledLine;
 import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.fleet.NodeRole;
 import dev.slipway.contracts.fleet.Version;
@@ -19,6 +20,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The phrases and table cells that several views share. */
@@ -92,6 +94,13 @@ public final class CliText {
      */
     public static String inCluster(String words, String cluster) {
         return SuggestedCommand.parse(words).inCluster(cluster).line();
+    }
+
+    /** Renders the reason that someone gave for a request, if they gave one. */
+    static List<StyledLine> reasonOf(Requester requester) {
+        return Stream.ofNullable(requester.reason())
+                .map(reason -> StyledLine.of("Reason: " + reason, Style.DIM))
+                .toList();
     }
 
     static String completedAction(RolloutSpec spec, String cluster) {

@@ -59,6 +59,7 @@ public final class RolloutView {
                         + (reference == null ? "" : " (" + reference + ")") + " "
                         + CliText.ago(rollout.createdAt(), now),
                 Style.DIM));
+        lines.addAll(CliText.reasonOf(rollout.requester()));
         if (!rollout.route().isEmpty()) {
             lines.add(StyledLine.of("Upgrade path: " + CliText.upgradePath(rollout.route()), Style.DIM));
         }

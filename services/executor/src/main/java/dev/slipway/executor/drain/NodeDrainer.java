@@ -152,7 +152,15 @@ public final class NodeDrainer implements AutoCloseable {
                         VirtualMachines.REMEDY + "; then `slipway rollout retry`"));
             }
             case EvictionResponse.Refused(String message) -> {
-                return Optional.of(refusal(ReasonCode.EVICTION_REFUSED, pod, message, FIX_OR_EVICT));
+                boolean wasADeletion = pod.drainAction(options) == PodFacts.DrainAction.DELETED;
+                return Optional.of(refusal(
+                        ReasonCode.EVICTION_REFUSED,
+                        pod,
+                        message,
+                        wasADeletion
+                                ? "if Slipway may not delete pods, " + PodDeletionReviewWorker.GRANT
+                                        + "; then `slipway rollout retry`"
+                                : FIX_OR_EVICT));
             }
         }
         return Optional.empty();

@@ -11,7 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds the report for a bug in a worker. A preflight or a lookup ends with it, because a request waits for those. All
+ * Builds the report for a bug in a worker. A preflight, a lookup or a review ends with it, because a request waits for those. All
  * other work waits and is retried: a bug says nothing about the node, so it must neither fail nor pass one.
  */
 public final class FaultReports {
@@ -24,6 +24,7 @@ public final class FaultReports {
             case Task.Preflight survey -> Report.PreflightResult.blank(survey, fault, List.of(), List.of());
             case Task.ResolveSpec lookup ->
                 new Report.ResolvedSpec(cluster, id, fault, lookup.spec().action(), Map.of(), List.of());
+            case Task.ReviewPodDeletion review -> new Report.PodDeletionReview(cluster, id, fault);
             case Task.EvaluateGates inspect ->
                 new Report.GateResult(cluster, id, List.of(fault), Map.of(), Map.of(), Map.of(), List.of(), List.of());
             case Task.SaveSnapshot save ->

@@ -6,6 +6,7 @@ import static dev.slipway.gateway.caller.Permission.VIEW;
 
 import dev.slipway.contracts.api.CheckRequest;
 import dev.slipway.contracts.api.EnrollRequest;
+import dev.slipway.contracts.api.ForgetRequest;
 import dev.slipway.contracts.api.Items;
 import dev.slipway.contracts.api.NodePassword;
 import dev.slipway.contracts.api.ReadmitRequest;
@@ -143,6 +144,17 @@ public final class IdentityController {
             CommandContext context)
             throws InterruptedException {
         return commands.revoke(cluster, node, request, context);
+    }
+
+    @PostMapping(ONE + "/forget")
+    @Requires(ADMINISTER)
+    Identity forget(
+            @PathVariable String cluster,
+            @PathVariable String node,
+            @StrictBody ForgetRequest request,
+            CommandContext context)
+            throws InterruptedException {
+        return commands.forget(cluster, node, request, context);
     }
 
     @PostMapping(ONE + "/tickets")

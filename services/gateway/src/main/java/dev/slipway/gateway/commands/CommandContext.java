@@ -53,6 +53,11 @@ public record CommandContext(
                 caller, requester, IdempotencyKey.of(caller.name(), idempotencyKey, request), authorizer);
     }
 
+    public CommandContext withReason(@Nullable String reason) {
+        return new CommandContext(
+                caller, ApiRefusal.unlessValid("reason: ", () -> requester.withReason(reason)), key, authorizer);
+    }
+
     void require(RequiredOperations required) {
         authorizer.accept(required);
     }

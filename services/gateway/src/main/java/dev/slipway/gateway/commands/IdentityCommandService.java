@@ -6,6 +6,7 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.api.CheckRequest;
 import dev.slipway.contracts.api.EnrollRequest;
+import dev.slipway.contracts.api.ForgetRequest;
 import dev.slipway.contracts.api.NodePassword;
 import dev.slipway.contracts.api.ReadmitRequest;
 import dev.slipway.contracts.api.RevokeRequest;
@@ -120,6 +121,13 @@ public final class IdentityCommandService {
         return NodeNameResolver.find(sendAndAwaitIdentities(command, context), command.node());
     }
 
+    public Identity forget(String nameOrId, String requested, ForgetRequest request, CommandContext context)
+            throws InterruptedException {
+        RegistryCommand.Forget command =
+                toCommand(dispatcher.header(context.requester()), nameOrId, requested, request, context);
+        return NodeNameResolver.find(sendAndAwaitIdentities(command, context), command.node());
+    }
+
     public Ticket issue(String nameOrId, String requested, TicketRequest request, CommandContext context)
             throws InterruptedException {
         Cluster cluster = clusterFor(context, RequiredOperations.ofPasswordRequest("issuing a ticket"), nameOrId);
@@ -196,6 +204,12 @@ public final class IdentityCommandService {
         Cluster cluster =
                 clusterFor(context, RequiredOperations.ofPasswordRequest("revoking a node's password"), nameOrId);
         return new RegistryCommand.Revoke(header, scopeOf(cluster), resolve(cluster, node), request.reason());
+    }
+
+    public RegistryCommand.Forget toCommand(
+            Command.Header header, String nameOrId, String node, ForgetRequest request, CommandContext context) {
+        Cluster cluster = clusterFor(context, RequiredOperations.ofPasswordRequest("forgetting a node"), nameOrId);
+        return new RegistryCommand.Forget(header, scopeOf(cluster), resolve(cluster, node), request.reason());
     }
 
     private Cluster clusterFor(CommandContext context, RequiredOperations required, String nameOrId) {

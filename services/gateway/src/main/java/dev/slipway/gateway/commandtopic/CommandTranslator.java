@@ -125,7 +125,8 @@ final class CommandTranslator {
 
     /** Marks the sender as unverified, because anyone who may write to the topic can claim any source. */
     private static Requester senderOf(CommandEnvelope envelope, @Nullable String externalRef) {
-        return ApiRefusal.unlessValid("externalRef: ", () -> new Requester(envelope.source(), externalRef, null, true));
+        return ApiRefusal.unlessValid(
+                "externalRef: ", () -> new Requester(envelope.source(), externalRef, null, true, null));
     }
 
     private Instant expiryOf(CommandEnvelope envelope, Instant now) {

@@ -6,6 +6,7 @@ import dev.slipway.contracts.api.AddClusterRequest;
 import dev.slipway.contracts.api.CampaignRequest;
 import dev.slipway.contracts.api.CheckRequest;
 import dev.slipway.contracts.api.EnrollRequest;
+import dev.slipway.contracts.api.ForgetRequest;
 import dev.slipway.contracts.api.HoldRequest;
 import dev.slipway.contracts.api.ReadmitRequest;
 import dev.slipway.contracts.api.ReleaseRequest;
@@ -113,6 +114,8 @@ record PublicCommandMapper(
                         enroll.node(),
                         new EnrollRequest(enroll.rotate(), enroll.withNodeId()),
                         context);
+            case IdentityCommand.Forget forget ->
+                identities.toCommand(header, cluster, forget.node(), new ForgetRequest(forget.reason()), context);
             case IdentityCommand.Revoke revoke ->
                 identities.toCommand(header, cluster, revoke.node(), new RevokeRequest(revoke.reason()), context);
         };

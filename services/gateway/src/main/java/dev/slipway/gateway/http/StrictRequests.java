@@ -42,6 +42,7 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 public final class StrictRequests implements WebMvcConfigurer, HandlerInterceptor, HandlerMethodArgumentResolver {
 
     private static final String EXTERNAL_REF = "externalRef";
+    private static final String REASON = "reason";
 
     private static final String BODY = StrictBody.class.getName();
     private static final Pattern JSON_TYPE = Pattern.compile("(?i)application/json\\s*(;.*)?");
@@ -105,7 +106,7 @@ public final class StrictRequests implements WebMvcConfigurer, HandlerIntercepto
         if (isPaging(parameter)) {
             return Stream.of(Paging.LIMIT, Paging.AFTER);
         }
-        return isCommandContext(parameter) ? Stream.of(EXTERNAL_REF) : Stream.empty();
+        return isCommandContext(parameter) ? Stream.of(EXTERNAL_REF, REASON) : Stream.empty();
     }
 
     /** Caches the parsed body, because the idempotency key needs it too and the stream can be read only once. */
@@ -119,8 +120,9 @@ public final class StrictRequests implements WebMvcConfigurer, HandlerIntercepto
     private static CommandContext commandContextOf(HttpServletRequest request, MethodParameter parameter)
             throws IOException {
         Authentication known = requireNonNull(SecurityContextHolder.getContext().getAuthentication());
-        CommandContext context =
-                CommandContext.of((Caller) requireNonNull(known.getPrincipal()), request.getParameter(EXTERNAL_REF));
+        CommandContext context = CommandContext.of(
+                        (Caller) requireNonNull(known.getPrincipal()), request.getParameter(EXTERNAL_REF))
+                .withReason(request.getParameter(REASON));
         List<String> keys = Collections.list(request.getHeaders(IdempotencyKey.HEADER));
         if (keys.isEmpty()) {
             return context;

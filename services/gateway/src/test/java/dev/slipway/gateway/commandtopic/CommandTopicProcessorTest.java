@@ -155,6 +155,7 @@ class CommandTopicProcessorTest {
             identity.readmit | EDGE, NODE, WHY                                                | identity.readmit | credentials
             identity.enroll  | EDGE, NODE                                                     | identity.enroll  | credentials
             identity.revoke  | EDGE, NODE, WHY                                                | identity.revoke  | credentials
+            identity.forget  | EDGE, NODE, WHY                                                | identity.forget  | credentials
             campaign.start   | 'spec': {'rollout': PLAIN}                                     | campaign.start   |
             campaign.start   | 'spec': {'rollout': PLAIN}, 'dryRun': true                     | campaign.start   |
             campaign.start   | 'spec': {'rollout': WAIVED}                                    | campaign.start   | waivers
@@ -194,7 +195,7 @@ class CommandTopicProcessorTest {
 
         assertThat(MessageTypes.nameOf(command.getClass())).isEqualTo("dev.slipway.internal." + internal + ".v1");
         assertThat(command.header().id()).isEqualTo("ci#" + ids);
-        assertThat(command.header().requester()).isEqualTo(new Requester("ci", "CHG-7", null, true));
+        assertThat(command.header().requester()).isEqualTo(new Requester("ci", "CHG-7", null, true, null));
         assertThat(written.path("dryRun").asBoolean(false)).isEqualTo(fields.contains("dryRun"));
         if (written.has("verb")) {
             assertThat(written.get("verb").asString())

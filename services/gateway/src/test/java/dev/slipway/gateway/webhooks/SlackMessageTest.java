@@ -107,7 +107,7 @@ class SlackMessageTest {
 
     /** An event with these words wherever someone else's may be. */
     private static JsonNode saying(String words) {
-        var requester = new Requester(words, words.substring(0, Math.min(words.length(), 252)), null, true);
+        var requester = new Requester(words, words.substring(0, Math.min(words.length(), 252)), null, true, null);
         EventContext about = new EventContext(Samples.AT, "c1", words, words, words, words, requester);
         return render(Samples.webhookEvent(new Event.RolloutPaused(
                 about,

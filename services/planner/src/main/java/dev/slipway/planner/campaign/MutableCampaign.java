@@ -236,7 +236,8 @@ final class MutableCampaign {
     /** The event keeps the campaign's external reference unless the requester gives one. */
     EventContext about(Requester by) {
         String reference = by.externalRef() == null ? stored.requester().externalRef() : by.externalRef();
-        return EventContext.campaign(now(), id(), new Requester(by.name(), reference, null, by.unverified()));
+        return EventContext.campaign(
+                now(), id(), new Requester(by.name(), reference, null, by.unverified(), by.reason()));
     }
 
     String title() {

@@ -20,6 +20,7 @@ import dev.slipway.planner.rollout.MutableRollout;
 import dev.slipway.planner.state.MutablePlannerState;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,10 +33,7 @@ record EvictAndWaiveHandler(MutablePlannerState state, MutableRollout rollout) {
         if (blockedNode(evict).isPresent()) {
             return Optional.empty();
         }
-        List<String> named = rollout.members().unfinished().stream()
-                .flatMap(member -> podsBlocking(member).stream())
-                .map(ObjectRef::path)
-                .toList();
+        List<String> named = blockingPods().map(ObjectRef::path).toList();
         return Optional.of(Reason.of(
                         ReasonCode.WRONG_STATE, "pod " + evict.pod() + " holds up no drain of " + rollout.id())
                 .about(podOf(evict))
@@ -79,6 +77,15 @@ record EvictAndWaiveHandler(MutablePlannerState state, MutableRollout rollout) {
         return rollout.hasCause(check) || (rollout.hasCause(ReasonCode.GATE_TIMEOUT) && Gates.CODES.contains(check));
     }
 
+    /** Returns the pods that hold up a drain now, or that made one fail. */
+    Stream<ObjectRef> blockingPods() {
+        Stream<RolloutNode> active =
+                state.tokens().ofRollouts().stream().flatMap(token -> rollout.members().named(token.node()).stream());
+        return Stream.concat(active, rollout.members().in(RolloutNode.State.FAILED).stream())
+                .flatMap(member -> podsBlocking(member).stream())
+                .distinct();
+    }
+
     private List<ObjectRef> podsBlocking(RolloutNode member) {
         Optional<Reason> reason = member.state() == RolloutNode.State.FAILED
                 ? Optional.ofNullable(member.cause())
@@ -106,7 +113,7 @@ record EvictAndWaiveHandler(MutablePlannerState state, MutableRollout rollout) {
                 .findFirst();
     }
 
-    private static ObjectRef podOf(RolloutControl.Evict evict) {
+    static ObjectRef podOf(RolloutControl.Evict evict) {
         List<String> parts = List.of(evict.pod().split("/", 2));
         return ObjectRef.pod(parts.getFirst(), parts.getLast());
     }

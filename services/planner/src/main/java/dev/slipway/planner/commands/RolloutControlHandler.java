@@ -25,7 +25,8 @@ import java.util.stream.Stream;
 /** Carries out the controls of a rollout. {@link RolloutControlRules} has accepted each of them first. */
 record RolloutControlHandler(MutablePlannerState state, MutableRollout rollout, ControlRollout command) {
 
-    static void apply(MutablePlannerState state, ControlRollout command) {
+    /** A forced eviction that the rules accept is left to {@link PodDeletionReviews}, unless it has been {@code reviewed}. */
+    static void apply(MutablePlannerState state, ControlRollout command, boolean reviewed) {
         // A dry run executes the control on a copy of the state, which is then discarded.
         MutablePlannerState subject = command.dryRun() ? state.copy() : state;
         Optional<MutableRollout> named = subject.rollouts().all().stream()
@@ -42,6 +43,10 @@ record RolloutControlHandler(MutablePlannerState state, MutableRollout rollout, 
         Optional<Reason> refusal = new RolloutControlRules(subject, rollout).refusalOf(command.control());
         if (refusal.isPresent()) {
             state.answers().refuse(command, refusal.get(), null);
+            return;
+        }
+        if (command.control() instanceof RolloutControl.Evict && !reviewed) {
+            PodDeletionReviews.enqueue(state, command);
             return;
         }
         new RolloutControlHandler(subject, rollout, command).execute();

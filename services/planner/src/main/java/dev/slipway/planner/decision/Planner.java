@@ -6,6 +6,7 @@ import dev.slipway.contracts.token.Token;
 import dev.slipway.planner.budget.ClusterWithNodes;
 import dev.slipway.planner.commands.CommandRouter;
 import dev.slipway.planner.commands.HoldRequestHandler;
+import dev.slipway.planner.commands.PodDeletionReviews;
 import dev.slipway.planner.commands.RolloutStartHandler;
 import dev.slipway.planner.commands.TokenOverrideHandler;
 import dev.slipway.planner.gates.GateEvaluation;
@@ -87,6 +88,7 @@ public final class Planner {
         if (command != null) {
             CommandRouter.route(state, command);
         }
+        PodDeletionReviews.handlePending(state);
     }
 
     private static void observeCluster(MutablePlannerState state) {
@@ -126,6 +128,7 @@ public final class Planner {
         RolloutLifecycle.startNext(state);
         RolloutLifecycle.stopIfRefused(state);
         DoneLabelTasks.request(state);
+        PodDeletionReviews.request(state);
         Optional<Reason> scheduleClosed = MaintenanceSchedule.apply(state);
         DisruptionTasks.request(state);
         return scheduleClosed;

@@ -90,11 +90,7 @@ public final class MutableHold {
      * own.
      */
     public EventContext about(Requester by) {
-        return about().by(
-                        by.externalRef() != null
-                                ? by
-                                : new Requester(
-                                        by.name(), stored.requester().externalRef(), by.campaignId(), by.unverified()));
+        return about().by(by.actingOnWorkOf(stored.requester()));
     }
 
     public void renewUntil(Instant lapse) {

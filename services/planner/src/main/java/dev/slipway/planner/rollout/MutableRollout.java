@@ -240,9 +240,7 @@ public final class MutableRollout {
      */
     public EventContext about(Requester by) {
         Requester asker = stored.requester();
-        Requester requester = by.externalRef() == null
-                ? new Requester(by.name(), asker.externalRef(), by.campaignId(), by.unverified())
-                : by;
+        Requester requester = by.actingOnWorkOf(asker);
         return new EventContext(
                 events.now(),
                 stored.clusterId(),

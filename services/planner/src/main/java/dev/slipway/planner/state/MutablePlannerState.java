@@ -124,6 +124,10 @@ public final class MutablePlannerState {
         return tokens;
     }
 
+    public String clusterId() {
+        return clusterId;
+    }
+
     public TaskSet tasks() {
         return tasks;
     }
@@ -184,7 +188,8 @@ public final class MutablePlannerState {
                 pending.starts(),
                 pending.nodeCommands(),
                 answers.answeredIds(),
-                disruptedByHolds.byNode());
+                disruptedByHolds.byNode(),
+                pending.evictions());
     }
 
     /** Ends the decision, and returns what is to be committed. */

@@ -11,14 +11,16 @@ import java.util.stream.Stream;
 public final class PendingCommands {
     private final List<PlannerCommand.StartRollout> starts;
     private final List<PlannerCommand.NodeCommand> nodeCommands;
+    private final List<PlannerCommand.ControlRollout> evictions;
 
     PendingCommands(PlannerCheckpoint checkpoint) {
         starts = new ArrayList<>(checkpoint.undecided());
         nodeCommands = new ArrayList<>(checkpoint.deferred());
+        evictions = new ArrayList<>(checkpoint.evictions());
     }
 
     public Stream<Command> all() {
-        return Stream.concat(starts().stream(), nodeCommands().stream());
+        return Stream.of(starts(), nodeCommands(), evictions()).flatMap(List::stream);
     }
 
     /** Returns the start requests, which wait for their preflight. */
@@ -31,12 +33,25 @@ public final class PendingCommands {
         return List.copyOf(nodeCommands);
     }
 
+    /** Returns the forced evictions, which wait for a review of Slipway's permission to delete the pod. */
+    public List<PlannerCommand.ControlRollout> evictions() {
+        return List.copyOf(evictions);
+    }
+
+    public void add(PlannerCommand.ControlRollout eviction) {
+        evictions.add(eviction);
+    }
+
     public void add(PlannerCommand.StartRollout command) {
         starts.add(command);
     }
 
     public void add(PlannerCommand.NodeCommand command) {
         nodeCommands.add(command);
+    }
+
+    public void remove(PlannerCommand.ControlRollout eviction) {
+        evictions.remove(eviction);
     }
 
     public void remove(PlannerCommand.StartRollout command) {
@@ -50,5 +65,6 @@ public final class PendingCommands {
     public void clear() {
         starts.clear();
         nodeCommands.clear();
+        evictions.clear();
     }
 }

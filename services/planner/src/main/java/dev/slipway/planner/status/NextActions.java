@@ -10,6 +10,7 @@ import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.remedy.TokenActions;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.token.Token;
+import dev.slipway.planner.commands.PodDeletionReviews;
 import dev.slipway.planner.commands.RolloutControlRules;
 import dev.slipway.planner.hold.MutableHold;
 import dev.slipway.planner.rollout.MutableRollout;
@@ -93,7 +94,10 @@ public record NextActions(MutablePlannerState state) {
             return List.of();
         }
         Stream<RolloutControl> controls = Stream.concat(
-                objectsOf(cause, "Pod").limit(1).map(pod -> new RolloutControl.Evict(null, pod.path())),
+                objectsOf(cause, "Pod")
+                        .limit(1)
+                        .map(pod -> new RolloutControl.Evict(null, pod.path()))
+                        .filter(evict -> !PodDeletionReviews.isKnownToBeDenied(state, rollout, evict)),
                 Stream.of(new RolloutControl.Retry(member.name()), new RolloutControl.Skip(member.name())));
         Stream<NextAction> repair = cause.code() == ReasonCode.PASSWORD_MISMATCH
                 ? Stream.of(state.remedies().complete(NextAction.readmit(member.name())))

@@ -31,7 +31,7 @@ class WaveSchedulerTest {
         fleet.succeed("e").succeed("f");
 
         assertThat(fleet.campaign().state()).isEqualTo(Campaign.State.SUCCEEDED);
-        assertThat(fleet.rollout("f").requester()).isEqualTo(new Requester("ada", "CHG-1", ModelFleet.ID, false));
+        assertThat(fleet.rollout("f").requester()).isEqualTo(new Requester("ada", "CHG-1", ModelFleet.ID, false, null));
     }
 
     @Test

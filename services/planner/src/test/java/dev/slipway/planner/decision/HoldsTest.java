@@ -86,7 +86,8 @@ class HoldsTest {
     @Test
     void anUnverifiedSenderCannotEndAKnownHoldersHold() {
         harness.hold("w1", "ann");
-        var claimed = new Command.Header("claimed", new Requester("ann", null, null, true), harness.now.plusSeconds(9));
+        var claimed =
+                new Command.Header("claimed", new Requester("ann", null, null, true, null), harness.now.plusSeconds(9));
 
         Event.Answer answer = harness.handOver("w1")
                 .send(new PlannerCommand.ReleaseNode(claimed, TestNode.CLUSTER, 1, "w1", "ann", null));

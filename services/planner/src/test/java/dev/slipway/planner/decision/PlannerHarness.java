@@ -97,6 +97,8 @@ final class PlannerHarness {
     boolean answersLabels = true;
     boolean answersLookups = true;
     boolean listed = true;
+    boolean answersReviews = true;
+    Reason podDeletionProblem;
     boolean standby;
     boolean standalone;
     String servedBy;
@@ -261,13 +263,31 @@ final class PlannerHarness {
                                     action.target(),
                                     action.arguments().get("holder"),
                                     null);
-            assertThat(Planner.decide(state, input(), command).events())
+            assertThat(eventsOfTrial(command))
                     .as(action.commandLine())
                     .filteredOn(event -> event instanceof Event.Answer answer
                             && answer.commandId().equals("trial"))
                     .singleElement()
                     .isInstanceOf(Event.CommandAccepted.class);
         }
+    }
+
+    /** A forced eviction is answered only once the executor has reviewed it. */
+    private List<Event> eventsOfTrial(PlannerCommand command) {
+        PlannerDecision first = Planner.decide(state, input(), command);
+        if (first.state().checkpoint().evictions().isEmpty()) {
+            return first.events();
+        }
+        Map<String, Report> before = Map.copyOf(reports);
+        first.state().tasks().stream()
+                .filter(task ->
+                        task instanceof Task.ReviewPodDeletion && !state.tasks().contains(task))
+                .forEach(task ->
+                        reports.put(task.id(), new Report.PodDeletionReview(CLUSTER, task.id(), podDeletionProblem)));
+        List<Event> later = Planner.decide(first.state(), input(), null).events();
+        reports.clear();
+        reports.putAll(before);
+        return Stream.concat(first.events().stream(), later.stream()).toList();
     }
 
     /** One decision. Its ledger write is left to the caller. */
@@ -512,6 +532,8 @@ final class PlannerHarness {
                                         : action,
                                 Map.of(),
                                 missing));
+            } else if (task instanceof Task.ReviewPodDeletion && answersReviews) {
+                reports.putIfAbsent(task.id(), new Report.PodDeletionReview(CLUSTER, task.id(), podDeletionProblem));
             } else if (task instanceof Task.EvaluateGates evaluation && answersGateEvaluations) {
                 changed |= evaluateGates(evaluation);
             } else if (task instanceof Task.SaveSnapshot save) {

@@ -188,7 +188,7 @@ final class IdentityFindings {
                             "Secret " + secret.ref().path()
                                     + " has no Node, and keeps out any machine of that name with another password")
                     .about(ObjectRef.node(identity.name()), secret.ref())
-                    .withRemedy("unless that node is joining just now, free the name with `slipway identity readmit "
+                    .withRemedy("unless that node is joining just now, free the name with `slipway identity forget "
                             + identity.name() + " --reason TEXT`"));
         }
         return Optional.ofNullable(secret.problem())

@@ -30,4 +30,12 @@ public final class IdentityReasons {
                 .about(ObjectRef.node(node))
                 .withRemedy("give it a new one with `slipway identity enroll " + node + "`");
     }
+
+    public static Reason stillANode(String node) {
+        return Reason.of(
+                        ReasonCode.WRONG_STATE,
+                        node + " is still a Node of the cluster, and its Secret protects its name")
+                .about(ObjectRef.node(node))
+                .withRemedy("if its machine is gone for good, first run `kubectl delete node " + node + "`");
+    }
 }

@@ -91,6 +91,13 @@ public final class MutableIdentity {
         storedPassword = password;
     }
 
+    /** Drops what would reserve the name or wait for its machine. The Secret is left to the caller. */
+    public void forget() {
+        storedPassword = null;
+        readmission = null;
+        checkRequest = null;
+    }
+
     /** Sets a check result that is certain without running a Job. */
     public void setCheckResult(PasswordCheck result) {
         check = result;

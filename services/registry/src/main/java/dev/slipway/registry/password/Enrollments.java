@@ -1,6 +1,7 @@
 package dev.slipway.registry.password;
 
 import dev.slipway.contracts.MessageText;
+import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
@@ -125,6 +126,33 @@ public record Enrollments(
             passwordService.lockOut(identity, revoked);
             return Optional.empty();
         });
+    }
+
+    /**
+     * Frees a name that has no Node. An enrolled name is reserved on purpose, such as while its machine is reinstalled, so its password must be revoked first.
+     */
+    public void forget(String name, String reason, Requester by) {
+        MutableIdentity identity =
+                identities.find(name).orElseThrow(() -> new RegistryRefusal(MutableIdentities.unknown(name)));
+        if (identity.node().isPresent()) {
+            throw new RegistryRefusal(IdentityReasons.stillANode(name));
+        }
+        if (identity.storedPassword()
+                .filter(stored -> !stored.enrollment().revoked())
+                .isPresent()) {
+            throw new RegistryRefusal(
+                    Reason.of(ReasonCode.WRONG_STATE, name + " is enrolled, so its name is kept for its machine")
+                            .about(ObjectRef.node(name))
+                            .withRemedy("if that is gone for good, first run `slipway identity revoke " + name
+                                    + " --reason TEXT`"));
+        }
+        confirmOwnership.run();
+        passwordService.deleteOrphanedSecret(name);
+        identity.forget();
+        identity.record(
+                Change.FORGOTTEN,
+                by.title() + " freed the name " + name + ": " + MessageText.excerpt(reason, 1024),
+                by);
     }
 
     private NodePassword handOut(

@@ -144,6 +144,15 @@ public final class NodePasswordService {
         identity.storePassword(revoked.withOutdatedHash(null));
     }
 
+    /** The Node is read live, and after the Secret, because the inventory may not have seen one that has just joined. */
+    void deleteOrphanedSecret(String node) {
+        Optional<PasswordSecretReader.Stored> stored = secrets.read(node);
+        if (secrets.hasNode(node)) {
+            throw new RegistryRefusal(IdentityReasons.stillANode(node));
+        }
+        stored.ifPresent(found -> secrets.delete(found.description()));
+    }
+
     public String decrypt(StoredPassword storedPassword) {
         return decrypt(storedPassword.password(), storedPassword.key());
     }

@@ -35,6 +35,10 @@ record PasswordSecretWriter(ClusterApi api, MutableIdentities identities) {
         return PasswordSecretReader.read(api, node).flatMap(PasswordSecretReader::of);
     }
 
+    boolean hasNode(String name) {
+        return api.read("get", "nodes", client -> client.nodes().withName(name).get() != null);
+    }
+
     void delete(PasswordSecret secret) {
         DeleteOptions options = new DeleteOptionsBuilder()
                 .withNewPreconditions()

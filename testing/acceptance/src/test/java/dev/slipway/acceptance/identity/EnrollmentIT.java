@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.client.GatewayClient;
 import dev.slipway.contracts.Json;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.api.EnrollRequest;
 import dev.slipway.contracts.api.NodePassword;
 import dev.slipway.contracts.api.RevokeRequest;
 import dev.slipway.contracts.api.VerifyRequest;
 import dev.slipway.contracts.identity.Identity;
+import dev.slipway.contracts.remedy.SuggestedCommand;
 import dev.slipway.simulator.cluster.SimulatedRole;
 import dev.slipway.simulator.kubelet.Kubelet;
 import dev.slipway.testkit.AuditLog;
@@ -28,6 +31,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -233,6 +237,59 @@ class EnrollmentIT {
                 .as("the test's API server makes itself one for a year")
                 .isBetween(
                         Instant.now().plus(Duration.ofDays(360)), Instant.now().plus(Duration.ofDays(366)));
+    }
+
+    @Test
+    void anOrphanedSecretIsClearedByTheCommandThatItsFindingAdvises() {
+        setHash("retired", "$1:00:15:8:1:AAAA");
+        Reason orphaned = Waits.eventually("the finding")
+                .until(
+                        () -> deployment.api().identities(cluster).items().stream()
+                                .flatMap(identity -> identity.findings().stream())
+                                .filter(finding -> finding.code() == ReasonCode.SECRET_ORPHANED
+                                        && finding.message().contains("retired"))
+                                .findFirst(),
+                        Optional::isPresent)
+                .orElseThrow();
+
+        assertThat(deployment
+                        .slipway()
+                        .run(SuggestedCommand.allIn(orphaned.remedy())
+                                .getFirst()
+                                .words()
+                                .toArray())
+                        .assertSuccess()
+                        .stdout())
+                .contains("The name retired is free");
+
+        assertThat(bed.client()
+                        .secrets()
+                        .inNamespace("kube-system")
+                        .withName("retired.node-password.rke2")
+                        .get())
+                .isNull();
+        assertThat(deployment.api().identity(cluster, "retired").findings()).isEmpty();
+        assertThat(run("history", "--decisions", "--node", "retired").stdout())
+                .contains("admin freed the name retired: TEXT");
+    }
+
+    @Test
+    void aNameThatIsInUseOrEnrolledIsNotForgotten() {
+        assertThat(run("identity", "forget", "server-1", "--reason", "a typo")
+                        .assertExit(2)
+                        .stderr())
+                .contains("server-1 is still a Node");
+
+        secret(run("identity", "enroll", "spare", "--reason", "ordered in CHG-9"));
+        assertThat(run("identity", "forget", "spare", "--reason", "cancelled")
+                        .assertExit(2)
+                        .stderr())
+                .contains("spare is enrolled", "slipway identity revoke spare --reason TEXT");
+
+        run("identity", "revoke", "spare", "--reason", "cancelled").assertSuccess();
+        run("identity", "forget", "spare", "--reason", "cancelled").assertSuccess();
+        assertThat(deployment.api().identity(cluster, "spare").enrollment()).isNull();
+        assertThat(run("history", "--node", "spare").stdout()).contains("(reason: ordered in CHG-9)");
     }
 
     private static void reinstall(Kubelet machine, String password) {

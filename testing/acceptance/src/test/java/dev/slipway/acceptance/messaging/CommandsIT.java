@@ -95,7 +95,7 @@ class CommandsIT {
         assertThat(run.stdout().lines().filter(line -> line.startsWith("edge ")))
                 .contains("edge server-1 " + NEW, "edge worker-1 " + NEW);
         Rollout rollout = api.rollouts("edge").getFirst();
-        assertThat(rollout.requester()).isEqualTo(new Requester("ci", "CHG-7", null, true));
+        assertThat(rollout.requester()).isEqualTo(new Requester("ci", "CHG-7", null, true, null));
         JsonNode state = Json.MAPPER.readTree(folder.resolve("fleet.json"));
         assertThat(state.get("slipway.clusters")
                         .valueStream()
@@ -215,7 +215,7 @@ class CommandsIT {
         assertThat(api.rollouts("edge"))
                 .singleElement()
                 .extracting(Rollout::requester)
-                .isEqualTo(new Requester(integration.source, null, campaign, true));
+                .isEqualTo(new Requester(integration.source, null, campaign, true, null));
         assertThat(countDeadLetters(integration, "damaged")).isEqualTo(2);
 
         assertANodeCanBeHeldAndReleased();

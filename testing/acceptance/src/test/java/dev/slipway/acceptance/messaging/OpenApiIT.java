@@ -164,7 +164,12 @@ class OpenApiIT {
         Stream.of("pause", "resume", "abort", "retry", "approve")
                 .forEach(verb -> requests.put("/campaigns/played/" + verb, ""));
         requests.put("/campaigns/played/skip", Map.of("cluster", fakeServices.cluster.name()));
-        Stream.of("/nodes/w1/hold", "/nodes/w1/release", "/identities/w1/readmit", "/identities/w1/revoke")
+        Stream.of(
+                        "/nodes/w1/hold",
+                        "/nodes/w1/release",
+                        "/identities/w1/readmit",
+                        "/identities/w1/revoke",
+                        "/identities/w1/forget")
                 .forEach(path -> requests.put(cluster + path, Map.of("reason", "a disk")));
         Stream.of("refresh", "check", "w1/enroll").forEach(path -> requests.put(cluster + "/identities/" + path, ""));
         requests.put(cluster + "/identities/w1/verify", Map.of("password", "a-password"));
