@@ -54,6 +54,7 @@ paths:
       x-permission: administer
       parameters:
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         required: true
@@ -90,6 +91,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/cluster'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         required: true
@@ -109,6 +111,7 @@ paths:
         - $ref: '#/components/parameters/cluster'
         - {name: force, in: query, schema: {type: boolean, default: false}, description: Remove the cluster even if it has an unfinished rollout or hold.}
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       responses:
         '204':
@@ -190,6 +193,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/cluster'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: '#/components/schemas/RolloutRequest'}}}
@@ -211,6 +215,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/cluster'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         required: true
@@ -268,6 +273,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/rolloutId'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/ControlRequest'}}}
@@ -286,6 +292,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/rolloutId'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/ControlRequest'}}}
@@ -304,6 +311,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/rolloutId'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/ControlRequest'}}}
@@ -322,6 +330,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/rolloutId'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/ControlRequest'}}}
@@ -340,6 +349,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/rolloutId'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         required: true
@@ -359,6 +369,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/rolloutId'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         required: true
@@ -378,6 +389,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/rolloutId'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         required: true
@@ -398,6 +410,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/rolloutId'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/ControlRequest'}}}
@@ -418,6 +431,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/rolloutId'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         required: true
@@ -438,6 +452,7 @@ paths:
         - $ref: '#/components/parameters/rolloutId'
         - {name: verb, in: path, required: true, schema: {type: string, enum: [pause, resume, abort, retry, skip, approve, reject, evict, waive]}, description: The control to preview. The body is the same as for the control itself.}
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/ControlRequest'}}}
       responses:
@@ -454,6 +469,7 @@ paths:
       x-permission: operate
       parameters:
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: '#/components/schemas/CampaignRequest'}}}
@@ -489,6 +505,7 @@ paths:
       x-permission: operate
       parameters:
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         required: true
@@ -526,6 +543,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/campaign'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/CampaignControlRequest'}}}
@@ -544,6 +562,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/campaign'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/CampaignControlRequest'}}}
@@ -562,6 +581,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/campaign'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/CampaignControlRequest'}}}
@@ -580,6 +600,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/campaign'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/CampaignControlRequest'}}}
@@ -598,6 +619,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/campaign'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         required: true
@@ -617,6 +639,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/campaign'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/CampaignControlRequest'}}}
@@ -636,6 +659,7 @@ paths:
         - $ref: '#/components/parameters/cluster'
         - $ref: '#/components/parameters/node'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         required: true
@@ -659,6 +683,7 @@ paths:
         - $ref: '#/components/parameters/cluster'
         - $ref: '#/components/parameters/node'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/ReleaseRequest'}}}
@@ -729,6 +754,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/cluster'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       responses:
         '200':
@@ -745,6 +771,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/cluster'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/CheckRequest'}}}
@@ -779,6 +806,7 @@ paths:
         - $ref: '#/components/parameters/cluster'
         - $ref: '#/components/parameters/node'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: '#/components/schemas/VerifyRequest'}}}
@@ -798,6 +826,7 @@ paths:
         - $ref: '#/components/parameters/cluster'
         - $ref: '#/components/parameters/node'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         required: true
@@ -818,6 +847,7 @@ paths:
         - $ref: '#/components/parameters/cluster'
         - $ref: '#/components/parameters/node'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/EnrollRequest'}}}
@@ -837,10 +867,32 @@ paths:
         - $ref: '#/components/parameters/cluster'
         - $ref: '#/components/parameters/node'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: '#/components/schemas/RevokeRequest'}}}
+      responses:
+        '200':
+          description: The identity.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Identity'}}}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/Unavailable'}
+  /api/v1/clusters/{cluster}/identities/{node}/forget:
+    post:
+      operationId: forgetIdentity
+      tags: [Identities]
+      summary: Free the name of a node that has left the cluster
+      x-permission: administer
+      parameters:
+        - $ref: '#/components/parameters/cluster'
+        - $ref: '#/components/parameters/node'
+        - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/ForgetRequest'}}}
       responses:
         '200':
           description: The identity.
@@ -857,6 +909,7 @@ paths:
         - $ref: '#/components/parameters/cluster'
         - $ref: '#/components/parameters/node'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/TicketRequest'}}}
@@ -971,6 +1024,7 @@ paths:
       x-permission: administer
       parameters:
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: '#/components/schemas/ApiTokenRequest'}}}
@@ -990,6 +1044,7 @@ paths:
         - {name: name, in: path, required: true, schema: {type: string}, description: The token's name.}
         - {name: keepCreated, in: query, schema: {type: boolean, default: false}, description: Keep the tokens that it created valid.}
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
       responses:
         '200':
           description: The revoked token.
@@ -1016,6 +1071,7 @@ paths:
       x-permission: administer
       parameters:
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: '#/components/schemas/RestoreConfirmation'}}}
@@ -1188,6 +1244,11 @@ components:
       in: query
       description: 'Your own reference, such as a ticket number. It is repeated on the events that follow.'
       schema: {type: string, maxLength: 256}
+    reason:
+      name: reason
+      in: query
+      description: 'Why you ask. It is repeated as the requester''s reason on the events that follow. It does not replace a reason that the body needs.'
+      schema: {type: string, minLength: 1, maxLength: 256}
     idempotencyKey:
       name: Idempotency-Key
       in: header
@@ -2062,6 +2123,12 @@ components:
         severity: {type: string, enum: [blocker, waived, warning]}
         reason: {$ref: '#/components/schemas/Reason'}
       required: [severity, reason]
+    ForgetRequest:
+      description: 'Frees the name of a node that has left the cluster.'
+      type: object
+      properties: {reason: {type: string, description: 'the operator''s reason, for the history'}}
+      required: [reason]
+      additionalProperties: false
     Freeze:
       description: 'A range of whole days on which no node starts, even within a maintenance window.'
       type: object
@@ -3107,6 +3174,9 @@ components:
           description: 'the requester''s own reference, such as a ticket number, which every resulting event repeats'
         campaignId: {type: string, description: 'the campaign that acts on the requester''s behalf'}
         unverified: {type: boolean, description: 'whether the name is only what the sender claimed'}
+        reason:
+          type: string
+          description: 'why they asked, in their own words. A request that has a reason of its own, such as a pause, needs none here'
       required: [name, unverified]
     RestoreConfirmation:
       description: 'An admin''s confirmation that a restored installation may resume its work.'

@@ -956,7 +956,7 @@ public enum ReasonCode implements WireName {
      * A password Secret has no Node, and keeps out any new machine of that name with another password.
      *
      * <p>Remedy: Unless that node is joining just now, free the name with
-     * {@code slipway identity readmit NODE --reason TEXT}.
+     * {@code slipway identity forget NODE --reason TEXT}.
      */
     SECRET_ORPHANED(Kind.PROGRESS),
 

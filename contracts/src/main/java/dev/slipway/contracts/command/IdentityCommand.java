@@ -58,4 +58,12 @@ public sealed interface IdentityCommand extends PublicCommand, PublicCommand.For
             String node,
             String reason,
             @Nullable String externalRef) implements IdentityCommand {}
+
+    /** Deletes the password Secret of a name that has no Node. */
+    @MessageType(value = "identity.forget.v1", on = Topic.COMMANDS)
+    record Forget(
+            String cluster,
+            String node,
+            String reason,
+            @Nullable String externalRef) implements IdentityCommand {}
 }

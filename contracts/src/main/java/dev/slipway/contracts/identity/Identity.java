@@ -70,6 +70,8 @@ public record Identity(
         ENROLLED,
         ROTATED,
         REVOKED,
+        /** An operator freed the name of a node that had left. */
+        FORGOTTEN,
         @JsonEnumDefaultValue
         UNKNOWN;
 

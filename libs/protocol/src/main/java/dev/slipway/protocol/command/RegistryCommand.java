@@ -59,4 +59,7 @@ public sealed interface RegistryCommand extends Command {
 
     @MessageType(value = "internal.identity.revoke.v1", on = Topic.REGISTRY_COMMANDS)
     record Revoke(Header header, Scope scope, String node, String reason) implements RegistryCommand {}
+
+    @MessageType(value = "internal.identity.forget.v1", on = Topic.REGISTRY_COMMANDS)
+    record Forget(Header header, Scope scope, String node, String reason) implements RegistryCommand {}
 }

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param deferred hold and release commands that wait for the cluster's latest state, in arrival order
  * @param answered the ids of the latest answered commands, to recognise duplicates
  * @param disturbedByHolds by node, the workloads that must be ready again before the next unattended hold
+ * @param evictions forced evictions that wait until the API server has said whether Slipway may delete the pod
  */
 @MessageType(value = "internal.checkpoint.v1", on = Topic.CHECKPOINTS)
 @GenerateBuilder
@@ -49,7 +50,8 @@ public record PlannerCheckpoint(
         List<PlannerCommand.StartRollout> undecided,
         List<PlannerCommand.NodeCommand> deferred,
         List<String> answered,
-        Map<String, List<Workload>> disturbedByHolds)
+        Map<String, List<Workload>> disturbedByHolds,
+        List<PlannerCommand.ControlRollout> evictions)
         implements EncryptedRecord {
 
     public PlannerCheckpoint {
@@ -60,6 +62,7 @@ public record PlannerCheckpoint(
         deferred = List.copyOf(deferred);
         answered = List.copyOf(answered);
         disturbedByHolds = Map.copyOf(disturbedByHolds);
+        evictions = List.copyOf(evictions);
     }
 
     /** For a cluster that the planner has not worked on yet. */
@@ -67,7 +70,7 @@ public record PlannerCheckpoint(
 
         return new PlannerCheckpoint(
                 clusterId, 0, 0, 0, null, null, null, List.of(), Map.of(), List.of(), List.of(), List.of(), List.of(),
-                Map.of());
+                Map.of(), List.of());
     }
 
     public PlannerCheckpoint withUndecided(List<PlannerCommand.StartRollout> requests) {

@@ -334,4 +334,18 @@ public sealed interface Report extends StateRecord {
             WorkloadDisruption measured,
             boolean exposed,
             @Nullable Instant movingSince) {}
+
+    /**
+     * Whether Slipway may delete pods in a namespace.
+     *
+     * @param problem why it may not, or why the API server could not be asked
+     */
+    @MessageType(value = "internal.report.pod-deletion.v1", on = Topic.REPORTS)
+    record PodDeletionReview(
+            String clusterId, String id, @Nullable Reason problem) implements Report {
+        @Override
+        public boolean isFinal() {
+            return true;
+        }
+    }
 }

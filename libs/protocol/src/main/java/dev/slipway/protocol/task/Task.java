@@ -237,4 +237,8 @@ public sealed interface Task extends StateRecord {
             boolean idle,
             @Nullable Instant finishingSince)
             implements Task {}
+
+    /** Asks the API server whether Slipway may delete pods in a namespace. It writes nothing to the cluster. */
+    @MessageType(value = "internal.task.pod-deletion.v1", on = Topic.TASKS)
+    record ReviewPodDeletion(String clusterId, String id, String namespace) implements Task {}
 }

@@ -137,9 +137,10 @@ public final class TracePropagator<T> {
                 ofAnswerAbout(hold.id(), answers).or(() -> trigger).or(newTrace);
             case Campaign campaign -> ofAnswerAbout(campaign.id(), answers).or(newTrace);
             case Token token -> ofRolloutOrHold(token.holder());
-            // These four collect what a command needs for its answer. All other tasks belong to a rollout.
+            // These collect what a command needs for its answer. All other tasks belong to a rollout.
             case Task.Preflight ignored -> ofWaitingCommand(answers, trigger);
             case Task.ResolveSpec ignored -> ofWaitingCommand(answers, trigger);
+            case Task.ReviewPodDeletion ignored -> ofWaitingCommand(answers, trigger);
             case ChannelQuery ignored -> ofWaitingCommand(answers, trigger);
             case PasswordCheckRequest ignored -> ofWaitingCommand(answers, trigger);
             default -> ofActiveWork().or(() -> trigger);
