@@ -22,24 +22,8 @@ import java.util.stream.Stream;
  * the operator may have granted the permission since.
  */
 public final class PodDeletionReviews {
-    private static final int MAX_PENDING = 20;
 
     private PodDeletionReviews() {}
-
-    static void enqueue(MutablePlannerState state, ControlRollout eviction) {
-        if (state.pending().evictions().size() < MAX_PENDING) {
-            state.pending().add(eviction);
-        } else {
-            state.answers()
-                    .refuse(
-                            eviction,
-                            Reason.of(
-                                            ReasonCode.QUEUE_FULL,
-                                            MAX_PENDING + " forced evictions in this cluster are being checked already")
-                                    .withRemedy("try again in a moment"),
-                            null);
-        }
-    }
 
     /** Answers the forced evictions whose review has arrived, and those that have expired. */
     public static void handlePending(MutablePlannerState state) {

@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 
 /** Carries out the controls of a rollout. {@link RolloutControlRules} has accepted each of them first. */
 record RolloutControlHandler(MutablePlannerState state, MutableRollout rollout, ControlRollout command) {
+    private static final int MAX_PENDING_EVICTIONS = 20;
 
     /** A forced eviction that the rules accept is left to {@link PodDeletionReviews}, unless it has been {@code reviewed}. */
     static void apply(MutablePlannerState state, ControlRollout command, boolean reviewed) {
@@ -46,7 +47,7 @@ record RolloutControlHandler(MutablePlannerState state, MutableRollout rollout, 
             return;
         }
         if (command.control() instanceof RolloutControl.Evict && !reviewed) {
-            PodDeletionReviews.enqueue(state, command);
+            awaitReview(state, command);
             return;
         }
         new RolloutControlHandler(subject, rollout, command).execute();
@@ -79,6 +80,22 @@ record RolloutControlHandler(MutablePlannerState state, MutableRollout rollout, 
                         node -> goesOn
                                 && (left.contains(node)
                                         || rollout.remainingHops().size() > 1));
+    }
+
+    private static void awaitReview(MutablePlannerState state, ControlRollout eviction) {
+        if (state.pending().evictions().size() < MAX_PENDING_EVICTIONS) {
+            state.pending().add(eviction);
+        } else {
+            state.answers()
+                    .refuse(
+                            eviction,
+                            Reason.of(
+                                            ReasonCode.QUEUE_FULL,
+                                            MAX_PENDING_EVICTIONS
+                                                    + " forced evictions in this cluster are being checked already")
+                                    .withRemedy("try again in a moment"),
+                            null);
+        }
     }
 
     private void execute() {
