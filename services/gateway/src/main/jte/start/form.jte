@@ -16,7 +16,7 @@
     </label>
     <label class="for-upgrade">To <small>${targetHint}</small><input name="target" value="latest-patch" autofocus></label>
     <div class="pair">
-      <label>Workers at once<input name="workers" placeholder="1, or 25%"></label>
+      <label>Workers at once<input name="workers" placeholder="1, 25% or auto"></label>
       <label>Settle<input name="settle" placeholder="default"></label>
     </div>
     ${more}

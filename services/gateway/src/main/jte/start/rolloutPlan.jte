@@ -8,6 +8,7 @@
   <div>
     <h2>${model.title()}</h2>
     <p class="dim">${UiText.count(plan.nodes().size(), "node")} · servers one by one, workers ${plan.workerLimit()} at a time@if(plan.done().size() > 0) · ${plan.done().size()} up to date@endif@if(plan.takesSnapshot()) · an etcd snapshot is taken first@endif@if(plan.estimate() != null) · about ${MessageText.elapsed(plan.estimate().duration())}@endif</p>
+    @if(plan.auto() != null)<p class="dim">“Workers at once: auto” ${plan.auto().summary()}.</p>@endif
   </div>
   @if(plan.refusal().isPresent())@template.parts.badge(new Badge("Cannot start", Badge.Tone.BAD))
   @elseif(!plan.hasWork())@template.parts.badge(new Badge("Nothing to do", Badge.Tone.GOOD))

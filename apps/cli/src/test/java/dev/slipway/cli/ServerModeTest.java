@@ -50,6 +50,7 @@ class ServerModeTest extends CannedGateway {
             List.of(),
             false,
             null,
+            null,
             List.of(),
             new Plan.Effect(true, "r-1", List.of(), List.of()),
             List.of());

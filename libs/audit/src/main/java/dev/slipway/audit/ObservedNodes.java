@@ -40,11 +40,15 @@ record ObservedNodes(long number, ClusterRevision revision, BudgetSnapshot budge
 
     /**
      * Converts a concurrency to a number of workers. A percentage rounds down unless it says otherwise, but never to
-     * zero.
+     * zero. The limit of {@code auto} is the policy's, if there is one.
      */
     int workers(@Nullable Concurrency concurrency) {
         if (concurrency == null) {
             return Integer.MAX_VALUE;
+        }
+        Concurrency cap = budgetSnapshot.policy().maxWorkersOut();
+        if (concurrency.auto() && cap != null) {
+            return workers(cap);
         }
         int hundredths = budgetSnapshot.workers() * concurrency.amount();
         int share = concurrency.roundsUp() ? Math.ceilDiv(hundredths, 100) : Math.floorDiv(hundredths, 100);

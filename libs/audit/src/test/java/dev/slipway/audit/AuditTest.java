@@ -39,7 +39,18 @@ class AuditTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1, , 1", "3, , 3", "25%, , 2", "5%, , 1", "100%, 4, 4", "2, 50%, 2", "9, 39%, 3"})
+    @CsvSource({
+        "1, , 1",
+        "3, , 3",
+        "25%, , 2",
+        "5%, , 1",
+        "100%, 4, 4",
+        "2, 50%, 2",
+        "9, 39%, 3",
+        "auto, , 2",
+        "auto, 4, 4",
+        "auto, 1, 1"
+    })
     void theFirstWorkerPastTheLimitIsAViolation(String concurrency, String policy, int limit) {
         history.policy = new Policy(policy == null ? null : Concurrency.parse(policy));
         history.observe().start(concurrency);

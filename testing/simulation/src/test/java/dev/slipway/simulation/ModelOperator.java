@@ -45,7 +45,7 @@ final class ModelOperator {
         List<Hook> hook = List.of(new Hook(ModelWorld.HOOK, null));
         RolloutSpec spec = RolloutSpec.builder(action)
                 .selector(Selector.parse(selector))
-                .workerConcurrency(Concurrency.parse(Integer.toString(workers)))
+                .workerConcurrency(world.usesAuto ? Concurrency.AUTO : Concurrency.of(workers))
                 .skipUnready(scheduler.chance(0.2))
                 .drain(new DrainOptions(scheduler.chance(0.8), DRAIN_TIMEOUT, false, false))
                 .settle(Duration.ofSeconds(scheduler.oneOf(0, 2, 10)))

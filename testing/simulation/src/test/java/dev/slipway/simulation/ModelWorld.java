@@ -34,6 +34,8 @@ final class ModelWorld {
 
     Consumer<Replica> onLongStall = replica -> {};
     boolean faultsEnabled;
+    /** Whether the rollouts have a worker concurrency of auto. The cluster then has enough workers for two at a time. */
+    boolean usesAuto;
 
     /** The time of the latest event or of the next takeover. Either restarts the timeouts. */
     long busyUntil;

@@ -34,6 +34,8 @@ enum PlantedBug {
     NO_CLOSED_MARK("P1"),
     /** The node budget counts every node as Ready. */
     UNHEALTHY_NODES_UNCOUNTED("P1"),
+    /** With a concurrency of auto, the executor finds no conflict between any workers. */
+    CONFLICTS_IGNORED("P1"),
     /** An image pull reports success without pulling. */
     PULL_ONLY_REPORTED("P2"),
     /** A node counts as upgraded once any of its tokens has closed. */

@@ -379,6 +379,13 @@ final class SafetyInvariants {
                 out.size() <= (server ? 1 : workerLimit(grant)),
                 "P1",
                 () -> "the grant for " + grant.node() + " leaves these out: " + out);
+        if (world.usesAuto && !grant.isHold() && out.size() > 1) {
+            world.count("auto took a second worker");
+            require(
+                    out.stream().map(ModelDatabases::on).distinct().count() == out.size(),
+                    "P1",
+                    () -> "the grant for " + grant.node() + " takes two members of one database out: " + out);
+        }
     }
 
     /** P8. Once the API servers are on a rollout's target, its chart has to have been rolled out. */
@@ -453,6 +460,10 @@ final class SafetyInvariants {
     }
 
     private int workerLimit(String rolloutId) {
-        return Integer.parseInt(specs.get(rolloutId).workerConcurrency().toString());
+        String asked = specs.get(rolloutId).workerConcurrency().toString();
+        long workers = world.kubelets.hosts.values().stream()
+                .filter(host -> host.roles.isEmpty())
+                .count();
+        return asked.equals("auto") ? (int) Math.max(1, workers / 4) : Integer.parseInt(asked);
     }
 }

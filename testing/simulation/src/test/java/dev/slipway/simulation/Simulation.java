@@ -108,7 +108,8 @@ final class Simulation {
         // Some runs start with the servers upgraded, so that the faults also hit the workers' stage.
         Version serverVersion = scheduler.oneOf(ModelWorld.OLD, ModelWorld.OLD, ModelWorld.NEW);
         servers.forEach(roles -> world.kubelets.add("server-" + world.nextNumber(), roles, serverVersion));
-        IntStream.range(0, scheduler.between(2, 4))
+        world.usesAuto = world.bug == PlantedBug.CONFLICTS_IGNORED || scheduler.chance(0.1);
+        IntStream.range(0, world.usesAuto ? 8 : scheduler.between(2, 4))
                 .forEach(i -> world.kubelets.add("worker-" + world.nextNumber(), List.of(), ModelWorld.OLD));
         world.kubelets.tick();
         double share = scheduler.oneOf(0.2, 0.4, 0.7);

@@ -107,6 +107,7 @@ class SimulationIT {
                             "chart refused",
                             "chart installed",
                             "finished without faults",
+                            "auto took a second worker",
                             "a fenced replica's commit");
         }
     }

@@ -178,6 +178,9 @@ public final class PlanView {
                         StyledLine.of("Likely time", Style.DIM),
                         CliText.elapsed(now, now.plus(estimate.duration())) + ", going by "
                                 + MessageText.count(estimate.basedOn(), "earlier node")));
+        Optional.ofNullable(plan.auto())
+                .ifPresent(auto ->
+                        table.row(StyledLine.of("Faster", Style.DIM), "--worker-concurrency auto " + auto.summary()));
         if (plan.done().size() > 0) {
             table.row(
                     StyledLine.of("Up to date", Style.DIM),

@@ -64,7 +64,7 @@ class PlanViewTest {
                 .mapToObj(index -> (index % 3 == 0 ? "mail" : "shop") + "/pod-" + index)
                 .toList();
         Plan.Entry node = new Plan.Entry(
-                "worker-1", List.of(), null, null, "v1.33.5+rke2r1", 1, new DrainForecast(podCount, pods, null));
+                "worker-1", List.of(), null, null, "v1.33.5+rke2r1", 1, new DrainForecast(podCount, pods, null, null));
         return Plan.empty(Samples.SPEC, Finding.warning(Reason.of(ReasonCode.QUEUED, "replaced below")))
                 .withNodesAndFindings(List.of(node), List.of(findings));
     }

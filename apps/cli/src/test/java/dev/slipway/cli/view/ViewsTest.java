@@ -54,6 +54,7 @@ class ViewsTest {
                 List.of(),
                 true,
                 new Plan.Estimate(Duration.ofSeconds(450), 5),
+                null,
                 List.of(Finding.warning(Reason.of(ReasonCode.API_OUTAGE_EXPECTED, "the API will be away"))),
                 null,
                 List.of());
@@ -173,6 +174,6 @@ class ViewsTest {
                 null,
                 "v1.33.5+rke2r1",
                 roles.length == 0 ? 2 : 1,
-                new DrainForecast(3, List.of(), null));
+                new DrainForecast(3, List.of(), null, null));
     }
 }

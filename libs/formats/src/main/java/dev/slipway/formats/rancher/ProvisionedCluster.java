@@ -81,8 +81,8 @@ public final class ProvisionedCluster {
                     int amount = Integer.parseInt(parts.group(1));
                     boolean percent = !parts.group(2).isEmpty();
                     return amount == 0 && !percent
-                            ? new Concurrency(100, true, false)
-                            : new Concurrency(amount, percent, percent);
+                            ? new Concurrency(100, true, false, false)
+                            : new Concurrency(amount, percent, percent, false);
                 })
                 .orElse(Concurrency.ONE);
     }

@@ -87,9 +87,8 @@ public final class DrainForecaster {
                         .toList(),
                 failures.keySet()));
         failures.forEach((requirements, failure) -> risks.add(unschedulableRisk(node, requirements.pod(), failure)));
-        removedPods.stream()
-                .filter(requirements -> requirements.pod().drainAction(options) == PodFacts.DrainAction.EVICTED)
-                .forEach(requirements -> machines.riskOf(requirements.pod(), !failures.containsKey(requirements))
+        removedPods.forEach(
+                requirements -> machines.riskOf(requirements.pod(), options, !failures.containsKey(requirements))
                         .ifPresent(risks::add));
         moving.stream()
                 .filter(requirements -> !failures.containsKey(requirements))

@@ -77,12 +77,18 @@ public final class SchedulingSimulator {
 
     /** Schedules the pods one after another, and returns those that fit nowhere. */
     Map<PodRequirements, SchedulingFailure> unschedulable(List<PodRequirements> evicted) {
+        return unschedulable(evicted, Set.of());
+    }
+
+    /** Does the same while the {@code cordoned} nodes take no pods. */
+    Map<PodRequirements, SchedulingFailure> unschedulable(List<PodRequirements> evicted, Set<String> cordoned) {
         Map<PodRequirements, SchedulingFailure> stuck = new LinkedHashMap<>();
         Map<String, Map<String, Long>> left = new HashMap<>();
         Set<Domain> filled = new HashSet<>();
         for (PodRequirements requirements : evicted) {
             Optional<NodeCapacity> place = others(requirements)
-                    .filter(node -> fits(left.getOrDefault(node.name(), freeOn(node)), requirements)
+                    .filter(node -> !cordoned.contains(node.name())
+                            && fits(left.getOrDefault(node.name(), freeOn(node)), requirements)
                             && canUseVolumes(requirements, node)
                             && domains(requirements, node)
                                     .noneMatch(domain -> filled.contains(domain) || isOccupied(domain, requirements)))

@@ -2,6 +2,7 @@ package dev.slipway.executor.forecast;
 
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.spec.DrainOptions;
 import dev.slipway.executor.eviction.PodFacts;
 import java.util.List;
 import java.util.Map;
@@ -35,16 +36,24 @@ public record VirtualMachines(
     }
 
     /**
-     * Returns the risk of evicting the pod. {@code hasTarget} is whether another node could run the migration's target
+     * Returns the risk of draining the pod. {@code hasTarget} is whether another node could run the migration's target
      * pod.
      */
-    Optional<DrainRisk> riskOf(PodFacts pod, boolean hasTarget) {
+    public Optional<DrainRisk> riskOf(PodFacts pod, DrainOptions options, boolean hasTarget) {
         ObjectRef ref = pod.workload();
-        if (ref == null || !runsIn(pod)) {
+        if (ref == null || !runsIn(pod) || !pod.drainAction(options).isRemoval()) {
             return Optional.empty();
         }
         String name = "the virtual machine " + ref.path();
         List<ObjectRef> objects = List.of(ref, pod.ref());
+        if (pod.drainAction(options) == PodFacts.DrainAction.DELETED) {
+            return risk(
+                    false,
+                    "a drain shuts down " + name
+                            + ", because it deletes its pod and only an eviction starts a migration",
+                    "let the drain evict that pod, or keep it with --leave-pods",
+                    objects);
+        }
         Instance instance = instances.get(ref);
         if (instance == null) {
             return Optional.ofNullable(unreadable)

@@ -16,12 +16,14 @@ import dev.slipway.protocol.task.Report;
 import dev.slipway.protocol.task.Task;
 import io.fabric8.kubernetes.api.model.Node;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Evaluates the health gates and the next nodes' drains repeatedly, until the planner withdraws the task. */
 public final class GateWorker extends Worker {
@@ -60,9 +62,14 @@ public final class GateWorker extends Worker {
             awaitChange(Duration.ofSeconds(1), this::mayEvaluate);
             return true;
         }
+        Instant began = Instant.now();
         report(evaluateGates());
-        awaitChange(interval, () -> false);
-        interval = Collections.min(List.of(interval.multipliedBy(3).dividedBy(2), MAX_INTERVAL));
+        // A conflict usually ends within seconds. Finding that out lists every pod, which must not keep a large cluster
+        // busy.
+        boolean seeksConflicts = task.drains().stream().anyMatch(group -> group.together() > 0);
+        Duration rest = seeksConflicts ? Duration.between(began, Instant.now()).multipliedBy(2) : Duration.ZERO;
+        awaitChange(Collections.max(List.of(interval, rest)), () -> false);
+        interval = Collections.min(List.of(interval.plus(interval.dividedBy(seeksConflicts ? 8 : 2)), MAX_INTERVAL));
         return true;
     }
 
@@ -84,7 +91,7 @@ public final class GateWorker extends Worker {
             NextDrainInspector inspector =
                     new NextDrainInspector(resources, probe, () -> nodeCapacities.of(informers.nodes()));
             NextDrainInspector.NextDrains drains = probe.attempt("the next nodes' pods", () -> inspector.inspect(task))
-                    .orElseGet(() -> new NextDrainInspector.NextDrains(Map.of(), Map.of()));
+                    .orElse(NextDrainInspector.NextDrains.NONE);
             Map<String, Reason> blocked = new TreeMap<>(drains.blocked());
             Map<String, List<Workload>> disturbed = new TreeMap<>(drains.evicted());
             List<String> examined = task.drains().stream()
@@ -102,12 +109,16 @@ public final class GateWorker extends Worker {
             return new Report.GateResult(
                     task.clusterId(),
                     task.id(),
-                    probe.closed(),
+                    Stream.concat(probe.closed().stream(), drains.closed().stream())
+                            .toList(),
                     taken,
                     blocked,
                     reported.byNode(),
                     system,
-                    reported.omittedNodes());
+                    Stream.concat(reported.omittedNodes().stream(), drains.passedOver().stream())
+                            .distinct()
+                            .toList(),
+                    drains.compatible());
         }
     }
 

@@ -5,8 +5,10 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.rollout.DrainForecast;
 import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.executor.eviction.PdbFacts;
+import dev.slipway.executor.forecast.DrainConflicts;
 import dev.slipway.executor.forecast.DrainForecaster;
 import dev.slipway.executor.forecast.DrainRisk;
+import dev.slipway.executor.forecast.LocalStorage;
 import dev.slipway.executor.forecast.NodeCapacity;
 import dev.slipway.executor.forecast.PodRequirements;
 import dev.slipway.executor.readers.ApiResource;
@@ -20,6 +22,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** The forecast for every drain of a rollout, made from one paged list of each resource. */
@@ -33,7 +36,13 @@ record RolloutDrainForecast(List<Finding> findings, Map<String, DrainForecast> b
         if (drains.isEmpty()) {
             return NONE;
         }
-        DrainForecaster forecast = read(resources, reader);
+        Forecasters forecasters = read(resources, reader);
+        DrainForecaster forecast = forecasters.alone();
+        Map<String, Integer> autoBatches = new HashMap<>();
+        drains.stream()
+                .filter(group -> group.together() > 0)
+                .forEach(group -> autoBatches.putAll(
+                        forecasters.together().batches(group.nodes(), group.options(), group.together())));
         Map<String, DrainForecaster.NodeForecast> nodeForecasts = new LinkedHashMap<>();
         drains.forEach(group ->
                 group.nodes().forEach(node -> nodeForecasts.put(node, forecast.of(node, group.options()))));
@@ -51,7 +60,8 @@ record RolloutDrainForecast(List<Finding> findings, Map<String, DrainForecast> b
                     new DrainForecast(
                             pods.size(),
                             room < 0 ? List.of() : pods,
-                            nodeForecast.getValue().blocker().map(Reason::code).orElse(null)));
+                            nodeForecast.getValue().blocker().map(Reason::code).orElse(null),
+                            autoBatches.get(nodeForecast.getKey())));
         }
         return new RolloutDrainForecast(
                 DrainRisk.summarize(nodeForecasts.values().stream()
@@ -60,18 +70,23 @@ record RolloutDrainForecast(List<Finding> findings, Map<String, DrainForecast> b
                 byNode);
     }
 
-    private static DrainForecaster read(GenericResourceReader resources, PodReader reader) {
+    private record Forecasters(DrainForecaster alone, DrainConflicts together) {}
+
+    private static Forecasters read(GenericResourceReader resources, PodReader reader) {
         ForecastInputReader forecastInputs = new ForecastInputReader(resources);
         try (ParallelCalls.Group calls = new ParallelCalls.Group()) {
             Supplier<List<NodeCapacity>> nodes = calls.start(forecastInputs::nodes);
             Supplier<List<PdbFacts>> pdbs = calls.start(forecastInputs::pdbs);
             List<PodRequirements> podRequirements = resources.list(ApiResource.PODS, reader::requirements);
-            return new DrainForecaster(
-                    nodes.get(),
-                    podRequirements,
-                    pdbs.get(),
-                    forecastInputs.storageOf(podRequirements),
-                    VirtualMachineReader.read(resources, podRequirements));
+            LocalStorage storage = forecastInputs.storageOf(podRequirements);
+            return new Forecasters(
+                    new DrainForecaster(
+                            nodes.get(),
+                            podRequirements,
+                            pdbs.get(),
+                            storage,
+                            VirtualMachineReader.read(resources, podRequirements)),
+                    new DrainConflicts(nodes.get(), podRequirements, pdbs.get(), storage, Set.of()));
         }
     }
 }

@@ -152,7 +152,7 @@ public final class StrictBodyReader {
             return "an ISO 8601 duration like \"PT10M\"";
         }
         if (type == Concurrency.class) {
-            return "a count like 2 or a share like \"25%\"";
+            return "a count like 2 or a share like \"25%\", or \"auto\" for a rollout's workers";
         }
         if (type == LocalTime.class || type == LocalDate.class || type == ZoneId.class) {
             return "a time like \"19:00\", a date like \"2026-12-24\" or a zone like \"Europe/Berlin\", whichever the field is";

@@ -45,12 +45,14 @@ record Blockers(
             ReasonCode.WINDOW_CLOSED,
             ReasonCode.FROZEN,
             ReasonCode.SOAKING,
+            ReasonCode.DRAIN_CONFLICT,
             ReasonCode.SETTLING);
     /** Every healthy rollout waits for these for a while, although they have a remedy. */
     private static final Set<ReasonCode> NORMAL_AT_FIRST = Set.of(
             ReasonCode.DISRUPTION_BUDGET,
             ReasonCode.WORKLOADS_UNREADY,
             ReasonCode.VOLUMES_DEGRADED,
+            ReasonCode.CEPH_RECOVERING,
             ReasonCode.HELM_JOB_FAILED,
             ReasonCode.CHARTS_INSTALLING);
 

@@ -1,5 +1,7 @@
 package dev.slipway.planner.budget;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Node;
@@ -67,7 +69,15 @@ public final class ClusterWithNodes {
     }
 
     public int workersAskedFor(EffectiveGroupSpec groupSpec) {
-        return groupSpec.requestedWorkerLimit(workers(), nodes.values());
+        return groupSpec.hasAutoConcurrency()
+                ? autoWorkerLimit()
+                : groupSpec.requestedWorkerLimit(workers(), nodes.values());
+    }
+
+    /** The most workers that a concurrency of {@code auto} takes out. */
+    public int autoWorkerLimit() {
+        return requireNonNullElse(cluster.policy().maxWorkersOut(), Concurrency.AUTO)
+                .outOf(workers());
     }
 
     public int workerLimit(EffectiveGroupSpec groupSpec) {

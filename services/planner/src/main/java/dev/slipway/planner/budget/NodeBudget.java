@@ -13,6 +13,7 @@ import dev.slipway.contracts.rollout.NodeBudgetUsage;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.contracts.token.Ledger;
+import dev.slipway.protocol.task.CompatibleDrains;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -70,6 +71,7 @@ public final class NodeBudget {
     private final List<OutOfService> cordonedBefore;
 
     private final boolean ledgerIsFull;
+    private final @Nullable AutoConcurrency auto;
 
     private NodeBudget(
             ClusterWithNodes view,
@@ -77,7 +79,9 @@ public final class NodeBudget {
             SortedMap<String, OutOfService> out,
             Map<String, String> taken,
             List<OutOfService> cordonedBefore,
-            boolean ledgerIsFull) {
+            boolean ledgerIsFull,
+            @Nullable AutoConcurrency auto) {
+        this.auto = auto;
         this.ledgerIsFull = ledgerIsFull;
         this.cordonedBefore = cordonedBefore;
         this.takenByOtherControllers = taken;
@@ -120,7 +124,8 @@ public final class NodeBudget {
                 out,
                 Map.of(),
                 cordonedBefore,
-                Ledger.bytesOf(tokens) > MAX_LEDGER_BYTES);
+                Ledger.bytesOf(tokens) > MAX_LEDGER_BYTES,
+                null);
     }
 
     /**
@@ -141,7 +146,19 @@ public final class NodeBudget {
                         (ours, theirs) -> ours.hasToken ? ours : theirs);
             }
         }
-        return new NodeBudget(view, workerLimit, all, byName, cordonedBefore, ledgerIsFull);
+        return new NodeBudget(view, workerLimit, all, byName, cordonedBefore, ledgerIsFull, auto);
+    }
+
+    /** Lets a worker go beside others only if it is among the compatible ones. */
+    public NodeBudget withAutoConcurrency(CompatibleDrains compatible) {
+        return new NodeBudget(
+                view,
+                workerLimit,
+                out,
+                takenByOtherControllers,
+                cordonedBefore,
+                ledgerIsFull,
+                new AutoConcurrency(compatible));
     }
 
     /** Decides whether the node gets a drain token. This is the only function that grants one. */
@@ -172,7 +189,15 @@ public final class NodeBudget {
                             .about(Ledger.LEASE)
                             .withRemedy("wait for a node to return, or for a holder to release one"));
         }
-        return new GrantVerdict.Granted(node);
+        return Optional.ofNullable(auto)
+                .flatMap(rule -> rule.refusal(
+                        node,
+                        others.isEmpty(),
+                        others.stream()
+                                .flatMap(other -> Stream.ofNullable(other.node))
+                                .toList()))
+                .<GrantVerdict>map(GrantVerdict.Refused::new)
+                .orElse(new GrantVerdict.Granted(node));
     }
 
     /** Returns the node budget that is left once the granted node is out. */
@@ -180,7 +205,14 @@ public final class NodeBudget {
         Node node = granted.node();
         SortedMap<String, OutOfService> after = new TreeMap<>(out);
         after.put(node.name(), OutOfService.withToken(node.name(), node, null));
-        return new NodeBudget(view, workerLimit, after, takenByOtherControllers, cordonedBefore, ledgerIsFull);
+        return new NodeBudget(
+                view,
+                workerLimit,
+                after,
+                takenByOtherControllers,
+                cordonedBefore,
+                ledgerIsFull,
+                auto == null ? null : auto.after(node));
     }
 
     /** Whether nothing but open tokens keeps this node waiting for room. */

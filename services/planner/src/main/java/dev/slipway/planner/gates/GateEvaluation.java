@@ -116,6 +116,20 @@ public record GateEvaluation(MutablePlannerState state, String clusterId, Task.G
         return open;
     }
 
+    /** Keeps the evaluation running, or runs {@code requestEvaluation} if it is too old or lacks one of the nodes. */
+    void keepCovering(List<String> nodes, Runnable requestEvaluation) {
+        boolean expired = result().isPresent() && isOlderThan(MAX_RESULT_AGE);
+        if (task().isEmpty() || expired || !coveredNodes().containsAll(nodes)) {
+            requestEvaluation.run();
+        }
+        task().ifPresent(task -> {
+            state.tasks().markUsed(task);
+            if (!isOlderThan(MAX_RESULT_AGE)) {
+                state.requeueAt(task.orderedAt().plus(MAX_RESULT_AGE));
+            }
+        });
+    }
+
     /** Returns a wait reason if the result is overdue. */
     Optional<Reason> overdueReason() {
         if (isOlderThan(SLOW_EVALUATION)) {

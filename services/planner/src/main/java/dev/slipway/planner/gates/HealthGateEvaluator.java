@@ -20,7 +20,9 @@ import dev.slipway.planner.budget.ClusterWithNodes;
 import dev.slipway.planner.budget.NodeNames;
 import dev.slipway.planner.rollout.MutableRollout;
 import dev.slipway.planner.state.MutablePlannerState;
+import dev.slipway.protocol.task.CompatibleDrains;
 import dev.slipway.protocol.task.NextStep;
+import dev.slipway.protocol.task.Report;
 import dev.slipway.protocol.task.Task;
 import java.time.Duration;
 import java.time.Instant;
@@ -71,9 +73,30 @@ public final class HealthGateEvaluator {
         return query.takenByOthers();
     }
 
+    /** Returns which of the next workers can be out together. A result that is too old clears none. */
+    public CompatibleDrains compatibleDrains() {
+        return query.result()
+                .filter(unused -> !query.isOlderThan(GateEvaluation.MAX_RESULT_AGE))
+                .map(Report.GateResult::compatible)
+                .orElse(CompatibleDrains.UNKNOWN);
+    }
+
+    /**
+     * Keeps an evaluation running that finds out which of the next workers can join those that are out, and returns
+     * what the rollout waits for. The previous reason stays while a new evaluation is in progress.
+     */
+    public Optional<Reason> checkForConflicts(Optional<Reason> ifOpen) {
+        query.keepCovering(
+                autoCandidates().stream().map(RolloutNode::name).toList(), () -> requestEvaluation(List.of(), null));
+        query.closedGate().ifPresent(this::pauseOnTimeout);
+        return query.result().isPresent()
+                ? query.closedGate().or(() -> ifOpen)
+                : query.overdueReason().or(() -> rollout.waiting().map(Wait::reason));
+    }
+
     /**
      * Moves a node to the end of its stage for as long as the executor reports a reason: it is a worker whose drain
-     * would block, or the server that the kubeconfig points to.
+     * would block, or the server that the kubeconfig points to. A worker with a conflict keeps its place, and only shows it.
      */
     public void deferBlockedNodes() {
         query.result().ifPresent(report -> {
@@ -84,15 +107,15 @@ public final class HealthGateEvaluator {
                                 member.name().equals(name) && member.removals().isEmpty())
                         .findFirst()
                         .ifPresent(member -> {
-                            boolean isLast = member.deferral() == null
+                            boolean isLast = !member.goesLast()
                                     && pending.stream()
                                             .noneMatch(other -> !other.equals(member)
-                                                    && other.deferral() == null
+                                                    && !other.goesLast()
                                                     && other.stage().equals(member.stage()));
                             Reason reason = report.blocked().get(name);
                             boolean applies = reason != null
                                     && (member.roles().isEmpty() || reason.code() == ReasonCode.SINGLE_SERVER_ADDRESS);
-                            rollout.members().defer(member, applies && !isLast ? reason : null);
+                            rollout.members().defer(member, applies && !isLast ? reason : conflictOf(name, report));
                         });
             }
         });
@@ -261,12 +284,10 @@ public final class HealthGateEvaluator {
     private void requestEvaluation(List<RolloutNode> next, @Nullable String afterToken) {
         Set<String> names = new TreeSet<>(
                 query.coveredNodes().size() <= GateEvaluation.MAX_NODES ? query.coveredNodes() : List.of());
-        next.forEach(member -> names.add(member.name()));
+        List<RolloutNode> candidates = autoCandidates();
+        Stream.concat(next.stream(), candidates.stream()).forEach(member -> names.add(member.name()));
         List<RolloutNode> pending = rollout.members().in(RolloutNode.State.PENDING);
-        pending.stream()
-                .filter(member -> member.deferral() != null)
-                .limit(MAX_DEFERRED)
-                .forEach(member -> names.add(member.name()));
+        pending.stream().filter(RolloutNode::goesLast).limit(MAX_DEFERRED).forEach(member -> names.add(member.name()));
         Map<DrainOptions, List<String>> byDrain = pending.stream()
                 .filter(member -> names.contains(member.name()))
                 // A report always has room for its first node, so the nodes that are to go next come first.
@@ -277,9 +298,38 @@ public final class HealthGateEvaluator {
                         Collectors.mapping(RolloutNode::name, Collectors.toList())));
         query.requestEvaluation(
                 byDrain.entrySet().stream()
-                        .map(drain -> new Task.Drains(drain.getValue(), drain.getKey()))
+                        .map(drain -> new Task.Drains(
+                                drain.getValue(),
+                                drain.getKey(),
+                                candidates.stream()
+                                                .anyMatch(member ->
+                                                        drain.getValue().contains(member.name()))
+                                        ? Math.max(1, view.autoWorkerLimit() - open.size())
+                                        : 0))
                         .toList(),
                 afterToken);
+    }
+
+    /** Returns the workers that a concurrency of {@code auto} chooses from, which are those that pull their images next. */
+    private List<RolloutNode> autoCandidates() {
+        List<RolloutNode> pending = rollout.members().in(RolloutNode.State.PENDING);
+        if (pending.isEmpty()
+                || !pending.getFirst().roles().isEmpty()
+                || !rollout.groupSpecOf(pending.getFirst()).hasAutoConcurrency()
+                || view.autoWorkerLimit() == 1) {
+            return List.of();
+        }
+        return pending.stream()
+                .takeWhile(member -> member.stage().equals(pending.getFirst().stage()))
+                .filter(member -> !rollout.needsApproval(member) && !isOut(member.name()))
+                .limit(Math.min(GateEvaluation.MAX_NODES, 2L * view.autoWorkerLimit()))
+                .toList();
+    }
+
+    private static @Nullable Reason conflictOf(String node, Report.GateResult report) {
+        return report.compatible() == null
+                ? null
+                : report.compatible().conflicts().get(node);
     }
 
     private void pauseOnTimeout(Reason closed) {

@@ -82,7 +82,7 @@ public final class HoldGates {
      */
     public boolean tryPass() {
         List<String> names = List.of(node.name());
-        if (!query.areOpenFor(names, () -> query.requestEvaluation(List.of(new Task.Drains(names, drain)), null))) {
+        if (!query.areOpenFor(names, () -> query.requestEvaluation(List.of(new Task.Drains(names, drain, 0)), null))) {
             return false;
         }
         state.disruptedByHolds().record(node.name(), query.disruptedBy(node.name()), out);

@@ -6,6 +6,7 @@ import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.schedule.Schedule;
 import dev.slipway.contracts.spec.DrainOptions;
+import dev.slipway.contracts.spec.EffectiveGroupSpec;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.planner.budget.ClusterWithNodes;
 import dev.slipway.planner.budget.NodeBudget;
@@ -24,23 +25,26 @@ public final class HoldRules {
 
     private HoldRules() {}
 
-    /** The worker limit is the running rollout's, else the cluster policy's, else 1. */
+    /**
+     * The worker limit is the running rollout's, else the cluster policy's, else 1. A hold is not checked for conflicts,
+     * so it does not get the limit of {@code auto}.
+     */
     public static NodeBudget budgetFor(
             MutablePlannerState state, ClusterWithNodes view, List<Ledger.Entry> tokens, MutableHold hold) {
         return NodeBudget.of(
                 view,
                 tokens,
                 baselineFor(state, view, hold),
-                workersAllowed(view, state.rollouts().running()));
+                workersAllowed(
+                        view,
+                        state.rollouts()
+                                .running()
+                                .filter(rollout -> !nextWorkers(rollout).hasAutoConcurrency())));
     }
 
     /** Returns the limit for the rollout's next workers or, without a rollout, the cluster's own. */
     public static Concurrency workersAllowed(ClusterWithNodes view, Optional<MutableRollout> current) {
-        return current.map(rollout -> Concurrency.of(view.workerLimit(rollout.members().unfinished().stream()
-                        .filter(member -> member.roles().isEmpty())
-                        .findFirst()
-                        .map(rollout::groupSpecOf)
-                        .orElseGet(() -> rollout.spec().effectiveGroups().getLast()))))
+        return current.map(rollout -> Concurrency.of(view.workerLimit(nextWorkers(rollout))))
                 .orElse(view.cluster().policy().workersOutWithoutRollout());
     }
 
@@ -73,5 +77,13 @@ public final class HoldRules {
                 .flatMap(cluster -> cluster.policy().closureAt(state.input().now()));
         closure.ifPresent(closed -> state.requeueAt(closed.until()));
         return closure.map(Schedule.Closure::reason);
+    }
+
+    private static EffectiveGroupSpec nextWorkers(MutableRollout rollout) {
+        return rollout.members().unfinished().stream()
+                .filter(member -> member.roles().isEmpty())
+                .findFirst()
+                .map(rollout::groupSpecOf)
+                .orElseGet(() -> rollout.spec().effectiveGroups().getLast());
     }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Nodes of one stage that can be out of service together. */
@@ -19,6 +20,15 @@ record NodeBatch(List<Node> nodes, EffectiveGroupSpec terms) {
      */
     static List<NodeBatch> of(
             NodeSelection selection, Map<String, DrainForecast> drains, @Nullable String addressedServer) {
+        return of(selection, drains, addressedServer, EffectiveGroupSpec::hasAutoConcurrency);
+    }
+
+    /** {@code isAuto} selects the groups whose workers go as with a concurrency of {@code auto}. */
+    static List<NodeBatch> of(
+            NodeSelection selection,
+            Map<String, DrainForecast> drains,
+            @Nullable String addressedServer,
+            Predicate<EffectiveGroupSpec> isAuto) {
         Predicate<Node> goesLast = node -> node.isServer()
                 ? node.name().equals(addressedServer)
                 : Optional.ofNullable(drains.get(node.name()))
@@ -30,10 +40,17 @@ record NodeBatch(List<Node> nodes, EffectiveGroupSpec terms) {
             int size = stage.getFirst().isServer() ? 1 : selection.view().workerLimit(terms);
             List<Node> ordered =
                     stage.stream().sorted(Comparator.comparing(goesLast::test)).toList();
-            for (int from = 0; from < ordered.size(); from += size) {
-                batches.add(new NodeBatch(ordered.subList(from, Math.min(ordered.size(), from + size)), terms));
-            }
+            List<List<Node>> parts = !stage.getFirst().isServer() && isAuto.test(terms)
+                    ? AutoForecast.batches(ordered, selection.view().autoWorkerLimit(), drains)
+                    : split(ordered, size);
+            parts.forEach(nodes -> batches.add(new NodeBatch(nodes, terms)));
         }
         return batches;
+    }
+
+    static List<List<Node>> split(List<Node> nodes, int size) {
+        return IntStream.range(0, Math.ceilDiv(nodes.size(), size))
+                .mapToObj(index -> nodes.subList(index * size, Math.min(nodes.size(), (index + 1) * size)))
+                .toList();
     }
 }

@@ -140,6 +140,9 @@ public final class Preflight extends NodeSelection {
                 evidence.hops(),
                 evidence.takesSnapshot(),
                 evidence.durations().estimate(batches, evidence.hops(), spec()).orElse(null),
+                evidence.drains().isEmpty()
+                        ? null
+                        : AutoForecast.saving(this, batches, evidence).orElse(null),
                 findings.stream()
                         .distinct()
                         .map(this::afterWaivers)

@@ -136,7 +136,7 @@ public final class RolloutMembers {
     /** Moves a node to the end of its stage or, given no reason, back to its own place. */
     public void defer(RolloutNode member, @Nullable Reason reason) {
         put(withDrainDetails(member, reason, member.awaited(), member.removals()));
-        if (reason != null && member.deferral() == null) {
+        if (reason != null && reason.code() != ReasonCode.DRAIN_CONFLICT && !member.goesLast()) {
             events.add(new Event.NodeDeferred(
                     about.onNode(member.name()), member.name() + " lets others go first: " + reason.message(), reason));
         }

@@ -7,11 +7,10 @@ import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.spec.Action;
 import dev.slipway.contracts.spec.ChannelNames;
-import dev.slipway.contracts.spec.DrainOptions;
 import dev.slipway.contracts.spec.EffectiveGroupSpec;
 import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.planner.budget.ClusterWithNodes;
-import dev.slipway.planner.budget.NodeNames;
+import dev.slipway.planner.preflight.AutoForecast;
 import dev.slipway.planner.preflight.InClusterChecks;
 import dev.slipway.planner.preflight.Preflight;
 import dev.slipway.planner.preflight.UpgradePath;
@@ -19,11 +18,9 @@ import dev.slipway.planner.state.MutablePlannerState;
 import dev.slipway.protocol.command.PlannerCommand;
 import dev.slipway.protocol.task.Report;
 import dev.slipway.protocol.task.Task;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -101,18 +98,11 @@ public record PreflightTasks(MutablePlannerState state, PlannerCommand.StartRoll
         state.tasks().computeIfAbsent(id, unused -> {
             ClusterWithNodes view = preflight.view();
             List<Node> going = preflight.nodesToProcess();
-            Map<DrainOptions, List<Node>> byDrain = going.stream()
-                    .collect(Collectors.groupingBy(
-                            node -> view.drainFor(preflight.groupSpecOf(node)),
-                            LinkedHashMap::new,
-                            Collectors.toList()));
             return new Task.Preflight(
                     request.clusterId(),
                     id,
                     preflight.spec(),
-                    byDrain.entrySet().stream()
-                            .map(drain -> new Task.Drains(NodeNames.names(drain.getValue()), drain.getKey()))
-                            .toList(),
+                    AutoForecast.drainsOf(preflight),
                     going.stream()
                             .findFirst()
                             .map(first -> new Task.AdmissionSample(

@@ -38,6 +38,7 @@ final class GrantCandidateSelector {
     private final HoldQueue holdQueue;
     private final List<Reason> waitReasons = new ArrayList<>();
     private final List<Node> reserved = new ArrayList<>();
+    private boolean holdsBack;
 
     GrantCandidateSelector(
             MutablePlannerState state,
@@ -55,6 +56,11 @@ final class GrantCandidateSelector {
     /** Returns why the first node that was not selected has to wait, unless it waits only for the rollout's own nodes. */
     Optional<Reason> waitReason() {
         return waitReasons.stream().findFirst();
+    }
+
+    /** Whether the node budget has room for a worker that has a conflict, or has not been checked for one. */
+    boolean holdsBackWorkers() {
+        return holdsBack;
     }
 
     /** Returns the first node that the node budget has room for and that has no token yet. */
@@ -92,10 +98,12 @@ final class GrantCandidateSelector {
             return Map.of();
         }
         return roomFor(stage.getFirst())
-                .map(room -> selectWithin(
-                        stage,
-                        NodeBudget.of(view, next.entries(), rollout.baseline(), room)
-                                .withNodesTakenByOthers(gates.takenByOthers())))
+                .map(room -> NodeBudget.of(view, next.entries(), rollout.baseline(), room)
+                        .withNodesTakenByOthers(gates.takenByOthers()))
+                .map(budget -> rollout.groupSpecOf(stage.getFirst()).hasAutoConcurrency()
+                        ? budget.withAutoConcurrency(gates.compatibleDrains())
+                        : budget)
+                .map(budget -> selectWithin(stage, budget))
                 .orElse(Map.of());
     }
 
@@ -163,7 +171,10 @@ final class GrantCandidateSelector {
                     state.rollouts().pause(reason, rollout.requester());
                     return Map.of();
                 }
+                case GrantVerdict.Refused(Reason reason)
+                when reason.code() == ReasonCode.READING_GATES -> holdsBack = true;
                 case GrantVerdict.Refused(Reason reason) -> {
+                    holdsBack |= reason.code() == ReasonCode.DRAIN_CONFLICT;
                     isFull |= reason.code() == ReasonCode.BUDGET_FULL && budget.isOrdinary(node.get());
                     if (!blamesOnlyOwnNodes(reason, ready.keySet())) {
                         waitReasons.add(reason);

@@ -43,7 +43,7 @@ record RolloutTokenGranter(
         if (next.isUnchanged()) {
             gates.prefetchNextEvaluation();
         }
-        return selector.waitReason();
+        return selector.holdsBackWorkers() ? gates.checkForConflicts(selector.waitReason()) : selector.waitReason();
     }
 
     /** A gate may stay closed for long, so password checks and the snapshot are refreshed only once the gates are open. */

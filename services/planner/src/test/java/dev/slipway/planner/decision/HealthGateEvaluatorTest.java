@@ -88,7 +88,8 @@ class HealthGateEvaluatorTest {
                                 Map.of(),
                                 Map.of(),
                                 List.of(),
-                                List.of("w2")));
+                                List.of("w2"),
+                                null));
 
         assertThat(harness.settle().out()).containsExactly("w1");
     }

@@ -89,6 +89,7 @@ public final class Samples {
                 List.of(),
                 false,
                 null,
+                null,
                 List.of(findings),
                 null,
                 List.of());
