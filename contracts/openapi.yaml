@@ -1997,6 +1997,9 @@ components:
           type: string
           pattern: '^[a-z][a-z0-9-]*$'
           description: 'the code of the check that would block or delay the drain'
+        autoBatch:
+          type: integer
+          description: 'with a worker concurrency of `auto`, the workers of a stage that have the same number would go together. It is forecast only for a rollout''s first workers'
       required: [evictions, pods]
     DrainOptions:
       description: 'How a node is drained. Every field is optional.'
@@ -2793,6 +2796,9 @@ components:
         estimate:
           $ref: '#/components/schemas/PlanEstimate'
           description: 'absent if the cluster has no history of such work'
+        auto:
+          $ref: '#/components/schemas/PlanAutoSaving'
+          description: 'what a worker concurrency of `auto` would save; absent if nothing, or if it is in use'
         findings: {type: array, items: {$ref: '#/components/schemas/Finding'}}
         effect:
           $ref: '#/components/schemas/PlanEffect'
@@ -2802,6 +2808,17 @@ components:
           items: {$ref: '#/components/schemas/PlanPassedCheck'}
           description: 'the checks that ran in full and found nothing. One that was waived or could not be made is not listed'
       required: [spec, workerLimit, nodes, leftOut, done, notSelected, inherited, toLabel, route, takesSnapshot, findings]
+    PlanAutoSaving:
+      description: 'How much sooner the rollout would end with a worker concurrency of `auto`.'
+      type: object
+      properties:
+        workerLimit: {type: integer, description: 'the most workers that would go together'}
+        percent: {type: integer, description: 'the share of the rollout''s time that would be saved'}
+        duration:
+          type: string
+          format: duration
+          description: 'absent if the cluster has no history of such work'
+      required: [workerLimit, percent]
     PlanEffect:
       description: 'What starting the plan would do, given the cluster''s unfinished rollouts.'
       type: object
@@ -3309,7 +3326,7 @@ components:
         log: {type: array, items: {type: string}, description: 'the last lines of a failed Job''s output'}
         deferral:
           $ref: '#/components/schemas/Reason'
-          description: 'why the node''s drain would block, while the other nodes of its stage go first'
+          description: 'why the node''s drain would block or conflict with another, while the other nodes of its stage go first'
         awaited:
           type: array
           items: {$ref: '#/components/schemas/Workload'}
@@ -3373,7 +3390,7 @@ components:
         selector: {type: string, description: 'selects the nodes that take part'}
         workerConcurrency:
           type: string
-          description: 'how many workers may be out of service at once. A percentage is of all the cluster''s workers'
+          description: 'how many workers may be out of service at once. A percentage is of all the cluster''s workers. With `auto`, as many go as do not conflict, up to the cluster''s limit or else 25%'
         skipUnready:
           type: boolean
           description: 'whether to leave out workers that are already down, instead of refusing the rollout'
@@ -3425,7 +3442,7 @@ components:
         selector: {type: string, description: 'selects the nodes that take part'}
         workerConcurrency:
           type: [string, integer]
-          description: 'how many workers may be out of service at once. A percentage is of all the cluster''s workers'
+          description: 'how many workers may be out of service at once. A percentage is of all the cluster''s workers. With `auto`, as many go as do not conflict, up to the cluster''s limit or else 25%'
         skipUnready:
           type: boolean
           description: 'whether to leave out workers that are already down, instead of refusing the rollout'

@@ -1545,6 +1545,23 @@ public enum ReasonCode implements WireName {
      */
     SUPERSEDED(Kind.PROGRESS),
 
+    /**
+     * With {@code --worker-concurrency auto}, a worker is held back because it would do harm beside one that is out. The
+     * message names that node, and what the two share: a PodDisruptionBudget, a database, storage, a workload's last
+     * pods, or the room on the other nodes. Workers without a conflict go first.
+     *
+     * <p>Remedy: Nothing is needed. The worker goes as soon as the conflict ends, or once no other worker is out.
+     */
+    DRAIN_CONFLICT(Kind.PROGRESS),
+    /**
+     * This gate is on by default. It is closed while the next node has a Ceph OSD that Rook protects, because another
+     * failure domain is down or has yet to recover. It opens when Rook restores its default PodDisruptionBudget, which
+     * it does once the placement groups are clean. No node is cordoned meanwhile.
+     *
+     * <p>Remedy: Let Ceph recover. If it does not, see {@code ceph status}.
+     */
+    CEPH_RECOVERING(Kind.PROGRESS),
+
     // Other
 
     /**

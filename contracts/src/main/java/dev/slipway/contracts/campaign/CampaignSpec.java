@@ -76,6 +76,7 @@ public record CampaignSpec(
         }
         Validation.distinct("waves", namesOf(canary, waves));
         concurrencyPerLabel = Map.copyOf(concurrencyPerLabel);
+        Concurrency.checkFixed("a campaign's concurrency", concurrency);
         checkLimits(concurrencyPerLabel);
         Validation.duration("the soak time", soak, Duration.ZERO);
         Validation.duration("the cluster timeout (patience)", patience, Duration.ofSeconds(1));

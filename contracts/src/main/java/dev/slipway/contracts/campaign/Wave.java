@@ -22,6 +22,7 @@ public record Wave(
         @Nullable Duration soak,
         boolean approval) {
     public Wave {
+        Concurrency.checkFixed("a wave's size", size);
         Validation.name("a wave's name", name);
         Validation.duration("a wave's soak time", soak, Duration.ZERO);
     }

@@ -37,6 +37,7 @@ public record Policy(
     static final int MAX_FREEZES = 100;
 
     public Policy {
+        Concurrency.checkFixed("the limit on workers out", maxWorkersOut);
         windows = Validation.atMost(MAX_WINDOWS, "windows", windows);
         freezes = Validation.atMost(MAX_FREEZES, "freezes", freezes);
         fleetFreezes = fleetFreezes == null || fleetFreezes.isEmpty() ? null : Map.copyOf(fleetFreezes);

@@ -34,6 +34,9 @@ public record PolicyPatch(
     public static final PolicyPatch NONE = new PolicyPatch(null, null, null, null, List.of(), Map.of());
 
     public PolicyPatch {
+        if (maxWorkersOut != null) {
+            Concurrency.checkFixed("the limit on workers out", maxWorkersOut.orElse(null));
+        }
         if (runPlansIn != null) {
             runPlansIn.ifPresent(Policy::checkNamespace);
         }

@@ -10,9 +10,14 @@ import org.jspecify.annotations.Nullable;
  * @param pods the pods that would be evicted, each as {@code namespace/name}. Only a preview lists them, and a very
  *     large preview omits some
  * @param blockedBy the code of the check that would block or delay the drain
+ * @param autoBatch with a worker concurrency of {@code auto}, the workers of a stage that have the same number would go
+ *     together. It is forecast only for a rollout's first workers
  */
 public record DrainForecast(
-        int evictions, List<String> pods, @Nullable ReasonCode blockedBy) {
+        int evictions,
+        List<String> pods,
+        @Nullable ReasonCode blockedBy,
+        @Nullable Integer autoBatch) {
     public DrainForecast {
         pods = List.copyOf(pods);
     }

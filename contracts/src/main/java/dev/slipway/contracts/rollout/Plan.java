@@ -1,6 +1,7 @@
 package dev.slipway.contracts.rollout;
 
 import dev.slipway.contracts.GenerateBuilder;
+import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.fleet.NodeRole;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  *     to its target
  * @param takesSnapshot whether the datastore would be saved before the first server
  * @param estimate absent if the cluster has no history of such work
+ * @param auto what a worker concurrency of {@code auto} would save; absent if nothing, or if it is in use
  * @param effect what starting the rollout would do to the cluster's queue; present in the response to a preview or a
  *     start
  * @param passed the checks that ran in full and found nothing. One that was waived or could not be made is not listed
@@ -46,6 +48,7 @@ public record Plan(
         List<Version> route,
         boolean takesSnapshot,
         @Nullable Estimate estimate,
+        @Nullable AutoSaving auto,
         List<Finding> findings,
         @Nullable Effect effect,
         List<PassedCheck> passed) {
@@ -72,6 +75,22 @@ public record Plan(
      * @param basedOn how many nodes' durations the estimate is based on
      */
     public record Estimate(Duration duration, int basedOn) {}
+
+    /**
+     * How much sooner the rollout would end with a worker concurrency of {@code auto}.
+     *
+     * @param workerLimit the most workers that would go together
+     * @param percent the share of the rollout's time that would be saved
+     * @param duration absent if the cluster has no history of such work
+     */
+    public record AutoSaving(
+            int workerLimit, int percent, @Nullable Duration duration) {
+        /** Returns a clause that follows the option's name. */
+        public String summary() {
+            return "would take up to " + workerLimit + " workers at a time, and save about "
+                    + (duration == null ? percent + "% of the time" : MessageText.elapsed(duration));
+        }
+    }
 
     /**
      * What starting the plan would do, given the cluster's unfinished rollouts.
@@ -126,6 +145,7 @@ public record Plan(
                 List.of(),
                 List.of(),
                 false,
+                null,
                 null,
                 List.of(why),
                 Effect.NONE,

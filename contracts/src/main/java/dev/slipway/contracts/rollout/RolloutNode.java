@@ -4,6 +4,7 @@ import dev.slipway.contracts.GenerateBuilder;
 import dev.slipway.contracts.MessageType;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.StateRecord;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.WireName;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param attempt starts at 1, and grows with each retry
  * @param cause why the node failed or was skipped
  * @param log the last lines of a failed Job's output
- * @param deferral why the node's drain would block, while the other nodes of its stage go first
+ * @param deferral why the node's drain would block or conflict with another, while the other nodes of its stage go first
  * @param awaited the workloads that must become ready again after this node, until they have
  * @param removals the pods that an operator allows this attempt to delete despite their PodDisruptionBudgets
  * @param nextActions what an operator can do about the node's failure
@@ -54,7 +55,7 @@ public record RolloutNode(
 
     /** The order in which nodes start. */
     public static final Comparator<RolloutNode> ORDER = Comparator.comparing(RolloutNode::stage)
-            .thenComparing(node -> node.deferral() != null)
+            .thenComparing(RolloutNode::goesLast)
             .thenComparing(RolloutNode::name);
 
     public enum State implements WireName {
@@ -86,5 +87,10 @@ public record RolloutNode(
 
     public RolloutNode withNextActions(List<NextAction> actions) {
         return RolloutNodeBuilder.builder(this).nextActions(actions).build();
+    }
+
+    /** Whether its drain would block. A conflict with another drain is brief, so that node keeps its place. */
+    public boolean goesLast() {
+        return deferral != null && deferral.code() != ReasonCode.DRAIN_CONFLICT;
     }
 }

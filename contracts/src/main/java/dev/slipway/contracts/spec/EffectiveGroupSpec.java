@@ -59,6 +59,11 @@ public record EffectiveGroupSpec(RolloutSpec spec, @Nullable NodeGroup group) {
                 .orElseGet(() -> spec.workerConcurrency().outOf(workers));
     }
 
+    /** Whether the group's workers go together only if their drains do not conflict. */
+    public boolean hasAutoConcurrency() {
+        return ownConcurrency().orElse(spec.workerConcurrency()).auto();
+    }
+
     public DrainOptions drain() {
         return groupSetting(NodeGroup::drain).orElse(spec.drain());
     }

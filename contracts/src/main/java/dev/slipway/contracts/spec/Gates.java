@@ -24,6 +24,7 @@ public record Gates(
             ReasonCode.CHARTS_INSTALLING,
             ReasonCode.API_SERVER_BEHIND,
             ReasonCode.VOLUMES_DEGRADED,
+            ReasonCode.CEPH_RECOVERING,
             ReasonCode.ALERT_FIRING,
             ReasonCode.CONDITION_UNMET,
             ReasonCode.GATE_UNREADABLE);

@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  *     supersedes it
  * @param revision any text. A named job or restart runs again when this changes
  * @param selector selects the nodes that take part
- * @param workerConcurrency how many workers may be out of service at once. A percentage is of all the cluster's workers
+ * @param workerConcurrency how many workers may be out of service at once. A percentage is of all the cluster's workers.
+ *     With {@code auto}, as many go as do not conflict, up to the cluster's limit or else 25%
  * @param skipUnready whether to leave out workers that are already down, instead of refusing the rollout
  * @param settle how long a node must stay healthy before it returns to service; absent means 60 s for a server and 10 s
  *     for a worker

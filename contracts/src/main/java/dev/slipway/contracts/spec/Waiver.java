@@ -69,6 +69,7 @@ public record Waiver(ReasonCode check, String reason) {
             ReasonCode.HELM_JOB_FAILED,
             ReasonCode.CHARTS_INSTALLING,
             ReasonCode.VOLUMES_DEGRADED,
+            ReasonCode.CEPH_RECOVERING,
             ReasonCode.ALERT_FIRING,
             ReasonCode.CONDITION_UNMET,
             ReasonCode.GATE_UNREADABLE);

@@ -3,6 +3,8 @@ package dev.slipway.contracts.fleet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.slipway.contracts.campaign.Wave;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -19,5 +21,14 @@ class ConcurrencyTest {
     @ValueSource(strings = {"0", "-1", "0%", "101%", "1.5", "all", ""})
     void noValueMeansUnlimited(String text) {
         assertThatThrownBy(() -> Concurrency.parse(text)).hasMessageContaining("concurrency");
+    }
+
+    @Test
+    void autoIsOnlyForARolloutsWorkers() {
+        assertThat(Concurrency.parse("auto")).hasToString("auto").isNotEqualTo(Concurrency.parse("25%"));
+        assertThatThrownBy(() -> new Policy(Concurrency.AUTO))
+                .hasMessageContaining("auto is only for a rollout's workers");
+        assertThatThrownBy(() -> new Wave(null, Concurrency.AUTO, null, null, false))
+                .hasMessageContaining("a wave's size");
     }
 }

@@ -155,7 +155,8 @@ final class ExecutorReplica extends Replica {
                 blocked,
                 Map.of(),
                 List.of(),
-                List.of());
+                List.of(),
+                ModelDatabases.compatibleDrains(world, evaluation));
     }
 
     private Report save(Task.SaveSnapshot task) {

@@ -230,7 +230,7 @@ public final class RolloutView {
         }
         Reason deferral = node.deferral();
         if (deferral != null) {
-            return "goes after the others: " + deferral.message();
+            return (node.goesLast() ? "goes after the others: " : "held back: ") + deferral.message();
         }
         Reason cause = node.cause();
         return node.state() == RolloutNode.State.SKIPPED && cause != null ? cause.message() : "";

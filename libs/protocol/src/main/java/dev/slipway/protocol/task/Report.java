@@ -150,6 +150,7 @@ public sealed interface Report extends StateRecord {
      * @param evicted by node, the workloads that its drain would disturb
      * @param system the workloads of {@code kube-system} that are ready
      * @param omitted the nodes whose workloads did not fit in this report, and which it therefore does not clear
+     * @param compatible present if the task asked which nodes can be out together
      */
     @MessageType(value = "internal.report.inspect.v1", on = Topic.REPORTS)
     record GateResult(
@@ -160,7 +161,8 @@ public sealed interface Report extends StateRecord {
             Map<String, Reason> blocked,
             Map<String, List<Workload>> evicted,
             List<Workload> system,
-            List<String> omitted)
+            List<String> omitted,
+            @Nullable CompatibleDrains compatible)
             implements Report {
 
         @Override

@@ -32,8 +32,12 @@ public sealed interface Task extends StateRecord {
         return clusterId() + "/" + id();
     }
 
-    /** Some nodes, and how they are drained. */
-    record Drains(List<String> nodes, DrainOptions options) {}
+    /**
+     * Some nodes, and how they are drained.
+     *
+     * @param together asks which of the nodes can be out together, up to this many; 0 does not ask
+     */
+    record Drains(List<String> nodes, DrainOptions options, int together) {}
 
     /**
      * Gathers evidence for a rollout's preflight. It writes nothing to the cluster.

@@ -26,7 +26,8 @@ public final class FaultReports {
                 new Report.ResolvedSpec(cluster, id, fault, lookup.spec().action(), Map.of(), List.of());
             case Task.ReviewPodDeletion review -> new Report.PodDeletionReview(cluster, id, fault);
             case Task.EvaluateGates inspect ->
-                new Report.GateResult(cluster, id, List.of(fault), Map.of(), Map.of(), Map.of(), List.of(), List.of());
+                new Report.GateResult(
+                        cluster, id, List.of(fault), Map.of(), Map.of(), Map.of(), List.of(), List.of(), null);
             case Task.SaveSnapshot save ->
                 Report.SnapshotProgress.without(save, Report.SnapshotProgress.Status.UNDER_WAY, fault);
             case Task.CheckPassword check ->

@@ -41,6 +41,7 @@ import dev.slipway.planner.state.PlannerState;
 import dev.slipway.protocol.command.Command;
 import dev.slipway.protocol.command.PlannerCommand;
 import dev.slipway.protocol.policy.JobPolicy;
+import dev.slipway.protocol.task.CompatibleDrains;
 import dev.slipway.protocol.task.ControlPlaneFacts;
 import dev.slipway.protocol.task.OtherControllers;
 import dev.slipway.protocol.task.Report;
@@ -90,6 +91,9 @@ final class PlannerHarness {
     final Map<String, String> taken = new TreeMap<>();
     final Map<String, Reason> blockedDrains = new TreeMap<>();
     final Map<String, List<Workload>> evicted = new TreeMap<>();
+    /** Workers with the same value conflict with each other. */
+    final Map<String, String> databases = new TreeMap<>();
+
     Report.SnapshotProgress.Status snapshots = Report.SnapshotProgress.Status.UNAVAILABLE;
     boolean answersGateEvaluations = true;
 
@@ -407,7 +411,7 @@ final class PlannerHarness {
 
     static Report allClear(Task.EvaluateGates evaluation) {
         return new Report.GateResult(
-                CLUSTER, evaluation.id(), List.of(), Map.of(), Map.of(), Map.of(), List.of(), List.of());
+                CLUSTER, evaluation.id(), List.of(), Map.of(), Map.of(), Map.of(), List.of(), List.of(), null);
     }
 
     Task.EvaluateGates gateEvaluation() {
@@ -479,7 +483,31 @@ final class PlannerHarness {
                         blocked,
                         Map.copyOf(evicted),
                         List.of(),
-                        examined.stream().skip(nodesPerGateReport).toList()));
+                        examined.stream().skip(nodesPerGateReport).toList(),
+                        compatibleFor(evaluation)));
+    }
+
+    private CompatibleDrains compatibleFor(Task.EvaluateGates evaluation) {
+        Task.Drains asked = evaluation.drains().stream()
+                .filter(drains -> drains.together() > 0)
+                .findFirst()
+                .orElse(null);
+        if (asked == null) {
+            return null;
+        }
+        List<String> compatible = new ArrayList<>();
+        Map<String, Reason> conflicts = new TreeMap<>();
+        for (String node : asked.nodes()) {
+            List<String> rivals = Stream.concat(evaluation.question().out().stream(), compatible.stream())
+                    .filter(other -> databases.getOrDefault(node, node).equals(databases.get(other)))
+                    .toList();
+            if (!rivals.isEmpty()) {
+                conflicts.put(node, CompatibleDrains.conflict(node, rivals, "they share a database", List.of()));
+            } else if (compatible.size() < asked.together()) {
+                compatible.add(node);
+            }
+        }
+        return new CompatibleDrains(compatible, conflicts);
     }
 
     private Report preflightResult(Task survey) {
