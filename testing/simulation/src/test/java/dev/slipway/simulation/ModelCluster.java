@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** The objects in a cluster's API server. They are immutable, so an etcd backup is a copy of two maps. */
+/** The objects in a cluster's API server. They are immutable, so an etcd backup is a copy of its maps. */
 final class ModelCluster {
     static final String ID = "cluster-uid";
 
@@ -73,12 +73,22 @@ final class ModelCluster {
         }
     }
 
+    /** A node's only replica of a Deployment, once a drain has annotated it. Its replacement starts when it is detached. */
+    record SurgedPod(boolean detached, long replacedAt, long version) {}
+
     record LeaseObject(LeaseHolder holder, Ledger ledger, long version) {}
 
-    record Backup(Map<String, NodeObject> nodes, Map<String, JobObject> jobs, LeaseObject lease) {}
+    record Backup(
+            Map<String, NodeObject> nodes,
+            Map<String, JobObject> jobs,
+            Map<String, SurgedPod> surged,
+            LeaseObject lease) {}
 
     final SortedMap<String, NodeObject> nodes = new TreeMap<>();
     final SortedMap<String, JobObject> jobs = new TreeMap<>();
+    /** Keyed by the Node's UID, because Kubernetes deletes the pods of a deleted Node. */
+    final SortedMap<String, SurgedPod> surged = new TreeMap<>();
+
     LeaseObject lease;
 
     /** The latest resource version. */
@@ -155,7 +165,7 @@ final class ModelCluster {
     }
 
     Backup backUp() {
-        return new Backup(new TreeMap<>(nodes), new TreeMap<>(jobs), lease);
+        return new Backup(new TreeMap<>(nodes), new TreeMap<>(jobs), new TreeMap<>(surged), lease);
     }
 
     void restore(Backup backup) {
@@ -163,6 +173,8 @@ final class ModelCluster {
         nodes.putAll(backup.nodes);
         jobs.clear();
         jobs.putAll(backup.jobs);
+        surged.clear();
+        surged.putAll(backup.surged);
         lease = backup.lease;
         ledgerLostAt = ++version;
         onChange.run();

@@ -14,6 +14,7 @@ final class ModelHost {
         CANNOT_PULL,
         WRONG_PASSWORD,
         POD_BLOCKED_BY_PDB,
+        REPLACEMENT_CANNOT_START,
         UPGRADE_FAILS,
         UPGRADE_HAS_NO_EFFECT,
         API_SERVER_STAYS_OLD,

@@ -16,11 +16,13 @@ import dev.slipway.executor.node.DrainProgress;
 import dev.slipway.executor.node.JobFacts;
 import dev.slipway.executor.node.JobFacts.Phase;
 import dev.slipway.executor.node.NodeAction;
+import dev.slipway.executor.node.PodVersion;
 import dev.slipway.executor.node.StaticPod;
 import dev.slipway.executor.token.NodeWriter;
 import dev.slipway.simulation.ModelCluster.Cordon;
 import dev.slipway.simulation.ModelCluster.JobObject;
 import dev.slipway.simulation.ModelCluster.NodeObject;
+import dev.slipway.simulation.ModelCluster.SurgedPod;
 import dev.slipway.simulation.ModelHost.Defect;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -197,6 +199,7 @@ final class ModelNodeClient implements NodeWriter {
             world.invariants.checkReturnToService(reconcile, mark);
             world.invariants.checkHandOver(reconcile, node.mark(), mark);
             cluster.patch(node, cordon, mark);
+            requireNoOrphan();
         });
     }
 
@@ -211,12 +214,81 @@ final class ModelNodeClient implements NodeWriter {
         if (replica.read(() -> host.pods == 0)) {
             return new DrainProgress.Drained();
         }
+        if (host.pods == 1 && options.surges()) {
+            Optional<DrainProgress> surge = surge(host, pod);
+            if (surge.isPresent()) {
+                return surge.get();
+            }
+        }
         replica.write("evict", () -> {
             host.pods = Math.max(0, host.pods - 1);
+            if (host.pods == 0) {
+                cluster.surged.remove(token.nodeUid());
+            }
             world.charts.evictFrom(host);
         });
         return new DrainProgress.Waiting(
                 Reason.of(ReasonCode.PODS_TERMINATING, "stopping").about(pod));
+    }
+
+    /** The last pod of each host is a Deployment's only replica. Returns empty once its replacement is available. */
+    private Optional<DrainProgress> surge(ModelHost host, ObjectRef pod) {
+        SurgedPod read = replica.read(() -> cluster.surged.get(token.nodeUid()));
+        if (read != null && read.detached()) {
+            return host.defect != Defect.REPLACEMENT_CANNOT_START && world.scheduler.now() >= read.replacedAt()
+                    ? Optional.empty()
+                    : Optional.of(new DrainProgress.Waiting(Reason.of(ReasonCode.REPLACEMENT_PENDING, "starting")
+                            .about(pod)
+                            .withRemedy("make room")));
+        }
+        long version = read == null ? ++cluster.version : read.version();
+        if (read == null) {
+            replica.write("annotate pod", () -> {
+                Replica.requireUnchanged(host.pods > 0 && !cluster.surged.containsKey(token.nodeUid()));
+                cluster.surged.put(token.nodeUid(), new SurgedPod(false, 0, version));
+            });
+        }
+        return Optional.of(new DrainProgress.ReadyToDetach(List.of(new PodVersion(pod, Long.toString(version)))));
+    }
+
+    @Override
+    public boolean hasSurgedPods() {
+        return world.bug != PlantedBug.SURGE_NOT_UNDONE
+                && replica.read(() -> cluster.surged.containsKey(token.nodeUid()));
+    }
+
+    @Override
+    public Optional<Reason> detachPods(List<PodVersion> pods) {
+        replica.write("detach pod", () -> {
+            SurgedPod pod = cluster.surged.get(token.nodeUid());
+            Replica.requireUnchanged(
+                    world.bug == PlantedBug.NO_POD_CAS
+                            ? host().pods > 0
+                            : pod != null && pods.getFirst().resourceVersion().equals(Long.toString(pod.version())));
+            cluster.surged.put(
+                    token.nodeUid(),
+                    new SurgedPod(
+                            true, world.scheduler.now() + world.scheduler.between(200, 3_000), ++cluster.version));
+            requireNoOrphan();
+        });
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<Reason> reattachPods() {
+        SurgedPod read = replica.read(() -> cluster.surged.get(token.nodeUid()));
+        replica.write("reattach pod", () -> Replica.requireUnchanged(cluster.surged.remove(token.nodeUid(), read)));
+        return Optional.empty();
+    }
+
+    /** P7. A pod is outside its ReplicaSet only under an open mark, whose token will evict it or put it back. */
+    private void requireNoOrphan() {
+        NodeObject node = cluster.nodes.get(token.node());
+        SurgedPod pod = node == null ? null : cluster.surged.get(node.uid());
+        SafetyInvariants.require(
+                pod == null || !pod.detached() || node.facts().hasOpenMark(),
+                "P7",
+                () -> "a pod on " + token.node() + " is left outside its ReplicaSet");
     }
 
     @Override

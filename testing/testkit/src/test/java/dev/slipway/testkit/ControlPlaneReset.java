@@ -62,6 +62,8 @@ final class ControlPlaneReset {
                         client.policy().v1().podDisruptionBudget().inAnyNamespace(),
                         client.pods().inAnyNamespace(),
                         client.secrets().inAnyNamespace(),
+                        client.services().inAnyNamespace().withoutLabel("component", "apiserver"),
+                        client.resourceQuotas().inAnyNamespace(),
                         client.persistentVolumeClaims().inAnyNamespace(),
                         client.persistentVolumes(),
                         client.admissionRegistration().v1().validatingAdmissionPolicyBindings(),

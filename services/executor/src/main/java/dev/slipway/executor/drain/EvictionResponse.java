@@ -28,8 +28,7 @@ sealed interface EvictionResponse {
 
     static EvictionResponse to(ClusterException failure) {
         Status status = failure.status();
-        String text = MessageText.excerpt(
-                status == null || status.getMessage() == null ? failure.reason().message() : status.getMessage(), 400);
+        String text = messageOf(failure);
         return switch (failure.kind()) {
             case THROTTLED ->
                 cause(status, "DisruptionBudget")
@@ -47,6 +46,12 @@ sealed interface EvictionResponse {
             case NOT_FOUND, CONFLICT -> new Retry(text);
             case UNREACHABLE, UNAUTHORIZED -> new Retry(text);
         };
+    }
+
+    static String messageOf(ClusterException failure) {
+        Status status = failure.status();
+        return MessageText.excerpt(
+                status == null || status.getMessage() == null ? failure.reason().message() : status.getMessage(), 400);
     }
 
     /** KubeVirt's webhook uses one status code for all its responses, so only the message tells them apart. */

@@ -55,6 +55,11 @@ public sealed interface SurgeDecision {
             return why;
         }
 
+        /** Whether it can be removed without a change to the workload. */
+        public boolean isUpToTheOperator() {
+            return this == SWITCHED_OFF || this == NOT_PERMITTED;
+        }
+
         public String remedy() {
             return remedy;
         }

@@ -27,7 +27,7 @@ public record SurgeFacts(
     public static final String HASH_LABEL = "pod-template-hash";
 
     static final String ON = "surge";
-    static final String OFF = "no-surge";
+    public static final String OFF = "no-surge";
 
     static boolean isSurgeChoice(String annotation) {
         return annotation.equals(ON) || annotation.equals(OFF);
@@ -41,8 +41,25 @@ public record SurgeFacts(
 
     /** Whether removing the label would take the pod out of a Service or a PodDisruptionBudget. */
     boolean isSelectedByHash() {
-        return Stream.concat(services.values().stream(), pdbs.stream().map(PdbFacts::selector))
+        return Stream.of(
+                        services.values().stream(),
+                        pdbs.stream().map(PdbFacts::selector),
+                        Stream.of(workload.selector()))
+                .flatMap(selectors -> selectors)
                 .flatMap(selector -> selector.requirements().stream())
                 .anyMatch(term -> term.key().equals(HASH_LABEL));
+    }
+
+    /**
+     * Whether a drain keeps the workload's last available pod until another is available, even without a surge. A
+     * PodDisruptionBudget is the owner's own word on this, and pods that share a ReadWriteOnce volume can only move together.
+     */
+    public boolean keepsLastReplica() {
+        boolean sharesVolume = hasExclusiveVolume && !workload.isStatefulSet();
+        return workload.replicas() > 1 && pdbs.isEmpty() && !sharesVolume;
+    }
+
+    public SurgeFacts withOtherNode(boolean exists) {
+        return new SurgeFacts(workload, pdbs, hasExclusiveVolume, services, exists, permitted);
     }
 }

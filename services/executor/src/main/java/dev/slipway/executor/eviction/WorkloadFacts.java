@@ -26,6 +26,10 @@ public record WorkloadFacts(
         return ref.kind().equals("Deployment");
     }
 
+    public boolean isStatefulSet() {
+        return ref.kind().equals("StatefulSet");
+    }
+
     /** How many pods must stay available: as many as its strategy demands, and at least one. */
     public int minAvailable() {
         return Math.min(replicas, Math.max(1, replicas - maxUnavailable));

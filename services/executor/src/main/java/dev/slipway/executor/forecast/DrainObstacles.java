@@ -8,6 +8,8 @@ import dev.slipway.contracts.spec.DrainRule;
 import dev.slipway.executor.eviction.PdbFacts;
 import dev.slipway.executor.eviction.PdbOperator;
 import dev.slipway.executor.eviction.PodFacts;
+import dev.slipway.executor.eviction.SurgeDecision;
+import dev.slipway.executor.eviction.SurgeFacts;
 import dev.slipway.executor.eviction.UnevictablePods;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,10 +29,15 @@ public final class DrainObstacles {
     private final LocalStorage storage;
     private final Function<PdbFacts, List<ObjectRef>> unreadyUnder;
     private final BiPredicate<PdbFacts, PodFacts> hasStandby;
+    private final Function<PodRequirements, Optional<SurgeFacts>> surgeFacts;
 
     /** For a caller that knows only some of the cluster's pods. It assumes that every primary has a standby. */
-    public DrainObstacles(List<PdbFacts> pdbs, LocalStorage storage, Function<PdbFacts, List<ObjectRef>> unreadyUnder) {
-        this(pdbs, storage, unreadyUnder, (pdb, primary) -> true);
+    public DrainObstacles(
+            List<PdbFacts> pdbs,
+            LocalStorage storage,
+            Function<PdbFacts, List<ObjectRef>> unreadyUnder,
+            Function<PodRequirements, Optional<SurgeFacts>> surgeFacts) {
+        this(pdbs, storage, unreadyUnder, surgeFacts, (pdb, primary) -> true);
     }
 
     /** {@code unreadyUnder} returns the unready pods that a PDB covers, as far as they are known. */
@@ -38,7 +45,9 @@ public final class DrainObstacles {
             List<PdbFacts> pdbs,
             LocalStorage storage,
             Function<PdbFacts, List<ObjectRef>> unreadyUnder,
+            Function<PodRequirements, Optional<SurgeFacts>> surgeFacts,
             BiPredicate<PdbFacts, PodFacts> hasStandby) {
+        this.surgeFacts = surgeFacts;
         this.hasStandby = hasStandby;
         this.byNamespace = pdbs.stream()
                 .collect(Collectors.groupingBy(pdb -> String.valueOf(pdb.ref().namespace())));
@@ -61,7 +70,7 @@ public final class DrainObstacles {
                             .filter(pdb -> pdb.allowed() == 0 && pdb.counts(pod))
                             .map(pdb -> pdb.operator() == PdbOperator.LONGHORN
                                     ? lastReplica(node, pod).or(() -> staysAttached(node, podRequirements, options))
-                                    : exhaustedPdbRisk(pdb, pod))
+                                    : exhaustedPdbRisk(pdb, requirements, options))
                             .forEach(risk -> risk.ifPresent(risks::add));
                 }
             }
@@ -146,7 +155,7 @@ public final class DrainObstacles {
     }
 
     /** Judges a PDB that requires all of its pods to be available. */
-    private DrainRisk neverAllows(PdbFacts pdb, PodFacts pod) {
+    private DrainRisk neverAllows(PdbFacts pdb, PodFacts pod, String surgeRemedy) {
         PdbOperator operator = pdb.operator();
         boolean switchesOver = pdb.selectsPrimary() && hasStandby.test(pdb, pod);
         if (operator == PdbOperator.CLOUDNATIVE_PG && pdb.selectsPrimary() && !switchesOver) {
@@ -171,7 +180,7 @@ public final class DrainObstacles {
                 pdb.expected() == 0
                         ? "Kubernetes cannot tell how many pods it should have"
                         : "it needs " + pdb.needed() + " of " + MessageText.count(pdb.expected(), "pod"),
-                "relax it or add a replica; or keep its pods where they are with --leave-pods");
+                surgeRemedy + "relax it or add a replica; or keep its pods where they are with --leave-pods");
     }
 
     private static DrainRisk neverAllows(PdbFacts pdb, PodFacts pod, String why, String remedy) {
@@ -183,11 +192,25 @@ public final class DrainObstacles {
                 List.of(pdb.ref(), pod.ref()));
     }
 
-    private Optional<DrainRisk> exhaustedPdbRisk(PdbFacts pdb, PodFacts pod) {
+    private Optional<DrainRisk> exhaustedPdbRisk(PdbFacts pdb, PodRequirements requirements, DrainOptions options) {
+        PodFacts pod = requirements.pod();
         if (pdb.statusError() != null) {
             return Optional.of(neverAllows(pdb, pod, pdb.statusError(), pdb.statusRemedy()));
         } else if (pdb.neverAllows()) {
-            return Optional.of(neverAllows(pdb, pod));
+            // One extra pod opens a PDB that needs exactly the pods that there are.
+            Optional<SurgeFacts> facts = pdb.needed() == pdb.expected() && !pdb.forbidsDisruption()
+                    ? surgeFacts.apply(requirements)
+                    : Optional.empty();
+            Optional<SurgeDecision.Obstacle> obstacle =
+                    facts.flatMap(found -> SurgeDecision.obstacle(pod, options, found));
+            if (facts.isEmpty() || obstacle.isPresent()) {
+                return Optional.of(neverAllows(
+                        pdb,
+                        pod,
+                        obstacle.filter(SurgeDecision.Obstacle::isUpToTheOperator)
+                                .map(found -> found.remedy() + ", so that a replacement starts first; or ")
+                                .orElse("")));
+            }
         }
         // With every pod healthy, only a recent eviction or change can have used up the allowed disruptions.
         if (!pdb.current() || pdb.healthy() >= pdb.expected()) {

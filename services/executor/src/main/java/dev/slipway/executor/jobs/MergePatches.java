@@ -45,6 +45,12 @@ public final class MergePatches {
                         spec));
     }
 
+    /** Changes an object's metadata, in which a null removes a key. A {@code resourceVersion} in it is a precondition. */
+    public static <T extends HasMetadata> T metadata(
+            ClusterApi api, String resource, T object, Map<String, Object> metadata) {
+        return merge(api, resource, object, Map.of("metadata", metadata));
+    }
+
     /** Adds the labels whatever else has changed, unless the object has been replaced. */
     public static void label(ClusterApi api, String resource, HasMetadata read, Map<String, String> labels) {
         merge(

@@ -11,7 +11,7 @@ import dev.slipway.executor.node.NodeAction.Cordon;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Closes a token: it deletes the Job, waits until the node is healthy, and lifts Slipway's cordon. */
+/** Closes a token: it deletes the Job, waits until the node is healthy, undoes any surge, and lifts Slipway's cordon. */
 record CloseStep(StepContext context) {
     /**
      * Rule 4: the token closes only when no Job can still start or run, and a node that a Job may have changed is
@@ -57,6 +57,11 @@ record CloseStep(StepContext context) {
     }
 
     private NodeAction returnToService(Mark mark, TokenOutcome outcome) {
+        boolean givenUp = outcome == TokenOutcome.OVERRIDDEN
+                && context.memory().drainProgress() instanceof DrainProgress.ReattachRefused;
+        if (!givenUp && context.reader().hasSurgedPods()) {
+            return new NodeAction.ReattachPods();
+        }
         // Someone may have lifted Slipway's cordon and set their own.
         boolean ours = mark.ownsCordon() && !context.reader().isCordonedByAnotherClient();
         return context.write(mark.closed(outcome), ours ? Cordon.LIFT : Cordon.LEAVE);

@@ -1,6 +1,7 @@
 package dev.slipway.executor.node;
 
 import dev.slipway.contracts.Reason;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The progress of a drain. */
@@ -10,6 +11,12 @@ public sealed interface DrainProgress {
 
     /** An eviction was refused for good, so the drain fails. */
     record PermanentlyRefused(Reason reason) implements DrainProgress {}
+
+    /** These pods carry the annotation of a surge, and are to be taken out of their ReplicaSets next. */
+    record ReadyToDetach(List<PodVersion> pods) implements DrainProgress {}
+
+    /** The cluster has refused to put a detached pod back into its ReplicaSet. */
+    record ReattachRefused(Reason reason) implements DrainProgress {}
 
     record Drained() implements DrainProgress {}
 }

@@ -11,6 +11,7 @@ import dev.slipway.contracts.mark.TokenStep;
 import dev.slipway.contracts.spec.DrainOptions;
 import dev.slipway.contracts.token.HoldOrder;
 import dev.slipway.contracts.token.Token;
+import java.util.List;
 import java.util.Optional;
 
 /** Continues a drain, completes it, or gives it up. The single evictions are retried by {@code EvictionRetryTracker}. */
@@ -24,7 +25,7 @@ record DrainStep(StepContext context) {
     /** The drain is given up if an eviction is refused for good, if its timeout passes, or if someone lifts the cordon. */
     private NodeAction evictOrGiveUp(Node node, Mark mark, DrainOptions options) {
         if (!context.isCordonIntact(node)) {
-            return fail(context.reasons().cordonLifted());
+            return giveUp(context.reasons().cordonLifted());
         }
         return switch (options.enabled() ? context.memory().drainProgress() : new DrainProgress.Drained()) {
             case DrainProgress.Drained() ->
@@ -32,13 +33,17 @@ record DrainStep(StepContext context) {
                         ? context.write(mark.advanceTo(TokenStep.ACT))
                         : new HoldStep(context).handOver(node, mark);
             case DrainProgress.PermanentlyRefused(Reason reason) ->
-                fail(
+                giveUp(
                         context.token().loan() == null
                                 ? reason
                                 : reason.withRemedy(context.reasons().retryOrSkip()));
+            case DrainProgress.ReattachRefused(Reason reason) -> fail(reason);
+            // The pods were read before this mark was. Whoever closes the mark later changes them, and so fails a late
+            // write.
+            case DrainProgress.ReadyToDetach(List<PodVersion> pods) -> new NodeAction.DetachPods(pods);
             case DrainProgress.Waiting waiting ->
                 context.hasTimedOut(options.timeout())
-                        ? fail(context.reasons()
+                        ? giveUp(context.reasons()
                                 .timedOut(
                                         ReasonCode.DRAIN_TIMEOUT,
                                         "was not drained",
@@ -46,6 +51,13 @@ record DrainStep(StepContext context) {
                                         waiting.reason()))
                         : new NodeAction.Evict(options);
         };
+    }
+
+    /** A failed token waits for the planner, which may be down, so detached pods are put back first. */
+    private NodeAction giveUp(Reason reason) {
+        boolean mayReattach =
+                !context.usesCache() && !(context.memory().drainProgress() instanceof DrainProgress.ReattachRefused);
+        return mayReattach && context.reader().hasSurgedPods() ? new NodeAction.ReattachPods() : fail(reason);
     }
 
     /** Returns empty once the planner has withdrawn the token's work, as after an abort. */

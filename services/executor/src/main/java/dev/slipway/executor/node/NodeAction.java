@@ -11,8 +11,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The next thing to do for a token. Each action changes at most one object, so a crash can only fall between two
- * actions.
+ * The next thing to do for a token. Each action changes at most one object, or pods that do not depend on each other,
+ * so a crash leaves nothing half done.
  */
 public sealed interface NodeAction {
 
@@ -30,6 +30,12 @@ public sealed interface NodeAction {
 
     /** Evicts the pods that can be evicted now, and waits for the others. */
     record Evict(DrainOptions options) implements NodeAction {}
+
+    /** Takes the pods out of their ReplicaSets, which then create replacements. Each write is a compare-and-set. */
+    record DetachPods(List<PodVersion> pods) implements NodeAction {}
+
+    /** Puts the node's detached pods back into their ReplicaSets, and removes the annotation of every surge. */
+    record ReattachPods() implements NodeAction {}
 
     /** Creates the Job, always suspended. */
     record CreateJob(Token.Work work) implements NodeAction {}
@@ -65,6 +71,8 @@ public sealed interface NodeAction {
             case ResumeJob afterFreshReads -> true;
             case DeleteJob conditional -> true;
             case Await await -> true;
+            case DetachPods onlyUnderAnOpenMark -> false;
+            case ReattachPods mayUndoALaterDrain -> false;
             case DeletePods unconditional -> false;
             case Fail fail -> false;
             case Done done -> false;

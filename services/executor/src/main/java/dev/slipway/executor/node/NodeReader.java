@@ -33,6 +33,9 @@ public interface NodeReader {
 
     List<Node> otherServers();
 
+    /** Whether a pod on the node is detached from its ReplicaSet, or annotated to be. */
+    boolean hasSurgedPods();
+
     JobFacts job();
 
     /** Like {@link #job}, but it may be stale. */

@@ -32,6 +32,7 @@ import java.time.Instant;
  *   <li>A token runs at most one Job. A Job that someone deletes is not created again.
  *   <li>Unless an operator overrides it, a token closes only when its Job can no longer run and a node that it may have changed
  *       is healthy.
+ *   <li>A pod is detached from its ReplicaSet only while the mark is at the drain, and is gone or put back before the mark closes.
  *   <li>A token is failed only after a fresh read, never on the basis of a stale cache.
  * </ul>
  */

@@ -5,6 +5,7 @@ import dev.slipway.contracts.spec.DrainRule;
 import dev.slipway.executor.eviction.PodFacts;
 import dev.slipway.executor.eviction.PodFacts.Owner;
 import dev.slipway.executor.eviction.PodFacts.Phase;
+import dev.slipway.executor.eviction.SurgeFacts;
 import dev.slipway.executor.forecast.PodRequirements;
 import dev.slipway.executor.forecast.SchedulingConstraints;
 import dev.slipway.executor.jobs.JobNames;
@@ -45,10 +46,10 @@ public record PodReader(Predicate<ObjectRef> daemonSetExists) {
         ObjectRef ref = ObjectJson.ref("Pod", pod);
         Map<String, String> labels = ObjectJson.strings(pod, "/metadata/labels");
         JsonNode annotations = ObjectJson.at(pod, "/metadata/annotations");
-        Optional<JsonNode> controller = ObjectJson.each(pod, "/metadata/ownerReferences")
-                .filter(owner -> owner.path("controller").asBoolean(false))
-                .findFirst();
-        Optional<ObjectRef> workload = controller.map(owner -> workloadOf(owner, ref, labels));
+        // A pod that a drain has detached has no controller, but still serves for its Deployment.
+        Optional<ObjectRef> workload = SurgeRecordReader.read(pod)
+                .map(surge -> new ObjectRef("Deployment", ref.namespace(), surge.deployment()))
+                .or(() -> controllerOf(pod).map(controller -> workloadOf(controller, ref, labels)));
         Owner owner;
         if (annotations.has(MIRROR)) {
             owner = Owner.KUBELET;
@@ -74,6 +75,12 @@ public record PodReader(Predicate<ObjectRef> daemonSetExists) {
                 pod.path("metadata").hasNonNull("deletionTimestamp"),
                 ObjectJson.holds(pod, "Ready"),
                 finalizersHolding(pod));
+    }
+
+    public static Optional<JsonNode> controllerOf(JsonNode pod) {
+        return ObjectJson.each(pod, "/metadata/ownerReferences")
+                .filter(owner -> owner.path("controller").asBoolean(false))
+                .findFirst();
     }
 
     /** Honours the Cluster Autoscaler's annotations, because it asks the same question before it removes a node. */
@@ -137,7 +144,7 @@ public record PodReader(Predicate<ObjectRef> daemonSetExists) {
         String kind = ObjectJson.text(owner, "/kind");
         String name = ObjectJson.text(owner, "/name");
         String group = ObjectJson.group(owner);
-        String hash = "-" + labels.get("pod-template-hash");
+        String hash = "-" + labels.get(SurgeFacts.HASH_LABEL);
         if (group.contains(".")) {
             return new ObjectRef(kind + "." + group, pod.namespace(), name);
         }

@@ -74,8 +74,13 @@ public final class SurgeReader {
         Map<String, List<Service>> services =
                 byNamespace(maySurge ? servicesBeside(ofDeployments) : List.of(), Service::ref);
         Map<String, List<PdbFacts>> budgets = byNamespace(pdbs, PdbFacts::ref);
-        Set<ObjectRef> shareable =
-                ofDeployments.stream().allMatch(pod -> pod.claims().isEmpty()) ? Set.of() : shareableClaims();
+        boolean sharesClaims = pods.stream()
+                .anyMatch(pod -> !pod.claims().isEmpty()
+                        && pod.replicaOf()
+                                .map(workloads::get)
+                                .filter(workload -> !workload.isStatefulSet())
+                                .isPresent());
+        Set<ObjectRef> shareable = sharesClaims ? shareableClaims() : Set.of();
         Map<String, SurgeFacts> facts = new HashMap<>();
         for (PodRequirements requirements : pods) {
             PodFacts pod = requirements.pod();

@@ -6,6 +6,7 @@ import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.mark.Mark;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Token;
+import dev.slipway.executor.drain.SurgeClient;
 import dev.slipway.executor.gates.HelmReader;
 import dev.slipway.executor.gates.rules.HelmPod;
 import dev.slipway.executor.jobs.JobClient;
@@ -153,6 +154,11 @@ class KubernetesNodeReader implements NodeReader {
                 .filter(server -> !server.name().equals(token.node()))
                 .distinct()
                 .toList();
+    }
+
+    @Override
+    public boolean hasSurgedPods() {
+        return !new SurgeClient(api).surgedOn(token.node()).isEmpty();
     }
 
     @Override

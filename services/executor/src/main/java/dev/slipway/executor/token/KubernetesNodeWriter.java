@@ -4,8 +4,10 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.mark.Mark;
 import dev.slipway.contracts.spec.DrainOptions;
 import dev.slipway.contracts.token.Token;
+import dev.slipway.executor.drain.ClusterDrains;
 import dev.slipway.executor.drain.EvictedPod;
 import dev.slipway.executor.drain.NodeDrainer;
+import dev.slipway.executor.drain.SurgeClient;
 import dev.slipway.executor.events.KubernetesEventRecorder;
 import dev.slipway.executor.jobs.JobClient;
 import dev.slipway.executor.jobs.JobManifests;
@@ -14,9 +16,11 @@ import dev.slipway.executor.jobs.MergePatches;
 import dev.slipway.executor.jobs.SecretCopies;
 import dev.slipway.executor.node.DrainProgress;
 import dev.slipway.executor.node.NodeAction;
+import dev.slipway.executor.node.PodVersion;
 import dev.slipway.executor.worker.SharedInformers;
 import dev.slipway.kubernetes.client.ClusterApi;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -25,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes to a real cluster. Each write is conditional on the Node or Job that was last read. */
 final class KubernetesNodeWriter extends KubernetesNodeReader implements NodeWriter {
     private final ClusterApi api;
+    private final ClusterDrains drains;
     private final JobClient jobs;
     private final JobPolicyGuard guard;
     private final Token token;
@@ -37,6 +42,7 @@ final class KubernetesNodeWriter extends KubernetesNodeReader implements NodeWri
     KubernetesNodeWriter(
             ClusterApi api,
             SharedInformers informers,
+            ClusterDrains drains,
             JobPolicyGuard guard,
             Token token,
             SecretCopies secrets,
@@ -45,6 +51,7 @@ final class KubernetesNodeWriter extends KubernetesNodeReader implements NodeWri
             Runnable onDrainChange) {
         super(api, informers, token);
         this.api = api;
+        this.drains = drains;
         this.guard = guard;
         this.jobs = new JobClient(api, token.jobNamespace());
         this.secrets = secrets;
@@ -70,7 +77,7 @@ final class KubernetesNodeWriter extends KubernetesNodeReader implements NodeWri
     @Override
     public DrainProgress evict(DrainOptions options) {
         if (drain == null) {
-            drain = new NodeDrainer(api, token.node(), options, onDrainChange);
+            drain = new NodeDrainer(api, drains, token.node(), options, onDrainChange);
         }
         drain.updateOptions(options);
         try {
@@ -78,6 +85,17 @@ final class KubernetesNodeWriter extends KubernetesNodeReader implements NodeWri
         } finally {
             drain.takeEvicted().forEach(onEviction);
         }
+    }
+
+    @Override
+    public Optional<Reason> detachPods(List<PodVersion> pods) {
+        return new SurgeClient(api).detach(pods);
+    }
+
+    @Override
+    public Optional<Reason> reattachPods() {
+        SurgeClient surges = new SurgeClient(api);
+        return surges.reattach(surges.surgedOn(token.node()));
     }
 
     @Override

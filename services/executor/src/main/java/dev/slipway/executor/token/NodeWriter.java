@@ -6,6 +6,8 @@ import dev.slipway.contracts.token.Token;
 import dev.slipway.executor.node.DrainProgress;
 import dev.slipway.executor.node.NodeAction;
 import dev.slipway.executor.node.NodeReader;
+import dev.slipway.executor.node.PodVersion;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -16,6 +18,12 @@ public interface NodeWriter extends NodeReader {
     void writeMark(NodeAction.WriteMark write);
 
     DrainProgress evict(DrainOptions options);
+
+    /** Skips a pod that has changed. Returns the reason if the cluster refuses a write. */
+    Optional<Reason> detachPods(List<PodVersion> pods);
+
+    /** Returns the reason if the cluster refuses a write. */
+    Optional<Reason> reattachPods();
 
     /** Stops the drain's informers. */
     void stopEvicting();

@@ -1,6 +1,7 @@
 package dev.slipway.executor.token;
 
 import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.mark.Mark;
 import dev.slipway.contracts.mark.TokenStep;
@@ -9,6 +10,7 @@ import dev.slipway.contracts.token.Token;
 import dev.slipway.executor.node.DrainProgress;
 import dev.slipway.executor.node.NodeAction;
 import dev.slipway.executor.node.NodeStateMachine;
+import dev.slipway.executor.node.PodVersion;
 import dev.slipway.executor.node.ReconcileMemory;
 import dev.slipway.executor.node.StepResult;
 import dev.slipway.kubernetes.client.ClusterException;
@@ -17,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +41,9 @@ public final class TokenReconciler {
     }
 
     private static final Requeue BETWEEN_EVICTIONS = Requeue.watching(Duration.ofSeconds(1));
+    /** A replacement is on another node, which the drain does not watch. */
+    private static final Requeue WHILE_REPLACING = Requeue.watching(Duration.ofMillis(300));
+
     private static final Requeue AFTER_CONFLICT = Requeue.watching(Duration.ofMillis(50));
     private static final Requeue AFTER_ERROR = Requeue.watching(Duration.ofSeconds(1));
     private static final Requeue UNTIL_RECALLED = new Requeue(Duration.ofHours(1), false);
@@ -108,7 +114,23 @@ public final class TokenReconciler {
                     if (waiting.reason() != null || report.step() != step) {
                         reportWait(step, waiting.reason());
                     }
-                    return BETWEEN_EVICTIONS;
+                    return waiting.reason() != null && waiting.reason().code() == ReasonCode.REPLACEMENT_PENDING
+                            ? WHILE_REPLACING
+                            : BETWEEN_EVICTIONS;
+                }
+            }
+            case NodeAction.DetachPods(List<PodVersion> pods) -> {
+                // Whatever becomes of the writes, the pods must be read again before the next.
+                memory = memory.with(new DrainProgress.Waiting(null));
+                writer.detachPods(pods)
+                        .ifPresent(refusal -> memory = memory.with(new DrainProgress.PermanentlyRefused(refusal)));
+            }
+            case NodeAction.ReattachPods() -> {
+                Optional<Reason> refusal = writer.reattachPods();
+                if (refusal.isPresent()) {
+                    memory = memory.with(new DrainProgress.ReattachRefused(refusal.get()));
+                    reportWait(step, refusal.get());
+                    return AFTER_ERROR;
                 }
             }
             case NodeAction.CreateJob(Token.Work work) ->

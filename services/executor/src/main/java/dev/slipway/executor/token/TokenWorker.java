@@ -3,6 +3,7 @@ package dev.slipway.executor.token;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.token.Token;
+import dev.slipway.executor.drain.ClusterDrains;
 import dev.slipway.executor.drain.EvictedPod;
 import dev.slipway.executor.events.KubernetesEventRecorder;
 import dev.slipway.executor.jobs.JobPolicyGuard;
@@ -34,6 +35,7 @@ public final class TokenWorker extends Worker {
     public TokenWorker(
             ClusterApi api,
             SharedInformers informers,
+            ClusterDrains drains,
             JobPolicyGuard guard,
             Token token,
             SecretCopies secrets,
@@ -45,7 +47,7 @@ public final class TokenWorker extends Worker {
         this.token = token;
         this.events = new KubernetesEventRecorder(api, token);
         this.writer = new KubernetesNodeWriter(
-                api, informers, guard, token, secrets, events, onEviction.andThen(events::evicted), this::wake);
+                api, informers, drains, guard, token, secrets, events, onEviction.andThen(events::evicted), this::wake);
         this.reconciler = new TokenReconciler(writer, InstantSource.system(), token, stored);
     }
 

@@ -14,7 +14,11 @@ import java.util.Set;
  */
 final class WaitDebouncer {
     private static final Set<ReasonCode> ROUTINE = Set.of(
-            ReasonCode.PODS_TERMINATING, ReasonCode.POD_FINALIZER, ReasonCode.JOB_PENDING, ReasonCode.JOB_RUNNING);
+            ReasonCode.REPLACEMENT_PENDING,
+            ReasonCode.PODS_TERMINATING,
+            ReasonCode.POD_FINALIZER,
+            ReasonCode.JOB_PENDING,
+            ReasonCode.JOB_RUNNING);
 
     private WaitDebouncer() {}
 

@@ -261,7 +261,8 @@ class DrainForecasterTest {
     }
 
     private DrainForecaster.NodeForecast nodeForecast() {
-        return new DrainForecaster(nodes, pods, pdbs, storage, VirtualMachines.NONE).of("w1", DrainOptions.DEFAULT);
+        return new DrainForecaster(nodes, pods, pdbs, storage, VirtualMachines.NONE, Map.of())
+                .of("w1", DrainOptions.DEFAULT);
     }
 
     /** With a mark on those that block. */

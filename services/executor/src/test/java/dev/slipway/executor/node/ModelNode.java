@@ -60,6 +60,7 @@ final class ModelNode implements NodeReader {
     Phase job = Phase.ABSENT;
     String jobUid = "first";
     boolean livePods;
+    boolean surgedPods;
     boolean wasKilled;
     String bootId = "first";
     final Map<String, String> annotations = new HashMap<>();
@@ -161,6 +162,15 @@ final class ModelNode implements NodeReader {
             }
             case NodeAction.ResumeJob resume -> changeJob("resume", Phase.RUNNING);
             case NodeAction.DeleteJob delete -> changeJob("delete", Phase.ABSENT);
+            case NodeAction.DetachPods detach -> {
+                calls.add("detach");
+                surgedPods = true;
+                memory = memory.with(new DrainProgress.Waiting(null));
+            }
+            case NodeAction.ReattachPods reattach -> {
+                calls.add("reattach");
+                surgedPods = false;
+            }
             case NodeAction.DeletePods delete -> livePods = false;
             default -> {
                 return Optional.of(result.action());
@@ -213,6 +223,11 @@ final class ModelNode implements NodeReader {
                         List.of(),
                         0))
                 .filter(node -> exists);
+    }
+
+    @Override
+    public boolean hasSurgedPods() {
+        return surgedPods;
     }
 
     @Override

@@ -222,7 +222,8 @@ class OperatorForecastTest {
                                 .flatMap(pdb -> PdbReader.read(pdb, NOW).stream())
                                 .toList(),
                         storage,
-                        machines)
+                        machines,
+                        Map.of())
                 .of("w1", DrainOptions.DEFAULT)
                 .risks());
     }

@@ -7,8 +7,11 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.spec.DrainOptions;
+import dev.slipway.executor.drain.ClusterDrains;
 import dev.slipway.executor.drain.NodeDrainer;
 import dev.slipway.executor.node.DrainProgress;
+import dev.slipway.executor.readers.ConversionCache;
+import dev.slipway.executor.readers.ForecastInputReader;
 import dev.slipway.kubernetes.client.ClusterApi;
 import dev.slipway.kubernetes.client.ClusterClients;
 import dev.slipway.kubernetes.kubeconfig.Kubeconfig;
@@ -42,6 +45,9 @@ class DrainIT {
             Testbed.start(ClusterSpec.k3s("edge", "v1.33.5+k3s1").workers(3));
     private final ClusterApi api =
             clients.connect(Kubeconfig.parse(bed.operator().kubeconfigText(), null));
+
+    private final ClusterDrains drains = new ClusterDrains(
+            () -> bed.client().nodes().list().getItems(), new ConversionCache<>(ForecastInputReader::nodeCapacity));
 
     @AfterEach
     void close() {
@@ -111,7 +117,7 @@ class DrainIT {
                 Selector.parse("app=held"),
                 List.of());
 
-        try (NodeDrainer drain = new NodeDrainer(api, SLIPWAY_NODE, options, () -> {});
+        try (NodeDrainer drain = new NodeDrainer(api, drains, SLIPWAY_NODE, options, () -> {});
                 var pods = new ObjectHistory<>(bed.client().pods().inNamespace("default"))) {
             until(drain, DrainProgress.Drained.class::isInstance);
             assertThat(pods.first(
@@ -132,6 +138,7 @@ class DrainIT {
                 .assertSuccess();
         Function<Boolean, NodeDrainer> drainOf = protect -> new NodeDrainer(
                 api,
+                drains,
                 SLIPWAY_NODE,
                 new DrainOptions(
                         true,
@@ -234,8 +241,8 @@ class DrainIT {
             listed.countDown();
             replaced.join();
         };
-        try (NodeDrainer drain =
-                new NodeDrainer(api, SLIPWAY_NODE, new DrainOptions(true, Duration.ofMinutes(1), true, false), stall)) {
+        try (NodeDrainer drain = new NodeDrainer(
+                api, drains, SLIPWAY_NODE, new DrainOptions(true, Duration.ofMinutes(1), true, false), stall)) {
             Waits.eventually("the list").until(() -> listed.getCount() == 0);
             bed.client()
                     .pods()
@@ -259,6 +266,7 @@ class DrainIT {
         bed.setCordoned(SLIPWAY_NODE, true);
         return new NodeDrainer(
                 api,
+                drains,
                 SLIPWAY_NODE,
                 new DrainOptions(true, Duration.ofMinutes(1), evictUnmanaged, protectEmptyDir),
                 () -> {});

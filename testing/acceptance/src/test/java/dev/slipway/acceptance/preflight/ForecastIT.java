@@ -55,6 +55,9 @@ class ForecastIT extends SharedInstallationTests {
                 + TestManifests.deployment("cache", 2, "worker-6", "slipway.dev/drain: leave", ""));
         bed.apply(TestManifests.deployment("sick", 1, "worker-3", "", "schedulingGates: [{name: never}]")
                 .replaceFirst("name: sick", "name: sick-too"));
+        // A replacement would make up for the unhealthy pod.
+        bed.kubectl("annotate", "deployment", "sick", "slipway.dev/drain=no-surge")
+                .assertSuccess();
         Waits.eventually("the new pods")
                 .untilAsserted(() -> assertThat(plan().nodes())
                         .extracting(node -> node.name() + " " + node.drain().evictions() + " "
@@ -125,7 +128,6 @@ class ForecastIT extends SharedInstallationTests {
                 this::plan,
                 "blocker unmanaged-pods default/debug",
                 "warning node-bound-volume " + podOf("db"),
-                "warning only-replica default/solo",
                 "blocker emptydir-data " + podOf("solo"),
                 "warning drain-annotation-unknown " + podOf("solo"),
                 "warning nowhere-to-run " + podOf("large"));

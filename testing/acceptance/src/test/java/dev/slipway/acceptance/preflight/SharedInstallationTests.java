@@ -64,7 +64,7 @@ public abstract class SharedInstallationTests {
     }
 
     /** Starts a cluster with these workers and one server that is already upgraded. */
-    void startClusterWithWorkers(int workers, boolean serverTakesPods) {
+    public void startClusterWithWorkers(int workers, boolean serverTakesPods) {
         ClusterSpec server = ClusterSpec.rke2(CLUSTER, OLD)
                 .node(NodeSpec.of("server-1", SimulatedRole.ETCD, SimulatedRole.CONTROL_PLANE)
                         .onVersion(NEW));
@@ -80,7 +80,7 @@ public abstract class SharedInstallationTests {
         return new RolloutRequest(Json.MAPPER.readValue(json.replace('\'', '"'), RolloutSpec.class));
     }
 
-    static String waiving(ReasonCode... checks) {
+    public static String waiving(ReasonCode... checks) {
         return Stream.of(checks)
                 .map(check -> "{'check': '" + check.wireName() + "', 'reason': 'a test'}")
                 .collect(Collectors.joining(", ", "'waivers': [", "]"));
@@ -90,7 +90,7 @@ public abstract class SharedInstallationTests {
         return slipway.api().plan(CLUSTER, upgradeTo(NEW, fields));
     }
 
-    Rollout start(String... fields) {
+    public Rollout start(String... fields) {
         return slipway.api().start(CLUSTER, upgradeTo(NEW, fields)).rollout();
     }
 
@@ -111,7 +111,7 @@ public abstract class SharedInstallationTests {
     }
 
     /** Retries, because controllers and the inventory take a moment to reflect the test's setup. */
-    void awaitFindings(Supplier<Plan> plan, String... expected) {
+    public void awaitFindings(Supplier<Plan> plan, String... expected) {
         Waits.eventually("the findings")
                 .atMost(Duration.ofSeconds(30))
                 .untilAsserted(() -> assertThat(findings(plan.get()))
@@ -119,13 +119,13 @@ public abstract class SharedInstallationTests {
                         .containsExactlyInAnyOrder(expected));
     }
 
-    RolloutDetail await(Rollout rollout, String what, Predicate<RolloutDetail> condition) {
+    public RolloutDetail await(Rollout rollout, String what, Predicate<RolloutDetail> condition) {
         return Waits.eventually(what)
                 .atMost(Duration.ofSeconds(90))
                 .until(() -> slipway.api().rollout(rollout.id()), condition);
     }
 
-    RolloutDetail awaitState(Rollout rollout, Rollout.State state) {
+    public RolloutDetail awaitState(Rollout rollout, Rollout.State state) {
         return await(
                 rollout,
                 "the rollout to be " + state,
@@ -145,7 +145,7 @@ public abstract class SharedInstallationTests {
         return waiting.rollout().waiting().reason();
     }
 
-    void abort(Rollout rollout) {
+    public void abort(Rollout rollout) {
         slipway.api().control(rollout.id(), new RolloutControl.Abort(), null);
         awaitState(rollout, Rollout.State.ABORTED);
     }
@@ -157,7 +157,7 @@ public abstract class SharedInstallationTests {
                 .toList();
     }
 
-    static boolean tokenWaitsWith(RolloutDetail detail, String text) {
+    public static boolean tokenWaitsWith(RolloutDetail detail, String text) {
         return detail.tokens().stream()
                 .anyMatch(token -> token.waiting() != null
                         && token.waiting().reason().message().contains(text));

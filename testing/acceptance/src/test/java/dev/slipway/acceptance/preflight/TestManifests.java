@@ -5,7 +5,7 @@ public final class TestManifests {
     private TestManifests() {}
 
     /** A Deployment whose pods prefer this node. {@code more} holds extra fields of the pod spec. */
-    static String deployment(String name, int replicas, String node, String annotations, String more) {
+    public static String deployment(String name, int replicas, String node, String annotations, String more) {
         return """
             ---
             apiVersion: apps/v1

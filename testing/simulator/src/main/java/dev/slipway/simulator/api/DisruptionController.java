@@ -88,8 +88,13 @@ final class DisruptionController {
     }
 
     private static PodDisruptionBudgetStatus status(PodDisruptionBudget budget, List<ObjectSummary> pods) {
-        // Pods are replaced immediately, so the number of active pods equals the workloads' desired replicas.
-        int expected = (int) pods.stream().filter(ObjectSummary::isActive).count();
+        // Pods are replaced immediately, so the active pods that have an owner equal the workloads' desired replicas.
+        // Only a whole number as minAvailable also counts those without one.
+        IntOrString minAvailable = budget.getSpec().getMinAvailable();
+        boolean countsUnowned = minAvailable != null && minAvailable.getIntVal() != null;
+        int expected = (int) pods.stream()
+                .filter(pod -> pod.isActive() && (countsUnowned || !pod.owner().isEmpty()))
+                .count();
         int healthy = (int) pods.stream().filter(ObjectSummary::isHealthy).count();
         int desired = budget.getSpec().getMaxUnavailable() == null
                 ? count(budget.getSpec().getMinAvailable(), expected)

@@ -42,6 +42,7 @@ final class PodStatuses {
         return new PodStatusBuilder()
                 .withPhase(stuck.isEmpty() ? phase : "Pending")
                 .withStartTime(arrivedAt)
+                .withPodIP(state instanceof Running ? addressOf(pod) : null)
                 .withConditions(
                         condition("Initialized", null, arrivedAt),
                         condition("Ready", whyUnready, KubeletClient.now()),
@@ -50,6 +51,13 @@ final class PodStatuses {
                 .withInitContainerStatuses(statuses(pod, pod.getSpec().getInitContainers(), initialised, Map.of()))
                 .withContainerStatuses(statuses(pod, pod.getSpec().getContainers(), state, stuck))
                 .build();
+    }
+
+    /** Nothing listens there, but a pod without an address is in no EndpointSlice. */
+    private static String addressOf(Pod pod) {
+        int hash = pod.getMetadata().getUid().hashCode();
+        return "10." + Math.floorMod(hash >> 16, 256) + "." + Math.floorMod(hash >> 8, 256) + "."
+                + Math.floorMod(hash, 256);
     }
 
     private static List<ContainerStatus> statuses(
