@@ -730,14 +730,15 @@ public enum ReasonCode implements WireName {
 
     /**
      * Warning: no other node suits an evicted pod or has room for it. It is a blocker if such pods would use up a
-     * PodDisruptionBudget that other pods on the node need and that no operator manages. A waiver only lets the rollout
-     * start, and the drain still waits.
+     * PodDisruptionBudget that other pods on the node need and that no operator manages, or if the drain would keep
+     * the pod until a replacement is available. A waiver only lets the rollout start, and the drain still waits.
      *
      * <p>Each node is judged as if it were the only one out. The forecast considers requests, taints, node selectors,
      * required node affinity, required anti-affinity and volumes. It ignores host ports, spread constraints, affinity
      * to other pods, preemption and autoscalers.
      *
-     * <p>Remedy: Add a node or make room, relax the PDB, or keep the pods on their node with {@code --leave-pods}.
+     * <p>Remedy: Add a node or make room, relax the PDB, keep the pods on their node with {@code --leave-pods}, or
+     * accept an outage with {@code --no-surge}.
      */
     NOWHERE_TO_RUN(Kind.UNSAFE),
 
@@ -749,7 +750,7 @@ public enum ReasonCode implements WireName {
     NODE_BOUND_VOLUME(Kind.PROGRESS),
 
     /**
-     * Warning: a workload has only one replica, so nothing serves while its pod moves.
+     * Warning: a workload has only one replica and cannot get its replacement first, so nothing serves while its pod moves.
      *
      * <p>Remedy: Add a replica where the interruption matters.
      */
@@ -1570,7 +1571,24 @@ public enum ReasonCode implements WireName {
      * <p>Remedy: Read the reason's message, and use the same release for the CLI and all services.
      */
     @JsonEnumDefaultValue
-    UNKNOWN(Kind.PROGRESS);
+    UNKNOWN(Kind.PROGRESS),
+
+    /**
+     * A drain keeps a pod running because its workload cannot spare it until another pod is available. The message says
+     * why that pod is not available yet, in the scheduler's or the quota's words if they hold it up.
+     *
+     * <p>Remedy: Nothing is needed while the other pod starts. If it cannot start, make room for it or fix it. To accept
+     * the outage, annotate the Deployment {@code slipway.dev/drain=no-surge}, or use {@code slipway rollout evict}.
+     */
+    REPLACEMENT_PENDING(Kind.PROGRESS),
+
+    /**
+     * Warning: a Deployment with one replica will be down while its pod moves, only because Slipway lacks the permissions
+     * to start the replacement first.
+     *
+     * <p>Remedy: Apply the output of {@code slipway cluster manifest --surge}.
+     */
+    SURGE_NOT_PERMITTED(Kind.PROGRESS);
 
     /** What a refusal with this code means to the caller. The HTTP status and the exit code follow from it. */
     public enum Kind {

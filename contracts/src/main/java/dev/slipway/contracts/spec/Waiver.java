@@ -20,6 +20,7 @@ public record Waiver(ReasonCode check, String reason) {
             ReasonCode.NOWHERE_TO_RUN,
             ReasonCode.NODE_BOUND_VOLUME,
             ReasonCode.ONLY_REPLICA,
+            ReasonCode.SURGE_NOT_PERMITTED,
             ReasonCode.LAST_VOLUME_REPLICA,
             ReasonCode.VOLUME_STAYS_ATTACHED,
             ReasonCode.DAEMON_SET_PODS,

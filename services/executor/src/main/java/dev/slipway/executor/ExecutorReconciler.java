@@ -7,6 +7,7 @@ import dev.slipway.contracts.spec.JobSecret;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.executor.channel.ChannelResolver;
 import dev.slipway.executor.disruption.DisruptionWorker;
+import dev.slipway.executor.drain.ClusterDrains;
 import dev.slipway.executor.drain.EvictedPod;
 import dev.slipway.executor.drain.PodDeletionReviewWorker;
 import dev.slipway.executor.forecast.NodeCapacity;
@@ -78,6 +79,7 @@ final class ExecutorReconciler implements Reconciler {
 
     private @Nullable ClusterApi api;
     private @Nullable SharedInformers informers;
+    private @Nullable ClusterDrains drains;
 
     ExecutorReconciler(
             KeyedActor actor,
@@ -181,6 +183,7 @@ final class ExecutorReconciler implements Reconciler {
                     new TokenWorker(
                             connected,
                             informers(connected),
+                            drains(connected),
                             guard(connected),
                             token,
                             secretsOf(connected, token.holder()),
@@ -319,9 +322,17 @@ final class ExecutorReconciler implements Reconciler {
         return informers;
     }
 
+    private ClusterDrains drains(ClusterApi connected) {
+        if (drains == null) {
+            drains = new ClusterDrains(informers(connected)::nodes, nodeCapacities);
+        }
+        return drains;
+    }
+
     private void stopAllWorkers() {
         workers.values().forEach(Worker::stop);
         workers.clear();
+        drains = null;
         if (informers != null) {
             informers.close();
             informers = null;

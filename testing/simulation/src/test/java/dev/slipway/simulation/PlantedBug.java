@@ -51,6 +51,10 @@ enum PlantedBug {
     WAITS_UNREPORTED("P6"),
     /** A cordon is lifted without checking who set it. */
     CORDON_OWNER_UNCHECKED("P7"),
+    /** A token closes without looking for pods that its drain has detached. */
+    SURGE_NOT_UNDONE("P7"),
+    /** A pod is detached without compare-and-set, so a stalled executor can do it after the token has closed. */
+    NO_POD_CAS("P7"),
     /** A server's Job is resumed without checking for running Helm pods. */
     HELM_PODS_IGNORED("P8"),
     /** Workers start without waiting for the charts. */
@@ -88,7 +92,7 @@ enum PlantedBug {
     Set<Fault> exposingFaults() {
         return switch (this) {
             case RESTORE_UNNOTICED -> Set.of(Fault.KAFKA_RESTORED, Fault.RANDOM_CONTROL);
-
+            case NO_POD_CAS -> Set.of(Fault.STALL, Fault.RANDOM_CONTROL, Fault.OVERRIDE);
             default -> Set.of();
         };
     }

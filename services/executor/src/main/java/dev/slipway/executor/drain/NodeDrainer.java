@@ -8,6 +8,7 @@ import dev.slipway.executor.eviction.EvictionRetryTracker;
 import dev.slipway.executor.eviction.PdbFacts;
 import dev.slipway.executor.eviction.PodFacts;
 import dev.slipway.executor.eviction.UnevictablePods;
+import dev.slipway.executor.forecast.PodRequirements;
 import dev.slipway.executor.forecast.VirtualMachines;
 import dev.slipway.executor.node.DrainProgress;
 import dev.slipway.executor.readers.ConversionCache;
@@ -30,15 +31,19 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Evicts the pods of one node. {@link EvictionRetryTracker} decides when a refused eviction is retried, and {@code
- * DrainStep} decides when the drain is given up.
+ * Evicts the pods of one node. {@link ReplicaGuard} holds back those that their workloads cannot spare, {@link
+ * EvictionRetryTracker} decides when a refused eviction is retried, and {@code DrainStep} decides when the drain is
+ * given up.
  *
- * <p>It does not poll. It watches the node's pods, and also the PodDisruptionBudgets once one has refused an eviction.
+ * <p>It watches the node's pods, and also the PodDisruptionBudgets once one has refused an eviction.
  */
 public final class NodeDrainer implements AutoCloseable {
     private static final String FIX_OR_EVICT =
@@ -47,7 +52,9 @@ public final class NodeDrainer implements AutoCloseable {
     private final ClusterApi api;
 
     private final Runnable onChange;
-    private final ConversionCache<Pod, PodFacts> podFacts;
+    private final ConversionCache<Pod, PodRequirements> podFacts;
+    private final BooleanSupplier knowsNodes;
+    private final ReplicaGuard guard;
     private final ConversionCache<PodDisruptionBudget, Optional<PdbFacts>> pdbFacts =
             new ConversionCache<>(PdbReader::read);
     private final Informer<Pod> pods;
@@ -58,12 +65,15 @@ public final class NodeDrainer implements AutoCloseable {
     private DrainOptions options;
 
     /** {@code onChange} is called from another thread whenever another call of {@link #pass} may make progress. */
-    public NodeDrainer(ClusterApi api, String node, DrainOptions options, Runnable onChange) {
+    public NodeDrainer(ClusterApi api, ClusterDrains cluster, String node, DrainOptions options, Runnable onChange) {
         this.options = options;
         this.api = api;
 
         this.onChange = onChange;
-        this.podFacts = new ConversionCache<>(PodReader.lookingUpDaemonSets(new GenericResourceReader(api))::facts);
+        this.podFacts =
+                new ConversionCache<>(PodReader.lookingUpDaemonSets(new GenericResourceReader(api))::requirements);
+        this.knowsNodes = () -> cluster.knows(node);
+        this.guard = new ReplicaGuard(api, cluster, node);
         this.pods =
                 api.inform("pods", client -> client.pods().inAnyNamespace().withField("spec.nodeName", node), onChange);
     }
@@ -98,8 +108,12 @@ public final class NodeDrainer implements AutoCloseable {
         }
     }
 
-    private DrainProgress pass(List<PodFacts> onNode) {
+    private DrainProgress pass(List<PodRequirements> requirements) {
+        List<PodFacts> onNode = requirements.stream().map(PodRequirements::pod).toList();
         if (retries == null) {
+            if (!knowsNodes.getAsBoolean()) {
+                return new DrainProgress.Waiting(null);
+            }
             Optional<Reason> blocked = UnevictablePods.among(onNode, options);
             if (blocked.isPresent()) {
                 return new DrainProgress.Waiting(blocked.get());
@@ -109,17 +123,30 @@ public final class NodeDrainer implements AutoCloseable {
         List<PdbFacts> knownPdbs = pdbs == null
                 ? List.of()
                 : pdbFacts.of(pdbs.items()).stream().flatMap(Optional::stream).toList();
-        List<PodFacts> due = retries.due(onNode, options, knownPdbs, Instant.now());
+        EvictionRetryTracker tracker = retries;
+        Set<PodFacts> due = Set.copyOf(tracker.due(onNode, options, knownPdbs, Instant.now()));
+        return guard.evictWhatCanBeSpared(
+                        requirements.stream()
+                                .filter(each -> due.contains(each.pod()))
+                                .toList(),
+                        options,
+                        spared -> evict(spared, tracker, knownPdbs))
+                .orElseGet(() -> tracker.waitReason(onNode, options, knownPdbs)
+                        // The tracker takes a pod that is held back for one that has yet to stop.
+                        .map(reason -> reason.code() == ReasonCode.PODS_TERMINATING
+                                ? guard.waitReason(onNode, options).orElse(reason)
+                                : reason)
+                        .<DrainProgress>map(DrainProgress.Waiting::new)
+                        .orElseGet(DrainProgress.Drained::new));
+    }
+
+    /** Returns a reason if an eviction is refused for good. */
+    private Optional<Reason> evict(List<PodFacts> due, EvictionRetryTracker tracker, List<PdbFacts> knownPdbs) {
         List<EvictionResponse> responses = ParallelCalls.map(due, this::evictOrDelete);
-        for (int i = 0; i < due.size(); i++) {
-            Optional<Reason> refusal = recordResponse(due.get(i), responses.get(i), retries, knownPdbs);
-            if (refusal.isPresent()) {
-                return new DrainProgress.PermanentlyRefused(refusal.get());
-            }
-        }
-        return retries.waitReason(onNode, options, knownPdbs)
-                .<DrainProgress>map(DrainProgress.Waiting::new)
-                .orElseGet(DrainProgress.Drained::new);
+        return IntStream.range(0, due.size())
+                .mapToObj(i -> recordResponse(due.get(i), responses.get(i), tracker, knownPdbs))
+                .flatMap(Optional::stream)
+                .findFirst();
     }
 
     /** Records the response to an eviction. Returns a reason if it fails the drain, because a retry would not help. */

@@ -68,7 +68,7 @@ public final class DrainConflicts {
                 .map(PodRequirements::pod)
                 .filter(RookOsds::isOsd)
                 .toList();
-        obstacles = new DrainObstacles(pdbs, storage, pdb -> List.of());
+        obstacles = new DrainObstacles(pdbs, storage, pdb -> List.of(), pod -> Optional.empty());
         // The nodes that are out count as usable, to tell a pod that needs their room from one that never fits.
         scheduler = new SchedulingSimulator(
                 nodes.stream()

@@ -7,6 +7,7 @@ import dev.slipway.contracts.spec.DrainOptions;
 import dev.slipway.executor.eviction.PdbFacts;
 import dev.slipway.executor.eviction.PdbOperator;
 import dev.slipway.executor.eviction.PodFacts;
+import dev.slipway.executor.eviction.SurgeFacts;
 import dev.slipway.executor.eviction.UnevictablePods;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -38,13 +39,16 @@ public final class DrainForecaster {
     private final DrainObstacles obstacles;
     private final SchedulingSimulator scheduler;
     private final VirtualMachines machines;
+    private final SurgeForecast surges;
 
+    /** {@code surgeFacts} is keyed by pod UID. */
     public DrainForecaster(
             List<NodeCapacity> nodes,
             List<PodRequirements> podRequirements,
             List<PdbFacts> pdbs,
             LocalStorage storage,
-            VirtualMachines machines) {
+            VirtualMachines machines,
+            Map<String, SurgeFacts> surgeFacts) {
         this.machines = machines;
         Map<String, List<PodFacts>> byNamespace = podRequirements.stream()
                 .map(PodRequirements::pod)
@@ -60,14 +64,16 @@ public final class DrainForecaster {
         replicas = podRequirements.stream()
                 .flatMap(requirements -> requirements.replicaOf().stream())
                 .collect(Collectors.groupingBy(Function.identity(), Collectors.counting()));
+        scheduler = new SchedulingSimulator(nodes, podRequirements, storage);
+        surges = new SurgeForecast(surgeFacts, podRequirements, scheduler);
         obstacles = new DrainObstacles(
                 pdbs,
                 storage,
                 pdb -> unreadyUnder.computeIfAbsent(pdb, unused -> UnevictablePods.refs(unready, pdb::covers)),
+                surges::factsOf,
                 (pdb, primary) ->
                         byNamespace.getOrDefault(String.valueOf(primary.ref().namespace()), List.of()).stream()
                                 .anyMatch(pod -> pdb.isStandby(pod, primary)));
-        scheduler = new SchedulingSimulator(nodes, podRequirements, storage);
     }
 
     public NodeForecast of(String node, DrainOptions options) {
@@ -86,13 +92,16 @@ public final class DrainForecaster {
                         .filter(requirements -> requirements.pod().drainAction(options) == PodFacts.DrainAction.EVICTED)
                         .toList(),
                 failures.keySet()));
-        failures.forEach((requirements, failure) -> risks.add(unschedulableRisk(node, requirements.pod(), failure)));
+        List<PodFacts> stuck =
+                failures.keySet().stream().map(PodRequirements::pod).toList();
+        failures.forEach((requirements, failure) -> risks.add(surges.stallRisk(requirements, stuck, options)
+                .orElseGet(() -> unschedulableRisk(node, requirements.pod(), failure))));
         removedPods.forEach(
                 requirements -> machines.riskOf(requirements.pod(), options, !failures.containsKey(requirements))
                         .ifPresent(risks::add));
         moving.stream()
                 .filter(requirements -> !failures.containsKey(requirements))
-                .forEach(requirements -> onlyReplicaRisk(requirements).ifPresent(risks::add));
+                .forEach(requirements -> onlyReplicaRisk(requirements, options).ifPresent(risks::add));
         return new NodeForecast(
                 removedPods.stream()
                         .map(requirements -> requirements.pod().ref())
@@ -156,16 +165,11 @@ public final class DrainForecaster {
         };
     }
 
-    private Optional<DrainRisk> onlyReplicaRisk(PodRequirements requirements) {
+    private Optional<DrainRisk> onlyReplicaRisk(PodRequirements requirements, DrainOptions options) {
         return requirements
                 .replicaOf()
                 .filter(workload ->
                         PodRequirements.hasReplicaCount(workload) && replicas.getOrDefault(workload, 0L) == 1)
-                .map(workload -> DrainRisk.of(
-                        ReasonCode.ONLY_REPLICA,
-                        false,
-                        "nothing serves while the only replica of " + workload.title() + " moves",
-                        "add a replica where that matters",
-                        List.of(workload, requirements.pod().ref())));
+                .flatMap(workload -> surges.onlyReplicaRisk(requirements, workload, options));
     }
 }

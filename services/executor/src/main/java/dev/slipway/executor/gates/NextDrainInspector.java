@@ -21,6 +21,7 @@ import dev.slipway.executor.gates.rules.ReplicaStatus;
 import dev.slipway.executor.readers.ApiResource;
 import dev.slipway.executor.readers.ForecastInputReader;
 import dev.slipway.executor.readers.GenericResourceReader;
+import dev.slipway.executor.readers.SurgeReader;
 import dev.slipway.executor.readers.VirtualMachineReader;
 import dev.slipway.executor.worker.ParallelCalls;
 import dev.slipway.protocol.task.CompatibleDrains;
@@ -149,7 +150,17 @@ record NextDrainInspector(GenericResourceReader resources, GateProbe probe, Supp
 
     private Map<String, Reason> blocked(
             Map<String, DrainOptions> drains, List<PodRequirements> pods, List<PdbFacts> pdbs, LocalStorage storage) {
-        DrainObstacles obstacles = new DrainObstacles(pdbs, storage, pdb -> List.of());
+        SurgeReader surges = new SurgeReader(resources);
+        DrainObstacles obstacles = new DrainObstacles(
+                pdbs,
+                storage,
+                pdb -> List.of(),
+                each -> Optional.ofNullable(surges.factsOf(
+                                List.of(each),
+                                pdbs,
+                                new SchedulingSimulator(nodes.get(), List.of(), storage)::hasNodeForCopy)
+                        .get(each.pod().uid())));
+
         VirtualMachines machines = VirtualMachineReader.read(resources, pods);
         Map<String, Reason> blocked = new TreeMap<>();
         drains.forEach((node, options) -> {

@@ -15,6 +15,7 @@ import dev.slipway.executor.readers.ApiResource;
 import dev.slipway.executor.readers.ForecastInputReader;
 import dev.slipway.executor.readers.GenericResourceReader;
 import dev.slipway.executor.readers.PodReader;
+import dev.slipway.executor.readers.SurgeReader;
 import dev.slipway.executor.readers.VirtualMachineReader;
 import dev.slipway.executor.worker.ParallelCalls;
 import dev.slipway.protocol.task.Task;
@@ -85,7 +86,8 @@ record RolloutDrainForecast(List<Finding> findings, Map<String, DrainForecast> b
                             podRequirements,
                             pdbs.get(),
                             storage,
-                            VirtualMachineReader.read(resources, podRequirements)),
+                            VirtualMachineReader.read(resources, podRequirements),
+                            new SurgeReader(resources).factsOf(podRequirements, pdbs.get(), pod -> true)),
                     new DrainConflicts(nodes.get(), podRequirements, pdbs.get(), storage, Set.of()));
         }
     }

@@ -50,6 +50,7 @@ record Blockers(
     /** Every healthy rollout waits for these for a while, although they have a remedy. */
     private static final Set<ReasonCode> NORMAL_AT_FIRST = Set.of(
             ReasonCode.DISRUPTION_BUDGET,
+            ReasonCode.REPLACEMENT_PENDING,
             ReasonCode.WORKLOADS_UNREADY,
             ReasonCode.VOLUMES_DEGRADED,
             ReasonCode.CEPH_RECOVERING,
