@@ -119,7 +119,8 @@ public final class Samples {
                 null,
                 step,
                 Wait.after(null, wait, START),
-                List.of());
+                List.of(),
+                null);
     }
 
     public static RolloutDetail detail(Rollout rollout, Token... tokens) {

@@ -6,14 +6,17 @@ import dev.slipway.contracts.event.BudgetSnapshot.NodeConditions;
 import dev.slipway.contracts.event.ClusterRevision;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.NodeRole;
+import dev.slipway.contracts.spec.Action;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +42,9 @@ final class ClusterAudit {
     private long snapshotCount;
     private @Nullable BudgetLimits rolloutLimits;
 
+    /** A revert goes ahead of a paused rollout, whose limits apply again afterwards. */
+    private @Nullable BudgetLimits revertLimits;
+
     /** The id of the running rollout, whose limit also applies to holds. */
     private @Nullable String runningRolloutId;
 
@@ -59,11 +65,15 @@ final class ClusterAudit {
                     newestFirst.removeLast();
                 }
             }
+            case Event.RolloutStarted started
+            when started.spec().action() instanceof Action.Revert ->
+                revertLimits = new BudgetLimits(started, snapshotAt(started.decidedOn()));
             case Event.RolloutStarted started ->
                 rolloutLimits = new BudgetLimits(started, snapshotAt(started.decidedOn()));
             case Event.NodeSkipped skipped -> {
-                if (rolloutLimits != null && skipped.reason().code() == ReasonCode.OPERATOR_REQUEST) {
-                    rolloutLimits.exempt(node, snapshotCount);
+                if (skipped.reason().code() == ReasonCode.OPERATOR_REQUEST) {
+                    limitsOf(String.valueOf(event.about().rolloutId()))
+                            .ifPresent(limits -> limits.exempt(node, snapshotCount));
                 }
             }
             case Event.TokenGranted grant -> {
@@ -110,7 +120,14 @@ final class ClusterAudit {
         if (rollout == null) {
             return BudgetLimits.withNoRollout();
         }
-        return rolloutLimits != null && rolloutLimits.rolloutId().equals(rollout) ? rolloutLimits : null;
+        return limitsOf(rollout).orElse(null);
+    }
+
+    private Optional<BudgetLimits> limitsOf(String rollout) {
+        return Stream.of(rolloutLimits, revertLimits)
+                .filter(Objects::nonNull)
+                .filter(limits -> limits.rolloutId().equals(rollout))
+                .findFirst();
     }
 
     private static boolean isForAHold(Event.TokenGranted grant) {

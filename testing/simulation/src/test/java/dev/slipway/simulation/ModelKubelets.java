@@ -45,6 +45,7 @@ final class ModelKubelets {
 
     void tick() {
         for (ModelHost host : hosts.values()) {
+            world.guards.check(host);
             if (!host.up && scheduler.now() >= host.backAt) {
                 host.up = true;
                 host.downFor = null;
@@ -59,6 +60,7 @@ final class ModelKubelets {
         if (apiUp) {
             hosts.values().forEach(this::report);
             List.copyOf(cluster.jobs.values()).forEach(this::advance);
+            world.guards.runJobs();
             world.charts.tick();
         }
         scheduler.after(scheduler.between(300, 1200), this::tick);
@@ -125,7 +127,9 @@ final class ModelKubelets {
     private void runPod(JobObject job, ModelHost host) {
         Action action = job.token().work().action();
         Version target = action.target().orElse(host.version);
-        if (host.servedJob == job.uid()) {
+        if (!world.guards.arm(host, job.token())) {
+            cluster.update(job, Phase.FAILED, false);
+        } else if (host.servedJob == job.uid()) {
             cluster.update(job, endOfAGoodPod(0.5), false);
         } else if (action instanceof Action.Upgrade && host.version.compareTo(target) >= 0) {
             cluster.update(job, Phase.SUCCEEDED, false);
@@ -139,7 +143,9 @@ final class ModelKubelets {
             host.apiServer = host.defect == Defect.API_SERVER_STAYS_OLD ? host.apiServer : host.version;
             takeDown(
                     host,
-                    host.defect == Defect.STAYS_DOWN || host.isLockedOut()
+                    host.defect == Defect.STAYS_DOWN
+                                    || (host.defect == Defect.NEW_VERSION_CRASHES && action instanceof Action.Upgrade)
+                                    || host.isLockedOut()
                             ? Long.MAX_VALUE
                             : scheduler.now() + scheduler.between(2_000, 20_000));
             host.downFor = job.token();

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The flags for the optional gates and for the datastore snapshot. */
+/** The flags for the optional gates, the datastore snapshot and the revert guard. */
 @HelpSection(HelpSection.Subject.GATES)
 final class HealthFlags {
     @Option(
@@ -49,6 +49,20 @@ final class HealthFlags {
                     "Take a snapshot of etcd or SQLite before the first server, and refuse the rollout if that is impossible; --no-snapshot takes none. Default: take one if the cluster can.")
     private @Nullable Boolean snapshot;
 
+    @Option(
+            names = "--revert",
+            negatable = true,
+            description =
+                    "Have a node put its old version back if the new one does not come up; --no-revert leaves it down. Default: wherever the binary alone is a safe way back.")
+    private @Nullable Boolean revert;
+
+    @Option(
+            names = "--revert-after",
+            paramLabel = "DURATION",
+            description =
+                    "How long the new version has to come up. Default: two thirds of --node-timeout, and at least 5m.")
+    private @Nullable Duration revertAfter;
+
     /** Applies the flags to a spec's gates. Conditions are added to those of the file. */
     Gates appliedTo(Gates gates) {
         Optional<AlertGate> inTheFile = Optional.ofNullable(gates.alerts());
@@ -69,5 +83,15 @@ final class HealthFlags {
     @Nullable
     Boolean snapshotOr(@Nullable Boolean inTheFile) {
         return snapshot == null ? inTheFile : snapshot;
+    }
+
+    @Nullable
+    Boolean revertOr(@Nullable Boolean inTheFile) {
+        return revert == null ? inTheFile : revert;
+    }
+
+    @Nullable
+    Duration revertAfterOr(@Nullable Duration inTheFile) {
+        return revertAfter == null ? inTheFile : revertAfter;
     }
 }

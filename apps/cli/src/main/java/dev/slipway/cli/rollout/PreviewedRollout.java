@@ -145,6 +145,9 @@ record PreviewedRollout(Cluster cluster, RolloutRequest request, Plan plan, Unfi
 
     String nothingToDo() {
         RolloutSpec spec = plan.spec();
+        if (spec.action() instanceof Action.Revert revert) {
+            return "Nothing to do: " + revert.node() + " runs " + revert.version() + " already.";
+        }
         String nodes = MessageText.count(plan.done().size(), "node");
         if (spec.name() != null) {
             return "Nothing to do for " + spec.name()
@@ -168,7 +171,7 @@ record PreviewedRollout(Cluster cluster, RolloutRequest request, Plan plan, Unfi
         Rollout rollout = gateway.start(cluster.id(), request).rollout();
         if (rollout == null
                 || rollout.state() != Rollout.State.PAUSED
-                || (plan.spec().name() != null && !request.again())) {
+                || (!request.again() && (plan.spec().name() != null || isNewAndFailed(rollout)))) {
             return rollout;
         }
         if (rollout.progress().failed() > 0) {
@@ -180,6 +183,11 @@ record PreviewedRollout(Cluster cluster, RolloutRequest request, Plan plan, Unfi
                 ? rollout
                 : gateway.control(rollout.id(), new RolloutControl.Resume(), null)
                         .rollout();
+    }
+
+    /** A new rollout fails a reverted node at once, and this request was not a repetition that would retry it. */
+    private boolean isNewAndFailed(Rollout rollout) {
+        return unfinished.same() == null && rollout.progress().failed() > 0;
     }
 
     private static Cluster clusterFor(GatewayConnection connection, TranslatedInput.TranslatedRollout translated) {

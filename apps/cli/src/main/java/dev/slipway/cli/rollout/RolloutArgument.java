@@ -54,7 +54,8 @@ final class RolloutArgument {
         List<Rollout> newestFirst = connection.gateway().rollouts(cluster.id());
         return newestFirst.reversed().stream()
                 .filter(rollout -> !rollout.state().isFinished())
-                .findFirst()
+                // Only a revert can have started before an earlier rollout has finished.
+                .reduce((earlier, later) -> later.startedAt() == null ? earlier : later)
                 .or(() -> newestFirst.stream().findFirst())
                 .orElseThrow(() -> Failure.badInput(cluster.name() + " has had no rollout"));
     }

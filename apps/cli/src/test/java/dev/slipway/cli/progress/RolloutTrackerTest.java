@@ -60,7 +60,8 @@ class RolloutTrackerTest {
                 null,
                 TokenStep.HELD,
                 null,
-                List.of());
+                List.of(),
+                null);
 
         apply(new Change.Published(at(Rollout.State.PAUSED, 6)), new Change.Published(lent), new Change.Synced());
 

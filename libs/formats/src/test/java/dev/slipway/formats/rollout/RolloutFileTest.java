@@ -54,7 +54,7 @@ class RolloutFileTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-        type: upgrade          | type: upgarde     | in.yaml:5: spec.action.type: expected one of upgrade, restart-service, rotate-certificates, job; did you mean upgrade?
+        type: upgrade          | type: upgarde     | in.yaml:5: spec.action.type: expected one of upgrade, restart-service, rotate-certificates, revert, job; did you mean upgrade?
         channel: latest-patch  | version: stable   | if it names a channel, give it as one
         channel: latest-patch  | channel: "https://me:hunter2@example.com/a" | no user or query
         skipUnready            | skipUnredy        | in.yaml:9: spec.skipUnredy: is not a field here; did you mean skipUnready?

@@ -52,6 +52,7 @@ public record HostScript(String text, List<String> arguments, String image, List
     private static final String COPY_SQLITE = read("copy-sqlite.sh");
     private static final String CHECK_PASSWORD = read("check-password.sh");
     private static final String RESTART = read("restart.sh");
+    private static final String REVERT = read("revert.sh");
     private static final String SNAPSHOT = read("snapshot.sh");
 
     public static HostScript checkPassword(
@@ -116,8 +117,16 @@ public record HostScript(String text, List<String> arguments, String image, List
                 NodeMapper.dataDir(node).orElse(""));
     }
 
-    /** The script for a restart, a certificate rotation, or an upgrade whose binary is already installed. */
+    /** The script for a restart, a certificate rotation, a revert, or an upgrade whose binary is already installed. */
     static HostScript restart(Node node, Action action, JobTemplate template, String stamp) {
+        if (action instanceof Action.Revert revert) {
+            return revertGuard(
+                    node,
+                    template.image(action).orElse(null),
+                    template.jobs(),
+                    "revert",
+                    String.valueOf(revert.version()));
+        }
         boolean rotates = action instanceof Action.RotateCertificates
                 && NodeMapper.of("", node).isServer();
         return on(
@@ -129,6 +138,11 @@ public record HostScript(String text, List<String> arguments, String image, List
                 stamp,
                 action.target().map(Version::toString).orElseGet(() -> runningVersion(node)),
                 NodeMapper.dataDir(node).orElse(""));
+    }
+
+    /** The revert guard's script, whose usage lists the arguments. */
+    static HostScript revertGuard(Node node, @Nullable String image, JobOptions jobs, String... arguments) {
+        return on(node, image, jobs, REVERT, arguments);
     }
 
     /** Returns a script's text with the files that it includes inlined, because they do not exist on a node. */

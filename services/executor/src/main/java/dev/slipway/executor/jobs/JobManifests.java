@@ -51,11 +51,12 @@ public final class JobManifests {
 
     /** Builds the token's Job, which is created suspended. */
     public static Job tokenJob(Token token, Token.Work work, Node node) {
-        return tokenJob(
+        Job job = tokenJob(
                 new UserPodSpec(token.id(), token.holder(), token.node(), work.action(), work.recipe()),
                 token.id() + "-" + work.attempt(),
                 work.timeout(),
                 node);
+        return token.revert() == null ? job : RevertJobs.arming(token.revert(), token, job, node);
     }
 
     /** Builds the Job that would act on the node, for a dry run against admission. */
@@ -188,7 +189,7 @@ public final class JobManifests {
                 .endSpec();
     }
 
-    private static JobBuilder oneOffJob(String id, PodSpec pod, JobOptions options, Duration deadline) {
+    static JobBuilder oneOffJob(String id, PodSpec pod, JobOptions options, Duration deadline) {
         return job(id, id, pod, options, deadline)
                 .editSpec()
                 .withBackoffLimit(0)

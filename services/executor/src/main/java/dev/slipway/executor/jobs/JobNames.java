@@ -33,9 +33,11 @@ public final class JobNames {
 
     static final String SNAPSHOT = "snapshot";
 
+    static final String ARM = "arm-revert";
+    static final String DISARM = "disarm";
     static final String ONLY_PULLED = "only-pulled-";
 
-    static final Set<String> CONTAINERS = Set.of(UPGRADE, RESTART, PULL, PROBE, CHECK, PREPARE, SNAPSHOT);
+    static final Set<String> CONTAINERS = Set.of(UPGRADE, RESTART, PULL, PROBE, CHECK, PREPARE, SNAPSHOT, ARM, DISARM);
 
     private JobNames() {}
 

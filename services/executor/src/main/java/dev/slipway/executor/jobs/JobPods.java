@@ -176,7 +176,8 @@ public record JobPods(List<Pod> pods, List<Event> events) {
     /** Leaves out any containers that admission has injected. */
     private static Stream<ContainerStatus> ours(Pod pod) {
         return Stream.ofNullable(pod.getStatus())
-                .flatMap(status -> status.getContainerStatuses().stream())
+                .flatMap(status -> Stream.concat(
+                        status.getInitContainerStatuses().stream(), status.getContainerStatuses().stream()))
                 .filter(status -> JobNames.CONTAINERS.contains(status.getName())
                         || status.getName().startsWith(JobNames.ONLY_PULLED));
     }

@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobCondition;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,7 @@ public record JobStatus(String id, @Nullable Job job, JobPods pods) {
                 phase,
                 pods.anyLive(),
                 pods.wasKilled() && !isPastItsDeadline(),
+                neverHadAPod(),
                 MessageText.excerpt(detail(phase), 600),
                 pods.log());
     }
@@ -95,6 +97,14 @@ public record JobStatus(String id, @Nullable Job job, JobPods pods) {
                         .or(() -> failure().map(JobCondition::getMessage))
                         .orElse("");
         };
+    }
+
+    /** The Job controller counts every pod before it sets the condition {@code Failed}. */
+    private boolean neverHadAPod() {
+        return job != null
+                && condition("Failed").isPresent()
+                && pods.pods().isEmpty()
+                && Objects.requireNonNullElse(job.getStatus().getFailed(), 0) == 0;
     }
 
     /** Kubernetes kills the pod at the deadline, which must not be mistaken for a reboot. */

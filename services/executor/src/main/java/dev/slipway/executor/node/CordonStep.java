@@ -39,7 +39,7 @@ record CordonStep(StepContext context) {
         if (token.step() == TokenStep.HELD && context.isStillHeld() && !overtaken) {
             // The mark is lost, but the ledger still counts the node, and the holder still has it. A cordon that was
             // lost with the mark is not set again: pods may be back, and a new cordon would hide that.
-            return context.write(mark(1, TokenStep.HELD, false, null, null));
+            return context.write(mark(node, 1, TokenStep.HELD, false, null, null));
         }
         // A token that is past this step, or that a later token has overtaken, has lost its mark and may not start
         // again.
@@ -49,14 +49,16 @@ record CordonStep(StepContext context) {
                 || (work != null && hasNothingToStart(node, work))) {
             boolean acted = Set.of(TokenStep.ACT, TokenStep.VERIFY, TokenStep.POST_HOOKS, TokenStep.HELD)
                     .contains(token.step());
-            return context.write(
-                    mark(0, TokenStep.CLOSING, false, null, acted ? TokenOutcome.UNVERIFIED : TokenOutcome.UNTOUCHED));
+            Mark closing = mark(
+                    node, 0, TokenStep.CLOSING, false, null, acted ? TokenOutcome.UNVERIFIED : TokenOutcome.UNTOUCHED);
+            return context.write(acted ? new RevertGuardStep(context).armed(closing) : closing);
         }
         if (work == null) {
             // The token is a hold's. Only a hold may take an unhealthy node.
             return ServerPeerCheck.objection(node, token, context.reader())
                     .map(StepContext::await)
-                    .orElseGet(() -> context.write(mark(1, TokenStep.DRAIN, !node.cordoned(), null, null), Cordon.SET));
+                    .orElseGet(() ->
+                            context.write(mark(node, 1, TokenStep.DRAIN, !node.cordoned(), null, null), Cordon.SET));
         }
         Optional<Reason> objection = node.healthProblem()
                 .map(context.reasons()::unhealthy)
@@ -69,7 +71,13 @@ record CordonStep(StepContext context) {
                 : work.hooks().preDrain().isEmpty() ? afterPreHooks(work) : TokenStep.PRE_HOOKS;
         boolean cordons = work.cordons();
         return context.write(
-                mark(work.attempt(), first, cordons && !node.cordoned(), reboots(work) ? bootIdOf(node) : null, null),
+                mark(
+                        node,
+                        work.attempt(),
+                        first,
+                        cordons && !node.cordoned(),
+                        reboots(work) ? bootIdOf(node) : null,
+                        null),
                 cordons ? Cordon.SET : Cordon.LEAVE);
     }
 
@@ -80,7 +88,12 @@ record CordonStep(StepContext context) {
     }
 
     private Mark mark(
-            int attempt, TokenStep step, boolean ownsCordon, @Nullable String bootId, @Nullable TokenOutcome outcome) {
+            Node node,
+            int attempt,
+            TokenStep step,
+            boolean ownsCordon,
+            @Nullable String bootId,
+            @Nullable TokenOutcome outcome) {
         Token token = context.token();
         return new Mark(
                 Mark.FORMAT,
@@ -94,7 +107,8 @@ record CordonStep(StepContext context) {
                 bootId,
                 null,
                 outcome,
-                token.entry().claim());
+                token.entry().claim(),
+                node.mark() == null ? null : node.mark().guard());
     }
 
     private static boolean lists(List<Ledger.Entry> ledger, String tokenId) {

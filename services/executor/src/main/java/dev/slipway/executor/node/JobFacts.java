@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param uid null if the Job does not exist
  * @param hasLivePods whether any of its pods has not ended, which is possible in every phase
  * @param wasKilled whether its latest failed pod was killed from outside, for example by a reboot
+ * @param neverHadAPod whether it has failed without a single pod, for example because admission refused them
  * @param detail what delays it or why it failed, in Kubernetes' words; may be empty
  * @param log the last lines of its latest failed pod
  */
@@ -22,6 +23,7 @@ public record JobFacts(
         Phase phase,
         boolean hasLivePods,
         boolean wasKilled,
+        boolean neverHadAPod,
         String detail,
         List<String> log) {
 
@@ -36,7 +38,9 @@ public record JobFacts(
 
     /** Returns these facts with the given log, if the pods have left none. */
     public JobFacts orLog(List<String> lines) {
-        return log.isEmpty() ? new JobFacts(ref, uid, phase, hasLivePods, wasKilled, detail, lines) : this;
+        return log.isEmpty()
+                ? new JobFacts(ref, uid, phase, hasLivePods, wasKilled, neverHadAPod, detail, lines)
+                : this;
     }
 
     /** Whether the Job can still change the node without any further action by Slipway. */

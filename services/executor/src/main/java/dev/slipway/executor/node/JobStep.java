@@ -34,7 +34,7 @@ record JobStep(StepContext context) {
         if (job.uid() != null && mark.job() == null) {
             // The UID is recorded before the Job can run, so that no executor creates a second Job if this one is
             // deleted.
-            return context.write(mark.withJob(job.uid()));
+            return context.write(new RevertGuardStep(context).armed(mark.withJob(job.uid())));
         }
         if (job.uid() != null && !job.uid().equals(mark.job())) {
             return fail(context.reasons().jobDeleted(job));
@@ -62,8 +62,24 @@ record JobStep(StepContext context) {
             case FAILED ->
                 isDone || (reboots(work) && job.wasKilled())
                         ? context.write(mark.advanceTo(TokenStep.VERIFY))
-                        : failed(job, node, work);
+                        : failedOrReverted(job, node, mark, work);
         };
+    }
+
+    /** A revert ends the Job's pods, and is then the real cause of its failure. */
+    private NodeAction failedOrReverted(JobFacts job, Node node, Mark mark, Token.Work work) {
+        if (RevertGuardStep.isArmed(mark) && job.neverHadAPod()) {
+            return context.write(mark.withGuard(null));
+        }
+        if (RevertGuardStep.isArmed(mark)
+                && !job.hasLivePods()
+                && !context.hasTimedOut(work.timeout().plus(POD_TERMINATION))
+                && new HealthWait(context).observe(node).isEmpty()) {
+            return new RevertGuardStep(context)
+                    .disarm(node, mark)
+                    .orElseGet(() -> await(context.reasons().leaseNotRenewed()));
+        }
+        return RevertGuardStep.failure(node, mark).orElseGet(() -> failed(job, node, work));
     }
 
     /**

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * condition from before a restart lingers for most of a minute.
  *
  * @param problem what was wrong at the last observation
- * @param bootId the node's boot id at the last observation
+ * @param bootId the node's boot id and version at the last observation
  */
 public record SettleTracker(
         @Nullable Reason problem,
@@ -69,8 +69,9 @@ public record SettleTracker(
                 : node.isServer()
                         ? controlPlaneProblem(node, reader.staticPods()).orElse(null)
                         : null;
-        // A quick reboot is over before the node is marked NotReady, and shows only in the boot id.
-        String boot = node.machine() == null ? null : node.machine().bootId();
+        // A quick reboot is over before the node is marked NotReady, and shows only in the boot id. Likewise, a quick
+        // upgrade shows only in the version.
+        String boot = StepContext.bootIdOf(node) + "/" + node.kubeletVersion();
         Instant since = healthySince != null && Objects.equals(boot, bootId) ? healthySince : now;
         return new SettleTracker(found, found != null ? null : since, boot, latest);
     }

@@ -17,16 +17,29 @@ import java.util.Optional;
 /** Waits until the node is back with the expected version or boot, and has stayed healthy for the settle time. */
 record VerifyStep(StepContext context) {
     NodeAction verify(Node node, Mark mark, Token.Work work) {
-        Optional<Version> target = work.action().target();
+        Optional<Version> target = work.action().resultingVersion();
+        Optional<NodeAction> reverted = RevertGuardStep.failure(node, mark);
+        if (reverted.isPresent()) {
+            return reverted.get();
+        }
         Optional<Reason> problem;
         if (mark.bootId() != null && mark.bootId().equals(bootIdOf(node))) {
             context.remember(context.memory().withSettleTimeReset());
             problem = Optional.of(context.reasons().rebootPending(node));
-        } else if (target.map(node::hasReached).orElse(true)) {
+        } else if (target.isEmpty() || work.action().isDoneOn(node)) {
             problem = new HealthWait(context).observe(node);
         } else {
-            context.remember(context.memory().withSettleTimeReset());
+            // A node that is healthy on its old version may have reverted itself.
+            if (RevertGuardStep.isArmed(mark)) {
+                new HealthWait(context).observe(node);
+            } else {
+                context.remember(context.memory().withSettleTimeReset());
+            }
             problem = Optional.of(context.reasons().versionNotReported(node));
+        }
+        Optional<NodeAction> disarming = new RevertGuardStep(context).disarm(node, mark);
+        if (disarming.isPresent() && (problem.isEmpty() || !context.hasTimedOut(work.timeout()))) {
+            return disarming.get();
         }
         // After a restart no new version proves that the kubelet is back, and the old Ready condition lingers.
         if (problem.isEmpty()

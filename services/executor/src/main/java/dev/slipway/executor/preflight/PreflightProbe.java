@@ -170,7 +170,7 @@ final class PreflightProbe {
     private ControlPlaneFacts controlPlane() {
         return task.spec()
                 .action()
-                .target()
+                .resultingVersion()
                 .filter(target -> target.distribution() == Distribution.RKE2)
                 .flatMap(target ->
                         ifAllowed(() -> new ControlPlaneFacts(EtcdVersionReader.versions(resources)), refusal -> {}))

@@ -15,15 +15,10 @@ main_process() {
   unit_property MainPID
 }
 
-# An RKE2 kubelet's version leaves out the release candidate suffix.
-as_release() {
-  echo "$1" | sed 's/-rc[.0-9]*//'
-}
-
 # A package update replaces the program and restarts nothing, so this restart would be an upgrade that nobody checked.
 check_version() {
   [ "$1" ] && ! [ "$program" -ef "$root/proc/$(main_process)/exe" ] || return 0
-  on_disk=$("$program" --version 2>/dev/null | sed -n '1s/.* version \(v[^ ]*\).*/\1/p')
+  on_disk=$(version_of "$program")
   [ "$(as_release "$on_disk")" = "$(as_release "$1")" ] ||
     fail "binary-mismatch: a restart would start ${program#"$root"}, which is ${on_disk:-of no known version} and not $1"
 }

@@ -30,6 +30,15 @@ program_named() {
   if [ "${started##*/}" = "$1" ] && [ -x "$root$started" ]; then echo "$root$started"; else command -v "$1"; fi
 }
 
+version_of() {
+  "$1" --version 2>/dev/null | sed -n '1s/.* version \(v[^ ]*\).*/\1/p'
+}
+
+# An RKE2 kubelet's version leaves out the release candidate suffix.
+as_release() {
+  echo "$1" | sed 's/-rc[.0-9]*//'
+}
+
 unit_property() {
   ! is_service_active || systemctl show --property "$1" "$service" | sed 's/^[A-Za-z]*=//'
 }

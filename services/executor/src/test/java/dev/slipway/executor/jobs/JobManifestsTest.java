@@ -105,7 +105,8 @@ class JobManifestsTest {
                         null,
                         TokenStep.CORDON,
                         null,
-                        List.of()),
+                        List.of(),
+                        null),
                 work,
                 new io.fabric8.kubernetes.api.model.Node());
     }

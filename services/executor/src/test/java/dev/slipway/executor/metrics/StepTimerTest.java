@@ -43,7 +43,8 @@ class StepTimerTest {
             null,
             TokenStep.CORDON,
             null,
-            List.of());
+            List.of(),
+            null);
 
     @Test
     void eachStepLastsUntilTheNextAndTheLastUntilTheRelease() {

@@ -45,7 +45,8 @@ class HoldTokenTest {
                 null,
                 TokenStep.CORDON,
                 null,
-                List.of());
+                List.of(),
+                null);
         node.ledger = List.of(node.token.entry());
     }
 

@@ -434,7 +434,7 @@ class NodeStateMachineTest {
 
     @Test
     void aTokenBehindAnotherThatIsHeldSaysHowThatEnds() {
-        node.mark = new Mark(Mark.FORMAT, "them", "t0", 0, 1, TokenStep.HELD, true, null, null, null, null, null);
+        node.mark = new Mark(Mark.FORMAT, "them", "t0", 0, 1, TokenStep.HELD, true, null, null, null, null, null, null);
 
         assertThat(node.run())
                 .isInstanceOfSatisfying(

@@ -171,7 +171,8 @@ class FleetGaugesTest {
                     null,
                     TokenStep.DRAIN,
                     DRAINING,
-                    List.of()));
+                    List.of(),
+                    null));
         }
         return records;
     }

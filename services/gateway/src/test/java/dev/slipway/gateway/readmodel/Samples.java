@@ -102,7 +102,8 @@ final class Samples {
                 null,
                 TokenStep.DRAIN,
                 null,
-                List.of());
+                List.of(),
+                null);
     }
 
     private static Instant at(int second) {

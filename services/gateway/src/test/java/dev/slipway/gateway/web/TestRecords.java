@@ -122,7 +122,8 @@ public final class TestRecords {
                 null,
                 step,
                 waiting,
-                List.of());
+                List.of(),
+                null);
     }
 
     private static List<NodeRole> rolesOf(String name) {

@@ -10,6 +10,7 @@ import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.campaign.PreviousCampaign;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.spec.Action;
 import dev.slipway.protocol.command.CampaignPlannerCommand.StartCampaign;
 import java.time.Instant;
 import java.util.Comparator;
@@ -36,6 +37,10 @@ record CampaignStartHandler(CampaignContext context, StartCampaign request) {
                     Reason.of(
                             ReasonCode.INVALID_REQUEST,
                             "a campaign's spec may have " + MAX_SPEC_BYTES / 1024 + " KiB at most"));
+        } else if (request.request().spec().rollout().action() instanceof Action.Revert) {
+            context.refuse(
+                    request,
+                    Reason.of(ReasonCode.INVALID_REQUEST, "a revert is for one node, and cannot be a campaign"));
         } else if (context.undecided().size() >= MAX_UNDECIDED) {
             context.refuse(
                     request,

@@ -17,6 +17,7 @@ import dev.slipway.planner.preflight.PassedChecks;
 import dev.slipway.planner.preflight.Preflight;
 import dev.slipway.planner.preflight.PreflightEvidence;
 import dev.slipway.planner.preflight.ReleaseRules;
+import dev.slipway.planner.preflight.RevertChecks;
 import dev.slipway.planner.preflight.SnapshotCheck;
 import dev.slipway.planner.preflight.UpgradePath;
 import dev.slipway.planner.preflight.VersionChecks;
@@ -124,6 +125,8 @@ record PlanBuilder(MutablePlannerState state, PlannerCommand.StartRollout reques
                 state.input().now()));
         findings.addAll(
                 InClusterChecks.of(found, inCluster, preflight, state.input().installation()));
+        findings.addAll(
+                RevertChecks.of(preflight, state.hosts()::factsOf, state.input().versionRules()));
         if (state.input().standalone()) {
             InClusterChecks.managedElsewhere(inCluster, state.input().installation())
                     .ifPresent(findings::add);

@@ -28,6 +28,16 @@ public record RolloutControlRules(MutablePlannerState state, MutableRollout roll
         boolean active = rollout.state() == Rollout.State.RUNNING || rollout.state() == Rollout.State.PAUSED;
         Optional<Reason> tooLateOrEarly = Optional.of(wrongState("cannot " + control.verb() + " " + rollout.id()
                 + ": it is " + rollout.state().wireName()));
+        Optional<MutableRollout> revert = state.rollouts()
+                .current()
+                .filter(current -> rollout.isInProgress() && !current.id().equals(rollout.id()));
+        if (revert.isPresent()
+                && !(control instanceof RolloutControl.Abort || control instanceof RolloutControl.Withdraw)) {
+            return Optional.of(wrongState(rollout.id() + " stays paused until the revert "
+                            + revert.get().id() + " has ended")
+                    .withRemedy("wait for that, or end it with `slipway rollout abort "
+                            + revert.get().id() + "`"));
+        }
         return switch (control) {
             case RolloutControl.Abort() ->
                 rollout.state() == Rollout.State.SUCCEEDED ? tooLateOrEarly : Optional.empty();

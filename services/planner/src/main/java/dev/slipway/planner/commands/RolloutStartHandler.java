@@ -8,10 +8,12 @@ import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.spec.Action;
 import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.contracts.spec.SecretFacts;
 import dev.slipway.planner.budget.ClusterWithNodes;
 import dev.slipway.planner.preflight.Preflight;
+import dev.slipway.planner.preflight.RevertChecks;
 import dev.slipway.planner.rollout.MutableRollout;
 import dev.slipway.planner.rollout.RolloutMembers;
 import dev.slipway.planner.state.CommandAnswers;
@@ -110,7 +112,7 @@ public record RolloutStartHandler(MutablePlannerState state, StartRollout reques
         Map<String, String> hashes = new TreeMap<>(found.secretHashes());
         hashes.putAll(carried.hashes());
         RolloutSpec spec = request.spec().toBuilder()
-                .action(found.action())
+                .action(RevertChecks.withSavedVersion(found.action(), view))
                 .secretFacts(new SecretFacts(hashes, carried.carried()))
                 .observedEtcd(null)
                 .build();
@@ -175,6 +177,11 @@ public record RolloutStartHandler(MutablePlannerState state, StartRollout reques
                 .toList();
         Predicate<MutableRollout> isSame = rollout -> rollout.acceptedSpec().equals(spec);
         List<MutableRollout> revisions = supersedePolicy.earlierRevisions();
+        boolean goesFirst = spec.action() instanceof Action.Revert
+                && state.rollouts()
+                        .current()
+                        .filter(MutableRollout::yieldsToRevert)
+                        .isPresent();
         return new Plan.Effect(
                 needsRollout || !revisions.isEmpty(),
                 wanted.stream()
@@ -189,6 +196,7 @@ public record RolloutStartHandler(MutablePlannerState state, StartRollout reques
                 wanted.stream()
                         .takeWhile(isSame.negate())
                         .filter(rollout -> !revisions.contains(rollout))
+                        .filter(rollout -> !goesFirst)
                         .map(MutableRollout::id)
                         .toList());
     }

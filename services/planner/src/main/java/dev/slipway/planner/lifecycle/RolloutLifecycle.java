@@ -143,16 +143,31 @@ public final class RolloutLifecycle {
 
     public static void startNext(MutablePlannerState state) {
         for (MutableRollout rollout : state.rollouts().unfinished()) {
-            MutableRollout ahead = state.rollouts().unfinished().getFirst();
+            MutableRollout ahead = whoseTurn(state);
+            if (rollout.state() != Rollout.State.QUEUED) {
+                continue;
+            }
             if (!rollout.equals(ahead)) {
                 rollout.waitFor(Reason.of(
                                 ReasonCode.QUEUED,
                                 "a cluster runs one rollout at a time, and " + ahead.id() + " is ahead")
                         .about(ObjectRef.rollout(ahead.id())));
-            } else if (rollout.state() == Rollout.State.QUEUED) {
+            } else {
                 state.view().ifPresent(view -> start(state, rollout, view));
             }
         }
+    }
+
+    /** A paused rollout waits for a person, who may want a node reverted before deciding about the rest. */
+    private static MutableRollout whoseTurn(MutablePlannerState state) {
+        List<MutableRollout> queue = state.rollouts().unfinished();
+        MutableRollout first = state.rollouts().current().orElse(queue.getFirst());
+        return queue.stream()
+                .filter(MutableRollout::isRevert)
+                .filter(revert ->
+                        first.yieldsToRevert() && state.tokens().ofRollouts().isEmpty())
+                .findFirst()
+                .orElse(first);
     }
 
     /** The cluster may have changed since the rollout was accepted, so it is checked again. */

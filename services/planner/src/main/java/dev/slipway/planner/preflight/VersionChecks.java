@@ -87,6 +87,11 @@ public final class VersionChecks {
             case Action.Upgrade upgrade -> ofUpgrade(spec, upgrade, selected);
             case Action.Job job ->
                 unsupported(selected).map(Finding::blocker).stream().toList();
+            case Action.Revert revert ->
+                selected.stream()
+                        .flatMap(node -> RevertChecks.refusal(revert, node).stream())
+                        .map(Finding::blocker)
+                        .toList();
             case Action.Restart restart ->
                 Stream.concat(unsupported(selected).map(Finding::blocker).stream(), mayHaveNoService(selected).stream())
                         .toList();

@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A cluster's rollouts in queue order, with their secrets. At most one is in progress at a time. */
+/** A cluster's rollouts in queue order, with their secrets. At most one is in progress at a time, except that a revert goes ahead of a paused one. */
 public final class RolloutQueue {
     private static final int MAX_FINISHED = 10;
     private static final int MAX_NAMES = 50;
@@ -57,7 +57,7 @@ public final class RolloutQueue {
     }
 
     public Optional<MutableRollout> current() {
-        return rollouts.stream().filter(MutableRollout::isInProgress).findFirst();
+        return rollouts.stream().filter(MutableRollout::isInProgress).reduce((paused, revert) -> revert);
     }
 
     public Optional<MutableRollout> running() {
@@ -89,12 +89,12 @@ public final class RolloutQueue {
     public void halt(Reason reason, Requester by) {
         halt = new Wait(reason, now);
         // A retry would lift the pause of a failure, and must not lift this one.
-        current()
+        rollouts.stream()
                 .filter(rollout -> rollout.state() == Rollout.State.PAUSED
                         && rollout.cause()
                                 .filter(MutableRollout::appliesToNewRevision)
                                 .isEmpty())
-                .ifPresent(rollout -> rollout.pause(reason, by));
+                .forEach(rollout -> rollout.pause(reason, by));
         pause(reason, by);
     }
 

@@ -8,11 +8,13 @@ import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.event.EventContext;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.mark.Mark;
+import dev.slipway.contracts.mark.RevertGuard;
 import dev.slipway.contracts.mark.TokenOutcome;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.planner.budget.ClusterWithNodes;
+import dev.slipway.planner.budget.RevertGuards;
 import dev.slipway.planner.ledger.LeaseView;
 import dev.slipway.planner.ledger.LedgerDrift;
 import dev.slipway.planner.lifecycle.HoldProgress;
@@ -115,13 +117,25 @@ public record LedgerReconciler(MutablePlannerState state, ClusterWithNodes view)
                 .filter(rollout -> rollout.id().equals(token.holder()))
                 .ifPresent(rollout -> rollout.members()
                         .named(token.node(), token.nodeUid())
-                        .ifPresent(member -> updateRolloutNode(rollout, member, node, outcome)));
+                        .ifPresent(member -> updateRolloutNode(rollout, member, token, node, outcome)));
     }
 
     private void updateRolloutNode(
-            MutableRollout rollout, RolloutNode member, Optional<Node> node, TokenOutcome outcome) {
+            MutableRollout rollout, RolloutNode member, Token token, Optional<Node> node, TokenOutcome outcome) {
         if (outcome == TokenOutcome.VERIFIED) {
             rollout.complete(member, node.orElseThrow());
+            return;
+        }
+        // The guard may have acted after the token was recalled, or after the node had failed by its timeout.
+        Optional<RevertGuard> reverted = node.flatMap(RevertGuards::ofReverted)
+                .filter(guard -> guard.token().equals(token.id()) && isUnexplained(member));
+        if (reverted.isPresent()) {
+            state.rollouts()
+                    .failNode(
+                            rollout,
+                            member,
+                            reverted.get().revertReason(member.name()),
+                            reverted.get().log());
             return;
         }
         if (member.state() != RolloutNode.State.ACTIVE) {
@@ -146,6 +160,13 @@ public record LedgerReconciler(MutablePlannerState state, ClusterWithNodes view)
         } else {
             rollout.members().requeue(member);
         }
+    }
+
+    private static boolean isUnexplained(RolloutNode member) {
+        return member.state() == RolloutNode.State.ACTIVE
+                || (member.state() == RolloutNode.State.FAILED
+                        && member.cause() != null
+                        && member.cause().code() != ReasonCode.NODE_REVERTED);
     }
 
     private EventContext about() {

@@ -22,11 +22,13 @@ import dev.slipway.planner.budget.NodeBudget;
 import dev.slipway.planner.budget.NodeNames;
 import dev.slipway.planner.hold.MutableHold;
 import dev.slipway.planner.lifecycle.HoldRules;
+import dev.slipway.planner.preflight.RevertPolicy;
 import dev.slipway.planner.rollout.MutableRollout;
 import dev.slipway.planner.state.MutablePlannerState;
 import dev.slipway.planner.tasks.ImagePullTasks;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -118,7 +120,11 @@ record TokenFactory(MutablePlannerState state, ClusterWithNodes view) {
                         rollout.spec().waives(ReasonCode.CHARTS_INSTALLING),
                         null),
                 null);
-        state.tokens().put(token);
+        state.tokens()
+                .put(token.withRevert(
+                        RevertPolicy.of(rollout.spec(), state.input().versionRules())
+                                .orderFor(node, Objects.requireNonNull(token.work()))
+                                .orElse(null)));
         rollout.members().activate(member);
 
         emitGranted(
@@ -178,6 +184,7 @@ record TokenFactory(MutablePlannerState state, ClusterWithNodes view) {
                 null,
                 hasWork ? TokenStep.CORDON : TokenStep.CLOSING,
                 null,
-                List.of());
+                List.of(),
+                null);
     }
 }

@@ -38,6 +38,16 @@ class WavePlannerTest {
     }
 
     @Test
+    void aRevertIsNoCampaign() {
+        assertThat(new ModelFleet("a")
+                        .start(new CampaignRequest(
+                                ModelFleet.spec("'rollout': {'action': {'type': 'revert', 'node': 'w1'}}"))))
+                .isInstanceOfSatisfying(
+                        Event.CommandRefused.class,
+                        refused -> assertThat(refused.reason().message()).contains("for one node"));
+    }
+
+    @Test
     void latestPatchGivesEachClusterItsOwnTargetAndEachTargetItsCanary() {
         ModelFleet fleet =
                 new ModelFleet("a", "b", "c v1.32.1+k3s1", "d v1.32.4+k3s1", "e v1.32.9+k3s1", "f v1.34.0+rke2r1");

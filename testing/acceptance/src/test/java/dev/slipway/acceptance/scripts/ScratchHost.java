@@ -155,7 +155,7 @@ final class ScratchHost implements AutoCloseable {
         FileSystemUtils.deleteRecursively(file("run"));
     }
 
-    private RunningProgram start(List<String> command, String text) {
+    RunningProgram start(List<String> command, String text) {
         return new RunningProgram(
                 command,
                 root,

@@ -24,6 +24,9 @@ public final class HostDisk {
     /** The version of the installed binary, if it differs from the running version. */
     volatile @Nullable String installed;
 
+    @Nullable
+    SimulatedRevertGuard revertGuard;
+
     volatile boolean readOnly;
     volatile boolean airGapped;
     volatile boolean serviceCannotDownload;

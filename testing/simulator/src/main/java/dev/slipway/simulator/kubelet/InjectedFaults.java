@@ -22,6 +22,8 @@ final class InjectedFaults {
     @Nullable
     String snapshotFailure;
 
+    String unstartable = "";
+    String startFailure = "";
     boolean snapshotsUnrecorded;
     final List<HostedService> hosted = new ArrayList<>();
     boolean killUpgradePods;

@@ -195,6 +195,14 @@ public final class Kubelet {
         return change(() -> faults.stayDown = true);
     }
 
+    /** Makes the service fail to start on this version, with these lines in its journal. An empty version removes the fault. */
+    public Kubelet failToStartOn(String version, String... journal) {
+        return change(() -> {
+            faults.unstartable = version;
+            faults.startFailure = String.join("\n", journal) + "\n";
+        });
+    }
+
     public Kubelet comeBack() {
         return change(() -> faults.stayDown = false);
     }

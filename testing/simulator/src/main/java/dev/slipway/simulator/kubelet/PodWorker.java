@@ -155,6 +155,9 @@ final class PodWorker {
                 .or(() -> jobContainer("upgrade").map(container -> act(running, () -> script(running, container))))
                 .or(() -> jobContainer("prepare").map(container -> script(running, container)))
                 .or(() -> jobContainer("restart").map(container -> act(running, () -> restart(running, container))))
+                .or(() -> jobContainer("disarm")
+                        .map(container ->
+                                exit(running, 0, "Completed", host.revertGuard().disarm(container.getArgs()))))
                 .or(() -> jobContainer("snapshot").map(container -> snapshot(running, container)))
                 .or(() -> jobContainer("pull")
                         .filter(container -> !container.getArgs().isEmpty())
@@ -225,7 +228,10 @@ final class PodWorker {
     }
 
     private PodState restart(Running running, Container container) {
-        Optional<HostScripts.ScriptResult> result = HostScripts.restart(binary, container.getArgs());
+        Optional<HostScripts.ScriptResult> result =
+                container.getArgs().getFirst().equals("revert")
+                        ? host.revertGuard().revert(container.getArgs())
+                        : HostScripts.restart(binary, container.getArgs());
         restartedNode = result.isEmpty();
         return result.<PodState>map(ended -> exit(running, ended)).orElse(running);
     }
@@ -244,6 +250,11 @@ final class PodWorker {
     }
 
     private PodState upgrade(Running running, String image) {
+        if (!pod.getSpec().getInitContainers().stream()
+                .filter(container -> container.getName().equals("arm-revert"))
+                .allMatch(container -> host.revertGuard().arm(container.getArgs()))) {
+            return exit(running, 1, "Error", "the node has gone back, and this Job does not upgrade it again\n");
+        }
         Optional<String> target = VersionStrings.installedBy(image);
         if (target.isEmpty()) {
             return exit(running, 1, "Error", "The tag of " + image + " names no version to install\n");

@@ -104,6 +104,17 @@ final class SimulatedHost {
         return restartingInto == null && flaps == 0 && !faults.notReady;
     }
 
+    boolean cannotStartItsVersion() {
+        return faults.unstartable.equals(restartingInto);
+    }
+
+    SimulatedRevertGuard revertGuard() {
+        if (disk.revertGuard == null) {
+            disk.revertGuard = new SimulatedRevertGuard(this, faults, loop);
+        }
+        return disk.revertGuard;
+    }
+
     boolean isHealthyVoter() {
         return isUp() && !faults.voterUnhealthy;
     }
@@ -126,7 +137,7 @@ final class SimulatedHost {
         if (!joined) {
             joined = authenticator.admits(name, disk.passwordAtStart());
         }
-        if (restartingInto != null && restartTimeIsOver && !faults.stayDown) {
+        if (restartingInto != null && restartTimeIsOver && !faults.stayDown && !cannotStartItsVersion()) {
             faults.hosted.forEach(HostedService::start);
             authenticator.restarted(name);
             if (!authenticator.admits(name, disk.passwordAtStart())) {

@@ -34,6 +34,7 @@ public final class UiText {
             case Action.Upgrade upgrade -> "Upgrade to " + upgrade.versionOrChannel();
             case Action.Job job -> "Run the " + job.title() + (spec.name() == null ? "" : " (" + spec.name() + ")");
             case Action.RestartService restart -> "Restart the service";
+            case Action.Revert revert -> "Revert " + revert.title();
             case Action.RotateCertificates rotation -> "Rotate certificates";
         };
     }
