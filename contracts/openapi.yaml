@@ -1341,6 +1341,13 @@ components:
           required: [type]
         - type: object
           properties:
+            node: {type: string}
+            version: {type: string}
+            image: {type: string}
+            type: {const: revert}
+          required: [node, type]
+        - type: object
+          properties:
             version: {type: string}
             channel: {type: string}
             reboots: {type: boolean}
@@ -1364,6 +1371,14 @@ components:
           properties: {image: {type: string}, type: {const: rotate-certificates}}
           additionalProperties: false
           required: [type]
+        - type: object
+          properties:
+            node: {type: string}
+            version: {type: string}
+            image: {type: string}
+            type: {const: revert}
+          required: [node, type]
+          additionalProperties: false
         - type: object
           properties:
             version: {type: string}
@@ -2538,6 +2553,9 @@ components:
           enum: [verified, returned, untouched, unverified, node-deleted, overridden]
           description: 'present from the step `closing` on'
         claim: {$ref: '#/components/schemas/HoldClaim', description: 'present for a hold'}
+        guard:
+          $ref: '#/components/schemas/RevertGuard'
+          description: 'the revert guard of this or an earlier token'
       required: [format, installation, token, sequence, attempt, step, ownsCordon]
     Me:
       description: 'The caller, as the gateway has authenticated them.'
@@ -3227,6 +3245,29 @@ components:
         cluster: {type: string, description: 'the cluster''s name, if the item belongs to one'}
         detail: {type: string, description: 'the item''s state, as text for people'}
       required: [kind, name, detail]
+    RevertGuard:
+      description: 'What became of the revert guard of a node''s latest guarded upgrade. Each mark takes it over from the one before, so that every installation knows that the node was reverted.'
+      type: object
+      properties:
+        token: {type: string, description: 'the drain token whose Job armed the guard'}
+        state: {type: string, enum: [armed, upgraded, reverted, not-armed, unchanged]}
+        from: {type: string, description: 'the version that was saved on the node'}
+        to: {type: string, description: 'the version that the Job installed'}
+        log:
+          type: array
+          items: {type: string}
+          description: 'the last lines of the failed start''s journal without secrets, or why the guard could not be armed'
+      required: [token, state, from, to, log]
+    RevertOrder:
+      description: 'What a drain token asks of the node''s revert guard. It outlasts the token''s work, because a recalled token must still disarm the guard.'
+      type: object
+      properties:
+        from: {type: string, description: 'the version to go back to'}
+        to: {type: string, description: 'the version that the upgrade installs'}
+        after: {type: string, format: duration, description: 'how long the new version has to come up'}
+        image: {type: string, description: 'the image that runs the guard''s script'}
+        jobs: {$ref: '#/components/schemas/JobOptions'}
+      required: [from, to, after, image, jobs]
     RevokeRequest:
       description: 'Revokes a node''s enrolled password.'
       type: object
@@ -3427,6 +3468,13 @@ components:
           type: array
           items: {$ref: '#/components/schemas/ObservedEtcd'}
           description: 'the members that reported a different etcd version than the catalogue lists for their release. Slipway fills this in'
+        revert:
+          type: boolean
+          description: 'whether a node puts its old version back if the new one does not come up; absent means wherever that is safe'
+        revertAfter:
+          type: string
+          format: duration
+          description: 'how long the new version has to come up; absent means two thirds of the node timeout, and at least 5 minutes'
       required: [action, selector, workerConcurrency, skipUnready, drain, nodeTimeout, waivers, hooks, schedule, gates, route, versionRules, jobs, pod, groups, secretFacts]
     RolloutSpecInput:
       description: 'What a rollout is asked to do. It cannot change once accepted. Only `action` is required.'
@@ -3479,6 +3527,13 @@ components:
           type: array
           items: {$ref: '#/components/schemas/ObservedEtcdInput'}
           description: 'the members that reported a different etcd version than the catalogue lists for their release. Slipway fills this in'
+        revert:
+          type: boolean
+          description: 'whether a node puts its old version back if the new one does not come up; absent means wherever that is safe'
+        revertAfter:
+          type: string
+          format: duration
+          description: 'how long the new version has to come up; absent means two thirds of the node timeout, and at least 5 minutes'
       required: [action]
       additionalProperties: false
     Roster:
@@ -3659,6 +3714,9 @@ components:
           type: array
           items: {$ref: '#/components/schemas/NextAction'}
           description: 'what an operator can do about the token''s wait'
+        revert:
+          $ref: '#/components/schemas/RevertOrder'
+          description: 'present if the token''s Job arms the node''s revert guard'
       required: [id, clusterId, clusterName, installation, sequence, node, nodeUid, kind, holder, requester, grantedAt, settle, step]
     TokenWork:
       description: 'What a rollout wants done to the node.'

@@ -1563,6 +1563,33 @@ public enum ReasonCode implements WireName {
      */
     CEPH_RECOVERING(Kind.PROGRESS),
 
+    // Reverts
+
+    /**
+     * A node is back on its old version, because the new one did not come up in time or because someone reverted it. No
+     * rollout upgrades it until someone retries it.
+     *
+     * <p>Remedy: Read the failed start's journal with {@code slipway rollout show}, or whole in {@code
+     * /var/lib/slipway-revert/saved/journal} on the node. Then retry or skip the node.
+     */
+    NODE_REVERTED(Kind.PROGRESS),
+
+    /**
+     * A node has no saved copy of its old version to go back to, or its host cannot keep one. In an upgrade's plan this is a
+     * warning that the node stays down if the new version does not start.
+     *
+     * <p>Remedy: Make sure that someone can reach the host. To go back without a copy, install the old version by hand.
+     */
+    REVERT_UNAVAILABLE(Kind.UNSAFE),
+
+    /**
+     * A Job is disarming the node's revert guard. Until then the guard could restart the node, so it keeps its drain
+     * token.
+     *
+     * <p>Remedy: Wait. If this lasts, the service has not finished starting, and the guard will revert it.
+     */
+    DISARMING_REVERT(Kind.PROGRESS),
+
     // Other
 
     /**

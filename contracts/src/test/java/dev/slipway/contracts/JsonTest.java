@@ -87,7 +87,7 @@ class JsonTest {
     @Test
     void theFormatsStoredInAClusterAreFixed() {
         Mark mark = new Mark(
-                1, "home", "t7-ab", 7, 1, TokenStep.CLOSING, true, null, null, "j", TokenOutcome.VERIFIED, null);
+                1, "home", "t7-ab", 7, 1, TokenStep.CLOSING, true, null, null, "j", TokenOutcome.VERIFIED, null, null);
         Ledger ledger = new Ledger(
                 "i", 7, List.of(new Ledger.Entry("t7-ab", 7, "a", "u", Token.Kind.ROLLOUT, "r-1", null, null)));
 

@@ -17,6 +17,7 @@ import tools.jackson.core.JacksonException;
  * @param job the UID of the token's only Job, recorded before that Job may run
  * @param outcome present from the step {@code closing} on
  * @param claim present for a hold
+ * @param guard the revert guard of this or an earlier token
  */
 @GenerateBuilder
 public record Mark(
@@ -31,7 +32,8 @@ public record Mark(
         @Nullable String bootId,
         @Nullable String job,
         @Nullable TokenOutcome outcome,
-        @Nullable HoldClaim claim) {
+        @Nullable HoldClaim claim,
+        @Nullable RevertGuard guard) {
 
     public static final String ANNOTATION = "slipway.dev/token";
     public static final int FORMAT = 1;
@@ -48,7 +50,7 @@ public record Mark(
             TokenStep step,
             boolean ownsCordon,
             @Nullable TokenOutcome outcome) {
-        this(format, installation, token, sequence, attempt, step, ownsCordon, null, null, null, outcome, null);
+        this(format, installation, token, sequence, attempt, step, ownsCordon, null, null, null, outcome, null, null);
     }
 
     /**
@@ -78,6 +80,10 @@ public record Mark(
 
     public Mark withJob(String uid) {
         return MarkBuilder.builder(this).job(uid).build();
+    }
+
+    public Mark withGuard(@Nullable RevertGuard next) {
+        return MarkBuilder.builder(this).guard(next).build();
     }
 
     public Mark withAttempt(int next) {

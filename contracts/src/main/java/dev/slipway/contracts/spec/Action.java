@@ -3,6 +3,7 @@ package dev.slipway.contracts.spec;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.slipway.contracts.MessageText;
+import dev.slipway.contracts.Validation;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Version;
 import java.util.Optional;
@@ -15,12 +16,18 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Action.Upgrade.class, name = "upgrade"),
     @JsonSubTypes.Type(value = Action.RestartService.class, name = "restart-service"),
     @JsonSubTypes.Type(value = Action.RotateCertificates.class, name = "rotate-certificates"),
+    @JsonSubTypes.Type(value = Action.Revert.class, name = "revert"),
     @JsonSubTypes.Type(value = Action.Job.class, name = "job")
 })
 public sealed interface Action {
-    /** The version that a node has afterwards, or empty if the action does not change it. */
+    /** The version that a node is upgraded to, or empty if the action is no upgrade. */
     default Optional<Version> target() {
         return Optional.empty();
+    }
+
+    /** The version that a node has afterwards, or empty if the action does not change it. */
+    default Optional<Version> resultingVersion() {
+        return target();
     }
 
     /** The version as an image tag, for images that have no tag. */
@@ -44,9 +51,14 @@ public sealed interface Action {
         return this;
     }
 
-    /** Whether the node's version shows that the action is not needed, which is possible only for an upgrade. */
+    /** Whether the node's version shows that the action is not needed, which is possible only for an upgrade or a revert. */
     default boolean isDoneOn(Node node) {
         return target().filter(node::hasReached).isPresent();
+    }
+
+    /** Whether the action is for this node, among those that the rollout selects. */
+    default boolean appliesTo(Node node) {
+        return true;
     }
 
     /** Returns a phrase such as {@code the upgrade of edge to v1.33.7+rke2r3}. */
@@ -55,6 +67,7 @@ public sealed interface Action {
             case Upgrade upgrade -> "the upgrade of " + cluster + " to " + upgrade.versionOrChannel();
             case RestartService restart -> "the restart of " + cluster;
             case RotateCertificates rotation -> "the certificate rotation of " + cluster;
+            case Revert revert -> "the revert of " + revert.title() + " in " + cluster;
             case Job job -> "the " + job.title() + " on " + cluster;
         };
     }
@@ -187,6 +200,41 @@ public sealed interface Action {
     record RotateCertificates(@Nullable String image) implements Restart {
         public RotateCertificates {
             Images.check(image);
+        }
+    }
+
+    /**
+     * Puts one node back on the version that its revert guard saved.
+     *
+     * @param version the saved version; may be absent in a request, and is always present in a rollout
+     */
+    record Revert(
+            String node,
+            @Nullable Version version,
+            @Nullable String image) implements Restart {
+        public Revert {
+            Validation.objectName("the node to revert", node);
+            Images.check(image);
+        }
+
+        /** Returns a phrase such as {@code worker-3 to v1.33.5+rke2r1}. */
+        public String title() {
+            return node + (version == null ? "" : " to " + version);
+        }
+
+        @Override
+        public Optional<Version> resultingVersion() {
+            return Optional.ofNullable(version);
+        }
+
+        @Override
+        public boolean appliesTo(Node other) {
+            return other.name().equals(node);
+        }
+
+        @Override
+        public boolean isDoneOn(Node other) {
+            return other.version().filter(running -> running.equals(version)).isPresent();
         }
     }
 }

@@ -39,7 +39,9 @@ public record EffectiveGroupSpec(RolloutSpec spec, @Nullable NodeGroup group) {
 
     /** Whether the node matches this group, regardless of earlier groups. */
     public boolean matches(Node node) {
-        return spec.selector().matches(node.labels()) && (group == null || group.matches(node));
+        return spec.action().appliesTo(node)
+                && spec.selector().matches(node.labels())
+                && (group == null || group.matches(node));
     }
 
     public Optional<Concurrency> ownConcurrency() {

@@ -39,6 +39,10 @@ import org.jspecify.annotations.Nullable;
  * @param groups node groups with their own settings. If there are any, only their nodes take part
  * @param observedEtcd the members that reported a different etcd version than the catalogue lists for their release.
  *     Slipway fills this in
+ * @param revert whether a node puts its old version back if the new one does not come up; absent means wherever that is
+ *     safe
+ * @param revertAfter how long the new version has to come up; absent means two thirds of the node timeout, and at least 5
+ *     minutes
  */
 @GenerateBuilder
 public record RolloutSpec(
@@ -62,7 +66,10 @@ public record RolloutSpec(
         PodTemplate pod,
         List<NodeGroup> groups,
         SecretFacts secretFacts,
-        @Nullable List<ObservedEtcd> observedEtcd) {
+        @Nullable List<ObservedEtcd> observedEtcd,
+        @Nullable Boolean revert,
+        @Nullable Duration revertAfter) {
+
     public static final Duration DEFAULT_NODE_TIMEOUT = Duration.ofMinutes(15);
 
     /** The upper limit of every duration in a spec. */
@@ -89,10 +96,16 @@ public record RolloutSpec(
             null,
             null,
             null,
+            null,
+            null,
             null);
 
     public RolloutSpec {
+        Validation.duration("the time before a revert", revertAfter, Duration.ofSeconds(1));
         Validation.name("a rollout's name", name);
+        if (name != null && action instanceof Action.Revert) {
+            throw new IllegalArgumentException("a revert is asked for once, and takes no name");
+        }
         Validation.duration("the settle time", settle, Duration.ZERO);
         Validation.duration("the node timeout", nodeTimeout, Duration.ofSeconds(1));
         waivers = List.copyOf(waivers);
@@ -142,7 +155,9 @@ public record RolloutSpec(
             @Nullable PodTemplate pod,
             @JsonSetter(contentNulls = Nulls.FAIL) @Nullable List<NodeGroup> groups,
             @Nullable SecretFacts secretFacts,
-            @JsonSetter(contentNulls = Nulls.FAIL) @Nullable List<ObservedEtcd> observedEtcd) {
+            @JsonSetter(contentNulls = Nulls.FAIL) @Nullable List<ObservedEtcd> observedEtcd,
+            @Nullable Boolean revert,
+            @Nullable Duration revertAfter) {
         if (action == null) {
             throw new IllegalArgumentException("a rollout needs an action");
         }
@@ -167,7 +182,9 @@ public record RolloutSpec(
                 requireNonNullElse(pod, PodTemplate.NONE),
                 requireNonNullElse(groups, List.of()),
                 requireNonNullElse(secretFacts, SecretFacts.NONE),
-                observedEtcd);
+                observedEtcd,
+                revert,
+                revertAfter);
     }
 
     public RolloutSpecBuilder toBuilder() {

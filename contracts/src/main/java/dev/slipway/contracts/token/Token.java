@@ -40,6 +40,7 @@ import org.jspecify.annotations.Nullable;
  * @param loan what a hold asks of the executor; present only for a hold
  * @param override present once an operator has asked to close the token without waiting
  * @param nextActions what an operator can do about the token's wait
+ * @param revert present if the token's Job arms the node's revert guard
  */
 @MessageType(value = "token.v1", on = Topic.TOKENS)
 @GenerateBuilder
@@ -62,7 +63,8 @@ public record Token(
         @Nullable OperatorOverride override,
         TokenStep step,
         @Nullable Wait waiting,
-        List<NextAction> nextActions)
+        List<NextAction> nextActions,
+        @Nullable RevertOrder revert)
         implements StateRecord {
 
     public enum Kind implements WireName {
@@ -188,6 +190,7 @@ public record Token(
     public String jobActivity() {
         return switch (work == null ? null : work.action()) {
             case Action.Upgrade upgrade -> "upgrading";
+            case Action.Revert revert -> "reverting";
             case Action.Restart restart -> "restarting";
             case Action.Job job -> "running its Job";
             case null -> "running its Job";
@@ -204,6 +207,15 @@ public record Token(
         return Objects.equals(work, other.work)
                 && Objects.equals(loan, other.loan)
                 && Objects.equals(override, other.override);
+    }
+
+    public Token withRevert(@Nullable RevertOrder order) {
+        return TokenBuilder.builder(this).revert(order).build();
+    }
+
+    /** The id by which the Job that disarms the revert guard is labelled. */
+    public String disarmJobId() {
+        return id + "-disarm";
     }
 
     public Token withWork(Work next) {

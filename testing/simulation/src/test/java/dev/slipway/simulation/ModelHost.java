@@ -18,7 +18,8 @@ final class ModelHost {
         UPGRADE_FAILS,
         UPGRADE_HAS_NO_EFFECT,
         API_SERVER_STAYS_OLD,
-        STAYS_DOWN
+        STAYS_DOWN,
+        NEW_VERSION_CRASHES
     }
 
     final String name;

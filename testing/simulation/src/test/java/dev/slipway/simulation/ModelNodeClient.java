@@ -12,6 +12,7 @@ import dev.slipway.contracts.spec.Hooks;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.executor.gates.rules.HelmPod;
+import dev.slipway.executor.node.DisarmFacts;
 import dev.slipway.executor.node.DrainProgress;
 import dev.slipway.executor.node.JobFacts;
 import dev.slipway.executor.node.JobFacts.Phase;
@@ -135,12 +136,13 @@ final class ModelNodeClient implements NodeWriter {
         jobAsRead = observed;
         ObjectRef ref = new ObjectRef("Job", "slipway-system", token.id());
         return jobAsRead == null
-                ? new JobFacts(ref, null, Phase.ABSENT, false, false, "", List.of())
+                ? new JobFacts(ref, null, Phase.ABSENT, false, false, false, "", List.of())
                 : new JobFacts(
                         ref,
                         jobAsRead.phase() == Phase.ABSENT ? null : "job-" + jobAsRead.uid(),
                         jobAsRead.phase(),
                         jobAsRead.livePod(),
+                        false,
                         false,
                         "",
                         List.of());
@@ -340,6 +342,22 @@ final class ModelNodeClient implements NodeWriter {
                 cluster.update(job, job.phase(), false);
             }
         });
+    }
+
+    @Override
+    public DisarmFacts disarmJob() {
+        return world.guards.factsOf(token);
+    }
+
+    @Override
+    public Optional<Reason> createDisarmJob(boolean runsNewVersion) {
+        replica.write("create disarm job", () -> world.guards.createJob(token, runsNewVersion));
+        return Optional.empty();
+    }
+
+    @Override
+    public void deleteDisarmJob() {
+        replica.write("delete disarm job", () -> world.guards.deleteJob(token));
     }
 
     private ModelHost host() {

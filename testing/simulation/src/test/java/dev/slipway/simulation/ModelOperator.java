@@ -4,24 +4,42 @@ import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.control.RolloutControl;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.schedule.Schedule;
 import dev.slipway.contracts.spec.Action;
 import dev.slipway.contracts.spec.DrainOptions;
 import dev.slipway.contracts.spec.Hook;
 import dev.slipway.contracts.spec.Hooks;
+import dev.slipway.contracts.spec.ReleaseCatalogue;
 import dev.slipway.contracts.spec.RolloutSpec;
+import dev.slipway.contracts.spec.VersionRules;
 import dev.slipway.protocol.command.Command;
 import dev.slipway.protocol.command.PlannerCommand;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Models an operator at the CLI, who sees only committed state. */
 final class ModelOperator {
     private static final Duration COMMAND_TIMEOUT = Duration.ofSeconds(25);
     private static final Duration NODE_TIMEOUT = Duration.ofSeconds(40);
     private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(20);
+
+    /** Without a catalogue no etcd member's revert guard would be armed. */
+    private static final VersionRules RELEASES = new VersionRules(
+            List.of(),
+            List.of(),
+            new ReleaseCatalogue(
+                    false,
+                    Stream.of(ModelWorld.OLD, ModelWorld.NEW, ModelWorld.NEWER)
+                            .map(version -> new ReleaseCatalogue.Release(
+                                    version, LocalDate.EPOCH, Version.parse("v3.5.26"), Version.parse("v2.1.5")))
+                            .toList(),
+                    List.of(),
+                    List.of()));
 
     private final ModelWorld world;
     private final Scheduler scheduler;
@@ -50,6 +68,8 @@ final class ModelOperator {
                 .drain(new DrainOptions(scheduler.chance(0.8), DRAIN_TIMEOUT, false, false))
                 .settle(Duration.ofSeconds(scheduler.oneOf(0, 2, 10)))
                 .nodeTimeout(NODE_TIMEOUT)
+                .revertAfter(Duration.ofSeconds(scheduler.oneOf(25, 25, 50)))
+                .versionRules(RELEASES)
                 .name(
                         world.faultsEnabled && action instanceof Action.Upgrade && scheduler.chance(0.5)
                                 ? "standing"

@@ -24,6 +24,7 @@ final class ModelWorld {
     final ModelCluster cluster = new ModelCluster(this::clusterChanged);
     final ModelKubelets kubelets;
     final ModelCharts charts;
+    final ModelRevertGuards guards = new ModelRevertGuards(this);
     final SafetyInvariants invariants;
     final ModelHolders holders;
     final List<ModelInstallation> installations = new ArrayList<>();

@@ -36,6 +36,8 @@ enum PlantedBug {
     UNHEALTHY_NODES_UNCOUNTED("P1"),
     /** With a concurrency of auto, the executor finds no conflict between any workers. */
     CONFLICTS_IGNORED("P1"),
+    /** The disarming Job reports success, and leaves the revert guard armed. */
+    GUARD_STAYS_ARMED("P1"),
     /** An image pull reports success without pulling. */
     PULL_ONLY_REPORTED("P2"),
     /** A node counts as upgraded once any of its tokens has closed. */

@@ -163,6 +163,19 @@ final class SafetyInvariants {
         restarted.add(List.of(token.holder(), token.node()));
     }
 
+    /**
+     * P1. A revert restarts its host, so its token must still be in the ledger, where it keeps any other server from
+     * going out.
+     */
+    void onRevert(Token token) {
+        require(
+                isExempt(token)
+                        || cluster.ledgerLostAt > 0
+                        || cluster.lease.ledger().lists(token.id()),
+                "P1",
+                () -> token.node() + " reverts itself after " + token.id() + " was released");
+    }
+
     void onCordon(Reconcile reconcile, NodeObject node) {
         Token token = reconcile.token;
         opened.put(token.id(), token);

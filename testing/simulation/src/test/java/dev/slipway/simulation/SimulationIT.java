@@ -51,6 +51,8 @@ class SimulationIT {
             "create job",
             "resume job",
             "delete job",
+            "create disarm job",
+            "delete disarm job",
             "delete pods");
 
     @BeforeAll
@@ -102,6 +104,7 @@ class SimulationIT {
                             "TokenInherited",
                             "NodeJoined",
                             "NodeFailed password-mismatch",
+                            "NodeFailed node-reverted",
                             "NodeGone",
                             "HoldOverdue",
                             "hold released",

@@ -153,6 +153,7 @@ public final class InputFlags {
             case Action.Upgrade upgrade -> new Action.Upgrade(upgrade.version(), upgrade.channel(), image);
             case Action.RestartService restart -> new Action.RestartService(image);
             case Action.RotateCertificates rotation -> new Action.RotateCertificates(image);
+            case Action.Revert revert -> new Action.Revert(revert.node(), revert.version(), image);
             case Action.Job job -> job;
         };
         String inPods = action instanceof Action.Job ? image : null;

@@ -110,6 +110,8 @@ public final class SpecFlags {
                 .schedule(gates.appliedTo(spec.schedule()))
                 .gates(health.appliedTo(spec.gates()))
                 .snapshot(health.snapshotOr(spec.snapshot()))
+                .revert(health.revertOr(spec.revert()))
+                .revertAfter(health.revertAfterOr(spec.revertAfter()))
                 .versionRules(spec.versionRules().plus(versions.read()))
                 .jobs(jobs.appliedTo(spec.jobs()))
                 .groups(spec.groups().stream().map(this::appliedTo).toList())

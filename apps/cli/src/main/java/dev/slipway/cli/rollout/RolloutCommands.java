@@ -37,6 +37,7 @@ import picocli.CommandLine.Mixin;
             RolloutControlCommands.Abort.class,
             RolloutControlCommands.Retry.class,
             RolloutControlCommands.Skip.class,
+            RevertCommand.class,
             RolloutOverrideCommands.Evict.class,
             RolloutOverrideCommands.Waive.class,
             RolloutApprovalCommands.Approve.class,

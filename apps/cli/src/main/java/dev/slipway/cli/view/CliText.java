@@ -76,6 +76,7 @@ public final class CliText {
             case Action.Job job -> jobIn(spec, job);
             case Action.RestartService restart -> "restart";
             case Action.RotateCertificates rotation -> "certificate rotation";
+            case Action.Revert revert -> "revert of " + revert.node();
         };
     }
 
@@ -85,6 +86,7 @@ public final class CliText {
             case Action.Job job -> "Run the " + jobIn(spec, job) + " on " + cluster;
             case Action.RestartService restart -> "Restart the service on the nodes of " + cluster;
             case Action.RotateCertificates rotation -> "Rotate the certificates of " + cluster;
+            case Action.Revert revert -> "Revert " + revert.title() + " in " + cluster;
         };
     }
 
@@ -109,6 +111,7 @@ public final class CliText {
             case Action.Job job -> "Ran the " + jobIn(spec, job) + " on " + cluster;
             case Action.RestartService restart -> "Restarted the service on the nodes of " + cluster;
             case Action.RotateCertificates rotation -> "Rotated the certificates of " + cluster;
+            case Action.Revert revert -> "Reverted " + revert.title() + " in " + cluster;
         };
     }
 

@@ -65,7 +65,8 @@ class TracePropagatorTest {
             null,
             TokenStep.CORDON,
             null,
-            List.of());
+            List.of(),
+            null);
     private final Event done = new Event.NodeDone(CLUSTER.inRollout("r-1").onNode("w1"), "", "v1");
 
     @Test

@@ -2,6 +2,7 @@ package dev.slipway.executor.jobs;
 
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.fleet.ServerTopology;
+import dev.slipway.contracts.token.RevertOrder;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.kubernetes.client.ClusterApi;
 import dev.slipway.kubernetes.mapping.NodeMapper;
@@ -19,6 +20,12 @@ public record JobPolicyGuard(JobPolicy policy, ClusterApi api) {
 
     public Optional<Reason> refusal(Token.Work work) {
         return judge(registry -> policy.refusalOfJob(work.action(), work.recipe(), registry));
+    }
+
+    public Optional<Reason> refusal(@Nullable RevertOrder order) {
+        return order == null
+                ? Optional.empty()
+                : judge(registry -> policy.refusalOfOwnJob(order.image(), order.jobs(), registry));
     }
 
     public Optional<Reason> refusal(Task task) {

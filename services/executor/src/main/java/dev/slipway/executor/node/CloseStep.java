@@ -14,8 +14,8 @@ import java.util.Optional;
 /** Closes a token: it deletes the Job, waits until the node is healthy, undoes any surge, and lifts Slipway's cordon. */
 record CloseStep(StepContext context) {
     /**
-     * Rule 4: the token closes only when no Job can still start or run, and a node that a Job may have changed is
-     * healthy.
+     * Rule 4: the token closes only when no Job can still start or run, the revert guard is disarmed, and a node that
+     * a Job may have changed is healthy.
      */
     NodeAction close(Node node, Mark mark) {
         JobFacts cached = context.job();
@@ -24,8 +24,11 @@ record CloseStep(StepContext context) {
         JobFacts job = context.usesCache() && cached.phase() != JobFacts.Phase.SUCCEEDED
                 ? context.reader().job()
                 : cached;
+        RevertGuardStep guard = new RevertGuardStep(context);
         if (context.token().override() != null) {
-            return removal(job).orElseGet(() -> returnToService(mark, TokenOutcome.OVERRIDDEN));
+            return removal(job)
+                    .or(() -> guard.cleanUp(mark))
+                    .orElseGet(() -> returnToService(mark, TokenOutcome.OVERRIDDEN));
         }
         if (job.mayAct()) {
             context.remember(context.memory().withSettleTimeReset());
@@ -37,6 +40,10 @@ record CloseStep(StepContext context) {
         if (job.phase() != JobFacts.Phase.ABSENT) {
             return new NodeAction.DeleteJob();
         }
+        Optional<NodeAction> cleanUp = RevertGuardStep.isArmed(mark) ? Optional.empty() : guard.cleanUp(mark);
+        if (cleanUp.isPresent()) {
+            return cleanUp.get();
+        }
         TokenOutcome outcome = Objects.requireNonNullElse(mark.outcome(), TokenOutcome.UNVERIFIED);
         if (outcome == TokenOutcome.UNTOUCHED) {
             return returnToService(mark, outcome);
@@ -44,6 +51,11 @@ record CloseStep(StepContext context) {
         Optional<Reason> problem = new HealthWait(context).observe(node);
         if (problem.isPresent()) {
             return await(context.reasons().withKeptTokenRemedy(problem.get()));
+        }
+        if (RevertGuardStep.isArmed(mark)) {
+            return guard.disarm(node, mark)
+                    .orElseGet(() -> new HealthWait(context)
+                            .afterSettling(await(context.reasons().leaseNotRenewed())));
         }
         // Without a new version to prove that the kubelet is back, a short settle time could pass on a stale Ready
         // condition.
@@ -69,7 +81,8 @@ record CloseStep(StepContext context) {
 
     /** Cleans up after the Node was deleted. Its Job must not be left to run on a new Node of the same name. */
     NodeAction cleanUpDeletedNode() {
-        Optional<NodeAction> removal = removal(context.reader().job());
+        Optional<NodeAction> removal =
+                removal(context.reader().job()).or(() -> new RevertGuardStep(context).cleanUp(null));
         context.remember(context.memory().at(removal.isEmpty() ? TokenStep.CLOSED : TokenStep.CLOSING, context.now()));
         return removal.orElseGet(NodeAction.Done::new);
     }

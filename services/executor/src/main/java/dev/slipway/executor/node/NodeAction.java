@@ -49,6 +49,12 @@ public sealed interface NodeAction {
     /** Force-deletes the pods of a deleted Job, without waiting for a kubelet that may never stop them. */
     record DeletePods() implements NodeAction {}
 
+    /** Creates the Job that disarms the revert guard. It need not be suspended, because it never restarts a node. */
+    record CreateDisarmJob(boolean runsNewVersion) implements NodeAction {}
+
+    /** Deletes the disarming Job that was last read. */
+    record DeleteDisarmJob() implements NodeAction {}
+
     /** Reconciles again when something changes, or after {@code atMost} if nothing does. */
     record Await(@Nullable Reason reason, Duration atMost) implements NodeAction {}
 
@@ -70,6 +76,8 @@ public sealed interface NodeAction {
             case CreateJob suspended -> true;
             case ResumeJob afterFreshReads -> true;
             case DeleteJob conditional -> true;
+            case CreateDisarmJob harmless -> true;
+            case DeleteDisarmJob conditional -> true;
             case Await await -> true;
             case DetachPods onlyUnderAnOpenMark -> false;
             case ReattachPods mayUndoALaterDrain -> false;

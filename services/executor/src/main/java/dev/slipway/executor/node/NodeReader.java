@@ -41,6 +41,9 @@ public interface NodeReader {
     /** Like {@link #job}, but it may be stale. */
     JobFacts cachedJob();
 
+    /** Returns the Job that disarms the revert guard. It may be stale, because its outcome never changes. */
+    DisarmFacts disarmJob();
+
     /** Returns when the kubelet last renewed its Lease, by the node's clock. Empty if it has no Lease. */
     Optional<Instant> heartbeat();
 

@@ -29,7 +29,8 @@ import java.time.Instant;
  *   <li>The current step is read from the Node's mark, so any executor can take over, and two can work on the same token.
  *   <li>Each action changes at most one object, and a mark is written only if the Node has not changed since it was read.
  *   <li>A node is cordoned, and its Job is resumed, only if the ledger lists the token and, for a server, no other server is out.
- *   <li>A token runs at most one Job. A Job that someone deletes is not created again.
+ *   <li>An armed revert guard is disarmed, by {@link RevertGuardStep}, before its token closes.
+ *   <li>A token runs at most one Job that acts on the node. A Job that someone deletes is not created again.
  *   <li>Unless an operator overrides it, a token closes only when its Job can no longer run and a node that it may have changed
  *       is healthy.
  *   <li>A pod is detached from its ReplicaSet only while the mark is at the drain, and is gone or put back before the mark closes.

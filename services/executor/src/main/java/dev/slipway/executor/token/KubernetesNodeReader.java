@@ -12,6 +12,7 @@ import dev.slipway.executor.gates.rules.HelmPod;
 import dev.slipway.executor.jobs.JobClient;
 import dev.slipway.executor.jobs.JobStatus;
 import dev.slipway.executor.jobs.MergePatches;
+import dev.slipway.executor.node.DisarmFacts;
 import dev.slipway.executor.node.JobFacts;
 import dev.slipway.executor.node.NodeReader;
 import dev.slipway.executor.node.StaticPod;
@@ -64,6 +65,11 @@ class KubernetesNodeReader implements NodeReader {
     private record Heartbeat(Optional<Instant> time, long readAt) {}
 
     final WatchedJob watchedJob;
+    final WatchedJob watchedDisarmJob;
+
+    @Nullable
+    Job disarmJobAsRead;
+
     private final ClusterApi api;
     private final SharedInformers informers;
     private final Token token;
@@ -84,6 +90,8 @@ class KubernetesNodeReader implements NodeReader {
         this.informers = informers;
         this.token = token;
         this.watchedJob = new WatchedJob(new JobClient(api, token.jobNamespace()), informers, token.id());
+        this.watchedDisarmJob =
+                new WatchedJob(new JobClient(api, token.jobNamespace()), informers, token.disarmJobId());
     }
 
     @Override
@@ -176,6 +184,15 @@ class KubernetesNodeReader implements NodeReader {
         job = cached.orElseGet(watchedJob::read);
         jobJustRead = cached.isEmpty();
         return job.facts().orLog(informers.logOfDeletedPod(token.id()));
+    }
+
+    @Override
+    public DisarmFacts disarmJob() {
+        JobStatus status = watchedDisarmJob.cached().orElseGet(watchedDisarmJob::read);
+        disarmJobAsRead = status.job();
+        return new DisarmFacts(
+                status.facts(),
+                status.pods().output().stream().flatMap(String::lines).toList());
     }
 
     @Override

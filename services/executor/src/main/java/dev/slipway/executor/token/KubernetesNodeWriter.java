@@ -13,6 +13,7 @@ import dev.slipway.executor.jobs.JobClient;
 import dev.slipway.executor.jobs.JobManifests;
 import dev.slipway.executor.jobs.JobPolicyGuard;
 import dev.slipway.executor.jobs.MergePatches;
+import dev.slipway.executor.jobs.RevertJobs;
 import dev.slipway.executor.jobs.SecretCopies;
 import dev.slipway.executor.node.DrainProgress;
 import dev.slipway.executor.node.NodeAction;
@@ -22,6 +23,7 @@ import dev.slipway.kubernetes.client.ClusterApi;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -108,7 +110,9 @@ final class KubernetesNodeWriter extends KubernetesNodeReader implements NodeWri
 
     @Override
     public Optional<Reason> createJob(Token.Work work) {
-        return guard.refusal(work).or(() -> watchedJob.create(JobManifests.tokenJob(token, work, fullNode())));
+        return guard.refusal(work)
+                .or(() -> guard.refusal(token.revert()))
+                .or(() -> watchedJob.create(JobManifests.tokenJob(token, work, fullNode())));
     }
 
     @Override
@@ -127,5 +131,16 @@ final class KubernetesNodeWriter extends KubernetesNodeReader implements NodeWri
     @Override
     public void deletePods() {
         jobs.forceDelete(jobAsRead().pods());
+    }
+
+    @Override
+    public Optional<Reason> createDisarmJob(boolean runsNewVersion) {
+        return guard.refusal(token.revert())
+                .or(() -> watchedDisarmJob.create(RevertJobs.disarmJob(token, runsNewVersion, fullNode())));
+    }
+
+    @Override
+    public void deleteDisarmJob() {
+        watchedDisarmJob.delete(Objects.requireNonNull(disarmJobAsRead));
     }
 }

@@ -36,4 +36,9 @@ public interface NodeWriter extends NodeReader {
     void deleteJob();
 
     void deletePods();
+
+    /** Returns the reason if the policy or the cluster refuses the Job. */
+    Optional<Reason> createDisarmJob(boolean runsNewVersion);
+
+    void deleteDisarmJob();
 }

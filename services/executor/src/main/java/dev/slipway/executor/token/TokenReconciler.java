@@ -46,6 +46,7 @@ public final class TokenReconciler {
 
     private static final Requeue AFTER_CONFLICT = Requeue.watching(Duration.ofMillis(50));
     private static final Requeue AFTER_ERROR = Requeue.watching(Duration.ofSeconds(1));
+    private static final Requeue AFTER_REFUSAL = Requeue.watching(Duration.ofSeconds(10));
     private static final Requeue UNTIL_RECALLED = new Requeue(Duration.ofHours(1), false);
 
     /** A closed token is withdrawn within moments. If it is not, an etcd restore may have reverted its mark. */
@@ -140,6 +141,12 @@ public final class TokenReconciler {
             case NodeAction.ResumeJob() -> writer.resumeJob();
             case NodeAction.DeleteJob() -> writer.deleteJob();
             case NodeAction.DeletePods() -> writer.deletePods();
+            case NodeAction.CreateDisarmJob(boolean runsNewVersion) -> {
+                Optional<Reason> refusal = writer.createDisarmJob(runsNewVersion);
+                refusal.ifPresent(reason -> reportWait(step, reason));
+                return refusal.isPresent() ? AFTER_REFUSAL : Requeue.NONE;
+            }
+            case NodeAction.DeleteDisarmJob() -> writer.deleteDisarmJob();
             case NodeAction.Await await -> {
                 reportWait(step, await.reason());
                 return Requeue.watching(await.atMost());

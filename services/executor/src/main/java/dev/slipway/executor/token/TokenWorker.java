@@ -70,6 +70,7 @@ public final class TokenWorker extends Worker {
         Wait waiting = reconciler.currentReport().waiting();
         boolean waitsForPeers = waiting != null && waiting.reason().code() == ReasonCode.OTHER_SERVER_OUT;
         BooleanSupplier jobChanged = informers.changesToJob(current.jobNamespace(), current.id());
+        BooleanSupplier disarmJobChanged = informers.changesToJob(current.jobNamespace(), current.disarmJobId());
         BooleanSupplier nodeChanged =
                 waitsForPeers ? informers.changesToAnyNode() : informers.changesToNode(current.node());
         TokenReconciler.Requeue requeue = reconciler.reconcile(current);
@@ -82,7 +83,12 @@ public final class TokenWorker extends Worker {
             atMost = Collections.min(List.of(atMost, POLL_INTERVAL_WITHOUT_INFORMERS));
         }
         if (atMost.isPositive()) {
-            awaitChange(atMost, () -> requeue.onChange() && (nodeChanged.getAsBoolean() || jobChanged.getAsBoolean()));
+            awaitChange(
+                    atMost,
+                    () -> requeue.onChange()
+                            && (nodeChanged.getAsBoolean()
+                                    || jobChanged.getAsBoolean()
+                                    || disarmJobChanged.getAsBoolean()));
         }
         return true;
     }

@@ -58,6 +58,8 @@ final class ModelNode implements NodeReader {
     Supplier<Instant> heartbeat = () -> now;
     DrainProgress drain = new DrainProgress.Drained();
     Phase job = Phase.ABSENT;
+    Phase disarmJob = Phase.ABSENT;
+    List<String> disarmOutput = List.of();
     String jobUid = "first";
     boolean livePods;
     boolean surgedPods;
@@ -107,7 +109,8 @@ final class ModelNode implements NodeReader {
                 null,
                 TokenStep.CORDON,
                 null,
-                List.of());
+                List.of(),
+                null);
     }
 
     static Node server(String name, boolean ready, boolean cordoned, Mark mark) {
@@ -171,6 +174,11 @@ final class ModelNode implements NodeReader {
                 calls.add("reattach");
                 surgedPods = false;
             }
+            case NodeAction.CreateDisarmJob create -> {
+                calls.add(create.runsNewVersion() ? "disarm verified" : "disarm");
+                disarmJob = Phase.PENDING;
+            }
+            case NodeAction.DeleteDisarmJob delete -> disarmJob = Phase.ABSENT;
             case NodeAction.DeletePods delete -> livePods = false;
             default -> {
                 return Optional.of(result.action());
@@ -279,6 +287,7 @@ final class ModelNode implements NodeReader {
                 job,
                 livePods,
                 wasKilled,
+                false,
                 "",
                 job == Phase.FAILED ? List.of("no space left") : List.of());
     }
@@ -301,5 +310,20 @@ final class ModelNode implements NodeReader {
     private void changeJob(String call, Phase next) {
         calls.add(call);
         job = next;
+    }
+
+    @Override
+    public DisarmFacts disarmJob() {
+        return new DisarmFacts(
+                new JobFacts(
+                        new ObjectRef("Job", "slipway-system", "disarm"),
+                        null,
+                        disarmJob,
+                        false,
+                        false,
+                        false,
+                        "",
+                        List.of()),
+                disarmOutput);
     }
 }

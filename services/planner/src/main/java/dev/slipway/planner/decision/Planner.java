@@ -13,6 +13,7 @@ import dev.slipway.planner.gates.GateEvaluation;
 import dev.slipway.planner.gates.MaintenanceSchedule;
 import dev.slipway.planner.lifecycle.HoldProgress;
 import dev.slipway.planner.lifecycle.LeaseDemand;
+import dev.slipway.planner.lifecycle.RevertedNodes;
 import dev.slipway.planner.lifecycle.RolloutLifecycle;
 import dev.slipway.planner.rollout.RolloutMembership;
 import dev.slipway.planner.state.MutablePlannerState;
@@ -126,6 +127,7 @@ public final class Planner {
         RolloutLifecycle.finishCurrent(state);
         RolloutStartHandler.handlePending(state);
         RolloutLifecycle.startNext(state);
+        state.view().ifPresent(view -> RevertedNodes.fail(state, view));
         RolloutLifecycle.stopIfRefused(state);
         DoneLabelTasks.request(state);
         PodDeletionReviews.request(state);

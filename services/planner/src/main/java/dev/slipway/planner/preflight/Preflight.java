@@ -264,6 +264,11 @@ public final class Preflight extends NodeSelection {
 
     /** This is only a warning for a named rollout, which may be created before its nodes are. */
     private Finding nothingSelected() {
+        if (spec().action() instanceof Action.Revert revert
+                && view().nodes(revert::appliesTo).isEmpty()) {
+            return Finding.blocker(Reason.of(ReasonCode.NODE_NOT_FOUND, "the cluster has no node " + revert.node())
+                    .withRemedy("see `slipway node list`"));
+        }
         String message = !spec().groups().isEmpty()
                 ? "no node fits any of the groups"
                 : spec().selector().equals(Selector.EVERYTHING)

@@ -14,6 +14,7 @@ import dev.slipway.contracts.event.EventContext;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.mark.RevertGuard;
 import dev.slipway.contracts.remedy.RemedyCommands;
 import dev.slipway.contracts.rollout.Disruption;
 import dev.slipway.contracts.rollout.Plan;
@@ -28,6 +29,7 @@ import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.contracts.spec.VersionRules;
 import dev.slipway.contracts.spec.Waiver;
 import dev.slipway.planner.budget.ClusterWithNodes;
+import dev.slipway.planner.budget.RevertGuards;
 import dev.slipway.planner.preflight.Preflight;
 import dev.slipway.planner.preflight.VersionChecks;
 import dev.slipway.protocol.command.Command;
@@ -201,6 +203,15 @@ public final class MutableRollout {
         return !state.isFinished() && state != State.ABORTING;
     }
 
+    public boolean isRevert() {
+        return acceptedSpec().action() instanceof Action.Revert;
+    }
+
+    /** Whether a revert may start before this rollout has finished. */
+    public boolean yieldsToRevert() {
+        return state == State.PAUSED && !isRevert();
+    }
+
     public EffectiveGroupSpec groupSpecOf(RolloutNode member) {
         return spec().effectiveGroupAt(member.rank());
     }
@@ -303,7 +314,14 @@ public final class MutableRollout {
 
     public void complete(RolloutNode member, Node node) {
         String outcome = switch (spec().action()) {
-            case Action.Upgrade upgrade -> "runs " + node.kubeletVersion();
+            case Action.Upgrade upgrade ->
+                "runs " + node.kubeletVersion()
+                        + RevertGuards.of(node)
+                                .filter(guard -> guard.state() == RevertGuard.State.NOT_ARMED
+                                        && guard.from().equals(member.fromVersion()))
+                                .map(guard -> "; " + guard.whyNotArmed())
+                                .orElse("");
+            case Action.Revert revert -> "is back on " + node.kubeletVersion();
             case Action.RotateCertificates rotation when node.isServer() -> "has new certificates";
             case Action.Restart restart -> "has restarted";
             case Action.Job job -> "has had its " + job.title();

@@ -321,7 +321,8 @@ class HoldsTest {
                         null,
                         null,
                         outcome,
-                        mark.claim()));
+                        mark.claim(),
+                        null));
         harness.ledger = new Ledger("other", harness.ledger.sequence(), harness.ledger.tokens());
         harness.state = PlannerState.blank(TestNode.CLUSTER);
         harness.holdsLease = false;

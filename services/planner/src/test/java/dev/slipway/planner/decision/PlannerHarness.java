@@ -178,7 +178,8 @@ final class PlannerHarness {
                         null,
                         null,
                         outcome,
-                        token.loan().claim()))
+                        token.loan().claim(),
+                        null))
                 .cordoned(step != TokenStep.CLOSED);
         return settle();
     }
