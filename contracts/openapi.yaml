@@ -2015,6 +2015,11 @@ components:
         autoBatch:
           type: integer
           description: 'with a worker concurrency of `auto`, the workers of a stage that have the same number would go together. It is forecast only for a rollout''s first workers'
+        outages: {type: integer, description: 'how many workloads it would leave without a ready pod'}
+        down:
+          type: array
+          items: {$ref: '#/components/schemas/ExpectedOutage'}
+          description: 'those workloads. A plan lists at most 100, over all of its nodes'
       required: [evictions, pods]
     DrainOptions:
       description: 'How a node is drained. Every field is optional.'
@@ -2134,6 +2139,16 @@ components:
         revoked: {type: boolean}
         nodeId: {type: string, description: 'the id for a machine that runs with `--with-node-id`'}
       required: [since, revoked]
+    ExpectedOutage:
+      description: 'A workload that a drain would leave without a ready pod.'
+      type: object
+      properties:
+        workload: {$ref: '#/components/schemas/ObjectRef'}
+        why:
+          type: string
+          description: 'why the outage cannot be avoided, as a clause in which "it" is the workload'
+        remedy: {type: string}
+      required: [workload, why, remedy]
     Finding:
       description: 'One result of the preflight checks. The reason''s code is the name of the check.'
       type: object

@@ -1,4 +1,5 @@
 @import dev.slipway.contracts.MessageText
+@import dev.slipway.contracts.rollout.OutageForecast
 @import dev.slipway.gateway.web.RequestContext
 @import dev.slipway.gateway.web.model.*
 @param PageModel.RolloutPreview model
@@ -19,6 +20,8 @@
 @for(var finding : plan.findings())@template.parts.callout(Callout.of(Badge.of(finding.severity()), finding.reason()), context)@endfor
 @for(var left : plan.leftOut())@template.parts.callout(Callout.of(new Badge("Left out", Badge.Tone.QUIET), left.reason()), context)@endfor
 @if(!plan.inherited().isEmpty())<p>First it brings back ${MessageText.list(plan.inherited())}, which an earlier run left out of service.</p>@endif
+!{var outages = OutageForecast.of(plan);}
+@if(outages.isPresent())@template.parts.outageForecast(outages.get())@endif
 @if(!plan.nodes().isEmpty())
   <div class="card">
     <table>

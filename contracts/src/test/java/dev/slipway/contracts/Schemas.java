@@ -39,6 +39,8 @@ final class Schemas {
             "Node.options",
             "NodeFailed.pausesRollout",
             "Plan.passed",
+            "DrainForecast.outages",
+            "DrainForecast.down",
             "ClusterStatus.blockedDrains",
             "CampaignMember.disruption",
             "nextActions");

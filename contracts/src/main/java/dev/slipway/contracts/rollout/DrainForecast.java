@@ -12,13 +12,18 @@ import org.jspecify.annotations.Nullable;
  * @param blockedBy the code of the check that would block or delay the drain
  * @param autoBatch with a worker concurrency of {@code auto}, the workers of a stage that have the same number would go
  *     together. It is forecast only for a rollout's first workers
+ * @param outages how many workloads it would leave without a ready pod
+ * @param down those workloads. A plan lists at most 100, over all of its nodes
  */
 public record DrainForecast(
         int evictions,
         List<String> pods,
         @Nullable ReasonCode blockedBy,
-        @Nullable Integer autoBatch) {
+        @Nullable Integer autoBatch,
+        int outages,
+        List<ExpectedOutage> down) {
     public DrainForecast {
         pods = List.copyOf(pods);
+        down = List.copyOf(down);
     }
 }

@@ -21,8 +21,16 @@ final class Measurement {
         printWithTarget(what, value, unit, "under", target, value < target);
     }
 
+    static void atMost(double target, String unit, String what, double value) {
+        printWithTarget(what, value, unit, "at most", target, value <= target);
+    }
+
     static void atLeast(double target, String unit, String what, double value) {
         printWithTarget(what, value, unit, "at least", target, value >= target);
+    }
+
+    static String verdict(boolean met) {
+        return met ? "met" : "MISSED";
     }
 
     static Duration timed(Runnable work) {
@@ -42,7 +50,7 @@ final class Measurement {
 
     private static void printWithTarget(
             String what, double value, String unit, String bound, double target, boolean met) {
-        print(what, "%s %s (target: %s %s, %s)", round(value), unit, bound, round(target), met ? "met" : "MISSED");
+        print(what, "%s %s (target: %s %s, %s)", round(value), unit, bound, round(target), verdict(met));
     }
 
     private static String round(double value) {

@@ -55,6 +55,6 @@ final class ModelDatabases {
                 false,
                 ready,
                 List.of());
-        return new PodRequirements(pod, ANYWHERE, Map.of(), List.of());
+        return new PodRequirements(pod, ANYWHERE, Map.of(), List.of(), false);
     }
 }

@@ -8,6 +8,7 @@ import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.fleet.NodeRole;
 import dev.slipway.contracts.rollout.DrainForecast;
+import dev.slipway.contracts.rollout.OutageForecast;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.schedule.Window;
 import dev.slipway.contracts.spec.Action;
@@ -42,6 +43,7 @@ public final class PlanView {
             lines.add(StyledLine.EMPTY);
             lines.addAll(terms(plan, now));
             lines.addAll(pods.of(plan));
+            OutageForecast.of(plan).map(OutageForecastView::of).ifPresent(lines::addAll);
             lines.addAll(FindingsView.passed(plan));
         }
         if (!plan.toLabel().isEmpty()) {

@@ -34,6 +34,8 @@ class PlanViewTest {
                   worker-1  mail/pod-0
                             shop/pod-1
 
+                Outages: none expected from the drains
+
                 Checks passed:
                   gates  no gate is closed
 
@@ -53,6 +55,8 @@ class PlanViewTest {
                 The drains would evict 90 pods; --show-pods lists them:
                   shop  60 pods
                   mail  30 pods
+
+                Outages: none expected from the drains
                 """);
         assertThat(text(plan(90), PodListView.FULL).lines().filter(line -> line.contains("/pod-")))
                 .hasSize(90);
@@ -64,7 +68,13 @@ class PlanViewTest {
                 .mapToObj(index -> (index % 3 == 0 ? "mail" : "shop") + "/pod-" + index)
                 .toList();
         Plan.Entry node = new Plan.Entry(
-                "worker-1", List.of(), null, null, "v1.33.5+rke2r1", 1, new DrainForecast(podCount, pods, null, null));
+                "worker-1",
+                List.of(),
+                null,
+                null,
+                "v1.33.5+rke2r1",
+                1,
+                new DrainForecast(podCount, pods, null, null, 0, List.of()));
         return Plan.empty(Samples.SPEC, Finding.warning(Reason.of(ReasonCode.QUEUED, "replaced below")))
                 .withNodesAndFindings(List.of(node), List.of(findings));
     }

@@ -174,6 +174,6 @@ class ViewsTest {
                 null,
                 "v1.33.5+rke2r1",
                 roles.length == 0 ? 2 : 1,
-                new DrainForecast(3, List.of(), null, null));
+                new DrainForecast(3, List.of(), null, null, 0, List.of()));
     }
 }

@@ -3,6 +3,7 @@ package dev.slipway.executor.forecast;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.rollout.ExpectedOutage;
 import dev.slipway.contracts.spec.DrainOptions;
 import dev.slipway.executor.eviction.PdbFacts;
 import dev.slipway.executor.eviction.PdbOperator;
@@ -24,8 +25,8 @@ import java.util.stream.Stream;
  * Predicts what draining each node would do if it were the only node out. It applies the same rules as the real drain.
  */
 public final class DrainForecaster {
-    /** The pods that one node's drain would remove, and the risks of that drain. */
-    public record NodeForecast(List<ObjectRef> removedPods, List<DrainRisk> risks) {
+    /** The pods that one node's drain would remove, and the risks and outages of that drain. */
+    public record NodeForecast(List<ObjectRef> removedPods, List<DrainRisk> risks, List<ExpectedOutage> outages) {
         public Optional<Reason> blocker() {
             return risks.stream()
                     .filter(DrainRisk::blocks)
@@ -40,6 +41,7 @@ public final class DrainForecaster {
     private final SchedulingSimulator scheduler;
     private final VirtualMachines machines;
     private final SurgeForecast surges;
+    private final OutageForecaster outages;
 
     /** {@code surgeFacts} is keyed by pod UID. */
     public DrainForecaster(
@@ -74,6 +76,7 @@ public final class DrainForecaster {
                 (pdb, primary) ->
                         byNamespace.getOrDefault(String.valueOf(primary.ref().namespace()), List.of()).stream()
                                 .anyMatch(pod -> pdb.isStandby(pod, primary)));
+        outages = new OutageForecaster(podRequirements, surges, obstacles, scheduler);
     }
 
     public NodeForecast of(String node, DrainOptions options) {
@@ -106,7 +109,8 @@ public final class DrainForecaster {
                 removedPods.stream()
                         .map(requirements -> requirements.pod().ref())
                         .toList(),
-                risks);
+                risks,
+                outages.of(removedPods, failures, options));
     }
 
     /**

@@ -12,11 +12,21 @@ import java.util.Set;
  *
  * @param requests by resource, in thousandths; the pod also takes one of the node's pod slots
  * @param claims its PersistentVolumeClaims
+ * @param runsToCompletion whether its containers may end for good, as those of a Job or a VM do
  */
 public record PodRequirements(
-        PodFacts pod, SchedulingConstraints constraints, Map<String, Long> requests, List<ObjectRef> claims) {
+        PodFacts pod,
+        SchedulingConstraints constraints,
+        Map<String, Long> requests,
+        List<ObjectRef> claims,
+        boolean runsToCompletion) {
     private static final Set<String> REPLICATED =
             Set.of("Deployment", "ReplicaSet", "StatefulSet", "ReplicationController");
+
+    /** Whether its workload has no outage while this pod stays as it is. */
+    boolean serves() {
+        return pod.ready() && !pod.terminating() && !runsToCompletion;
+    }
 
     /** Returns the pod's workload, if that would recreate the pod on another node. */
     public Optional<ObjectRef> replicaOf() {

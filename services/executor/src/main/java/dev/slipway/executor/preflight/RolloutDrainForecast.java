@@ -3,6 +3,7 @@ package dev.slipway.executor.preflight;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.rollout.DrainForecast;
+import dev.slipway.contracts.rollout.ExpectedOutage;
 import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.executor.eviction.PdbFacts;
 import dev.slipway.executor.forecast.DrainConflicts;
@@ -28,6 +29,8 @@ import java.util.function.Supplier;
 
 /** The forecast for every drain of a rollout, made from one paged list of each resource. */
 record RolloutDrainForecast(List<Finding> findings, Map<String, DrainForecast> byNode) {
+    private static final int MAX_LISTED_OUTAGES = 100;
+
     static final RolloutDrainForecast NONE = new RolloutDrainForecast(List.of(), Map.of());
 
     static RolloutDrainForecast of(GenericResourceReader resources, PodReader reader, Task.Preflight task) {
@@ -49,6 +52,7 @@ record RolloutDrainForecast(List<Finding> findings, Map<String, DrainForecast> b
                 group.nodes().forEach(node -> nodeForecasts.put(node, forecast.of(node, group.options()))));
         Map<String, DrainForecast> byNode = new HashMap<>();
         int room = task.namesBytes();
+        int outagesToList = MAX_LISTED_OUTAGES;
         for (Map.Entry<String, DrainForecaster.NodeForecast> nodeForecast : nodeForecasts.entrySet()) {
             List<String> pods = nodeForecast.getValue().removedPods().stream()
                     .map(ObjectRef::path)
@@ -56,13 +60,18 @@ record RolloutDrainForecast(List<Finding> findings, Map<String, DrainForecast> b
             room -= pods.stream()
                     .mapToInt(path -> path.length() + "\"\",".length())
                     .sum();
+            List<ExpectedOutage> outages = nodeForecast.getValue().outages();
+            List<ExpectedOutage> listed = outages.stream().limit(outagesToList).toList();
+            outagesToList -= listed.size();
             byNode.put(
                     nodeForecast.getKey(),
                     new DrainForecast(
                             pods.size(),
                             room < 0 ? List.of() : pods,
                             nodeForecast.getValue().blocker().map(Reason::code).orElse(null),
-                            autoBatches.get(nodeForecast.getKey())));
+                            autoBatches.get(nodeForecast.getKey()),
+                            outages.size(),
+                            listed));
         }
         return new RolloutDrainForecast(
                 DrainRisk.summarize(nodeForecasts.values().stream()

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -128,7 +129,8 @@ public record PodReader(Predicate<ObjectRef> daemonSetExists) {
                         .filter(claim -> !claim.isEmpty())
                         .map(claim -> new ObjectRef(
                                 ForecastInputReader.CLAIM, facts.ref().namespace(), claim))
-                        .toList());
+                        .toList(),
+                Set.of("Never", "OnFailure").contains(ObjectJson.text(pod, "/spec/restartPolicy")));
     }
 
     static Phase phaseOf(JsonNode pod) {

@@ -176,7 +176,7 @@ class DrainConflictsTest {
                 false,
                 ready,
                 List.of());
-        pods.add(new PodRequirements(pod, ANYWHERE, Map.of("cpu", cpu), List.of()));
+        pods.add(new PodRequirements(pod, ANYWHERE, Map.of("cpu", cpu), List.of(), false));
     }
 
     private void pdb(String name, String selector, int allowed, int healthy, int expected) {

@@ -141,7 +141,7 @@ class DrainForecasterTest {
     @ParameterizedTest
     @CsvSource({"zone=a, only-replica", "metadata.name=w1, node-bound-volume"})
     void aVolumeBindsItsPodOnlyIfNoOtherNodeReachesIt(String allowedNodes, String risk) {
-        pods.add(new PodRequirements(pod("db-0").facts(), ANYWHERE, Map.of(), List.of(CLAIM)));
+        pods.add(new PodRequirements(pod("db-0").facts(), ANYWHERE, Map.of(), List.of(CLAIM), false));
         storage = new LocalStorage(
                 Map.of(CLAIM, new SchedulingConstraints.NodeAffinity(List.of(Selector.parse(allowedNodes)))),
                 Set.of(),
@@ -194,7 +194,8 @@ class DrainForecasterTest {
     @CsvSource({"leave, true", "evict, false"})
     void longhornKeepsItsPdbForAPodThatStaysWithItsVolume(String annotation, boolean blocks) {
         add(pod("manager").labelled(Map.of("longhorn.io/component", "instance-manager")));
-        pods.add(new PodRequirements(pod("db-0").annotated(annotation).facts(), ANYWHERE, Map.of(), List.of(CLAIM)));
+        pods.add(new PodRequirements(
+                pod("db-0").annotated(annotation).facts(), ANYWHERE, Map.of(), List.of(CLAIM), false));
         pdbs.add(new PdbFacts(
                 budgetRef("manager"),
                 "1",
@@ -277,7 +278,7 @@ class DrainForecasterTest {
     }
 
     private static PodRequirements requirements(TestPod pod, SchedulingConstraints constraints, long cpu) {
-        return new PodRequirements(pod.facts(), constraints, Map.of("cpu", cpu), List.of());
+        return new PodRequirements(pod.facts(), constraints, Map.of("cpu", cpu), List.of(), false);
     }
 
     private static NodeCapacity node(String name, String zone, boolean open, NodeCapacity.Taint... taints) {

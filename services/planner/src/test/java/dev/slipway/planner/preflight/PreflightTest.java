@@ -156,7 +156,7 @@ class PreflightTest {
         PreflightEvidence blocked = new PreflightEvidence(
                 List.of(),
                 List.of(),
-                Map.of("w1", new DrainForecast(1, List.of(), ReasonCode.UNHEALTHY_PODS, null)),
+                Map.of("w1", new DrainForecast(1, List.of(), ReasonCode.UNHEALTHY_PODS, null, 0, List.of())),
                 List.of(),
                 false,
                 new NodeDurations(

@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** Compares the disruption report with what an independent watcher saw, wherever the report is shown. */
+/** Compares the outage forecast and the disruption report with what an independent watcher saw, wherever the report is shown. */
 class DisruptionReportIT {
     private final Deployment deployment = Deployment.borrow();
     private final Testbed bed = Testbed.start(ClusterSpec.rke2("edge", Upgrades.OLD)
@@ -52,6 +52,11 @@ class DisruptionReportIT {
                 .assertSuccess();
         deployment.add("edge", bed.operator().kubeconfigText());
         double outagesBefore = metric("slipway_disruption_outages_total");
+
+        assertThat(slipway("upgrade", "--cluster", "edge", "--to", Upgrades.NEW, "--dry-run"))
+                .contains(
+                        "Outages: 1 workload will be without a ready pod",
+                        "Deployment default/db: its strategy allows no extra pod");
 
         try (OutageWatcher watcher = new OutageWatcher(bed.client())) {
             String result =
