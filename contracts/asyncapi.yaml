@@ -36,6 +36,7 @@ channels:
       dev.slipway.hook.answer.v1: {$ref: '#/components/messages/dev.slipway.hook.answer.v1'}
       dev.slipway.identity.check.v1: {$ref: '#/components/messages/dev.slipway.identity.check.v1'}
       dev.slipway.identity.enroll.v1: {$ref: '#/components/messages/dev.slipway.identity.enroll.v1'}
+      dev.slipway.identity.forget.v1: {$ref: '#/components/messages/dev.slipway.identity.forget.v1'}
       dev.slipway.identity.readmit.v1: {$ref: '#/components/messages/dev.slipway.identity.readmit.v1'}
       dev.slipway.identity.refresh.v1: {$ref: '#/components/messages/dev.slipway.identity.refresh.v1'}
       dev.slipway.identity.revoke.v1: {$ref: '#/components/messages/dev.slipway.identity.revoke.v1'}
@@ -194,6 +195,7 @@ operations:
       - $ref: '#/channels/commands/messages/dev.slipway.hook.answer.v1'
       - $ref: '#/channels/commands/messages/dev.slipway.identity.check.v1'
       - $ref: '#/channels/commands/messages/dev.slipway.identity.enroll.v1'
+      - $ref: '#/channels/commands/messages/dev.slipway.identity.forget.v1'
       - $ref: '#/channels/commands/messages/dev.slipway.identity.readmit.v1'
       - $ref: '#/channels/commands/messages/dev.slipway.identity.refresh.v1'
       - $ref: '#/channels/commands/messages/dev.slipway.identity.revoke.v1'
@@ -582,6 +584,11 @@ components:
       traits: [$ref: '#/components/messageTraits/published']
       headers: {type: object, properties: {ce_type: {const: dev.slipway.identity.flagged.v1}}}
       payload: {$ref: schemas/dev.slipway.identity.flagged.v1.json}
+    dev.slipway.identity.forget.v1:
+      name: dev.slipway.identity.forget.v1
+      traits: [$ref: '#/components/messageTraits/command']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.identity.forget.v1}}}
+      payload: {$ref: schemas/dev.slipway.identity.forget.v1.json}
     dev.slipway.identity.readmit.v1:
       name: dev.slipway.identity.readmit.v1
       traits: [$ref: '#/components/messageTraits/command']
