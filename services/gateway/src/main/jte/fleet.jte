@@ -49,7 +49,7 @@
             <td class="number" data-label="Ready">${cluster.nodes().ready()}/${cluster.nodes().total()}@if(row.isLastKnown())<div class="dim small">last known</div>@endif</td>
             <td class="note">
               @if(row.rollout() != null)
-                <div class="work"><a href="${Link.rollout(row.rollout().id()).href()}">${UiText.actionTitle(row.rollout().spec())}</a> @template.parts.nodeProgress(row.rollout().progress())</div>
+                <div class="work"><a href="${Link.rollout(row.rollout().id()).href()}">${UiText.actionTitle(row.rollout().spec())}</a> @template.parts.nodeProgress(row.rollout())</div>
               @endif
               @if(!row.note().isEmpty())
                 <div class="small">@template.parts.text(row.note())@if(row.since() != null) <span class="dim tight">· @template.parts.time(row.since(), "for")</span>@endif</div>

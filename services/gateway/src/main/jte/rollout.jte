@@ -15,7 +15,7 @@
   </div>
 </div>
 <dl class="card facts" id="facts">
-  <div class="wide"><dt>Nodes done</dt><dd>@template.parts.nodeProgress(rollout.progress())</dd></div>
+  <div class="wide"><dt>Nodes done</dt><dd>@template.parts.nodeProgress(rollout)</dd></div>
   @if(rollout.stop() != null)
     <div><dt>Hop ${rollout.route().indexOf(rollout.stop()) + 1} of ${rollout.route().size()}</dt><dd>${rollout.stop().toString()}</dd></div>
   @endif

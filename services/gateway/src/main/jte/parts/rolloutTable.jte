@@ -12,7 +12,7 @@
         @if(withCluster)<td class="name">${rollout.clusterName()}</td>@endif
         <td><a data-row href="${Link.rollout(rollout.id()).href()}">${UiText.actionTitle(rollout.spec())}</a></td>
         <td>@template.parts.badge(Badge.of(rollout))</td>
-        <td>@template.parts.nodeProgress(rollout.progress())</td>
+        <td>@template.parts.nodeProgress(rollout)</td>
         <td>@template.parts.time(rollout.createdAt(), "relative") <span class="dim">by ${rollout.requester().title()}</span></td>
       </tr>
     @endfor

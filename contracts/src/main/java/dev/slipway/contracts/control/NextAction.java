@@ -4,12 +4,15 @@ import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,6 +73,12 @@ public record NextAction(
     public static List<NextAction> resolving(@Nullable Reason cause, List<NextAction> actions) {
         ReasonCode code = cause == null ? null : cause.code();
         return actions.stream().filter(action -> action.resolves == code).toList();
+    }
+
+    /** Keeps the first of the actions that are the same command. */
+    public static List<NextAction> distinct(Stream<NextAction> actions) {
+        Set<String> seen = new HashSet<>();
+        return actions.filter(action -> seen.add(action.commandLine())).toList();
     }
 
     /** Empty if it is not for a rollout or a campaign, or if only a later release knows the control. */

@@ -1,8 +1,15 @@
 package dev.slipway.contracts.remedy;
 
 import dev.slipway.contracts.MessageText;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.control.NextAction;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
@@ -29,6 +36,9 @@ public record SuggestedCommand(List<String> words) {
     private static final Set<String> ON_AN_INSTALLATION =
             Set.of("rollout", "campaign", "cluster", "history", "api-token", "confirm-restore");
 
+    private static final Pattern QUOTED = Pattern.compile("'([^']*)'|\\\\(.)");
+    private static final Set<String> ACTIONS_ON_A_NODE = Set.of("node release", "identity readmit", "identity forget");
+
     public SuggestedCommand {
         words = List.copyOf(words);
     }
@@ -46,10 +56,32 @@ public record SuggestedCommand(List<String> words) {
                 .toList();
     }
 
+    /** Returns the commands of a completed remedy that are next actions, so that what it advises is also offered. */
+    public static Stream<NextAction> actionsIn(Reason reason) {
+        return allIn(Objects.requireNonNullElse(reason.remedy(), "")).stream()
+                .flatMap(command -> command.asAction(reason.code()).stream());
+    }
+
     public static String rewriteIn(String remedy, UnaryOperator<SuggestedCommand> change) {
         return IN_TEXT.matcher(remedy)
                 .replaceAll(found -> Matcher.quoteReplacement(
                         change.apply(parse(found.group())).line()));
+    }
+
+    /** The inverse of {@link NextAction#commandLine}. It is empty for a command that only reads, or that lacks its target. */
+    public Optional<NextAction> asAction(@Nullable ReasonCode resolves) {
+        Map<String, String> arguments = new HashMap<>();
+        for (int index = 3; index < words.size(); index++) {
+            if (wordAt(index).startsWith("--")) {
+                arguments.put(
+                        wordAt(index).substring(2),
+                        wordAt(index + 1).startsWith("--") ? "" : unquoted(wordAt(index + 1)));
+            }
+        }
+        boolean needsReason = arguments.remove("reason") != null;
+        return Optional.of(new NextAction(subject(), verb(), unquoted(wordAt(2)), arguments, needsReason, resolves))
+                .filter(action -> hasTarget()
+                        && (action.control().isPresent() || ACTIONS_ON_A_NODE.contains(subject() + " " + verb())));
     }
 
     public String line() {
@@ -124,6 +156,10 @@ public record SuggestedCommand(List<String> words) {
 
     SuggestedCommand withReason() {
         return withFlag("--reason", "TEXT");
+    }
+
+    private static String unquoted(String word) {
+        return QUOTED.matcher(word).replaceAll("$1$2");
     }
 
     private String wordAt(int index) {

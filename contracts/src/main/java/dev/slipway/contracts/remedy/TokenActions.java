@@ -38,9 +38,10 @@ public final class TokenActions {
         // A token without work is on its way back already.
         return token.work() == null
                 ? List.of()
-                : controlsFor(token.node(), step, wait)
-                        .map(control -> NextAction.of(token.holder(), control, wait.code()))
-                        .toList();
+                : NextAction.distinct(Stream.concat(
+                        controlsFor(token.node(), step, wait)
+                                .map(control -> NextAction.of(token.holder(), control, wait.code())),
+                        SuggestedCommand.actionsIn(remedies.forToken(token).complete(wait))));
     }
 
     /** Returns the waiver of a gate or a check that a running rollout can go on without. */
@@ -57,7 +58,7 @@ public final class TokenActions {
                             new RolloutControl.AnswerHook(node, hook.name(), true),
                             new RolloutControl.AnswerHook(node, hook.name(), false)));
         }
-        // Deleting a pod is not offered while the drain may still finish by itself.
+        // Deleting a pod is offered only if the remedy advises it, because the drain may still finish by itself.
         boolean skipHelps =
                 step == TokenStep.DRAIN || (step == TokenStep.CORDON && wait.code() == ReasonCode.NODE_UNHEALTHY);
         return skipHelps ? Stream.of(new RolloutControl.Skip(node)) : waiverOf(wait);

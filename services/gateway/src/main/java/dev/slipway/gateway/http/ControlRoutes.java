@@ -18,7 +18,7 @@ public final class ControlRoutes {
     public static final String ROLLOUT_BY_OPERATOR =
             EXPRESSION_PREFIX + "rolloutVerbsExcept('evict', 'approve', 'reject')}}";
 
-    /** The web UI does not offer to delete a pod. */
+    /** Excludes the deletion of a pod, which needs an admin. */
     public static final String ROLLOUT_IN_WEB_UI = EXPRESSION_PREFIX + "rolloutVerbsExcept('evict')}}";
 
     public static final String CAMPAIGN = EXPRESSION_PREFIX + "campaignVerbs()}}";

@@ -1,5 +1,6 @@
 package dev.slipway.gateway.web;
 
+import static dev.slipway.gateway.caller.Permission.ADMINISTER;
 import static dev.slipway.gateway.caller.Permission.OPERATE;
 import static dev.slipway.gateway.caller.Permission.VIEW;
 
@@ -37,6 +38,8 @@ import org.springframework.web.bind.annotation.RestController;
 final class RolloutPageController {
 
     private static final String CONTROL_PATH = "/rollouts/{id}/" + ControlRoutes.ROLLOUT_IN_WEB_UI;
+
+    private static final String EVICT_PATH = "/rollouts/{id}/evict";
 
     private final FleetReadModel readModel;
     private final RolloutCommandService commands;
@@ -138,6 +141,20 @@ final class RolloutPageController {
                 fields.text("reason").orElse(null),
                 fields.commandContext(renderer.caller()));
         renderer.redirect(Link.rollout(id));
+    }
+
+    @GetMapping(EVICT_PATH)
+    @Requires(ADMINISTER)
+    void confirmEviction(@PathVariable String id, @RequestParam Map<String, String> query, PageRenderer renderer)
+            throws IOException {
+        confirm(id, "evict", query, renderer);
+    }
+
+    @PostMapping(EVICT_PATH)
+    @Requires(ADMINISTER)
+    void evict(@PathVariable String id, @RequestParam Map<String, String> form, PageRenderer renderer)
+            throws InterruptedException {
+        control(id, "evict", form, renderer);
     }
 
     private Rollout rollout(String id, Caller caller) {

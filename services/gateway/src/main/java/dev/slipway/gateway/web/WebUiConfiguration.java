@@ -30,6 +30,7 @@ import org.webjars.WebJarVersionLocator;
 @Import({
     FleetPageController.class,
     RolloutPageController.class,
+    NodePageController.class,
     CampaignPageController.class,
     HistoryPageController.class,
     SignInPageController.class,

@@ -52,9 +52,10 @@ final class SlackMessage {
         event.data()
                 .path("nextActions")
                 .valueStream()
+                .map(action -> Json.MAPPER.treeToValue(action, NextAction.class).commandLine())
+                .distinct()
                 .limit(MAX_ACTIONS)
-                .map(action -> Json.MAPPER.treeToValue(action, NextAction.class))
-                .forEach(action -> section(blocks, "Command: ", "slipway " + action.commandLine()));
+                .forEach(command -> section(blocks, "Command: ", "slipway " + command));
         if (webUrl != null) {
             blocks.addObject().put("type", "section").set("text", link(webUrl, event.about()));
         }

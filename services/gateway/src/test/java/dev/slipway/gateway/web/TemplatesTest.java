@@ -7,6 +7,7 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.access.ApiRole;
 import dev.slipway.contracts.api.CampaignDetail;
+import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.fleet.Cluster;
@@ -18,6 +19,8 @@ import dev.slipway.contracts.schedule.Schedule;
 import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.web.model.CampaignPageModel;
 import dev.slipway.gateway.web.model.PageModel;
+import dev.slipway.gateway.web.model.RolloutPageModel;
+import dev.slipway.gateway.web.timeline.RolloutTimeline;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.List;
@@ -96,6 +99,24 @@ class TemplatesTest {
         assertThat(fragmentOf(PageModel.Rollouts.of(List.of(Json.MAPPER.treeToValue(json, Rollout.class)), 1)))
                 .contains("Finished, 2 nodes skipped")
                 .doesNotContain("Succeeded");
+    }
+
+    @Test
+    void aQueuedRolloutShowsNoCountOfNodes() {
+        ObjectNode json = Json.MAPPER.valueToTree(
+                TestRecords.rollout(Rollout.State.QUEUED, TestRecords.UPGRADE, Rollout.Baseline.NONE, null));
+        Rollout queued = Json.MAPPER.treeToValue(json.without("startedAt"), Rollout.class);
+
+        assertThat(List.of(
+                        PageModel.Rollouts.of(List.of(queued), 1),
+                        RolloutPageModel.of(
+                                new RolloutDetail(queued, List.of(), List.of()),
+                                List.of(),
+                                new RolloutTimeline(),
+                                null,
+                                Instant.EPOCH)))
+                .allSatisfy(model ->
+                        assertThat(fragmentOf(model)).contains("not started").doesNotContain("0 of 0", "0/0"));
     }
 
     private static String fragmentOf(PageModel model) {

@@ -237,7 +237,8 @@ final class WaveScheduler {
                                 some,
                                 names -> names + " could not start; the campaign keeps trying until "
                                         + campaign.stored().expiresAt().truncatedTo(ChronoUnit.SECONDS))
-                        .withRemedy("bring each back, or leave it out: " + skip + "NAME`"));
+                        .withRemedy("bring each back, or leave it out, as with " + skip
+                                + some.getFirst().clusterName() + "`"));
     }
 
     private Optional<ScheduleBlock> scheduleBlockOf(CampaignMember member) {

@@ -88,6 +88,6 @@ public final class TokenOverrideHandler {
                         override.by().title() + " overrode the drain token of " + node + ": "
                                 + MessageText.excerpt(override.reason(), 1024))
                 .about(ObjectRef.node(node))
-                .withRemedy("check the node, then use `slipway rollout retry`, `skip` or `resume`");
+                .withRemedy("check the node, then retry, skip or resume, as `slipway rollout show` lists");
     }
 }

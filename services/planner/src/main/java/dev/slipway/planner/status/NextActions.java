@@ -7,6 +7,7 @@ import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.control.NextAction;
 import dev.slipway.contracts.control.RolloutControl;
 import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.remedy.SuggestedCommand;
 import dev.slipway.contracts.remedy.TokenActions;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.token.Token;
@@ -19,7 +20,6 @@ import dev.slipway.protocol.task.Report;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Works out what an operator can do about each wait, pause and failure in a cluster. It lists the controls that would
@@ -49,8 +49,11 @@ public record NextActions(MutablePlannerState state) {
         };
         Stream<NextAction> specific = Stream.concat(
                         rollout.cause().stream(), rollout.waiting().map(Wait::reason).stream())
-                .flatMap(reason -> accepted(rollout, controlsFor(rollout, reason), reason.code()));
-        return Stream.concat(specific, accepted(rollout, general, null))
+                .flatMap(reason -> answering(rollout, reason, controlsFor(rollout, reason)).stream());
+        return Stream.concat(
+                        specific,
+                        general.map(control -> NextAction.of(rollout.id(), control, null))
+                                .filter(action -> isAccepted(rollout, action)))
                 .distinct()
                 .toList();
     }
@@ -94,15 +97,12 @@ public record NextActions(MutablePlannerState state) {
             return List.of();
         }
         Stream<RolloutControl> controls = Stream.concat(
-                objectsOf(cause, "Pod")
-                        .limit(1)
-                        .map(pod -> new RolloutControl.Evict(null, pod.path()))
-                        .filter(evict -> !PodDeletionReviews.isKnownToBeDenied(state, rollout, evict)),
+                objectsOf(cause, "Pod").limit(1).map(pod -> new RolloutControl.Evict(null, pod.path())),
                 Stream.of(new RolloutControl.Retry(member.name()), new RolloutControl.Skip(member.name())));
         Stream<NextAction> repair = cause.code() == ReasonCode.PASSWORD_MISMATCH
                 ? Stream.of(state.remedies().complete(NextAction.readmit(member.name())))
                 : Stream.empty();
-        return Stream.concat(repair, accepted(rollout, controls, cause.code())).toList();
+        return NextAction.distinct(Stream.concat(repair, answering(rollout, cause, controls).stream()));
     }
 
     private List<NextAction> ofToken(Token token) {
@@ -110,14 +110,11 @@ public record NextActions(MutablePlannerState state) {
         if (wait == null) {
             return List.of();
         }
-        Optional<RolloutControlRules> rules = state.rollouts()
-                .current()
-                .filter(rollout -> rollout.id().equals(token.holder()))
-                .map(rollout -> new RolloutControlRules(state, rollout));
+        Optional<MutableRollout> owner =
+                state.rollouts().current().filter(rollout -> rollout.id().equals(token.holder()));
         return TokenActions.of(token, token.step(), wait.reason(), state.remedies()).stream()
-                .filter(action -> !(action.control().orElse(null) instanceof RolloutControl control)
-                        || rules.filter(known -> known.refusalOf(control).isEmpty())
-                                .isPresent())
+                .filter(action -> action.control().isEmpty()
+                        || owner.filter(rollout -> isAccepted(rollout, action)).isPresent())
                 .toList();
     }
 
@@ -150,11 +147,19 @@ public record NextActions(MutablePlannerState state) {
         };
     }
 
-    private Stream<NextAction> accepted(
-            MutableRollout rollout, Stream<RolloutControl> controls, @Nullable ReasonCode resolves) {
-        RolloutControlRules rules = new RolloutControlRules(state, rollout);
-        return controls.filter(control -> rules.refusalOf(control).isEmpty())
-                .map(control -> NextAction.of(rollout.id(), control, resolves));
+    /** Lists these controls and then whatever else the remedy advises, so that a new remedy needs no case here. */
+    private List<NextAction> answering(MutableRollout rollout, Reason reason, Stream<RolloutControl> controls) {
+        return NextAction.distinct(Stream.concat(
+                        controls.map(control -> NextAction.of(rollout.id(), control, reason.code())),
+                        SuggestedCommand.actionsIn(reason))
+                .filter(action -> isAccepted(rollout, action)));
+    }
+
+    private boolean isAccepted(MutableRollout rollout, NextAction action) {
+        return !(action.control().orElse(null) instanceof RolloutControl control)
+                || (new RolloutControlRules(state, rollout).refusalOf(control).isEmpty()
+                        && !(control instanceof RolloutControl.Evict evict
+                                && PodDeletionReviews.isKnownToBeDenied(state, rollout, evict)));
     }
 
     private static Stream<ObjectRef> objectsOf(Reason reason, String kind) {

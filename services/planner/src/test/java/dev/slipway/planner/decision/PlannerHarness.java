@@ -21,6 +21,7 @@ import dev.slipway.contracts.identity.PasswordCheck;
 import dev.slipway.contracts.mark.Mark;
 import dev.slipway.contracts.mark.TokenOutcome;
 import dev.slipway.contracts.mark.TokenStep;
+import dev.slipway.contracts.remedy.SuggestedCommand;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
@@ -238,20 +239,26 @@ final class PlannerHarness {
                 ledger = decision.write();
             } else if (!answerTasks() && state.equals(before) && held == holdsLease) {
                 assertEveryNextActionIsAccepted();
+                assertEveryAdvisedActionIsOffered();
                 return this;
             }
         }
         throw new AssertionError("the planner does not converge");
     }
 
-    /** Tries each published action on a copy of the state, so every scenario also checks what it offers. */
-    private void assertEveryNextActionIsAccepted() {
-        List<NextAction> actions = Stream.of(
+    /** Returns the next actions of all records. */
+    Stream<NextAction> nextActions() {
+        return Stream.of(
                         state.rollouts().stream().map(Rollout::nextActions),
                         state.nodes().stream().map(RolloutNode::nextActions),
                         state.tokens().stream().map(Token::nextActions),
                         state.holds().stream().map(Hold::nextActions))
-                .flatMap(lists -> lists.flatMap(List::stream))
+                .flatMap(lists -> lists.flatMap(List::stream));
+    }
+
+    /** Tries each published action on a copy of the state, so every scenario also checks what it offers. */
+    private void assertEveryNextActionIsAccepted() {
+        List<NextAction> actions = nextActions()
                 .filter(action -> !action.subject().equals("identity"))
                 .toList();
         Command.Header header = new Command.Header("trial", new Requester("admin", null), now.plusSeconds(25));
@@ -274,6 +281,25 @@ final class PlannerHarness {
                             && answer.commandId().equals("trial"))
                     .singleElement()
                     .isInstanceOf(Event.CommandAccepted.class);
+        }
+    }
+
+    /** A remedy that advises a control which is not offered advises one that would be refused. Only a resume may have to wait, for the retry of a failed node. */
+    private void assertEveryAdvisedActionIsOffered() {
+        for (Rollout rollout : state.rollouts()) {
+            if (rollout.state() == Rollout.State.RUNNING || rollout.state() == Rollout.State.PAUSED) {
+                Stream.concat(
+                                Stream.ofNullable(rollout.cause()),
+                                Stream.ofNullable(rollout.waiting()).map(Wait::reason))
+                        .forEach(reason -> assertThat(rollout.nextActions())
+                                .as(reason.toString())
+                                .map(NextAction::commandLine)
+                                .containsAll(SuggestedCommand.actionsIn(reason)
+                                        .filter(action -> !action.verb().equals("resume")
+                                                || rollout.progress().failed() == 0)
+                                        .map(NextAction::commandLine)
+                                        .toList()));
+            }
         }
     }
 

@@ -6,12 +6,16 @@ import dev.slipway.contracts.control.CampaignControl;
 import dev.slipway.contracts.control.Control;
 import dev.slipway.contracts.control.NextAction;
 import dev.slipway.contracts.control.RolloutControl;
+import dev.slipway.gateway.caller.Permission;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A button for a control. It opens a {@link ConfirmationDialog}, and changes nothing by itself. */
-public record ActionButton(String label, Link link, Weight weight) {
+/** A button for a control. It opens a {@link ConfirmationDialog}, and changes nothing by itself.
+ *
+ * @param needs what a caller must have to be shown the button
+ */
+public record ActionButton(String label, Link link, Weight weight, Permission needs) {
 
     public enum Weight implements WireName {
         PLAIN,
@@ -20,14 +24,15 @@ public record ActionButton(String label, Link link, Weight weight) {
         DANGER
     }
 
-    /** Leaves out the actions that the web UI has no dialog for, such as those of a later release. */
+    /** Leaves out only the actions of a later release. */
     static List<ActionButton> of(List<NextAction> actions) {
         return actions.stream()
-                .flatMap(action ->
-                        action
-                                .control()
-                                .flatMap(control -> of(control, controlLink(action.target(), control)))
-                                .stream())
+                .flatMap(action -> action
+                        .control()
+                        .flatMap(control -> of(control, controlLink(action.target(), control)))
+                        .or(() -> NodeControl.buttonFor(action))
+                        .stream())
+                .distinct()
                 .toList();
     }
 
@@ -41,37 +46,42 @@ public record ActionButton(String label, Link link, Weight weight) {
     private static Optional<ActionButton> of(Control control, Link link) {
         return Optional.ofNullable(
                 switch (control) {
-                    case RolloutControl.Pause() -> new ActionButton("Pause", link, Weight.PLAIN);
-                    case RolloutControl.Resume() -> new ActionButton("Resume", link, Weight.PRIMARY);
-                    case RolloutControl.Abort() -> new ActionButton("Abort", link, Weight.DANGER);
+                    case RolloutControl.Pause() -> forOperators("Pause", link, Weight.PLAIN);
+                    case RolloutControl.Resume() -> forOperators("Resume", link, Weight.PRIMARY);
+                    case RolloutControl.Abort() -> forOperators("Abort", link, Weight.DANGER);
                     case RolloutControl.Retry retry ->
                         retry.node() == null
-                                ? new ActionButton("Retry failed nodes", link, Weight.PRIMARY)
-                                : new ActionButton("Retry " + retry.node(), link, Weight.PLAIN);
-                    case RolloutControl.Skip skip -> new ActionButton("Skip " + skip.node(), link, Weight.PLAIN);
+                                ? forOperators("Retry failed nodes", link, Weight.PRIMARY)
+                                : forOperators("Retry " + retry.node(), link, Weight.PLAIN);
+                    case RolloutControl.Skip skip -> forOperators("Skip " + skip.node(), link, Weight.PLAIN);
                     case RolloutControl.Approve approve ->
-                        new ActionButton("Approve " + approve.node(), link, Weight.PRIMARY);
+                        forOperators("Approve " + approve.node(), link, Weight.PRIMARY);
                     case RolloutControl.AnswerHook answer ->
                         answer.passed()
-                                ? new ActionButton("Approve " + answer.hook(), link, Weight.PRIMARY)
-                                : new ActionButton("Reject " + answer.hook(), link, Weight.DANGER);
-                    case RolloutControl.Waive waive -> new ActionButton("Waive this gate", link, Weight.PLAIN);
-                    case RolloutControl.Evict evict -> null;
+                                ? forOperators("Approve " + answer.hook(), link, Weight.PRIMARY)
+                                : forOperators("Reject " + answer.hook(), link, Weight.DANGER);
+                    case RolloutControl.Waive waive ->
+                        forOperators("Waive " + waive.check().wireName(), link, Weight.PLAIN);
+                    case RolloutControl.Evict evict ->
+                        new ActionButton("Delete " + evict.pod(), link, Weight.DANGER, Permission.ADMINISTER);
                     case RolloutControl.Withdraw() -> null;
-                    case CampaignControl.Pause() -> new ActionButton("Pause", link, Weight.PLAIN);
-                    case CampaignControl.Resume() -> new ActionButton("Resume", link, Weight.PRIMARY);
-                    case CampaignControl.Abort() -> new ActionButton("Abort", link, Weight.DANGER);
+                    case CampaignControl.Pause() -> forOperators("Pause", link, Weight.PLAIN);
+                    case CampaignControl.Resume() -> forOperators("Resume", link, Weight.PRIMARY);
+                    case CampaignControl.Abort() -> forOperators("Abort", link, Weight.DANGER);
                     case CampaignControl.Retry retry ->
-                        new ActionButton(
-                                retry.cluster() == null ? "Retry failed clusters" : "Retry", link, Weight.PLAIN);
-                    case CampaignControl.Skip skip -> new ActionButton("Skip", link, Weight.PLAIN);
+                        forOperators(retry.cluster() == null ? "Retry failed clusters" : "Retry", link, Weight.PLAIN);
+                    case CampaignControl.Skip skip -> forOperators("Skip", link, Weight.PLAIN);
                     case CampaignControl.Approve approve ->
-                        new ActionButton("Approve " + approve.wave(), link, Weight.PRIMARY);
+                        forOperators("Approve " + approve.wave(), link, Weight.PRIMARY);
                 });
     }
 
+    private static ActionButton forOperators(String label, Link link, Weight weight) {
+        return new ActionButton(label, link, weight, Permission.OPERATE);
+    }
+
     ActionButton withWeight(Weight other) {
-        return new ActionButton(label, link, other);
+        return new ActionButton(label, link, other, needs);
     }
 
     /** Returns the URL that shows a control's dialog, and to which the confirmation is posted. */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A notice that says why something is waiting or has stopped, with the buttons that can resolve it.
  *
  * @param log the last lines of a failed Job's log
- * @param rolloutId is present if the user has to open the rollout to act
+ * @param rolloutId is present if the rollout's page has more
  */
 public record Callout(
         Badge badge,

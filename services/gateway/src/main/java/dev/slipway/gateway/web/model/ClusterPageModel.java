@@ -1,10 +1,13 @@
 package dev.slipway.gateway.web.model;
 
 import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.api.Blocker;
 import dev.slipway.contracts.api.ClusterStatus;
+import dev.slipway.contracts.control.NextAction;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.identity.Identities;
 import dev.slipway.contracts.identity.Roster;
+import dev.slipway.contracts.remedy.SuggestedCommand;
 import dev.slipway.contracts.rollout.NodeBudgetUsage;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.schedule.Schedule;
@@ -58,14 +61,9 @@ public record ClusterPageModel(
         return new ClusterPageModel(
                 ClusterRow.of(status, identities),
                 status,
-                status.stuck().stream()
-                        .map(blocker -> new Callout(
-                                Callout.STUCK,
-                                blocker.reason(),
-                                blocker.since(),
-                                List.of(),
-                                List.of(),
-                                blocker.rolloutId()))
+                Stream.concat(
+                                status.stuck().stream().map(blocker -> calloutOf(Callout.STUCK, blocker)),
+                                status.blockedDrains().stream().map(drain -> calloutOf(Callout.WAITING, drain)))
                         .toList(),
                 BudgetUsage.of(status.cluster(), budget),
                 status.cluster()
@@ -79,8 +77,12 @@ public record ClusterPageModel(
                                 Optional.ofNullable(roster).stream().flatMap(whole -> whole.findings().stream()),
                                 identities.items().stream().flatMap(identity -> identity.findings().stream()))
                         .limit(Pagination.SIZE)
-                        .map(finding ->
-                                Callout.of(new Badge(UiText.heading(finding.code()), Badge.Tone.WARNING), finding))
+                        .map(finding -> Callout.of(
+                                new Badge(UiText.heading(finding.code()), Badge.Tone.WARNING),
+                                finding,
+                                null,
+                                ActionButton.of(
+                                        SuggestedCommand.actionsIn(finding).toList())))
                         .toList(),
                 roster,
                 rollouts.stream().limit(ROLLOUTS_SHOWN).toList());
@@ -99,6 +101,26 @@ public record ClusterPageModel(
     public Map<String, List<Tile>> groups() {
         return nodes.items().stream()
                 .collect(Collectors.groupingBy(Tile::group, LinkedHashMap::new, Collectors.toList()));
+    }
+
+    /** Has a button for each command that {@code slipway status} shows for the blocker. */
+    private static Callout calloutOf(Badge badge, Blocker blocker) {
+        Stream<NextAction> best =
+                Optional.ofNullable(blocker.command())
+                        .flatMap(words -> SuggestedCommand.parse(words).asAction(null))
+                        .stream();
+        // The rest of a rollout's actions are on its own page.
+        Stream<NextAction> advised = blocker.rolloutId() == null
+                ? SuggestedCommand.actionsIn(blocker.reason())
+                        .filter(action -> action.control().isEmpty())
+                : Stream.empty();
+        return new Callout(
+                badge,
+                blocker.reason(),
+                blocker.since(),
+                List.of(),
+                ActionButton.of(Stream.concat(best, advised).toList()),
+                blocker.rolloutId());
     }
 
     private static String groupOf(Node node) {

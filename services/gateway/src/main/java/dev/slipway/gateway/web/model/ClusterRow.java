@@ -3,6 +3,7 @@ package dev.slipway.gateway.web.model;
 import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.api.Blocker;
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Version;
@@ -94,6 +95,13 @@ public record ClusterRow(
     }
 
     private static Diagnosis diagnoseActivity(ClusterStatus status) {
+        if (!status.blockedDrains().isEmpty()) {
+            Blocker drain = status.blockedDrains().getFirst();
+            return new Diagnosis(
+                    ClusterCondition.WAITING,
+                    drain.node() + " cannot drain yet: " + drain.reason().message(),
+                    drain.since());
+        }
         if (!status.tokens().isEmpty()) {
             return new Diagnosis(
                     ClusterCondition.WORKING,

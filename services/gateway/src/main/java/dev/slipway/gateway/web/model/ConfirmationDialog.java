@@ -6,6 +6,7 @@ import dev.slipway.contracts.control.CampaignControl;
 import dev.slipway.contracts.control.Control;
 import dev.slipway.contracts.control.RolloutControl;
 import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.gateway.caller.Permission;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ public record ConfirmationDialog(String title, String consequence, ActionButton 
         String subject = switch (control) {
             case RolloutControl.AnswerHook answer -> "the hook " + answer.hook() + " for " + node;
             case RolloutControl.Waive waive -> waive.check().wireName() + " for " + rolloutTitle;
+            case RolloutControl.Evict evict -> "the pod " + evict.pod();
             default -> node;
         };
         String consequence = switch (control) {
@@ -42,9 +44,11 @@ public record ConfirmationDialog(String title, String consequence, ActionButton 
                 answer.passed()
                         ? "The node continues as if the hook had passed."
                         : "The node fails, and the rollout pauses.";
-            case RolloutControl.Waive waive -> "This gate is not checked again for the rest of the rollout.";
-            case RolloutControl.Evict evict -> throw notOffered(control);
-            case RolloutControl.Withdraw() -> throw notOffered(control);
+            case RolloutControl.Waive waive -> "This gate or check is left out for the rest of the rollout.";
+            case RolloutControl.Evict evict ->
+                "The pod is deleted despite its PodDisruptionBudget, so its application may go down. A node whose drain has failed is retried.";
+            case RolloutControl.Withdraw() ->
+                throw new IllegalArgumentException("only Slipway itself withdraws a rollout");
         };
         return of(
                 control, subject, consequence, ActionButton.controlLink(rollout.id(), control), control.needsReason());
@@ -83,18 +87,19 @@ public record ConfirmationDialog(String title, String consequence, ActionButton 
         return of(control, subject, consequence, link, false);
     }
 
-    private static IllegalArgumentException notOffered(Control control) {
-        return new IllegalArgumentException("the web UI does not offer " + control.verb());
-    }
-
     private static ConfirmationDialog of(
             Control control, String subject, String consequence, Link link, boolean needsReason) {
-        String label = UiText.capitalised(control.verb());
-        boolean destructive = Set.of("abort", "reject").contains(control.verb());
+        boolean deletes = control instanceof RolloutControl.Evict;
+        String label = deletes ? "Delete" : UiText.capitalised(control.verb());
+        boolean destructive = deletes || Set.of("abort", "reject").contains(control.verb());
         return new ConfirmationDialog(
                 label + " " + subject + "?",
                 consequence,
-                new ActionButton(label, link, destructive ? ActionButton.Weight.DANGER : ActionButton.Weight.PRIMARY),
+                new ActionButton(
+                        label,
+                        link,
+                        destructive ? ActionButton.Weight.DANGER : ActionButton.Weight.PRIMARY,
+                        deletes ? Permission.ADMINISTER : Permission.OPERATE),
                 needsReason);
     }
 }

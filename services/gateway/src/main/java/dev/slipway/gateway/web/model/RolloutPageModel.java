@@ -86,8 +86,12 @@ public record RolloutPageModel(
 
     @Override
     public String title() {
-        return rollout.clusterName() + " " + rollout.progress().done() + "/"
-                + rollout.progress().total() + " " + rollout.state().wireName();
+        return rollout.clusterName()
+                + (rollout.startedAt() == null
+                        ? ""
+                        : " " + rollout.progress().done() + "/"
+                                + rollout.progress().total())
+                + " " + rollout.state().wireName();
     }
 
     @Override

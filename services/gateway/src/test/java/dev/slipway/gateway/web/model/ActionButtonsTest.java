@@ -16,9 +16,11 @@ import org.junit.jupiter.api.Test;
 
 class ActionButtonsTest {
     @Test
-    void eachControlThatHasADialogGetsAButtonAndOtherActionsGetNone() {
+    void eachActionGetsAButtonUnlessItIsOfALaterRelease() {
         List<NextAction> actions = List.of(
-                NextAction.readmit("w1"),
+                NextAction.readmit("w1").inCluster("edge"),
+                NextAction.release("w1", "ann lee").inCluster("edge"),
+                NextAction.overrideToken("w1").inCluster("edge"),
                 NextAction.of("r-1", new RolloutControl.Evict(null, "shop/db-0"), null),
                 new NextAction("rollout", "hibernate", "r-1", Map.of(), false, null),
                 NextAction.of("r-1", new RolloutControl.Retry("w1"), null),
@@ -27,6 +29,10 @@ class ActionButtonsTest {
         assertThat(ActionButton.of(actions))
                 .map(button -> button.label() + " at " + button.link().href())
                 .containsExactly(
+                        "Readmit w1 at /clusters/edge/nodes/w1/readmit",
+                        "Release w1 at /clusters/edge/nodes/w1/release?holder=ann%20lee",
+                        "Override the token of w1 at /clusters/edge/nodes/w1/override",
+                        "Delete shop/db-0 at /rollouts/r-1/evict?pod=shop%2Fdb-0",
                         "Retry w1 at /rollouts/r-1/retry?node=w1",
                         "Approve eu west at /campaigns/c-1/approve?wave=eu%20west");
     }
