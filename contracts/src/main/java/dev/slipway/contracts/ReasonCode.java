@@ -734,7 +734,7 @@ public enum ReasonCode implements WireName {
      * the pod until a replacement is available. A waiver only lets the rollout start, and the drain still waits.
      *
      * <p>Each node is judged as if it were the only one out. The forecast considers requests, taints, node selectors,
-     * required node affinity, required anti-affinity and volumes. It ignores host ports, spread constraints, affinity
+     * required node affinity, required anti-affinity and volumes. It ignores other workloads' host ports, spread constraints, affinity
      * to other pods, preemption and autoscalers.
      *
      * <p>Remedy: Add a node or make room, relax the PDB, keep the pods on their node with {@code --leave-pods}, or

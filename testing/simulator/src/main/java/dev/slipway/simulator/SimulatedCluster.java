@@ -2,7 +2,6 @@ package dev.slipway.simulator;
 
 import dev.slipway.simulator.api.SimulatedApi;
 import dev.slipway.simulator.kubelet.Kubelets;
-import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -10,8 +9,10 @@ import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpecBuilder;
 import io.fabric8.kubernetes.api.model.apps.DaemonSetBuilder;
+import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 import io.fabric8.kubernetes.api.model.apps.ReplicaSetBuilder;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetBuilder;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetSpecBuilder;
 
 /**
  * One cluster of a {@link SimulatedFleet}: a simulated API server, and kubelets that connect to it through its
@@ -54,14 +55,20 @@ public final class SimulatedCluster {
                 .withTemplate(template(workload))
                 .endSpec()
                 .build());
-        api.create(new PodDisruptionBudgetBuilder()
+        return protect(workload, new PodDisruptionBudgetSpecBuilder().withNewMaxUnavailable(maxUnavailable));
+    }
+
+    /** Runs a Deployment whose PodDisruptionBudget needs its only replica, so a drain has to start a replacement first. */
+    public SimulatedCluster deploySingleReplica(String workload) {
+        api.create(new DeploymentBuilder()
                 .withMetadata(metadata("default", workload))
                 .withNewSpec()
+                .withReplicas(1)
                 .withSelector(selector(workload))
-                .withMaxUnavailable(new IntOrString(maxUnavailable))
+                .withTemplate(template(workload))
                 .endSpec()
                 .build());
-        return this;
+        return protect(workload, new PodDisruptionBudgetSpecBuilder().withNewMinAvailable(1));
     }
 
     /** Runs a pod in {@code kube-system} on every node. */
@@ -83,6 +90,14 @@ public final class SimulatedCluster {
     /** While the API is unavailable, it ends its watches and answers 503 to every client, including the kubelets. */
     public void setApiAvailable(boolean available) {
         api.setAvailable(available);
+    }
+
+    private SimulatedCluster protect(String workload, PodDisruptionBudgetSpecBuilder limit) {
+        api.create(new PodDisruptionBudgetBuilder()
+                .withMetadata(metadata("default", workload))
+                .withSpec(limit.withSelector(selector(workload)).build())
+                .build());
+        return this;
     }
 
     private static ObjectMeta metadata(String namespace, String workload) {

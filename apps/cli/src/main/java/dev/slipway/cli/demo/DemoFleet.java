@@ -39,7 +39,8 @@ public final class DemoFleet implements AutoCloseable {
                         .servers(3)
                         .taintedServers()
                         .workers(6))
-                .deploy("shop", 6, 1);
+                .deploy("shop", 6, 1)
+                .deploySingleReplica("checkout");
         SimulatedCluster edge = add(ClusterSpec.k3s("edge", "v1.32.9+k3s1")
                         .servers(1)
                         .workers(3))

@@ -12,7 +12,6 @@ import dev.slipway.executor.node.PodVersion;
 import dev.slipway.executor.readers.ApiResource;
 import dev.slipway.executor.readers.GenericResourceReader;
 import dev.slipway.executor.readers.ObjectJson;
-import dev.slipway.executor.readers.PodReader;
 import dev.slipway.executor.readers.SurgeRecordReader;
 import dev.slipway.executor.worker.ParallelCalls;
 import dev.slipway.kubernetes.client.ClusterApi;
@@ -25,8 +24,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Takes a pod out of its ReplicaSet, and puts it back. Every write is a compare-and-set on the pod.
@@ -62,11 +61,7 @@ public record SurgeClient(ClusterApi api) {
 
     /** Returns the reason if the cluster refuses a write. */
     public Optional<Reason> detach(List<PodVersion> pods) {
-        return first(ParallelCalls.map(
-                pods,
-                pod -> refusalOf(() ->
-                                patch(pod, Map.of("labels", Collections.singletonMap(SurgeFacts.HASH_LABEL, null))))
-                        .map(message -> cannotDetach(pod.ref(), message))));
+        return first(ParallelCalls.map(pods, this::detach));
     }
 
     /** Returns the reason if the cluster refuses a write. The ReplicaSet then deletes its extra pod, an unready one first. */
@@ -98,45 +93,50 @@ public record SurgeClient(ClusterApi api) {
         return Optional.empty();
     }
 
-    /**
-     * The owner is restored too, so that the garbage collector removes the pod if its Deployment was deleted meanwhile.
-     * Where admission forbids that, the ReplicaSet adopts the pod by its label.
-     */
+    private Optional<Reason> detach(PodVersion annotated) {
+        ObjectRef ref = annotated.ref();
+        Map<String, Object> changes = Map.of("labels", Collections.singletonMap(SurgeFacts.HASH_LABEL, null));
+        return new GenericResourceReader(api)
+                .get(ApiResource.PODS, ref.namespace(), ref.name())
+                .filter(pod -> versionOf(pod).equals(annotated))
+                .flatMap(pod -> patchWithOwner(pod, changes, false))
+                .map(message -> cannotDetach(ref, message));
+    }
+
     private Optional<Reason> reattach(JsonNode pod) {
-        SurgeRecord surge = SurgeRecordReader.read(pod).orElseThrow();
         PodVersion read = versionOf(pod);
         Map<String, Object> changes = Map.of(
                 "labels",
-                Map.of(SurgeFacts.HASH_LABEL, surge.podTemplateHash()),
+                Map.of(
+                        SurgeFacts.HASH_LABEL,
+                        SurgeRecordReader.read(pod).orElseThrow().podTemplateHash()),
                 "annotations",
                 Collections.singletonMap(SurgeRecord.ANNOTATION, null));
-        Map<String, Object> withOwner = new HashMap<>(changes);
-        if (PodReader.controllerOf(pod).isEmpty()) {
-            Map<String, Object> owner = Map.of(
-                    "apiVersion",
-                    "apps/v1",
-                    "kind",
-                    "ReplicaSet",
-                    "name",
-                    surge.replicaSet(),
-                    "uid",
-                    surge.replicaSetUid(),
-                    "controller",
-                    true,
-                    "blockOwnerDeletion",
-                    true);
-            withOwner.put(
-                    "ownerReferences",
-                    Stream.concat(ObjectJson.each(pod, "/metadata/ownerReferences"), Stream.of(owner))
-                            .toList());
-        }
-        return refusalOf(() -> patch(read, withOwner))
-                .flatMap(refused -> refusalOf(() -> patch(read, changes)))
+        return patchWithOwner(pod, changes, true)
                 .map(message -> new Reason(
                         ReasonCode.EVICTION_REFUSED,
                         "pod " + read.ref().path() + " cannot be put back into its ReplicaSet: " + message,
                         List.of(read.ref()),
                         "allow Slipway to patch the pod, or delete the pod once its replacement is available"));
+    }
+
+    /**
+     * The ReplicaSet stays an owner while it is not the controller. The garbage collector then still deletes the pod with
+     * its Deployment, and Argo CD does not prune it as a top-level object that is missing from Git. Where admission
+     * forbids changing owners, the ReplicaSet releases and adopts the pod by its label alone.
+     */
+    private Optional<String> patchWithOwner(JsonNode pod, Map<String, Object> changes, boolean isController) {
+        String replicaSet = SurgeRecordReader.read(pod).orElseThrow().replicaSetUid();
+        Map<String, Object> withOwner = new HashMap<>(changes);
+        withOwner.put(
+                "ownerReferences",
+                ObjectJson.each(pod, "/metadata/ownerReferences")
+                        .map(owner -> ObjectJson.text(owner, "/uid").equals(replicaSet)
+                                ? ((ObjectNode) owner.deepCopy()).put("controller", isController)
+                                : owner)
+                        .toList());
+        return refusalOf(() -> patch(versionOf(pod), withOwner))
+                .flatMap(refused -> refusalOf(() -> patch(versionOf(pod), changes)));
     }
 
     private PodVersion patch(PodVersion pod, Map<String, Object> changes) {

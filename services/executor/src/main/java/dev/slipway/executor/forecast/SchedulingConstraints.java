@@ -5,11 +5,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a pod may run. Host ports, spread constraints and pod affinity are ignored, so the forecast errs on the
+ * Where a pod may run. Other workloads' host ports, spread constraints and pod affinity are ignored, so the forecast errs on the
  * optimistic side.
  *
  * @param nodeAffinities a node must match all of them
- * @param antiAffinities the pod's required anti-affinity, within its own namespace
+ * @param antiAffinities the pod's required anti-affinity, within its own namespace, and one against its replicas if it has a host port
  */
 public record SchedulingConstraints(
         List<NodeAffinity> nodeAffinities, List<Toleration> tolerations, List<AntiAffinity> antiAffinities) {

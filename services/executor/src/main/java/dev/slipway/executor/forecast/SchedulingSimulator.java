@@ -117,7 +117,10 @@ public final class SchedulingSimulator {
         boolean avoidsAll = others(requirements)
                 .filter(node -> canUseVolumes(requirements, node))
                 .allMatch(node -> domains(requirements, node).anyMatch(domain -> isOccupied(domain, requirements)));
-        return new NoNode(avoidsAll ? "its anti-affinity rules out every other node" : "no other node has room for it");
+        return new NoNode(
+                avoidsAll
+                        ? "its anti-affinity or host port rules out every other node"
+                        : "no other node has room for it");
     }
 
     private Stream<NodeCapacity> others(PodRequirements requirements) {

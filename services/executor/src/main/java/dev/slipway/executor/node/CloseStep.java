@@ -69,20 +69,24 @@ record CloseStep(StepContext context) {
     }
 
     private NodeAction returnToService(Mark mark, TokenOutcome outcome) {
-        boolean givenUp = outcome == TokenOutcome.OVERRIDDEN
-                && context.memory().drainProgress() instanceof DrainProgress.ReattachRefused;
-        if (!givenUp && context.reader().hasSurgedPods()) {
-            return new NodeAction.ReattachPods();
-        }
         // Someone may have lifted Slipway's cordon and set their own.
         boolean ours = mark.ownsCordon() && !context.reader().isCordonedByAnotherClient();
-        return context.write(mark.closed(outcome), ours ? Cordon.LIFT : Cordon.LEAVE);
+        return reattachment(outcome == TokenOutcome.OVERRIDDEN)
+                .orElseGet(() -> context.write(mark.closed(outcome), ours ? Cordon.LIFT : Cordon.LEAVE));
+    }
+
+    /** {@code givesUp} leaves a pod detached once the cluster has refused to put it back. */
+    private Optional<NodeAction> reattachment(boolean givesUp) {
+        boolean givenUp = givesUp && context.memory().drainProgress() instanceof DrainProgress.ReattachRefused;
+        return !givenUp && context.reader().hasSurgedPods()
+                ? Optional.of(new NodeAction.ReattachPods())
+                : Optional.empty();
     }
 
     /** Cleans up after the Node was deleted. Its Job must not be left to run on a new Node of the same name. */
     NodeAction cleanUpDeletedNode() {
-        Optional<NodeAction> removal =
-                removal(context.reader().job()).or(() -> new RevertGuardStep(context).cleanUp(null));
+        // Its pods outlive it if the kubelet registers again before they are collected.
+        Optional<NodeAction> removal = removal(context.reader().job()).or(() -> new RevertGuardStep(context).cleanUp(null)).or(() -> reattachment(true));
         context.remember(context.memory().at(removal.isEmpty() ? TokenStep.CLOSED : TokenStep.CLOSING, context.now()));
         return removal.orElseGet(NodeAction.Done::new);
     }

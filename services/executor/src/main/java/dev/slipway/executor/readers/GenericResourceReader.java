@@ -32,8 +32,8 @@ public record GenericResourceReader(ClusterApi api) {
     private static final int PAGE_SIZE = 500;
     private static final Pattern NAME = Pattern.compile("[a-z0-9][a-z0-9.-]{0,252}");
     /** These fields make up most of a pod or a Node, and no reader uses them. */
-    private static final Set<String> SKIPPED_FIELDS = Set.of(
-            "managedFields", "env", "volumeMounts", "projected", "livenessProbe", "readinessProbe", "ports", "images");
+    private static final Set<String> SKIPPED_FIELDS =
+            Set.of("managedFields", "env", "volumeMounts", "projected", "livenessProbe", "readinessProbe", "images");
 
     public <T> List<T> list(ApiResource resource, Function<JsonNode, T> reader) {
         return list(resource, null, Map.of(), reader);

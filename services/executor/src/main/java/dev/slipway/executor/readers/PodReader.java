@@ -1,11 +1,13 @@
 package dev.slipway.executor.readers;
 
 import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.spec.DrainRule;
 import dev.slipway.executor.eviction.PodFacts;
 import dev.slipway.executor.eviction.PodFacts.Owner;
 import dev.slipway.executor.eviction.PodFacts.Phase;
 import dev.slipway.executor.eviction.SurgeFacts;
+import dev.slipway.executor.forecast.NodeCapacity;
 import dev.slipway.executor.forecast.PodRequirements;
 import dev.slipway.executor.forecast.SchedulingConstraints;
 import dev.slipway.executor.jobs.JobNames;
@@ -122,7 +124,7 @@ public record PodReader(Predicate<ObjectRef> daemonSetExists) {
         PodFacts facts = facts(pod);
         return new PodRequirements(
                 facts,
-                constraintsOf(pod.path("spec")),
+                constraintsOf(pod),
                 requestsOf(pod.path("spec")),
                 ObjectJson.each(pod, "/spec/volumes")
                         .map(volume -> ObjectJson.text(volume, "/persistentVolumeClaim/claimName"))
@@ -155,7 +157,8 @@ public record PodReader(Predicate<ObjectRef> daemonSetExists) {
                 : new ObjectRef(kind, pod.namespace(), name);
     }
 
-    private static SchedulingConstraints constraintsOf(JsonNode spec) {
+    private static SchedulingConstraints constraintsOf(JsonNode pod) {
+        JsonNode spec = pod.path("spec");
         List<SchedulingConstraints.NodeAffinity> nodeAffinities = new ArrayList<>();
         if (spec.hasNonNull("nodeSelector")) {
             nodeAffinities.add(
@@ -174,11 +177,30 @@ public record PodReader(Predicate<ObjectRef> daemonSetExists) {
                                         : ObjectJson.text(each, "/value"),
                                 ObjectJson.text(each, "/effect")))
                         .toList(),
-                ObjectJson.each(spec, "/affinity/podAntiAffinity/requiredDuringSchedulingIgnoredDuringExecution")
-                        .filter(term -> term.hasNonNull("labelSelector"))
-                        .map(term -> new SchedulingConstraints.AntiAffinity(
-                                ObjectJson.selector(term.path("labelSelector")), ObjectJson.text(term, "/topologyKey")))
+                Stream.concat(
+                                hostPortAsAntiAffinity(pod).stream(),
+                                ObjectJson.each(
+                                                spec,
+                                                "/affinity/podAntiAffinity/requiredDuringSchedulingIgnoredDuringExecution")
+                                        .filter(term -> term.hasNonNull("labelSelector"))
+                                        .map(term -> new SchedulingConstraints.AntiAffinity(
+                                                ObjectJson.selector(term.path("labelSelector")),
+                                                ObjectJson.text(term, "/topologyKey"))))
                         .toList());
+    }
+
+    /** Replicas with a host port cannot share a node. A detached pod lacks its hash, so that label does not count. */
+    private static Optional<SchedulingConstraints.AntiAffinity> hostPortAsAntiAffinity(JsonNode pod) {
+        boolean hasHostPort = ObjectJson.each(pod, "/spec/containers")
+                .flatMap(container -> ObjectJson.each(container, "/ports"))
+                .anyMatch(port -> port.path("hostPort").asInt(0) > 0);
+        return Optional.of(pod)
+                .filter(unused -> hasHostPort)
+                .map(unused -> ObjectJson.exactly(ObjectJson.at(pod, "/metadata/labels")).requirements().stream()
+                        .filter(label -> !label.key().equals(SurgeFacts.HASH_LABEL))
+                        .toList())
+                .filter(labels -> !labels.isEmpty())
+                .map(labels -> new SchedulingConstraints.AntiAffinity(new Selector(labels), NodeCapacity.NAME));
     }
 
     /**

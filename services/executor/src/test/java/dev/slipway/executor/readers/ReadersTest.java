@@ -44,6 +44,36 @@ class ReadersTest {
         assertThat(requirements.replicaOf()).contains(new ObjectRef("Deployment", "shop", "web"));
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        {"podUid":"u1","replicaSet":"web-5d9","replicaSetUid":"u2","podTemplateHash":"5d9","minAvailable":1}    | true
+        {"podUid":"u0","replicaSet":"web-5d9","replicaSetUid":"u2","podTemplateHash":"5d9","minAvailable":1}    | false
+        {"podUid":"u1","replicaSet":"web","replicaSetUid":"u2","podTemplateHash":"5d9","minAvailable":1}        | false
+        {"podUid":"u1","replicaSet":"../web-5d9","replicaSetUid":"u2","podTemplateHash":"5d9","minAvailable":1} | false
+        {"podUid":"u1"}                                                                                         | false
+        {}                                                                                                      | false
+        null                                                                                                    | false
+        true                                                                                                    | false
+        {"podUid":                                                                                              | false
+        """)
+    void aDetachedPodBelongsToItsDeploymentOnlyByAnAnnotationThatSlipwayCouldHaveWritten(
+            String surge, boolean belongs) {
+        PodFacts pod = new PodReader(daemonSet -> true)
+                .facts(Json.MAPPER.valueToTree(Map.of(
+                        "metadata",
+                        Map.of(
+                                "namespace",
+                                "shop",
+                                "name",
+                                "web-5d9-x",
+                                "uid",
+                                "u1",
+                                "annotations",
+                                Map.of("slipway.dev/surge", surge)))));
+
+        assertThat(pod.workload()).isEqualTo(belongs ? new ObjectRef("Deployment", "shop", "web") : null);
+    }
+
     @Test
     void anotherGroupsDaemonSetIsAnyController() {
         PodFacts pod = new PodReader(daemonSet -> false).facts(Json.MAPPER.readTree("""

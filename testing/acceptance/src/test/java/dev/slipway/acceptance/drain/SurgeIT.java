@@ -14,6 +14,7 @@ import dev.slipway.testkit.AuditLog;
 import dev.slipway.testkit.Deployment.Part;
 import dev.slipway.testkit.ObjectHistory;
 import dev.slipway.testkit.Waits;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import java.time.Duration;
@@ -138,19 +139,60 @@ class SurgeIT extends SharedInstallationTests {
             abort(limited);
 
             bed.kubectl("delete", "quota", "one").assertSuccess();
-            // The forecast ignores host ports, so only the scheduler knows that the replacement fits nowhere.
-            String port = "image: example/app, ports: [{containerPort: 80, hostPort: 80}]";
-            bed.apply(app("edge", 2, "").replace("image: example/app", port));
-            List<String> edge = awaitSettled("edge", 2);
-            Rollout rollout = start("'selector': 'kubernetes.io/hostname=worker-1'");
-            await(rollout, "the scheduler's reason", detail -> tokenWaitsWith(detail, "didn't have free ports"));
+            // The forecast ignores other workloads' host ports, so only the scheduler knows that a replacement fits
+            // nowhere.
+            bed.apply(withHostPort(app("edge", 1, ""))
+                    + withHostPort(app("proxy", 1, "")).replace("[worker-1]", "[worker-2]"));
+            List<String> edge = awaitSettled("edge", 1);
+            awaitSettled("proxy", 1);
+            Rollout aborted = start("'selector': 'kubernetes.io/hostname=worker-1'");
+            await(aborted, "the scheduler's reason", detail -> tokenWaitsWith(detail, "didn't have free ports"));
             slipway.kill(Part.EXECUTOR);
-            assertThat(bed.workloads().pods("edge")).hasSize(3);
+            assertThat(bed.workloads().pods("edge"))
+                    .as("Argo CD would prune a pod that has no owner")
+                    .map(each ->
+                            each.getMetadata().getOwnerReferences().getFirst().getController())
+                    .containsExactlyInAnyOrder(true, false);
             slipway.start(Part.EXECUTOR);
-            abort(rollout);
+            abort(aborted);
+            assertThat(awaitSettled("edge", 1)).isEqualTo(edge);
 
-            assertThat(awaitSettled("edge", 2)).containsExactlyInAnyOrderElementsOf(edge);
+            Rollout overridden = start("'selector': 'kubernetes.io/hostname=worker-1'");
+            await(overridden, "the scheduler's reason", detail -> tokenWaitsWith(detail, "didn't have free ports"));
+            slipway.slipway()
+                    .run("node", "release", "worker-1", "--cluster", CLUSTER, "--override", "--reason", "a test")
+                    .assertSuccess();
+            assertThat(awaitSettled("edge", 1)).isEqualTo(edge);
             assertThat(outages(slices)).doesNotContain("solo");
+        }
+    }
+
+    @Test
+    void admissionThatKeepsOwnersIsNoObstacleAndOneThatKeepsLabelsIsNamed() {
+        startClusterWithWorkers(2, false);
+        // Its host port is on both nodes, so waiting for a third pod would be in vain.
+        bed.apply(app("solo", 1, "") + withHostPort(app("edge", 2, "")));
+        String pod = awaitSettled("solo", 1).getFirst();
+        awaitSettled("edge", 2);
+        bed.apply(admitting("object.metadata.labels == oldObject.metadata.labels"));
+        awaitRefusal(pod, "{\"metadata\": {\"labels\": {\"a\": \"b\"}}}");
+
+        try (var slices = watchEndpoints()) {
+            Rollout refused = start("'selector': 'kubernetes.io/hostname=worker-1'");
+            assertThat(awaitState(refused, Rollout.State.PAUSED)
+                            .rollout()
+                            .cause()
+                            .message())
+                    .contains(pod + " cannot be replaced", "no-surge", "frozen");
+            assertThat(awaitSettled("solo", 1)).containsExactly(pod);
+            abort(refused);
+
+            bed.apply(admitting("object.metadata.?ownerReferences == oldObject.metadata.?ownerReferences"));
+            awaitRefusal(pod, "{\"metadata\": {\"ownerReferences\": null}}");
+            awaitSettled("edge", 2);
+            awaitState(start("'selector': 'kubernetes.io/hostname=worker-1'"), Rollout.State.SUCCEEDED);
+            assertThat(awaitSettled("solo", 1)).doesNotContain(pod);
+            assertThat(outages(slices)).isEmpty();
         }
     }
 
@@ -192,6 +234,29 @@ class SurgeIT extends SharedInstallationTests {
                 """.formatted(name);
     }
 
+    private static String withHostPort(String app) {
+        return app.replace("image: example/app", "image: example/app, ports: [{containerPort: 80, hostPort: 80}]");
+    }
+
+    /** Returns a policy that refuses the updates of pods that do not meet this CEL expression, except by the controllers. */
+    private static String admitting(String expression) {
+        return """
+            {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy, metadata: {name: pods},
+             spec: {matchConstraints: {resourceRules: [{apiGroups: [''], apiVersions: [v1], operations: [UPDATE], resources: [pods]}]},
+                    validations: [{expression: "request.userInfo.username.startsWith('system:serviceaccount:kube-system:') || %s", message: frozen}]}}
+            ---
+            {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: pods},
+             spec: {policyName: pods, validationActions: [Deny]}}
+            """.formatted(expression);
+    }
+
+    private void awaitRefusal(String pod, String patch) {
+        Waits.eventually("the policy")
+                .until(() -> bed.kubectl("patch", "pod", pod, "--dry-run=server", "--type=merge", "-p", patch)
+                        .stderr()
+                        .contains("frozen"));
+    }
+
     /** Waits until the app has exactly these many pods, all owned, unannotated and serving. Returns their names. */
     private List<String> awaitSettled(String app, int replicas) {
         Waits.eventually("the pods of " + app).untilAsserted(() -> {
@@ -199,7 +264,9 @@ class SurgeIT extends SharedInstallationTests {
                     .hasSize(replicas)
                     .map(Pod::getMetadata)
                     .allSatisfy(pod -> {
-                        assertThat(pod.getOwnerReferences()).hasSize(1);
+                        assertThat(pod.getOwnerReferences())
+                                .map(OwnerReference::getController)
+                                .containsExactly(true);
                         assertThat(pod.getAnnotations()).doesNotContainKey("slipway.dev/surge");
                     });
             assertThat(bed.client()

@@ -14,6 +14,7 @@ import dev.slipway.testkit.BackgroundCommand;
 import dev.slipway.testkit.CommandResult;
 import dev.slipway.testkit.Deployment;
 import dev.slipway.testkit.Deployment.Part;
+import dev.slipway.testkit.RunningProgram;
 import dev.slipway.testkit.Testbed;
 import java.time.Duration;
 import java.util.List;
@@ -37,12 +38,16 @@ class CrashIT {
         try (var bed = Testbed.start(rke2(1, 2 * VICTIMS.size()));
                 var deployment = Deployment.borrow()) {
             List<HeldPair> pairs = HeldPair.blockAllWorkers(bed);
+            HeldSurge surge = HeldSurge.beside(pairs.getLast().draining());
             deployment.add("edge", bed.operator().kubeconfigText());
             BackgroundCommand upgrade = upgrade(deployment, "edge", "--worker-concurrency", 2);
 
             for (List<Part> victims : VICTIMS) {
                 HeldPair pair = pairs.get(VICTIMS.indexOf(victims));
                 pair.awaitBlocked(upgrade);
+                if (victims.contains(Part.EXECUTOR)) {
+                    surge.awaitDetached(upgrade);
+                }
                 victims.forEach(deployment::kill);
                 if (victims.contains(Part.PLANNER)) {
                     // Without the ledger, the next planner has to recover from the marks on the Nodes.
@@ -54,6 +59,7 @@ class CrashIT {
 
             upgrade.awaitExit().assertSuccess();
             assertEachNodeUpgradedOnce(bed, 2);
+            surge.assertNeverDownAndNoPodLeftOver();
             assertThat(bed.timeline().cordonOrder()).doesNotHaveDuplicates();
             CommandResult audit = deployment
                     .slipway()
@@ -68,6 +74,7 @@ class CrashIT {
     void aStandaloneRunContinuesAfterCtrlCAndCrashesWithOrWithoutItsDataFolder() {
         try (var bed = Testbed.start(rke2(1, 4).leaseRenewal(Duration.ofSeconds(1)))) {
             List<HeldPair> pairs = HeldPair.blockAllWorkers(bed);
+            HeldSurge surge = HeldSurge.beside(pairs.getLast().draining());
             Kubelet server = bed.kubelets().node("server-1").holdUpgrades();
 
             CommandResult interrupted = Upgrades.spawnUpgrade(bed, NEW, "--worker-concurrency", 2)
@@ -78,8 +85,11 @@ class CrashIT {
             server.releaseUpgrades();
 
             for (HeldPair pair : pairs) {
-                pair.awaitBlocked(Upgrades.spawnUpgrade(bed, NEW, "--worker-concurrency", 2))
-                        .kill();
+                RunningProgram run = pair.awaitBlocked(Upgrades.spawnUpgrade(bed, NEW, "--worker-concurrency", 2));
+                if (pair.equals(pairs.getLast())) {
+                    surge.awaitDetached(run);
+                }
+                run.kill();
                 pair.release();
             }
             assertThat(bed.timeline().cordonOrder())
@@ -95,6 +105,7 @@ class CrashIT {
                             "worker-3 was left with a drain token",
                             "worker-4 was left with a drain token");
             assertEachNodeUpgradedOnce(bed, 2);
+            surge.assertNeverDownAndNoPodLeftOver();
         }
     }
 }

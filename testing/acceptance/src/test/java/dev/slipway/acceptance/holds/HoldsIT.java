@@ -12,6 +12,7 @@ import dev.slipway.testkit.BackgroundCommand;
 import dev.slipway.testkit.CommandResult;
 import dev.slipway.testkit.Deployment;
 import dev.slipway.testkit.Deployment.Part;
+import dev.slipway.testkit.OutageWatcher;
 import dev.slipway.testkit.Testbed;
 import dev.slipway.testkit.Waits;
 import java.net.URI;
@@ -107,8 +108,15 @@ class HoldsIT {
             Waits.eventually("the second to queue")
                     .until(() -> waitReasons(deployment).contains(ReasonCode.BUDGET_FULL));
             assertThat(firstLock).isNotDone();
-            bed.kubectl("delete", "pdb", "db").assertSuccess();
-            assertThat(outcomeOf(firstLock.join())).isEqualTo("200");
+            try (var watcher = new OutageWatcher(bed.client())) {
+                bed.kubectl("delete", "pdb", "db").assertSuccess();
+                assertThat(outcomeOf(firstLock.join())).isEqualTo("200");
+                Waits.eventually("the watcher to see the eviction")
+                        .until(() -> watcher.removals().containsKey("db"));
+                assertThat(watcher.outages())
+                        .as("the only replica is replaced first")
+                        .isEmpty();
+            }
             assertThat(bed.workloads().pods("db"))
                     .noneMatch(pod -> "worker-1".equals(pod.getSpec().getNodeName()));
             assertThat(outcomeOf(first.lock().join())).isEqualTo("200");

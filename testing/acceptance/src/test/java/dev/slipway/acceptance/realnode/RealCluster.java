@@ -46,9 +46,10 @@ record RealCluster(Testbed bed, ImageRegistry registry, List<RealHost> machines)
         }
         TestImage idle = TestImage.running("idle.sh");
         registry.push("rancher/mirrored-pause", "3.6", idle);
-        for (String app : List.of("web", "db", "cni")) {
+        for (String app : List.of("db", "cni")) {
             registry.push("example/" + app, "1", idle);
         }
+        registry.push("example/web", "1", TestImage.running("serve.sh"));
         machines.forEach(machine -> machine.await("a Ready kubelet", () -> takesPods(machine)));
     }
 

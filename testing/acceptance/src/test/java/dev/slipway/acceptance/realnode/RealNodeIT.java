@@ -39,7 +39,8 @@ class RealNodeIT {
         List<ProcessHandle> processes;
         try (var cluster = RealCluster.start("node-1", "node-2")) {
             Testbed bed = cluster.bed();
-            bed.workloads().daemonSet("cni").deploymentOn("node-1", "web", 1);
+            bed.workloads().daemonSet("cni");
+            ServiceClient.deployServer(cluster, "node-1");
             List<Before> nodes = cluster.machines().stream().map(Before::new).toList();
             Pod web = bed.workloads().pods("web").getFirst();
             List<String> daemons = containers(bed.workloads().pods("cni"));
@@ -57,10 +58,15 @@ class RealNodeIT {
                             NEW_TAG,
                             TestImage.running("idle.sh").carrying(Checkout.tool("kubernetes/bin/kubelet")));
             try (var nodeStates = new ObjectHistory<>(bed.client().nodes());
-                    var jobPods = new ObjectHistory<>(bed.client().pods().inNamespace(JOBS))) {
+                    var jobPods = new ObjectHistory<>(bed.client().pods().inNamespace(JOBS));
+                    var client = new ServiceClient(cluster)) {
                 CommandResult result = upgrade(cluster).assertSuccess();
 
                 assertThat(result.stdout()).contains("2 of 2 nodes done");
+                assertThat(client.answers())
+                        .as("the answers of the only replica")
+                        .containsOnly("node-1", "node-2")
+                        .containsSubsequence("node-1", "node-2", "node-1");
                 for (Before node : nodes) {
                     assertUpgraded(bed, node, digest);
                     assertPulledBeforeCordon(node.machine().name(), digest, nodeStates, jobPods);

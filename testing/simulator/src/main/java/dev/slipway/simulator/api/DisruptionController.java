@@ -88,7 +88,8 @@ final class DisruptionController {
     }
 
     private static PodDisruptionBudgetStatus status(PodDisruptionBudget budget, List<ObjectSummary> pods) {
-        // Pods are replaced immediately, so the active pods that have an owner equal the workloads' desired replicas.
+        // Pods are replaced immediately, so the active pods that have a controller equal the workloads' desired
+        // replicas.
         // Only a whole number as minAvailable also counts those without one.
         IntOrString minAvailable = budget.getSpec().getMinAvailable();
         boolean countsUnowned = minAvailable != null && minAvailable.getIntVal() != null;

@@ -8,7 +8,7 @@ import tools.jackson.databind.JsonNode;
  * The fields that selectors and controllers read from every object after every write, extracted once to avoid parsing
  * it again.
  *
- * @param owner the UID of its first owner, or empty
+ * @param owner the UID of its controller, or empty
  * @param node the node that a pod runs on, or empty
  * @param isActive whether it has neither ended nor been deleted
  * @param isReady whether its Ready condition is true
@@ -24,7 +24,12 @@ record ObjectSummary(
         return new ObjectSummary(
                 ApiJson.text(tree, "/metadata/uid"),
                 Map.copyOf(labels),
-                ApiJson.text(tree, "/metadata/ownerReferences/0/uid"),
+                tree.at("/metadata/ownerReferences")
+                        .valueStream()
+                        .filter(owner -> owner.path("controller").asBoolean(false))
+                        .map(owner -> ApiJson.text(owner, "/uid"))
+                        .findFirst()
+                        .orElse(""),
                 ApiJson.text(tree, "/spec/nodeName"),
                 !phase.equals("Succeeded")
                         && !phase.equals("Failed")

@@ -52,7 +52,7 @@ final class WorkloadController {
     }
 
     private void scale(ReplicaSet set, List<StoredObject> active) {
-        List<StoredObject> own = claim(set, active);
+        List<StoredObject> own = ownedBy(set, active);
         int wanted = Objects.requireNonNullElse(set.getSpec().getReplicas(), 1);
         for (int n = own.size(); n < wanted; n++) {
             writes.create(PodPredicates.fromTemplate(set, set.getSpec().getTemplate()));
@@ -61,19 +61,6 @@ final class WorkloadController {
                 .sorted(Comparator.comparing(pod -> !pod.summary().isReady()))
                 .skip(wanted)
                 .forEach(pod -> writes.delete(pod.as(Pod.class)));
-    }
-
-    /** Releases the pods that the selector no longer matches, and returns the others. */
-    private List<StoredObject> claim(ReplicaSet set, List<StoredObject> active) {
-        Map<Boolean, List<StoredObject>> matches = ownedBy(set, active).stream()
-                .collect(Collectors.partitioningBy(pod -> Selectors.selects(
-                        set.getSpec().getSelector(), pod.summary().labels())));
-        for (StoredObject released : matches.getOrDefault(false, List.of())) {
-            Pod pod = released.as(Pod.class);
-            pod.getMetadata().setOwnerReferences(List.of());
-            writes.update(pod);
-        }
-        return matches.getOrDefault(true, List.of());
     }
 
     /** Deletes all old pods at once. With one replica, that is what {@code maxUnavailable: 1} does. */
