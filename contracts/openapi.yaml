@@ -2632,6 +2632,10 @@ components:
           type: array
           items: {$ref: '#/components/schemas/ComponentOption'}
           description: 'the flags and feature gates that its service passes to the components, if its Node shows them'
+        taints:
+          type: array
+          items: {$ref: '#/components/schemas/Taint'}
+          description: 'without those under `node.kubernetes.io/`, which mirror its conditions and its cordon'
         revision: {type: integer, description: 'the cluster''s revision when this record last changed'}
       required: [clusterId, name, uid, roles, kubeletVersion, ready, cordoned, labels, revision]
     NodeGroup:
@@ -3673,6 +3677,14 @@ components:
           description: 'the input of the Plan''s hash between its version and its Secrets, which is its service account''s name and the values that its digest annotation points to'
       required: [name]
       additionalProperties: false
+    Taint:
+      description: 'A taint of a Kubernetes Node.'
+      type: object
+      properties:
+        key: {type: string}
+        value: {type: string, description: 'empty if it has none'}
+        effect: {type: string}
+      required: [key, value, effect]
     Ticket:
       description: 'An enrollment ticket. Its bearer can fetch the node''s password once, until the ticket expires.'
       type: object

@@ -37,6 +37,7 @@ final class Schemas {
     /** Collections that records of earlier releases lack, and that a schema therefore must not require. */
     private static final Set<String> ADDED_LATER = Set.of(
             "Node.options",
+            "Node.taints",
             "NodeFailed.pausesRollout",
             "Plan.passed",
             "DrainForecast.outages",

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param registry a server's {@code system-default-registry}
  * @param datastore a server's datastore, if its Node shows it
  * @param options the flags and feature gates that its service passes to the components, if its Node shows them
+ * @param taints without those under {@code node.kubernetes.io/}, which mirror its conditions and its cordon
  * @param revision the cluster's revision when this record last changed
  */
 @MessageType(value = "node.v1", on = Topic.NODES)
@@ -42,6 +43,7 @@ public record Node(
         @Nullable String registry,
         @Nullable Datastore datastore,
         List<ComponentOption> options,
+        List<Taint> taints,
         long revision)
         implements StateRecord {
 
@@ -49,9 +51,10 @@ public record Node(
         roles = roles.stream().distinct().sorted().toList();
         labels = Map.copyOf(labels);
         options = List.copyOf(options);
+        taints = List.copyOf(taints);
     }
 
-    /** Creates a node whose machine, registry, datastore and options are unknown. */
+    /** Creates a node whose machine, registry, datastore, options and taints are unknown. */
     public Node(
             String clusterId,
             String name,
@@ -80,6 +83,7 @@ public record Node(
                 null,
                 null,
                 null,
+                List.of(),
                 List.of(),
                 revision);
     }

@@ -21,6 +21,7 @@ import dev.slipway.executor.preflight.PreflightWorker;
 import dev.slipway.executor.preflight.SpecResolverWorker;
 import dev.slipway.executor.readers.ConversionCache;
 import dev.slipway.executor.readers.ForecastInputReader;
+import dev.slipway.executor.tasks.DueTaintWorker;
 import dev.slipway.executor.tasks.ImagePullWorker;
 import dev.slipway.executor.tasks.NodeLabelWorker;
 import dev.slipway.executor.tasks.PasswordCheckWorker;
@@ -228,6 +229,8 @@ final class ExecutorReconciler implements Reconciler {
                                         ? progress
                                         : Report.DisruptionProgress.blank(measure),
                                 actor::wake);
+                    case Task.SetDueTaint taint ->
+                        new DueTaintWorker(connected, informers(connected), taint, actor::wake);
                     case Task.LabelNode label -> new NodeLabelWorker(connected, label, actor::wake);
                     case Task.ReviewPodDeletion review -> new PodDeletionReviewWorker(connected, review, actor::wake);
                     case Task.Prepare prepare ->
@@ -268,6 +271,7 @@ final class ExecutorReconciler implements Reconciler {
             case Task.ReviewPodDeletion review -> false;
             case Task.EvaluateGates inspect -> actor.isOnStandby();
             case Task.SaveSnapshot save -> actor.isOnStandby();
+            case Task.SetDueTaint taint -> actor.isOnStandby();
             case Task.LabelNode label -> actor.isOnStandby();
             case Task.MeasureDisruption measure -> actor.isOnStandby();
             case Task.Prepare prepare -> actor.isOnStandby();

@@ -4,13 +4,16 @@ import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.EtcdVoterStatus;
 import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.NodeBuilder;
 import dev.slipway.contracts.fleet.NodeRole;
 import dev.slipway.contracts.fleet.NodeSummary;
 import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.contracts.fleet.Taint;
 import dev.slipway.contracts.mark.Mark;
 import dev.slipway.contracts.mark.TokenOutcome;
 import dev.slipway.contracts.mark.TokenStep;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +29,7 @@ public final class TestNode {
     private final String name;
     private final List<NodeRole> roles;
     private final Map<String, String> labels = new HashMap<>();
+    private final List<Taint> taints = new ArrayList<>();
     private String uid;
     private String version = OLD;
     private String zone;
@@ -96,6 +100,15 @@ public final class TestNode {
         return this;
     }
 
+    /** A null value removes the taint. */
+    public TestNode tainted(String key, String value, String effect) {
+        taints.removeIf(taint -> taint.key().equals(key));
+        if (value != null) {
+            taints.add(new Taint(key, value, effect));
+        }
+        return this;
+    }
+
     public TestNode recreated() {
         uid += "-again";
         return marked(null).cordoned(false);
@@ -112,6 +125,9 @@ public final class TestNode {
     }
 
     public Node fact() {
-        return new Node(CLUSTER, name, uid, roles, version, zone, ready, voter, cordoned, mark, labels, 1);
+        return NodeBuilder.builder(
+                        new Node(CLUSTER, name, uid, roles, version, zone, ready, voter, cordoned, mark, labels, 1))
+                .taints(taints)
+                .build();
     }
 }

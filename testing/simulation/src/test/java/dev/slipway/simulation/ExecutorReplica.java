@@ -19,6 +19,7 @@ import dev.slipway.simulation.ModelHost.Defect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -109,6 +110,7 @@ final class ExecutorReplica extends Replica {
                         DisruptionTotals.NONE,
                         null,
                         measure.finishingSince());
+            case Task.SetDueTaint taint -> setTaint(taint);
             case Task.LabelNode label -> throw new AssertionError("no spec here needs " + task);
         };
         if (report == null || report instanceof Report.GateResult) {
@@ -157,6 +159,19 @@ final class ExecutorReplica extends Replica {
                 List.of(),
                 List.of(),
                 ModelDatabases.compatibleDrains(world, evaluation));
+    }
+
+    /** Success is not reported. */
+    private Report setTaint(Task.SetDueTaint task) {
+        ModelCluster.NodeObject node = world.cluster.nodes.get(task.node());
+        if (node != null
+                && node.uid().equals(task.nodeUid())
+                && world.kubelets.isApiUp()
+                && !Objects.equals(world.cluster.dueTaints.get(node.uid()), task.installation())) {
+            world.cluster.setDueTaint(node, task.installation());
+            world.count(task.installation() == null ? "due taint removed" : "due taint set");
+        }
+        return null;
     }
 
     private Report save(Task.SaveSnapshot task) {

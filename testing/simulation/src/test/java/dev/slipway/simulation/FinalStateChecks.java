@@ -55,7 +55,7 @@ record FinalStateChecks(ModelWorld world) {
     }
 
     /**
-     * Every node is upgraded, and Slipway has left no cordon, mark or token behind. A suspended Job may remain, because
+     * Every node is upgraded, and Slipway has left no cordon, taint, mark or token behind. A suspended Job may remain, because
      * it can never run.
      */
     void requireCleanFinish(Version goal) {
@@ -63,6 +63,7 @@ record FinalStateChecks(ModelWorld world) {
         for (NodeObject node : cluster.nodes.values()) {
             SafetyInvariants.require(
                     node.cordon() != Cordon.SLIPWAY
+                            && !cluster.dueTaints.containsKey(node.uid())
                             && (node.mark() == null || node.mark().isClosed()),
                     "P7",
                     () -> "left behind: " + node);

@@ -2,7 +2,9 @@ package dev.slipway.simulation;
 
 import dev.slipway.contracts.fleet.EtcdVoterStatus;
 import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.NodeBuilder;
 import dev.slipway.contracts.fleet.NodeRole;
+import dev.slipway.contracts.fleet.Taint;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.mark.Mark;
 import dev.slipway.contracts.token.Ledger;
@@ -13,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The objects in a cluster's API server. They are immutable, so an etcd backup is a copy of its maps. */
 final class ModelCluster {
@@ -82,12 +85,15 @@ final class ModelCluster {
             Map<String, NodeObject> nodes,
             Map<String, JobObject> jobs,
             Map<String, SurgedPod> surged,
+            Map<String, String> dueTaints,
             LeaseObject lease) {}
 
     final SortedMap<String, NodeObject> nodes = new TreeMap<>();
     final SortedMap<String, JobObject> jobs = new TreeMap<>();
     /** Keyed by the Node's UID, because Kubernetes deletes the pods of a deleted Node. */
     final SortedMap<String, SurgedPod> surged = new TreeMap<>();
+    /** The value of the taint that steers pods off a Node, by its UID. */
+    final SortedMap<String, String> dueTaints = new TreeMap<>();
 
     LeaseObject lease;
 
@@ -104,7 +110,13 @@ final class ModelCluster {
     }
 
     List<Node> facts() {
-        return nodes.values().stream().map(NodeObject::facts).toList();
+        return nodes.values().stream()
+                .map(node -> NodeBuilder.builder(node.facts())
+                        .taints(Stream.ofNullable(dueTaints.get(node.uid))
+                                .map(value -> new Taint(Taint.DUE, value, Taint.PREFER_NO_SCHEDULE))
+                                .toList())
+                        .build())
+                .toList();
     }
 
     void register(String name, List<NodeRole> roles, Status status) {
@@ -127,6 +139,12 @@ final class ModelCluster {
 
     void patch(NodeObject node, Cordon cordon, Mark mark) {
         put(new NodeObject(node.name, node.uid, node.roles, node.status, cordon, mark, node.unhealthySince, ++version));
+    }
+
+    /** A null value removes the taint. */
+    void setDueTaint(NodeObject node, String value) {
+        dueTaints.compute(node.uid, (uid, before) -> value);
+        patch(node, node.cordon, node.mark);
     }
 
     void deleteNode(String name) {
@@ -165,7 +183,8 @@ final class ModelCluster {
     }
 
     Backup backUp() {
-        return new Backup(new TreeMap<>(nodes), new TreeMap<>(jobs), new TreeMap<>(surged), lease);
+        return new Backup(
+                new TreeMap<>(nodes), new TreeMap<>(jobs), new TreeMap<>(surged), new TreeMap<>(dueTaints), lease);
     }
 
     void restore(Backup backup) {
@@ -175,6 +194,8 @@ final class ModelCluster {
         jobs.putAll(backup.jobs);
         surged.clear();
         surged.putAll(backup.surged);
+        dueTaints.clear();
+        dueTaints.putAll(backup.dueTaints);
         lease = backup.lease;
         ledgerLostAt = ++version;
         onChange.run();

@@ -2,6 +2,7 @@ package dev.slipway.simulation;
 
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.NodeBuilder;
 import dev.slipway.contracts.fleet.NodeSummary;
 import dev.slipway.contracts.mark.Mark;
 import dev.slipway.contracts.mark.TokenOutcome;
@@ -173,18 +174,6 @@ enum PlantedBug {
     }
 
     private static Node altered(Node node, boolean ready, Mark mark) {
-        return new Node(
-                node.clusterId(),
-                node.name(),
-                node.uid(),
-                node.roles(),
-                node.kubeletVersion(),
-                node.zone(),
-                ready,
-                node.voter(),
-                node.cordoned(),
-                mark,
-                node.labels(),
-                node.revision());
+        return NodeBuilder.builder(node).ready(ready).mark(mark).build();
     }
 }

@@ -114,6 +114,8 @@ class SimulationIT {
                             "chart installed",
                             "finished without faults",
                             "auto took a second worker",
+                            "due taint set",
+                            "due taint removed",
                             "a fenced replica's commit");
         }
     }

@@ -8,6 +8,7 @@ import dev.slipway.contracts.fleet.EtcdVoterStatus;
 import dev.slipway.contracts.fleet.MachineIds;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.NodeRole;
+import dev.slipway.contracts.fleet.Taint;
 import dev.slipway.contracts.mark.Mark;
 import dev.slipway.contracts.spec.JobOptions;
 import io.fabric8.kubernetes.api.model.NodeCondition;
@@ -55,7 +56,17 @@ public final class NodeMapper {
                 roles(labels).isEmpty() ? null : registry(node),
                 datastore(node, roles(labels)),
                 ComponentOptions.in(arguments(node)),
+                taints(node),
                 0);
+    }
+
+    /** Leaves out the taints that only mirror a condition or the cordon. */
+    private static List<Taint> taints(io.fabric8.kubernetes.api.model.Node node) {
+        return Stream.ofNullable(node.getSpec())
+                .flatMap(spec -> spec.getTaints().stream())
+                .map(taint -> new Taint(taint.getKey(), requireNonNullElse(taint.getValue(), ""), taint.getEffect()))
+                .filter(taint -> !taint.key().startsWith("node.kubernetes.io/"))
+                .toList();
     }
 
     /** Returns the mark of the Node's last drain token, or null if it has never had one. */

@@ -146,6 +146,20 @@ public sealed interface Task extends StateRecord {
             implements Task {}
 
     /**
+     * Sets or removes the taint that steers pods off a worker. Only a failure is reported, like an image pull's wait,
+     * and the planner withdraws the task once it sees the result.
+     *
+     * @param installation the taint's value; absent to remove the taint
+     */
+    @MessageType(value = "internal.task.due-taint.v1", on = Topic.TASKS)
+    record SetDueTaint(
+            String clusterId,
+            String id,
+            String node,
+            String nodeUid,
+            @Nullable String installation) implements Task {}
+
+    /**
      * Pulls the action's image onto a node, along with the other images that it will need.
      *
      * @param upgrade absent unless the image installs RKE2 or K3s

@@ -1,5 +1,6 @@
 package dev.slipway.executor.forecast;
 
+import dev.slipway.contracts.fleet.Taint;
 import java.util.List;
 import java.util.Map;
 
@@ -18,6 +19,4 @@ public record NodeCapacity(
         boolean schedulable,
         Map<String, Long> allocatable) {
     public static final String NAME = "metadata.name";
-
-    public record Taint(String key, String value, String effect) {}
 }

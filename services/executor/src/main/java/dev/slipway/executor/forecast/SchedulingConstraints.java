@@ -1,6 +1,7 @@
 package dev.slipway.executor.forecast;
 
 import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.contracts.fleet.Taint;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,7 @@ public record SchedulingConstraints(
 
     /** An empty key, an empty effect and a null value each match anything. */
     public record Toleration(String key, @Nullable String value, String effect) {
-        boolean covers(NodeCapacity.Taint taint) {
+        boolean covers(Taint taint) {
             return (key.isEmpty() || key.equals(taint.key()))
                     && (value == null || value.equals(taint.value()))
                     && (effect.isEmpty() || effect.equals(taint.effect()));

@@ -39,6 +39,7 @@ public record JobPolicyGuard(JobPolicy policy, ClusterApi api) {
             case Task.EvaluateGates inspect -> Optional.empty();
             case Task.ResolveSpec lookup -> Optional.empty();
             case Task.ReviewPodDeletion review -> Optional.empty();
+            case Task.SetDueTaint taint -> Optional.empty();
             case Task.LabelNode label -> Optional.empty();
             case Task.MeasureDisruption measure -> Optional.empty();
         });

@@ -22,11 +22,7 @@ public final class MergePatches {
 
     /** Fails with a conflict if the object has changed since it was read, or has been replaced. A null removes an annotation. */
     public static <T extends HasMetadata> T ifUnchanged(
-            ClusterApi api,
-            String resource,
-            T read,
-            Map<String, @Nullable String> annotations,
-            Map<String, Boolean> spec) {
+            ClusterApi api, String resource, T read, Map<String, @Nullable String> annotations, Map<String, ?> spec) {
         ObjectMeta metadata = read.getMetadata();
         return merge(
                 api,

@@ -1,6 +1,7 @@
 package dev.slipway.executor.readers;
 
 import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.fleet.Taint;
 import dev.slipway.executor.eviction.PdbFacts;
 import dev.slipway.executor.forecast.LocalStorage;
 import dev.slipway.executor.forecast.NodeCapacity;
@@ -87,11 +88,11 @@ public record ForecastInputReader(GenericResourceReader resources) {
                 name,
                 labels,
                 ObjectJson.each(node, "/spec/taints")
-                        .map(taint -> new NodeCapacity.Taint(
+                        .map(taint -> new Taint(
                                 ObjectJson.text(taint, "/key"),
                                 ObjectJson.text(taint, "/value"),
                                 ObjectJson.text(taint, "/effect")))
-                        .filter(taint -> !taint.effect().equals("PreferNoSchedule")
+                        .filter(taint -> taint.keepsPodsOff()
                                 && !taint.key()
                                         .matches("node\\.kubernetes\\.io/(?:unschedulable|not-ready|unreachable)"))
                         .toList(),

@@ -36,6 +36,7 @@ public final class FaultReports {
             case Task.CheckRestart probe -> new Report.JobProgress(cluster, id, false, fault, null);
             case Task.Prepare prepare -> new Report.JobProgress(cluster, id, false, fault, null);
             case Task.MeasureDisruption measure -> latest != null ? latest : Report.DisruptionProgress.blank(measure);
+            case Task.SetDueTaint taint -> new Report.JobProgress(cluster, id, false, fault, null);
             case Task.LabelNode label -> new Report.JobProgress(cluster, id, false, fault, null);
         };
     }

@@ -7,6 +7,7 @@ import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.contracts.fleet.Taint;
 import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.spec.DrainOptions;
 import dev.slipway.executor.eviction.PdbFacts;
@@ -94,7 +95,7 @@ class DrainForecasterTest {
 
     @Test
     void aTaintedOrCordonedNodeIsNotSchedulable() {
-        nodes.set(1, node("w2", "a", true, new NodeCapacity.Taint("gpu", "yes", "NoSchedule")));
+        nodes.set(1, node("w2", "a", true, new Taint("gpu", "yes", "NoSchedule")));
         nodes.add(node("w3", "a", false));
         pods.add(requirements(
                 pod("web-1"),
@@ -281,7 +282,7 @@ class DrainForecasterTest {
         return new PodRequirements(pod.facts(), constraints, Map.of("cpu", cpu), List.of(), false);
     }
 
-    private static NodeCapacity node(String name, String zone, boolean open, NodeCapacity.Taint... taints) {
+    private static NodeCapacity node(String name, String zone, boolean open, Taint... taints) {
         return new NodeCapacity(
                 name, Map.of(NodeCapacity.NAME, name, "zone", zone), List.of(taints), open, Map.of("cpu", 4000L));
     }

@@ -8,8 +8,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/** The part of the node budget that applies with a concurrency of {@code auto}: a worker joins others only if that is harmless. */
-record AutoConcurrency(CompatibleDrains compatible) {
+/**
+ * The part of the node budget that applies with a concurrency of {@code auto}: a worker joins others only if that is harmless.
+ *
+ * @param rampLimit how many workers may hold a token so far; see {@link WorkerRamp}
+ */
+record AutoConcurrency(CompatibleDrains compatible, int rampLimit) {
     /** Returns why the worker may not go beside the others. With no other worker out it may always go, so the rollout cannot stall. */
     Optional<Reason> refusal(Node worker, boolean isAlone, List<Node> others) {
         if (isAlone) {
@@ -35,6 +39,8 @@ record AutoConcurrency(CompatibleDrains compatible) {
 
     /** The report says nothing about going beside a worker that it did not clear. */
     AutoConcurrency after(Node granted) {
-        return compatible.nodes().contains(granted.name()) ? this : new AutoConcurrency(CompatibleDrains.UNKNOWN);
+        return compatible.nodes().contains(granted.name())
+                ? this
+                : new AutoConcurrency(CompatibleDrains.UNKNOWN, rampLimit);
     }
 }

@@ -149,8 +149,8 @@ public final class NodeBudget {
         return new NodeBudget(view, workerLimit, all, byName, cordonedBefore, ledgerIsFull, auto);
     }
 
-    /** Lets a worker go beside others only if it is among the compatible ones. */
-    public NodeBudget withAutoConcurrency(CompatibleDrains compatible) {
+    /** Lets a worker go beside others only if it is among the compatible ones, and fewer than {@code rampLimit} are being worked on. */
+    public NodeBudget withAutoConcurrency(CompatibleDrains compatible, int rampLimit) {
         return new NodeBudget(
                 view,
                 workerLimit,
@@ -158,7 +158,7 @@ public final class NodeBudget {
                 takenByOtherControllers,
                 cordonedBefore,
                 ledgerIsFull,
-                new AutoConcurrency(compatible));
+                new AutoConcurrency(compatible, rampLimit));
     }
 
     /** Decides whether the node gets a drain token. This is the only function that grants one. */
@@ -188,6 +188,12 @@ public final class NodeBudget {
                     Reason.of(ReasonCode.BUDGET_FULL, "the cluster's ledger has no room for another drain token")
                             .about(Ledger.LEASE)
                             .withRemedy("wait for a node to return, or for a holder to release one"));
+        }
+        // Only nodes that will finish count here, because only those raise the limit.
+        List<OutOfService> inProgress =
+                others.stream().filter(other -> other.hasToken && !other.isHeld).toList();
+        if (auto != null && inProgress.size() >= auto.rampLimit()) {
+            return new GrantVerdict.Refused(budgetFullReason(node, auto.rampLimit(), inProgress, purpose));
         }
         return Optional.ofNullable(auto)
                 .flatMap(rule -> rule.refusal(

@@ -25,6 +25,7 @@ import dev.slipway.planner.status.NextActions;
 import dev.slipway.planner.status.WaitReasons;
 import dev.slipway.planner.tasks.DisruptionTasks;
 import dev.slipway.planner.tasks.DoneLabelTasks;
+import dev.slipway.planner.tasks.DueTaintTasks;
 import dev.slipway.planner.tasks.HostCheckTasks;
 import dev.slipway.planner.tasks.ImagePullTasks;
 import dev.slipway.planner.tasks.PasswordCheckTasks;
@@ -132,6 +133,7 @@ public final class Planner {
         DoneLabelTasks.request(state);
         PodDeletionReviews.request(state);
         Optional<Reason> scheduleClosed = MaintenanceSchedule.apply(state);
+        DueTaintTasks.request(state);
         DisruptionTasks.request(state);
         return scheduleClosed;
     }

@@ -18,6 +18,7 @@ import dev.slipway.planner.rollout.MutableRollout;
 import dev.slipway.planner.state.MutablePlannerState;
 import dev.slipway.planner.tasks.DisruptionTasks;
 import dev.slipway.planner.tasks.DoneLabelTasks;
+import dev.slipway.planner.tasks.DueTaintTasks;
 import dev.slipway.planner.tasks.ImagePullTasks;
 import dev.slipway.planner.tasks.PasswordCheckTasks;
 import dev.slipway.protocol.policy.JobPolicy;
@@ -37,11 +38,12 @@ public final class RolloutLifecycle {
                     if (rollout.state() == Rollout.State.ABORTING) {
                         boolean labelled = DoneLabelTasks.isDone(state, rollout)
                                 || (!rollout.hasCause(ReasonCode.SUPERSEDED) && DoneLabelTasks.isStuck(state));
-                        if (labelled && DisruptionTasks.finish(state, rollout)) {
+                        if (labelled && DueTaintTasks.isDone(state) && DisruptionTasks.finish(state, rollout)) {
                             rollout.finishAborting();
                         }
                     } else if (rollout.members().unfinished().isEmpty()
                             && nothingIsOut(state)
+                            && DueTaintTasks.isDone(state)
                             && DoneLabelTasks.isDone(state, rollout)) {
                         succeedOrStartNextHop(state, state.view().orElseThrow(), rollout);
                     }

@@ -3,11 +3,15 @@ package dev.slipway.planner.preflight;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.rollout.DrainForecast;
 import dev.slipway.contracts.spec.EffectiveGroupSpec;
+import dev.slipway.planner.budget.NodeNames;
+import dev.slipway.planner.budget.WorkerRamp;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -35,15 +39,21 @@ record NodeBatch(List<Node> nodes, EffectiveGroupSpec terms) {
                         .map(DrainForecast::blockedBy)
                         .isPresent();
         List<NodeBatch> batches = new ArrayList<>();
+        Set<String> due = new HashSet<>(NodeNames.names(selection.nodesToProcess()));
         for (List<Node> stage : selection.stages()) {
             EffectiveGroupSpec terms = selection.groupSpecOf(stage.getFirst());
             int size = stage.getFirst().isServer() ? 1 : selection.view().workerLimit(terms);
             List<Node> ordered =
                     stage.stream().sorted(Comparator.comparing(goesLast::test)).toList();
-            List<List<Node>> parts = !stage.getFirst().isServer() && isAuto.test(terms)
+            boolean auto = !stage.getFirst().isServer() && isAuto.test(terms);
+            List<List<Node>> parts = auto
                     ? AutoForecast.batches(ordered, selection.view().autoWorkerLimit(), drains)
                     : split(ordered, size);
+            if (auto && selection.view().drainFor(terms).enabled()) {
+                parts = AutoForecast.rampedUp(parts, new WorkerRamp(selection.view(), due));
+            }
             parts.forEach(nodes -> batches.add(new NodeBatch(nodes, terms)));
+            stage.forEach(node -> due.remove(node.name()));
         }
         return batches;
     }

@@ -30,6 +30,7 @@ import dev.slipway.contracts.spec.VersionRules;
 import dev.slipway.contracts.spec.Waiver;
 import dev.slipway.planner.budget.ClusterWithNodes;
 import dev.slipway.planner.budget.RevertGuards;
+import dev.slipway.planner.budget.WorkerRamp;
 import dev.slipway.planner.preflight.Preflight;
 import dev.slipway.planner.preflight.VersionChecks;
 import dev.slipway.protocol.command.Command;
@@ -39,6 +40,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A working copy of a rollout for one decision. Each change of state emits its own event. */
@@ -235,6 +237,11 @@ public final class MutableRollout {
 
     public RolloutMembers members() {
         return members;
+    }
+
+    public WorkerRamp workerRamp(ClusterWithNodes view) {
+        return new WorkerRamp(
+                view, members().unfinished().stream().map(RolloutNode::name).collect(Collectors.toSet()));
     }
 
     public Rollout.Baseline baseline() {

@@ -101,10 +101,17 @@ final class GrantCandidateSelector {
                 .map(room -> NodeBudget.of(view, next.entries(), rollout.baseline(), room)
                         .withNodesTakenByOthers(gates.takenByOthers()))
                 .map(budget -> rollout.groupSpecOf(stage.getFirst()).hasAutoConcurrency()
-                        ? budget.withAutoConcurrency(gates.compatibleDrains())
+                        ? budget.withAutoConcurrency(gates.compatibleDrains(), rampLimitFor(stage.getFirst()))
                         : budget)
                 .map(budget -> selectWithin(stage, budget))
                 .orElse(Map.of());
+    }
+
+    /** Without a drain, no pod moves. */
+    private int rampLimitFor(RolloutNode member) {
+        return view.drainFor(rollout.groupSpecOf(member)).enabled()
+                ? rollout.workerRamp(view).limitIn(member.stage().zone())
+                : Integer.MAX_VALUE;
     }
 
     /** Returns how many of the stage's workers may be out, or empty if none of its nodes may start now. */

@@ -15,6 +15,7 @@ import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.contracts.fleet.Taint;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.identity.Identities;
 import dev.slipway.contracts.identity.PasswordCheck;
@@ -97,6 +98,7 @@ final class PlannerHarness {
 
     Report.SnapshotProgress.Status snapshots = Report.SnapshotProgress.Status.UNAVAILABLE;
     boolean answersGateEvaluations = true;
+    boolean answersTaints = true;
 
     int nodesPerGateReport = Integer.MAX_VALUE;
     boolean answersLabels = true;
@@ -601,6 +603,9 @@ final class PlannerHarness {
                         snapshots == Report.SnapshotProgress.Status.FAILED
                                 ? Reason.of(ReasonCode.SNAPSHOT_FAILED, "no space")
                                 : null));
+            } else if (task instanceof Task.SetDueTaint taint && answersTaints) {
+                node(taint.node()).tainted(Taint.DUE, taint.installation(), Taint.PREFER_NO_SCHEDULE);
+                changed = true;
             } else if (task instanceof Task.LabelNode label && answersLabels) {
                 label.labels().forEach(node(label.node())::labelled);
                 changed = true;
