@@ -18,6 +18,7 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -97,6 +98,15 @@ class ClusterBenchmark {
         slipway(200, 5);
     }
 
+    /** The simulated hosts copy nothing, so this times the Job that disarms the guard. */
+    @Test
+    @Order(5)
+    void theRevertGuard() {
+        int workers = 7;
+        Duration added = slipway(workers, 1).time.minus(slipway(workers, 1, "--no-revert").time);
+        Measurement.under(2, "s", "The revert guard, for each node", seconds(added) / (SERVERS + workers));
+    }
+
     private static Run loop(int atOnce) {
         try (Testbed bed = cluster(20)) {
             Duration time = timed(() -> ShellLoop.upgrade(bed, NEW, atOnce));
@@ -105,7 +115,7 @@ class ClusterBenchmark {
         }
     }
 
-    private static Run slipway(int workers, int atOnce) {
+    private static Run slipway(int workers, int atOnce, String... flags) {
         try (Testbed bed = cluster(workers)) {
             add(bed);
             AuditLog audit = bed.audit().fromNow();
@@ -114,17 +124,20 @@ class ClusterBenchmark {
                     .profile(
                             "cluster-" + workers + "-by-" + atOnce,
                             () -> time.set(timed(() -> server.user()
-                                    .run(
-                                            "upgrade",
-                                            "--cluster",
-                                            "edge",
-                                            "--to",
-                                            NEW,
-                                            "--settle",
-                                            "0s",
-                                            "--worker-concurrency",
-                                            atOnce,
-                                            "--yes")
+                                    .run(Stream.concat(
+                                                    Stream.of(
+                                                            "upgrade",
+                                                            "--cluster",
+                                                            "edge",
+                                                            "--to",
+                                                            NEW,
+                                                            "--settle",
+                                                            "0s",
+                                                            "--worker-concurrency",
+                                                            atOnce,
+                                                            "--yes"),
+                                                    Stream.of(flags))
+                                            .toArray())
                                     .assertSuccess())));
             Upgrades.assertEachNodeUpgradedOnce(bed, atOnce);
             Run run = report("Slipway", bed, atOnce, time.get());

@@ -126,8 +126,9 @@ final class ModelKubelets {
     /** An upgrade does nothing on a host that already has the version, and a Job restarts its host only once. */
     private void runPod(JobObject job, ModelHost host) {
         Action action = job.token().work().action();
-        Version target = action.target().orElse(host.version);
-        if (!world.guards.arm(host, job.token())) {
+        Version target = action.resultingVersion().orElse(host.version);
+        if (!world.guards.arm(host, job.token())
+                || (action instanceof Action.Revert && !world.guards.hasSaved(host, target))) {
             cluster.update(job, Phase.FAILED, false);
         } else if (host.servedJob == job.uid()) {
             cluster.update(job, endOfAGoodPod(0.5), false);
@@ -137,6 +138,9 @@ final class ModelKubelets {
             cluster.update(job, Phase.FAILED, false);
         } else {
             world.note(host.name + " restarts under " + job.token().id());
+            if (action instanceof Action.Revert) {
+                world.count("reverted on request");
+            }
             host.servedJob = job.uid();
             world.invariants.restarted(job.token());
             host.version = host.defect == Defect.UPGRADE_HAS_NO_EFFECT ? host.version : target;

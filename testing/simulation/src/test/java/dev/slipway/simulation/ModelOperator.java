@@ -83,6 +83,9 @@ final class ModelOperator {
     }
 
     void sendRandomControl(ModelInstallation installation) {
+        if (scheduler.chance(0.5)) {
+            revertAnUpgradedNode(installation);
+        }
         scheduler.any(installation.unfinished()).ifPresent(rollout -> {
             String verb = scheduler.oneOf("pause", "resume", "abort", "retry", "skip");
             String node = scheduler.any(world.kubelets.hosts.keySet()).orElseThrow();
@@ -91,6 +94,14 @@ final class ModelOperator {
                     rollout,
                     RolloutControl.parser().parse(verb, verb.equals("skip") ? Map.of("node", node) : Map.of()));
         });
+    }
+
+    private void revertAnUpgradedNode(ModelInstallation installation) {
+        scheduler
+                .any(world.kubelets.hosts.values().stream()
+                        .filter(world.guards::hasUpgraded)
+                        .toList())
+                .ifPresent(host -> start(installation, new Action.Revert(host.name, null, null), 1, ""));
     }
 
     void skipANodeInProgress(ModelInstallation installation) {

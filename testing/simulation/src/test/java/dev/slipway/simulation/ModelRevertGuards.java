@@ -1,6 +1,7 @@
 package dev.slipway.simulation;
 
 import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.token.RevertOrder;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.executor.node.DisarmFacts;
@@ -49,6 +50,16 @@ final class ModelRevertGuards {
         guard.downSince = guard.upSince = world.scheduler.now();
         guards.put(host, guard);
         return true;
+    }
+
+    boolean hasUpgraded(ModelHost host) {
+        return guards.containsKey(host) && "upgraded".equals(guards.get(host).outcome);
+    }
+
+    /** The Job of a revert on request fails unless the host has saved that version. */
+    boolean hasSaved(ModelHost host, Version version) {
+        return guards.containsKey(host)
+                && guards.get(host).token.revert().from().equals(version);
     }
 
     /** The timer. It reverts a new version that stays down for any reason, which is more than the real one does. */

@@ -7,6 +7,7 @@ import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.NodeRole;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.mark.Mark;
+import dev.slipway.contracts.mark.RevertGuard;
 import dev.slipway.contracts.mark.TokenOutcome;
 import dev.slipway.contracts.mark.TokenStep;
 import dev.slipway.contracts.rollout.Rollout;
@@ -44,6 +45,10 @@ final class SafetyInvariants {
     private final Map<String, RolloutSpec> specs = new HashMap<>();
     private final Map<String, Token> opened = new HashMap<>();
     private final Map<String, Version> reachedByUid = new HashMap<>();
+
+    /** Pairs of a Node's UID and a version that it has gone back to. */
+    private final Set<List<Object>> wentBack = new HashSet<>();
+
     private final Set<String> resumed = new HashSet<>();
 
     /** The workers that an operator has skipped, by rollout. */
@@ -139,6 +144,7 @@ final class SafetyInvariants {
                         () -> grant.node() + " is granted with no check, or only with checks that it failed");
                 checkNodeBudget(grant, after, shown, grant.holder());
                 checkSkew(grant, shown);
+                checkNotReverted(grant, shown, known);
                 if (world.kubelets.hosts.get(grant.node()).roles.isEmpty()) {
                     checkCharts(grant.holder(), shown, grant.node() + " is granted");
                 }
@@ -263,18 +269,23 @@ final class SafetyInvariants {
     /** P3. A node that is reported as done was observed so in the cluster, and a finished rollout never changes. */
     void committed(ModelInstallation installation, PlannerState before, PlannerState after) {
         after.rollouts().forEach(rollout -> specs.putIfAbsent(rollout.id(), rollout.spec()));
+        List<Rollout> underWay = after.rollouts().stream()
+                .filter(rollout ->
+                        rollout.startedAt() != null && !rollout.state().isFinished())
+                .toList();
         require(
-                after.rollouts().stream()
-                                .filter(rollout -> rollout.startedAt() != null
-                                        && !rollout.state().isFinished())
-                                .count()
-                        <= 1,
+                underWay.size() <= 1
+                        || (underWay.size() == 2
+                                && underWay.getFirst().state() != Rollout.State.RUNNING
+                                && underWay.getLast().spec().action() instanceof Action.Revert),
                 "P1",
                 () -> "two rollouts are under way");
         for (RolloutNode member : after.nodes()) {
             Action action = specs.get(member.rolloutId()).action();
             require(
                     member.state() != RolloutNode.State.DONE
+                            || (action instanceof Action.Revert revert
+                                    && wentBack.contains(List.of(member.uid(), revert.version())))
                             || action.target()
                                     .map(target ->
                                             reachedByUid.get(member.uid()).compareTo(target) >= 0)
@@ -355,6 +366,9 @@ final class SafetyInvariants {
 
     void reported(NodeObject node) {
         reachedByUid.merge(node.uid(), node.status().version(), BinaryOperator.maxBy(Comparator.naturalOrder()));
+        if (!reachedByUid.get(node.uid()).equals(node.status().version())) {
+            wentBack.add(List.of(node.uid(), node.status().version()));
+        }
     }
 
     void nodeDeleted(NodeObject node) {
@@ -375,6 +389,27 @@ final class SafetyInvariants {
 
     private boolean isExempt(Token token) {
         return exempt.contains(token.id()) || exempt.contains(token.nodeUid());
+    }
+
+    /** P2. Only an operator's retry upgrades a node that has been reverted. */
+    private void checkNotReverted(Ledger.Entry grant, List<Node> shown, PlannerState known) {
+        boolean reverted = shown.stream()
+                .filter(node -> node.uid().equals(grant.nodeUid())
+                        && node.mark() != null
+                        && node.mark().guard() != null)
+                .anyMatch(
+                        node -> node.kubeletVersion().equals(node.mark().guard().from())
+                                && Set.of(RevertGuard.State.REVERTED, RevertGuard.State.UPGRADED)
+                                        .contains(node.mark().guard().state()));
+        require(
+                !reverted
+                        || !(specs.get(grant.holder()).action() instanceof Action.Upgrade)
+                        || known.nodes().stream()
+                                .anyMatch(member -> member.rolloutId().equals(grant.holder())
+                                        && member.uid().equals(grant.nodeUid())
+                                        && member.attempt() > 1),
+                "P2",
+                () -> grant.node() + " was reverted, and is upgraded without a retry");
     }
 
     /** {@code rollout} is the running rollout, or null. */

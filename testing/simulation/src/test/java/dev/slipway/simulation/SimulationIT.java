@@ -105,6 +105,7 @@ class SimulationIT {
                             "NodeJoined",
                             "NodeFailed password-mismatch",
                             "NodeFailed node-reverted",
+                            "reverted on request",
                             "NodeGone",
                             "HoldOverdue",
                             "hold released",
