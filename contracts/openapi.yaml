@@ -141,6 +141,40 @@ paths:
           content: {application/json: {schema: {$ref: '#/components/schemas/NodePage'}}}
         4XX: {$ref: '#/components/responses/Refused'}
         5XX: {$ref: '#/components/responses/Unavailable'}
+  /api/v1/clusters/{cluster}/hosts:
+    get:
+      operationId: listHostChecks
+      tags: [Clusters]
+      summary: 'List the latest check of each host that has had one, by node'
+      x-permission: view
+      parameters:
+        - $ref: '#/components/parameters/cluster'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/after'
+      responses:
+        '200':
+          description: A page of host checks.
+          content: {application/json: {schema: {$ref: '#/components/schemas/HostCheckPage'}}}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/Unavailable'}
+  /api/v1/clusters/{cluster}/hosts/check:
+    post:
+      operationId: checkHosts
+      tags: [Clusters]
+      summary: Check nodes' hosts
+      x-permission: operate
+      parameters:
+        - $ref: '#/components/parameters/cluster'
+        - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/CheckRequest'}}}
+      responses:
+        '202':
+          description: 'The checks, in one page. Each has `pending` set until its result arrives.'
+          content: {application/json: {schema: {$ref: '#/components/schemas/HostCheckPage'}}}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/Unavailable'}
   /api/v1/nodes:
     get:
       operationId: listNodes

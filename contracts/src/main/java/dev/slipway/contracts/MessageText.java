@@ -92,4 +92,10 @@ public final class MessageText {
     public static String shellQuoted(String word) {
         return word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
+
+    /** Returns a number of bytes as in "300 MiB" or "1.5 GiB". */
+    public static String size(long bytes) {
+        long mebibytes = bytes / (1024 * 1024);
+        return mebibytes < 1024 ? mebibytes + " MiB" : String.format(Locale.ROOT, "%.1f GiB", mebibytes / 1024.0);
+    }
 }

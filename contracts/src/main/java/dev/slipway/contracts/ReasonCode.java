@@ -633,11 +633,11 @@ public enum ReasonCode implements WireName {
     TARGET_BUILT_EARLIER(Kind.UNSAFE),
 
     /**
-     * Warning: a node would get a change that the release catalogue lists as breaking some clusters. Slipway does not
-     * check whether this cluster is affected. The built-in hazards are the removal of the profiles {@code cis-1.5} and
-     * {@code cis-1.6} in RKE2 v1.25, containerd 2 with a copied {@code config.toml.tmpl}, the renamed Traefik value
-     * {@code providers.kubernetesIngressNginx}, cgroup v1 hosts with Kubernetes 1.35, the retirement of ingress-nginx
-     * in RKE2 v1.36 and v1.37, and {@code --experimental-*} flags with etcd 3.7.
+     * Warning: a node would get a change that the release catalogue lists as breaking some clusters. Slipway could not
+     * tell whether this cluster is affected. The built-in hazards are the removal of the profiles {@code cis-1.5} and
+     * {@code cis-1.6} in RKE2 v1.25, containerd 2 with a copied {@code config.toml.tmpl}, cgroup v1 hosts with
+     * Kubernetes 1.35, and changes to bundled charts. Where a host's facts or the cluster's charts are known, a
+     * finding about them takes this one's place.
      *
      * <p>Remedy: Check whether the hazard that the finding describes applies to the cluster, and deal with it before
      * the upgrade.
@@ -1589,6 +1589,94 @@ public enum ReasonCode implements WireName {
      * <p>Remedy: Wait. If this lasts, the service has not finished starting, and the guard will revert it.
      */
     DISARMING_REVERT(Kind.PROGRESS),
+    // Host and add-on checks
+
+    /**
+     * Blocker: a file system of the node has too little free space for the new binary, the programs that it unpacks,
+     * or its images. The new release is taken to be as large as the running one.
+     *
+     * <p>Remedy: Free space on the file system that the finding names. Then run {@code slipway node check}, or {@code
+     * slipway rollout retry} if a rollout has paused.
+     */
+    DISK_SPACE_LOW(Kind.UNSAFE),
+
+    /**
+     * Warning: with the upgrade, the file system of the node's images would reach the kubelet's {@code
+     * imageGCHighThresholdPercent}, which is 85 by default. The kubelet then deletes unused images, which can be those
+     * just pulled, or those that an air-gapped node cannot get again.
+     *
+     * <p>Remedy: Free space on that file system before the upgrade.
+     */
+    IMAGE_GC_EXPECTED(Kind.PROGRESS),
+
+    /**
+     * Blocker: the host has cgroup v1, with which the target's kubelet does not start. For {@code slipway node check}
+     * it is a warning about a later release.
+     *
+     * <p>Remedy: Boot the host with cgroup v2, or add {@code fail-cgroupv1=false} to its {@code kubelet-arg}. Then run
+     * {@code slipway node check}, or {@code slipway rollout retry} if a rollout has paused.
+     */
+    CGROUP_V1(Kind.UNSAFE),
+
+    /**
+     * Blocker: the node passes a flag or a feature gate to a component that the target has removed, so the component
+     * would not start. For etcd it is a warning, because RKE2 and K3s give etcd a configuration file, in which it
+     * ignores what it does not know.
+     *
+     * <p>Remedy: Take it out of the node's configuration; no restart is needed. Then run {@code slipway node check},
+     * or {@code slipway rollout retry} if a rollout has paused.
+     */
+    OPTION_REMOVED(Kind.UNSAFE),
+
+    /**
+     * Warning: an RPM package owns the node's binary. The upgrade image replaces the file and leaves the package at
+     * its old version, so a later package update can put an older release back.
+     *
+     * <p>Remedy: Exclude the package from updates, or move its repository to the target's minor. If you install the
+     * target's package first, Slipway only restarts the service.
+     */
+    RPM_INSTALL(Kind.PROGRESS),
+
+    /**
+     * Warning: a configuration file of the node has changed since its service started. The upgrade's restart puts the
+     * edit into effect, and a revert of the binary does not undo it.
+     *
+     * <p>Remedy: Check the edit. To try it apart from the upgrade, run {@code slipway restart-service} first.
+     */
+    CONFIG_EDITED(Kind.PROGRESS),
+
+    /**
+     * Warning: the node's containerd template does not include the base template, so it misses whatever the new
+     * release changes in containerd's configuration.
+     *
+     * <p>Remedy: Begin the template with the template {@code base}, and keep only your additions.
+     */
+    CONTAINERD_TEMPLATE(Kind.PROGRESS),
+
+    /**
+     * Warning: a node's host was not checked. Its Job reported no facts, as with an image that has no shell or a
+     * distribution other than RKE2 and K3s. It holds nothing up. {@code slipway node check} also gives this code to a
+     * node that is not Ready, or whose Job failed.
+     *
+     * <p>Remedy: Check the host yourself, or run {@code slipway node check}, which needs no upgrade image.
+     */
+    HOST_FACTS_MISSING(Kind.PROGRESS),
+
+    /**
+     * Warning: the cluster has a bundled chart that the target replaces or drops. The first upgraded server makes that
+     * change for the whole cluster.
+     *
+     * <p>Remedy: Follow the finding's remedy before the upgrade.
+     */
+    ADD_ON_CHANGED(Kind.PROGRESS),
+
+    /**
+     * Warning: a Helm release's chart has a {@code kubeVersion} that excludes the target, or its stored manifest names
+     * an API that the target has removed. Its pods keep running, but {@code helm upgrade} would fail afterwards.
+     *
+     * <p>Remedy: Upgrade the release to a chart that supports the target before you upgrade the cluster.
+     */
+    HELM_RELEASE_INCOMPATIBLE(Kind.PROGRESS),
 
     // Other
 

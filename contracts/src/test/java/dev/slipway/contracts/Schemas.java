@@ -38,6 +38,8 @@ final class Schemas {
     private static final Set<String> ADDED_LATER = Set.of(
             "Node.options",
             "Node.taints",
+            "Hazard.addOns",
+            "ReleaseCatalogue.removals",
             "NodeFailed.pausesRollout",
             "Plan.passed",
             "DrainForecast.outages",

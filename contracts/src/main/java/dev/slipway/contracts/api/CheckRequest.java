@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Requests a check of node passwords.
+ * Requests a check of nodes' passwords or hosts.
  *
  * @param nodes the nodes to check; empty means all
  * @param image an image with {@code sh} and {@code chroot}, to use instead of one that is already on the node

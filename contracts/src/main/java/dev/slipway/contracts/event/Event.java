@@ -238,6 +238,10 @@ public sealed interface Event extends Message {
     @MessageType(value = "image.pulled.v1", on = Topic.EVENTS)
     record ImagePulled(EventContext about, String message, String image) implements Event {}
 
+    /** The check of a node's host before its cordon found something that does not stop the upgrade. */
+    @MessageType(value = "host.warning.v1", on = Topic.EVENTS)
+    record HostWarning(EventContext about, String message, Reason reason) implements Event {}
+
     /**
      * A node's password was compared with its Secret.
      *

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param systemd whether systemd is the init system
  * @param unit the active unit of RKE2 or K3s, such as {@code rke2-agent}
  * @param binary the file from which the server or agent was started, if the upgrade image would find one
+ * @param binaryVersion the version of that file, which a package update can put ahead of the running one
  * @param rpm the package that owns the binary
  * @param binaryFolder the folder of the binary
  * @param dataFolder where each release unpacks its programs
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param imageGcThreshold the kubelet's {@code imageGCHighThresholdPercent}, if it is set
  * @param templateWithoutBase the containerd template, if it does not include the base template
  * @param editedFiles up to three configuration files that have changed since the service started
- * @param droppedOptions the flags and feature gates that the service runs with, and that its configuration no longer names
+ * @param droppedOptions the flags and feature gates that the service runs with, and that its configuration no longer names, each as {@code COMPONENT:NAME}
  */
 @GenerateBuilder
 public record HostFacts(
@@ -32,6 +33,7 @@ public record HostFacts(
         @Nullable String unit,
         @Nullable String binary,
         @Nullable Long binaryBytes,
+        @Nullable String binaryVersion,
         @Nullable String rpm,
         @Nullable Folder binaryFolder,
         @Nullable Folder dataFolder,

@@ -33,6 +33,7 @@ import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.identity.Identities;
 import dev.slipway.contracts.identity.Identity;
+import dev.slipway.contracts.rollout.HostCheck;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.token.Hold;
@@ -97,6 +98,18 @@ public final class GatewayClient {
     public List<Node> nodes() {
         return list("nodes", Node.class);
     }
+
+    public List<HostCheck> hosts(String cluster) {
+        return list("clusters/" + encode(cluster) + "/hosts", HostCheck.class);
+    }
+
+    /** Returns the checks that were started. */
+    public List<HostCheck> checkHosts(String cluster, CheckRequest request) {
+        return call("POST", withExternalRef("clusters/" + encode(cluster) + "/hosts/check"), request, HostChecks.class)
+                .items();
+    }
+
+    private record HostChecks(List<HostCheck> items) {}
 
     public List<Node> cordonedServers() {
         return list("nodes?role=server&cordoned=true", Node.class);

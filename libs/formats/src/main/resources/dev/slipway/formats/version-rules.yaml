@@ -15,23 +15,143 @@ catalogue:
       message: a server with the profile cis-1.5 or cis-1.6 no longer starts
       remedy: if you set one of those, change it to cis-1.23 in the node's config.yaml just before it is upgraded
     - containerd: 2.0.0
+      hosts: containerd-template
       message: containerd 2 arrives, and a config.toml.tmpl that was copied from a rendered file may no longer work
       remedy: if a node has such a template, make it include the base template, or write a config-v3.toml.tmpl
     - since: [v1.35.0]
+      hosts: cgroup-v1
       message: the kubelet no longer starts on a host with cgroup v1
       remedy: move such hosts to cgroup v2 first, or set the kubelet's failCgroupV1 to false
+    - since: [v1.29.13+rke2r1, v1.30.9+rke2r1, v1.31.5+rke2r1, v1.32.1+rke2r1]
+      addOns: [rke2-snapshot-validation-webhook]
+      message: the chart of the volume snapshots' validation webhook is dropped
+      remedy: remove any HelmChartConfig or monitoring that refers to it
+    - since: [v1.32.0+k3s1]
+      addOns: [traefik]
+      message: Traefik 3 replaces Traefik 2
+      remedy: check your IngressRoutes, Middlewares and HelmChartConfig against Traefik's guide to migrating from v2 to v3
     - since: [v1.33.13+rke2r1, v1.34.9+rke2r1, v1.35.6+rke2r1, v1.36.2+rke2r1, v1.33.13+k3s1, v1.34.9+k3s1, v1.35.6+k3s1, v1.36.2+k3s1]
+      addOns: [rke2-traefik, traefik]
       message: Traefik's chart goes to version 40, which renames the value providers.kubernetesIngressNginx
       remedy: if a HelmChartConfig sets that, rename it to kubernetesIngressNGINX
     - since: [v1.36.0+rke2r1]
+      addOns: [rke2-ingress-nginx]
       message: the core image tarball no longer holds ingress-nginx
       remedy: an air-gapped cluster that keeps ingress-nginx needs the tarball rke2-images-ingress-nginx too
     - since: [v1.37.0+rke2r1]
+      addOns: [rke2-ingress-nginx]
       message: the ingress-nginx chart is announced to be removed, except with prime
       remedy: if the cluster still runs the bundled ingress-nginx, move to Traefik first
-    - etcd: 3.7.0
-      message: etcd 3.7 arrives, which does not start with any --experimental-* flag
-      remedy: remove those from the servers' etcd-arg
+
+  # The flags and feature gates up to v1.34 are those that upstream's programs list in one minor and refuse in a later one.
+  # The entries for v1.29 stand for all of v1.26 to v1.29. Those for v1.35 are from its release notes and may be incomplete,
+  # and etcd's are from its upgrade guides.
+  removals:
+    - since: [v1.29.0]
+      component: kubelet
+      flags: [
+        add-dir-header, alsologtostderr, log-backtrace-at, log-dir, log-file, log-file-max-size, logtostderr, one-output,
+        skip-headers, skip-log-headers, stderrthreshold, container-runtime, master-service-namespace]
+    - since: [v1.29.0]
+      component: kube-proxy
+      flags: [
+        add-dir-header, alsologtostderr, log-backtrace-at, log-dir, log-file, log-file-max-size, logtostderr, one-output,
+        skip-headers, skip-log-headers, stderrthreshold, udp-timeout]
+    - since: [v1.29.0]
+      component: kube-apiserver
+      flags: [
+        add-dir-header, alsologtostderr, log-backtrace-at, log-dir, log-file, log-file-max-size, logtostderr, one-output,
+        skip-headers, skip-log-headers, stderrthreshold, identity-lease-duration-seconds, identity-lease-renew-interval-seconds,
+        master-service-namespace]
+    - since: [v1.29.0]
+      component: kube-scheduler
+      flags: [
+        add-dir-header, alsologtostderr, log-backtrace-at, log-dir, log-file, log-file-max-size, logtostderr, one-output,
+        skip-headers, skip-log-headers, stderrthreshold, lock-object-name, lock-object-namespace]
+    - since: [v1.29.0]
+      component: kube-controller-manager
+      flags: [
+        add-dir-header, alsologtostderr, log-backtrace-at, log-dir, log-file, log-file-max-size, logtostderr, one-output,
+        skip-headers, skip-log-headers, stderrthreshold, pod-eviction-timeout]
+    - since: [v1.30.0]
+      component: kubelet
+      flags: [azure-container-registry-config]
+    - since: [v1.31.0]
+      component: kubelet
+      flags: [iptables-drop-bit, iptables-masquerade-bit, keep-terminated-pod-volumes]
+    - since: [v1.31.0]
+      component: kube-proxy
+      flags: [proxy-port-range]
+    - since: [v1.31.0]
+      component: kube-apiserver
+      flags: [cloud-provider-gce-l7lb-src-cidrs]
+    - since: [v1.31.0]
+      component: kube-controller-manager
+      flags: [volume-host-allow-local-loopback, volume-host-cidr-denylist]
+    - since: [v1.33.0]
+      component: kube-apiserver
+      flags: [cloud-config, cloud-provider]
+    - since: [v1.34.0]
+      component: kubelet
+      flags: [cloud-config, register-schedulable]
+    - since: [v1.35.0]
+      component: kubelet
+      flags: [pod-infra-container-image]
+    - since: [v1.33.11, v1.34.0]
+      component: etcd
+      flags: [enable-v2, experimental-enable-v2v3, proxy, "proxy-*"]
+    - since: [v1.37.0]
+      component: etcd
+      flags: ["experimental-*"]
+    - since: [v1.29.0]
+      featureGates: [
+        CSIMigrationvSphere, CronJobTimeZone, DelegateFSGroupToCSIDriver, DevicePlugins, DownwardAPIHugePages,
+        EndpointSliceTerminatingCondition, GRPCContainerProbe, JobMutableNodeSchedulingDirectives, JobTrackingWithFinalizers,
+        KubeletCredentialProviders, LegacyServiceAccountTokenNoAutoGeneration, MixedProtocolLBService, MultiCIDRRangeAllocator,
+        NetworkPolicyStatus, OpenAPIV3, PodHasNetworkCondition, ProbeTerminationGracePeriod, RetroactiveDefaultStorageClass,
+        SeccompDefault, ServiceIPStaticSubrange, ServiceInternalTrafficPolicy, TopologyManager,
+        UserNamespacesStatelessPodsSupport, WindowsHostProcessContainers]
+    - since: [v1.30.0]
+      featureGates: [
+        APISelfSubjectReview, CSIMigrationAzureFile, ExpandedDNSConfig, ExperimentalHostUserNamespaceDefaulting,
+        IPTablesOwnershipCleanup, KubeletPodResources, KubeletPodResourcesGetAllocatable, ProxyTerminatingEndpoints,
+        SecurityContextDeny]
+    - since: [v1.31.0]
+      featureGates: [
+        APIPriorityAndFairness, CSIMigrationRBD, CSINodeExpandSecret, CustomResourceValidationExpressions,
+        InTreePluginAWSUnregister, InTreePluginAzureDiskUnregister, InTreePluginAzureFileUnregister, InTreePluginGCEUnregister,
+        InTreePluginOpenStackUnregister, InTreePluginRBDUnregister, InTreePluginvSphereUnregister, JobReadyPods, ReadWriteOncePod]
+    - since: [v1.32.0]
+      featureGates: [
+        CloudDualStackNodeIPs, DRAControlPlaneController, HPAContainerMetrics, KMSv2, LegacyServiceAccountTokenCleanUp,
+        MinDomainsInPodTopologySpread, NewVolumeManagerReconstruction, NodeOutOfServiceVolumeDetach, PodHostIPs,
+        ServerSideFieldValidation, StableLoadBalancerNodeSet, ValidatingAdmissionPolicy, ZeroLimitedNominalConcurrencyShares]
+    - since: [v1.33.0]
+      featureGates: [
+        APIListChunking, AdmissionWebhookMatchConditions, AggregatedDiscoveryEndpoint, AppArmor, AppArmorFields, CPUManager,
+        DisableCloudProviders, DisableKubeletCloudCredentialProviders, JobPodFailurePolicy, KubeProxyDrainingTerminatingNodes,
+        PDBUnhealthyPodEvictionPolicy, PersistentVolumeLastPhaseTransitionTime, RemainingItemCount, VolumeCapacityPriority]
+    - since: [v1.34.0]
+      featureGates: [DevicePluginCDIDevices, ElasticIndexedJob, PodDisruptionConditions, StatefulSetStartOrdinal]
+    - since: [v1.35.0]
+      featureGates: [ComponentSLIs, SizeMemoryBackedVolumes, UserNamespacesPodSecurityStandards]
+    - since: [v1.25.0]
+      apis: [
+        autoscaling/v2beta1/HorizontalPodAutoscaler, batch/v1beta1/CronJob, discovery.k8s.io/v1beta1/EndpointSlice,
+        events.k8s.io/v1beta1/Event, node.k8s.io/v1beta1/RuntimeClass, policy/v1beta1/PodDisruptionBudget,
+        policy/v1beta1/PodSecurityPolicy]
+    - since: [v1.26.0]
+      apis: [
+        autoscaling/v2beta2/HorizontalPodAutoscaler, flowcontrol.apiserver.k8s.io/v1beta1/FlowSchema,
+        flowcontrol.apiserver.k8s.io/v1beta1/PriorityLevelConfiguration]
+    - since: [v1.27.0]
+      apis: [storage.k8s.io/v1beta1/CSIStorageCapacity]
+    - since: [v1.29.0]
+      apis: [flowcontrol.apiserver.k8s.io/v1beta2/FlowSchema, flowcontrol.apiserver.k8s.io/v1beta2/PriorityLevelConfiguration]
+    - since: [v1.32.0]
+      apis: [flowcontrol.apiserver.k8s.io/v1beta3/FlowSchema, flowcontrol.apiserver.k8s.io/v1beta3/PriorityLevelConfiguration]
+    - since: [v1.34.0]
+      apis: [resource.k8s.io/v1alpha3/DeviceClass, resource.k8s.io/v1alpha3/ResourceClaim, resource.k8s.io/v1alpha3/ResourceClaimTemplate]
 
   releases:
     # RKE2 v1.22

@@ -22,6 +22,7 @@ import dev.slipway.executor.preflight.SpecResolverWorker;
 import dev.slipway.executor.readers.ConversionCache;
 import dev.slipway.executor.readers.ForecastInputReader;
 import dev.slipway.executor.tasks.DueTaintWorker;
+import dev.slipway.executor.tasks.HostCheckWorker;
 import dev.slipway.executor.tasks.ImagePullWorker;
 import dev.slipway.executor.tasks.NodeLabelWorker;
 import dev.slipway.executor.tasks.PasswordCheckWorker;
@@ -63,8 +64,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one {@link Worker} for each token and task of a cluster, and commits the workers' reports. */
 final class ExecutorReconciler implements Reconciler {
-    /** Limits the password checks, so that checking a whole cluster does not start a pod on every node at once. */
-    private static final int MAX_CONCURRENT_PASSWORD_CHECKS = 10;
+    /** Limits the checks of each kind, so that checking a whole cluster does not start a pod on every node at once. */
+    private static final int MAX_CONCURRENT_CHECKS = 10;
 
     private final KeyedActor actor;
     private final Cipher cipher;
@@ -243,6 +244,8 @@ final class ExecutorReconciler implements Reconciler {
                                 actor::wake);
                     case Task.PullImage pull ->
                         new ImagePullWorker(connected, informers(connected), guard(connected), pull, actor::wake);
+                    case Task.CheckHost check ->
+                        new HostCheckWorker(connected, informers(connected), guard(connected), check, actor::wake);
                     case Task.CheckRestart probe ->
                         new RestartCheckWorker(connected, informers(connected), guard(connected), probe, actor::wake);
                     case Task.CheckPassword check ->
@@ -278,12 +281,16 @@ final class ExecutorReconciler implements Reconciler {
             case Task.PullImage pull -> actor.isOnStandby();
             case Task.CheckRestart probe -> actor.isOnStandby();
             case Task.CheckPassword check ->
-                actor.mustNotResume(check.about().at())
-                        || workers.values().stream()
-                                        .filter(worker -> worker instanceof PasswordCheckWorker && !worker.hasEnded())
-                                        .count()
-                                >= MAX_CONCURRENT_PASSWORD_CHECKS;
+                actor.mustNotResume(check.about().at()) || isAtLimit(PasswordCheckWorker.class);
+            case Task.CheckHost check -> actor.mustNotResume(check.orderedAt()) || isAtLimit(HostCheckWorker.class);
         };
+    }
+
+    private boolean isAtLimit(Class<? extends Worker> kind) {
+        return workers.values().stream()
+                        .filter(worker -> kind.isInstance(worker) && !worker.hasEnded())
+                        .count()
+                >= MAX_CONCURRENT_CHECKS;
     }
 
     private SecretCopies secretsOf(ClusterApi connected, String rolloutId) {

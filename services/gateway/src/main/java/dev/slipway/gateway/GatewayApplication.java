@@ -6,12 +6,14 @@ import dev.slipway.gateway.api.CampaignController;
 import dev.slipway.gateway.api.ChangeStreamController;
 import dev.slipway.gateway.api.ClusterController;
 import dev.slipway.gateway.api.HistoryController;
+import dev.slipway.gateway.api.HostController;
 import dev.slipway.gateway.api.IdentityController;
 import dev.slipway.gateway.api.NodeController;
 import dev.slipway.gateway.api.RolloutController;
 import dev.slipway.gateway.commands.CampaignCommandService;
 import dev.slipway.gateway.commands.ClusterCommandService;
 import dev.slipway.gateway.commands.CommandDispatcher;
+import dev.slipway.gateway.commands.HostCommandService;
 import dev.slipway.gateway.commands.Idempotency;
 import dev.slipway.gateway.commands.IdentityCommandService;
 import dev.slipway.gateway.commands.PasswordTickets;
@@ -56,6 +58,8 @@ import tools.jackson.databind.json.JsonMapper;
     SecurityConfiguration.class,
     ClusterController.class,
     NodeController.class,
+    HostController.class,
+    HostCommandService.class,
     RolloutController.class,
     HistoryController.class,
     IdentityController.class,

@@ -2,6 +2,7 @@ package dev.slipway.planner;
 
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.ComponentOption;
 import dev.slipway.contracts.fleet.EtcdVoterStatus;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.NodeBuilder;
@@ -37,6 +38,7 @@ public final class TestNode {
     private EtcdVoterStatus voter;
     private boolean cordoned;
     private Mark mark;
+    private List<ComponentOption> options = List.of();
 
     public TestNode(String name, NodeRole... roles) {
         this.name = name;
@@ -109,6 +111,11 @@ public final class TestNode {
         return this;
     }
 
+    public TestNode passing(ComponentOption... given) {
+        options = List.of(given);
+        return this;
+    }
+
     public TestNode recreated() {
         uid += "-again";
         return marked(null).cordoned(false);
@@ -127,6 +134,7 @@ public final class TestNode {
     public Node fact() {
         return NodeBuilder.builder(
                         new Node(CLUSTER, name, uid, roles, version, zone, ready, voter, cordoned, mark, labels, 1))
+                .options(options)
                 .taints(taints)
                 .build();
     }

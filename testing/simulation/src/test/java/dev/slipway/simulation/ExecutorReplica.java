@@ -101,6 +101,7 @@ final class ExecutorReplica extends Replica {
             case Task.SaveSnapshot save -> save(save);
             case Task.ReviewPodDeletion review -> new Report.PodDeletionReview(review.clusterId(), review.id(), null);
             case Task.ResolveSpec lookup -> throw new AssertionError("no spec here needs " + task);
+            case Task.CheckHost check -> throw new AssertionError("no operator here asks for " + task);
             case Task.Prepare prepare -> throw new AssertionError("no spec here needs " + task);
             case Task.MeasureDisruption measure ->
                 new Report.DisruptionProgress(

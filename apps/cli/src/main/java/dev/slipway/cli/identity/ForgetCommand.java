@@ -1,5 +1,6 @@
 package dev.slipway.cli.identity;
 
+import dev.slipway.cli.progress.Polling;
 import dev.slipway.cli.terminal.Shell;
 import dev.slipway.cli.terminal.Style;
 import dev.slipway.cli.terminal.StyledLine;
@@ -41,7 +42,7 @@ final class ForgetCommand extends IdentitySubcommand {
             String cluster = session.cluster().id();
             String forgotten = session.gateway().forget(cluster, name, request).name();
             // The registry learns of the deletion through its watch.
-            Identity identity = poll(
+            Identity identity = Polling.poll(
                     () -> session.gateway().identity(cluster, forgotten), seen -> seen.secret() == null, WATCH_TIMEOUT);
             boolean free = identity.secret() == null;
             print(

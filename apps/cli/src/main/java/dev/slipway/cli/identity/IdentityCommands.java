@@ -2,6 +2,7 @@ package dev.slipway.cli.identity;
 
 import dev.slipway.cli.flags.ImageFlag;
 import dev.slipway.cli.flags.ReasonFlag;
+import dev.slipway.cli.progress.Polling;
 import dev.slipway.cli.terminal.Shell;
 import dev.slipway.cli.terminal.Style;
 import dev.slipway.cli.terminal.StyledLine;
@@ -116,7 +117,7 @@ public final class IdentityCommands {
                         .collect(Collectors.toSet());
                 List<Identity> checked = shell.during(
                         "Checking the password of " + MessageText.count(chosen.size(), "node"),
-                        () -> poll(
+                        () -> Polling.poll(
                                 () -> session.gateway().identities(cluster).items().stream()
                                         .filter(identity -> chosen.contains(identity.name()))
                                         .toList(),

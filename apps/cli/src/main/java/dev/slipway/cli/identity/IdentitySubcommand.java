@@ -11,11 +11,6 @@ import dev.slipway.client.Failure;
 import dev.slipway.client.GatewayClient;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.identity.NodeName;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 
@@ -24,8 +19,6 @@ import picocli.CommandLine.Mixin;
  * read its identities.
  */
 abstract class IdentitySubcommand extends Subcommand {
-    private static final Duration POLL_INTERVAL = Duration.ofMillis(200);
-
     @Mixin
     IgnoredYesFlag ignoredYes = new IgnoredYesFlag();
 
@@ -82,17 +75,6 @@ abstract class IdentitySubcommand extends Subcommand {
                 || connection.gateway().identities(cluster.id()).roster() == null) {
             connection.gateway().refreshIdentities(cluster.id());
         }
-    }
-
-    /** Polls until the value matches or the timeout expires, and returns the last value. */
-    static <T> T poll(Supplier<T> read, Predicate<T> isDone, Duration atMost) {
-        Instant deadline = Instant.now().plus(atMost);
-        T seen = read.get();
-        while (!isDone.test(seen) && Instant.now().isBefore(deadline)) {
-            LockSupport.parkNanos(POLL_INTERVAL.toNanos());
-            seen = read.get();
-        }
-        return seen;
     }
 
     /** Validates the name, so that a bad one is refused before anything starts. */

@@ -1,6 +1,7 @@
 package dev.slipway.cli.identity;
 
 import dev.slipway.cli.flags.ImageFlag;
+import dev.slipway.cli.progress.Polling;
 import dev.slipway.cli.rollout.RestartCommands;
 import dev.slipway.cli.terminal.Shell;
 import dev.slipway.cli.terminal.Style;
@@ -73,7 +74,7 @@ final class ReadmitCommand extends IdentitySubcommand {
                 Readmission stage = readmissionOf(identity);
                 identity = shell.during(
                         stage.message(),
-                        () -> poll(
+                        () -> Polling.poll(
                                 () -> session.gateway().identity(cluster, name),
                                 seen -> !stage.equals(seen.readmission()),
                                 Duration.between(Instant.now(), deadline)));

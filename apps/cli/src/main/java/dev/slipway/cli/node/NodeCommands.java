@@ -40,10 +40,12 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "node",
-        description = "List nodes, hold a drained node for maintenance, release it, or free a stuck drain token.",
+        description =
+                "List nodes, check their hosts, hold a drained node for maintenance, release it, or free a stuck drain token.",
         footer = {HoldCommand.EXAMPLE, ReleaseCommand.EXAMPLE},
         subcommands = {
             NodeCommands.ListAll.class,
+            CheckCommand.class,
             HoldCommand.class,
             ReleaseCommand.class,
             NodeCommands.Holds.class,

@@ -28,6 +28,7 @@ public record EventLines(boolean namesClusters, ZoneId zone) {
             case Event.WaitEnded ended -> Optional.empty();
             case Event.PasswordChecked checked
             when checked.reason() != null -> Optional.of("warning: " + checked.message());
+            case Event.HostWarning warning -> Optional.of("warning: " + warning.message());
             case Event.WaitStarted wait -> Optional.of(waiter(wait) + " " + CliText.withLocalTime(wait.message()));
             default -> Optional.of(event.message());
         };
@@ -43,6 +44,8 @@ public record EventLines(boolean namesClusters, ZoneId zone) {
             case Event.NodeDone done -> marked(event, "✓", Style.GOOD);
             case Event.NodeFailed failed -> marked(event, "✗", Style.BAD);
             case Event.PasswordChecked checked when checked.reason() != null -> marked(event, "!", Style.WARNING);
+            case Event.HostWarning warning ->
+                CliText.explained(stamp(event).plus("!", Style.WARNING), warning.reason());
             case Event.ClusterDisconnected lost -> marked(event, "!", Style.WARNING);
             case Event.NodeSkipped skipped -> marked(event, "!", Style.WARNING);
             case Event.NodeGone gone -> marked(event, "!", Style.WARNING);

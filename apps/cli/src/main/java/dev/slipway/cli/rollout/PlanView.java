@@ -4,6 +4,7 @@ import dev.slipway.cli.terminal.Style;
 import dev.slipway.cli.terminal.StyledLine;
 import dev.slipway.cli.terminal.Table;
 import dev.slipway.cli.view.CliText;
+import dev.slipway.cli.view.FindingsView;
 import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.fleet.NodeRole;

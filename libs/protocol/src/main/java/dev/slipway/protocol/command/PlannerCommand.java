@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.MessageType;
 import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.api.CheckRequest;
 import dev.slipway.contracts.api.HoldRequest;
 import dev.slipway.contracts.control.RolloutControl;
 import dev.slipway.contracts.fleet.Version;
@@ -152,6 +153,15 @@ public sealed interface PlannerCommand extends Command {
             @Nullable String holder,
             @Nullable String reason)
             implements NodeCommand {}
+
+    /**
+     * Has a Job renew the facts of nodes' hosts. It is accepted once those checks are pending.
+     *
+     * @param clusterRevision the revision that the caller saw. The planner does not decide on an older one
+     */
+    @MessageType(value = "internal.host.check.v1", on = Topic.PLANNER_COMMANDS)
+    record CheckHosts(Header header, String clusterId, long clusterRevision, CheckRequest request)
+            implements PlannerCommand {}
 
     /**
      * Closes a node's drain tokens without waiting for their Jobs or for the node's health, and pauses the running

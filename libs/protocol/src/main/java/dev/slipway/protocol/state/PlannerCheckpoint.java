@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param pulled the image pulls and restart checks that succeeded, until their nodes start
  * @param undecided start commands that wait for their preflight
  * @param deferred hold and release commands that wait for the cluster's latest state, in arrival order
+ * @param hostChecks requests to check hosts that wait for the cluster's latest state
  * @param answered the ids of the latest answered commands, to recognise duplicates
  * @param disturbedByHolds by node, the workloads that must be ready again before the next unattended hold
  * @param evictions forced evictions that wait until the API server has said whether Slipway may delete the pod
@@ -49,6 +50,7 @@ public record PlannerCheckpoint(
         List<String> pulled,
         List<PlannerCommand.StartRollout> undecided,
         List<PlannerCommand.NodeCommand> deferred,
+        List<PlannerCommand.CheckHosts> hostChecks,
         List<String> answered,
         Map<String, List<Workload>> disturbedByHolds,
         List<PlannerCommand.ControlRollout> evictions)
@@ -60,6 +62,7 @@ public record PlannerCheckpoint(
         pulled = List.copyOf(pulled);
         undecided = List.copyOf(undecided);
         deferred = List.copyOf(deferred);
+        hostChecks = List.copyOf(hostChecks);
         answered = List.copyOf(answered);
         disturbedByHolds = Map.copyOf(disturbedByHolds);
         evictions = List.copyOf(evictions);
@@ -70,7 +73,7 @@ public record PlannerCheckpoint(
 
         return new PlannerCheckpoint(
                 clusterId, 0, 0, 0, null, null, null, List.of(), Map.of(), List.of(), List.of(), List.of(), List.of(),
-                Map.of(), List.of());
+                List.of(), Map.of(), List.of());
     }
 
     public PlannerCheckpoint withUndecided(List<PlannerCommand.StartRollout> requests) {

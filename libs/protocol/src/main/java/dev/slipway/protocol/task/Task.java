@@ -221,6 +221,22 @@ public sealed interface Task extends StateRecord {
             implements Task {}
 
     /**
+     * Reads the facts of a node's host, because an operator asked. It is reported like an image pull.
+     *
+     * @param image if absent, an image that is already on the node is used
+     */
+    @MessageType(value = "internal.task.host.v1", on = Topic.TASKS)
+    record CheckHost(
+            String clusterId,
+            String id,
+            String node,
+            String nodeUid,
+            @Nullable String image,
+            JobOptions jobs,
+            Instant orderedAt)
+            implements Task {}
+
+    /**
      * Compares a node's password file with its Secret.
      *
      * @param about who asked, when, and for which rollout

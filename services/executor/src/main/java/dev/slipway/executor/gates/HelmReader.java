@@ -25,6 +25,16 @@ public record HelmReader(GenericResourceReader resources) {
     /** A container that takes longer than this to be created is stuck, and is not expected to start soon. */
     private static final Duration STARTING = Duration.ofMinutes(2);
 
+    /** Returns the names of the charts in {@code kube-system}. helm-controller keeps the Job of each after it has ended. */
+    public List<String> chartNames() {
+        return resources
+                .list(ApiResource.JOBS, SYSTEM, Map.of(), job -> ObjectJson.text(job, "/metadata/name"))
+                .stream()
+                .filter(name -> name.startsWith(INSTALL))
+                .map(name -> name.substring(INSTALL.length()))
+                .toList();
+    }
+
     /** Reads the Jobs of the bundled charts. Their pods are read only if a Job is unfinished. */
     ChartGate bundledCharts() {
         List<HelmJob> jobs = resources.list(ApiResource.JOBS, SYSTEM, Map.of(), HelmReader::job).stream()

@@ -74,6 +74,18 @@ public record HostScript(String text, List<String> arguments, String image, List
         return on(node, image, jobs, RESTART, "probe", runningVersion(node));
     }
 
+    public static HostScript hostFacts(Node node, @Nullable String image, JobOptions jobs) {
+        boolean k3s = NodeMapper.of("", node).distribution() == Distribution.K3S;
+        return on(
+                node,
+                image,
+                jobs,
+                HOST_FACTS,
+                k3s ? "k3s" : "rke2",
+                NodeMapper.dataDir(node).orElse(""),
+                optionNames(node));
+    }
+
     /** The arguments are those of {@link #CHECK_UPGRADE}, which then runs {@code prepare-host.sh}. */
     static HostScript checkUpgrade(Node node, String image, Task.Upgrade upgrade) {
         return new HostScript(
@@ -192,7 +204,7 @@ public record HostScript(String text, List<String> arguments, String image, List
 
     private static String optionNames(Node node) {
         return NodeMapper.of("", node).options().stream()
-                .map(ComponentOption::name)
+                .map(ComponentOption::qualifiedName)
                 .distinct()
                 .collect(Collectors.joining(" "));
     }

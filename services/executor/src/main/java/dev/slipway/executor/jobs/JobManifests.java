@@ -142,6 +142,11 @@ public final class JobManifests {
                 .build();
     }
 
+    public static Job hostCheckJob(Task.CheckHost task, HostScript script, Duration deadline) {
+        return oneOffJob(task.id(), PodSpecs.running(task.node(), JobNames.HOST, script), task.jobs(), deadline)
+                .build();
+    }
+
     public static Job passwordCheckJob(
             Task.CheckPassword task, HostScript script, String fingerprint, Duration deadline) {
         return oneOffJob(task.id(), PodSpecs.running(task.node(), JobNames.CHECK, script), task.jobs(), deadline)

@@ -29,6 +29,7 @@ public final class JobNames {
 
     static final String CHECK = "check";
 
+    static final String HOST = "host";
     static final String PREPARE = "prepare";
 
     static final String SNAPSHOT = "snapshot";
@@ -37,7 +38,7 @@ public final class JobNames {
     static final String DISARM = "disarm";
     static final String ONLY_PULLED = "only-pulled-";
 
-    static final Set<String> CONTAINERS = Set.of(UPGRADE, RESTART, PULL, PROBE, CHECK, PREPARE, SNAPSHOT, ARM, DISARM);
+    static final Set<String> CONTAINERS = Set.of(UPGRADE, RESTART, PULL, PROBE, CHECK, HOST, PREPARE, SNAPSHOT, ARM, DISARM);
 
     private JobNames() {}
 

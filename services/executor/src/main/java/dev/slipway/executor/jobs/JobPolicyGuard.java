@@ -34,6 +34,7 @@ public record JobPolicyGuard(JobPolicy policy, ClusterApi api) {
             case Task.PullImage pull -> policy.refusalOfOwnJob(pull.image(), pull.jobs(), registry);
             case Task.CheckRestart probe -> policy.refusalOfOwnJob(probe.image(), probe.jobs(), registry);
             case Task.CheckPassword check -> policy.refusalOfOwnJob(check.image(), check.jobs(), registry);
+            case Task.CheckHost check -> policy.refusalOfOwnJob(check.image(), check.jobs(), registry);
             case Task.SaveSnapshot save -> policy.refusalOfOwnJob(save.image(), save.jobs(), registry);
             case Task.Preflight survey -> Optional.empty();
             case Task.EvaluateGates inspect -> Optional.empty();

@@ -3,6 +3,7 @@ package dev.slipway.executor.preflight;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.fleet.Distribution;
+import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.spec.Action;
 import dev.slipway.contracts.spec.Gates;
@@ -10,6 +11,7 @@ import dev.slipway.contracts.token.Ledger;
 import dev.slipway.executor.gates.AlertGateProbe;
 import dev.slipway.executor.gates.ApiServerReader;
 import dev.slipway.executor.gates.GateProbe;
+import dev.slipway.executor.gates.HelmReader;
 import dev.slipway.executor.readers.ApiResource;
 import dev.slipway.executor.readers.GenericResourceReader;
 import dev.slipway.executor.readers.OtherControllerReader;
@@ -19,6 +21,7 @@ import dev.slipway.kubernetes.client.ClusterException;
 import dev.slipway.kubernetes.client.LeaseReader;
 import dev.slipway.protocol.task.ApiServers;
 import dev.slipway.protocol.task.ControlPlaneFacts;
+import dev.slipway.protocol.task.HelmReleases;
 import dev.slipway.protocol.task.OtherControllers;
 import dev.slipway.protocol.task.Report;
 import dev.slipway.protocol.task.Task;
@@ -166,15 +169,22 @@ final class PreflightProbe {
                 : List.of();
     }
 
-    /** Only RKE2 runs etcd in pods. If the user may not read them, the planner uses the release catalogue. */
+    /** Only RKE2 runs etcd in pods. For whatever the user may not read, the planner has only the release catalogue. */
     private ControlPlaneFacts controlPlane() {
-        return task.spec()
-                .action()
-                .resultingVersion()
-                .filter(target -> target.distribution() == Distribution.RKE2)
-                .flatMap(target ->
-                        ifAllowed(() -> new ControlPlaneFacts(EtcdVersionReader.versions(resources)), refusal -> {}))
-                .orElse(ControlPlaneFacts.UNKNOWN);
+        Optional<Distribution> target = task.spec().action().resultingVersion().map(Version::distribution);
+        return new ControlPlaneFacts(
+                target.filter(Distribution.RKE2::equals)
+                        .flatMap(rke2 -> ifAllowed(() -> EtcdVersionReader.versions(resources), refusal -> {}))
+                        .orElse(Map.of()),
+                target.flatMap(any -> ifAllowed(new HelmReader(resources)::chartNames, refusal -> {}))
+                        .orElse(null),
+                task.readsMetrics() ? helmReleases().orElse(null) : null);
+    }
+
+    /** Reading all Helm releases takes the right to list every Secret, which Slipway's manifest does not grant. */
+    private Optional<HelmReleases> helmReleases() {
+        return ifAllowed(() -> HelmReleaseReader.read(resources, null), refusal -> {})
+                .or(() -> ifAllowed(() -> HelmReleaseReader.read(resources, "kube-system"), refusal -> {}));
     }
 
     /** A closed gate is a warning, because it may open before the first node starts. An unreadable gate is usually a mistake, so it blocks. */

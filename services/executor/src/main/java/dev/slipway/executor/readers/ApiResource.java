@@ -8,6 +8,7 @@ public record ApiResource(String apiVersion, String plural) {
     public static final ApiResource NODES = new ApiResource("v1", "nodes");
     public static final ApiResource PODS = new ApiResource("v1", "pods");
     public static final ApiResource NAMESPACES = new ApiResource("v1", "namespaces");
+    public static final ApiResource SECRETS = new ApiResource("v1", "secrets");
     public static final ApiResource VOLUMES = new ApiResource("v1", "persistentvolumes");
 
     public static final ApiResource DAEMON_SETS = new ApiResource("apps/v1", "daemonsets");

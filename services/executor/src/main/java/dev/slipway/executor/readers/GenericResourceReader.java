@@ -39,11 +39,12 @@ public record GenericResourceReader(ClusterApi api) {
         return list(resource, null, Map.of(), reader);
     }
 
-    /** The query may have a {@code labelSelector} and a {@code fieldSelector}. */
+    /** The query may have a {@code labelSelector}, a {@code fieldSelector} and a {@code limit} for each page. */
     public <T> List<T> list(
             ApiResource resource, @Nullable String namespace, Map<String, String> query, Function<JsonNode, T> reader) {
-        String path = resource.path(namespace) + "?limit=" + PAGE_SIZE
+        String path = resource.path(namespace) + "?limit=" + query.getOrDefault("limit", Integer.toString(PAGE_SIZE))
                 + query.entrySet().stream()
+                        .filter(part -> !part.getKey().equals("limit"))
                         .map(part -> "&" + part.getKey() + "=" + URLEncoder.encode(part.getValue(), UTF_8))
                         .collect(Collectors.joining());
         List<T> items = new ArrayList<>();

@@ -38,6 +38,7 @@ public final class HostFactsParser {
                 text("unit").orElse(null),
                 text("binary").orElse(null),
                 number("binary-bytes", Long.MAX_VALUE).orElse(null),
+                text("binary-version").orElse(null),
                 text("rpm").orElse(null),
                 folder("binary-folder"),
                 folder("data-folder"),

@@ -27,7 +27,12 @@ import org.slf4j.LoggerFactory;
 
 /** Runs one short Job, reports its result, and deletes it. It never creates a second Job. */
 public abstract sealed class OneOffJobWorker extends Worker
-        permits ImagePullWorker, RestartCheckWorker, PasswordCheckWorker, PrepareWorker, SnapshotWorker {
+        permits HostCheckWorker,
+                ImagePullWorker,
+                RestartCheckWorker,
+                PasswordCheckWorker,
+                PrepareWorker,
+                SnapshotWorker {
     private static final Logger LOG = LoggerFactory.getLogger(OneOffJobWorker.class);
     private static final Duration POLL_INTERVAL = Duration.ofSeconds(2);
 

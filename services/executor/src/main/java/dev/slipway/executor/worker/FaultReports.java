@@ -34,6 +34,7 @@ public final class FaultReports {
                 new Report.PasswordCheckResult(cluster, id, check.nodeUid(), null, fault, null);
             case Task.PullImage pull -> new Report.JobProgress(cluster, id, false, fault, null);
             case Task.CheckRestart probe -> new Report.JobProgress(cluster, id, false, fault, null);
+            case Task.CheckHost check -> new Report.JobProgress(cluster, id, false, fault, null);
             case Task.Prepare prepare -> new Report.JobProgress(cluster, id, false, fault, null);
             case Task.MeasureDisruption measure -> latest != null ? latest : Report.DisruptionProgress.blank(measure);
             case Task.SetDueTaint taint -> new Report.JobProgress(cluster, id, false, fault, null);

@@ -4,7 +4,7 @@
 #
 # Usage: host-facts.sh rke2|k3s DATA_DIR 'OPTION...'
 #
-# The OPTIONs are the names of the flags and feature gates that the running service has passed to its components.
+# The OPTIONs are the flags and feature gates that the running service has passed on, each as COMPONENT:NAME.
 set -u
 [ "${SLIPWAY_ROOT:-}" ] || PATH=/usr/sbin:/usr/bin:/sbin:/bin
 # shellcheck source-path=SCRIPTDIR
@@ -98,14 +98,33 @@ image_gc_threshold() {
 }
 
 allows_cgroup_v1() {
-  echo "$settings" | grep -qiE 'fail-cgroupv1=(f|0)' || echo "$kubelet" | grep -qE 'failCgroupV1"?: *[Ff]alse'
+  {
+    echo "$kubelet" | grep -oE 'failCgroupV1"?: *[A-Za-z]'
+    echo "$settings" | grep -oE 'fail-cgroupv1=.'
+  } | tail -n 1 | grep -q '[Ff0]$'
+}
+
+# Prints the words that follow the component's key, such as kubelet-arg, up to another component's key.
+# A YAML alias can bring words from anywhere, so then all of them count.
+words_for() {
+  words=$(echo "$settings" | tr _ - | tr -cs 'A-Za-z0-9-' '\n' | sed 's/^-*//; s/-$//; s/^kube-controller-arg$/kube-controller-manager-arg/')
+  if echo "$settings" | grep -qE '(^|[[:space:],[])\*[A-Za-z0-9]'; then
+    echo "$words"
+  else
+    echo "$words" | sed -n -e '/^kube.*-arg$/{h;d;}' -e '/^etcd-arg$/{h;d;}' -e G -e "s/\\n$1-arg\$//p"
+  fi
 }
 
 # Without the unit's arguments, only an edit makes it likely that an option was removed and is not just out of sight.
 dropped_options() {
   [ "$arguments$edited" ] || return 0
+  component=
   for option in $options; do
-    echo "$settings" | tr _ - | grep -qE "(^|[^A-Za-z0-9-])-*$option(\$|[^A-Za-z0-9-])" || printf '%s ' "$option"
+    if [ "${option%%:*}" != "$component" ]; then
+      component=${option%%:*}
+      named=" $(words_for "$component" | tr '\n' ' ')"
+    fi
+    case $named in *" ${option#*:} "*) ;; *) printf '%s ' "$option" ;; esac
   done
 }
 
@@ -128,6 +147,7 @@ fi
 if [ -f "$root$binary" ]; then
   fact binary "$binary"
   fact binary-bytes "$(wc -c <"$root$binary")"
+  fact binary-version "$(timeout 2 "$root$binary" --version | sed -n '1s/.* version \(v[^ ]*\).*/\1/p')"
   fact rpm "$(package_of "$binary")"
   disk binary-folder "${binary%/*}"
 fi

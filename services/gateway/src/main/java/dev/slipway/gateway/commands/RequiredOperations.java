@@ -119,6 +119,10 @@ public final class RequiredOperations {
                 .and(Operation.HOLD_NODES, "releasing a node");
     }
 
+    static RequiredOperations ofHostCheck() {
+        return needing(Operation.RUN_ROLLOUTS, "checking hosts");
+    }
+
     /** For a request to the registry that neither reveals nor changes a password. */
     static RequiredOperations ofRegistryQuery(String description) {
         return needing(Operation.USE_REGISTRY, description);

@@ -15,6 +15,7 @@ import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.identity.Identities;
+import dev.slipway.contracts.rollout.HostCheck;
 import dev.slipway.contracts.rollout.NodeBudgetUsage;
 import dev.slipway.contracts.rollout.PlanWatch;
 import dev.slipway.contracts.rollout.Rollout;
@@ -135,6 +136,16 @@ public final class FleetQueries {
         return store.nodesInOrder
                 .after(sortKey)
                 .filter(node -> clusterWithId(node.clusterId()).isPresent());
+    }
+
+    /** Leaves out the check of an earlier Node with the same name. */
+    public List<HostCheck> hostsOf(Cluster cluster) {
+        return store.hosts
+                .under(cluster.id())
+                .filter(check -> nodeNamed(cluster.id(), check.node())
+                        .filter(node -> node.uid().equals(check.nodeUid()))
+                        .isPresent())
+                .toList();
     }
 
     public Identities identitiesOf(Cluster cluster) {

@@ -5,6 +5,7 @@ import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.identity.Identity;
+import dev.slipway.contracts.rollout.HostCheck;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.token.Hold;
 import java.time.Instant;
@@ -21,6 +22,7 @@ import java.util.stream.Stream;
 public final class SortOrder<T extends StateRecord> {
     public static final SortOrder<Cluster> CLUSTERS = by("clusters", Cluster::name);
     public static final SortOrder<Node> NODES = by("nodes", Node::key);
+    public static final SortOrder<HostCheck> HOSTS = by("hosts", HostCheck::node);
     public static final SortOrder<Identity> IDENTITIES = by("identities", Identity::name);
     public static final SortOrder<Rollout> ROLLOUTS = by("rollouts", rollout -> newestFirst(rollout.createdAt()));
     public static final SortOrder<Campaign> CAMPAIGNS = by("campaigns", campaign -> newestFirst(campaign.createdAt()));

@@ -21,6 +21,7 @@ public final class CommandRouter {
             case PlannerCommand.StartRollout start -> RolloutStartHandler.enqueue(state, start);
             case PlannerCommand.ControlRollout control -> RolloutControlHandler.apply(state, control, false);
             case PlannerCommand.NodeCommand request -> HoldRequestHandler.enqueue(state, request);
+            case PlannerCommand.CheckHosts check -> HostCheckHandler.enqueue(state, check);
             case PlannerCommand.OverrideToken override -> TokenOverrideHandler.request(state, override);
             case PlannerCommand.HaltAfterRestore halt -> RestoreHalt.apply(state, halt);
         }

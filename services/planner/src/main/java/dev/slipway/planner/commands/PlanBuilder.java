@@ -11,6 +11,9 @@ import dev.slipway.contracts.spec.ObservedEtcd;
 import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.contracts.spec.VersionRules;
 import dev.slipway.planner.gates.MaintenanceSchedule;
+import dev.slipway.planner.preflight.HazardScope;
+import dev.slipway.planner.preflight.HelmReleaseCheck;
+import dev.slipway.planner.preflight.HostPreview;
 import dev.slipway.planner.preflight.InClusterChecks;
 import dev.slipway.planner.preflight.NodeDurations;
 import dev.slipway.planner.preflight.PassedChecks;
@@ -117,8 +120,22 @@ record PlanBuilder(MutablePlannerState state, PlannerCommand.StartRollout reques
             Report.PreflightResult inCluster,
             Optional<UpgradePath> upgradePath,
             List<Version> hops) {
-        List<Finding> findings =
-                new ArrayList<>(upgradePath.map(path -> path.findings(hops)).orElse(List.of()));
+        HostPreview hosts = new HostPreview(
+                preflight,
+                state.hosts(),
+                state.input().versionRules(),
+                state.input().now());
+        ControlPlaneFacts controlPlane =
+                Objects.requireNonNullElse(inCluster.controlPlane(), ControlPlaneFacts.UNKNOWN);
+        List<Finding> findings = new ArrayList<>();
+        upgradePath.ifPresent(path -> {
+            findings.addAll(path.findings(hops, new HazardScope(hosts.checkedNodes(), controlPlane.addOns())));
+            findings.addAll(hosts.findings());
+            Optional.ofNullable(controlPlane.helm())
+                    .map(helm -> new HelmReleaseCheck(
+                            helm, path.target(), ReleaseRules.of(state.input().versionRules(), preflight.spec())))
+                    .ifPresent(check -> findings.addAll(check.findings()));
+        });
         findings.addAll(MaintenanceSchedule.findings(
                 preflight.view().cluster().policy(),
                 preflight.spec(),
@@ -141,7 +158,7 @@ record PlanBuilder(MutablePlannerState state, PlannerCommand.StartRollout reques
                 Optional.ofNullable(inCluster.apiServers())
                         .map(ApiServers::addressed)
                         .orElse(null)));
-        return plan.withPassed(new PassedChecks(plan, inCluster, preflight).list());
+        return plan.withPassed(new PassedChecks(plan, inCluster, preflight, hosts).list());
     }
 
     /** No release channel is queried for intermediate versions that have been waived. */

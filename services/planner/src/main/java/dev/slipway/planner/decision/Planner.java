@@ -6,6 +6,7 @@ import dev.slipway.contracts.token.Token;
 import dev.slipway.planner.budget.ClusterWithNodes;
 import dev.slipway.planner.commands.CommandRouter;
 import dev.slipway.planner.commands.HoldRequestHandler;
+import dev.slipway.planner.commands.HostCheckHandler;
 import dev.slipway.planner.commands.PodDeletionReviews;
 import dev.slipway.planner.commands.RolloutStartHandler;
 import dev.slipway.planner.commands.TokenOverrideHandler;
@@ -95,6 +96,7 @@ public final class Planner {
 
     private static void observeCluster(MutablePlannerState state) {
         TokenReportHandler.applyReports(state);
+        HostCheckHandler.handlePending(state);
         HostCheckTasks.update(state);
         state.view().ifPresent(view -> {
             HoldProgress.followMarks(state, view);

@@ -5,15 +5,18 @@ import dev.slipway.contracts.WireName;
 import dev.slipway.contracts.fleet.Distribution;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.spec.Gates;
+import dev.slipway.protocol.task.ControlPlaneFacts;
+import dev.slipway.protocol.task.HelmReleases;
 import dev.slipway.protocol.task.Report;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
  * Lists the checks that a plan has passed, as evidence for whoever approves the change. A check that did not run must
  * never be listed, so each group states when it runs.
  */
-public record PassedChecks(Plan plan, Report.PreflightResult inCluster, NodeSelection selection) {
+public record PassedChecks(Plan plan, Report.PreflightResult inCluster, NodeSelection selection, HostPreview hosts) {
 
     /** After one of these, the nodes' versions are not compared with the target. */
     private static final List<ReasonCode> VERSIONS_NOT_COMPARED =
@@ -33,7 +36,19 @@ public record PassedChecks(Plan plan, Report.PreflightResult inCluster, NodeSele
                 ReasonCode.VERSION_DENIED,
                 ReasonCode.STOP_OVER_REQUIRED,
                 ReasonCode.TARGET_BUILT_EARLIER,
-                ReasonCode.RELEASE_HAZARD),
+                ReasonCode.RELEASE_HAZARD,
+                ReasonCode.OPTION_REMOVED,
+                ReasonCode.ADD_ON_CHANGED),
+        HOSTS(
+                "each host's disks, cgroups, install and configuration suit the upgrade",
+                ReasonCode.DISK_SPACE_LOW,
+                ReasonCode.IMAGE_GC_EXPECTED,
+                ReasonCode.CGROUP_V1,
+                ReasonCode.INSTALL_PATH_UNUSABLE,
+                ReasonCode.RPM_INSTALL,
+                ReasonCode.CONFIG_EDITED,
+                ReasonCode.CONTAINERD_TEMPLATE),
+        HELM_RELEASES("no Helm release excludes the target", ReasonCode.HELM_RELEASE_INCOMPATIBLE),
         REMOVED_APIS("the API server reports no use of an API that the target removes", ReasonCode.REMOVED_API_IN_USE),
         NODE_HEALTH("no node or etcd member is down", ReasonCode.NODE_UNHEALTHY, ReasonCode.ETCD_UNHEALTHY),
         PERMISSIONS("the kubeconfig's user has every required permission", ReasonCode.PERMISSION_MISSING),
@@ -77,6 +92,12 @@ public record PassedChecks(Plan plan, Report.PreflightResult inCluster, NodeSele
         return switch (group) {
             case VERSIONS -> comparedVersions && inCluster.apiServers() != null;
             case RELEASES -> comparedVersions && complete && hasReleaseCatalogue();
+            case HOSTS -> comparedVersions && hosts.hasFreshFactsOfAll();
+            case HELM_RELEASES ->
+                Optional.ofNullable(inCluster.controlPlane())
+                        .map(ControlPlaneFacts::helm)
+                        .filter(HelmReleases::everywhere)
+                        .isPresent();
             case REMOVED_APIS -> complete && InClusterChecks.mayRemoveApis(selection);
             case NODE_HEALTH -> plan.leftOut().isEmpty();
             case PERMISSIONS -> true;

@@ -71,7 +71,7 @@ public final class ReleaseRules {
         return sources.stream().flatMap(rules -> rules.stopOvers().stream()).toList();
     }
 
-    ReleaseCatalogue catalogue() {
+    public ReleaseCatalogue catalogue() {
         return catalogue;
     }
 

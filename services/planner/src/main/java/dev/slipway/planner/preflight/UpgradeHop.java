@@ -84,19 +84,40 @@ record UpgradeHop(List<NodeRelease> nodes, @Nullable Version previous, Version t
                 });
     }
 
-    List<Finding> hazards() {
+    List<Finding> hazards(HazardScope scope) {
         return rules.catalogue().hazards().stream()
-                .flatMap(hazard -> Optional.of(where(node -> (hazard.etcd() == null || node.etcdMember())
-                                && has(hazard, to, null)
-                                && !has(hazard, node.version(), node.observedEtcd())))
-                        .filter(affected -> !affected.isEmpty())
-                        .map(affected -> Finding.warning(new Reason(
-                                ReasonCode.RELEASE_HAZARD,
-                                "with " + to + ", " + MessageText.excerpt(hazard.message(), MAX_TEXT),
-                                refsTo(affected),
-                                hazard.remedy() == null ? null : MessageText.excerpt(hazard.remedy(), MAX_TEXT))))
-                        .stream())
+                .flatMap(hazard -> reasonFor(hazard, scope).stream())
+                .map(Finding::warning)
                 .toList();
+    }
+
+    private Optional<Reason> reasonFor(Hazard hazard, HazardScope scope) {
+        List<NodeRelease> affected = where(node -> (hazard.etcd() == null || node.etcdMember())
+                && (hazard.hosts() == null || !scope.checkedNodes().contains(node.name()))
+                && has(hazard, to, null)
+                && !has(hazard, node.version(), node.observedEtcd()));
+        if (affected.isEmpty()) {
+            return Optional.empty();
+        }
+        String message = "with " + to + ", " + MessageText.excerpt(hazard.message(), MAX_TEXT);
+        String remedy = hazard.remedy() == null ? null : MessageText.excerpt(hazard.remedy(), MAX_TEXT);
+        List<String> installed = scope.addOns();
+        if (hazard.addOns().isEmpty() || installed == null) {
+            String check = "`slipway node check` tells whether this concerns a host";
+            return Optional.of(new Reason(
+                    ReasonCode.RELEASE_HAZARD,
+                    message,
+                    refsTo(affected),
+                    hazard.hosts() == null ? remedy : (remedy == null ? "" : remedy + "; ") + check));
+        }
+        return hazard.addOns().stream()
+                .filter(installed::contains)
+                .findFirst()
+                .map(chart -> new Reason(
+                        ReasonCode.ADD_ON_CHANGED,
+                        "the cluster has the chart " + chart + ", and " + message,
+                        List.of(new ObjectRef("HelmChart", "kube-system", chart)),
+                        remedy));
     }
 
     private Optional<Reason> missed(StopOver rule) {

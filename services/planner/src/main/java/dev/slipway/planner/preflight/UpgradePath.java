@@ -148,6 +148,11 @@ public final class UpgradePath {
 
     /** Checks these hops against the rules. An empty list means one hop straight to the target. */
     public List<Finding> findings(List<Version> hops) {
+        return findings(hops, HazardScope.UNKNOWN);
+    }
+
+    /** Like {@link #findings(List)}, without the hazards that are known not to concern the cluster. */
+    public List<Finding> findings(List<Version> hops, HazardScope scope) {
         List<Finding> findings = new ArrayList<>();
         Version previous = null;
         for (Version release : hops.isEmpty() ? List.of(target) : hops) {
@@ -156,7 +161,7 @@ public final class UpgradePath {
                 rules.denialOf(release).ifPresent(denial -> findings.add(Finding.blocker(denied(release, denial))));
                 hop.missedIntermediateVersion().map(Finding::blocker).ifPresent(findings::add);
                 hop.builtEarlier().ifPresent(findings::add);
-                findings.addAll(hop.hazards());
+                findings.addAll(hop.hazards(scope));
                 previous = release;
             }
         }

@@ -28,6 +28,12 @@ public final class KnownHosts {
                 .filter(check -> check.nodeUid().equals(node.uid()));
     }
 
+    /** Returns a check without facts for a node that has had none. */
+    public HostCheck orUnchecked(Node node) {
+        return of(node).orElseGet(() -> new HostCheck(
+                node.clusterId(), node.name(), node.uid(), node.kubeletVersion(), null, false, null, null, List.of()));
+    }
+
     /** Returns the latest facts, whatever their age. An upgrade renews them with the node's image pull. */
     public Optional<HostFacts> factsOf(Node node) {
         return of(node).map(HostCheck::facts);

@@ -187,6 +187,7 @@ public final class MutablePlannerState {
                 List.copyOf(tasks.succeededIds()),
                 pending.starts(),
                 pending.nodeCommands(),
+                pending.hostChecks(),
                 answers.answeredIds(),
                 disruptedByHolds.byNode(),
                 pending.evictions());

@@ -12,15 +12,17 @@ public final class PendingCommands {
     private final List<PlannerCommand.StartRollout> starts;
     private final List<PlannerCommand.NodeCommand> nodeCommands;
     private final List<PlannerCommand.ControlRollout> evictions;
+    private final List<PlannerCommand.CheckHosts> hostChecks;
 
     PendingCommands(PlannerCheckpoint checkpoint) {
         starts = new ArrayList<>(checkpoint.undecided());
         nodeCommands = new ArrayList<>(checkpoint.deferred());
         evictions = new ArrayList<>(checkpoint.evictions());
+        hostChecks = new ArrayList<>(checkpoint.hostChecks());
     }
 
     public Stream<Command> all() {
-        return Stream.of(starts(), nodeCommands(), evictions()).flatMap(List::stream);
+        return Stream.of(starts(), nodeCommands(), evictions(), hostChecks()).flatMap(List::stream);
     }
 
     /** Returns the start requests, which wait for their preflight. */
@@ -40,6 +42,14 @@ public final class PendingCommands {
 
     public void add(PlannerCommand.ControlRollout eviction) {
         evictions.add(eviction);
+    }
+
+    public List<PlannerCommand.CheckHosts> hostChecks() {
+        return List.copyOf(hostChecks);
+    }
+
+    public void add(PlannerCommand.CheckHosts command) {
+        hostChecks.add(command);
     }
 
     public void add(PlannerCommand.StartRollout command) {
@@ -62,7 +72,12 @@ public final class PendingCommands {
         nodeCommands.remove(command);
     }
 
+    public void remove(PlannerCommand.CheckHosts command) {
+        hostChecks.remove(command);
+    }
+
     public void clear() {
+        hostChecks.clear();
         starts.clear();
         nodeCommands.clear();
         evictions.clear();

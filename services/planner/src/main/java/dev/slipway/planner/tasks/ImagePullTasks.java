@@ -10,10 +10,10 @@ import dev.slipway.contracts.fleet.Distribution;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.spec.Action;
-import dev.slipway.contracts.spec.Container;
 import dev.slipway.contracts.spec.EffectiveGroupSpec;
 import dev.slipway.contracts.spec.JobTemplate;
 import dev.slipway.planner.budget.ClusterWithNodes;
+import dev.slipway.planner.preflight.HostChecks;
 import dev.slipway.planner.rollout.MutableRollout;
 import dev.slipway.planner.state.MutablePlannerState;
 import dev.slipway.protocol.task.Report;
@@ -187,12 +187,13 @@ public final class ImagePullTasks {
             return;
         }
         state.input().report(Report.JobProgress.class, id).ifPresent(report -> {
-            if (report.failure() != null) {
-                state.rollouts().failNode(rollout, member, report.failure(), List.of());
+            Optional<Reason> failure = Optional.ofNullable(report.failure())
+                    .or(() -> report.pulled() && task instanceof Task.PullImage
+                            ? checkHost(state, rollout, member, report)
+                            : Optional.empty());
+            if (failure.isPresent()) {
+                state.rollouts().failNode(rollout, member, failure.get(), List.of());
             } else if (report.pulled()) {
-                if (task instanceof Task.PullImage pull && pull.upgrade() != null) {
-                    HostCheckTasks.afterPull(state, member, pull.upgrade().target(), report.host());
-                }
                 state.tasks().markSucceeded(id);
                 if (report.installed()) {
                     state.tasks().markSucceeded(idOf(INSTALLED, member));
@@ -212,6 +213,16 @@ public final class ImagePullTasks {
                 }
             }
         });
+    }
+
+    private static Optional<Reason> checkHost(
+            MutablePlannerState state, MutableRollout rollout, RolloutNode member, Report.JobProgress report) {
+        ClusterWithNodes view = state.view().orElseThrow();
+        return rollout.spec()
+                .action()
+                .target()
+                .flatMap(target -> view.node(member.name(), member.uid())
+                        .flatMap(node -> new HostCheckTasks(state, view).afterPull(rollout, node, target, report)));
     }
 
     /**
@@ -266,10 +277,7 @@ public final class ImagePullTasks {
     }
 
     private static Task.Upgrade.Checks checksFor(EffectiveGroupSpec groupSpec) {
-        Container container = groupSpec.pod().container();
-        if (container != null
-                && !container.commandLine().isEmpty()
-                && !container.commandLine().equals(List.of("upgrade"))) {
+        if (HostChecks.runsOwnCommand(groupSpec)) {
             return Task.Upgrade.Checks.NONE;
         }
         return groupSpec.spec().waives(ReasonCode.INSTALL_PATH_UNUSABLE)

@@ -13,6 +13,7 @@ import dev.slipway.contracts.control.NextAction;
 import dev.slipway.contracts.control.RolloutControl;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.HostFacts;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.fleet.Taint;
@@ -45,6 +46,7 @@ import dev.slipway.protocol.command.PlannerCommand;
 import dev.slipway.protocol.policy.JobPolicy;
 import dev.slipway.protocol.task.CompatibleDrains;
 import dev.slipway.protocol.task.ControlPlaneFacts;
+import dev.slipway.protocol.task.HelmReleases;
 import dev.slipway.protocol.task.OtherControllers;
 import dev.slipway.protocol.task.Report;
 import dev.slipway.protocol.task.Task;
@@ -83,6 +85,11 @@ final class PlannerHarness {
     /** By node, what the etcd members show. */
     final Map<String, Version> etcd = new TreeMap<>();
 
+    /** By node, what a Job finds on the host; nothing on any other. */
+    final Map<String, HostFacts> hosts = new TreeMap<>();
+
+    List<String> addOns;
+    HelmReleases helm;
     List<Report.DeprecatedApi> deprecatedApis = List.of();
 
     /** By channel, for those that do not name {@link #channelNames}. */
@@ -553,9 +560,13 @@ final class PlannerHarness {
                 OtherControllers.NONE,
                 deprecatedApis,
                 false,
-                new ControlPlaneFacts(Map.copyOf(etcd)),
+                new ControlPlaneFacts(Map.copyOf(etcd), addOns, helm),
                 null,
                 null);
+    }
+
+    private Report hostReport(Task task, String node) {
+        return new Report.JobProgress(CLUSTER, task.id(), true, null, null, false, hosts.get(node));
     }
 
     private boolean putReport(Report report) {
@@ -609,7 +620,11 @@ final class PlannerHarness {
             } else if (task instanceof Task.LabelNode label && answersLabels) {
                 label.labels().forEach(node(label.node())::labelled);
                 changed = true;
-            } else if ((task instanceof Task.PullImage || task instanceof Task.CheckRestart) && answersPulls) {
+            } else if (task instanceof Task.PullImage pull && answersPulls) {
+                reports.putIfAbsent(task.id(), hostReport(task, pull.node()));
+            } else if (task instanceof Task.CheckHost check && answersPulls) {
+                reports.putIfAbsent(task.id(), hostReport(task, check.node()));
+            } else if (task instanceof Task.CheckRestart && answersPulls) {
                 reports.putIfAbsent(task.id(), new Report.JobProgress(CLUSTER, task.id(), true, null, null));
             } else if (task instanceof Task.CheckPassword check && answersChecks) {
                 reports.putIfAbsent(

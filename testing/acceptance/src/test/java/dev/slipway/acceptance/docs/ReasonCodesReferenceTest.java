@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 /** Generates docs/reference/reason-codes.md from the comments in {@link ReasonCode}. */
 class ReasonCodesReferenceTest {
     private static final String REMEDY = "Remedy:";
-    private static final Pattern SUBJECT_OR_CONSTANT = Pattern.compile("(?m)^ {4}(?:// (.+)|([A-Z_]+)\\(Kind\\.)");
+    private static final Pattern SUBJECT_OR_CONSTANT = Pattern.compile("(?m)^ {4}(?:// (.+)|([A-Z0-9_]+)\\(Kind\\.)");
 
     @Test
     void everyCodeHasAMeaningAndARemedy() {

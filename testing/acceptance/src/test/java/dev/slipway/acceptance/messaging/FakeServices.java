@@ -14,12 +14,14 @@ import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.identity.Roster;
+import dev.slipway.contracts.rollout.HostCheck;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.spec.DrainOptions;
 import dev.slipway.contracts.token.Hold;
 import dev.slipway.protocol.command.Command;
 import dev.slipway.protocol.command.InventoryCommand;
 import dev.slipway.protocol.command.PasswordReply;
+import dev.slipway.protocol.command.PlannerCommand;
 import dev.slipway.protocol.command.RegistryCommand;
 import dev.slipway.runtime.crypto.Cipher;
 import dev.slipway.runtime.kafka.DecodedRecord;
@@ -114,6 +116,10 @@ final class FakeServices {
                 || command instanceof RegistryCommand.Redeem) {
             String password = Json.MAPPER.writeValueAsString(new NodePassword("w1", "a-password", null, null));
             topics.publish(new PasswordReply(cluster.id(), id, new Cipher(TestGateway.KEY).encrypt(password, id)));
+        }
+        if (command instanceof PlannerCommand.CheckHosts) {
+            topics.publish(new HostCheck(
+                    cluster.id(), "w1", node.uid(), node.kubeletVersion(), null, true, null, null, List.of()));
         }
         if (command instanceof InventoryCommand.RemoveCluster remove) {
             topics.delete(Samples.cluster(remove.clusterId(), "gone", 1));

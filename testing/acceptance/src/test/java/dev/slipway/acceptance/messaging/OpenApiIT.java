@@ -87,6 +87,7 @@ class OpenApiIT {
                         "/clusters?limit=1",
                         cluster,
                         cluster + "/nodes",
+                        cluster + "/hosts",
                         "/nodes",
                         "/status",
                         "/rollouts",
@@ -173,6 +174,7 @@ class OpenApiIT {
                 .forEach(path -> requests.put(cluster + path, Map.of("reason", "a disk")));
         Stream.of("refresh", "check", "w1/enroll").forEach(path -> requests.put(cluster + "/identities/" + path, ""));
         requests.put(cluster + "/identities/w1/verify", Map.of("password", "a-password"));
+        requests.put(cluster + "/hosts/check", "");
         requests.put("/restore/confirm", Map.of("apiTokens", "keep"));
         return requests;
     }

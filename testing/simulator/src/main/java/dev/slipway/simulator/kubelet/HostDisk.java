@@ -34,6 +34,8 @@ public final class HostDisk {
     /** The tags of the runtime images that have tarballs in {@code agent/images}. */
     final Set<String> runtimeTarballs = ConcurrentHashMap.newKeySet();
 
+    final Map<String, String> facts = new ConcurrentHashMap<>();
+
     final Map<String, YearMonth> builds = new ConcurrentHashMap<>();
     public final List<String> databaseCopies = new CopyOnWriteArrayList<>();
 
@@ -71,6 +73,12 @@ public final class HostDisk {
 
     public boolean hasRuntimeTarball(String version) {
         return runtimeTarballs.contains(VersionStrings.tag(version));
+    }
+
+    /** Overrides a line that {@code host-facts.sh} prints, such as {@code cgroup}. */
+    public HostDisk setFact(String name, String value) {
+        facts.put(name, value);
+        return this;
     }
 
     /** Sets the build date that a K3s binary of this version reports. Other versions report none. */

@@ -84,7 +84,8 @@ final class HostScripts {
             }
             disk.addRuntimeTarball(target);
         }
-        return new ScriptResult(0, installed ? "installed\n" : "ready\n");
+        return new ScriptResult(
+                0, (installed ? "installed\n" : "ready\n") + SimulatedHostFacts.of(binary, arguments.getFirst()));
     }
 
     /** Returns a failure if a restart would start another version than the expected one, which may be empty. */

@@ -166,6 +166,13 @@ final class PodWorker {
                         .flatMap(container ->
                                 HostScripts.mismatch(binary, container.getArgs().getLast()))
                         .map(result -> exit(running, result)))
+                .or(() -> jobContainer("host")
+                        .map(container -> exit(
+                                running,
+                                0,
+                                "Completed",
+                                SimulatedHostFacts.of(
+                                        binary, container.getArgs().getFirst()))))
                 .or(() -> jobContainer("check")
                         .map(container -> exit(
                                 running, 0, "Completed", HostScripts.checkPassword(host.disk(), container.getArgs()))))

@@ -1,9 +1,8 @@
-package dev.slipway.cli.rollout;
+package dev.slipway.cli.view;
 
 import dev.slipway.cli.terminal.Style;
 import dev.slipway.cli.terminal.StyledLine;
 import dev.slipway.cli.terminal.Table;
-import dev.slipway.cli.view.CliText;
 import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.rollout.Plan;
 import java.util.ArrayList;
@@ -12,12 +11,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Renders the results of a plan's preflight checks. */
-final class FindingsView {
+/** Renders the results of preflight checks. */
+public final class FindingsView {
 
     private FindingsView() {}
 
-    static List<StyledLine> passed(Plan plan) {
+    public static List<StyledLine> passed(Plan plan) {
         if (plan.passed().isEmpty()) {
             return List.of();
         }
@@ -29,17 +28,25 @@ final class FindingsView {
         return lines;
     }
 
-    /** Renders the warnings, the waived findings and then the blockers. Neighbours share a remedy that is the same. */
-    static List<StyledLine> of(Plan plan) {
+    public static List<StyledLine> of(Plan plan) {
         // Without nodes there is no plan to keep, and the refusal is printed as the command's error.
-        List<Finding> findings = plan.findings().stream()
-                .filter(finding -> !plan.nodes().isEmpty() || !plan.refusal().equals(Optional.of(finding.reason())))
+        return of(
+                plan.findings().stream()
+                        .filter(finding ->
+                                !plan.nodes().isEmpty() || !plan.refusal().equals(Optional.of(finding.reason())))
+                        .toList(),
+                !plan.nodes().isEmpty());
+    }
+
+    /** Renders the warnings, the waived findings and then the blockers. Neighbours share a remedy that is the same. */
+    public static List<StyledLine> of(List<Finding> unsorted, boolean belowTable) {
+        List<Finding> findings = unsorted.stream()
                 .sorted(Comparator.comparing(Finding::severity).reversed())
                 .toList();
         List<StyledLine> lines = new ArrayList<>();
         for (int index = 0; index < findings.size(); index++) {
             Finding finding = findings.get(index);
-            if (!plan.nodes().isEmpty() && (index == 0 || isBlocker(finding) != isBlocker(findings.get(index - 1)))) {
+            if (belowTable && (index == 0 || isBlocker(finding) != isBlocker(findings.get(index - 1)))) {
                 lines.add(StyledLine.EMPTY);
             }
             List<StyledLine> explained = CliText.explained(label(finding), finding.reason());
