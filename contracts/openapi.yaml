@@ -2225,6 +2225,9 @@ components:
           type: string
           format: duration
           description: 'how long a gate may stay closed before the rollout pauses; absent means no limit'
+        approveIrreversible:
+          type: boolean
+          description: 'whether the rollout waits for an approval before the first node of each hop that the old binary alone cannot undo; absent means false'
       required: [conditions]
     GatesInput:
       description: 'Health checks that must pass before each node and at the end, in addition to the default gates.'
@@ -2236,6 +2239,9 @@ components:
           type: string
           format: duration
           description: 'how long a gate may stay closed before the rollout pauses; absent means no limit'
+        approveIrreversible:
+          type: boolean
+          description: 'whether the rollout waits for an approval before the first node of each hop that the old binary alone cannot undo; absent means false'
       additionalProperties: false
     HeldLease:
       description: 'Shows that a planner of this installation holds the cluster lease. The record is written with each renewal, and removed when the Lease is released or lost. A planner that has crashed cannot remove it, so it is valid only until `expiresAt`.'
@@ -2878,6 +2884,10 @@ components:
           type: array
           items: {$ref: '#/components/schemas/PlanPassedCheck'}
           description: 'the checks that ran in full and found nothing. One that was waived or could not be made is not listed'
+        wayBack:
+          type: array
+          items: {$ref: '#/components/schemas/WayBack'}
+          description: 'what undoes each stage, in order. It is empty for a restart, and for a rollout that has started'
       required: [spec, workerLimit, nodes, leftOut, done, notSelected, inherited, toLabel, route, takesSnapshot, findings]
     PlanAutoSaving:
       description: 'How much sooner the rollout would end with a worker concurrency of `auto`.'
@@ -3928,6 +3938,23 @@ components:
           type: boolean
           description: 'whether the wave waits for an operator''s approval before its first cluster starts'
       additionalProperties: false
+    WayBack:
+      description: 'What undoes one stage of a rollout.'
+      type: object
+      properties:
+        from:
+          type: string
+          description: 'the oldest version that the stage''s nodes run before it; absent for a job'
+        to: {type: string, description: 'the version of the stage''s hop; absent for a job'}
+        tier: {type: string, enum: [etcd-members, other-servers, workers]}
+        nodes: {type: integer, description: 'how many nodes the stage has'}
+        firstNode: {type: string, description: 'the node that would start the stage'}
+        method: {type: string, enum: [revert, reinstall, restore, none]}
+        why: {type: string, description: 'why the nodes do not revert themselves; absent if they do'}
+        pointOfNoReturn:
+          type: boolean
+          description: 'whether this is the first stage of its hop that the old binary alone cannot undo'
+      required: [tier, nodes, firstNode, method, pointOfNoReturn]
     WebhookStatus:
       description: 'A webhook''s deliveries since this replica of the gateway started. It contains neither the URL nor the secret.'
       type: object

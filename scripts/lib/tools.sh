@@ -62,6 +62,7 @@ install_unless_present() {
 }
 
 # Unpacks the packages into the folder. The machine's own package lists and packages stay as they are.
+# WITH_DEPENDENCIES=true adds the dependencies that the machine lacks, and WITH_DEPENDENCIES=all adds every one.
 unpack_unless_present() {
   local folder=$1 archive
   shift
@@ -74,6 +75,7 @@ unpack_unless_present() {
   (
     cd "$folder/apt"
     apt=(apt-get -o "Dir::State::Lists=$PWD" -o "Dir::Cache=$PWD" -o APT::Sandbox::User=root)
+    [[ ${WITH_DEPENDENCIES:-} != all ]] || apt+=(-o Dir::State::status=/dev/null)
     # A source that cannot be reached matters only if the download then fails.
     "${apt[@]}" update
     packages=("$@")

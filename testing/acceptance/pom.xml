@@ -15,7 +15,7 @@
 
   <properties>
     <!-- scripts/test sets both. The first is a JUnit tag expression, and an empty one selects every test. -->
-    <acceptance.tags>!real-node</acceptance.tags>
+    <acceptance.tags>!real-node&amp;!vm</acceptance.tags>
     <acceptance.jvms>1</acceptance.jvms>
   </properties>
 

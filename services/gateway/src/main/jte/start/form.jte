@@ -22,6 +22,7 @@
     ${more}
     <label class="tick"><input type="checkbox" name="skipUnready" value="true"> Leave out workers that are already down</label>
     <label class="tick"><input type="checkbox" name="deleteEmptyDirData" value="true"> Let drains delete emptyDir data</label>
+    <label class="tick for-upgrade"><input type="checkbox" name="approveIrreversible" value="true"> Wait for approval at the point of no return</label>
     <label>Reference <small>such as a ticket number</small><input name="externalRef" maxlength="256"></label>
     <div class="actions"><button class="primary">Preview</button> <span class="dim busy-note">Planning…</span></div>
   </form>

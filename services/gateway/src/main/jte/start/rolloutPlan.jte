@@ -22,6 +22,7 @@
 @if(!plan.inherited().isEmpty())<p>First it brings back ${MessageText.list(plan.inherited())}, which an earlier run left out of service.</p>@endif
 !{var outages = OutageForecast.of(plan);}
 @if(outages.isPresent())@template.parts.outageForecast(outages.get())@endif
+@if(!plan.wayBack().isEmpty())@template.start.wayBack(plan)@endif
 @if(!plan.nodes().isEmpty())
   <div class="card">
     <table>

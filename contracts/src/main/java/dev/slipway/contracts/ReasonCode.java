@@ -1207,7 +1207,8 @@ public enum ReasonCode implements WireName {
     SOAKING(Kind.PROGRESS),
 
     /**
-     * The next node, or a campaign's next wave, waits for an operator's approval. The node is still in service.
+     * The next node, or a campaign's next wave, waits for an operator's approval. The node is still in service. With
+     * {@code --approve-irreversible}, it is the point of no return, and one approval covers the whole hop.
      *
      * <p>Remedy: Run {@code slipway rollout approve} or {@code slipway campaign approve}.
      */

@@ -44,6 +44,7 @@ final class Schemas {
             "Plan.passed",
             "DrainForecast.outages",
             "DrainForecast.down",
+            "Plan.wayBack",
             "ClusterStatus.blockedDrains",
             "CampaignMember.disruption",
             "nextActions");

@@ -53,6 +53,7 @@ class ServerModeTest extends CannedGateway {
             null,
             List.of(),
             new Plan.Effect(true, "r-1", List.of(), List.of()),
+            List.of(),
             List.of());
     private static final String[] UPGRADE = {
         "upgrade", "--cluster", "edge", "--to", "v1.33.7+rke2r3", "--external-ref", "CHG 7&8"

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param effect what starting the rollout would do to the cluster's queue; present in the response to a preview or a
  *     start
  * @param passed the checks that ran in full and found nothing. One that was waived or could not be made is not listed
+ * @param wayBack what undoes each stage, in order. It is empty for a restart, and for a rollout that has started
  */
 @GenerateBuilder
 public record Plan(
@@ -51,7 +52,8 @@ public record Plan(
         @Nullable AutoSaving auto,
         List<Finding> findings,
         @Nullable Effect effect,
-        List<PassedCheck> passed) {
+        List<PassedCheck> passed,
+        List<WayBack> wayBack) {
 
     /**
      * One node of a plan.
@@ -129,6 +131,7 @@ public record Plan(
         route = List.copyOf(route);
         findings = List.copyOf(findings);
         passed = List.copyOf(passed);
+        wayBack = List.copyOf(wayBack);
     }
 
     /** Returns an empty plan, for a request that leads to no work. */
@@ -149,6 +152,7 @@ public record Plan(
                 null,
                 List.of(why),
                 Effect.NONE,
+                List.of(),
                 List.of());
     }
 
@@ -166,6 +170,22 @@ public record Plan(
 
     public Plan withPassed(List<PassedCheck> checks) {
         return PlanBuilder.builder(this).passed(checks).build();
+    }
+
+    public Plan withWayBack(List<WayBack> stages) {
+        return PlanBuilder.builder(this).wayBack(stages).build();
+    }
+
+    /** Says where the rollout can no longer be undone node by node, unless it always can. */
+    public Optional<String> pointOfNoReturnText() {
+        List<String> points = wayBack.stream()
+                .filter(WayBack::pointOfNoReturn)
+                .map(stage -> "when " + stage.firstNode() + " starts" + (route.isEmpty() ? "" : " on " + stage.to()))
+                .toList();
+        return Optional.of(String.join(", and again ", points))
+                .filter(text -> !text.isEmpty())
+                .map(text ->
+                        text + (spec.gates().waitsAtPointOfNoReturn() ? "; the rollout waits there for approval" : ""));
     }
 
     public Plan withEffect(Effect onQueue) {

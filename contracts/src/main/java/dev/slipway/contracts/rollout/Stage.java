@@ -1,5 +1,6 @@
 package dev.slipway.contracts.rollout;
 
+import dev.slipway.contracts.WireName;
 import dev.slipway.contracts.fleet.NodeRole;
 import java.util.Comparator;
 import java.util.List;
@@ -16,7 +17,7 @@ public record Stage(Tier tier, int rank, String zone) implements Comparable<Stag
     private static final Comparator<Stage> ORDER =
             Comparator.comparing(Stage::tier).thenComparingInt(Stage::rank).thenComparing(Stage::zone);
 
-    public enum Tier {
+    public enum Tier implements WireName {
         ETCD_MEMBERS,
         OTHER_SERVERS,
         WORKERS

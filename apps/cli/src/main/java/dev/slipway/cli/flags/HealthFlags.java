@@ -43,6 +43,11 @@ final class HealthFlags {
     private @Nullable Duration timeout;
 
     @Option(
+            names = "--approve-irreversible",
+            description = "Wait for `slipway rollout approve` at each point of no return, which the plan names.")
+    private boolean approveIrreversible;
+
+    @Option(
             names = "--snapshot",
             negatable = true,
             description =
@@ -77,7 +82,8 @@ final class HealthFlags {
                 Stream.concat(gates.conditions().stream(), conditions.stream())
                         .distinct()
                         .toList(),
-                timeout == null ? gates.timeout() : timeout);
+                timeout == null ? gates.timeout() : timeout,
+                approveIrreversible || gates.waitsAtPointOfNoReturn());
     }
 
     @Nullable

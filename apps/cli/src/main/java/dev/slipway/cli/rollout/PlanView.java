@@ -43,6 +43,7 @@ public final class PlanView {
             lines.addAll(nodes(plan));
             lines.add(StyledLine.EMPTY);
             lines.addAll(terms(plan, now));
+            lines.addAll(WayBackView.of(plan));
             lines.addAll(pods.of(plan));
             OutageForecast.of(plan).map(OutageForecastView::of).ifPresent(lines::addAll);
             lines.addAll(FindingsView.passed(plan));

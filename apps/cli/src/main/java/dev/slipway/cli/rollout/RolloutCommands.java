@@ -12,8 +12,11 @@ import dev.slipway.cli.terminal.Shell;
 import dev.slipway.cli.view.RolloutSummary;
 import dev.slipway.cli.view.RolloutView;
 import dev.slipway.client.ExitCode;
+import dev.slipway.client.Failure;
+import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.api.Items;
 import dev.slipway.contracts.api.RolloutDetail;
+import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.rollout.Rollout;
 import java.time.Instant;
@@ -82,9 +85,23 @@ public final class RolloutCommands {
             try (GatewayConnection connection =
                     new GatewayConnector(shell, rolloutArgument.target()).open(ConnectionTarget.Need.RECORDS)) {
                 RolloutDetail detail = rolloutArgument.find(connection);
-                print(shell, detail, RolloutView.show(detail, connection::command, Instant.now()));
+                print(shell, detail, RolloutView.show(detail, nodesOf(connection, detail), connection::command, Instant.now()));
             }
             return ExitCode.DONE;
+        }
+
+        /** A rollout can outlast its cluster's record. */
+        private static List<Node> nodesOf(GatewayConnection connection, RolloutDetail detail) {
+            try {
+                return connection.gateway().nodes(detail.rollout().clusterId());
+            } catch (Failure failure) {
+                if (failure.reason()
+                        .filter(reason -> reason.code() == ReasonCode.CLUSTER_NOT_FOUND)
+                        .isEmpty()) {
+                    throw failure;
+                }
+                return List.of();
+            }
         }
     }
 

@@ -1,18 +1,27 @@
 package dev.slipway.cli.view;
 
-import dev.slipway.cli.connection.TargetOptions;
 import dev.slipway.cli.terminal.Style;
 import dev.slipway.cli.terminal.StyledLine;
 import dev.slipway.cli.terminal.Table;
-import dev.slipway.contracts.fleet.Datastore;
+import dev.slipway.contracts.MessageText;
+import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.fleet.Distribution;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.NodeRole;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.mark.RevertGuard;
 import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.rollout.Snapshot;
 import dev.slipway.contracts.spec.Action;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 /**
  * Renders the steps that roll a cluster back to a rollout's snapshot. Slipway does not run them, because a restore
@@ -21,99 +30,94 @@ import java.util.stream.IntStream;
 final class RestoreInstructions {
     private RestoreInstructions() {}
 
-    static List<StyledLine> of(Rollout rollout) {
-        if (rollout.snapshots().isEmpty()) {
-            boolean upgraded = rollout.spec().action() instanceof Action.Upgrade
-                    && rollout.progress().done() > 0;
-            return upgraded
-                    ? List.of(
-                            StyledLine.EMPTY,
-                            StyledLine.of(
-                                    "It took no snapshot. The servers can go back only with a backup of your own.",
-                                    Style.DIM))
-                    : List.of();
+    /** Renders the runbook. The cluster's nodes may be more than the rollout's, which stand in for them if none is known. */
+    static List<StyledLine> of(RolloutDetail detail, List<Node> cluster, UnaryOperator<String> command) {
+        Rollout rollout = detail.rollout();
+        Map<String, List<NodeRole>> hosts = new TreeMap<>();
+        cluster.forEach(node -> hosts.put(node.name(), node.roles()));
+        if (hosts.isEmpty()) {
+            detail.nodes().stream()
+                    .filter(node -> node.state() != RolloutNode.State.GONE)
+                    .forEach(node -> hosts.put(node.name(), node.roles()));
         }
+
+        List<StyledLine> lines = new ArrayList<>(reverts(rollout, cluster, command));
+        if (rollout.snapshots().isEmpty()) {
+            versionBefore(detail).ifPresent(version -> {
+                lines.add(StyledLine.EMPTY);
+                lines.add(
+                        StyledLine.of("It took no snapshot, so a restore needs a backup of your own.", Style.WARNING));
+                lines.addAll(runbook(rollout, new RestoreSteps(version, null, hosts), command));
+            });
+        } else {
+            Snapshot latest = rollout.snapshots().getLast();
+            lines.addAll(snapshots(rollout.snapshots()));
+            lines.addAll(runbook(rollout, new RestoreSteps(latest.version(), latest, hosts), command));
+        }
+        return lines;
+    }
+
+    /** A node that still has its old version saved needs no restore. Workers go back before servers. */
+    private static List<StyledLine> reverts(Rollout rollout, List<Node> cluster, UnaryOperator<String> command) {
+        List<String> nodes = cluster.stream()
+                .filter(node -> rollout.spec().action().target().map(Version::asReported).equals(node.version())
+                        && RevertGuard.of(node).filter(guard -> guard.canRevert(node)).isPresent())
+                .sorted(Comparator.comparing(Node::isServer).thenComparing(Node::name))
+                .map(Node::name)
+                .toList();
+        if (nodes.isEmpty()) {
+            return List.of();
+        }
+        String revert = CliText.inCluster("rollout revert --node " + nodes.getFirst(), rollout.clusterName());
+        return List.of(
+                StyledLine.EMPTY,
+                StyledLine.of(MessageText.list(nodes) + " can go back without a restore, one node at a time:"),
+                StyledLine.of(command.apply(revert), Style.BOLD).indented());
+    }
+
+    /** Returns the oldest version that an upgrade has begun to replace on a server of RKE2 or K3s. */
+    private static Optional<Version> versionBefore(RolloutDetail detail) {
+        return detail.nodes().stream()
+                .filter(node -> detail.rollout().spec().action() instanceof Action.Upgrade
+                        && !node.roles().isEmpty()
+                        && node.startedAt() != null)
+                .flatMap(node -> Version.tryParse(node.fromVersion()).stream())
+                .filter(version -> version.distribution() != Distribution.OTHER)
+                .min(Comparator.naturalOrder());
+    }
+
+    private static List<StyledLine> snapshots(List<Snapshot> snapshots) {
+        Table table = new Table("SNAPSHOT OF", "TAKEN", "ON", "AT");
+        snapshots.forEach(each -> each.locations()
+                .forEach(location -> table.row(
+                        each.version(),
+                        CliText.moment(each.takenAt(), ZoneId.systemDefault()),
+                        each.node(),
+                        location)));
         List<StyledLine> lines = new ArrayList<>(List.of(StyledLine.EMPTY));
-        Table snapshots = new Table("SNAPSHOT OF", "TAKEN", "ON", "AT");
-        rollout.snapshots()
-                .forEach(each -> each.locations()
-                        .forEach(location -> snapshots.row(
-                                each.version(),
-                                CliText.moment(each.takenAt(), ZoneId.systemDefault()),
-                                each.node(),
-                                location)));
-        lines.addAll(snapshots.indentedLines());
-        rollout.snapshots().stream()
+        lines.addAll(table.indentedLines());
+        snapshots.stream()
                 .filter(each -> each.warning() != null)
                 .forEach(each -> lines.add(
                         StyledLine.of("The snapshot of " + each.version() + ": " + each.warning(), Style.WARNING)
                                 .indented()));
-        Snapshot latest = rollout.snapshots().getLast();
-        lines.add(StyledLine.EMPTY);
-        lines.add(StyledLine.of("The way back to " + latest.version(), Style.BOLD)
-                .plus(", which loses every change to the cluster since that snapshot:"));
-        List<String> steps = steps(rollout, latest);
-        IntStream.range(0, steps.size())
-                .forEach(index -> lines.add(
-                        StyledLine.of((index + 1) + ". " + steps.get(index)).indented()));
         return lines;
     }
 
-    /** Adds {@code --data-dir} if the snapshot's path shows that the server does not use the default one. */
-    private static String restoring(String program, String path) {
-        String dataDir = path.replaceFirst("/server/db/snapshots/[^/]+$", "");
-        return TargetOptions.quoted(path) + " --etcd-s3=false"
-                + (dataDir.equals(path) || dataDir.equals("/var/lib/rancher/" + program)
-                        ? ""
-                        : " --data-dir " + TargetOptions.quoted(dataDir));
-    }
-
-    private static List<String> steps(Rollout rollout, Snapshot snapshot) {
-        boolean k3s = snapshot.version().distribution() == Distribution.K3S;
-        String program = k3s ? "k3s" : "rke2";
-        List<String> steps = new ArrayList<>();
-        if (!rollout.state().isFinished()) {
-            steps.add("End this rollout: slipway rollout abort " + rollout.id());
+    private static List<StyledLine> runbook(Rollout rollout, RestoreSteps restore, UnaryOperator<String> command) {
+        String source = restore.snapshot() == null ? "that backup" : "that snapshot";
+        List<StyledLine> lines = new ArrayList<>(List.of(
+                StyledLine.EMPTY,
+                StyledLine.of("The way back to " + restore.version(), Style.BOLD)
+                        .plus(", which loses every change to the cluster since " + source + ":")));
+        List<RestoreSteps.Step> steps = restore.after(rollout, command);
+        for (int index = 0; index < steps.size(); index++) {
+            RestoreSteps.Step step = steps.get(index);
+            lines.add(StyledLine.of("%2d. %s".formatted(index + 1, step.text())).indented());
+            step.commands()
+                    .forEach(command -> lines.add(
+                            StyledLine.of("      " + command, Style.BOLD).indented()));
         }
-        steps.add("On every node, stop everything: " + program + "-killall.sh");
-        if (snapshot.before() != null) {
-            steps.add("On every node, install " + snapshot.version() + " again, and do not start it");
-        }
-        steps.addAll(
-                snapshot.datastore() == Datastore.SQLITE ? restoreSqlite(snapshot) : restoreEtcd(snapshot, program));
-        steps.add("On each worker: systemctl start " + program + "-agent");
-        return steps;
-    }
-
-    /** The whole db folder is moved away, because a leftover write-ahead log would be replayed over the copy. */
-    private static List<String> restoreSqlite(Snapshot snapshot) {
-        String copy = snapshot.locations().getFirst().replaceFirst("^file://(.*)/state\\.db$", "$1");
-        String server = copy.replaceFirst("/[^/]+/[^/]+$", "");
-        String on = "On " + snapshot.node() + ": ";
-        return List.of(
-                on + "cd " + TargetOptions.quoted(server) + " && mv db \"db.$(date +%s)\" && mkdir -m 700 db",
-                on + "cp " + TargetOptions.quoted(copy) + "/state.db* db/ && cp "
-                        + TargetOptions.quoted(copy + "/token") + " token",
-                on + "systemctl start k3s");
-    }
-
-    private static List<String> restoreEtcd(Snapshot snapshot, String program) {
-        String service = program.equals("k3s") ? "k3s" : "rke2-server";
-        // With S3 configured a server looks there for the path, unless it is told not to.
-        String source = snapshot.locations().stream()
-                .filter(location -> location.startsWith("file://"))
-                .findFirst()
-                .map(file -> restoring(program, file.substring("file://".length())))
-                .orElseGet(() -> TargetOptions.quoted(snapshot.name()));
-        List<String> steps = new ArrayList<>();
-        steps.add("On " + snapshot.node() + ", take any server: out of /etc/rancher/" + program
-                + "/config.yaml, and keep its token");
-        steps.add("On " + snapshot.node() + ": " + program + " server --cluster-reset --cluster-reset-restore-path="
-                + source);
-        steps.add("On " + snapshot.node() + ": systemctl start " + service);
-        steps.add("On each other server, set server: to " + snapshot.node()
-                + "'s address, with no cluster-init, and move server/db out of its data folder");
-        steps.add("On each other server: systemctl start " + service);
-        return steps;
+        return lines;
     }
 }

@@ -8,6 +8,7 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.control.NextAction;
+import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.token.Token;
@@ -46,7 +47,7 @@ public final class RolloutView {
         return table.lines();
     }
 
-    public static List<StyledLine> show(RolloutDetail detail, UnaryOperator<String> command, Instant now) {
+    public static List<StyledLine> show(RolloutDetail detail, List<Node> cluster, UnaryOperator<String> command, Instant now) {
         Rollout rollout = detail.rollout();
         String reference = rollout.requester().externalRef();
         List<StyledLine> lines = new ArrayList<>();
@@ -77,7 +78,7 @@ public final class RolloutView {
             lines.addAll(causes);
         }
         lines.addAll(waysOut(detail, command, now));
-        lines.addAll(RestoreInstructions.of(rollout));
+        lines.addAll(RestoreInstructions.of(detail, cluster, command));
         return lines;
     }
 

@@ -57,6 +57,7 @@ class ViewsTest {
                 null,
                 List.of(Finding.warning(Reason.of(ReasonCode.API_OUTAGE_EXPECTED, "the API will be away"))),
                 null,
+                List.of(),
                 List.of());
 
         assertThat(text(PlanView.of("edge", plan, Instant.EPOCH, PodListView.HIDDEN)))

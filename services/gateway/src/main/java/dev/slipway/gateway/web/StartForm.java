@@ -6,6 +6,7 @@ import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.spec.Action;
 import dev.slipway.contracts.spec.DrainOptions;
+import dev.slipway.contracts.spec.Gates;
 import dev.slipway.contracts.spec.Hooks;
 import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.formats.text.Durations;
@@ -69,6 +70,7 @@ record StartForm(FormFields fields) {
                 .skipUnready(fields.isChecked("skipUnready"))
                 .drain(DrainOptions.DEFAULT.withEmptyDir(false, fields.isChecked("deleteEmptyDirData")))
                 .hooks(new Hooks(List.of(), List.of(), fields.isChecked("approveEach"), null))
+                .gates(new Gates(null, List.of(), null, fields.isChecked("approveIrreversible")))
                 .build());
     }
 

@@ -14,6 +14,7 @@ import dev.slipway.contracts.mark.TokenStep;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.token.HookAnswer;
 import dev.slipway.contracts.token.Token;
+import dev.slipway.planner.gates.ApprovalGate;
 import dev.slipway.planner.rollout.MutableRollout;
 import dev.slipway.planner.state.MutablePlannerState;
 import java.util.List;
@@ -73,8 +74,9 @@ record ApprovalHandler(MutablePlannerState state, MutableRollout rollout) {
     }
 
     private Optional<RolloutNode> awaitingApproval(RolloutControl.Approve approve) {
+        ApprovalGate gate = new ApprovalGate(state, rollout);
         return rollout.members().unfinished().stream()
-                .filter(member -> rollout.needsApproval(member) && matchesNode(approve.node(), member.name()))
+                .filter(member -> gate.holds(member) && matchesNode(approve.node(), member.name()))
                 .findFirst();
     }
 

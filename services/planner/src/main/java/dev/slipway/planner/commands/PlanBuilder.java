@@ -24,6 +24,7 @@ import dev.slipway.planner.preflight.RevertChecks;
 import dev.slipway.planner.preflight.SnapshotCheck;
 import dev.slipway.planner.preflight.UpgradePath;
 import dev.slipway.planner.preflight.VersionChecks;
+import dev.slipway.planner.preflight.WaysBack;
 import dev.slipway.planner.state.MutablePlannerState;
 import dev.slipway.planner.tasks.PreflightTasks;
 import dev.slipway.protocol.command.PlannerCommand;
@@ -158,7 +159,8 @@ record PlanBuilder(MutablePlannerState state, PlannerCommand.StartRollout reques
                 Optional.ofNullable(inCluster.apiServers())
                         .map(ApiServers::addressed)
                         .orElse(null)));
-        return plan.withPassed(new PassedChecks(plan, inCluster, preflight, hosts).list());
+        return plan.withPassed(new PassedChecks(plan, inCluster, preflight, hosts).list())
+                .withWayBack(new WaysBack(preflight.spec(), state.input().versionRules()).of(plan, preflight.view()));
     }
 
     /** No release channel is queried for intermediate versions that have been waived. */

@@ -149,6 +149,7 @@ public final class Preflight extends NodeSelection {
                         .sorted(Comparator.comparing(Finding::severity))
                         .toList(),
                 null,
+                List.of(),
                 List.of());
     }
 

@@ -1,6 +1,5 @@
 package dev.slipway.planner.tokens;
 
-import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.fleet.Concurrency;
@@ -13,6 +12,7 @@ import dev.slipway.planner.budget.GrantVerdict;
 import dev.slipway.planner.budget.NodeBudget;
 import dev.slipway.planner.budget.NodeNames;
 import dev.slipway.planner.budget.TokenPurpose;
+import dev.slipway.planner.gates.ApprovalGate;
 import dev.slipway.planner.gates.HealthGateEvaluator;
 import dev.slipway.planner.gates.MaintenanceSchedule;
 import dev.slipway.planner.rollout.MutableRollout;
@@ -133,6 +133,7 @@ final class GrantCandidateSelector {
 
     private Map<RolloutNode, GrantVerdict.Granted> selectWithin(List<RolloutNode> stage, NodeBudget whole) {
         Map<RolloutNode, GrantVerdict.Granted> ready = new LinkedHashMap<>();
+        ApprovalGate approvals = new ApprovalGate(state, rollout);
         NodeBudget budget = whole;
         Map<RolloutNode, Reason> lockedOut = new LinkedHashMap<>();
         boolean isFull = false;
@@ -151,10 +152,10 @@ final class GrantCandidateSelector {
                     waitReasons.add(holdQueue.aheadOf(node.get()).orElseThrow());
                 // A node that waits for approval reserves no place, so the operator may approve nodes in any order.
                 case GrantVerdict.Granted granted
-                when rollout.needsApproval(member) ->
+                when approvals.holds(member) ->
                     waitReasons.add(
                             ImagePullTasks.isDone(state, member)
-                                    ? approvalWait(member)
+                                    ? approvals.waitReason(member)
                                     : ImagePullTasks.waitReason(state, view, rollout, member));
                 case GrantVerdict.Granted granted -> {
                     // A node that is still pulling reserves its place, so that a retry is not overtaken by the next
@@ -220,12 +221,5 @@ final class GrantCandidateSelector {
                                         .named(out.name())
                                         .filter(member -> member.state() != RolloutNode.State.SKIPPED)
                                         .isPresent());
-    }
-
-    private static Reason approvalWait(RolloutNode member) {
-        return Reason.of(ReasonCode.APPROVAL_NEEDED, member.name() + " needs approval before its turn")
-                .about(ObjectRef.node(member.name()))
-                .withRemedy("give it with `slipway rollout approve " + member.rolloutId() + " --node " + member.name()
-                        + "`");
     }
 }

@@ -92,6 +92,7 @@ public final class Samples {
                 null,
                 List.of(findings),
                 null,
+                List.of(),
                 List.of());
     }
 

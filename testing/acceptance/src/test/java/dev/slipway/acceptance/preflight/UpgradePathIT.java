@@ -8,9 +8,11 @@ import dev.slipway.acceptance.upgrade.Upgrades;
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.ShortId;
 import dev.slipway.contracts.control.RolloutControl;
+import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.Snapshot;
 import dev.slipway.simulator.kubelet.Kubelet;
+import dev.slipway.testkit.BackgroundCommand;
 import dev.slipway.testkit.ChannelServer;
 import dev.slipway.testkit.CommandResult;
 import dev.slipway.testkit.Scratch;
@@ -37,7 +39,23 @@ class UpgradePathIT extends SharedInstallationTests {
                 Scratch.folder("channels").resolve("channels.yaml"),
                 "channels: [{name: v1.33, latest: " + NEW + "}, {name: v1.34, latest: v1.34.3+rke2r3}]");
 
-        CommandResult result = upgrade("--route", "--channels-file", offline).assertSuccess();
+        BackgroundCommand running = slipway.slipway()
+                .start(upgradeArguments("--route", "--channels-file", offline, "--approve-irreversible"));
+        for (String hop : List.of(NEW, "v1.34.3+rke2r3")) {
+            String minor = Version.parse(hop).minorName();
+            running.awaitOutput("point of no return: a server that goes from Kubernetes " + minor);
+            bed.assertInServiceOn(hop);
+            slipway.slipway().run("rollout", "approve", "--cluster", CLUSTER).assertSuccess();
+        }
+        CommandResult result = running.awaitExit().assertSuccess();
+
+        assertThat(result.stdout())
+                .containsSubsequence(
+                        "1 etcd member to " + NEW,
+                        "a revert of each node to " + OLD,
+                        "1 etcd member to v1.34.3+rke2r3",
+                        "a restore of the whole cluster from the snapshot",
+                        "Point of no return: when server-1 starts on v1.34.3+rke2r3");
 
         bed.assertInServiceOn(TARGET);
         assertThat(result.stderr()
@@ -60,7 +78,11 @@ class UpgradePathIT extends SharedInstallationTests {
                         rollout.snapshots().stream().map(Snapshot::name).toList());
         assertThat(slipway.slipway().run("rollout", "show", rollout.id()).stdout())
                 .contains(
+                        "worker-1 can go back without a restore",
+                        "slipway rollout revert --node worker-1",
                         "The way back to v1.34.3+rke2r3",
+                        "On server-1:",
+                        "On worker-1:",
                         "--cluster-reset-restore-path=/var/lib/rancher/rke2/server/db/snapshots/"
                                 + rollout.snapshots().getLast().name());
     }
@@ -156,10 +178,13 @@ class UpgradePathIT extends SharedInstallationTests {
     }
 
     private CommandResult upgrade(Object... flags) {
-        return slipway.slipway()
-                .run(Stream.concat(
-                                Stream.of("upgrade", "--cluster", CLUSTER, "--to", TARGET, "--settle", "0s", "--yes"),
-                                Stream.of(flags))
-                        .toArray());
+        return slipway.slipway().run(upgradeArguments(flags));
+    }
+
+    private static Object[] upgradeArguments(Object... flags) {
+        return Stream.concat(
+                        Stream.of("upgrade", "--cluster", CLUSTER, "--to", TARGET, "--settle", "0s", "--yes"),
+                        Stream.of(flags))
+                .toArray();
     }
 }

@@ -30,8 +30,11 @@ record TestImage(List<Path> layers, List<String> entryPoint) {
 
     /** Builds an upgrade image with Rancher's layout, which has this release's binary at {@code /opt/rke2}. */
     static TestImage upgradingTo(String version) throws IOException {
-        return running("upgrade.sh")
-                .with("opt", FakeBinary.write(Scratch.folder("binary").resolve("rke2"), version, ""));
+        return installing(FakeBinary.write(Scratch.folder("binary").resolve("rke2"), version, ""));
+    }
+
+    static TestImage installing(Path rke2) throws IOException {
+        return running("upgrade.sh").with("opt", rke2);
     }
 
     /** Puts the file into {@code /payload}. */

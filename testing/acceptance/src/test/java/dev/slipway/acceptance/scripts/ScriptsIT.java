@@ -32,6 +32,7 @@ class ScriptsIT {
             "test",
             "lib/tools.sh",
             "lib/node.sh",
+            "lib/vm.sh",
             "lib/release.sh",
             "lib/java.options",
             "lib/serve.options");
@@ -176,7 +177,7 @@ class ScriptsIT {
         }
 
         assertThat(calls("mvn"))
-                .allMatch(call -> call.contains("-Dacceptance.tags= "))
+                .allMatch(call -> call.contains("-Dacceptance.tags=!vm "))
                 .map(call -> call.contains("-Parchive,image"))
                 .containsExactly(false, true, true);
     }
@@ -295,7 +296,32 @@ class ScriptsIT {
         assertThat(calls("mvn"))
                 .allMatch(call -> call.contains("-Parchive,image"))
                 .map(call -> call.replaceFirst(".* -Dacceptance.tags=(\\S*) .*", "$1"))
-                .containsExactly("", "", "!real-node");
+                .containsExactly("!vm", "!vm", "!real-node&!vm");
+    }
+
+    @Test
+    void theVirtualMachineGetsEveryDependencyAndRunsOnlyWhenAskedFor() throws IOException {
+        program("bin/uname", "echo Darwin arm64");
+        assertThat(start("test", "--vm").awaitExit().assertExit(1).stderr()).contains("needs Linux on x86-64");
+
+        program("bin/uname", "echo Linux x86_64");
+        program("bin/micromamba", MAKE_PREFIX);
+        program("bin/apt-get", "");
+        program("bin/dpkg-deb", "");
+        reportTests("VirtualMachineIT");
+        start("test", "--vm").awaitExit().assertSuccess();
+        start("test", "-Dit.test=VirtualMachineIT#aGood*").awaitExit().assertSuccess();
+
+        assertThat(calls("micromamba")).last().asString().endsWith("conda-forge gcc");
+        assertThat(calls("apt-get"))
+                .filteredOn(call -> call.contains("--simulate") && call.contains("status=/dev/null"))
+                .singleElement()
+                .asString()
+                .contains("systemd");
+        assertThat(calls("mvn"))
+                .hasSize(2)
+                .allMatch(
+                        call -> call.contains("-Dit.test=VirtualMachineIT") && call.contains("-Dacceptance.tags=vm "));
     }
 
     /** Makes the fake Maven write test reports that are newer than the start of the run, even on a coarse clock. */

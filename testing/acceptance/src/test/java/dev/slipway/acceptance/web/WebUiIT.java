@@ -42,7 +42,7 @@ class WebUiIT extends BrowserFixture {
         tab.page.getByLabel("Settle").fill("1s");
         tab.page.getByLabel("approval before each node").check();
         tab.page.getByLabel("Reference").fill("CHG-<7>");
-        tab.press("Preview");
+        previewTheWayBack();
         tab.assertShows("#preview", "3 nodes");
         tab.checkAccessibility("preview");
         tab.checkOnPhone("preview", "#preview .primary");
@@ -243,5 +243,16 @@ class WebUiIT extends BrowserFixture {
         tab.page.clock().fastForward("00:15");
 
         tab.assertShows("tbody", "unseen");
+    }
+
+    /** Previews a minor upgrade, and then the patch. */
+    private void previewTheWayBack() {
+        tab.page.getByLabel("point of no return").check();
+        tab.page.locator("[name=target]").fill("v1.34.9+k3s1");
+        tab.press("Preview");
+        tab.assertShows("#way-back", "when server-1 starts; the rollout waits there for approval");
+        tab.page.locator("[name=target]").fill(TO);
+        tab.press("Preview");
+        tab.assertShows("#way-back", "a revert of each node to " + FROM);
     }
 }
