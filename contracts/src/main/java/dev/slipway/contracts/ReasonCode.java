@@ -822,6 +822,14 @@ public enum ReasonCode implements WireName {
      */
     POD_FINALIZER(Kind.PROGRESS),
 
+    /**
+     * Warning: a Deployment with one replica will be down while its pod moves, only because Slipway lacks the permissions
+     * to start the replacement first.
+     *
+     * <p>Remedy: Apply the output of {@code slipway cluster manifest --surge}.
+     */
+    SURGE_NOT_PERMITTED(Kind.PROGRESS),
+
     // Health gates
 
     /**
@@ -876,6 +884,15 @@ public enum ReasonCode implements WireName {
      * <p>Remedy: Let the volume rebuild. If it does not, look at its replicas in Longhorn.
      */
     VOLUMES_DEGRADED(Kind.PROGRESS),
+
+    /**
+     * This gate is on by default. It is closed while the next node has a Ceph OSD that Rook protects, because another
+     * failure domain is down or has yet to recover. It opens when Rook restores its default PodDisruptionBudget, which
+     * it does once the placement groups are clean. No node is cordoned meanwhile.
+     *
+     * <p>Remedy: Let Ceph recover. If it does not, see {@code ceph status}.
+     */
+    CEPH_RECOVERING(Kind.PROGRESS),
 
     /**
      * This gate is closed while the Prometheus of {@code --prometheus} has a firing alert that matches
@@ -1100,6 +1117,15 @@ public enum ReasonCode implements WireName {
     BUDGET_FULL(Kind.PROGRESS),
 
     /**
+     * With {@code --worker-concurrency auto}, a worker is held back because it would do harm beside one that is out. The
+     * message names that node, and what the two share: a PodDisruptionBudget, a database, storage, a workload's last
+     * pods, or the room on the other nodes. Workers without a conflict go first.
+     *
+     * <p>Remedy: Nothing is needed. The worker goes as soon as the conflict ends, or once no other worker is out.
+     */
+    DRAIN_CONFLICT(Kind.PROGRESS),
+
+    /**
      * A node is still out under an earlier drain token, which has to close first.
      *
      * <p>Remedy: Wait for that token, which {@code slipway status} shows. If the node will not come back, free it with
@@ -1143,6 +1169,15 @@ public enum ReasonCode implements WireName {
      * <p>Remedy: Wait for their grace period. {@code --skip-wait-after} limits the wait beyond that.
      */
     PODS_TERMINATING(Kind.PROGRESS),
+
+    /**
+     * A drain keeps a pod running because its workload cannot spare it until another pod is available. The message says
+     * why that pod is not available yet, in the scheduler's or the quota's words if they hold it up.
+     *
+     * <p>Remedy: Nothing is needed while the other pod starts. If it cannot start, make room for it or fix it. To accept
+     * the outage, annotate the Deployment {@code slipway.dev/drain=no-surge}, or use {@code slipway rollout evict}.
+     */
+    REPLACEMENT_PENDING(Kind.PROGRESS),
 
     /**
      * The node's Job has no running pod yet.
@@ -1547,23 +1582,6 @@ public enum ReasonCode implements WireName {
      */
     SUPERSEDED(Kind.PROGRESS),
 
-    /**
-     * With {@code --worker-concurrency auto}, a worker is held back because it would do harm beside one that is out. The
-     * message names that node, and what the two share: a PodDisruptionBudget, a database, storage, a workload's last
-     * pods, or the room on the other nodes. Workers without a conflict go first.
-     *
-     * <p>Remedy: Nothing is needed. The worker goes as soon as the conflict ends, or once no other worker is out.
-     */
-    DRAIN_CONFLICT(Kind.PROGRESS),
-    /**
-     * This gate is on by default. It is closed while the next node has a Ceph OSD that Rook protects, because another
-     * failure domain is down or has yet to recover. It opens when Rook restores its default PodDisruptionBudget, which
-     * it does once the placement groups are clean. No node is cordoned meanwhile.
-     *
-     * <p>Remedy: Let Ceph recover. If it does not, see {@code ceph status}.
-     */
-    CEPH_RECOVERING(Kind.PROGRESS),
-
     // Reverts
 
     /**
@@ -1687,24 +1705,7 @@ public enum ReasonCode implements WireName {
      * <p>Remedy: Read the reason's message, and use the same release for the CLI and all services.
      */
     @JsonEnumDefaultValue
-    UNKNOWN(Kind.PROGRESS),
-
-    /**
-     * A drain keeps a pod running because its workload cannot spare it until another pod is available. The message says
-     * why that pod is not available yet, in the scheduler's or the quota's words if they hold it up.
-     *
-     * <p>Remedy: Nothing is needed while the other pod starts. If it cannot start, make room for it or fix it. To accept
-     * the outage, annotate the Deployment {@code slipway.dev/drain=no-surge}, or use {@code slipway rollout evict}.
-     */
-    REPLACEMENT_PENDING(Kind.PROGRESS),
-
-    /**
-     * Warning: a Deployment with one replica will be down while its pod moves, only because Slipway lacks the permissions
-     * to start the replacement first.
-     *
-     * <p>Remedy: Apply the output of {@code slipway cluster manifest --surge}.
-     */
-    SURGE_NOT_PERMITTED(Kind.PROGRESS);
+    UNKNOWN(Kind.PROGRESS);
 
     /** What a refusal with this code means to the caller. The HTTP status and the exit code follow from it. */
     public enum Kind {

@@ -47,6 +47,7 @@ class JsonTest {
             null,
             4,
             List.of(),
+            null,
             null);
 
     @Test

@@ -70,6 +70,7 @@ public final class Samples {
                                 || (state == Rollout.State.RUNNING && control instanceof RolloutControl.Abort))
                         .map(control -> NextAction.of(id, control, null))
                         .toList(),
+                null,
                 null);
     }
 

@@ -153,6 +153,7 @@ class StatusCommandTest extends CannedGateway {
                 Samples.START,
                 null,
                 1,
-                List.of(new NextAction("campaign", "retry", "c-1", Map.of(), false, null)));
+                List.of(new NextAction("campaign", "retry", "c-1", Map.of(), false, null)),
+                null);
     }
 }

@@ -167,42 +167,6 @@ public record Campaign(
         releases = List.copyOf(releases);
     }
 
-    /** Creates a campaign that has disrupted nothing yet. */
-    public Campaign(
-            String id,
-            CampaignSpec spec,
-            Requester requester,
-            State state,
-            @Nullable Reason cause,
-            @Nullable Wait waiting,
-            List<WaveState> waves,
-            Progress progress,
-            List<String> targets,
-            List<Version> releases,
-            Instant createdAt,
-            Instant expiresAt,
-            @Nullable Instant finishedAt,
-            long revision,
-            List<NextAction> nextActions) {
-        this(
-                id,
-                spec,
-                requester,
-                state,
-                cause,
-                waiting,
-                waves,
-                progress,
-                targets,
-                releases,
-                createdAt,
-                expiresAt,
-                finishedAt,
-                revision,
-                nextActions,
-                null);
-    }
-
     public static String idOf(String... parts) {
         return ID_PREFIX + ShortId.of(parts);
     }

@@ -84,42 +84,6 @@ public record CampaignMember(
         disruption = Map.copyOf(disruption);
     }
 
-    /** Creates a member that has disrupted nothing yet. */
-    public CampaignMember(
-            String campaignId,
-            String clusterId,
-            String clusterName,
-            Map<String, String> labels,
-            @Nullable String wave,
-            int turn,
-            @Nullable String version,
-            State state,
-            @Nullable String rolloutId,
-            @Nullable Wait note,
-            int unready,
-            boolean hasFailed,
-            @Nullable Instant startedAt,
-            Instant since,
-            List<NextAction> nextActions) {
-        this(
-                campaignId,
-                clusterId,
-                clusterName,
-                labels,
-                wave,
-                turn,
-                version,
-                state,
-                rolloutId,
-                note,
-                unready,
-                hasFailed,
-                startedAt,
-                since,
-                nextActions,
-                Map.of());
-    }
-
     public CampaignMember withState(State next, @Nullable Reason reason, Instant now) {
 
         return CampaignMemberBuilder.builder(this)

@@ -100,54 +100,6 @@ public record Rollout(
         waivers = List.copyOf(waivers);
     }
 
-    /** Creates a rollout that has disrupted nothing yet. */
-    public Rollout(
-            String id,
-            String clusterId,
-            String clusterName,
-            RolloutSpec spec,
-            Requester requester,
-            State state,
-            @Nullable Reason cause,
-            @Nullable Wait waiting,
-            Progress progress,
-            Baseline baseline,
-            List<Version> route,
-            @Nullable Version stop,
-            List<Snapshot> snapshots,
-            List<Waiver> waivers,
-            Instant createdAt,
-            @Nullable Instant startedAt,
-            @Nullable Instant pausedAt,
-            @Nullable Instant finishedAt,
-            long revision,
-            List<NextAction> nextActions,
-            @Nullable Estimate timeLeft) {
-        this(
-                id,
-                clusterId,
-                clusterName,
-                spec,
-                requester,
-                state,
-                cause,
-                waiting,
-                progress,
-                baseline,
-                route,
-                stop,
-                snapshots,
-                waivers,
-                createdAt,
-                startedAt,
-                pausedAt,
-                finishedAt,
-                revision,
-                nextActions,
-                timeLeft,
-                null);
-    }
-
     /** Derives the id of the rollout that this command would start. */
     public static String idOf(String clusterId, String commandId) {
         return "r-" + ShortId.of(clusterId, commandId);

@@ -174,6 +174,7 @@ class IdentityBenchmark {
                 null,
                 null,
                 List.of(),
+                List.of(),
                 1);
     }
 }

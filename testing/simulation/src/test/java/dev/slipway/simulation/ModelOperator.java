@@ -39,6 +39,7 @@ final class ModelOperator {
                                     version, LocalDate.EPOCH, Version.parse("v3.5.26"), Version.parse("v2.1.5")))
                             .toList(),
                     List.of(),
+                    List.of(),
                     List.of()));
 
     private final ModelWorld world;

@@ -52,7 +52,7 @@ final class CheckCommand extends Subcommand {
     private ImageFlag image = new ImageFlag();
 
     @Mixin
-    private IgnoredYesFlag ignoredYes = new IgnoredYesFlag();
+    IgnoredYesFlag ignoredYes = new IgnoredYesFlag();
 
     @Mixin
     private ReferenceFlag reference = new ReferenceFlag();

@@ -85,7 +85,10 @@ public final class RolloutCommands {
             try (GatewayConnection connection =
                     new GatewayConnector(shell, rolloutArgument.target()).open(ConnectionTarget.Need.RECORDS)) {
                 RolloutDetail detail = rolloutArgument.find(connection);
-                print(shell, detail, RolloutView.show(detail, nodesOf(connection, detail), connection::command, Instant.now()));
+                print(
+                        shell,
+                        detail,
+                        RolloutView.show(detail, nodesOf(connection, detail), connection::command, Instant.now()));
             }
             return ExitCode.DONE;
         }

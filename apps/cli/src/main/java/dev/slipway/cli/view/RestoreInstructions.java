@@ -8,8 +8,8 @@ import dev.slipway.contracts.api.RolloutDetail;
 import dev.slipway.contracts.fleet.Distribution;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.NodeRole;
+import dev.slipway.contracts.fleet.RevertGuards;
 import dev.slipway.contracts.fleet.Version;
-import dev.slipway.contracts.mark.RevertGuard;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.rollout.Snapshot;
@@ -60,8 +60,12 @@ final class RestoreInstructions {
     /** A node that still has its old version saved needs no restore. Workers go back before servers. */
     private static List<StyledLine> reverts(Rollout rollout, List<Node> cluster, UnaryOperator<String> command) {
         List<String> nodes = cluster.stream()
-                .filter(node -> rollout.spec().action().target().map(Version::asReported).equals(node.version())
-                        && RevertGuard.of(node).filter(guard -> guard.canRevert(node)).isPresent())
+                .filter(node -> rollout.spec()
+                                .action()
+                                .target()
+                                .map(Version::asReported)
+                                .equals(node.version())
+                        && RevertGuards.canRevert(node))
                 .sorted(Comparator.comparing(Node::isServer).thenComparing(Node::name))
                 .map(Node::name)
                 .toList();
@@ -115,8 +119,8 @@ final class RestoreInstructions {
             RestoreSteps.Step step = steps.get(index);
             lines.add(StyledLine.of("%2d. %s".formatted(index + 1, step.text())).indented());
             step.commands()
-                    .forEach(command -> lines.add(
-                            StyledLine.of("      " + command, Style.BOLD).indented()));
+                    .forEach(line ->
+                            lines.add(StyledLine.of("      " + line, Style.BOLD).indented()));
         }
         return lines;
     }

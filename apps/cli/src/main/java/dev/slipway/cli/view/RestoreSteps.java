@@ -124,8 +124,9 @@ record RestoreSteps(Version version, @Nullable Snapshot snapshot, Map<String, Li
         List<Step> steps = new ArrayList<>();
         String config = "/etc/rancher/" + program() + "/config.yaml";
         // K3s's install script puts its settings in the unit, which a command run by hand does not read.
-        steps.add(new Step("On " + first + ", take any server: out of " + config + " and its .d folder, and keep the token."
-                + (isK3s() ? " Add the flags of k3s.service to the next command, except --server." : "")));
+        steps.add(new Step(
+                "On " + first + ", take any server: out of " + config + " and its .d folder, and keep the token."
+                        + (isK3s() ? " Add the flags of k3s.service to the next command, except --server." : "")));
         steps.add(new Step(
                 "On " + first + condition + ":",
                 program() + " server --cluster-reset --cluster-reset-restore-path=" + source

@@ -47,7 +47,8 @@ public final class RolloutView {
         return table.lines();
     }
 
-    public static List<StyledLine> show(RolloutDetail detail, List<Node> cluster, UnaryOperator<String> command, Instant now) {
+    public static List<StyledLine> show(
+            RolloutDetail detail, List<Node> cluster, UnaryOperator<String> command, Instant now) {
         Rollout rollout = detail.rollout();
         String reference = rollout.requester().externalRef();
         List<StyledLine> lines = new ArrayList<>();

@@ -72,7 +72,8 @@ class RestoreStepsTest {
                 .containsSubsequence("INSTALL_K3S_SKIP_START=true", "from your backup", "On s1:\nsystemctl start k3s")
                 .doesNotContain("cluster-reset", "agent");
         assertThat(text(k3s, null, Map.of("s1", MEMBER)))
-                .containsSubsequence("flags of k3s.service", "k3s server --cluster-reset --cluster-reset-restore-path=FILE")
+                .containsSubsequence(
+                        "flags of k3s.service", "k3s server --cluster-reset --cluster-reset-restore-path=FILE")
                 .doesNotContain("mv db", "set server:");
     }
 
@@ -82,7 +83,8 @@ class RestoreStepsTest {
 
     private static String text(Version version, Snapshot snapshot, Map<String, List<NodeRole>> hosts) {
         return new RestoreSteps(version, snapshot, hosts)
-                .after(Samples.rollout(Rollout.State.PAUSED, 1, 0, 1), words -> "slipway " + words + " --url u").stream()
+                        .after(Samples.rollout(Rollout.State.PAUSED, 1, 0, 1), words -> "slipway " + words + " --url u")
+                        .stream()
                         .flatMap(step -> Stream.concat(Stream.of(step.text()), step.commands().stream()))
                         .collect(Collectors.joining("\n", "", "\n"));
     }

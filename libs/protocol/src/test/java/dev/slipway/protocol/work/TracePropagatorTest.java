@@ -160,6 +160,7 @@ class TracePropagatorTest {
                 null,
                 1,
                 List.of(),
+                null,
                 null);
     }
 

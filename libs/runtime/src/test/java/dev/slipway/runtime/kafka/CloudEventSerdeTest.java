@@ -260,6 +260,7 @@ class CloudEventSerdeTest {
                 null,
                 1,
                 List.of(),
+                null,
                 null);
     }
 }

@@ -38,7 +38,8 @@ public final class JobNames {
     static final String DISARM = "disarm";
     static final String ONLY_PULLED = "only-pulled-";
 
-    static final Set<String> CONTAINERS = Set.of(UPGRADE, RESTART, PULL, PROBE, CHECK, HOST, PREPARE, SNAPSHOT, ARM, DISARM);
+    static final Set<String> CONTAINERS =
+            Set.of(UPGRADE, RESTART, PULL, PROBE, CHECK, HOST, PREPARE, SNAPSHOT, ARM, DISARM);
 
     private JobNames() {}
 

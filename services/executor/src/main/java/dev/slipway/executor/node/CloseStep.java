@@ -86,7 +86,9 @@ record CloseStep(StepContext context) {
     /** Cleans up after the Node was deleted. Its Job must not be left to run on a new Node of the same name. */
     NodeAction cleanUpDeletedNode() {
         // Its pods outlive it if the kubelet registers again before they are collected.
-        Optional<NodeAction> removal = removal(context.reader().job()).or(() -> new RevertGuardStep(context).cleanUp(null)).or(() -> reattachment(true));
+        Optional<NodeAction> removal = removal(context.reader().job())
+                .or(() -> new RevertGuardStep(context).cleanUp(null))
+                .or(() -> reattachment(true));
         context.remember(context.memory().at(removal.isEmpty() ? TokenStep.CLOSED : TokenStep.CLOSING, context.now()));
         return removal.orElseGet(NodeAction.Done::new);
     }

@@ -229,6 +229,7 @@ final class ModelNode implements NodeReader {
                         null,
                         null,
                         List.of(),
+                        List.of(),
                         0))
                 .filter(node -> exists);
     }

@@ -83,6 +83,7 @@ class FleetLockClientTest {
                 null,
                 null,
                 List.of(),
+                List.of(),
                 1);
     }
 }

@@ -203,6 +203,7 @@ class FleetGaugesTest {
                 null,
                 1,
                 List.of(),
+                null,
                 null);
     }
 

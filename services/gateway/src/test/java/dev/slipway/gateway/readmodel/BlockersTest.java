@@ -207,6 +207,7 @@ class BlockersTest {
                 List.of(
                         NextAction.of("r-1", new RolloutControl.Approve("w1"), ReasonCode.APPROVAL_NEEDED),
                         NextAction.of("r-1", new RolloutControl.Resume(), null)),
+                null,
                 null);
     }
 }

@@ -55,6 +55,7 @@ final class Samples {
                 finished == null ? null : at(finished),
                 1,
                 List.of(),
+                null,
                 null);
     }
 

@@ -99,6 +99,7 @@ public final class TestRecords {
                                 "r-1",
                                 new RolloutControl.Waive(waiting.reason().code()),
                                 waiting.reason().code())),
+                null,
                 null);
     }
 
@@ -146,7 +147,8 @@ public final class TestRecords {
                 false,
                 null,
                 at(0),
-                List.of());
+                List.of(),
+                Map.of());
     }
 
     public static CampaignDetail campaign(
@@ -172,7 +174,8 @@ public final class TestRecords {
                         1,
                         offered.stream()
                                 .map(control -> NextAction.of("c-1", control, null))
-                                .toList()),
+                                .toList(),
+                        null),
                 List.of(members));
     }
 }

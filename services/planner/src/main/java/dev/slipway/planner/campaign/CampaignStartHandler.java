@@ -172,7 +172,8 @@ record CampaignStartHandler(CampaignContext context, StartCampaign request) {
                             now.plus(spec().expiresAfter()),
                             null,
                             1,
-                            List.of()),
+                            List.of(),
+                            null),
                     members);
             campaign.emit(new Event.CampaignStarted(
                     campaign.about(),

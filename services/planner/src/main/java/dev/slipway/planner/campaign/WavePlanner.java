@@ -128,7 +128,8 @@ final class WavePlanner {
                 false,
                 null,
                 now,
-                List.of()));
+                List.of(),
+                Map.of()));
         assigned.forEach(
                 each -> each.clusters.forEach(cluster -> addMember.accept(cluster, Optional.of(each.wave.name()))));
         upToDate.forEach(cluster -> addMember.accept(cluster, Optional.empty()));

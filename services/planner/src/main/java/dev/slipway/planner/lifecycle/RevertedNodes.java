@@ -1,10 +1,10 @@
 package dev.slipway.planner.lifecycle;
 
 import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.RevertGuards;
 import dev.slipway.contracts.mark.RevertGuard;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.planner.budget.ClusterWithNodes;
-import dev.slipway.planner.budget.RevertGuards;
 import dev.slipway.planner.rollout.MutableRollout;
 import dev.slipway.planner.state.MutablePlannerState;
 

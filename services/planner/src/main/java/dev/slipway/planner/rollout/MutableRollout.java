@@ -13,6 +13,7 @@ import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.event.EventContext;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.RevertGuards;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.mark.RevertGuard;
 import dev.slipway.contracts.remedy.RemedyCommands;
@@ -29,7 +30,6 @@ import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.contracts.spec.VersionRules;
 import dev.slipway.contracts.spec.Waiver;
 import dev.slipway.planner.budget.ClusterWithNodes;
-import dev.slipway.planner.budget.RevertGuards;
 import dev.slipway.planner.budget.WorkerRamp;
 import dev.slipway.planner.preflight.Preflight;
 import dev.slipway.planner.preflight.VersionChecks;
@@ -118,6 +118,7 @@ public final class MutableRollout {
                 null,
                 1,
                 List.of(),
+                null,
                 null);
         MutableRollout rollout = new MutableRollout(created, List.of(), events, remedies);
         preflight

@@ -356,6 +356,7 @@ final class ModelFleet {
                         null,
                         0,
                         List.of(),
+                        null,
                         null),
                 Rollout.State.RUNNING,
                 null,
@@ -407,6 +408,7 @@ final class ModelFleet {
                         null,
                         rollout.revision() + 1,
                         List.of(),
+                        null,
                         null));
         return rollouts.get(rollout.key());
     }

@@ -60,6 +60,11 @@ class RolloutWaysOutTest {
         return Stall.ROLLOUT.codes();
     }
 
+    @Test
+    void everyCodeIsClassifiedOnce() {
+        assertThat(Stream.of(Stall.values()).flatMap(Stall::codes)).containsExactlyInAnyOrder(ReasonCode.values());
+    }
+
     @ParameterizedTest
     @MethodSource("failures")
     void aFailedNodeCanBeRetriedOrSkipped(ReasonCode code) {

@@ -119,6 +119,7 @@ class SnapshotCheckTest {
                 null,
                 datastore,
                 List.of(),
+                List.of(),
                 1);
     }
 }

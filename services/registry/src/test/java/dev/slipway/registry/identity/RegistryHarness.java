@@ -73,6 +73,7 @@ final class RegistryHarness {
                         null,
                         null,
                         List.of(),
+                        List.of(),
                         1));
         return this;
     }

@@ -150,6 +150,7 @@ public final class LargeFleet {
                 state.isFinished() ? began.plusSeconds(1800) : null,
                 1,
                 List.of(),
+                null,
                 null);
     }
 

@@ -72,6 +72,7 @@ public final class Samples {
                 null,
                 revision,
                 List.of(),
+                null,
                 null);
     }
 
@@ -120,7 +121,8 @@ public final class Samples {
                 Instant.EPOCH,
                 null,
                 1,
-                List.of());
+                List.of(),
+                null);
     }
 
     static CampaignMember member(Campaign campaign, Cluster cluster) {
@@ -139,6 +141,7 @@ public final class Samples {
                 false,
                 null,
                 Instant.EPOCH,
-                List.of());
+                List.of(),
+                Map.of());
     }
 }

@@ -23,7 +23,7 @@ final class ServiceClient implements AutoCloseable {
     ServiceClient(RealCluster cluster) {
         this.cluster = cluster;
         Waits.eventually("an endpoint of web").until(() -> !readyEndpoints().isEmpty());
-        var unused = calls.scheduleWithFixedDelay(() -> answers.add(callOrExplain()), 0, 200, TimeUnit.MILLISECONDS);
+        calls.scheduleWithFixedDelay(() -> answers.add(callOrExplain()), 0, 200, TimeUnit.MILLISECONDS);
     }
 
     /** Runs the server as one replica that prefers this node. */

@@ -78,7 +78,16 @@ class VirtualMachineIT {
         assertGuardEndedAs("upgraded");
 
         bed.slipway()
-                .run("rollout", "revert", "--node", VirtualMachine.NAME, "--kubeconfig", bed.kubeconfig(), "--settle", "0s", "--yes")
+                .run(
+                        "rollout",
+                        "revert",
+                        "--node",
+                        VirtualMachine.NAME,
+                        "--kubeconfig",
+                        bed.kubeconfig(),
+                        "--settle",
+                        "0s",
+                        "--yes")
                 .assertSuccess();
         isReverted = true;
 

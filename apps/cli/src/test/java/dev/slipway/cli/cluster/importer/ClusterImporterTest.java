@@ -99,7 +99,7 @@ class ClusterImporterTest {
         var ids = new MachineIds("", "uuid at " + server, "", "", false);
         return List.of(new Node(
                 "uid", "n", "n", List.of(), "", null, true, null, false, null, Map.of(), ids, null, null, List.of(),
-                0));
+                List.of(), 0));
     }
 
     private ImportCandidate context(String name, boolean chosen) throws IOException {

@@ -67,7 +67,8 @@ class ActionButtonsTest {
                 at(9),
                 null,
                 1,
-                List.of());
+                List.of(),
+                null);
         return ConfirmationDialog.about(campaign, new CampaignControl.Resume(), null);
     }
 }

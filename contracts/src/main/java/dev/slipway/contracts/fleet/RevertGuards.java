@@ -1,7 +1,5 @@
-package dev.slipway.planner.budget;
+package dev.slipway.contracts.fleet;
 
-import dev.slipway.contracts.fleet.Node;
-import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.mark.Mark;
 import dev.slipway.contracts.mark.RevertGuard;
 import dev.slipway.contracts.mark.RevertGuard.State;
