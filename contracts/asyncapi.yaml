@@ -81,6 +81,7 @@ channels:
       dev.slipway.hold.queued.v1: {$ref: '#/components/messages/dev.slipway.hold.queued.v1'}
       dev.slipway.hold.returning.v1: {$ref: '#/components/messages/dev.slipway.hold.returning.v1'}
       dev.slipway.hook.answered.v1: {$ref: '#/components/messages/dev.slipway.hook.answered.v1'}
+      dev.slipway.host.warning.v1: {$ref: '#/components/messages/dev.slipway.host.warning.v1'}
       dev.slipway.identity.changed.v1: {$ref: '#/components/messages/dev.slipway.identity.changed.v1'}
       dev.slipway.identity.flagged.v1: {$ref: '#/components/messages/dev.slipway.identity.flagged.v1'}
       dev.slipway.image.pulled.v1: {$ref: '#/components/messages/dev.slipway.image.pulled.v1'}
@@ -239,6 +240,7 @@ operations:
       - $ref: '#/channels/events/messages/dev.slipway.hold.queued.v1'
       - $ref: '#/channels/events/messages/dev.slipway.hold.returning.v1'
       - $ref: '#/channels/events/messages/dev.slipway.hook.answered.v1'
+      - $ref: '#/channels/events/messages/dev.slipway.host.warning.v1'
       - $ref: '#/channels/events/messages/dev.slipway.identity.changed.v1'
       - $ref: '#/channels/events/messages/dev.slipway.identity.flagged.v1'
       - $ref: '#/channels/events/messages/dev.slipway.image.pulled.v1'
@@ -564,6 +566,11 @@ components:
       traits: [$ref: '#/components/messageTraits/published']
       headers: {type: object, properties: {ce_type: {const: dev.slipway.host.check.v1}}}
       payload: {$ref: schemas/dev.slipway.host.check.v1.json}
+    dev.slipway.host.warning.v1:
+      name: dev.slipway.host.warning.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.host.warning.v1}}}
+      payload: {$ref: schemas/dev.slipway.host.warning.v1.json}
     dev.slipway.identity.changed.v1:
       name: dev.slipway.identity.changed.v1
       traits: [$ref: '#/components/messageTraits/published']
