@@ -52,6 +52,8 @@ final class Specimens {
             entry("destination", "/data"),
             entry("path", "/data"),
             entry("status", "True"),
+            entry("component", "kubelet"),
+            entry("apis", "batch/v1beta1/CronJob"),
             entry("data", "ZXhhbXBsZQ=="));
 
     private static final Map<Class<?>, Object> SCALARS = Map.ofEntries(

@@ -136,7 +136,11 @@ public final class NodeDrainer implements AutoCloseable {
                         .map(reason -> reason.code() == ReasonCode.PODS_TERMINATING
                                 ? guard.waitReason(onNode, options).orElse(reason)
                                 : reason)
-                        .<DrainProgress>map(DrainProgress.Waiting::new)
+                        .<DrainProgress>map(reason -> new DrainProgress.Waiting(
+                                reason,
+                                VirtualMachines.migrationTime(requirements.stream()
+                                        .filter(each -> tracker.isMigrating(each.pod()))
+                                        .toList())))
                         .orElseGet(DrainProgress.Drained::new));
     }
 

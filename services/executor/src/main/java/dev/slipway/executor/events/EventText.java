@@ -5,6 +5,7 @@ import dev.slipway.contracts.mark.Mark;
 import dev.slipway.contracts.mark.TokenOutcome;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.executor.drain.EvictedPod;
+import dev.slipway.executor.forecast.VirtualMachines;
 import dev.slipway.executor.node.NodeAction;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +39,9 @@ record EventText(String reason, String message, boolean warning) {
 
     static EventText ofEviction(Token token, EvictedPod evicted) {
         String what = " pod " + evicted.facts().ref().name() + " to drain node " + token.node();
+        if (VirtualMachines.runsIn(evicted.facts())) {
+            return of(token, "VirtualMachineStopped", "Shut down the virtual machine of" + what, true);
+        }
         return evicted.deleted()
                 ? of(token, "PodDeleted", "Deleted" + what + ", bypassing any PodDisruptionBudget", true)
                 : of(token, "PodEvicted", "Evicted" + what, false);

@@ -88,6 +88,11 @@ public final class EvictionRetryTracker {
                 .orElse(last.pdbVersion != null);
     }
 
+    public boolean isMigrating(PodFacts pod) {
+        Refusal last = refusals.get(pod.uid());
+        return last != null && last.cause == Cause.MIGRATION;
+    }
+
     public void accepted(PodFacts pod) {
         accepted.add(pod.uid());
     }
@@ -146,16 +151,14 @@ public final class EvictionRetryTracker {
         PodFacts first = refused.getFirst();
         Refusal refusal = Objects.requireNonNull(refusals.get(first.uid()));
         if (refusal.cause == Cause.MIGRATION) {
-            List<ObjectRef> migrating = UnevictablePods.refs(
-                    refused, pod -> Objects.requireNonNull(refusals.get(pod.uid())).cause == Cause.MIGRATION);
+            List<ObjectRef> migrating = UnevictablePods.refs(refused, this::isMigrating);
             return Reason.of(
                             ReasonCode.AWAITED_PODS,
                             "KubeVirt has yet to migrate the virtual "
                                     + (migrating.size() == 1 ? "machine" : "machines") + " of "
                                     + UnevictablePods.name(migrating))
                     .about(migrating)
-                    .withRemedy(
-                            "see `kubectl get virtualmachineinstancemigrations -A`; a slow migration needs a longer --drain-timeout");
+                    .withRemedy("see `kubectl get virtualmachineinstancemigrations -A`");
         }
         Optional<PdbFacts> pdb = pdbOf(first, pdbs).filter(found -> refusal.cause == Cause.PDB);
         if (pdb.isEmpty()) {
@@ -165,15 +168,11 @@ public final class EvictionRetryTracker {
                     .about(UnevictablePods.refs(refused, pod -> true));
         }
         PdbFacts holding = pdb.get();
-        String why = holding.statusError() != null
-                ? ": " + holding.statusError()
-                : holding.allowed() > 0
-                        ? ": another pod is being evicted first"
-                        : ": it needs " + holding.needed() + " healthy and has " + holding.healthy();
         List<ObjectRef> held = UnevictablePods.refs(refused, holding::covers);
         return Reason.of(
                         ReasonCode.DISRUPTION_BUDGET,
-                        "PodDisruptionBudget " + holding.ref().path() + " holds " + UnevictablePods.name(held) + why)
+                        "PodDisruptionBudget " + holding.ref().path() + " holds " + UnevictablePods.name(held) + ": "
+                                + whyRefused(holding))
                 .about(Stream.of(List.of(holding.ref()), held, UnevictablePods.refs(refused, pod -> true))
                         .flatMap(List::stream)
                         .toList())
@@ -181,6 +180,17 @@ public final class EvictionRetryTracker {
                         holding.statusError() != null
                                 ? holding.statusRemedy()
                                 : holding.operator().advice());
+    }
+
+    private static String whyRefused(PdbFacts pdb) {
+        if (pdb.statusError() != null) {
+            return pdb.statusError();
+        } else if (pdb.allowed() > 0) {
+            return "another pod is being evicted first";
+        }
+        return pdb.selectsPrimary()
+                ? "it is a database's primary, which has yet to switch over"
+                : "it needs " + pdb.needed() + " healthy and has " + pdb.healthy();
     }
 
     private List<PodFacts> notYetEvicted(List<PodFacts> onNode, DrainOptions options) {

@@ -4,7 +4,9 @@ import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.spec.DrainOptions;
 import dev.slipway.executor.eviction.PodFacts;
+import java.time.Duration;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,9 @@ public record VirtualMachines(
     public static final String REMEDY =
             "stop the virtual machine, make it migratable, or let it be shut down with the evictionStrategy LiveMigrateIfPossible";
 
+    private static final Duration COMPLETION_TIMEOUT_PER_GIB = Duration.ofSeconds(150);
+    private static final long THOUSANDTHS_PER_GIB = 1000L << 30;
+
     /**
      * One VirtualMachineInstance.
      *
@@ -30,6 +35,21 @@ public record VirtualMachines(
      * @param whyNot the message of its condition {@code LiveMigratable}; may be empty
      */
     public record Instance(String evictionStrategy, boolean migratable, String whyNot) {}
+
+    /**
+     * Returns the longest that KubeVirt lets these pods' machines take with its defaults. It migrates two off a node at
+     * a time, so all but the largest count half.
+     */
+    public static Duration migrationTime(List<PodRequirements> pods) {
+        LongSummaryStatistics gibibytes = pods.stream()
+                .mapToLong(each -> Math.ceilDiv(each.requests().getOrDefault("memory", 0L), THOUSANDTHS_PER_GIB))
+                .summaryStatistics();
+        return pods.isEmpty()
+                ? Duration.ZERO
+                : COMPLETION_TIMEOUT_PER_GIB
+                        .multipliedBy(gibibytes.getSum() + gibibytes.getMax())
+                        .dividedBy(2);
+    }
 
     public static boolean runsIn(PodFacts pod) {
         return pod.workload() != null && pod.workload().kind().equals(KIND) && !pod.isFinished() && !pod.terminating();

@@ -1,13 +1,21 @@
 package dev.slipway.executor.node;
 
 import dev.slipway.contracts.Reason;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The progress of a drain. */
 public sealed interface DrainProgress {
-    /** The reason is absent until the pods have been listed. */
-    record Waiting(@Nullable Reason reason) implements DrainProgress {}
+    /**
+     * @param reason absent until the pods have been listed
+     * @param migrationTime how long KubeVirt may take to migrate the virtual machines that are left
+     */
+    record Waiting(@Nullable Reason reason, Duration migrationTime) implements DrainProgress {
+        public Waiting(@Nullable Reason reason) {
+            this(reason, Duration.ZERO);
+        }
+    }
 
     /** An eviction was refused for good, so the drain fails. */
     record PermanentlyRefused(Reason reason) implements DrainProgress {}

@@ -11,6 +11,7 @@ import dev.slipway.contracts.mark.TokenStep;
 import dev.slipway.contracts.spec.DrainOptions;
 import dev.slipway.contracts.token.HoldOrder;
 import dev.slipway.contracts.token.Token;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -42,15 +43,22 @@ record DrainStep(StepContext context) {
             // write.
             case DrainProgress.ReadyToDetach(List<PodVersion> pods) -> new NodeAction.DetachPods(pods);
             case DrainProgress.Waiting waiting ->
-                context.hasTimedOut(options.timeout())
+                context.hasTimedOut(timeoutOf(options))
                         ? giveUp(context.reasons()
                                 .timedOut(
                                         ReasonCode.DRAIN_TIMEOUT,
                                         "was not drained",
-                                        options.timeout(),
+                                        timeoutOf(options),
                                         waiting.reason()))
                         : new NodeAction.Evict(options);
         };
+    }
+
+    /** The default timeout grows with the node's virtual machines. One that the user has chosen is kept. */
+    private Duration timeoutOf(DrainOptions options) {
+        return options.timeout().equals(DrainOptions.DEFAULT.timeout())
+                ? options.timeout().plus(context.memory().migrationTime())
+                : options.timeout();
     }
 
     /** A failed token waits for the planner, which may be down, so detached pods are put back first. */

@@ -12,6 +12,7 @@ import java.util.List;
  *
  * @param since when the current step began, or when its Job was resumed
  * @param takenOverAt when this executor began to work on the token
+ * @param migrationTime the most that the drain has allowed for migrating virtual machines
  * @param jobCreated whether creating the Job has succeeded, which the mark shows only once the Job has been read back
  */
 public record ReconcileMemory(
@@ -19,6 +20,7 @@ public record ReconcileMemory(
         Instant since,
         Instant takenOverAt,
         DrainProgress drainProgress,
+        Duration migrationTime,
         boolean jobCreated,
         SettleTracker settleTracker) {
 
@@ -31,15 +33,19 @@ public record ReconcileMemory(
 
     /** Continues a step that another executor began, so that its timeout does not start again. */
     public static ReconcileMemory takenOver(TokenStep step, Instant since, Instant now) {
-        return new ReconcileMemory(step, since, now, new DrainProgress.Waiting(null), false, SettleTracker.UNOBSERVED);
+        return new ReconcileMemory(
+                step, since, now, new DrainProgress.Waiting(null), Duration.ZERO, false, SettleTracker.UNOBSERVED);
     }
 
     public ReconcileMemory with(DrainProgress progress) {
-        return new ReconcileMemory(step, since, takenOverAt, progress, jobCreated, settleTracker);
+        Duration longest = progress instanceof DrainProgress.Waiting waiting
+                ? Collections.max(List.of(migrationTime, waiting.migrationTime()))
+                : migrationTime;
+        return new ReconcileMemory(step, since, takenOverAt, progress, longest, jobCreated, settleTracker);
     }
 
     public ReconcileMemory withJobCreated() {
-        return new ReconcileMemory(step, since, takenOverAt, drainProgress, true, settleTracker);
+        return new ReconcileMemory(step, since, takenOverAt, drainProgress, migrationTime, true, settleTracker);
     }
 
     /** Restarts the settle time, for example after a failed read. Only observed health counts towards it. */
@@ -48,17 +54,18 @@ public record ReconcileMemory(
     }
 
     public ReconcileMemory with(SettleTracker next) {
-        return new ReconcileMemory(step, since, takenOverAt, drainProgress, jobCreated, next);
+        return new ReconcileMemory(step, since, takenOverAt, drainProgress, migrationTime, jobCreated, next);
     }
 
     ReconcileMemory at(TokenStep reached, Instant now) {
         return reached == step
                 ? this
-                : new ReconcileMemory(reached, now, takenOverAt, drainProgress, jobCreated, settleTracker);
+                : new ReconcileMemory(
+                        reached, now, takenOverAt, drainProgress, migrationTime, jobCreated, settleTracker);
     }
 
     ReconcileMemory restarted(Instant now) {
-        return new ReconcileMemory(step, now, takenOverAt, drainProgress, jobCreated, settleTracker);
+        return new ReconcileMemory(step, now, takenOverAt, drainProgress, migrationTime, jobCreated, settleTracker);
     }
 
     boolean hasTimedOut(Duration timeout, Instant now) {

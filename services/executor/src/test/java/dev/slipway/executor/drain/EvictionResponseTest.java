@@ -31,6 +31,7 @@ class EvictionResponseTest {
                         .orElseThrow()
                         .message())
                 .isEqualTo("KubeVirt has yet to migrate the virtual machine of pod shop/virt-launcher-vm");
+        assertThat(evictions.isMigrating(pods.getFirst())).isTrue();
     }
 
     @Test

@@ -101,6 +101,31 @@ class EvictionRetryTrackerTest {
     }
 
     @Test
+    void theWaitForAPrimaryNamesTheSwitchover() {
+        List<PodFacts> primary = List.of(TestPod.pod("db-1")
+                .labelled(Map.of("cnpg.io/instanceRole", "primary"))
+                .facts());
+        List<PdbFacts> pdbs = List.of(new PdbFacts(
+                new ObjectRef("PodDisruptionBudget", "shop", "db-primary"),
+                "1",
+                Selector.parse("cnpg.io/instanceRole=primary"),
+                true,
+                0,
+                1,
+                1,
+                1,
+                false,
+                PdbOperator.CLOUDNATIVE_PG,
+                null,
+                false));
+        EvictionRetryTracker drain = new EvictionRetryTracker(primary);
+        drain.refused(primary.getFirst(), EvictionRetryTracker.Cause.PDB, "the server's words", pdbs, NOW);
+
+        assertThat(drain.waitReason(primary, DEFAULT, pdbs).orElseThrow().message())
+                .endsWith("holds pod shop/db-1: it is a database's primary, which has yet to switch over");
+    }
+
+    @Test
     void theDrainEndsWhenItsPodsAreGoneEvenIfNewPodsHaveTheirNames() {
         pods.forEach(evictions::accepted);
         assertThat(evictions.waitReason(pods, DEFAULT, List.of()).orElseThrow().code())

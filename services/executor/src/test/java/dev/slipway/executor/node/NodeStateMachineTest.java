@@ -198,6 +198,19 @@ class NodeStateMachineTest {
     }
 
     @Test
+    void theDefaultDrainTimeoutGrowsByTheTimeThatMigrationsMayTake() {
+        Reason migrating = Reason.of(ReasonCode.AWAITED_PODS, "migrating");
+        node.drain = new DrainProgress.Waiting(migrating, Duration.ofMinutes(40));
+        node.run();
+        node.drain = new DrainProgress.Waiting(migrating, Duration.ofMinutes(5));
+
+        assertThat(node.runAfter(Duration.ofMinutes(20))).isInstanceOf(NodeAction.Evict.class);
+        assertThat(node.runAfter(Duration.ofMinutes(29))).isInstanceOf(NodeAction.Evict.class);
+        assertThat(failureOf(node.runAfter(Duration.ofMinutes(1))).message())
+                .isEqualTo("n was not drained within 50m: migrating");
+    }
+
+    @Test
     void aNodeThatWasUncordonedUnderUsIsNotUpgraded() {
         node.runUntil(Phase.SUSPENDED);
         node.cordoned = false;

@@ -16,6 +16,7 @@ import dev.slipway.executor.forecast.LocalStorage;
 import dev.slipway.executor.forecast.NodeCapacity;
 import dev.slipway.executor.forecast.PodRequirements;
 import dev.slipway.executor.forecast.VirtualMachines;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -151,6 +152,21 @@ class OperatorForecastTest {
                         .filter(finding -> finding.reason().code() == ReasonCode.VM_NOT_MIGRATABLE)
                         .map(Finding::severity))
                 .isEqualTo(Stream.ofNullable(severity).toList());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', PT0S", "16Gi, PT40M", "1100Mi, PT5M", "8Gi 8Gi 8Gi, PT40M", "16Gi 2Gi, PT42M30S"})
+    void migrationsGetKubeVirtsOwnTimeout(String memories, Duration time) {
+        Stream.of(memories.split(" "))
+                .filter(memory -> !memory.isEmpty())
+                .forEach(memory -> pod(
+                        "vm",
+                        "w1",
+                        "",
+                        "",
+                        ", 'containers': [{'resources': {'requests': {'memory': '" + memory + "'}}}]"));
+
+        assertThat(VirtualMachines.migrationTime(pods)).isEqualTo(time);
     }
 
     @Test

@@ -5,7 +5,6 @@ import dev.slipway.contracts.fleet.Taint;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Raises a concurrency of {@code auto} as nodes finish. A pod moves only once if it lands on a node that is not due, and
@@ -19,9 +18,9 @@ public record WorkerRamp(ClusterWithNodes view, Set<String> due) {
     /** More would crowd the first nodes to finish, whose new pods stay there. */
     private static final int WORKERS_PER_DESTINATION = 2;
 
-    /** Returns how many workers may hold a token. It goes by zone, because spread constraints and volumes keep pods in theirs. */
-    public int limitIn(@Nullable String zone) {
-        Predicate<Node> inZone = node -> Objects.equals(node.zone(), zone);
+    /** Returns how many workers may hold a token once this one does. It goes by zone, because spread constraints and volumes keep pods in theirs. */
+    public int limitFor(Node worker) {
+        Predicate<Node> inZone = node -> Objects.equals(node.zone(), worker.zone());
         return Math.max(unsteered(inZone), steered(inZone.and(node -> node.isHealthy() && !node.isCordonedByOthers())));
     }
 

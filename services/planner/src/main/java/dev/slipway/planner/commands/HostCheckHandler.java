@@ -1,6 +1,5 @@
 package dev.slipway.planner.commands;
 
-import dev.slipway.contracts.Json;
 import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
@@ -22,11 +21,15 @@ public final class HostCheckHandler {
     /** Pending requests are all stored in one record, together with those for rollouts and holds. */
     private static final int MAX_PENDING_BYTES = 64 * 1024;
 
+    /** An estimate of what a request takes besides its node names. */
+    private static final int BYTES_PER_REQUEST = 1024;
+
     private HostCheckHandler() {}
 
     static void enqueue(MutablePlannerState state, CheckHosts command) {
         int bytes = Stream.concat(state.pending().hostChecks().stream(), Stream.of(command))
-                .mapToInt(each -> Json.MAPPER.writeValueAsBytes(each).length)
+                .mapToInt(each ->
+                        BYTES_PER_REQUEST + each.request().nodes().toString().length())
                 .sum();
         if (bytes <= MAX_PENDING_BYTES) {
             state.pending().add(command);

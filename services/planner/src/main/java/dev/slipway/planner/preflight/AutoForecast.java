@@ -1,24 +1,18 @@
 package dev.slipway.planner.preflight;
 
 import dev.slipway.contracts.fleet.Node;
-import dev.slipway.contracts.rollout.DrainForecast;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.spec.DrainOptions;
 import dev.slipway.planner.budget.ClusterWithNodes;
 import dev.slipway.planner.budget.NodeNames;
-import dev.slipway.planner.budget.WorkerRamp;
 import dev.slipway.protocol.task.Task;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Forecasts a worker concurrency of {@code auto}: which workers would go together, and how much time that would save. */
 public final class AutoForecast {
@@ -53,43 +47,6 @@ public final class AutoForecast {
         }
         moveTo(drains, others);
         return drains;
-    }
-
-    /** Splits a stage into batches. The workers without a forecast are assumed to conflict as often as those with one. */
-    static List<List<Node>> batches(List<Node> stage, int limit, Map<String, DrainForecast> drains) {
-        Map<Integer, List<Node>> forecast = new TreeMap<>();
-        List<Node> others = new ArrayList<>();
-        for (Node node : stage) {
-            Optional.ofNullable(drains.get(node.name()))
-                    .map(DrainForecast::autoBatch)
-                    .map(batch -> forecast.computeIfAbsent(batch, unused -> new ArrayList<>()))
-                    .orElse(others)
-                    .add(node);
-        }
-        int size = forecast.size() < 2 ? limit : Math.ceilDiv(stage.size() - others.size(), forecast.size());
-        return Stream.concat(forecast.values().stream(), NodeBatch.split(others, size).stream())
-                .toList();
-    }
-
-    /** Splits the first batches of a stage, which are larger than the ramp allows by then. */
-    static List<List<Node>> rampedUp(List<List<Node>> batches, WorkerRamp atStart) {
-        Set<String> due = new HashSet<>(atStart.due());
-        List<List<Node>> ramped = new ArrayList<>();
-        int limit = 0;
-        for (List<Node> batch : batches) {
-            int from = 0;
-            while (from < batch.size()) {
-                if (limit < batch.size() - from) {
-                    limit = new WorkerRamp(atStart.view(), due)
-                            .limitIn(batch.getFirst().zone());
-                }
-                List<Node> part = batch.subList(from, Math.min(batch.size(), from + limit));
-                part.forEach(node -> due.remove(node.name()));
-                ramped.add(part);
-                from += part.size();
-            }
-        }
-        return ramped;
     }
 
     /** Returns empty if {@code auto} would be no faster than the planned batches. */

@@ -6,7 +6,6 @@ import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.rollout.HostCheck;
 import dev.slipway.contracts.spec.ReleaseCatalogue;
 import dev.slipway.contracts.spec.VersionRules;
-import dev.slipway.planner.state.KnownHosts;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -13,6 +13,7 @@ import dev.slipway.planner.budget.ClusterWithNodes;
 import dev.slipway.planner.budget.PasswordStatus;
 import dev.slipway.planner.hold.MutableHolds;
 import dev.slipway.planner.ledger.LeaseView;
+import dev.slipway.planner.preflight.KnownHosts;
 import dev.slipway.planner.rollout.EventBuffer;
 import dev.slipway.planner.rollout.MutableRollout;
 import dev.slipway.protocol.state.PlannerCheckpoint;
@@ -64,7 +65,7 @@ public final class MutablePlannerState {
         this.disruptedByHolds = new DisruptedWorkloads(checkpoint);
         this.tokens = new TokenSet(stored);
         this.tasks = new TaskSet(stored);
-        this.hosts = new KnownHosts(stored);
+        this.hosts = new KnownHosts(stored.hosts());
         this.budgetUsage = stored.budgetUsage();
         this.initiallyRunning = rollouts.running().map(MutableRollout::id);
     }

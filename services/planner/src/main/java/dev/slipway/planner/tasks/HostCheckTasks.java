@@ -86,6 +86,12 @@ public record HostCheckTasks(MutablePlannerState state, ClusterWithNodes view) {
     Optional<Reason> afterPull(MutableRollout rollout, Node node, Version target, Report.JobProgress report) {
         List<Finding> findings = new ArrayList<>();
         HostFacts facts = report.host();
+        HostChecks checks = new HostChecks(
+                node,
+                facts == null ? state.hosts().orUnchecked(node) : keep(node, facts, target),
+                ReleaseRules.of(state.input().versionRules(), rollout.spec()).catalogue(),
+                target);
+        findings.addAll(checks.ofOptions());
         if (facts == null) {
             findings.add(Finding.warning(noFacts(
                     node,
@@ -94,14 +100,6 @@ public record HostCheckTasks(MutablePlannerState state, ClusterWithNodes view) {
                             ? "check the host yourself"
                             : "`slipway node check` does not depend on the upgrade's image")));
         } else {
-            HostCheck check = keep(node, facts, target);
-            HostChecks checks = new HostChecks(
-                    node,
-                    check,
-                    ReleaseRules.of(state.input().versionRules(), rollout.spec())
-                            .catalogue(),
-                    target);
-            findings.addAll(checks.ofOptions());
             findings.addAll(checks.ofHost());
             if (rollout.spec()
                     .effectiveGroupFor(node)

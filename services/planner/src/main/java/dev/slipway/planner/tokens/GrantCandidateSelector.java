@@ -101,17 +101,20 @@ final class GrantCandidateSelector {
                 .map(room -> NodeBudget.of(view, next.entries(), rollout.baseline(), room)
                         .withNodesTakenByOthers(gates.takenByOthers()))
                 .map(budget -> rollout.groupSpecOf(stage.getFirst()).hasAutoConcurrency()
-                        ? budget.withAutoConcurrency(gates.compatibleDrains(), rampLimitFor(stage.getFirst()))
+                        ? budget.withAutoConcurrency(gates.compatibleDrains(), rampLimitFor(stage))
                         : budget)
                 .map(budget -> selectWithin(stage, budget))
                 .orElse(Map.of());
     }
 
     /** Without a drain, no pod moves. */
-    private int rampLimitFor(RolloutNode member) {
-        return view.drainFor(rollout.groupSpecOf(member)).enabled()
-                ? rollout.workerRamp(view).limitIn(member.stage().zone())
-                : Integer.MAX_VALUE;
+    private int rampLimitFor(List<RolloutNode> stage) {
+        return stage.stream()
+                .filter(member -> view.drainFor(rollout.groupSpecOf(member)).enabled())
+                .flatMap(member -> view.node(member.name(), member.uid()).stream())
+                .findFirst()
+                .map(rollout.workerRamp(view)::limitFor)
+                .orElse(Integer.MAX_VALUE);
     }
 
     /** Returns how many of the stage's workers may be out, or empty if none of its nodes may start now. */

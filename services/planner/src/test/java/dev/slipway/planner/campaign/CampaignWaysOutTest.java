@@ -69,7 +69,7 @@ class CampaignWaysOutTest {
                                 "'skipCanary': true, 'concurrency': 2, 'maxFailures': 1, 'concurrencyPerLabel': {'site': 1}")
                         .fail("a");
             case APPROVAL_NEEDED ->
-                new ModelFleet("a", "b").start("'approval': true").succeed("a");
+                new ModelFleet("a", "b").start("'waves': [{'approval': true}]").succeed("a");
             default -> throw new AssertionError(code + " needs a scenario");
         };
     }

@@ -8,8 +8,11 @@ import dev.slipway.contracts.control.RolloutControl;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.contracts.fleet.Taint;
 import dev.slipway.contracts.spec.RolloutSpec;
+import dev.slipway.planner.TestNode;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,7 +24,8 @@ class AutoConcurrencyTest {
     @ParameterizedTest
     @CsvSource({"7, , 1", "8, , 2", "9, , 2", "9, 5, 5", "9, 1, 1", "9, 50%, 4"})
     void takesAQuarterOfTheWorkersOrWhatThePolicyAllows(int workers, String policy, int out) {
-        PlannerHarness harness = PlannerHarness.ofWorkers(workers);
+        PlannerHarness harness = PlannerHarness.of(3, workers);
+        List.of("s1", "s2", "s3").forEach(server -> harness.node(server).on(TestNode.NEW));
         harness.policy = new Policy(policy == null ? null : Concurrency.parse(policy));
 
         harness.start(AUTO);
@@ -104,5 +108,47 @@ class AutoConcurrencyTest {
         harness.control(new RolloutControl.Approve("w8"));
 
         assertThat(harness.out()).containsExactly("w7", "w8");
+    }
+
+    @Test
+    void theConcurrencyRisesWithTheNodesThatCanTakePodsForGood() {
+        PlannerHarness harness = PlannerHarness.ofWorkers(16);
+        harness.node("s1").tainted("CriticalAddonsOnly", "true", "NoExecute");
+        harness.start(AUTO);
+        assertThat(harness.out()).hasSize(1);
+
+        assertThat(harness.upgrade(harness.out().getFirst()).out()).hasSize(2);
+        assertThat(harness.upgrade(harness.out().getFirst()).out()).hasSize(4);
+    }
+
+    @Test
+    void dueWorkersAreTaintedOnlyWhileTheRolloutRuns() {
+        PlannerHarness harness = PlannerHarness.ofWorkers(8);
+        harness.start(AUTO);
+        harness.upgrade("w1", "w2");
+        assertThat(tainted(harness)).contains("w5", "w6", "w7", "w8").doesNotContain("s1", "w1", "w2");
+
+        harness.control(new RolloutControl.Pause());
+        assertThat(tainted(harness)).isEmpty();
+        harness.control(new RolloutControl.Resume());
+        assertThat(tainted(harness)).contains("w8");
+
+        harness.control(new RolloutControl.Abort());
+        assertThat(tainted(harness)).isEmpty();
+    }
+
+    @Test
+    void aFixedConcurrencyTaintsNothingAndRemovesWhatWasLeftBehind() {
+        PlannerHarness harness = PlannerHarness.ofWorkers(8);
+        harness.node("w8").tainted(Taint.DUE, "another", Taint.PREFER_NO_SCHEDULE);
+        harness.start(upgrade("'workerConcurrency': 2"));
+
+        assertThat(tainted(harness)).isEmpty();
+    }
+
+    private static List<String> tainted(PlannerHarness harness) {
+        return harness.nodes.keySet().stream()
+                .filter(name -> !harness.node(name).fact().taints().isEmpty())
+                .toList();
     }
 }

@@ -613,6 +613,7 @@ final class PlannerHarness {
                         List.of("file:///saved"),
                         snapshots == Report.SnapshotProgress.Status.FAILED
                                 ? Reason.of(ReasonCode.SNAPSHOT_FAILED, "no space")
+                                        .withRemedy("`slipway rollout waive --check snapshot-failed`")
                                 : null));
             } else if (task instanceof Task.SetDueTaint taint && answersTaints) {
                 node(taint.node()).tainted(Taint.DUE, taint.installation(), Taint.PREFER_NO_SCHEDULE);

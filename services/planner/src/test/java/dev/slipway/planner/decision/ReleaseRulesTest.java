@@ -48,7 +48,7 @@ class ReleaseRulesTest {
         v1.34.15+k3s1    | v1.35.1+k3s1    | blocker target-built-earlier, warning release-hazard
         v1.33.10+rke2r3  | v1.34.3+rke2r1  | warning target-built-earlier
         v1.34.9+k3s1     | v1.34.30+k3s1   | warning check-incomplete
-        v1.36.1+k3s1     | v1.37.9+k3s1    | blocker stop-over-required, warning release-hazard, warning release-hazard, warning check-incomplete
+        v1.36.1+k3s1     | v1.37.9+k3s1    | blocker stop-over-required, warning release-hazard, warning check-incomplete
         v1.37.1+k3s1     | v1.38.0+k3s1    | warning check-incomplete
         v1.31.5+rke2r1   | v1.31.6+rke2r1  | warning release-hazard
         v1.33.13+rke2r1  | v1.34.9+rke2r1  | ''

@@ -140,6 +140,7 @@ class RolloutWaysOutTest {
             case APPROVAL_NEEDED ->
                 after(harness::settle, upgrade("'hooks': {'approval': true}"), "rollout approve R --node w1");
             case PASSWORD_MISMATCH -> {
+                harness = PlannerHarness.ofWorkers(1);
                 harness.passwords.put("w1", PasswordCheck.Verdict.MISMATCH);
                 yield after(harness::settle, "identity readmit w1 --reason TEXT --cluster edge");
             }
@@ -243,7 +244,8 @@ class RolloutWaysOutTest {
         return Stream.of(
                         waits.map(Wait::reason),
                         state.rollouts().stream().map(Rollout::cause),
-                        state.nodes().stream().map(RolloutNode::cause))
+                        state.nodes().stream().map(RolloutNode::cause),
+                        state.holds().stream().filter(Hold::overdue).map(Hold::overdueReason))
                 .flatMap(each -> each)
                 .filter(Objects::nonNull);
     }

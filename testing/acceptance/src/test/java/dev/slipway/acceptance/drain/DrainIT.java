@@ -3,7 +3,6 @@ package dev.slipway.acceptance.drain;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.contracts.ObjectRef;
-import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.spec.DrainOptions;
@@ -86,8 +85,8 @@ class DrainIT {
                     progress -> progress instanceof DrainProgress.Drained
                             || waitsFor(progress, ReasonCode.UNMANAGED_PODS)
                             || waitsFor(progress, ReasonCode.EMPTYDIR_DATA));
-            ourBlockers = end instanceof DrainProgress.Waiting(Reason reason)
-                    ? reason.objects().stream()
+            ourBlockers = end instanceof DrainProgress.Waiting waiting
+                    ? waiting.reason().objects().stream()
                             .map(pod -> SamplePods.kindOf(pod.name()))
                             .sorted()
                             .toList()
@@ -277,6 +276,8 @@ class DrainIT {
     }
 
     private static boolean waitsFor(DrainProgress progress, ReasonCode code) {
-        return progress instanceof DrainProgress.Waiting(Reason reason) && reason != null && reason.code() == code;
+        return progress instanceof DrainProgress.Waiting waiting
+                && waiting.reason() != null
+                && waiting.reason().code() == code;
     }
 }

@@ -2,6 +2,7 @@ package dev.slipway.acceptance.drain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.acceptance.preflight.TestManifests;
 import dev.slipway.acceptance.upgrade.Upgrades;
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.api.RolloutDetail;
@@ -19,6 +20,7 @@ class KubernetesEventsIT {
         try (var slipway = Deployment.borrow();
                 var bed = Testbed.start(Upgrades.rke2(1, 1).withNodePasswords())) {
             bed.workloads().deploymentOn("server-1", "web", 1);
+            bed.apply(TestManifests.virtLauncher("vm", "server-1"));
             String pod = bed.workloads().pods("web").getFirst().getMetadata().getName();
             slipway.add("edge", bed.operator().kubeconfigText());
 
@@ -42,6 +44,10 @@ class KubernetesEventsIT {
                     .containsPattern("Normal +PodEvicted +\\S+ +slipway +Evicted")
                     .contains("Evicted pod " + pod + " to drain node server-1" + cause);
             List<Event> before = ours(bed);
+            assertThat(before)
+                    .filteredOn(event -> event.getInvolvedObject().getName().equals("vm"))
+                    .extracting(event -> event.getType() + " " + event.getReason())
+                    .containsExactly("Warning VirtualMachineStopped");
             assertThat(before)
                     .filteredOn(event -> event.getInvolvedObject().getKind().equals("Node"))
                     .hasSize(6);

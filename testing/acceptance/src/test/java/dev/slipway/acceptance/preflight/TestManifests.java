@@ -98,14 +98,15 @@ public final class TestManifests {
             """.formatted(name, node, finalizers);
     }
 
-    /**
-     * A virtual machine with the cluster's eviction strategy, LiveMigrate. Its pod's owner reference has an API version
-     * that the garbage collector cannot resolve.
-     */
-    static String virtualMachine(String name, String node, boolean migratable) {
+    /** A virtual machine's pod. Its owner reference has an API version that the garbage collector cannot resolve. */
+    public static String virtLauncher(String name, String node) {
         return operatorsPod(name, node, "")
-                        .replace("example.com/v1, kind: Runner", "kubevirt.io/v0, kind: VirtualMachineInstance")
-                + """
+                .replace("example.com/v1, kind: Runner", "kubevirt.io/v0, kind: VirtualMachineInstance");
+    }
+
+    /** A virtual machine with the cluster's eviction strategy, LiveMigrate. */
+    static String virtualMachine(String name, String node, boolean migratable) {
+        return virtLauncher(name, node) + """
             ---
             apiVersion: kubevirt.io/v1
             kind: KubeVirt

@@ -1,4 +1,4 @@
-package dev.slipway.planner.state;
+package dev.slipway.planner.preflight;
 
 import dev.slipway.contracts.fleet.HostFacts;
 import dev.slipway.contracts.fleet.Node;
@@ -14,8 +14,8 @@ public final class KnownHosts {
 
     private final Map<String, HostCheck> byNode = new TreeMap<>();
 
-    KnownHosts(PlannerState stored) {
-        stored.hosts().forEach(this::put);
+    public KnownHosts(List<HostCheck> stored) {
+        stored.forEach(this::put);
     }
 
     public List<HostCheck> all() {
