@@ -166,6 +166,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/cluster'
         - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
         - $ref: '#/components/parameters/idempotencyKey'
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/CheckRequest'}}}

@@ -110,6 +110,10 @@ final class Specimens {
             values[at] = ranges.get(at).most();
             make(type, values).ifPresentOrElse(accepted::add, () -> values[at] = before);
         }
+        // Some types accept no field without another.
+        if (accepted.isEmpty()) {
+            make(type, ranges.stream().map(Range::most).toArray()).ifPresent(accepted::add);
+        }
         assertThat(accepted)
                 .as("instances of %s; give Specimens.TEXTS what its fields need", type)
                 .isNotEmpty();

@@ -5,6 +5,7 @@ import dev.slipway.cli.connection.GatewayConnection;
 import dev.slipway.cli.flags.ClusterFlags;
 import dev.slipway.cli.flags.IgnoredYesFlag;
 import dev.slipway.cli.flags.ImageFlag;
+import dev.slipway.cli.flags.ReasonFlag;
 import dev.slipway.cli.flags.ReferenceFlag;
 import dev.slipway.cli.flags.Subcommand;
 import dev.slipway.cli.progress.Polling;
@@ -58,13 +59,18 @@ final class CheckCommand extends Subcommand {
     private ReferenceFlag reference = new ReferenceFlag();
 
     @Mixin
+    private ReasonFlag reason = new ReasonFlag();
+
+    @Mixin
     private ClusterFlags targetFlags = new ClusterFlags();
 
     @Override
     public ExitCode run(Shell shell) {
         CheckRequest request = Failure.checked(() -> new CheckRequest(nodes, image.image()));
-        try (GatewayConnection connection =
-                reference.connector(shell, targetFlags.target()).open(ConnectionTarget.Need.CLUSTER)) {
+        try (GatewayConnection connection = reference
+                .because(reason.text())
+                .connector(shell, targetFlags.target())
+                .open(ConnectionTarget.Need.CLUSTER)) {
             GatewayClient gateway = connection.gateway();
             String cluster = connection.requireCluster().id();
             Map<String, HostCheck> started = gateway.checkHosts(cluster, request).stream()

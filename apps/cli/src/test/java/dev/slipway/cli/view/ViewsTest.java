@@ -76,6 +76,8 @@ class ViewsTest {
                   Likely time   7m30s, going by 5 earlier nodes
                   Up to date    1 node: worker-4
                   Not selected  1 node: gpu-1
+
+                Outages: none expected from the drains
                 Left out: worker-3: it is not Ready
 
                 Warning (api-outage-expected): the API will be away

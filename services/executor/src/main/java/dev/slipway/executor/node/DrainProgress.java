@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 /** The progress of a drain. */
 public sealed interface DrainProgress {
     /**
+     * Pods are left on the node.
+     *
      * @param reason absent until the pods have been listed
      * @param migrationTime how long KubeVirt may take to migrate the virtual machines that are left
      */
