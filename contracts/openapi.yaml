@@ -1804,7 +1804,7 @@ components:
           description: 'when the next wave became free to start. This wave''s stragglers may still run later'
       required: [name, canary, size, soak, approval]
     CheckRequest:
-      description: 'Requests a check of node passwords.'
+      description: 'Requests a check of nodes'' passwords or hosts.'
       type: object
       properties:
         nodes: {type: array, items: {type: string}, description: 'the nodes to check; empty means all'}
@@ -2449,6 +2449,89 @@ components:
           type: string
           description: 'the value of the annotations that ask and answer; defaults to the drain token''s id'
       additionalProperties: false
+    HostCheck:
+      description: 'The latest check of a node''s host. An upgrade makes one before it cordons the node, and an operator can ask for one.'
+      type: object
+      properties:
+        clusterId: {type: string}
+        node: {type: string}
+        nodeUid: {type: string}
+        kubeletVersion: {type: string, description: 'the version that the node ran at the time'}
+        checkedAt: {type: string, format: date-time, description: 'absent until the first check has ended'}
+        pending: {type: boolean, description: 'whether a check that an operator asked for has yet to end'}
+        facts: {$ref: '#/components/schemas/HostFacts', description: 'absent if the check found none'}
+        pulledFor: {type: string, description: 'the release whose images the node had pulled by then'}
+        findings:
+          type: array
+          items: {$ref: '#/components/schemas/Finding'}
+          description: 'what speaks against any upgrade of this host, or why there are no facts'
+      required: [clusterId, node, nodeUid, kubeletVersion, pending, findings]
+    HostCheckPage:
+      description: 'A list, or one page of it.'
+      type: object
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/HostCheck'}}
+        next:
+          type: string
+          description: 'the value to send as `after` for the next page; absent on the last page'
+      required: [items]
+    HostFacts:
+      description: 'What a Job found on a node''s host. It holds no text from the node''s configuration. A fact that could not be found out is absent.'
+      type: object
+      properties:
+        cgroupVersion: {type: integer, description: '1 or 2'}
+        cgroupV1Allowed:
+          type: boolean
+          description: 'whether the configuration on disk lets the kubelet start with cgroup v1'
+        systemd: {type: boolean, description: 'whether systemd is the init system'}
+        unit: {type: string, description: 'the active unit of RKE2 or K3s, such as `rke2-agent`'}
+        binary:
+          type: string
+          description: 'the file from which the server or agent was started, if the upgrade image would find one'
+        binaryBytes: {type: integer}
+        binaryVersion:
+          type: string
+          description: 'the version of that file, which a package update can put ahead of the running one'
+        rpm: {type: string, description: 'the package that owns the binary'}
+        binaryFolder:
+          $ref: '#/components/schemas/HostFactsFolder'
+          description: 'the folder of the binary'
+        dataFolder:
+          $ref: '#/components/schemas/HostFactsFolder'
+          description: 'where each release unpacks its programs'
+        imageFolder:
+          $ref: '#/components/schemas/HostFactsFolder'
+          description: 'where the bundled containerd stores images'
+        unitFolder: {$ref: '#/components/schemas/HostFactsFolder', description: '`/etc/systemd/system`'}
+        stateFolder: {$ref: '#/components/schemas/HostFactsFolder', description: '`/var/lib/slipway`'}
+        unpackedBytes:
+          type: integer
+          description: 'the size of the programs that the running release has unpacked'
+        imageGcThreshold:
+          type: integer
+          description: 'the kubelet''s `imageGCHighThresholdPercent`, if it is set'
+        templateWithoutBase:
+          type: string
+          description: 'the containerd template, if it does not include the base template'
+        editedFiles:
+          type: array
+          items: {type: string}
+          description: 'up to three configuration files that have changed since the service started'
+        droppedOptions:
+          type: array
+          items: {type: string}
+          description: 'the flags and feature gates that the service runs with, and that its configuration no longer names, each as `COMPONENT:NAME`'
+      required: [cgroupV1Allowed, systemd, editedFiles, droppedOptions]
+    HostFactsFolder:
+      description: 'A folder and its file system. A folder that does not exist is described by its nearest parent.'
+      type: object
+      properties:
+        path: {type: string}
+        totalBytes: {type: integer}
+        freeBytes: {type: integer}
+        writable: {type: boolean}
+        device: {type: string, description: 'the same for folders that share a file system'}
+      required: [path, totalBytes, freeBytes, writable]
     Identities:
       description: 'One cluster''s node identities, sorted by name.'
       type: object
@@ -3154,6 +3237,10 @@ components:
           items: {$ref: '#/components/schemas/ReleaseCatalogueEtcdStopOver'}
           description: 'the required intermediate versions of etcd'
         hazards: {type: array, items: {$ref: '#/components/schemas/ReleaseCatalogueHazard'}}
+        removals:
+          type: array
+          items: {$ref: '#/components/schemas/ReleaseCatalogueRemoval'}
+          description: 'the flags, feature gates and APIs that releases have removed'
       required: [replace, releases, etcdStopOvers, hazards]
     ReleaseCatalogueEtcdStopOver:
       description: 'A required intermediate version of etcd. A member must run it, or a later patch of its minor, before it gets a later minor.'
@@ -3182,6 +3269,14 @@ components:
           type: string
           description: 'the first etcd version that has the change, which concerns only etcd members'
         containerd: {type: string, description: 'the first containerd version that has the change'}
+        hosts:
+          type: string
+          enum: [cgroup-v1, containerd-template]
+          description: 'the only hosts that the change concerns. A node whose host has been checked is judged by its facts'
+        addOns:
+          type: array
+          items: {type: string}
+          description: 'the bundled charts that the change concerns, if it concerns only clusters that have one of them'
         message: {type: string}
         remedy: {type: string}
       required: [since, fixedIn, message]
@@ -3201,6 +3296,14 @@ components:
           type: string
           description: 'the first etcd version that has the change, which concerns only etcd members'
         containerd: {type: string, description: 'the first containerd version that has the change'}
+        hosts:
+          type: string
+          enum: [cgroup-v1, containerd-template]
+          description: 'the only hosts that the change concerns. A node whose host has been checked is judged by its facts'
+        addOns:
+          type: array
+          items: {type: string}
+          description: 'the bundled charts that the change concerns, if it concerns only clusters that have one of them'
         message: {type: string}
         remedy: {type: string}
       required: [since, message]
@@ -3218,6 +3321,10 @@ components:
           items: {$ref: '#/components/schemas/ReleaseCatalogueEtcdStopOverInput'}
           description: 'the required intermediate versions of etcd'
         hazards: {type: array, items: {$ref: '#/components/schemas/ReleaseCatalogueHazardInput'}}
+        removals:
+          type: array
+          items: {$ref: '#/components/schemas/ReleaseCatalogueRemovalInput'}
+          description: 'the flags, feature gates and APIs that releases have removed'
       additionalProperties: false
     ReleaseCatalogueRelease:
       description: 'One release of RKE2 or K3s, with the day on which it was published.'
@@ -3237,6 +3344,39 @@ components:
         etcd: {type: string}
         containerd: {type: string}
       required: [version, date, etcd, containerd]
+      additionalProperties: false
+    ReleaseCatalogueRemoval:
+      description: 'What a release no longer has. A component refuses to start with a flag or a feature gate that it does not know.'
+      type: object
+      properties:
+        since:
+          type: array
+          items: {type: string}
+          description: 'the first release of each minor that lacks them, as in a hazard'
+        component: {type: string, description: 'whose flags these are, such as `kubelet`'}
+        flags:
+          type: array
+          items: {type: string}
+          description: 'without leading dashes. A final `*` matches any text'
+        featureGates: {type: array, items: {type: string}, description: 'of any Kubernetes component'}
+        apis: {type: array, items: {type: string}, description: 'each as `GROUP/VERSION/KIND`'}
+      required: [since, flags, featureGates, apis]
+    ReleaseCatalogueRemovalInput:
+      description: 'What a release no longer has. A component refuses to start with a flag or a feature gate that it does not know.'
+      type: object
+      properties:
+        since:
+          type: array
+          items: {type: string}
+          description: 'the first release of each minor that lacks them, as in a hazard'
+        component: {type: string, description: 'whose flags these are, such as `kubelet`'}
+        flags:
+          type: array
+          items: {type: string}
+          description: 'without leading dashes. A final `*` matches any text'
+        featureGates: {type: array, items: {type: string}, description: 'of any Kubernetes component'}
+        apis: {type: array, items: {type: string}, description: 'each as `GROUP/VERSION/KIND`'}
+      required: [since]
       additionalProperties: false
     ReleaseRequest:
       description: 'Ends a hold or, with `override`, closes any drain token of the node.'
