@@ -3,7 +3,7 @@
 @param Callout callout
 @param RequestContext context
 <div class="callout ${callout.badge().tone().wireName()}">
-  <div>@template.parts.badge(callout.badge())@if(callout.since() != null)<div class="dim small since">@template.parts.time(callout.since(), "for")</div>@endif</div>
+  <div>@template.parts.badge(callout.badge())@if(callout.node() != null)<div class="name">${callout.node()}</div>@endif@if(callout.since() != null)<div class="dim small since">@template.parts.time(callout.since(), "for")</div>@endif</div>
   @template.parts.reason(callout.reason())
   <div class="actions">
     @template.parts.buttons(callout.buttons(), context)

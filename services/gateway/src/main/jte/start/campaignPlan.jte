@@ -15,7 +15,7 @@
   @endif
 </div>
 <div id="outcome"></div>
-@for(var finding : plan.findings())@template.parts.callout(Callout.of(Badge.of(finding.severity()), finding.reason()), context)@endfor
+@for(var callout : Callout.of(plan.findings()))@template.parts.callout(callout, context)@endfor
 @for(var wave : plan.waves())
   <section class="card">
     <h2>${wave.name()} <small>${UiText.count(wave.clusters().size(), "cluster")}@if(!wave.soak().isZero()) · soak ${MessageText.duration(wave.soak())}@endif@if(wave.approval()) · after approval@endif</small></h2>

@@ -17,7 +17,7 @@
   @endif
 </div>
 <div id="outcome"></div>
-@for(var finding : plan.findings())@template.parts.callout(Callout.of(Badge.of(finding.severity()), finding.reason()), context)@endfor
+@for(var callout : Callout.of(plan.findings()))@template.parts.callout(callout, context)@endfor
 @for(var left : plan.leftOut())@template.parts.callout(Callout.of(new Badge("Left out", Badge.Tone.QUIET), left.reason()), context)@endfor
 @if(!plan.inherited().isEmpty())<p>First it brings back ${MessageText.list(plan.inherited())}, which an earlier run left out of service.</p>@endif
 !{var outages = OutageForecast.of(plan);}
@@ -40,4 +40,13 @@
       </tbody>
     </table>
   </div>
+@endif
+@if(!plan.passed().isEmpty())
+  <section class="card" id="passed">
+    <h2>Checks passed</h2>
+    <table>
+      <thead><tr><th>Check</th><th>Result</th></tr></thead>
+      <tbody>@for(var check : plan.passed())<tr><td class="name">${check.name()}</td><td class="note">${check.summary()}</td></tr>@endfor</tbody>
+    </table>
+  </section>
 @endif

@@ -42,6 +42,7 @@ final class Schemas {
             "ReleaseCatalogue.removals",
             "NodeFailed.pausesRollout",
             "Plan.passed",
+            "Progress.withSkippedNodes",
             "DrainForecast.outages",
             "DrainForecast.down",
             "Plan.wayBack",

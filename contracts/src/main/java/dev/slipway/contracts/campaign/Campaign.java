@@ -113,7 +113,11 @@ public record Campaign(
         }
     }
 
-    /** How many of the campaign's clusters are in each state. */
+    /**
+     * How many of the campaign's clusters are in each state.
+     *
+     * @param withSkippedNodes how many of those that succeeded have nodes that were skipped
+     */
     public record Progress(
             int total,
             int pending,
@@ -124,7 +128,7 @@ public record Campaign(
             int upToDate,
             int failed,
             int skipped,
-            int missed) {
+            int missed, int withSkippedNodes) {
         public static Progress of(Collection<CampaignMember> members) {
             Map<CampaignMember.State, Integer> in = new EnumMap<>(CampaignMember.State.class);
             members.forEach(member -> in.merge(member.state(), 1, Integer::sum));
@@ -138,7 +142,7 @@ public record Campaign(
                     in.getOrDefault(CampaignMember.State.UP_TO_DATE, 0),
                     in.getOrDefault(CampaignMember.State.FAILED, 0),
                     in.getOrDefault(CampaignMember.State.SKIPPED, 0),
-                    in.getOrDefault(CampaignMember.State.MISSED, 0));
+                    in.getOrDefault(CampaignMember.State.MISSED, 0), (int) members.stream().filter(CampaignMember::hasSkippedNodes).count());
         }
 
         /** Whether any cluster has yet to start or to finish. */
@@ -149,6 +153,7 @@ public record Campaign(
         /** Returns text such as {@code 7 of 10 clusters done, 1 failed}. */
         public String summary() {
             return done() + " of " + MessageText.count(total, "cluster") + " done"
+                    + (withSkippedNodes == 0 ? "" : " (" + withSkippedNodes + " with nodes skipped)")
                     + (failed == 0 ? "" : ", " + failed + " failed")
                     + (straggling == 0 ? "" : ", " + straggling + " straggling")
                     + (skipped == 0 ? "" : ", " + skipped + " skipped")
@@ -206,6 +211,16 @@ public record Campaign(
                         "campaign " + spec.name() + " is " + state.wireName()
                                 + " with another spec, and a campaign's spec is frozen")
                 .withRemedy("let it finish, or end it with `slipway campaign abort " + id + "`");
+    }
+
+    /** Says what a campaign that has succeeded left out, such as {@code 2 clusters}. */
+    public Optional<String> succeededWithout() {
+        if (state != State.SUCCEEDED) {
+            return Optional.empty();
+        }
+        return progress.skipped > 0
+                ? Optional.of(MessageText.count(progress.skipped, "cluster"))
+                : Optional.of("nodes").filter(unused -> progress.withSkippedNodes > 0);
     }
 
     /** Returns the first wave that has not finished. */

@@ -1,5 +1,6 @@
 package dev.slipway.contracts.campaign;
 
+import dev.slipway.contracts.ReasonCode;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.contracts.GenerateBuilder;
@@ -117,6 +118,11 @@ public record CampaignMember(
         Map<String, DisruptionTotals> next = new HashMap<>(disruption);
         next.put(rollout, totals);
         return CampaignMemberBuilder.builder(this).disruption(next).build();
+    }
+
+    /** Whether its rollout has succeeded without the nodes that an operator skipped. */
+    public boolean hasSkippedNodes() {
+        return state == State.SUCCEEDED && note != null && note.reason().code() == ReasonCode.NODES_LEFT_BEHIND;
     }
 
     public Optional<DisruptionTotals> totalDisruption() {

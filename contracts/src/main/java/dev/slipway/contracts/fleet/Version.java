@@ -1,5 +1,6 @@
 package dev.slipway.contracts.fleet;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
@@ -40,6 +41,11 @@ public record Version(int major, int minor, int patch, String preRelease, String
             .thenComparingInt(Version::patch);
     private static final Comparator<Version> ORDER =
             KUBERNETES_ORDER.thenComparingInt(Version::preReleaseRank).thenComparingInt(Version::release);
+
+    /** Sorts texts as versions, the oldest first. One that is no version sorts before them all. */
+    public static final Comparator<String> TEXT_ORDER = Comparator.<String, @Nullable Version>comparing(
+                    text -> tryParse(text).orElse(null), Comparator.nullsFirst(Comparator.naturalOrder()))
+            .thenComparing(Comparator.naturalOrder());
 
     /** Also accepts a version without its {@code v}, and the {@code -rke2r3} form of an image tag. */
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)

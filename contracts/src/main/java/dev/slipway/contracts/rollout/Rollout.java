@@ -1,5 +1,7 @@
 package dev.slipway.contracts.rollout;
 
+import dev.slipway.contracts.MessageText;
+import java.util.Optional;
 import dev.slipway.contracts.MessageType;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Requester;
@@ -103,6 +105,13 @@ public record Rollout(
     /** Derives the id of the rollout that this command would start. */
     public static String idOf(String clusterId, String commandId) {
         return "r-" + ShortId.of(clusterId, commandId);
+    }
+
+    /** Says what a rollout that has succeeded left out, such as {@code 2 nodes}. */
+    public Optional<String> succeededWithout() {
+        return state == State.SUCCEEDED && progress.skipped() > 0
+                ? Optional.of(MessageText.count(progress.skipped(), "node"))
+                : Optional.empty();
     }
 
     @Override

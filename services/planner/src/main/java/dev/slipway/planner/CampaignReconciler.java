@@ -93,7 +93,7 @@ final class CampaignReconciler implements Reconciler {
                         jobPolicy,
                         versionRules.current(),
                         clusters,
-                        fleet::rollout,
+                        fleet::rollout, fleet::busyClusters,
                         fleet::firstNodeFailure,
                         fleet::usesSqlite,
                         store.all(ChannelQuery.Answer.class)),

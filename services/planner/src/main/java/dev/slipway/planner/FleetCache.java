@@ -1,5 +1,6 @@
 package dev.slipway.planner;
 
+import java.util.stream.Collectors;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.fleet.Cluster;
@@ -53,6 +54,14 @@ final class FleetCache {
     Optional<Rollout> rollout(String key) {
         follow(Topic.ROLLOUTS);
         return Optional.ofNullable(rollouts.get(key));
+    }
+
+    Set<String> busyClusters() {
+        follow(Topic.ROLLOUTS);
+        return rollouts.values().stream()
+                .filter(rollout -> !rollout.state().isFinished())
+                .map(Rollout::clusterId)
+                .collect(Collectors.toSet());
     }
 
     /** A rollout's nodes are written before it, so this is at least as new as the rollout. */

@@ -1,5 +1,6 @@
 package dev.slipway.cli.campaign;
 
+import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.cli.connection.GatewayConnection;
 import dev.slipway.cli.flags.ReferenceFlag;
 import dev.slipway.cli.flags.ServerFlags;
@@ -66,7 +67,7 @@ public final class CampaignCommands {
         public ExitCode run(Shell shell) {
             try (GatewayConnection connection = campaignArgument.connect(shell, new ReferenceFlag())) {
                 CampaignDetail detail = campaignArgument.find(connection);
-                print(shell, detail, CampaignView.show(detail, Instant.now()));
+                print(shell, detail, CampaignView.show(detail, connection.gateway().clusters(Selector.EVERYTHING), Instant.now()));
             }
             return ExitCode.DONE;
         }

@@ -24,6 +24,9 @@ final class Decisions {
             Identity.Change.REVOKED,
             Identity.Change.FORGOTTEN);
 
+    /** A failed cluster that is skipped stays failed. */
+    private static final Set<CampaignMember.State> SKIPPABLE = Set.of(CampaignMember.State.SKIPPED, CampaignMember.State.FAILED);
+
     /** The last state seen of each campaign's clusters, by the ids of both. */
     private final Map<String, CampaignMember.State> members = new HashMap<>();
 
@@ -47,7 +50,7 @@ final class Decisions {
             case Event.CampaignAborting aborting -> isRequest(aborting.reason());
             case Event.WaveApproved approved -> true;
             case Event.MemberChanged changed ->
-                isRetry(changed) || (isRequest(changed.reason()) && changed.state() == CampaignMember.State.SKIPPED);
+                isRetry(changed) || (isRequest(changed.reason()) && SKIPPABLE.contains(changed.state()));
             default -> false;
         };
     }

@@ -47,7 +47,7 @@ public final class ProgressBoard {
                         CliText.target(rollout) + "  "
                                 + CliText.elapsed(from, Objects.requireNonNullElse(rollout.finishedAt(), now)) + "  ",
                         Style.DIM)
-                .plus(rollout.state() == Rollout.State.RUNNING ? StyledLine.EMPTY : CliText.state(rollout.state()));
+                .plus(rollout.state() == Rollout.State.RUNNING ? StyledLine.EMPTY : CliText.state(rollout));
     }
 
     private static StyledLine bar(Rollout.Progress progress) {

@@ -1,5 +1,8 @@
 package dev.slipway.cli.view;
 
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.fleet.Cluster;
+import java.util.Map;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.cli.terminal.Style;
@@ -44,7 +47,7 @@ public final class CampaignView {
                     campaign.id(),
                     CliText.orNone(campaign.spec().name()),
                     target(campaign.spec()),
-                    state(campaign.state()),
+                    state(campaign),
                     campaign.currentWave()
                             .filter(wave -> !campaign.state().isFinished())
                             .map(WaveState::name)
@@ -87,16 +90,7 @@ public final class CampaignView {
                     StyledLine.EMPTY,
                     StyledLine.of("Up to date already: " + MessageText.list(plan.upToDate()) + ".", Style.DIM)));
         }
-        if (!plan.findings().isEmpty()) {
-            lines.add(StyledLine.EMPTY);
-        }
-        plan.findings()
-                .forEach(finding -> lines.addAll(CliText.explained(
-                        StyledLine.of(
-                                finding.severity().wireName() + " "
-                                        + finding.reason().code().wireName() + ":",
-                                finding.severity() == Finding.Severity.BLOCKER ? Style.BAD : Style.WARNING),
-                        finding.reason())));
+        lines.addAll(FindingsView.of(plan.findings(), true));
         return lines;
     }
 
@@ -106,7 +100,9 @@ public final class CampaignView {
         return CliText.command(spec.rollout(), MessageText.count(plan.size(), "cluster")) + others;
     }
 
-    public static List<StyledLine> show(CampaignDetail detail, Instant now) {
+    /** {@code clusters} gives the versions that the members run now. */
+    public static List<StyledLine> show(CampaignDetail detail, List<Cluster> clusters, Instant now) {
+        Map<String, String> running = clusters.stream().collect(Collectors.toMap(Cluster::id, CampaignView::versionsOf));
         Campaign campaign = detail.campaign();
         String reference = campaign.requester().externalRef();
         List<StyledLine> lines = new ArrayList<>(List.of(
@@ -130,7 +126,7 @@ public final class CampaignView {
                     Set.copyOf(plain.subList(Math.min(MAX_ROWS_PER_WAVE, plain.size()), plain.size()));
             lines.addAll(List.of(StyledLine.EMPTY, wave(wave, members)));
             lines.addAll(members(
-                    members.stream().filter(member -> !hidden.contains(member)).toList(), now));
+                    members.stream().filter(member -> !hidden.contains(member)).toList(), running, now));
             more(plain.size()).ifPresent(lines::add);
         }
         List<StyledLine> causes = causes(campaign);
@@ -171,7 +167,7 @@ public final class CampaignView {
                 .ifPresent(wave -> lines.add(wave(wave, membersOf(wave, detail)).indented()));
         lines.addAll(causes(campaign));
         lines.addAll(members(
-                detail.members().stream().filter(CampaignView::isNotable).toList(), now));
+                detail.members().stream().filter(CampaignView::isNotable).toList(), Map.of(), now));
         return lines;
     }
 
@@ -187,7 +183,7 @@ public final class CampaignView {
                 .forEach(member -> Optional.ofNullable(member.note())
                         .ifPresent(note -> lines.addAll(CliText.explained(
                                 StyledLine.of(member.clusterName() + " ")
-                                        .plus(state(member.state()))
+                                        .plus(state(member))
                                         .plus(member.rolloutId() == null ? ":" : " in " + member.rolloutId() + ":"),
                                 note.reason()))));
         more(troubled.size()).ifPresent(lines::add);
@@ -200,7 +196,7 @@ public final class CampaignView {
         String name = campaign.spec().name();
         return StyledLine.of(campaign.id(), Style.BOLD)
                 .plus("  " + (name == null ? "" : name + "  ") + target(campaign.spec()) + "  ")
-                .plus(state(campaign.state()))
+                .plus(state(campaign))
                 .plus("  " + campaign.progress().summary());
     }
 
@@ -238,14 +234,17 @@ public final class CampaignView {
                         + terms(wave.awaitsApproval(), wave.soak()));
     }
 
-    private static List<StyledLine> members(List<CampaignMember> members, Instant now) {
+    private static List<StyledLine> members(List<CampaignMember> members, Map<String, String> running, Instant now) {
         Table table = new Table();
         for (CampaignMember member : members) {
             Instant started = member.startedAt();
+            String versions = running.getOrDefault(member.clusterId(), "");
             table.row(
                     member.clusterName(),
-                    requireNonNullElse(member.version(), ""),
-                    state(member.state()),
+                    member.version() == null || member.version().equals(versions)
+                            ? versions
+                            : (versions + " (target " + member.version() + ")").strip(),
+                    state(member),
                     started == null
                             ? ""
                             : CliText.elapsed(
@@ -262,6 +261,12 @@ public final class CampaignView {
                                     .orElse(""));
         }
         return table.indentedLines();
+    }
+
+    private static String versionsOf(Cluster cluster) {
+        return cluster.nodes().versions().keySet().stream()
+                .sorted(Version.TEXT_ORDER)
+                .collect(Collectors.joining(", ", "", cluster.problem() == null ? "" : ", last known"));
     }
 
     private static Optional<StyledLine> more(int rows) {
@@ -290,6 +295,14 @@ public final class CampaignView {
     private static String target(CampaignSpec spec) {
         return CliText.target(spec.rollout())
                 + spec.versions().stream().map(version -> ", " + version).collect(Collectors.joining());
+    }
+
+    private static StyledLine state(Campaign campaign) {
+        return campaign.succeededWithout().map(CliText::finishedWithout).orElse(state(campaign.state()));
+    }
+
+    private static StyledLine state(CampaignMember member) {
+        return member.hasSkippedNodes() ? CliText.finishedWithout("nodes") : state(member.state());
     }
 
     private static StyledLine state(Campaign.State state) {

@@ -143,7 +143,15 @@ public final class CliText {
                 + (progress.skipped() == 0 ? "" : ", " + progress.skipped() + " skipped");
     }
 
-    public static StyledLine state(Rollout.State state) {
+    public static StyledLine state(Rollout rollout) {
+        return rollout.succeededWithout().map(CliText::finishedWithout).orElse(state(rollout.state()));
+    }
+
+    static StyledLine finishedWithout(String skipped) {
+        return StyledLine.of("finished, " + skipped + " skipped", Style.WARNING);
+    }
+
+    private static StyledLine state(Rollout.State state) {
         return StyledLine.of(
                 state.wireName(),
                 switch (state) {

@@ -21,11 +21,6 @@ import java.util.stream.Stream;
 
 /** Renders the clusters of the inventory. */
 public final class ClusterView {
-    /** Orders what kubelets report as versions, and puts any text that is not a version last. */
-    private static final Comparator<String> OLDEST_FIRST = Comparator.comparing(
-                    (String text) -> Version.tryParse(text).orElse(null),
-                    Comparator.nullsLast(Comparator.<Version>naturalOrder()))
-            .thenComparing(Comparator.naturalOrder());
 
     private ClusterView() {}
 
@@ -110,7 +105,7 @@ public final class ClusterView {
             return nodes.versions().keySet().stream().findFirst().orElse(CliText.NONE);
         }
         return MessageText.list(nodes.versions().entrySet().stream()
-                .sorted(Map.Entry.comparingByKey(OLDEST_FIRST))
+                .sorted(Map.Entry.comparingByKey(Version.TEXT_ORDER))
                 .map(version -> version.getKey() + " (" + version.getValue() + ")")
                 .toList());
     }

@@ -40,7 +40,7 @@ public final class RolloutView {
                     rollout.id(),
                     rollout.clusterName(),
                     CliText.target(rollout),
-                    CliText.state(rollout.state()),
+                    CliText.state(rollout),
                     CliText.fraction(rollout),
                     CliText.elapsed(rollout.createdAt(), now));
         }
@@ -121,7 +121,7 @@ public final class RolloutView {
     public static StyledLine headline(Rollout rollout) {
         return StyledLine.of(rollout.id(), Style.BOLD)
                 .plus("  " + rollout.clusterName() + " " + CliText.purpose(rollout.spec()) + "  ")
-                .plus(CliText.state(rollout.state()))
+                .plus(CliText.state(rollout))
                 .plus(
                         rollout.startedAt() == null
                                 ? ""

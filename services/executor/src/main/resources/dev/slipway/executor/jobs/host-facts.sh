@@ -42,10 +42,7 @@ without_comments() {
 }
 
 config_files() {
-  config=$(unit_flag config)
-  [ "$config" ] || config=$(echo "$arguments" | sed -n '/^-c$/{n;p;}')
-  [ "$config" ] || config=$(unit_variable "$(echo "$name" | tr '[:lower:]' '[:upper:]')_CONFIG_FILE")
-  config=$root${config:-/etc/rancher/$name/config.yaml}
+  config=$(config_file "$name")
   existing "$config" "$config".d/*.yaml "$config".d/*.yml "$root/etc/rancher/$name/registries.yaml"
   unit_property EnvironmentFiles | sed 's/ (ignore_errors=.*//' | while read -r file; do existing "$root$file"; done
 }

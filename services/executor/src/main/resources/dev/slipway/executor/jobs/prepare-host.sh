@@ -17,9 +17,7 @@ own=$data_dir/agent/images/slipway
 
 # Prints a setting as the service will see it at its next start. The Node shows only the settings of the last start.
 setting() {
-  config=$(unit_variable RKE2_CONFIG_FILE)
-  [ "$config" ] || config=$(unit_flag config)
-  config=$root${config:-/etc/rancher/rke2/config.yaml}
+  config=$(config_file rke2)
   {
     unit_variable "RKE2_$(echo "$1" | tr a-z- A-Z_)"
     for file in "$config" "$config".d/*.yaml "$config".d/*.yml; do

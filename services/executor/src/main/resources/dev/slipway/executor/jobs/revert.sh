@@ -66,12 +66,22 @@ accepts_connections() {
   timeout 3 bash -c 'exec 3<>"/dev/tcp/$0/$1"' "$address" "${1##*:}" 2>/dev/null
 }
 
-# Prints the other machines' supervisors, API servers and etcd members that this node is connected to.
+datastores_among() {
+  for peer in $1; do
+    case $peer in *:2379 | *:3306 | *:5432) echo "$peer" ;; esac
+  done
+}
+
+# Prints the other machines' supervisors, API servers, etcd members and datastores that this node is connected to.
 connected_servers() {
   command -v bash >/dev/null && command -v timeout >/dev/null || return 0
   ss -Htn state established 2>/dev/null | while read -r _ _ own other _; do
-    case $other in 127.* | '[::1]'* | *:127.* | "${own%:*}":*) ;; *:9345 | *:6443 | *:2380) echo "$other" ;; esac
-  done | sort -u | sed -n 1,5p | tr '\n' ' '
+    case $other in
+      127.* | '[::1]'* | *:127.* | "${own%:*}":*) ;;
+      *:9345 | *:6443 | *:2380) echo "$other" ;;
+      *) case $service in *-agent) ;; *) datastores_among "$other" ;; esac ;;
+    esac
+  done | sort -u | sed -n 1,8p | tr '\n' ' '
 }
 
 start_timer() {
@@ -146,10 +156,9 @@ is_up() {
   systemctl is-active --quiet "$service" && { [ -z "$kubelet" ] || accepts_connections "$kubelet"; }
 }
 
-# An agent does not finish starting without a server, and neither does an etcd member without its peers.
-is_cut_off() {
-  for peer in $peers; do ! accepts_connections "$peer" || return 1; done
-  [ "$peers" ]
+is_cut_off_from() {
+  for peer in $1; do ! accepts_connections "$peer" || return 1; done
+  [ "$1" ]
 }
 
 is_downloading() {
@@ -157,19 +166,22 @@ is_downloading() {
     -type f -newer "$progress" 2>/dev/null | grep -q .
 }
 
-# Updates $waited, the seconds for which the new version has failed to come up, and $up_for. Both count the time that the machine
-# runs, because its clock may be wrong after a power cut. They are also kept in memory, in case the disk is full.
+# Updates $waited, the seconds for which the new version has failed to come up, and for its current process $up_for and $excused.
+# They count the time that the machine runs, because its clock may be wrong after a power cut. They are also kept in memory, in
+# case the disk is full.
 observe() {
   read -r now _ <"$root/proc/uptime" && read -r boot <"$root/proc/sys/kernel/random/boot_id" || return
   now=${now%.*} process=$boot/$(main_process) last=
   for progress in "$root/run/slipway-revert.progress" "$dir/progress"; do
-    read -r of before seen old waited up_for boots last 2>/dev/null <"$progress" && [ "$of $last" = "$armed_by end" ] && break
+    read -r of before seen old waited up_for excused boots last 2>/dev/null <"$progress" && [ "$of $last" = "$armed_by end" ] && break
     last=
   done
-  [ "$last" ] || before=$now seen=$process old=none waited=0 up_for=0 boots=0
+  [ "$last" ] || before=$now seen=$process old=none waited=0 up_for=0 excused=0 boots=0
   elapsed=$((now - before))
-  # A process that ended was up for nothing. One restart of a service that ran for long must not use up the deadline.
-  [ "$process" = "$seen" ] || waited=$((waited + (up_for < limit / 4 ? up_for : limit / 4))) up_for=0
+  # The time of a process that ended counts after all, or a crash loop that imports images at each start would never be reverted.
+  # One restart of a service that ran for long must not use up the deadline.
+  lost=$((up_for + excused))
+  [ "$process" = "$seen" ] || waited=$((waited + (lost < limit / 4 ? lost : limit / 4))) up_for=0 excused=0
   if [ "${seen%/*}" != "$boot" ]; then
     # The service needs time to start after a boot, but a boot loop must not put off the revert forever.
     elapsed=$now boots=$((boots + 1))
@@ -185,10 +197,15 @@ observe() {
     [ "$process" != "$seen" ] || up_for=$((up_for + elapsed)) waited=$((waited - elapsed))
   else
     phase=down up_for=0
-    if [ "$process" = "$seen" ] && [ "${process#*/}" != 0 ] && { is_downloading || is_cut_off; }; then waited=0; fi
+    # A server exits without its datastore. An agent waits for a server, and an etcd member for its peers.
+    if is_cut_off_from "$(datastores_among "$peers")"; then
+      waited=0 excused=0
+    elif [ "$process" = "$seen" ] && [ "${process#*/}" != 0 ] && { is_downloading || is_cut_off_from "$peers"; }; then
+      excused=$((excused + elapsed)) waited=$((waited - elapsed))
+    fi
   fi
   for progress in "$root/run/slipway-revert.progress" "$dir/progress"; do
-    echo "$armed_by $now $process $old $waited $up_for $boots end" | write_file "$progress" 2>/dev/null || true
+    echo "$armed_by $now $process $old $waited $up_for $excused $boots end" | write_file "$progress" 2>/dev/null || true
   done
 }
 
@@ -196,16 +213,22 @@ check_copy() {
   [ "$(checksum "$dir/binary")" = "$sum" ] || fail "the saved copy of $from is damaged, so $program stays as it is"
 }
 
-# The binary is replaced by a rename, so the node has a whole one at every moment. A hard link needs no space.
-restore_binary() {
+# Puts the saved binary beside the installed one. A hard link needs no space.
+stage_binary() {
   check_copy
   target=$(readlink -f "$root$program") || target=$root$program
   partial=${target%/*}/.slipway-revert
+  [ ! -x "$partial" ] || [ "$(checksum "$partial")" != "$sum" ] || return 0
   rm -f "$partial"
   if ! cp -p "$dir/binary" "$partial" && ! ln -f "$dir/binary" "$partial"; then
     rm -f "$partial"
     fail "cannot copy $from to $program"
   fi
+}
+
+# The binary is replaced by a rename, so the node has a whole one at every moment.
+restore_binary() {
+  stage_binary
   case $label in *:*) chcon "$label" "$partial" || label=default ;; esac
   flush "$partial"
   mv -f "$partial" "$target"
@@ -327,7 +350,8 @@ revert() {
     rm -f "$dir/reverting" "$dir/stopped" "$dir/reverted"
   fi
   if ! is reverting; then
-    check_copy
+    # If the copy failed in the timer, that would go on trying, and restart the service after the drain token has closed.
+    stage_binary
     start_timer
     enter reverting
   fi

@@ -60,3 +60,11 @@ unit_variable() {
     done
   } | sed -n "s/^[[:space:]]*$1=//p" | tail -n 1 | sed "s/^\([\"']\)\(.*\)\1\$/\2/"
 }
+
+# Prints the path of the configuration file of rke2 or k3s. The variable wins over the flags.
+config_file() {
+  named=$(unit_variable "$(echo "$1" | tr '[:lower:]' '[:upper:]')_CONFIG_FILE")
+  [ "$named" ] || named=$(unit_flag config)
+  [ "$named" ] || named=$(unit_arguments | sed -n '/^-c$/{n;p;}')
+  echo "$root${named:-/etc/rancher/$1/config.yaml}"
+}

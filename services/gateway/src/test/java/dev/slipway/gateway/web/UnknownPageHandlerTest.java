@@ -14,7 +14,7 @@ import org.springframework.security.web.csrf.CsrfToken;
 import org.springframework.security.web.csrf.DefaultCsrfToken;
 import org.springframework.web.servlet.NoHandlerFoundException;
 
-/** The page itself is tested in a browser, by {@code WebUiIT}. */
+/** The page itself is tested in a browser, by {@code SummariesIT}. */
 class UnknownPageHandlerTest {
     private final MockHttpServletRequest request = new MockHttpServletRequest("GET", "/api/v1/nothing");
     private final MockHttpServletResponse response = new MockHttpServletResponse();

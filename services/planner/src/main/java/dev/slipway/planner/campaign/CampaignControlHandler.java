@@ -1,5 +1,6 @@
 package dev.slipway.planner.campaign;
 
+import dev.slipway.contracts.event.EventContext;
 import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
@@ -149,6 +150,11 @@ record CampaignControlHandler(
                         failure.remedy()))
                 .orElse(skipped);
         campaign.put(member.withState(State.FAILED, note, campaign.now()), by());
+        campaign.emit(new Event.MemberChanged(
+                EventContext.member(campaign.now(), member, by()),
+                member.clusterName() + " stays failed, and was " + skipped.message(),
+                State.FAILED,
+                skipped));
         if (new CampaignCompletion(campaign, commands).isHaltResolved()) {
             sendAsRequester();
             campaign.resume(by(), command.reason());

@@ -114,10 +114,12 @@ record CampaignStartHandler(CampaignContext context, StartCampaign request) {
                                             + selected.size())
                             .withRemedy("split it by a label"));
         } else {
+            // Only a preview waits for the rollouts to be read.
+            Set<String> busy = request.dryRun() ? context.fleet().busyClusters().get() : Set.of();
             TargetResolver.of(context, request, selected)
                     .ifPresent(targets -> acceptOrRefuse(
                             new WavePlanner(
-                                    spec(), selected, targets, context.fleet().now()),
+                                    spec(), selected, busy, targets, context.fleet().now()),
                             targets));
         }
     }

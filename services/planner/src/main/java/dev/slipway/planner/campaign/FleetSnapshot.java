@@ -1,5 +1,7 @@
 package dev.slipway.planner.campaign;
 
+import java.util.function.Supplier;
+import java.util.Set;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Wait;
@@ -24,6 +26,7 @@ import java.util.function.Predicate;
  * @param standby whether nothing may be started yet
  * @param clusters the inventory, by id
  * @param rollouts finds a rollout by its {@link Rollout#key()}
+ * @param busyClusters finds the ids of the clusters that have an unfinished rollout
  * @param firstNodeFailure finds why the first failed node of a rollout failed
  * @param usesSqlite whether the cluster with this id is known to store its data in SQLite, and so has no etcd
  */
@@ -35,6 +38,7 @@ public record FleetSnapshot(
         VersionRules versionRules,
         Map<String, Cluster> clusters,
         Function<String, Optional<Rollout>> rollouts,
+        Supplier<Set<String>> busyClusters,
         Function<Rollout, Optional<Reason>> firstNodeFailure,
         Predicate<String> usesSqlite,
         List<ChannelQuery.Answer> channels) {

@@ -38,6 +38,7 @@ final class WavePlanner {
     private record AssignedWave(WaveState wave, List<Cluster> clusters) {}
 
     private final CampaignSpec spec;
+    private final Set<String> busy;
     private final TargetResolver targets;
     private final Instant now;
     private final ClusterWindows windows;
@@ -52,8 +53,9 @@ final class WavePlanner {
     /** An empty wave is dropped, and the next wave inherits its need for approval. */
     private boolean approvalCarriedOver;
 
-    /** {@code selected} must be sorted by name. */
-    WavePlanner(CampaignSpec spec, List<Cluster> selected, TargetResolver targets, Instant now) {
+    /** {@code selected} must be sorted by name. {@code busy} has the ids of the clusters with an unfinished rollout. */
+    WavePlanner(CampaignSpec spec, List<Cluster> selected, Set<String> busy, TargetResolver targets, Instant now) {
+        this.busy = busy;
         this.spec = spec;
         this.targets = targets;
         this.now = now;
@@ -218,6 +220,8 @@ final class WavePlanner {
                                     ? ", and the campaign waits for its canary"
                                     : ", and " + CampaignText.of(each.wave) + " will not wait"));
         }
+        warnOf(due, cluster -> busy.contains(cluster.id()), ReasonCode.QUEUED,
+                names -> "a cluster runs one rollout at a time, so the campaign will wait for the unfinished one in " + names);
         new TreeSet<>(spec.concurrencyPerLabel().keySet())
                 .forEach(key -> warnOf(
                         due,
@@ -286,6 +290,6 @@ final class WavePlanner {
                         .map(Version::toString)
                         .orElse(null),
                 targets.versionFor(cluster),
-                wait.map(Reason::code).orElse(null));
+                wait.map(Reason::code).orElse(busy.contains(cluster.id()) ? ReasonCode.QUEUED : null));
     }
 }

@@ -83,9 +83,9 @@ public record HostChecks(
     }
 
     /** Whether the group's nodes get Rancher's upgrade image, or a mirror's copy of it, with its own command. */
-    public static boolean usesStockImage(ClusterWithNodes view, EffectiveGroupSpec groupSpec) {
+    public static boolean usesStockImage(EffectiveGroupSpec groupSpec) {
         return !runsOwnCommand(groupSpec)
-                && view.jobTemplateFor(groupSpec)
+                && groupSpec.jobTemplate(null)
                         .image(groupSpec.spec().action())
                         .filter(image -> Images.repositoryOf(image).matches("(.*/)?(rke2|k3s)-upgrade"))
                         .isPresent();

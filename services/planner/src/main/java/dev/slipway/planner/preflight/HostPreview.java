@@ -60,7 +60,7 @@ public record HostPreview(NodeSelection selection, KnownHosts hosts, VersionRule
 
     private Stream<Finding> findingsOf(HostChecks checks) {
         List<Finding> ofFacts = new ArrayList<>(checks.ofHost());
-        if (HostChecks.usesStockImage(selection.view(), selection.groupSpecOf(checks.node()))) {
+        if (HostChecks.usesStockImage(selection.groupSpecOf(checks.node()))) {
             checks.installPath().ifPresent(ofFacts::add);
             checks.rpm().ifPresent(ofFacts::add);
         }

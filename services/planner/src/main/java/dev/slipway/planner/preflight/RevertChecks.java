@@ -53,11 +53,7 @@ public final class RevertChecks {
         for (Node node : selection.nodesToProcess()) {
             RevertGuards.ofReverted(node).ifPresent(guard -> reverted.add(node));
             hosts.apply(node)
-                    .flatMap(RevertChecks::obstacleIn)
-                    .filter(obstacle -> node.version()
-                            .filter(from ->
-                                    policy.whyNotArmed(node, from, target).isEmpty())
-                            .isPresent())
+.flatMap(host -> obstacleFor(node, host, policy, target))
                     .ifPresent(obstacle -> byObstacle
                             .computeIfAbsent(obstacle, unused -> new ArrayList<>())
                             .add(node));
@@ -71,13 +67,27 @@ public final class RevertChecks {
                     .withRemedy(
                             "then use `slipway rollout retry`, or leave the node out with `slipway rollout skip`")));
         }
-        byObstacle.forEach((obstacle, nodes) -> findings.add(Finding.warning(NodeNames.reasonAbout(
+        byObstacle.forEach((obstacle, nodes) -> findings.add(unguarded(nodes, obstacle)));
+        return findings;
+    }
+
+    /** Warns if the guard that the upgrade would arm cannot be armed on this host. */
+    public static Optional<Finding> ofHost(Node node, HostFacts host, RevertPolicy policy, Version target) {
+        return obstacleFor(node, host, policy, target).map(obstacle -> unguarded(List.of(node), obstacle));
+    }
+
+    private static Optional<String> obstacleFor(Node node, HostFacts host, RevertPolicy policy, Version target) {
+        return node.version()
+                .filter(from -> policy.whyNotArmed(node, from, target).isEmpty())
+                .flatMap(from -> obstacleIn(host));
+    }
+
+    private static Finding unguarded(List<Node> nodes, String obstacle) {
+        return Finding.warning(NodeNames.reasonAbout(
                         nodes,
                         ReasonCode.REVERT_UNAVAILABLE,
-                        NodeNames.subject(nodes, "stays", "stay") + " down if the new version does not start: "
-                                + obstacle)
-                .withRemedy("make sure that someone can reach the host"))));
-        return findings;
+                        NodeNames.subject(nodes, "stays", "stay") + " down if the new version does not start: " + obstacle)
+                .withRemedy("make sure that someone can reach the host"));
     }
 
     /** Completes a revert that names no version. Any other action stays as it is. */
@@ -120,7 +130,7 @@ public final class RevertChecks {
                 .withRemedy("see the way back with `slipway rollout show`");
     }
 
-    private static Optional<String> obstacleIn(HostFacts host) {
+    static Optional<String> obstacleIn(HostFacts host) {
         HostFacts.Folder units = host.unitFolder();
         HostFacts.Folder state = host.stateFolder();
         if (!host.systemd() || host.unit() == null) {

@@ -64,7 +64,7 @@ public record RevertPolicy(RolloutSpec spec, ReleaseRules rules) {
             return Optional.of("only RKE2 and K3s can be reverted");
         }
         return spec.effectiveGroupFor(node)
-                        .filter(group -> runsStockUpgrade(group, to))
+                        .filter(HostChecks::usesStockImage)
                         .isEmpty()
                 ? Optional.of("Slipway does not know what a custom image or command changes on a node")
                 : whyUnsafe(node, from, to);
@@ -95,17 +95,5 @@ public record RevertPolicy(RolloutSpec spec, ReleaseRules rules) {
                         seen.node().equals(node.name()) && seen.release().equals(release))
                 .map(ObservedEtcd::etcd)
                 .findFirst();
-    }
-
-    /** A copy of the stock image in another registry or folder counts too. */
-    private static boolean runsStockUpgrade(EffectiveGroupSpec group, Version to) {
-        String stockName = to.distribution().stockImage().orElseThrow().replaceFirst(".*/", "");
-        List<String> command =
-                requireNonNullElse(group.pod().container(), Container.EMPTY).commandLine();
-        return (command.isEmpty() || command.equals(List.of("upgrade")))
-                && group.jobTemplate(null)
-                        .image(group.spec().action())
-                        .map(image -> Images.repositoryOf(image).replaceFirst(".*/", ""))
-                        .equals(Optional.of(stockName));
     }
 }

@@ -31,7 +31,7 @@ public record WaysBack(RolloutSpec spec, VersionRules installed) {
             WayBack.Method method,
             @Nullable String why) {}
 
-    public List<WayBack> of(Plan plan, ClusterWithNodes view) {
+    public List<WayBack> of(Plan plan, ClusterWithNodes view, KnownHosts hosts) {
         Map<String, Node> byName = new HashMap<>();
         view.nodes(node -> true).forEach(node -> byName.put(node.name(), node));
         List<Node> nodes = plan.nodes().stream()
@@ -49,7 +49,7 @@ public record WaysBack(RolloutSpec spec, VersionRules installed) {
         Version previous = null;
         for (Version to :
                 plan.route().isEmpty() ? spec.action().target().stream().toList() : plan.route()) {
-            stages.addAll(ofHop(nodes, previous, to, plan.takesSnapshot()));
+            stages.addAll(ofHop(nodes, hosts, previous, to, plan.takesSnapshot()));
             previous = to;
         }
         return stages;
@@ -66,13 +66,14 @@ public record WaysBack(RolloutSpec spec, VersionRules installed) {
                                         from -> RevertPolicy.of(spec, installed).whyUnsafe(node, from, to)));
     }
 
-    private List<WayBack> ofHop(List<Node> nodes, @Nullable Version previous, Version to, boolean takesSnapshot) {
+    private List<WayBack> ofHop(List<Node> nodes, KnownHosts hosts, @Nullable Version previous, Version to, boolean takesSnapshot) {
         RevertPolicy policy = RevertPolicy.of(spec.route() ? spec.forHop(to) : spec, installed);
         Function<Node, Version> from = node ->
                 previous == null || node.hasReached(previous) ? node.version().orElseThrow() : previous;
         Function<Node, Kind> kind = node -> policy.whyUnsafe(node, from.apply(node), to)
                 .map(why -> new Kind(tierOf(node), takesSnapshot ? WayBack.Method.RESTORE : WayBack.Method.NONE, why))
                 .or(() -> policy.whyNotArmed(node, from.apply(node), to)
+                        .or(() -> hosts.factsOf(node).flatMap(RevertChecks::obstacleIn))
                         .map(why -> new Kind(tierOf(node), WayBack.Method.REINSTALL, why)))
                 .orElseGet(() -> new Kind(tierOf(node), WayBack.Method.REVERT, null));
         return stages(

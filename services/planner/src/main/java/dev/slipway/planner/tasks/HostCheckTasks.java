@@ -1,5 +1,7 @@
 package dev.slipway.planner.tasks;
 
+import dev.slipway.planner.preflight.RevertPolicy;
+import dev.slipway.planner.preflight.RevertChecks;
 import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
@@ -101,9 +103,11 @@ public record HostCheckTasks(MutablePlannerState state, ClusterWithNodes view) {
                             : "`slipway node check` does not depend on the upgrade's image")));
         } else {
             findings.addAll(checks.ofHost());
+            RevertChecks.ofHost(node, facts, RevertPolicy.of(rollout.spec(), state.input().versionRules()), target)
+                    .ifPresent(findings::add);
             if (rollout.spec()
                     .effectiveGroupFor(node)
-                    .filter(group -> HostChecks.usesStockImage(view, group))
+                    .filter(HostChecks::usesStockImage)
                     .isPresent()) {
                 checks.rpm().ifPresent(findings::add);
             }

@@ -68,6 +68,7 @@ final class ModelFleet {
     final Set<String> silent = new HashSet<>();
 
     /** The clusters whose datastore is SQLite. */
+    final Set<String> busy = new HashSet<>();
     final Set<String> sqlite = new HashSet<>();
 
     final List<PlannerCommand> sent = new ArrayList<>();
@@ -263,7 +264,7 @@ final class ModelFleet {
                     JobPolicy.STOCK_ONLY,
                     versionRules,
                     Map.copyOf(clusters),
-                    key -> Optional.ofNullable(rollouts.get(key)),
+                    key -> Optional.ofNullable(rollouts.get(key)), () -> busy,
                     rollout -> Optional.ofNullable(nodeFailures.get(rollout.clusterId())),
                     sqlite::contains,
                     answers);

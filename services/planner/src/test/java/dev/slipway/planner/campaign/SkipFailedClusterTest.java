@@ -27,6 +27,8 @@ class SkipFailedClusterTest {
         CampaignMember skipped = fleet.state.members().getFirst();
         assertThat(skipped.nextActions()).map(NextAction::verb).containsExactly("retry");
         assertThat(skipped.note().reason().message()).isEqualTo("the Job failed; skipped by ada");
+        assertThat(fleet.events(Event.MemberChanged.class).getLast().message())
+                .isEqualTo("a stays failed, and was skipped by ada");
 
         assertThat(fleet.control(new CampaignControl.Skip("b")).active()).containsExactly("c");
         assertThat(fleet.succeed("c").campaign().state())

@@ -251,6 +251,16 @@ class WavePlannerTest {
     }
 
     @Test
+    void thePlanNamesTheClustersThatWillQueue() {
+        ModelFleet fleet = new ModelFleet("a", "b");
+        fleet.busy.add("a");
+        CampaignPlan plan = fleet.plan("");
+
+        assertThat(plan.waves().getFirst().clusters().getFirst().waitsFor()).isEqualTo(ReasonCode.QUEUED);
+        assertThat(plan.findings()).singleElement().matches(finding -> finding.reason().message().endsWith("the unfinished one in a"));
+    }
+
+    @Test
     void anEmptyWavePassesItsApprovalToTheNext() {
         CampaignPlan plan = new ModelFleet("a", "b").plan("'waves': [{'selector': 'region=eu', 'approval': true}]");
 

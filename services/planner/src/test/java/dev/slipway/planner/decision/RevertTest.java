@@ -1,5 +1,6 @@
 package dev.slipway.planner.decision;
 
+import dev.slipway.contracts.rollout.WayBack;
 import static dev.slipway.planner.TestNode.NEW;
 import static dev.slipway.planner.TestNode.OLD;
 import static dev.slipway.planner.decision.PlannerHarness.refusal;
@@ -174,6 +175,10 @@ class RevertTest {
                 .filteredOn(finding -> finding.reason().code() == ReasonCode.REVERT_UNAVAILABLE)
                 .singleElement()
                 .matches(finding -> finding.reason().message().matches("w1 stays down .*systemd.*"));
+        assertThat(planner.events(Event.HostWarning.class))
+                .anyMatch(warning -> warning.reason().code() == ReasonCode.REVERT_UNAVAILABLE);
+        assertThat(planner.preview(Specs.upgrade()).wayBack())
+                .anyMatch(stage -> stage.method() == WayBack.Method.REINSTALL && stage.why().contains("systemd"));
         assertThat(planner.preview(Specs.upgrade("'revert': false")).findings())
                 .noneMatch(finding -> finding.reason().code() == ReasonCode.REVERT_UNAVAILABLE);
 

@@ -1,5 +1,8 @@
 package dev.slipway.registry.identity;
 
+import dev.slipway.contracts.api.ReadmitRequest;
+import dev.slipway.contracts.remedy.SuggestedCommand;
+import static org.assertj.core.api.Assertions.assertThat;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
@@ -117,6 +120,29 @@ final class RegistryHarness {
     /** Runs one reconcile as the service does. */
     <T> T act(Function<MutableIdentities, T> command) {
         now = now.plusSeconds(1);
+        MutableIdentities identities = load();
+        RequestedChecks.withdrawFinished(identities, askedAt -> standby);
+        T result = command.apply(identities);
+        repairs = Readmissions.advance(identities, askedAt -> standby);
+        MutableIdentities.Outcome outcome = identities.finish();
+        state = outcome.state();
+        events.addAll(outcome.events());
+        assertAdviceIsAccepted();
+        return result;
+    }
+
+    /** Tries each readmission that a finding advises on a copy of the state, so every scenario also checks its advice. */
+    private void assertAdviceIsAccepted() {
+        state.identities().stream()
+                .filter(identity -> identity.readmission() == null || identity.readmission().isFinished())
+                .flatMap(identity -> identity.findings().stream())
+                .flatMap(SuggestedCommand::actionsIn)
+                .filter(action -> action.verb().equals("readmit")).forEach(action -> assertThat(Readmissions.begin(load(), action.target(), new ReadmitRequest("why", null, null), ADMIN))
+                                .as(action.commandLine())
+                                .isEmpty());
+    }
+
+    private MutableIdentities load() {
         List<Node> all = List.copyOf(nodes.values());
         Cluster cluster = new Cluster(
                 "c",
@@ -128,15 +154,8 @@ final class RegistryHarness {
                 null,
                 Instant.EPOCH,
                 1);
-        MutableIdentities identities = new MutableIdentities(
+        return new MutableIdentities(
                 state, cluster, new ObservedCluster(all, secrets, nodeEvents, List.of(), checks, certificateEnd), now);
-        RequestedChecks.withdrawFinished(identities, askedAt -> standby);
-        T result = command.apply(identities);
-        repairs = Readmissions.advance(identities, askedAt -> standby);
-        MutableIdentities.Outcome outcome = identities.finish();
-        state = outcome.state();
-        events.addAll(outcome.events());
-        return result;
     }
 
     Identity identity(String name) {

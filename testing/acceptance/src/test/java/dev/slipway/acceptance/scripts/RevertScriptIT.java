@@ -117,15 +117,60 @@ class RevertScriptIT {
         Files.setLastModifiedTime(layer, FileTime.from(Instant.now().plusSeconds(3600)));
         host.tick(10 * TIMEOUT);
         Files.delete(layer);
-        host.tick(TIMEOUT - 1);
+        host.tick(TIMEOUT - 6);
         assertThat(host.hasOldBinary()).isFalse();
 
         host.accepting();
         host.restart();
         host.tick(1);
         assertThat(host.isBackOnOldVersion())
-                .as("a cut link does not explain a crash")
+                .as("a cut link does not explain an agent's crash")
                 .isTrue();
+    }
+
+    @Test
+    void aCrashLoopThatImportsImagesAtEachStartIsReverted() throws IOException {
+        armAndUpgrade("crashes");
+        Path layer = host.files.write(
+                "var/lib/rancher/rke2/agent/containerd/io.containerd.content.v1.content/ingest/a/data", "");
+        Files.setLastModifiedTime(layer, FileTime.from(Instant.now().plusSeconds(3600)));
+
+        for (int start = 0; start < 6 && !host.hasOldBinary(); start++) {
+            host.tick(TIMEOUT / 5);
+            host.restart();
+            host.tick(5);
+        }
+
+        assertThat(host.isBackOnOldVersion()).isTrue();
+    }
+
+    @Test
+    void aServerThatExitsWhileItsDatabaseIsOutOfReachIsNotReverted() throws IOException {
+        host.files.write("run/service", "rke2-server");
+        host.files.program("bin/ss", "echo '0 0 192.0.2.7:41000 192.0.2.9:5432'");
+        armAndUpgrade("crashes");
+
+        for (int start = 0; start < 3; start++) {
+            host.restart();
+            host.tick(TIMEOUT);
+        }
+        assertThat(host.hasOldBinary()).isFalse();
+
+        host.accepting("192.0.2.9:5432");
+        host.tick(TIMEOUT);
+        assertThat(host.isBackOnOldVersion()).isTrue();
+    }
+
+    @Test
+    void aRequestedRevertThatCannotCopyLeavesNoTimerBehind() throws IOException {
+        armAndUpgrade("works");
+        disarm("verified");
+        fillTheDisk();
+        host.files.program("usr/local/bin/ln", "exit 1");
+
+        assertThat(host.run("revert", OLD).assertExit(1).stderr()).contains("cannot copy");
+
+        assertThat(host.has(TIMER) || host.has(SAVED + "reverting")).isFalse();
     }
 
     @Test

@@ -28,10 +28,7 @@ public record Badge(String text, Tone tone) {
 
     /** A rollout that skipped nodes has succeeded without bringing all of them to its target. */
     public static Badge of(Rollout rollout) {
-        int skipped = rollout.progress().skipped();
-        return rollout.state() == Rollout.State.SUCCEEDED && skipped > 0
-                ? finishedWithout(UiText.count(skipped, "node"))
-                : of(rollout.state());
+        return rollout.succeededWithout().map(Badge::finishedWithout).orElse(of(rollout.state()));
     }
 
     public static Badge of(Campaign campaign) {
@@ -41,24 +38,11 @@ public record Badge(String text, Tone tone) {
                 && wait.reason().code() == ReasonCode.APPROVAL_NEEDED) {
             return NEEDS_APPROVAL;
         }
-        int skipped = campaign.progress().skipped();
-        return campaign.state() == Campaign.State.SUCCEEDED && skipped > 0
-                ? finishedWithout(UiText.count(skipped, "cluster"))
-                : of(campaign.state());
-    }
-
-    /** Unlike the campaign's own record, its members also show whether their rollouts skipped nodes. */
-    public static Badge of(CampaignDetail detail) {
-        Campaign campaign = detail.campaign();
-        return campaign.state() == Campaign.State.SUCCEEDED
-                        && campaign.progress().skipped() == 0
-                        && detail.members().stream().anyMatch(Badge::hasSkippedNodes)
-                ? finishedWithout("nodes")
-                : of(campaign);
+        return campaign.succeededWithout().map(Badge::finishedWithout).orElse(of(campaign.state()));
     }
 
     public static Badge of(CampaignMember member) {
-        return hasSkippedNodes(member) ? finishedWithout("nodes") : of(member.state());
+        return member.hasSkippedNodes() ? finishedWithout("nodes") : of(member.state());
     }
 
     public static Badge of(Rollout.State state) {
@@ -128,12 +112,6 @@ public record Badge(String text, Tone tone) {
         return new Badge("Finished, " + skipped + " skipped", Tone.WARNING);
     }
 
-    private static boolean hasSkippedNodes(CampaignMember member) {
-        Wait note = member.note();
-        return member.state() == CampaignMember.State.SUCCEEDED
-                && note != null
-                && note.reason().code() == ReasonCode.NODES_LEFT_BEHIND;
-    }
 
     private static Badge named(WireName state, Tone tone) {
         return new Badge(UiText.heading(state), tone);

@@ -1,5 +1,6 @@
 package dev.slipway.gateway.web.model;
 
+import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.api.CampaignDetail;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignMember;
@@ -56,7 +57,7 @@ public record CampaignPageModel(
                 .toList();
         return new CampaignPageModel(
                 campaign,
-                Badge.of(detail),
+                Badge.of(detail.campaign()),
                 buttonsOf(campaign),
                 calloutsOf(campaign),
                 campaign.waves().stream().map(wave -> cardOf(wave, detail)).toList(),
@@ -65,7 +66,7 @@ public record CampaignPageModel(
                                 member,
                                 clusterWithId.apply(member.clusterId()).stream()
                                         .flatMap(cluster -> cluster.nodes().versions().keySet().stream())
-                                        .sorted(ClusterRow.OLDEST_FIRST)
+                                        .sorted(Version.TEXT_ORDER)
                                         .toList(),
                                 clusterWithId
                                         .apply(member.clusterId())

@@ -115,7 +115,7 @@ public record ClusterPageModel(
                         .filter(action -> action.control().isEmpty())
                 : Stream.empty();
         return new Callout(
-                badge,
+                badge, blocker.node(),
                 blocker.reason(),
                 blocker.since(),
                 List.of(),

@@ -30,10 +30,6 @@ public record ClusterRow(
         String note,
         @Nullable Instant since) {
 
-    /** A string that is not a valid version sorts first. */
-    static final Comparator<String> OLDEST_FIRST = Comparator.<String, @Nullable Version>comparing(
-                    text -> Version.tryParse(text).orElse(null), Comparator.nullsFirst(Comparator.naturalOrder()))
-            .thenComparing(Comparator.naturalOrder());
 
     private record Diagnosis(
             ClusterCondition condition,
@@ -51,7 +47,7 @@ public record ClusterRow(
                 status.cluster(),
                 found.condition,
                 status.cluster().nodes().versions().keySet().stream()
-                        .min(OLDEST_FIRST)
+                        .min(Version.TEXT_ORDER)
                         .orElse(""),
                 status.rollouts().stream().findFirst().orElse(null),
                 found.note,
@@ -83,7 +79,7 @@ public record ClusterRow(
         return status.stuck().stream()
                 .findFirst()
                 .map(blocker -> new Diagnosis(
-                        ClusterCondition.ATTENTION, blocker.reason().message(), blocker.since()))
+                        ClusterCondition.ATTENTION, withNode(blocker), blocker.since()))
                 .or(() -> status.unavailable().stream()
                         .flatMap(node -> node.healthProblem().map(cause -> node.name() + " " + cause).stream())
                         .findFirst()
@@ -92,6 +88,11 @@ public record ClusterRow(
                                 .map(Reason::message)
                                 .findFirst())
                         .map(note -> new Diagnosis(ClusterCondition.DEGRADED, note, null)));
+    }
+
+    private static String withNode(Blocker blocker) {
+        String message = blocker.reason().message();
+        return blocker.node() == null || message.contains(blocker.node()) ? message : blocker.node() + ": " + message;
     }
 
     private static Diagnosis diagnoseActivity(ClusterStatus status) {

@@ -1,5 +1,6 @@
 package dev.slipway.gateway.web.model;
 
+import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.gateway.refusal.ApiRefusal;
 import java.time.Instant;
@@ -109,7 +110,7 @@ public record FleetPageModel(
                 .filter(row -> !row.version().isEmpty())
                 .collect(Collectors.groupingBy(ClusterRow::version, Collectors.counting()));
         return counts.keySet().stream()
-                .sorted(ClusterRow.OLDEST_FIRST.reversed())
+                .sorted(Version.TEXT_ORDER.reversed())
                 .map(each -> {
                     boolean chosen = each.equals(filter.version());
                     return new Facet<>(

@@ -134,7 +134,7 @@ public record RolloutPageModel(
         for (RolloutNode node : detail.nodes()) {
             if (node.state() == RolloutNode.State.FAILED && node.cause() != null) {
                 callouts.add(new Callout(
-                        Badge.of(node.state()),
+                        Badge.of(node.state()), null,
                         node.cause(),
                         node.finishedAt(),
                         node.log(),
@@ -153,7 +153,7 @@ public record RolloutPageModel(
             Wait wait = token.waiting();
             // A PodDisruptionBudget may never allow the eviction, so the operator need not wait to skip the node.
             if (wait != null && (isStuck.test(wait.reason()) || wait.reason().code() == ReasonCode.DISRUPTION_BUDGET)) {
-                callouts.add(calloutOf(wait, isStuck, token.nextActions()));
+                callouts.add(calloutOf(wait, isStuck, token.nextActions()).onNode(token.node()));
             }
         }
         Wait wait = rollout.waiting();

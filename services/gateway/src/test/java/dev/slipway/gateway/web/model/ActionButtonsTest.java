@@ -51,7 +51,7 @@ class ActionButtonsTest {
     private static ConfirmationDialog resumeOf(Campaign.State state) {
         CampaignSpec spec = CampaignSpec.withDefaults(
                 null, null, null, TestRecords.UPGRADE, null, null, false, null, null, null, null, 0, null, null);
-        var oneFailed = new Campaign.Progress(2, 1, 0, 0, 0, 0, 0, 1, 0, 0);
+        var oneFailed = new Campaign.Progress(2, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0);
         Campaign campaign = new Campaign(
                 "c-1",
                 spec,
