@@ -128,7 +128,8 @@ public record Campaign(
             int upToDate,
             int failed,
             int skipped,
-            int missed, int withSkippedNodes) {
+            int missed,
+            int withSkippedNodes) {
         public static Progress of(Collection<CampaignMember> members) {
             Map<CampaignMember.State, Integer> in = new EnumMap<>(CampaignMember.State.class);
             members.forEach(member -> in.merge(member.state(), 1, Integer::sum));
@@ -142,7 +143,10 @@ public record Campaign(
                     in.getOrDefault(CampaignMember.State.UP_TO_DATE, 0),
                     in.getOrDefault(CampaignMember.State.FAILED, 0),
                     in.getOrDefault(CampaignMember.State.SKIPPED, 0),
-                    in.getOrDefault(CampaignMember.State.MISSED, 0), (int) members.stream().filter(CampaignMember::hasSkippedNodes).count());
+                    in.getOrDefault(CampaignMember.State.MISSED, 0),
+                    (int) members.stream()
+                            .filter(CampaignMember::hasSkippedNodes)
+                            .count());
         }
 
         /** Whether any cluster has yet to start or to finish. */

@@ -1,11 +1,11 @@
 package dev.slipway.contracts.campaign;
 
-import dev.slipway.contracts.ReasonCode;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.contracts.GenerateBuilder;
 import dev.slipway.contracts.MessageType;
 import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.StateRecord;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.Wait;

@@ -1,6 +1,5 @@
 package dev.slipway.contracts.fleet;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
@@ -12,6 +11,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Kubernetes version with its distribution's suffix, such as {@code v1.33.7+rke2r3}.
@@ -42,9 +42,9 @@ public record Version(int major, int minor, int patch, String preRelease, String
     private static final Comparator<Version> ORDER =
             KUBERNETES_ORDER.thenComparingInt(Version::preReleaseRank).thenComparingInt(Version::release);
 
-    /** Sorts texts as versions, the oldest first. One that is no version sorts before them all. */
+    /** Sorts texts as versions, the oldest first. One that is no version sorts last. */
     public static final Comparator<String> TEXT_ORDER = Comparator.<String, @Nullable Version>comparing(
-                    text -> tryParse(text).orElse(null), Comparator.nullsFirst(Comparator.naturalOrder()))
+                    text -> tryParse(text).orElse(null), Comparator.nullsLast(Comparator.naturalOrder()))
             .thenComparing(Comparator.naturalOrder());
 
     /** Also accepts a version without its {@code v}, and the {@code -rke2r3} form of an image tag. */

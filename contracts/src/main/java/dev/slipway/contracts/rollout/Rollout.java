@@ -1,7 +1,6 @@
 package dev.slipway.contracts.rollout;
 
 import dev.slipway.contracts.MessageText;
-import java.util.Optional;
 import dev.slipway.contracts.MessageType;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Requester;
@@ -17,6 +16,7 @@ import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.contracts.spec.Waiver;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**

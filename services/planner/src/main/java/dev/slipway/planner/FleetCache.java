@@ -1,6 +1,5 @@
 package dev.slipway.planner;
 
-import java.util.stream.Collectors;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.fleet.Cluster;
@@ -19,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Collectors;
 
 /**
  * Caches the whole fleet's clusters and rollouts, and which clusters use SQLite, for this replica's campaigns. Each

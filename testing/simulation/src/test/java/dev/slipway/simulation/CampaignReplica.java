@@ -196,7 +196,8 @@ final class CampaignReplica {
                 JobPolicy.STOCK_ONLY,
                 VersionRules.NONE,
                 listed,
-                key -> Optional.ofNullable(seen.get(key)), Set::of,
+                key -> Optional.ofNullable(seen.get(key)),
+                Set::of,
                 rollout -> Optional.empty(),
                 clusterId -> false,
                 List.of());

@@ -1,6 +1,5 @@
 package dev.slipway.cli.campaign;
 
-import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.cli.connection.GatewayConnection;
 import dev.slipway.cli.flags.ReferenceFlag;
 import dev.slipway.cli.flags.ServerFlags;
@@ -13,6 +12,7 @@ import dev.slipway.client.ExitCode;
 import dev.slipway.contracts.api.CampaignDetail;
 import dev.slipway.contracts.api.Items;
 import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.fleet.Selector;
 import java.time.Instant;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -67,7 +67,10 @@ public final class CampaignCommands {
         public ExitCode run(Shell shell) {
             try (GatewayConnection connection = campaignArgument.connect(shell, new ReferenceFlag())) {
                 CampaignDetail detail = campaignArgument.find(connection);
-                print(shell, detail, CampaignView.show(detail, connection.gateway().clusters(Selector.EVERYTHING), Instant.now()));
+                print(
+                        shell,
+                        detail,
+                        CampaignView.show(detail, connection.gateway().clusters(Selector.EVERYTHING), Instant.now()));
             }
             return ExitCode.DONE;
         }

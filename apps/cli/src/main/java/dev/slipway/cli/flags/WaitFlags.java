@@ -2,6 +2,7 @@ package dev.slipway.cli.flags;
 
 import dev.slipway.cli.connection.GatewayConnection;
 import dev.slipway.cli.progress.FollowResult;
+import dev.slipway.cli.progress.Polling;
 import dev.slipway.cli.progress.RolloutFollower;
 import dev.slipway.cli.terminal.Shell;
 import dev.slipway.cli.terminal.Style;
@@ -9,8 +10,11 @@ import dev.slipway.cli.terminal.StyledLine;
 import dev.slipway.cli.view.RolloutSummary;
 import dev.slipway.client.ExitCode;
 import dev.slipway.client.Failure;
+import dev.slipway.client.GatewayClient;
 import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.api.RolloutDetail;
+import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.Taint;
 import dev.slipway.contracts.rollout.Rollout;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,6 +27,8 @@ import picocli.CommandLine.Option;
 
 /** The {@code --timeout} flag, and following a rollout until it ends or that timeout expires. */
 public final class WaitFlags {
+    private static final Duration TAINT_REMOVAL_TIMEOUT = Duration.ofSeconds(15);
+
     @Option(
             names = "--timeout",
             paramLabel = "DURATION",
@@ -67,7 +73,13 @@ public final class WaitFlags {
         connection.startWork(rollout.clusterId());
         since = Objects.requireNonNullElseGet(since, Instant::now);
         Duration left = timeout == null ? null : timeout.minus(Duration.between(since, Instant.now()));
-        FollowResult followed = follower.follow(List.of(rollout), left, last ? connection::stopWork : () -> {});
+        List<String> tainted = new ArrayList<>();
+        FollowResult followed = follower.follow(List.of(rollout), left, () -> {
+            if (last) {
+                tainted.addAll(nodesLeftTainted(connection, rollout));
+                connection.stopWork();
+            }
+        });
         RolloutDetail detail = followed.details().getFirst();
         if (followed.allReached(goal)) {
             return new Outcome(detail, ExitCode.DONE, List.of());
@@ -76,11 +88,34 @@ public final class WaitFlags {
         boolean driven = !connection.isEmbedded() && !(disconnected && connection.isStandalone());
         List<StyledLine> closingLines = new ArrayList<>();
         why(followed.ending(), connection).ifPresent(why -> closingLines.add(StyledLine.of(why, Style.WARNING)));
+        if (!tainted.isEmpty()) {
+            closingLines.add(StyledLine.of(
+                    "The taint " + Taint.DUE + " stays on " + MessageText.list(tainted)
+                            + " until the rollout is resumed or aborted.",
+                    Style.WARNING));
+        }
         closingLines.addAll(RolloutSummary.unfinished(detail, driven, connection::command, Instant.now()));
         return new Outcome(
                 detail,
                 disconnected && !connection.isStandalone() ? ExitCode.UNAVAILABLE : ExitCode.UNFINISHED,
                 closingLines);
+    }
+
+    /** Nothing runs after a standalone command, so it gives a paused rollout the time to remove its taints. */
+    private static List<String> nodesLeftTainted(GatewayConnection connection, Rollout rollout) {
+        if (!connection.isEmbedded()) {
+            return List.of();
+        }
+        GatewayClient gateway = connection.gateway();
+        return Polling.poll(
+                () -> gateway.nodes(rollout.clusterId()).stream()
+                        .filter(node -> node.taints().stream()
+                                .anyMatch(taint -> taint.key().equals(Taint.DUE)))
+                        .map(Node::name)
+                        .toList(),
+                names -> names.isEmpty()
+                        || gateway.rollout(rollout.id()).rollout().state() != Rollout.State.PAUSED,
+                TAINT_REMOVAL_TIMEOUT);
     }
 
     private Optional<String> why(FollowResult.Ending ending, GatewayConnection connection) {

@@ -25,7 +25,8 @@ final class Decisions {
             Identity.Change.FORGOTTEN);
 
     /** A failed cluster that is skipped stays failed. */
-    private static final Set<CampaignMember.State> SKIPPABLE = Set.of(CampaignMember.State.SKIPPED, CampaignMember.State.FAILED);
+    private static final Set<CampaignMember.State> SKIPPABLE =
+            Set.of(CampaignMember.State.SKIPPED, CampaignMember.State.FAILED);
 
     /** The last state seen of each campaign's clusters, by the ids of both. */
     private final Map<String, CampaignMember.State> members = new HashMap<>();

@@ -1,8 +1,5 @@
 package dev.slipway.cli.view;
 
-import dev.slipway.contracts.fleet.Version;
-import dev.slipway.contracts.fleet.Cluster;
-import java.util.Map;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.cli.terminal.Style;
@@ -16,12 +13,14 @@ import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.campaign.CampaignPlan;
 import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.control.NextAction;
+import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.DisruptionTotals;
-import dev.slipway.contracts.rollout.Finding;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -102,7 +101,8 @@ public final class CampaignView {
 
     /** {@code clusters} gives the versions that the members run now. */
     public static List<StyledLine> show(CampaignDetail detail, List<Cluster> clusters, Instant now) {
-        Map<String, String> running = clusters.stream().collect(Collectors.toMap(Cluster::id, CampaignView::versionsOf));
+        Map<String, String> running =
+                clusters.stream().collect(Collectors.toMap(Cluster::id, CampaignView::versionsOf));
         Campaign campaign = detail.campaign();
         String reference = campaign.requester().externalRef();
         List<StyledLine> lines = new ArrayList<>(List.of(

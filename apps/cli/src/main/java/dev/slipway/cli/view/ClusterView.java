@@ -11,7 +11,6 @@ import dev.slipway.contracts.fleet.NodeSummary;
 import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.fleet.Version;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -39,7 +39,10 @@ public final class RolloutSummary {
         String tally = rollout.startedAt() == null ? "no node has started" : CliText.tally(rollout.progress());
         Instant started = rollout.startedAt();
         Instant finished = rollout.finishedAt();
-        if (rollout.state() == Rollout.State.SUCCEEDED && rollout.progress().skipped() == 0 && started != null && finished != null) {
+        if (rollout.state() == Rollout.State.SUCCEEDED
+                && rollout.progress().skipped() == 0
+                && started != null
+                && finished != null) {
             return StyledLine.of(CliText.completedAction(rollout.spec(), rollout.clusterName()), Style.GOOD)
                     .plus(" in " + CliText.elapsed(started, finished) + ": " + tally + ".");
         }

@@ -4,6 +4,7 @@ import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.rollout.DisruptionTotals;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.executor.drain.EvictedPod;
+import dev.slipway.executor.forecast.PodRequirements;
 import dev.slipway.executor.readers.ApiResource;
 import dev.slipway.executor.readers.GenericResourceReader;
 import dev.slipway.executor.readers.ObjectJson;
@@ -38,9 +39,6 @@ public final class DisruptionWorker extends Worker {
 
     /** A paused rollout can have a node out, or a workload down, for days. */
     private static final Duration IDLE_HEARTBEAT = Duration.ofMinutes(1);
-
-    private static final Set<String> SCALABLE =
-            Set.of("Deployment", "StatefulSet", "ReplicaSet", "ReplicationController");
 
     private record Orders(Task.MeasureDisruption task, Set<String> out) {}
 
@@ -165,8 +163,9 @@ public final class DisruptionWorker extends Worker {
         Set<ObjectRef> withPods = seen.stream().map(ObservedPod::workload).collect(Collectors.toSet());
         try {
             down.stream()
-                    .filter(workload ->
-                            SCALABLE.contains(workload.kind()) && !withPods.contains(workload) && !wantsPods(workload))
+                    .filter(workload -> PodRequirements.hasReplicaCount(workload)
+                            && !withPods.contains(workload)
+                            && !wantsPods(workload))
                     .forEach(tracker::noLongerWanted);
         } catch (ClusterException e) {
             LOG.debug("Cannot tell whether a workload without pods still wants any: {}", e.getMessage());

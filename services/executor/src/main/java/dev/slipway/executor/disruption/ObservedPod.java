@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.executor.eviction.PodFacts;
+import dev.slipway.executor.forecast.VirtualMachines;
 import dev.slipway.executor.readers.PodReader;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * The little that the disruption report keeps of a pod, because it watches all of them.
  *
  * @param workload its Deployment or other controller, or the pod itself
- * @param readySince present while it serves: it is Ready, is not terminating, and is not meant to run to completion
+ * @param readySince present while it serves: it is Ready, is not terminating, and either runs a virtual machine or is not meant to run to completion
  */
 record ObservedPod(
         ObjectRef workload,
@@ -36,8 +37,9 @@ record ObservedPod(
         }
         Instant created = Instant.parse(pod.getMetadata().getCreationTimestamp());
         boolean serves = !pod.isMarkedForDeletion()
-                && requireNonNullElse(pod.getSpec().getRestartPolicy(), "Always")
-                        .equals("Always");
+                && (VirtualMachines.runsIn(facts)
+                        || requireNonNullElse(pod.getSpec().getRestartPolicy(), "Always")
+                                .equals("Always"));
         Optional<Instant> readySince = Stream.ofNullable(pod.getStatus())
                 .flatMap(status -> status.getConditions().stream())
                 .filter(condition ->

@@ -54,7 +54,13 @@ final class ReplicaGuard {
     private static final Duration MAX_POLL_INTERVAL = Duration.ofSeconds(2);
     private static final Duration POLL_INTERVAL_PER_POD = Duration.ofMillis(50);
 
-    private record Specs(Instant readAt, Set<String> pods, Map<String, SurgeFacts> facts, LocalStorage storage) {}
+    /** {@code neighbours} are the pods of the namespaces in which an anti-affinity may rule out a replacement. */
+    private record Specs(
+            Instant readAt,
+            Set<String> pods,
+            Map<String, SurgeFacts> facts,
+            LocalStorage storage,
+            List<PodRequirements> neighbours) {}
 
     private record Held(Reason reason, Instant since, Instant checkedAt) {}
 
@@ -66,8 +72,8 @@ final class ReplicaGuard {
     private final SurgeReader surgeReader;
     private final SurgeClient surges;
     private final Map<String, Held> held = new HashMap<>();
-    private Specs specs =
-            new Specs(Instant.EPOCH, Set.of(), Map.of(), new LocalStorage(Map.of(), Set.of(), List.of(), ""));
+    private Specs specs = new Specs(
+            Instant.EPOCH, Set.of(), Map.of(), new LocalStorage(Map.of(), Set.of(), List.of(), ""), List.of());
 
     ReplicaGuard(ClusterApi api, ClusterDrains cluster, String node) {
         this.node = node;
@@ -88,7 +94,6 @@ final class ReplicaGuard {
         Set<ObjectRef> guarded = due.stream()
                 .filter(each -> each.pod().drainAction(options) == PodFacts.DrainAction.EVICTED)
                 .flatMap(each -> each.replicaOf().stream())
-                .filter(PodRequirements::hasReplicaCount)
                 .collect(Collectors.toSet());
         List<PodRequirements> candidates = due.stream()
                 .filter(each -> each.replicaOf().filter(guarded::contains).isPresent())
@@ -149,7 +154,17 @@ final class ReplicaGuard {
         Set<String> uids = pods.stream().map(each -> each.pod().uid()).collect(Collectors.toSet());
         if (!pods.isEmpty() && (now.isAfter(specs.readAt.plus(SPECS_KEPT_FOR)) || !specs.pods.containsAll(uids))) {
             ForecastInputReader inputs = new ForecastInputReader(resources);
-            specs = new Specs(now, uids, surgeReader.factsOf(pods, inputs.pdbs(), pod -> true), inputs.storageOf(pods));
+            specs = new Specs(
+                    now,
+                    uids,
+                    surgeReader.factsOf(pods, inputs.pdbs(), pod -> true),
+                    inputs.storageOf(pods),
+                    pods.stream()
+                            .filter(each -> !each.constraints().antiAffinities().isEmpty())
+                            .map(each -> String.valueOf(each.pod().ref().namespace()))
+                            .distinct()
+                            .flatMap(namespace -> new ReplicaReader(resources).podsIn(namespace).stream())
+                            .toList());
         }
         return specs.facts;
     }
@@ -171,7 +186,16 @@ final class ReplicaGuard {
                 .map(ReplicaReader.Read::requirements)
                 .filter(each -> each.replicaOf().isPresent())
                 .toList();
-        SchedulingSimulator scheduler = new SchedulingSimulator(forSurge, active, specs.storage);
+        SchedulingSimulator scheduler = new SchedulingSimulator(
+                forSurge,
+                Stream.concat(
+                                active.stream(),
+                                specs.neighbours.stream()
+                                        .filter(each -> !shared.workload()
+                                                .ref()
+                                                .equals(each.pod().workload())))
+                        .toList(),
+                specs.storage);
         Map<String, SurgeFacts> facts = new HashMap<>();
         active.stream()
                 .filter(each -> leaving.contains(each.pod().uid()))
@@ -190,6 +214,8 @@ final class ReplicaGuard {
                         replicas,
                         canRecover(active, lacksPods && shared.workload().isStatefulSet(), forRecovery),
                         lacksPods
+                                        && PodRequirements.hasReplicaCount(
+                                                shared.workload().ref())
                                 ? reader.createFailure(shared.workload().ref()).orElse(null)
                                 : null)
                 .decide(pods, facts, options);

@@ -89,6 +89,11 @@ public record PdbFacts(
         return current && allowed == 0 && needed >= expected;
     }
 
+    /** Whether only an extra pod would open it. Kubernetes counts finished pods as expected, so they hide this from {@link #neverAllows}. */
+    public boolean needsEveryPodOf(WorkloadFacts workload) {
+        return neverAllows() || (current && allowed == 0 && needed == workload.replicas() && healthy >= needed);
+    }
+
     public static boolean isConsultedFor(PodFacts pod) {
         return pod.phase() == PodFacts.Phase.RUNNING && !pod.terminating();
     }

@@ -69,8 +69,9 @@ public sealed interface SurgeDecision {
     static SurgeDecision of(PodFacts pod, DrainOptions options, SurgeFacts facts, int availableOthers) {
         WorkloadFacts workload = facts.workload();
         // A PDB that needs every pod opens only while there is an extra one.
-        int wanted =
-                facts.pdbs().stream().anyMatch(PdbFacts::neverAllows) ? workload.replicas() : workload.minAvailable();
+        int wanted = facts.pdbs().stream().anyMatch(pdb -> pdb.needsEveryPodOf(workload))
+                ? workload.replicas()
+                : workload.minAvailable();
         if (pod.drainAction(options) != PodFacts.DrainAction.EVICTED
                 || !pod.ready()
                 || pod.terminating()

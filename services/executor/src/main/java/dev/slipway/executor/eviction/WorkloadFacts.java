@@ -6,7 +6,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a drain needs to know about a Deployment, StatefulSet, ReplicaSet or ReplicationController.
+ * What a drain needs to know about the controller of some pods.
  *
  * @param maxSurge how many extra pods its strategy allows; 0 for anything but a Deployment with {@code RollingUpdate}
  * @param maxUnavailable how many pods its strategy can spare; all of them if it has no {@code RollingUpdate}

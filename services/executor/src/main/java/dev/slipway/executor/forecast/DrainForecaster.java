@@ -99,18 +99,24 @@ public final class DrainForecaster {
                 failures.keySet().stream().map(PodRequirements::pod).toList();
         failures.forEach((requirements, failure) -> risks.add(surges.stallRisk(requirements, stuck, options)
                 .orElseGet(() -> unschedulableRisk(node, requirements.pod(), failure))));
-        removedPods.forEach(
-                requirements -> machines.riskOf(requirements.pod(), options, !failures.containsKey(requirements))
-                        .ifPresent(risks::add));
+        List<DrainRisk> ofMachines = removedPods.stream()
+                .flatMap(each -> machines.riskOf(each.pod(), options, !failures.containsKey(each)).stream())
+                .toList();
+        risks.addAll(ofMachines);
         moving.stream()
                 .filter(requirements -> !failures.containsKey(requirements))
-                .forEach(requirements -> onlyReplicaRisk(requirements, options).ifPresent(risks::add));
+                .forEach(requirements -> surges.lastReadyPodRisk(requirements, options)
+                        .or(() -> onlyReplicaRisk(requirements, options))
+                        .ifPresent(risks::add));
         return new NodeForecast(
                 removedPods.stream()
                         .map(requirements -> requirements.pod().ref())
                         .toList(),
                 risks,
-                outages.of(removedPods, failures, options));
+                Stream.concat(
+                                outages.of(removedPods, failures, options).stream(),
+                                ofMachines.stream().flatMap(risk -> VirtualMachines.outageOf(risk).stream()))
+                        .toList());
     }
 
     /**

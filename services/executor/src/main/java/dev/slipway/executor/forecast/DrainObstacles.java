@@ -216,6 +216,14 @@ public final class DrainObstacles {
         if (!pdb.current() || pdb.healthy() >= pdb.expected()) {
             return Optional.empty();
         }
+        if (pdb.healthy() >= pdb.needed()
+                && surgeFacts
+                        .apply(requirements)
+                        .filter(facts -> pdb.needsEveryPodOf(facts.workload())
+                                && SurgeDecision.obstacle(pod, options, facts).isEmpty())
+                        .isPresent()) {
+            return Optional.empty();
+        }
         List<ObjectRef> unready = unreadyUnder.apply(pdb);
         return Optional.of(DrainRisk.of(
                 ReasonCode.UNHEALTHY_PODS,

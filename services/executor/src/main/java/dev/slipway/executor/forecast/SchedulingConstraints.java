@@ -33,6 +33,11 @@ public record SchedulingConstraints(
 
     public record AntiAffinity(Selector pods, String topologyKey) {}
 
+    boolean toleratesCordon() {
+        Taint cordon = new Taint("node.kubernetes.io/unschedulable", "", "NoSchedule");
+        return tolerations.stream().anyMatch(toleration -> toleration.covers(cordon));
+    }
+
     boolean allows(NodeCapacity node) {
         return nodeAffinities.stream().allMatch(nodeAffinity -> nodeAffinity.matches(node))
                 && node.taints().stream()

@@ -52,10 +52,37 @@ final class SurgeForecast {
                     obstacle.remedy(),
                     objects));
         }
+        if (decision instanceof SurgeDecision.ReplaceFirst
+                && requirements.constraints().toleratesCordon()) {
+            return Optional.of(DrainRisk.of(
+                    ReasonCode.ONLY_REPLICA,
+                    false,
+                    "the only replica of " + workload.title()
+                            + " tolerates the cordon, so its replacement may start on the same node and be down during a reboot",
+                    "narrow its tolerations",
+                    objects));
+        }
         return decision instanceof SurgeDecision.ReplaceFirst
                 ? Optional.empty()
                 : Optional.of(DrainRisk.of(
                         ReasonCode.ONLY_REPLICA, false, outage, "add a replica where that matters", objects));
+    }
+
+    /** Returns a blocker if the drain would keep the workload's only ready pod for others that are not Ready. */
+    Optional<DrainRisk> lastReadyPodRisk(PodRequirements requirements, DrainOptions options) {
+        PodFacts pod = requirements.pod();
+        return factsOf(requirements)
+                .filter(found -> ready.getOrDefault(found.workload().ref(), 0L) == 1
+                        && found.keepsLastReplica()
+                        && SurgeDecision.of(pod, options, found, 0) instanceof SurgeDecision.Impossible
+                        && !scheduler.isPinned(requirements))
+                .map(found -> DrainRisk.of(
+                        ReasonCode.UNHEALTHY_PODS,
+                        true,
+                        "a drain keeps pod " + pod.ref().path() + " while no other pod of "
+                                + found.workload().ref().title() + " is Ready",
+                        "fix its other pods, or give it a PodDisruptionBudget that allows the outage",
+                        List.of(found.workload().ref(), pod.ref())));
     }
 
     /** Returns a blocker if the drain would keep this pod for a replacement that, like all of {@code stuck}, fits nowhere. */

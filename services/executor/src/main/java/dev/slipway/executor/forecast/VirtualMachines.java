@@ -1,7 +1,9 @@
 package dev.slipway.executor.forecast;
 
 import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.rollout.ExpectedOutage;
 import dev.slipway.contracts.spec.DrainOptions;
 import dev.slipway.executor.eviction.PodFacts;
 import java.time.Duration;
@@ -110,6 +112,17 @@ public record VirtualMachines(
                         name + " has to migrate, and no other node would take it",
                         "make room for it on another node, or stop it",
                         objects);
+    }
+
+    /** Of the risks from {@link #riskOf}, those that do not block the drain are shutdowns. */
+    static Optional<ExpectedOutage> outageOf(DrainRisk risk) {
+        Reason reason = risk.reason();
+        return risk.blocks() || reason.code() != ReasonCode.VM_NOT_MIGRATABLE
+                ? Optional.empty()
+                : Optional.of(new ExpectedOutage(
+                        reason.objects().getFirst(),
+                        "it is shut down instead of migrated",
+                        String.valueOf(reason.remedy())));
     }
 
     private static Optional<DrainRisk> risk(boolean blocks, String message, String remedy, List<ObjectRef> objects) {

@@ -6,6 +6,7 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.fleet.Distribution;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.NodeRole;
+import dev.slipway.contracts.fleet.RevertGuards;
 import dev.slipway.contracts.fleet.Version;
 import java.time.Duration;
 import java.time.Instant;
@@ -110,8 +111,7 @@ public record SettleTracker(
     private static Optional<Reason> controlPlaneProblem(Node node, List<StaticPod> pods) {
         for (StaticPod pod : pods) {
             Version running = pod.apiServerVersion();
-            if (running != null
-                    && node.version().filter(running::hasOlderKubernetesThan).isPresent()) {
+            if (running != null && hasYetToRestart(running, node)) {
                 return Optional.of(Reason.of(
                                 ReasonCode.VERSION_NOT_REPORTED,
                                 "the API server on " + node.name() + " still runs " + running)
@@ -129,6 +129,15 @@ public record SettleTracker(
                 && !pods.isEmpty()
                 && pods.stream().noneMatch(pod -> pod.pod().name().startsWith("kube-apiserver-"));
         return lacksApiServer ? Optional.of(unhealthy(node, "has no kube-apiserver pod")) : Optional.empty();
+    }
+
+    /** An API server that is newer than its kubelet may have an image of the user's, unless the node has just been reverted. */
+    private static boolean hasYetToRestart(Version apiServer, Node node) {
+        Optional<Version> saved = RevertGuards.of(node).flatMap(guard -> Version.tryParse(guard.from()));
+        return node.version()
+                .filter(kubelet -> apiServer.hasOlderKubernetesThan(kubelet)
+                        || (kubelet.hasOlderKubernetesThan(apiServer) && saved.equals(Optional.of(kubelet))))
+                .isPresent();
     }
 
     private static Reason unhealthy(Node node, String problem) {

@@ -78,6 +78,10 @@ public record ReplicaReader(GenericResourceReader resources) {
                 .toList();
     }
 
+    public List<PodRequirements> podsIn(String namespace) {
+        return resources.list(ApiResource.PODS, namespace, Map.of(), PODS::requirements);
+    }
+
     /** Returns why the workload's controller cannot create a pod. A Deployment repeats its ReplicaSets' condition. */
     public Optional<String> createFailure(ObjectRef workload) {
         return resources

@@ -10,6 +10,7 @@ import dev.slipway.executor.forecast.PodRequirements;
 import dev.slipway.executor.worker.ParallelCalls;
 import dev.slipway.kubernetes.client.ClusterException;
 import dev.slipway.kubernetes.rbac.RbacRule;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,7 @@ public final class SurgeReader {
     }
 
     private final GenericResourceReader resources;
+    private final Map<ObjectRef, Integer> mostPods = new HashMap<>();
     private @Nullable Boolean permitted;
 
     /** The permissions are asked for only once, so create a new reader for each drain or forecast. */
@@ -50,20 +52,13 @@ public final class SurgeReader {
     }
 
     /**
-     * Returns the facts by pod UID. A pod has none if its workload has no replica count, is gone, or may not be read.
+     * Returns the facts by pod UID. A pod has none if its workload is gone or may not be read, or is a custom resource whose pods a drain need not guard.
      * {@code hasOtherNode} is normally {@link SchedulingSimulator#hasNodeForCopy}.
      */
     public Map<String, SurgeFacts> factsOf(
             List<PodRequirements> pods, List<PdbFacts> pdbs, Predicate<PodRequirements> hasOtherNode) {
-        return factsOf(pods, workloadsOf(pods), pdbs, hasOtherNode);
-    }
-
-    /** Like {@link #factsOf(List, List, Predicate)}, for a caller that has already read the workloads. */
-    public Map<String, SurgeFacts> factsOf(
-            List<PodRequirements> pods,
-            Map<ObjectRef, WorkloadFacts> workloads,
-            List<PdbFacts> pdbs,
-            Predicate<PodRequirements> hasOtherNode) {
+        Map<ObjectRef, WorkloadFacts> workloads = workloadsOf(pods);
+        workloads.putAll(customWorkloadsOf(pods, pdbs));
         List<PodRequirements> ofDeployments = pods.stream()
                 .filter(pod -> pod.replicaOf()
                         .map(workloads::get)
@@ -106,7 +101,7 @@ public final class SurgeReader {
     }
 
     /** Reads the pods' workloads that have a replica count. */
-    public Map<ObjectRef, WorkloadFacts> workloadsOf(List<PodRequirements> pods) {
+    private Map<ObjectRef, WorkloadFacts> workloadsOf(List<PodRequirements> pods) {
         List<ObjectRef> refs = pods.stream()
                 .flatMap(pod -> pod.replicaOf().stream())
                 .filter(PodRequirements::hasReplicaCount)
@@ -122,6 +117,32 @@ public final class SurgeReader {
                         refs.stream().filter(ref -> !workloads.containsKey(ref)).toList(), this::workload)
                 .forEach(found -> found.ifPresent(workload -> workloads.put(workload.ref(), workload)));
         return workloads;
+    }
+
+    /** A custom resource has no standard replica count, so it is taken to want as many pods as it has been seen with. */
+    private Map<ObjectRef, WorkloadFacts> customWorkloadsOf(List<PodRequirements> pods, List<PdbFacts> pdbs) {
+        Set<ObjectRef> refs = pods.stream()
+                .filter(each -> !each.runsToCompletion()
+                        && each.replicaOf()
+                                .filter(ref -> !PodRequirements.hasReplicaCount(ref))
+                                .isPresent()
+                        && pdbs.stream().noneMatch(pdb -> pdb.covers(each.pod())))
+                .flatMap(each -> each.replicaOf().stream())
+                .collect(Collectors.toSet());
+        ParallelCalls.map(
+                        refs.stream().map(SurgeReader::namespaceOf).distinct().toList(),
+                        new ReplicaReader(resources)::podsIn)
+                .stream()
+                .flatMap(List::stream)
+                .flatMap(each -> each.replicaOf().filter(refs::contains).stream())
+                .collect(Collectors.groupingBy(Function.identity(), Collectors.counting()))
+                .forEach((ref, count) -> mostPods.merge(ref, count.intValue(), Math::max));
+        return refs.stream()
+                .filter(ref -> mostPods.getOrDefault(ref, 0) > 1)
+                .collect(Collectors.toMap(Function.identity(), ref -> {
+                    int replicas = mostPods.getOrDefault(ref, 0);
+                    return new WorkloadFacts(ref, Selector.EVERYTHING, replicas, 0, replicas, Duration.ZERO, null);
+                }));
     }
 
     private boolean isPermitted() {

@@ -17,10 +17,10 @@ import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Sets or removes the taint {@link Taint#DUE} on a Node, until the planner has seen the result. It reports only a failure. */
+/** Sets or removes the taint {@link Taint#DUE} on a Node, until the planner has seen the result. It reports only a refusal. */
 public final class DueTaintWorker extends Worker {
     private static final Logger LOG = LoggerFactory.getLogger(DueTaintWorker.class);
-    private static final Duration RETRY_INTERVAL = Duration.ofSeconds(15);
+    private static final Duration RETRY_INTERVAL = Duration.ofSeconds(5);
 
     private final ClusterApi api;
     private final SharedInformers informers;
@@ -43,8 +43,10 @@ public final class DueTaintWorker extends Worker {
                     .filter(node -> node.getMetadata().getUid().equals(task.nodeUid()))
                     .ifPresent(this::write);
         } catch (ClusterException e) {
-            // After a conflict, the informer brings the newer Node.
-            if (e.kind() != ClusterException.Kind.CONFLICT && !hasFailed) {
+            // A report lets the rollout end with the taint, so it is made only when a retry would not help.
+            boolean isRefusal =
+                    e.kind() == ClusterException.Kind.FORBIDDEN || e.kind() == ClusterException.Kind.REJECTED;
+            if (isRefusal && !hasFailed) {
                 hasFailed = true;
                 LOG.warn(
                         "Cannot change the taint {} of {}: {}",

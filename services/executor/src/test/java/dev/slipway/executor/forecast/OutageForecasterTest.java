@@ -81,7 +81,53 @@ class OutageForecasterTest {
         assertThat(outages()).isEmpty();
     }
 
+    @Test
+    void theLastReadyPodOfSeveralBlocksTheDrainUnlessItCanBeReplacedFirst() {
+        deployment(1, pod("web-1"), pod("web-2").on("w2").ready(false));
+        assertThat(forecast().risks()).isEmpty();
+
+        deployment(0, pod("db-1"), pod("db-2").on("w2").ready(false));
+        assertThat(forecast().blocker().orElseThrow().message())
+                .isEqualTo("a drain keeps pod shop/db-1 while no other pod of Deployment shop/db is Ready");
+    }
+
+    @Test
+    void aFinishedPodUnderThePdbDoesNotHideThatAReplacementOpensIt() {
+        pdbs.add(new PdbFacts(
+                new ObjectRef("PodDisruptionBudget", "shop", "web"),
+                "1",
+                Selector.parse("app=web"),
+                true,
+                0,
+                1,
+                1,
+                2,
+                false,
+                PdbOperator.NONE,
+                null,
+                false));
+        deployment(1, pod("web-1"));
+
+        assertThat(forecast().risks()).isEmpty();
+    }
+
+    @Test
+    void aReplacementThatMayStartOnTheCordonedNodeIsWarnedOf() {
+        deployment(1, pod("web-1"));
+        var tolerant = new SchedulingConstraints(
+                List.of(), List.of(new SchedulingConstraints.Toleration("", null, "")), List.of());
+        pods.replaceAll(each -> new PodRequirements(each.pod(), tolerant, Map.of(), List.of(), false));
+
+        assertThat(forecast().risks()).singleElement().asString().contains("tolerates the cordon");
+    }
+
     private List<String> outages() {
+        return forecast().outages().stream()
+                .map(outage -> outage.workload().name() + ": " + outage.why())
+                .toList();
+    }
+
+    private DrainForecaster.NodeForecast forecast() {
         return new DrainForecaster(
                         nodes,
                         pods,
@@ -89,9 +135,7 @@ class OutageForecasterTest {
                         new LocalStorage(Map.of(), Set.of(), List.of(), ""),
                         VirtualMachines.NONE,
                         facts)
-                .of("w1", DrainOptions.DEFAULT).outages().stream()
-                        .map(outage -> outage.workload().name() + ": " + outage.why())
-                        .toList();
+                .of("w1", DrainOptions.DEFAULT);
     }
 
     private void deployment(int maxSurge, TestPod... replicas) {

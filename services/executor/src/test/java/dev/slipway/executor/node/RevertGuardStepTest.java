@@ -6,6 +6,7 @@ import static dev.slipway.executor.node.ModelNode.SETTLE;
 import static dev.slipway.executor.node.ModelNode.TIMEOUT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.mark.RevertGuard.State;
@@ -65,6 +66,18 @@ class RevertGuardStepTest {
                     assertThat(fail.reason().message()).endsWith("level=fatal msg=bad");
                     assertThat(fail.log()).containsExactly("level=fatal msg=bad", "exited");
                 });
+    }
+
+    @Test
+    void aRevertedServerStaysOutUntilItsApiServerHasGoneBackToo() {
+        node.staticPods =
+                List.of(new StaticPod(ObjectRef.pod("kube-system", "kube-apiserver-n"), true, Version.parse(NEW)));
+        node.run();
+        node.job = Phase.SUCCEEDED;
+        node.recall();
+        node.run();
+
+        assertWaits(node.runAfter(SETTLE), ReasonCode.VERSION_NOT_REPORTED);
     }
 
     @Test

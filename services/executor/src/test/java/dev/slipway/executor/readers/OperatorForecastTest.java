@@ -152,6 +152,7 @@ class OperatorForecastTest {
                         .filter(finding -> finding.reason().code() == ReasonCode.VM_NOT_MIGRATABLE)
                         .map(Finding::severity))
                 .isEqualTo(Stream.ofNullable(severity).toList());
+        assertThat(forecast().outages()).hasSize(severity == Finding.Severity.WARNING ? 1 : 0);
     }
 
     @ParameterizedTest
@@ -227,11 +228,15 @@ class OperatorForecastTest {
     }
 
     private List<Finding> findings() {
+        return DrainRisk.summarize(forecast().risks());
+    }
+
+    private DrainForecaster.NodeForecast forecast() {
         List<NodeCapacity> nodes = Stream.of("w1", "w2")
                 .map(name -> new NodeCapacity(
                         name, Map.of(NodeCapacity.NAME, name), List.of(), true, Map.of("pods", 110_000L)))
                 .toList();
-        return DrainRisk.summarize(new DrainForecaster(
+        return new DrainForecaster(
                         nodes,
                         pods,
                         pdbs.stream()
@@ -240,8 +245,7 @@ class OperatorForecastTest {
                         storage,
                         machines,
                         Map.of())
-                .of("w1", DrainOptions.DEFAULT)
-                .risks());
+                .of("w1", DrainOptions.DEFAULT);
     }
 
     private List<String> blockers() {

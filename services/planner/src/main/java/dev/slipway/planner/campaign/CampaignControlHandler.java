@@ -1,6 +1,5 @@
 package dev.slipway.planner.campaign;
 
-import dev.slipway.contracts.event.EventContext;
 import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
@@ -12,6 +11,7 @@ import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.campaign.CampaignMember.State;
 import dev.slipway.contracts.control.CampaignControl;
 import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.event.EventContext;
 import dev.slipway.protocol.command.CampaignPlannerCommand;
 import dev.slipway.protocol.state.CampaignCheckpoint;
 import java.util.List;

@@ -119,7 +119,11 @@ record CampaignStartHandler(CampaignContext context, StartCampaign request) {
             TargetResolver.of(context, request, selected)
                     .ifPresent(targets -> acceptOrRefuse(
                             new WavePlanner(
-                                    spec(), selected, busy, targets, context.fleet().now()),
+                                    spec(),
+                                    selected,
+                                    busy,
+                                    targets,
+                                    context.fleet().now()),
                             targets));
         }
     }

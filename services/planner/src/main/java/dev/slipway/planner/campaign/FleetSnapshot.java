@@ -1,7 +1,5 @@
 package dev.slipway.planner.campaign;
 
-import java.util.function.Supplier;
-import java.util.Set;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Wait;
@@ -16,8 +14,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * The input of a campaign's decision. Its clusters and rollouts come from a cache, and may be stale.

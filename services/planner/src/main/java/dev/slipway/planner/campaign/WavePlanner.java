@@ -220,8 +220,12 @@ final class WavePlanner {
                                     ? ", and the campaign waits for its canary"
                                     : ", and " + CampaignText.of(each.wave) + " will not wait"));
         }
-        warnOf(due, cluster -> busy.contains(cluster.id()), ReasonCode.QUEUED,
-                names -> "a cluster runs one rollout at a time, so the campaign will wait for the unfinished one in " + names);
+        warnOf(
+                due,
+                cluster -> busy.contains(cluster.id()),
+                ReasonCode.QUEUED,
+                names -> "a cluster runs one rollout at a time, so the campaign will wait for the unfinished one in "
+                        + names);
         new TreeSet<>(spec.concurrencyPerLabel().keySet())
                 .forEach(key -> warnOf(
                         due,

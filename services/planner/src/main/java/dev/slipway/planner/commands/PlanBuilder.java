@@ -160,7 +160,8 @@ record PlanBuilder(MutablePlannerState state, PlannerCommand.StartRollout reques
                         .map(ApiServers::addressed)
                         .orElse(null)));
         return plan.withPassed(new PassedChecks(plan, inCluster, preflight, hosts).list())
-                .withWayBack(new WaysBack(preflight.spec(), state.input().versionRules()).of(plan, preflight.view(), state.hosts()));
+                .withWayBack(new WaysBack(preflight.spec(), state.input().versionRules())
+                        .of(plan, preflight.view(), state.hosts()));
     }
 
     /** No release channel is queried for intermediate versions that have been waived. */

@@ -48,6 +48,11 @@ public final class RolloutLifecycle {
                         succeedOrStartNextHop(state, state.view().orElseThrow(), rollout);
                     }
                 });
+        // A rollout that has let a revert go ahead has no node out, so its abort need not wait for that revert.
+        state.rollouts().unfinished().stream()
+                .filter(rollout -> rollout.state() == Rollout.State.ABORTING
+                        && !state.rollouts().current().equals(Optional.of(rollout)))
+                .forEach(MutableRollout::finishAborting);
         ImagePullTasks.removeUnneeded(state);
         PasswordCheckTasks.removeUnneeded(state);
     }

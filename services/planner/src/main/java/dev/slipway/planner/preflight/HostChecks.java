@@ -13,7 +13,6 @@ import dev.slipway.contracts.spec.Container;
 import dev.slipway.contracts.spec.EffectiveGroupSpec;
 import dev.slipway.contracts.spec.Images;
 import dev.slipway.contracts.spec.ReleaseCatalogue;
-import dev.slipway.planner.budget.ClusterWithNodes;
 import dev.slipway.planner.budget.NodeNames;
 import java.util.List;
 import java.util.Objects;
@@ -85,7 +84,8 @@ public record HostChecks(
     /** Whether the group's nodes get Rancher's upgrade image, or a mirror's copy of it, with its own command. */
     public static boolean usesStockImage(EffectiveGroupSpec groupSpec) {
         return !runsOwnCommand(groupSpec)
-                && groupSpec.jobTemplate(null)
+                && groupSpec
+                        .jobTemplate(null)
                         .image(groupSpec.spec().action())
                         .filter(image -> Images.repositoryOf(image).matches("(.*/)?(rke2|k3s)-upgrade"))
                         .isPresent();

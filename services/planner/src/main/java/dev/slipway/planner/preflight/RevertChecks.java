@@ -53,7 +53,7 @@ public final class RevertChecks {
         for (Node node : selection.nodesToProcess()) {
             RevertGuards.ofReverted(node).ifPresent(guard -> reverted.add(node));
             hosts.apply(node)
-.flatMap(host -> obstacleFor(node, host, policy, target))
+                    .flatMap(host -> obstacleFor(node, host, policy, target))
                     .ifPresent(obstacle -> byObstacle
                             .computeIfAbsent(obstacle, unused -> new ArrayList<>())
                             .add(node));
@@ -86,7 +86,8 @@ public final class RevertChecks {
         return Finding.warning(NodeNames.reasonAbout(
                         nodes,
                         ReasonCode.REVERT_UNAVAILABLE,
-                        NodeNames.subject(nodes, "stays", "stay") + " down if the new version does not start: " + obstacle)
+                        NodeNames.subject(nodes, "stays", "stay") + " down if the new version does not start: "
+                                + obstacle)
                 .withRemedy("make sure that someone can reach the host"));
     }
 

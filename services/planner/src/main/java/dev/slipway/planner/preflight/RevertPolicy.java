@@ -6,9 +6,6 @@ import dev.slipway.contracts.fleet.Distribution;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.NodeRole;
 import dev.slipway.contracts.fleet.Version;
-import dev.slipway.contracts.spec.Container;
-import dev.slipway.contracts.spec.EffectiveGroupSpec;
-import dev.slipway.contracts.spec.Images;
 import dev.slipway.contracts.spec.ObservedEtcd;
 import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.contracts.spec.VersionRules;
@@ -63,9 +60,7 @@ public record RevertPolicy(RolloutSpec spec, ReleaseRules rules) {
         if (to.distribution() == Distribution.OTHER) {
             return Optional.of("only RKE2 and K3s can be reverted");
         }
-        return spec.effectiveGroupFor(node)
-                        .filter(HostChecks::usesStockImage)
-                        .isEmpty()
+        return spec.effectiveGroupFor(node).filter(HostChecks::usesStockImage).isEmpty()
                 ? Optional.of("Slipway does not know what a custom image or command changes on a node")
                 : whyUnsafe(node, from, to);
     }

@@ -66,7 +66,8 @@ public record WaysBack(RolloutSpec spec, VersionRules installed) {
                                         from -> RevertPolicy.of(spec, installed).whyUnsafe(node, from, to)));
     }
 
-    private List<WayBack> ofHop(List<Node> nodes, KnownHosts hosts, @Nullable Version previous, Version to, boolean takesSnapshot) {
+    private List<WayBack> ofHop(
+            List<Node> nodes, KnownHosts hosts, @Nullable Version previous, Version to, boolean takesSnapshot) {
         RevertPolicy policy = RevertPolicy.of(spec.route() ? spec.forHop(to) : spec, installed);
         Function<Node, Version> from = node ->
                 previous == null || node.hasReached(previous) ? node.version().orElseThrow() : previous;

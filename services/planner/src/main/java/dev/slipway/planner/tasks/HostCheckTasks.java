@@ -1,7 +1,5 @@
 package dev.slipway.planner.tasks;
 
-import dev.slipway.planner.preflight.RevertPolicy;
-import dev.slipway.planner.preflight.RevertChecks;
 import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
@@ -21,6 +19,8 @@ import dev.slipway.planner.budget.ClusterWithNodes;
 import dev.slipway.planner.budget.NodeNames;
 import dev.slipway.planner.preflight.HostChecks;
 import dev.slipway.planner.preflight.ReleaseRules;
+import dev.slipway.planner.preflight.RevertChecks;
+import dev.slipway.planner.preflight.RevertPolicy;
 import dev.slipway.planner.rollout.MutableRollout;
 import dev.slipway.planner.state.MutablePlannerState;
 import dev.slipway.protocol.command.PlannerCommand;
@@ -103,7 +103,11 @@ public record HostCheckTasks(MutablePlannerState state, ClusterWithNodes view) {
                             : "`slipway node check` does not depend on the upgrade's image")));
         } else {
             findings.addAll(checks.ofHost());
-            RevertChecks.ofHost(node, facts, RevertPolicy.of(rollout.spec(), state.input().versionRules()), target)
+            RevertChecks.ofHost(
+                            node,
+                            facts,
+                            RevertPolicy.of(rollout.spec(), state.input().versionRules()),
+                            target)
                     .ifPresent(findings::add);
             if (rollout.spec()
                     .effectiveGroupFor(node)

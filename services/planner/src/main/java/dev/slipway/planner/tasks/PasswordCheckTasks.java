@@ -117,7 +117,8 @@ public final class PasswordCheckTasks {
     private static boolean isWanted(MutablePlannerState state, Task.CheckPassword check) {
         return state.rollouts()
                 .current()
-                .filter(rollout -> rollout.state() != Rollout.State.ABORTING)
+                .filter(rollout -> rollout.state() != Rollout.State.ABORTING
+                        && rollout.id().equals(check.about().rolloutId()))
                 .flatMap(rollout -> rollout.members().named(check.node(), check.nodeUid()))
                 .filter(member -> switch (member.state()) {
                     case PENDING -> !state.tokens().isHeld(member);
@@ -169,7 +170,8 @@ public final class PasswordCheckTasks {
     private static Optional<Task.CheckPassword> taskFor(MutablePlannerState state, RolloutNode member) {
         return state.tasks()
                 .ofType(Task.CheckPassword.class)
-                .filter(check -> check.nodeUid().equals(member.uid()))
+                .filter(check -> check.nodeUid().equals(member.uid())
+                        && member.rolloutId().equals(check.about().rolloutId()))
                 .findFirst();
     }
 }

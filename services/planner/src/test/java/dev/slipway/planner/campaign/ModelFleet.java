@@ -69,6 +69,7 @@ final class ModelFleet {
 
     /** The clusters whose datastore is SQLite. */
     final Set<String> busy = new HashSet<>();
+
     final Set<String> sqlite = new HashSet<>();
 
     final List<PlannerCommand> sent = new ArrayList<>();
@@ -264,7 +265,8 @@ final class ModelFleet {
                     JobPolicy.STOCK_ONLY,
                     versionRules,
                     Map.copyOf(clusters),
-                    key -> Optional.ofNullable(rollouts.get(key)), () -> busy,
+                    key -> Optional.ofNullable(rollouts.get(key)),
+                    () -> busy,
                     rollout -> Optional.ofNullable(nodeFailures.get(rollout.clusterId())),
                     sqlite::contains,
                     answers);

@@ -257,7 +257,9 @@ class WavePlannerTest {
         CampaignPlan plan = fleet.plan("");
 
         assertThat(plan.waves().getFirst().clusters().getFirst().waitsFor()).isEqualTo(ReasonCode.QUEUED);
-        assertThat(plan.findings()).singleElement().matches(finding -> finding.reason().message().endsWith("the unfinished one in a"));
+        assertThat(plan.findings())
+                .singleElement()
+                .matches(finding -> finding.reason().message().endsWith("the unfinished one in a"));
     }
 
     @Test

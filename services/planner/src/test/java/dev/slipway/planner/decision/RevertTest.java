@@ -1,6 +1,5 @@
 package dev.slipway.planner.decision;
 
-import dev.slipway.contracts.rollout.WayBack;
 import static dev.slipway.planner.TestNode.NEW;
 import static dev.slipway.planner.TestNode.OLD;
 import static dev.slipway.planner.decision.PlannerHarness.refusal;
@@ -21,6 +20,7 @@ import dev.slipway.contracts.mark.TokenOutcome;
 import dev.slipway.contracts.mark.TokenStep;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.rollout.WayBack;
 import dev.slipway.contracts.spec.Action;
 import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.formats.VersionRulesFile;
@@ -122,6 +122,20 @@ class RevertTest {
         assertThat(planner.member("w1").cause().message()).contains("by hand");
     }
 
+    @Test
+    void aRolloutThatHasLetARevertGoAheadIsAbortedAtOnce() {
+        planner.start(Specs.upgrade());
+        close("w1", planner.token("w1").id(), NEW, State.UPGRADED);
+        planner.control(new RolloutControl.Pause());
+        planner.close("w2", TokenOutcome.UNTOUCHED).start(revert("w1"));
+
+        planner.control(new RolloutControl.Abort());
+
+        assertThat(planner.state.rollouts())
+                .extracting(Rollout::state)
+                .containsExactly(Rollout.State.ABORTED, Rollout.State.RUNNING);
+    }
+
     @ParameterizedTest
     @CsvSource({
         "w1, v1.33.7+rke2r3, NOT_ARMED, could not be armed: panic",
@@ -177,8 +191,9 @@ class RevertTest {
                 .matches(finding -> finding.reason().message().matches("w1 stays down .*systemd.*"));
         assertThat(planner.events(Event.HostWarning.class))
                 .anyMatch(warning -> warning.reason().code() == ReasonCode.REVERT_UNAVAILABLE);
-        assertThat(planner.preview(Specs.upgrade()).wayBack())
-                .anyMatch(stage -> stage.method() == WayBack.Method.REINSTALL && stage.why().contains("systemd"));
+        assertThat(planner.preview(Specs.upgrade("'skipUnready': true")).wayBack())
+                .anyMatch(stage -> stage.method() == WayBack.Method.REINSTALL
+                        && stage.why().contains("systemd"));
         assertThat(planner.preview(Specs.upgrade("'revert': false")).findings())
                 .noneMatch(finding -> finding.reason().code() == ReasonCode.REVERT_UNAVAILABLE);
 

@@ -1,11 +1,11 @@
 package dev.slipway.registry.identity;
 
-import dev.slipway.contracts.api.ReadmitRequest;
-import dev.slipway.contracts.remedy.SuggestedCommand;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.api.ReadmitRequest;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.MachineIds;
@@ -16,6 +16,7 @@ import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.identity.PasswordCheck;
 import dev.slipway.contracts.identity.PasswordSecret;
+import dev.slipway.contracts.remedy.SuggestedCommand;
 import dev.slipway.protocol.task.PasswordCheckRequest;
 import dev.slipway.protocol.task.Report;
 import dev.slipway.protocol.task.Task;
@@ -134,12 +135,15 @@ final class RegistryHarness {
     /** Tries each readmission that a finding advises on a copy of the state, so every scenario also checks its advice. */
     private void assertAdviceIsAccepted() {
         state.identities().stream()
-                .filter(identity -> identity.readmission() == null || identity.readmission().isFinished())
+                .filter(identity ->
+                        identity.readmission() == null || identity.readmission().isFinished())
                 .flatMap(identity -> identity.findings().stream())
                 .flatMap(SuggestedCommand::actionsIn)
-                .filter(action -> action.verb().equals("readmit")).forEach(action -> assertThat(Readmissions.begin(load(), action.target(), new ReadmitRequest("why", null, null), ADMIN))
-                                .as(action.commandLine())
-                                .isEmpty());
+                .filter(action -> action.verb().equals("readmit"))
+                .forEach(action -> assertThat(Readmissions.begin(
+                                load(), action.target(), new ReadmitRequest("why", null, null), ADMIN))
+                        .as(action.commandLine())
+                        .isEmpty());
     }
 
     private MutableIdentities load() {

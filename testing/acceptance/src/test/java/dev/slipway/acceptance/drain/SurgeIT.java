@@ -197,6 +197,28 @@ class SurgeIT extends SharedInstallationTests {
     }
 
     @Test
+    void aCustomControllerKeepsItsLastPodAndAnAntiAffinityMakesNoDrainWait() {
+        startClusterWithWorkers(2, false);
+        bed.apply(avoidingProxies("proxy-a") + avoidingProxies("proxy-b").replace("[worker-1]", "[worker-2]"));
+        awaitSettled("proxy-a", 1);
+        awaitSettled("proxy-b", 1);
+        bed.apply(cachePod("cache-1", "worker-1") + cachePod("cache-2", "worker-1"));
+        List.of("cache-1", "cache-2").forEach(pod -> bed.workloads().awaitReady(pod, 1));
+
+        Rollout rollout = start("'selector': 'kubernetes.io/hostname=worker-1'");
+        await(
+                rollout,
+                "the last pod to be kept",
+                detail -> tokenWaitsWith(detail, "is the last available pod of Runner"));
+        bed.apply(cachePod("cache-3", "worker-2") + cachePod("cache-4", "worker-2"));
+
+        awaitState(rollout, Rollout.State.SUCCEEDED);
+        assertThat(bed.audit().writesBy(bed.operator()))
+                .extracting(AuditLog.Request::resource)
+                .doesNotContain("pods");
+    }
+
+    @Test
     void withoutThePermissionThePlanNamesTheOutagesAndTheFlag() {
         startClusterWithWorkers(2, false);
         bed.apply(app("solo", 1, "")
@@ -232,6 +254,19 @@ class SurgeIT extends SharedInstallationTests {
                 ---
                 {apiVersion: v1, kind: Service, metadata: {name: %1$s, namespace: default}, spec: {selector: {app: %1$s}, ports: [{port: 80}]}}
                 """.formatted(name);
+    }
+
+    private static String avoidingProxies(String name) {
+        return app(name, 1, "")
+                .replace("metadata: {labels: {", "metadata: {labels: {tier: proxy, ")
+                .replace(
+                        "affinity: {",
+                        "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {tier: proxy}}}]}, ");
+    }
+
+    private static String cachePod(String name, String node) {
+        return TestManifests.operatorsPod(name, node, "")
+                .replace("kind: Runner, name: " + name, "kind: Runner, name: cache");
     }
 
     private static String withHostPort(String app) {

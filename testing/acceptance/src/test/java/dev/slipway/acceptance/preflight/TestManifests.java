@@ -83,7 +83,7 @@ public final class TestManifests {
     }
 
     /** A pod whose owner has no scale subresource, and has a kind that the garbage collector does not know. */
-    static String operatorsPod(String name, String node, String finalizers) {
+    public static String operatorsPod(String name, String node, String finalizers) {
         return """
             ---
             apiVersion: v1

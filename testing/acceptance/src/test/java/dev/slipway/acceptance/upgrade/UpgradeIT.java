@@ -18,6 +18,7 @@ import dev.slipway.testkit.AuditLog;
 import dev.slipway.testkit.CommandResult;
 import dev.slipway.testkit.NodeTimeline;
 import dev.slipway.testkit.Testbed;
+import dev.slipway.testkit.Waits;
 import java.time.YearMonth;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -61,6 +62,31 @@ class UpgradeIT {
                             .stdout())
                     .contains("Nothing to do");
             assertThat(audit.writesBy(bed.operator())).isEmpty();
+        }
+    }
+
+    @Test
+    void aPausedRunRemovesItsTaintsAndAnInterruptedOneNamesThem() {
+        try (var bed = Testbed.start(ClusterSpec.rke2("edge", OLD)
+                .node(NodeSpec.of("server-1", SimulatedRole.ETCD, SimulatedRole.CONTROL_PLANE)
+                        .onVersion(NEW))
+                .workers(8))) {
+            bed.kubelets().workers().forEach(Kubelet::holdUpgrades);
+            var first = Upgrades.spawnUpgrade(bed, NEW, "--worker-concurrency", "auto");
+            Waits.eventually("the taints")
+                    .until(() ->
+                            bed.kubectl("describe", "node", "worker-8").stdout().contains("slipway.dev/due"));
+            first.signal("INT");
+            assertThat(first.awaitExit().assertExit(1).stderr()).contains("The taint slipway.dev/due stays on");
+
+            bed.kubelets()
+                    .workers()
+                    .forEach(node -> node.failUpgrades("no space left", "").releaseUpgrades());
+            upgrade(bed, NEW, "--worker-concurrency", "auto").awaitExit().assertExit(1);
+
+            assertThat(bed.kubectl("describe", "nodes").stdout())
+                    .contains("worker-8")
+                    .doesNotContain("slipway.dev/due");
         }
     }
 

@@ -3,8 +3,10 @@ package dev.slipway.acceptance.web;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
 import com.microsoft.playwright.Browser;
-import dev.slipway.simulator.SimulatedCluster;import dev.slipway.simulator.cluster.ClusterSpec;import dev.slipway.testkit.Waits;
 import com.microsoft.playwright.Locator;
+import dev.slipway.simulator.SimulatedCluster;
+import dev.slipway.simulator.cluster.ClusterSpec;
+import dev.slipway.testkit.Waits;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -63,12 +65,18 @@ class SummariesIT extends BrowserFixture {
                 add(ClusterSpec.k3s("north", FROM).workers(1), "edge"),
                 add(ClusterSpec.k3s("south", FROM).workers(1), "edge"));
         sites.forEach(site -> site.kubelets().node("worker-1").holdUpgrades());
-        run("campaign start --name both --to " + TO + " --no-canary --concurrency 2 --soak 0s --settle 0s --yes --no-wait");
-        tab.signIn(token("olaf", "operator", "--clusters", "env=edge"), "/campaigns").follow("both");
+        run("campaign start --name both --to " + TO
+                + " --no-canary --concurrency 2 --soak 0s --settle 0s --yes --no-wait");
+        tab.signIn(token("olaf", "operator", "--clusters", "env=edge"), "/campaigns")
+                .follow("both");
         Waits.eventually("both workers' Jobs")
-                .until(() -> sites.stream().allMatch(site -> site.kubelets().node("worker-1").upgradePods() > 0));
+                .until(() -> sites.stream()
+                        .allMatch(site -> site.kubelets().node("worker-1").upgradePods() > 0));
 
-        sites.forEach(site -> site.kubelets().node("worker-1").failUpgrades("disk of " + site.name(), "").releaseUpgrades());
+        sites.forEach(site -> site.kubelets()
+                .node("worker-1")
+                .failUpgrades("disk of " + site.name(), "")
+                .releaseUpgrades());
         tab.assertShows("h1", "Halted");
         sites.forEach(site -> assertThat(rowOf(site.name())).containsText("disk of " + site.name()));
         assertThat(tab.page.locator("main .button.primary").first()).containsText("Retry");
@@ -136,6 +144,10 @@ class SummariesIT extends BrowserFixture {
     }
 
     private String run(String line) {
-        return deployment.slipway().run((Object[]) line.split(" ")).assertSuccess().stdout();
+        return deployment
+                .slipway()
+                .run((Object[]) line.split(" "))
+                .assertSuccess()
+                .stdout();
     }
 }

@@ -3,7 +3,6 @@ package dev.slipway.gateway.web.model;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.WireName;
-import dev.slipway.contracts.api.CampaignDetail;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.mark.TokenStep;
@@ -111,7 +110,6 @@ public record Badge(String text, Tone tone) {
     static Badge finishedWithout(String skipped) {
         return new Badge("Finished, " + skipped + " skipped", Tone.WARNING);
     }
-
 
     private static Badge named(WireName state, Tone tone) {
         return new Badge(UiText.heading(state), tone);

@@ -1,9 +1,9 @@
 package dev.slipway.gateway.web.model;
 
-import dev.slipway.contracts.rollout.Finding;
-import java.util.Comparator;
 import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.rollout.Finding;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

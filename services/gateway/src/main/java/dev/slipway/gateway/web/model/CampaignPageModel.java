@@ -1,12 +1,12 @@
 package dev.slipway.gateway.web.model;
 
-import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.api.CampaignDetail;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.control.CampaignControl;
 import dev.slipway.contracts.control.NextAction;
 import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.fleet.Version;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;

@@ -115,7 +115,8 @@ public record ClusterPageModel(
                         .filter(action -> action.control().isEmpty())
                 : Stream.empty();
         return new Callout(
-                badge, blocker.node(),
+                badge,
+                blocker.node(),
                 blocker.reason(),
                 blocker.since(),
                 List.of(),

@@ -10,7 +10,6 @@ import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.identity.Identities;
 import dev.slipway.contracts.rollout.Rollout;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +28,6 @@ public record ClusterRow(
         @Nullable Rollout rollout,
         String note,
         @Nullable Instant since) {
-
 
     private record Diagnosis(
             ClusterCondition condition,
@@ -78,8 +76,7 @@ public record ClusterRow(
         }
         return status.stuck().stream()
                 .findFirst()
-                .map(blocker -> new Diagnosis(
-                        ClusterCondition.ATTENTION, withNode(blocker), blocker.since()))
+                .map(blocker -> new Diagnosis(ClusterCondition.ATTENTION, withNode(blocker), blocker.since()))
                 .or(() -> status.unavailable().stream()
                         .flatMap(node -> node.healthProblem().map(cause -> node.name() + " " + cause).stream())
                         .findFirst()

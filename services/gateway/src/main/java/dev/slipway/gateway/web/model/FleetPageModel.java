@@ -1,7 +1,7 @@
 package dev.slipway.gateway.web.model;
 
-import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.fleet.Version;
 import dev.slipway.gateway.refusal.ApiRefusal;
 import java.time.Instant;
 import java.util.Comparator;

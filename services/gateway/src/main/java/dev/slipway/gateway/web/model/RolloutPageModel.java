@@ -134,7 +134,8 @@ public record RolloutPageModel(
         for (RolloutNode node : detail.nodes()) {
             if (node.state() == RolloutNode.State.FAILED && node.cause() != null) {
                 callouts.add(new Callout(
-                        Badge.of(node.state()), null,
+                        Badge.of(node.state()),
+                        null,
                         node.cause(),
                         node.finishedAt(),
                         node.log(),
