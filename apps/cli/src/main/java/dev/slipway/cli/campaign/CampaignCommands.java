@@ -70,7 +70,11 @@ public final class CampaignCommands {
                 print(
                         shell,
                         detail,
-                        CampaignView.show(detail, connection.gateway().clusters(Selector.EVERYTHING), Instant.now()));
+                        CampaignView.show(
+                                detail,
+                                connection.gateway().clusters(Selector.EVERYTHING),
+                                connection::command,
+                                Instant.now()));
             }
             return ExitCode.DONE;
         }

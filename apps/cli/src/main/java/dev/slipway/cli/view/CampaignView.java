@@ -34,6 +34,8 @@ public final class CampaignView {
     /** A wave shows this many of the clusters that need no attention. The JSON has them all. */
     private static final int MAX_ROWS_PER_WAVE = 20;
 
+    private static final int MAX_CLUSTERS_WITH_ACTIONS = 5;
+
     private CampaignView() {}
 
     public static List<StyledLine> list(List<Campaign> campaigns, Instant now) {
@@ -100,7 +102,8 @@ public final class CampaignView {
     }
 
     /** {@code clusters} gives the versions that the members run now. */
-    public static List<StyledLine> show(CampaignDetail detail, List<Cluster> clusters, Instant now) {
+    public static List<StyledLine> show(
+            CampaignDetail detail, List<Cluster> clusters, UnaryOperator<String> command, Instant now) {
         Map<String, String> running =
                 clusters.stream().collect(Collectors.toMap(Cluster::id, CampaignView::versionsOf));
         Campaign campaign = detail.campaign();
@@ -134,6 +137,16 @@ public final class CampaignView {
             lines.add(StyledLine.EMPTY);
             lines.addAll(causes);
         }
+        Stream.concat(
+                        nextActions(campaign),
+                        detail.members().stream()
+                                .filter(member -> member.state() == CampaignMember.State.FAILED)
+                                .limit(MAX_CLUSTERS_WITH_ACTIONS)
+                                .flatMap(member -> member.nextActions().stream()))
+                .map(NextAction::commandLine)
+                .distinct()
+                .forEach(words -> lines.add(
+                        StyledLine.of(command.apply(words), Style.BOLD).indented()));
         return lines;
     }
 

@@ -96,11 +96,18 @@ public record SurgeClient(ClusterApi api) {
     private Optional<Reason> detach(PodVersion annotated) {
         ObjectRef ref = annotated.ref();
         Map<String, Object> changes = Map.of("labels", Collections.singletonMap(SurgeFacts.HASH_LABEL, null));
+        // Slipway may list pods, but not get them.
         return new GenericResourceReader(api)
-                .get(ApiResource.PODS, ref.namespace(), ref.name())
-                .filter(pod -> versionOf(pod).equals(annotated))
-                .flatMap(pod -> patchWithOwner(pod, changes, false))
-                .map(message -> cannotDetach(ref, message));
+                        .list(
+                                ApiResource.PODS,
+                                ref.namespace(),
+                                Map.of("fieldSelector", "metadata.name=" + ref.name()),
+                                Function.identity())
+                        .stream()
+                        .filter(pod -> versionOf(pod).equals(annotated))
+                        .findFirst()
+                        .flatMap(pod -> patchWithOwner(pod, changes, false))
+                        .map(message -> cannotDetach(ref, message));
     }
 
     private Optional<Reason> reattach(JsonNode pod) {

@@ -113,7 +113,10 @@ class WaysOutIT extends BrowserFixture {
                     "hold",
                     name ->
                             run("node hold worker-1 --reason disk --holder ann --expected 1s --settle 0s --no-wait --cluster "
-                                            + cluster(name, 1).name())
+                                            + register(specOf(name, TO)
+                                                            .workers(1)
+                                                            .withNodePasswords())
+                                                    .name())
                                     .assertSuccess()),
             new Stall(ReasonCode.SECRET_ORPHANED, "forget", "Forget retired", "identity", this::leaveASecretBehind),
             new Stall(
@@ -228,7 +231,8 @@ class WaysOutIT extends BrowserFixture {
     }
 
     private void failTheSnapshot(String name) {
-        SimulatedCluster cluster = register(specOf(name, FROM));
+        SimulatedCluster cluster =
+                register(ClusterSpec.k3s(name, FROM).node(NodeSpec.of("server-1", SimulatedRole.CONTROL_PLANE)));
         cluster.kubelets().node("server-1").failSnapshots("no space left on device");
         upgrade(cluster, "");
     }
