@@ -1664,6 +1664,9 @@ components:
         failed: {type: integer}
         skipped: {type: integer}
         missed: {type: integer}
+        withSkippedNodes:
+          type: integer
+          description: 'how many of those that succeeded have nodes that were skipped'
       required: [total, pending, straggling, active, soaking, succeeded, upToDate, failed, skipped, missed]
     CampaignRequest:
       description: 'Requests a campaign''s plan, or starts the campaign.'
