@@ -138,12 +138,13 @@ public final class CampaignView {
             lines.addAll(causes);
         }
         Stream.concat(
-                        nextActions(campaign),
+                        nextActions(campaign).map(NextAction::commandLine),
                         detail.members().stream()
                                 .filter(member -> member.state() == CampaignMember.State.FAILED)
                                 .limit(MAX_CLUSTERS_WITH_ACTIONS)
-                                .flatMap(member -> member.nextActions().stream()))
-                .map(NextAction::commandLine)
+                                .flatMap(member -> member.nextActions().stream()
+                                        .map(action -> action.commandLine()
+                                                .replace(member.clusterId(), member.clusterName()))))
                 .distinct()
                 .forEach(words -> lines.add(
                         StyledLine.of(command.apply(words), Style.BOLD).indented()));

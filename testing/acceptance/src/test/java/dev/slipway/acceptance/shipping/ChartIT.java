@@ -159,8 +159,8 @@ class ChartIT {
     @CsvSource(delimiter = '|', textBlock = """
             {passwords: unseen} | --no-check-passwords
             {} | --account=slipway
-            {passwords: repair, deletePods: true, jobNamespaces: [a], runPlans: b, gateResources: [certificates.cert-manager.io, services]} \
-            | --repair-passwords --delete-pods --job-namespace a --run-plans b --gate-resource certificates.cert-manager.io --gate-resource services
+            {passwords: repair, deletePods: true, jobNamespaces: [a], runPlans: b, gateResources: [certificates.cert-manager.io, configmaps]} \
+            | --repair-passwords --delete-pods --job-namespace a --run-plans b --gate-resource certificates.cert-manager.io --gate-resource configmaps
             """)
     void theInClusterRolesMatchTheClusterManifest(String values, String flags) {
         try (var command = new SlipwayCli()) {

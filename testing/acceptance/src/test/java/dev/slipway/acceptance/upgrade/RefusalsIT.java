@@ -82,7 +82,8 @@ class RefusalsIT {
         CommandResult preview = Upgrades.upgrade(bed, NEW, "--evict-unmanaged", "--dry-run", "-o", "json")
                 .awaitExit()
                 .assertSuccess();
-        assertThat(Json.MAPPER.readTree(preview.stdout()).at("/plan/nodes").findValuesAsString("name"))
+        assertThat(Json.MAPPER.readTree(preview.stdout()).at("/plan/nodes").values())
+                .map(node -> node.path("name").asString())
                 .containsExactly("server-1", "server-2", "server-3", "worker-1");
         assertThat(audit.writesBy(bed.operator())).isEmpty();
         bed.client()

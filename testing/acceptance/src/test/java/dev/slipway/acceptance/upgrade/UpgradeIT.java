@@ -53,7 +53,7 @@ class UpgradeIT {
             assertThat(podUids(bed, "cni")).isEqualTo(daemons);
             assertThat(Upgrades.lease(bed).getSpec().getHolderIdentity()).isNullOrEmpty();
             assertThat(first.stderr()).contains("the password of worker-5 matches its Secret");
-            assertThat(first.stdout()).contains("kube-system/metrics-server", "8 of 8 nodes done");
+            assertThat(first.stdout()).contains("Outages: none expected", "8 of 8 nodes done. 0 outages");
 
             AuditLog audit = bed.audit().fromNow();
             assertThat(upgrade(bed, NEW, "--worker-concurrency", 2)

@@ -66,7 +66,7 @@ class SummariesIT extends BrowserFixture {
                 add(ClusterSpec.k3s("south", FROM).workers(1), "edge"));
         sites.forEach(site -> site.kubelets().node("worker-1").holdUpgrades());
         run("campaign start --name both --to " + TO
-                + " --no-canary --concurrency 2 --soak 0s --settle 0s --yes --no-wait");
+                + " --skip-canary --concurrency 2 --soak 0s --settle 0s --yes --no-wait");
         tab.signIn(token("olaf", "operator", "--clusters", "env=edge"), "/campaigns")
                 .follow("both");
         Waits.eventually("both workers' Jobs")
