@@ -153,8 +153,8 @@ class PasswordIncidentIT {
                         .withName("worker-5.node-password.rke2")
                         .get())
                 .isNull();
-        Matcher offer =
-                Pattern.compile("`slipway restart-service --selector '(.+?)'`").matcher(refused.stderr());
+        Matcher offer = Pattern.compile("`slipway restart-service --selector '(.+?)' --cluster \\S+`")
+                .matcher(refused.stderr());
         assertThat(refused.stderr()).contains("a server's cache is the likely cause");
         assertThat(offer.find()).isTrue();
         run("restart-service", "--selector", offer.group(1), "--settle", "0s", "--yes")

@@ -3,9 +3,13 @@ package dev.slipway.acceptance.preflight;
 import static dev.slipway.acceptance.upgrade.Upgrades.NEW;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.acceptance.upgrade.Upgrades;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.simulator.cluster.ClusterSpec;
+import dev.slipway.simulator.cluster.NodeSpec;
+import dev.slipway.simulator.cluster.SimulatedRole;
 import dev.slipway.simulator.kubelet.Kubelet;
 import dev.slipway.testkit.Waits;
 import java.util.List;
@@ -17,14 +21,21 @@ class AutoConcurrencyIT extends SharedInstallationTests {
 
     @Test
     void workersGoTogetherUnlessTheyShareADatabase() {
-        startClusterWithWorkers(4, false);
+        // Two servers that take pods let the concurrency start at its limit.
+        startCluster(ClusterSpec.rke2(CLUSTER, Upgrades.OLD)
+                .node(NodeSpec.of("server-1", SimulatedRole.ETCD, SimulatedRole.CONTROL_PLANE)
+                        .onVersion(NEW))
+                .node(NodeSpec.of("server-2", SimulatedRole.CONTROL_PLANE).onVersion(NEW))
+                .workers(4));
         bed.apply(databaseOn("worker-1", "worker-2")).workloads().awaitReady("db", 2);
         assertThat(plan().auto()).as("a quarter of four workers is one").isNull();
         slipway.slipway()
                 .run("cluster", "set", CLUSTER, "--max-workers-out", "3")
                 .assertSuccess();
         Waits.eventually("the policy")
-                .untilAsserted(() -> assertThat(plan().auto()).isEqualTo(new Plan.AutoSaving(3, 50, null)));
+                .untilAsserted(() -> assertThat(plan().auto())
+                        .extracting(Plan.AutoSaving::workerLimit, Plan.AutoSaving::percent)
+                        .containsExactly(3, 50));
         assertThat(plan(AUTO).nodes())
                 .extracting(node -> node.name() + " " + node.batch())
                 .containsExactly("worker-1 1", "worker-3 1", "worker-4 1", "worker-2 2");

@@ -28,7 +28,8 @@ class GatesIT extends SharedInstallationTests {
         bed.kubelets().node("worker-2").keepPodsUnready(true).holdUpgrades();
         bed.apply(TestManifests.pinned("broken", 1, "worker-2"));
 
-        Rollout rollout = start();
+        Rollout rollout = start("'drain': {'surge': false}");
+
         assertThat(awaitWaitReason(
                                 rollout, ReasonCode.WORKLOADS_UNREADY, "Deployment default/web had 1 ready and has 0")
                         .objects())
@@ -211,7 +212,7 @@ class GatesIT extends SharedInstallationTests {
         await(rollout, "the settle time", detail -> tokenWaitsWith(detail, "has to stay healthy"));
 
         first.shutDown();
-        await(rollout, "the wait for a heartbeat", detail -> tokenWaitsWith(detail, "has to renew its node Lease"));
+        await(rollout, "the node to be found down", detail -> tokenWaitsWith(detail, "is not Ready"));
         assertThat(bed.timeline().cordonOrder()).containsExactly("worker-1");
 
         first.reboot();
