@@ -129,6 +129,7 @@ public final class NodeDrainer implements AutoCloseable {
                         requirements.stream()
                                 .filter(each -> due.contains(each.pod()))
                                 .toList(),
+                        knownPdbs,
                         options,
                         spared -> evict(spared, tracker, knownPdbs))
                 .orElseGet(() -> tracker.waitReason(onNode, options, knownPdbs)

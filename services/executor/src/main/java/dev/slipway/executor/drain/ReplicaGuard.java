@@ -3,6 +3,7 @@ package dev.slipway.executor.drain;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.spec.DrainOptions;
+import dev.slipway.executor.eviction.PdbFacts;
 import dev.slipway.executor.eviction.PodFacts;
 import dev.slipway.executor.eviction.Replica;
 import dev.slipway.executor.eviction.SurgeFacts;
@@ -62,6 +63,9 @@ final class ReplicaGuard {
             LocalStorage storage,
             List<PodRequirements> neighbours) {}
 
+    private static final Specs UNREAD = new Specs(
+            Instant.EPOCH, Set.of(), Map.of(), new LocalStorage(Map.of(), Set.of(), List.of(), ""), List.of());
+
     private record Held(Reason reason, Instant since, Instant checkedAt) {}
 
     private record Judged(PodFacts pod, Optional<JsonNode> json, WorkloadEvictions.Verdict verdict) {}
@@ -72,8 +76,7 @@ final class ReplicaGuard {
     private final SurgeReader surgeReader;
     private final SurgeClient surges;
     private final Map<String, Held> held = new HashMap<>();
-    private Specs specs = new Specs(
-            Instant.EPOCH, Set.of(), Map.of(), new LocalStorage(Map.of(), Set.of(), List.of(), ""), List.of());
+    private Specs specs = UNREAD;
 
     ReplicaGuard(ClusterApi api, ClusterDrains cluster, String node) {
         this.node = node;
@@ -88,8 +91,12 @@ final class ReplicaGuard {
      * if there is such a refusal, or if pods are to be detached.
      */
     Optional<DrainProgress> evictWhatCanBeSpared(
-            List<PodRequirements> due, DrainOptions options, Function<List<PodFacts>, Optional<Reason>> evict) {
+            List<PodRequirements> due,
+            List<PdbFacts> watched,
+            DrainOptions options,
+            Function<List<PodFacts>, Optional<Reason>> evict) {
         Instant now = Instant.now();
+        forgetSpecsIfAPdbMayBeGone(due, watched);
         // A pod that the informer shows as unready is guarded too, because another drain may already count on it.
         Set<ObjectRef> guarded = due.stream()
                 .filter(each -> each.pod().drainAction(options) == PodFacts.DrainAction.EVICTED)
@@ -148,6 +155,19 @@ final class ReplicaGuard {
         Duration interval =
                 Collections.max(List.of(MIN_POLL_INTERVAL, backoff, POLL_INTERVAL_PER_POD.multipliedBy(held.size())));
         return !now.isBefore(last.checkedAt.plus(interval));
+    }
+
+    /** A pod that was left to its PDB would otherwise go unguarded the moment that someone deletes or relaxes that. */
+    private void forgetSpecsIfAPdbMayBeGone(List<PodRequirements> due, List<PdbFacts> watched) {
+        Set<ObjectRef> present = watched.stream().map(PdbFacts::ref).collect(Collectors.toSet());
+        boolean mayBeGone = due.stream()
+                .filter(each -> !held.containsKey(each.pod().uid()))
+                .flatMap(each -> Stream.ofNullable(specs.facts.get(each.pod().uid())))
+                .flatMap(facts -> facts.pdbs().stream())
+                .anyMatch(pdb -> pdb.forbidsDisruption() || !present.contains(pdb.ref()));
+        if (mayBeGone) {
+            specs = UNREAD;
+        }
     }
 
     private Map<String, SurgeFacts> factsOf(List<PodRequirements> pods, Instant now) {

@@ -29,7 +29,7 @@ final class SamplePods {
                 "scratch",
                 pod -> withEmptyDir(pod)
                         .editMetadata()
-                        .withOwnerReferences(operator)
+                        .withOwnerReferences(owner("example.com/v1", "Cache", true))
                         .endMetadata());
         add(
                 "lookalike",

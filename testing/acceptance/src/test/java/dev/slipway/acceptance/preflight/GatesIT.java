@@ -212,7 +212,7 @@ class GatesIT extends SharedInstallationTests {
         await(rollout, "the settle time", detail -> tokenWaitsWith(detail, "has to stay healthy"));
 
         first.shutDown();
-        await(rollout, "the node to be found down", detail -> tokenWaitsWith(detail, "is not Ready"));
+        await(rollout, "a Job that the node cannot run", detail -> tokenWaitsWith(detail, "is disarming"));
         assertThat(bed.timeline().cordonOrder()).containsExactly("worker-1");
 
         first.reboot();
