@@ -67,7 +67,7 @@ class SummariesIT extends BrowserFixture {
         sites.forEach(site -> site.kubelets().node("worker-1").holdUpgrades());
         run("campaign start --name both --to " + TO
                 + " --skip-canary --concurrency 2 --soak 0s --settle 0s --yes --no-wait");
-        tab.signIn(token("olaf", "operator", "--clusters", "env=edge"), "/campaigns")
+        tab.signIn(token("olaf", "operator", "--selector", "env=edge"), "/campaigns")
                 .follow("both");
         Waits.eventually("both workers' Jobs")
                 .until(() -> sites.stream()
@@ -82,7 +82,6 @@ class SummariesIT extends BrowserFixture {
         assertThat(tab.page.locator("main .button.primary").first()).containsText("Retry");
 
         run("rollout skip --node worker-1 --cluster north");
-        run("rollout resume --cluster north");
         assertThat(rowOf("north")).containsText("nodes skipped");
         assertThat(tab.page.locator("main .callout").first()).not().containsText("north");
         Assertions.assertThat(run("rollout list --cluster north")).contains("finished, 1 node skipped");
