@@ -123,6 +123,7 @@ save() {
   [ "$(as_release "${on_disk:-$from}")" = "$(as_release "$from")" ] || fail "${program#"$root"} is $on_disk already"
   data_dir=${data_dir:-/var/lib/rancher/${service%-*}}
   label=$(stat -Lc %C "$program" 2>/dev/null) || label=
+  unit_property InvocationID >"$dir/invocation" || true
   kubelet=127.0.0.1:10248
   accepts_connections $kubelet || kubelet=
   cp -pL "$program" "$dir/binary" && sum=$(checksum "$dir/binary") && [ "$sum" ] && save_runtime || return
@@ -254,6 +255,16 @@ secrets() {
   done
 }
 
+# An error that the old version logged is not why the new one fails, so this begins after the old process's last line.
+journal_since_upgrade() {
+  since=
+  if read -r invocation 2>/dev/null <"$dir/invocation" && [ "$invocation" ]; then
+    since=$(journalctl "_SYSTEMD_INVOCATION_ID=$invocation" --lines 1 --show-cursor --no-pager 2>/dev/null | sed -n 's/^-- cursor: /--after-cursor=/p')
+  fi
+  journalctl --unit "$service" "${since:---lines=2000}" --output cat --no-pager | tail -n 2000 |
+    grep -vE 'Found left-over process|This usually indicates unclean termination|remains running after unit stopped|Consumed .* CPU time'
+}
+
 # Only this excerpt leaves the node. It must fit in a termination message, which has 4096 bytes.
 journal_excerpt() {
   known=$(secrets | grep '....') || known='no secret is known'
@@ -309,7 +320,7 @@ decide() {
     down)
       [ -z "$1" ] && [ "$waited" -ge "$limit" ] || return 0
       check_copy
-      journalctl --unit "$service" --lines 2000 --output cat --no-pager >"$dir/journal" 2>&1 || true
+      journal_since_upgrade >"$dir/journal" 2>&1 || true
       enter reverting
       finish_revert
       ;;

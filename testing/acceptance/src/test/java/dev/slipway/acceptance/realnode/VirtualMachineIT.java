@@ -148,7 +148,9 @@ class VirtualMachineIT {
         machine.await("the end of the guard", () -> machine.soonSucceeds("test ! -e " + TIMER));
 
         assertGuardEndedAs("upgraded");
-        assertThat(bed.isCordoned(VirtualMachine.NAME)).isTrue();
+        assertThat(bed.node(VirtualMachine.NAME).getMetadata().getAnnotations().get("slipway.dev/token"))
+                .as("no Slipway has closed the mark")
+                .doesNotContain("closed");
         bed.slipway().run(upgrade).assertSuccess();
         assertInServiceOn(target);
         assertThat(machine.shell(SERVICE_PID)).isEqualTo(process);

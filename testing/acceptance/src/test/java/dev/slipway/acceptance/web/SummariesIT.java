@@ -65,7 +65,7 @@ class SummariesIT extends BrowserFixture {
                 add(ClusterSpec.k3s("north", FROM).workers(1), "edge"),
                 add(ClusterSpec.k3s("south", FROM).workers(1), "edge"));
         sites.forEach(site -> site.kubelets().node("worker-1").holdUpgrades());
-        run("campaign start --name both --to " + TO
+        run("campaign start --name both --clusters env=edge --to " + TO
                 + " --skip-canary --concurrency 2 --soak 0s --settle 0s --yes --no-wait");
         tab.signIn(token("olaf", "operator", "--selector", "env=edge"), "/campaigns")
                 .follow("both");
@@ -73,12 +73,14 @@ class SummariesIT extends BrowserFixture {
                 .until(() -> sites.stream()
                         .allMatch(site -> site.kubelets().node("worker-1").upgradePods() > 0));
 
-        sites.forEach(site -> site.kubelets()
-                .node("worker-1")
-                .failUpgrades("disk of " + site.name(), "")
-                .releaseUpgrades());
-        tab.assertShows("h1", "Halted");
-        sites.forEach(site -> assertThat(rowOf(site.name())).containsText("disk of " + site.name()));
+        for (SimulatedCluster site : sites) {
+            site.kubelets()
+                    .node("worker-1")
+                    .failUpgrades("disk of " + site.name(), "")
+                    .releaseUpgrades();
+            assertThat(rowOf(site.name())).containsText("disk of " + site.name());
+            tab.assertShows("h1", "Halted");
+        }
         assertThat(tab.page.locator("main .button.primary").first()).containsText("Retry");
 
         run("rollout skip --node worker-1 --cluster north");
