@@ -267,7 +267,7 @@ class DrainIT {
                 api,
                 drains,
                 SLIPWAY_NODE,
-                new DrainOptions(true, Duration.ofMinutes(1), evictUnmanaged, protectEmptyDir),
+                new DrainOptions(true, Duration.ofMinutes(1), evictUnmanaged, protectEmptyDir).withSurge(false),
                 () -> {});
     }
 

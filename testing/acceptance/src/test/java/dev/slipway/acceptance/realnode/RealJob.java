@@ -3,6 +3,7 @@ package dev.slipway.acceptance.realnode;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.testkit.Scratch;
+import dev.slipway.testkit.Waits;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -52,7 +53,12 @@ final class RealJob {
                 .contains(machine.name() + " cannot pull example/extra:1");
         String digest = cluster.registry()
                 .push("example/extra", "1", TestImage.running("idle.sh").carrying(folder.resolve("images.txt")));
-        cluster.bed().slipway().run(apply.toArray()).assertSuccess();
+        // The node has room for only one more pod, and its kubelet may still count the one that has just ended.
+        Waits.eventually("a run that the kubelet has room for")
+                .until(
+                        () -> cluster.bed().slipway().run(apply.toArray()),
+                        run -> !run.stderr().contains("make room for one more pod"))
+                .assertSuccess();
 
         assertThat(machine.images()).contains(digest);
         assertThat(machine.shell("cat /var/log/patches").lines())
