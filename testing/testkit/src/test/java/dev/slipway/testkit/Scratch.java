@@ -63,7 +63,12 @@ public final class Scratch {
     /** Uses SIGKILL, because an API server with an open watch takes a minute to exit after SIGTERM. */
     static void kill(Process process) {
         List<ProcessHandle> descendants = process.descendants().toList();
-        process.destroyForcibly().onExit().join();
+        try {
+            // onExit() completes on the common pool, whose only thread another test may have left blocked.
+            process.destroyForcibly().waitFor();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
         descendants.forEach(ProcessHandle::destroyForcibly);
         PROCESSES.remove(process);
     }
