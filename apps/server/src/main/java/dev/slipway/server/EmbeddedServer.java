@@ -3,7 +3,7 @@ package dev.slipway.server;
 import dev.slipway.client.Failure;
 import dev.slipway.client.GatewayClient;
 import dev.slipway.contracts.Json;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.rollout.Plan;

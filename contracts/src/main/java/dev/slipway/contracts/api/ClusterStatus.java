@@ -1,7 +1,7 @@
 package dev.slipway.contracts.api;
 
 import dev.slipway.contracts.Reason;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.rollout.PlanWatch;

@@ -1,7 +1,7 @@
 package dev.slipway.contracts.api;
 
-import dev.slipway.contracts.fleet.Cluster;
-import dev.slipway.contracts.fleet.PolicyPatch;
+import dev.slipway.contracts.cluster.Cluster;
+import dev.slipway.contracts.cluster.PolicyPatch;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

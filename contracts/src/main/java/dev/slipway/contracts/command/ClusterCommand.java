@@ -2,7 +2,7 @@ package dev.slipway.contracts.command;
 
 import dev.slipway.contracts.MessageType;
 import dev.slipway.contracts.Topic;
-import dev.slipway.contracts.fleet.PolicyPatch;
+import dev.slipway.contracts.cluster.PolicyPatch;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

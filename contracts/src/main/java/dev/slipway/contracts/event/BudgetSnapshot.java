@@ -1,10 +1,10 @@
 package dev.slipway.contracts.event;
 
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
+import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.fleet.EtcdVoterStatus;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.NodeRole;
-import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.mark.Mark;
 import java.util.Comparator;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.slipway.contracts.event;
 
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import java.time.Instant;
 
 /**

@@ -2,8 +2,8 @@ package dev.slipway.contracts.remedy;
 
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.control.NextAction;
-import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.token.HoldOrder;
 import dev.slipway.contracts.token.Token;
 import java.util.Optional;

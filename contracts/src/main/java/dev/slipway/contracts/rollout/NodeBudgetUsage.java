@@ -3,7 +3,7 @@ package dev.slipway.contracts.rollout;
 import dev.slipway.contracts.MessageType;
 import dev.slipway.contracts.StateRecord;
 import dev.slipway.contracts.Topic;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import java.util.List;
 
 /**

@@ -8,11 +8,11 @@ import static dev.slipway.audit.Violation.Kind.UNHEALTHY_NODE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.event.ClusterRevision;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.EtcdVoterStatus;
-import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.rollout.Rollout;
 import java.util.List;
 import java.util.stream.IntStream;

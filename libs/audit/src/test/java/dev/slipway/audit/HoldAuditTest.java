@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Concurrency;
-import dev.slipway.contracts.fleet.Policy;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

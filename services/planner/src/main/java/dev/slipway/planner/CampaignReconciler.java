@@ -3,7 +3,7 @@ package dev.slipway.planner;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.campaign.CampaignSpec;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.planner.campaign.CampaignDecision;
 import dev.slipway.planner.campaign.CampaignPlanner;
 import dev.slipway.planner.campaign.CampaignState;

@@ -2,7 +2,7 @@ package dev.slipway.planner;
 
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Topic;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Datastore;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.rollout.Rollout;

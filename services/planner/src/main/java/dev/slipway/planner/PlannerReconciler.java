@@ -2,8 +2,8 @@ package dev.slipway.planner;
 
 import dev.slipway.contracts.Message;
 import dev.slipway.contracts.StateRecord;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.event.Event;
-import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.identity.Identities;

@@ -1,14 +1,14 @@
 package dev.slipway.planner;
 
 import dev.slipway.contracts.Wait;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
+import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.fleet.ComponentOption;
 import dev.slipway.contracts.fleet.EtcdVoterStatus;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.NodeBuilder;
 import dev.slipway.contracts.fleet.NodeRole;
 import dev.slipway.contracts.fleet.NodeSummary;
-import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.fleet.Taint;
 import dev.slipway.contracts.mark.Mark;
 import dev.slipway.contracts.mark.TokenOutcome;

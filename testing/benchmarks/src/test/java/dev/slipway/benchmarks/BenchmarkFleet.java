@@ -11,7 +11,7 @@ import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.api.CampaignRequest;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignSpec;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.testkit.ChannelServer;
 import dev.slipway.testkit.RunningProgram;

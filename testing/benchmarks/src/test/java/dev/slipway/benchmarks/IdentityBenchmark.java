@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.client.GatewayClient;
 import dev.slipway.contracts.StateRecord;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
+import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.fleet.MachineIds;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.NodeSummary;
-import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.identity.PasswordSecret;
 import dev.slipway.registry.identity.MutableIdentities;

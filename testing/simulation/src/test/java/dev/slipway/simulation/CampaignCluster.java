@@ -1,8 +1,8 @@
 package dev.slipway.simulation;
 
 import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.event.Event;
-import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.NodeRole;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.protocol.command.CampaignPlannerCommand;

@@ -3,7 +3,7 @@ package dev.slipway.simulation;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.StateRecord;
 import dev.slipway.contracts.Topic;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.inventory.cluster.ClusterSnapshot;
 import dev.slipway.inventory.cluster.InventoryCommandHandler;

@@ -1,7 +1,7 @@
 package dev.slipway.simulation;
 
 import dev.slipway.contracts.Topic;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.identity.Identities;
 import dev.slipway.contracts.spec.VersionRules;

@@ -1,6 +1,6 @@
 package dev.slipway.simulation;
 
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.NodeBuilder;
 import dev.slipway.contracts.fleet.NodeSummary;

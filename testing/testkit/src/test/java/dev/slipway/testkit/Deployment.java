@@ -6,7 +6,7 @@ import dev.slipway.client.Failure;
 import dev.slipway.client.GatewayClient;
 import dev.slipway.contracts.api.AddClusterRequest;
 import dev.slipway.contracts.api.ClusterStatus;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.executor.ExecutorApplication;
 import dev.slipway.gateway.GatewayApplication;

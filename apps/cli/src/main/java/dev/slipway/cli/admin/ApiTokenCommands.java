@@ -17,7 +17,7 @@ import dev.slipway.contracts.access.ApiToken;
 import dev.slipway.contracts.access.ApiTokenRequest;
 import dev.slipway.contracts.access.IssuedApiToken;
 import dev.slipway.contracts.api.Items;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Selector;
 import java.time.Instant;
 import java.util.List;

@@ -17,7 +17,7 @@ import dev.slipway.client.ExitCode;
 import dev.slipway.client.Failure;
 import dev.slipway.contracts.api.AddClusterRequest;
 import dev.slipway.contracts.api.Items;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Selector;
 import java.time.Instant;

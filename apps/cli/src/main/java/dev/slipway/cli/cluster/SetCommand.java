@@ -19,7 +19,7 @@ import dev.slipway.client.GatewayClient;
 import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.api.Items;
 import dev.slipway.contracts.api.UpdateClusterRequest;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Selector;
 import java.util.ArrayList;
 import java.util.HashMap;

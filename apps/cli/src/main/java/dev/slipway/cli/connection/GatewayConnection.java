@@ -6,7 +6,7 @@ import dev.slipway.client.GatewayClient;
 import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.RestoreReview;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.mark.TokenStep;
 import dev.slipway.contracts.remedy.SuggestedCommand;

@@ -8,7 +8,7 @@ import dev.slipway.client.GatewayClient;
 import dev.slipway.client.TlsTrust;
 import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.api.AddClusterRequest;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.remedy.SuggestedCommand;
 import dev.slipway.server.EmbeddedServer;

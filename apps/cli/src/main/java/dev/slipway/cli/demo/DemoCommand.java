@@ -16,7 +16,7 @@ import dev.slipway.client.ExitCode;
 import dev.slipway.client.GatewayClient;
 import dev.slipway.contracts.api.Items;
 import dev.slipway.contracts.api.RolloutRequest;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.server.EmbeddedServer;
 import dev.slipway.server.PortCheck;

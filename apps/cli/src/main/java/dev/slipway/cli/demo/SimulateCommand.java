@@ -14,7 +14,7 @@ import dev.slipway.client.GatewayClient;
 import dev.slipway.client.TlsTrust;
 import dev.slipway.contracts.api.AddClusterRequest;
 import dev.slipway.contracts.api.Items;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.formats.yaml.SourceText;
 import dev.slipway.server.PortCheck;

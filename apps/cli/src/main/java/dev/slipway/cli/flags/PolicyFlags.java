@@ -1,8 +1,8 @@
 package dev.slipway.cli.flags;
 
 import dev.slipway.client.Failure;
+import dev.slipway.contracts.cluster.PolicyPatch;
 import dev.slipway.contracts.fleet.Concurrency;
-import dev.slipway.contracts.fleet.PolicyPatch;
 import dev.slipway.formats.text.ScheduleSyntax;
 import java.util.ArrayList;
 import java.util.List;

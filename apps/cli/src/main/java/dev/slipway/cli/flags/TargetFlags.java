@@ -2,7 +2,7 @@ package dev.slipway.cli.flags;
 
 import dev.slipway.cli.connection.TargetOptions;
 import dev.slipway.client.Failure;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import java.net.URI;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

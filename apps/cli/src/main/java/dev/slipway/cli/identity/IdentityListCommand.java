@@ -11,7 +11,7 @@ import dev.slipway.client.Failure;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.api.Items;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.identity.Identities;
 import dev.slipway.contracts.identity.Identity;

@@ -9,7 +9,7 @@ import dev.slipway.cli.flags.Subcommand;
 import dev.slipway.cli.terminal.Shell;
 import dev.slipway.client.Failure;
 import dev.slipway.client.GatewayClient;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.identity.NodeName;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;

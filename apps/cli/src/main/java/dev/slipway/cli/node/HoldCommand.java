@@ -21,7 +21,7 @@ import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.HoldRequest;
 import dev.slipway.contracts.api.ReleaseRequest;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.spec.DrainOptions;
 import dev.slipway.contracts.token.Hold;

@@ -25,7 +25,7 @@ import dev.slipway.contracts.access.ApiTokenRequest;
 import dev.slipway.contracts.access.IssuedApiToken;
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.Items;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.token.Hold;
 import java.time.Instant;

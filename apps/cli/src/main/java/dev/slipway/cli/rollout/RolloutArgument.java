@@ -6,7 +6,7 @@ import dev.slipway.cli.flags.ClusterFlags;
 import dev.slipway.client.Failure;
 import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.api.RolloutDetail;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.rollout.Rollout;
 import java.util.List;
 import java.util.regex.Pattern;

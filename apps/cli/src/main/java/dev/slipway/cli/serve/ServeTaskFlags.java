@@ -3,7 +3,7 @@ package dev.slipway.cli.serve;
 import dev.slipway.cli.flags.PolicyFlags;
 import dev.slipway.cli.terminal.Shell;
 import dev.slipway.client.Failure;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.server.tasks.OwnClusterRegistration;
 import dev.slipway.server.tasks.ServeTask;
 import dev.slipway.server.tasks.WatchedFolder;

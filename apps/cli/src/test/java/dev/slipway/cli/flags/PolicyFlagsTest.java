@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.slipway.client.Failure;
+import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.fleet.Concurrency;
-import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.schedule.Freeze;
 import dev.slipway.formats.text.ScheduleSyntax;
 import java.time.LocalDate;

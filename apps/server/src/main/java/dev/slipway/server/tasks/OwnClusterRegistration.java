@@ -6,7 +6,7 @@ import dev.slipway.client.Failure;
 import dev.slipway.client.GatewayClient;
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.api.AddClusterRequest;
-import dev.slipway.contracts.fleet.PolicyPatch;
+import dev.slipway.contracts.cluster.PolicyPatch;
 import dev.slipway.formats.yaml.SourceText;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,8 +1,8 @@
 package dev.slipway.formats.fleet;
 
 import dev.slipway.contracts.api.LabelValidation;
-import dev.slipway.contracts.fleet.Cluster;
-import dev.slipway.contracts.fleet.PolicyPatch;
+import dev.slipway.contracts.cluster.Cluster;
+import dev.slipway.contracts.cluster.PolicyPatch;
 import dev.slipway.formats.rollout.RolloutReader;
 import dev.slipway.formats.yaml.Diagnostic;
 import dev.slipway.formats.yaml.Diagnostics;

@@ -1,8 +1,8 @@
 package dev.slipway.formats.fleet;
 
+import dev.slipway.contracts.cluster.Policy;
+import dev.slipway.contracts.cluster.PolicyPatch;
 import dev.slipway.contracts.fleet.Concurrency;
-import dev.slipway.contracts.fleet.Policy;
-import dev.slipway.contracts.fleet.PolicyPatch;
 import dev.slipway.contracts.schedule.Freeze;
 import dev.slipway.contracts.schedule.Window;
 import dev.slipway.formats.rollout.RolloutReader;

@@ -1,6 +1,6 @@
 package dev.slipway.formats.rancher;
 
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Distribution;
 import dev.slipway.contracts.fleet.Selector;

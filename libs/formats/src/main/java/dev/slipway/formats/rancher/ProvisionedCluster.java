@@ -1,7 +1,7 @@
 package dev.slipway.formats.rancher;
 
 import dev.slipway.contracts.MessageText;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.spec.Action;

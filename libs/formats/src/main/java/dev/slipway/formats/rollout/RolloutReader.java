@@ -2,7 +2,7 @@ package dev.slipway.formats.rollout;
 
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.WireName;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.fleet.Version;

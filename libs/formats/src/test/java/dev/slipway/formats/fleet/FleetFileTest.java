@@ -2,8 +2,8 @@ package dev.slipway.formats.fleet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.fleet.Concurrency;
-import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.schedule.Freeze;
 import dev.slipway.formats.text.ScheduleSyntax;
 import dev.slipway.formats.yaml.Diagnostic;

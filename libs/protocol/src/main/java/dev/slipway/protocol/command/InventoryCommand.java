@@ -2,7 +2,7 @@ package dev.slipway.protocol.command;
 
 import dev.slipway.contracts.MessageType;
 import dev.slipway.contracts.Topic;
-import dev.slipway.contracts.fleet.PolicyPatch;
+import dev.slipway.contracts.cluster.PolicyPatch;
 import dev.slipway.protocol.Ciphertext;
 import java.util.List;
 import java.util.Map;

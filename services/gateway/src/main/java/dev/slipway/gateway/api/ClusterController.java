@@ -7,7 +7,7 @@ import dev.slipway.contracts.api.AddClusterRequest;
 import dev.slipway.contracts.api.ClusterStatus;
 import dev.slipway.contracts.api.Items;
 import dev.slipway.contracts.api.UpdateClusterRequest;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.commands.ClusterCommandService;

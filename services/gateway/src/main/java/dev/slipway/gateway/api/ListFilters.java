@@ -1,6 +1,6 @@
 package dev.slipway.gateway.api;
 
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.gateway.readmodel.TextSearch;
 import dev.slipway.gateway.refusal.ApiRefusal;

@@ -1,8 +1,8 @@
 package dev.slipway.gateway.commands;
 
 import dev.slipway.contracts.api.CheckRequest;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.event.Event;
-import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.rollout.HostCheck;
 import dev.slipway.gateway.readmodel.FleetReadModel;

@@ -2,8 +2,8 @@ package dev.slipway.gateway.commands;
 
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.event.Event;
-import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.token.Hold;
 import dev.slipway.gateway.readmodel.FleetQueries;

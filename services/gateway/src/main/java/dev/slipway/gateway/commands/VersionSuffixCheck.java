@@ -2,7 +2,7 @@ package dev.slipway.gateway.commands;
 
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Distribution;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.gateway.refusal.ApiRefusal;

@@ -3,7 +3,7 @@ package dev.slipway.gateway.readmodel;
 import dev.slipway.contracts.access.ApiToken;
 import dev.slipway.contracts.api.RestoreReview.Item;
 import dev.slipway.contracts.api.RestoreReview.Kind;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.token.Hold;
 import java.time.Instant;
 import java.util.Comparator;

@@ -2,7 +2,7 @@ package dev.slipway.gateway.readmodel;
 
 import dev.slipway.contracts.StateRecord;
 import dev.slipway.contracts.campaign.Campaign;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.rollout.HostCheck;

@@ -5,7 +5,7 @@ import dev.slipway.contracts.access.ApiTokenRequest;
 import dev.slipway.contracts.access.IssuedApiToken;
 import dev.slipway.contracts.access.Me;
 import dev.slipway.contracts.api.Items;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.caller.Permission;
 import dev.slipway.gateway.commands.CommandContext;

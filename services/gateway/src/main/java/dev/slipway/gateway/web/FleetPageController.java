@@ -3,7 +3,7 @@ package dev.slipway.gateway.web;
 import static dev.slipway.gateway.caller.Permission.VIEW;
 
 import dev.slipway.contracts.api.ClusterStatus;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.readmodel.FleetQueries;
 import dev.slipway.gateway.readmodel.FleetReadModel;

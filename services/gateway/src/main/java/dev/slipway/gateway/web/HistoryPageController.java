@@ -4,7 +4,7 @@ import static dev.slipway.gateway.caller.Permission.VIEW;
 
 import dev.slipway.contracts.api.HistoryPage;
 import dev.slipway.contracts.api.HistoryQuery;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.history.HistoryService;
 import dev.slipway.gateway.readmodel.FleetQueries;

@@ -6,7 +6,7 @@ import static dev.slipway.gateway.caller.Permission.OPERATE;
 import dev.slipway.contracts.api.ForgetRequest;
 import dev.slipway.contracts.api.ReadmitRequest;
 import dev.slipway.contracts.api.ReleaseRequest;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.gateway.commands.CommandContext;
 import dev.slipway.gateway.commands.HoldCommandService;
 import dev.slipway.gateway.commands.IdentityCommandService;

@@ -1,6 +1,6 @@
 package dev.slipway.gateway.webhooks;
 
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.runtime.kafka.DecodedRecord;
 import java.util.List;
 import java.util.Map;

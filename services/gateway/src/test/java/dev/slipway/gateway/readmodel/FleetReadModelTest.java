@@ -13,7 +13,7 @@ import dev.slipway.contracts.DeadLetter;
 import dev.slipway.contracts.Message;
 import dev.slipway.contracts.access.ApiRole;
 import dev.slipway.contracts.api.Change;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.gateway.caller.Caller;
 import dev.slipway.runtime.kafka.DecodedRecord;

@@ -1,11 +1,11 @@
 package dev.slipway.gateway.readmodel;
 
 import dev.slipway.contracts.Requester;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
+import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.NodeRole;
 import dev.slipway.contracts.fleet.NodeSummary;
-import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.mark.TokenStep;
 import dev.slipway.contracts.rollout.Rollout;

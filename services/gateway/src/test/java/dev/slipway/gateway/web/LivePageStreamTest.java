@@ -3,9 +3,9 @@ package dev.slipway.gateway.web;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
+import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.fleet.NodeSummary;
-import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.gateway.readmodel.FleetReadModel;
 import dev.slipway.runtime.kafka.DecodedRecord;
 import java.io.ByteArrayOutputStream;

@@ -4,7 +4,7 @@ import dev.slipway.contracts.Message;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.protocol.Ciphertext;
 import dev.slipway.protocol.command.InventoryCommand;
 import dev.slipway.protocol.command.InventoryCommand.AddCluster;

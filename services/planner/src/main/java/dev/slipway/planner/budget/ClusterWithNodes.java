@@ -2,7 +2,7 @@ package dev.slipway.planner.budget;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.NodeRole;

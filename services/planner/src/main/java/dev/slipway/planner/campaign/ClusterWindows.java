@@ -1,7 +1,7 @@
 package dev.slipway.planner.campaign;
 
-import dev.slipway.contracts.fleet.Cluster;
-import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.contracts.cluster.Cluster;
+import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.spec.EffectiveGroupSpec;
 import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.planner.rollout.ScheduleBlock;

@@ -4,7 +4,7 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.campaign.CampaignMember;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.spec.VersionRules;
 import dev.slipway.protocol.policy.JobPolicy;

@@ -9,7 +9,7 @@ import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.campaign.CampaignMember.State;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.rollout.Disruption;
 import dev.slipway.contracts.rollout.Rollout;
 import java.time.Duration;

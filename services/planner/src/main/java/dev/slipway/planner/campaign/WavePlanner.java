@@ -11,7 +11,7 @@ import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.campaign.CampaignPlan;
 import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.campaign.Wave;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.planner.rollout.ScheduleBlock;

@@ -2,7 +2,7 @@ package dev.slipway.planner.rollout;
 
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
-import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.schedule.Schedule;
 import dev.slipway.contracts.spec.EffectiveGroupSpec;
 import dev.slipway.contracts.spec.RolloutSpec;

@@ -1,9 +1,9 @@
 package dev.slipway.planner.state;
 
 import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.event.EventContext;
-import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.remedy.RemedyCommands;
 import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.rollout.Plan;

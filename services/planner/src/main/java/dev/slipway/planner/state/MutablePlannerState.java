@@ -1,9 +1,9 @@
 package dev.slipway.planner.state;
 
 import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.event.ClusterRevision;
 import dev.slipway.contracts.event.Event;
-import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.remedy.RemedyCommands;
 import dev.slipway.contracts.rollout.NodeBudgetUsage;
 import dev.slipway.contracts.token.Hold;

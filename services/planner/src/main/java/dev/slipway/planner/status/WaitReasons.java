@@ -3,7 +3,7 @@ package dev.slipway.planner.status;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Wait;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.token.Hold;
 import dev.slipway.contracts.token.Token;

@@ -1,7 +1,7 @@
 package dev.slipway.planner.suc;
 
 import dev.slipway.contracts.ShortId;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;

@@ -2,9 +2,9 @@ package dev.slipway.planner.suc;
 
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.control.RolloutControl;
 import dev.slipway.contracts.event.Event;
-import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.planner.rollout.MutableRollout;

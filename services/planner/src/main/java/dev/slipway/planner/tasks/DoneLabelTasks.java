@@ -2,7 +2,7 @@ package dev.slipway.planner.tasks;
 
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ShortId;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.spec.EffectiveGroupSpec;

@@ -2,9 +2,9 @@ package dev.slipway.planner.tokens;
 
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.event.EventContext;
-import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.mark.HoldClaim;

@@ -2,10 +2,10 @@ package dev.slipway.planner.budget;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.EtcdVoterStatus;
 import dev.slipway.contracts.fleet.Node;
-import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.mark.HoldClaim;
 import dev.slipway.contracts.rollout.Rollout;

@@ -4,7 +4,7 @@ import static dev.slipway.planner.Specs.upgrade;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.contracts.ReasonCode;
-import dev.slipway.contracts.fleet.Policy;
+import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.mark.TokenOutcome;
 import dev.slipway.contracts.schedule.Day;
 import dev.slipway.contracts.schedule.Freeze;

@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.EtcdVoterStatus;
 import dev.slipway.contracts.fleet.NodeRole;
-import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.mark.TokenOutcome;
 import dev.slipway.contracts.mark.TokenStep;
 import dev.slipway.contracts.rollout.Rollout;

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.fleet.EtcdVoterStatus;
 import dev.slipway.contracts.fleet.Node;
-import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.rollout.DrainForecast;
 import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.rollout.Plan;

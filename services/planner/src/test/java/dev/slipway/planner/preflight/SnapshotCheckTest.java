@@ -4,10 +4,10 @@ import static dev.slipway.planner.Specs.upgrade;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.fleet.Datastore;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.NodeRole;
-import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.planner.TestNode;

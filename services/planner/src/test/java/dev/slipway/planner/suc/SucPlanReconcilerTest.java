@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.event.EventContext;
 import dev.slipway.contracts.fleet.Node;
-import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.formats.yaml.SourceText;
 import dev.slipway.planner.TestNode;

@@ -6,7 +6,7 @@ import dev.slipway.contracts.access.ApiRole;
 import dev.slipway.contracts.access.ApiTokenRequest;
 import dev.slipway.contracts.access.IssuedApiToken;
 import dev.slipway.contracts.api.AddClusterRequest;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.testkit.Waits;
 import java.io.BufferedReader;

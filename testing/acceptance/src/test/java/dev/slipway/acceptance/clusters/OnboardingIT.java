@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.acceptance.upgrade.Upgrades;
 import dev.slipway.contracts.Json;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.simulator.SimulatedFleet;
 import dev.slipway.simulator.cluster.ClusterSpec;

@@ -1,8 +1,8 @@
 package dev.slipway.acceptance.messaging;
 
 import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.event.Event;
-import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.protocol.command.Command;
 import dev.slipway.runtime.kafka.KafkaConnection;

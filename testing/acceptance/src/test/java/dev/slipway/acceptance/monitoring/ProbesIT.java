@@ -3,9 +3,9 @@ package dev.slipway.acceptance.monitoring;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.contracts.Topic;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
+import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.fleet.NodeSummary;
-import dev.slipway.contracts.fleet.Policy;
 import dev.slipway.runtime.boot.ServiceLauncher;
 import dev.slipway.runtime.boot.SlipwayService;
 import dev.slipway.runtime.crypto.Cipher;

@@ -1,6 +1,6 @@
 package dev.slipway.cli.cluster.importer;
 
-import dev.slipway.contracts.fleet.PolicyPatch;
+import dev.slipway.contracts.cluster.PolicyPatch;
 import dev.slipway.kubernetes.kubeconfig.Kubeconfig;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.slipway.cli.cluster.importer;
 
 import dev.slipway.client.Failure;
 import dev.slipway.contracts.MessageText;
-import dev.slipway.contracts.fleet.PolicyPatch;
+import dev.slipway.contracts.cluster.PolicyPatch;
 import dev.slipway.formats.fleet.FleetFile;
 import dev.slipway.formats.yaml.SourceText;
 import dev.slipway.kubernetes.kubeconfig.Kubeconfig;

@@ -3,12 +3,12 @@ package dev.slipway.cli.cluster.importer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.client.ExitCode;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
+import dev.slipway.contracts.cluster.Policy;
+import dev.slipway.contracts.cluster.PolicyPatch;
 import dev.slipway.contracts.fleet.MachineIds;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.NodeSummary;
-import dev.slipway.contracts.fleet.Policy;
-import dev.slipway.contracts.fleet.PolicyPatch;
 import dev.slipway.kubernetes.kubeconfig.Kubeconfig;
 import java.io.IOException;
 import java.nio.file.Files;

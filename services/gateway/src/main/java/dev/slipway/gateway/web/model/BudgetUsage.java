@@ -1,6 +1,6 @@
 package dev.slipway.gateway.web.model;
 
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.rollout.NodeBudgetUsage;
 import java.util.List;
 

@@ -5,7 +5,7 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.api.Blocker;
 import dev.slipway.contracts.api.ClusterStatus;
-import dev.slipway.contracts.fleet.Cluster;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.identity.Identities;
 import dev.slipway.contracts.rollout.Rollout;

@@ -1,8 +1,8 @@
 package dev.slipway.gateway.web.model;
 
 import dev.slipway.contracts.WireName;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.control.NextAction;
-import dev.slipway.contracts.fleet.Cluster;
 import dev.slipway.gateway.caller.Permission;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,9 @@
-package dev.slipway.contracts.fleet;
+package dev.slipway.contracts.cluster;
 
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.contracts.Validation;
+import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.schedule.Freeze;
 import dev.slipway.contracts.schedule.Window;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-package dev.slipway.contracts.fleet;
+package dev.slipway.contracts.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,10 +1,11 @@
-package dev.slipway.contracts.fleet;
+package dev.slipway.contracts.cluster;
 
 import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.MessageType;
 import dev.slipway.contracts.StateRecord;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.fleet.NodeSummary;
 import java.time.Instant;
 import java.util.Map;
 import java.util.regex.Pattern;
