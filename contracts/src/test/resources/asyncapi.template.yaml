@@ -72,6 +72,12 @@ channels:
     bindings: {kafka: {topicConfiguration: {cleanup.policy: [compact]}}}
     messages:
       # @channel leases
+  fleet:
+    address: slipway.fleet
+    description: The freezes, denied versions, settings and slots under rules/, and the upgrade policies under policies/.
+    bindings: {kafka: {topicConfiguration: {cleanup.policy: [compact]}}}
+    messages:
+      # @channel fleet
   dead-letters:
     address: slipway.dead-letters
     description: 'The position of each record that a service could not process, and the cause.'
@@ -130,6 +136,11 @@ operations:
     channel: {$ref: '#/channels/leases'}
     messages:
       # @operation leases
+  publish-fleet:
+    action: send
+    channel: {$ref: '#/channels/fleet'}
+    messages:
+      # @operation fleet
   publish-dead-letters:
     action: send
     channel: {$ref: '#/channels/dead-letters'}

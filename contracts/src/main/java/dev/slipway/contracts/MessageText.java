@@ -4,7 +4,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Formats the parts of messages, so that they stay short and uniform however many things they name. */
@@ -71,6 +73,21 @@ public final class MessageText {
         if (reason.isBlank() || reason.length() > 1024) {
             throw new IllegalArgumentException(action + " needs a reason of 1 to 1024 characters");
         }
+    }
+
+    public static void checkOptionalReason(@Nullable String reason) {
+        if (reason != null) {
+            checkReason("a request that gives one", reason);
+        }
+    }
+
+    /** Describes a new value as in {@code nodeTimeout from 15m to 1h}, or gives nothing if there is none. */
+    public static Stream<String> change(String field, @Nullable Object before, @Nullable Object after) {
+        return Stream.ofNullable(after).map(value -> field + " from " + valueOf(before) + " to " + valueOf(value));
+    }
+
+    private static String valueOf(@Nullable Object value) {
+        return value instanceof Duration time ? duration(time) : Objects.toString(value, "none");
     }
 
     /** A fast path for the names and ids that every log line carries. */

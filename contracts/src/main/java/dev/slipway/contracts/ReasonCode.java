@@ -124,6 +124,20 @@ public enum ReasonCode implements WireName {
     CAMPAIGN_NOT_FOUND(Kind.NOT_FOUND),
 
     /**
+     * No fleet freeze, denied version or upgrade policy has that id or name.
+     *
+     * <p>Remedy: Run {@code slipway freeze list}, {@code slipway version list} or {@code slipway policy list}.
+     */
+    RULE_NOT_FOUND(Kind.NOT_FOUND),
+
+    /**
+     * The installation requires a reason for this request, and it has none.
+     *
+     * <p>Remedy: Give {@code --reason}, or the parameter or field {@code reason}.
+     */
+    REASON_REQUIRED(Kind.INVALID),
+
+    /**
      * No stored hold has this id. Slipway stores the unfinished holds and each cluster's latest 50 that have ended.
      *
      * <p>Remedy: Look the id up with {@code slipway node holds --all}.
@@ -499,7 +513,7 @@ public enum ReasonCode implements WireName {
 
     /**
      * Blocker: the target, or a hop of its upgrade path, is on the deny list of the version rules. A running rollout
-     * pauses once its version is added to the list.
+     * pauses once its version is added to the list. A denial by {@code slipway version deny} cannot be waived.
      *
      * <p>Remedy: Choose another version. Abort a paused rollout, or take the version off the list and run
      * {@code slipway rollout resume}.
@@ -1227,9 +1241,9 @@ public enum ReasonCode implements WireName {
     WINDOW_CLOSED(Kind.PROGRESS),
 
     /**
-     * A change freeze of the cluster or the rollout is in force, so no further node starts.
+     * A change freeze of the fleet, the cluster or the rollout is in force, so no further node starts.
      *
-     * <p>Remedy: Wait for its end. Otherwise change the cluster's freezes with {@code slipway cluster set}, or abort
+     * <p>Remedy: Wait for its end. Otherwise lift a fleet freeze with {@code slipway freeze lift}, change the cluster's freezes with {@code slipway cluster set}, or abort
      * the rollout and start it without the freeze.
      */
     FROZEN(Kind.PROGRESS),
@@ -1242,7 +1256,7 @@ public enum ReasonCode implements WireName {
     SOAKING(Kind.PROGRESS),
 
     /**
-     * The next node, or a campaign's next wave, waits for an operator's approval. The node is still in service. With
+     * The next node, a queued rollout or a campaign's next wave waits for an operator's approval. The node is still in service. With
      * {@code --approve-irreversible}, it is the point of no return, and one approval covers the whole hop.
      *
      * <p>Remedy: Run {@code slipway rollout approve} or {@code slipway campaign approve}.
@@ -1357,6 +1371,13 @@ public enum ReasonCode implements WireName {
     NO_CANARY(Kind.UNSAFE),
 
     /**
+     * Warning: some of the campaign's clusters have a version, datastore, architecture, operating system or CNI plugin that no canary has.
+     *
+     * <p>Remedy: Choose other canaries, or leave {@code --canary} out.
+     */
+    CANARY_COVERAGE(Kind.PROGRESS),
+
+    /**
      * Warning: some clusters lack a label by which the campaign limits its concurrency. They all share one limit.
      *
      * <p>Remedy: Label them with {@code slipway cluster set --label} before you start, because a campaign fixes the
@@ -1365,10 +1386,10 @@ public enum ReasonCode implements WireName {
     LABEL_MISSING(Kind.PROGRESS),
 
     /**
-     * The next cluster shares a per-label limit with a failed cluster whose rollout is unfinished. Such a cluster may
+     * Other clusters fill one of the installation's limits for each label. Or a campaign's next cluster shares a per-label limit with a failed cluster whose rollout is unfinished. Such a cluster may
      * have a node down, so it keeps its place under {@code concurrencyPerLabel}, though not under {@code concurrency}.
      *
-     * <p>Remedy: Run {@code slipway campaign retry}, or abort the failed cluster's rollout.
+     * <p>Remedy: Wait for the other clusters. If one has failed, retry or abort its rollout.
      */
     CLUSTER_LIMIT(Kind.PROGRESS),
 
@@ -1418,6 +1439,57 @@ public enum ReasonCode implements WireName {
      * <p>Remedy: Start a new campaign for the remaining clusters, with {@code --again} if it has the same name.
      */
     CAMPAIGN_EXPIRED(Kind.PROGRESS),
+
+    // Upgrade policies and drift
+
+    /**
+     * Two upgrade policies select the same cluster, or policies would wait for each other in a cycle. Such a policy is refused. A cluster whose labels come to match two is left alone.
+     *
+     * <p>Remedy: Change a policy with {@code slipway policy set}, or the cluster's labels.
+     */
+    POLICY_CONFLICT(Kind.CONFLICT),
+
+    /**
+     * A channel names a newer release, but Slipway first saw it less than the policy's {@code minAge} ago.
+     *
+     * <p>Remedy: Wait. For an urgent fix, start a campaign yourself.
+     */
+    RELEASE_TOO_NEW(Kind.PROGRESS),
+
+    /**
+     * A channel names a newer release, but the ring that goes first has not run it for long enough.
+     *
+     * <p>Remedy: Wait, or see that ring with {@code slipway policy show}.
+     */
+    RELEASE_UNPROVEN(Kind.PROGRESS),
+
+    /**
+     * No policy upgrades the cluster, because of an abort, a revert, a skip, a denied version, a restore or an operator's pin.
+     *
+     * <p>Remedy: Check the cluster, and run {@code slipway policy unpin}.
+     */
+    CLUSTER_PINNED(Kind.PROGRESS),
+
+    /**
+     * The cluster runs an older version than its upgrade policy allows.
+     *
+     * <p>Remedy: See what it waits for with {@code slipway policy show}.
+     */
+    BEHIND_POLICY(Kind.PROGRESS),
+
+    /**
+     * The cluster's nodes run different versions, and no upgrade is under way.
+     *
+     * <p>Remedy: Upgrade the cluster to the newest of them. {@code slipway report node-versions} shows when each changed.
+     */
+    MIXED_VERSIONS(Kind.PROGRESS),
+
+    /**
+     * A node runs a minor version whose support has ended.
+     *
+     * <p>Remedy: Upgrade the cluster. If your vendor supports it for longer, give the date with {@code slipway fleet set --end-of-life}.
+     */
+    END_OF_LIFE(Kind.PROGRESS),
 
     // Pauses, failures and skipped nodes
 

@@ -50,6 +50,13 @@ public enum Topic {
      */
     LEASES("leases", true),
     /**
+     * The freezes, denied versions and settings that bind all work, the slots under the limits for each label, and the upgrade policies with their clusters and the releases that they have seen.
+     *
+     * <p>Key: {@code rules/...}, {@code policies/...}, and {@code CLUSTER-ID/claim} for a cluster's claim on a slot
+     */
+    FLEET("fleet", true),
+
+    /**
      * Commands from other systems.
      *
      * <p>Key: Any. Commands with the same key are passed on in order.
@@ -58,8 +65,7 @@ public enum Topic {
     /**
      * Everything that has happened, including the answers to commands.
      *
-     * <p>Key: {@code CLUSTER-ID}, or {@code CAMPAIGN} for a whole campaign. A refusal that concerns no known cluster
-     * has the name that was asked for, or an empty key.
+     * <p>Key: {@code CLUSTER-ID}, or {@code CAMPAIGN} for a whole campaign. A change to the fleet's rules or policies has an empty key. A refusal that concerns no known cluster has the name that was asked for, or an empty key.
      */
     EVENTS("events", false),
     /**
@@ -75,9 +81,9 @@ public enum Topic {
      */
     INVENTORY_COMMANDS("internal.inventory-commands", false),
     /**
-     * Commands for the planner, about a cluster or a campaign.
+     * Commands for the planner, about a cluster, a campaign, the fleet's rules or its upgrade policies.
      *
-     * <p>Key: {@code CLUSTER-ID} or {@code CAMPAIGN}
+     * <p>Key: {@code CLUSTER-ID}, {@code CAMPAIGN}, {@code rules} or {@code policies}
      */
     PLANNER_COMMANDS("internal.planner-commands", false),
     /**
@@ -132,7 +138,7 @@ public enum Topic {
     /**
      * What the planner stores for a cluster or a campaign beside the public records.
      *
-     * <p>Key: {@code CLUSTER-ID} or {@code CAMPAIGN}
+     * <p>Key: {@code CLUSTER-ID}, {@code CAMPAIGN}, {@code rules} or {@code policies}
      */
     CHECKPOINTS("internal.checkpoints", true),
     /**

@@ -3,6 +3,7 @@ package dev.slipway.contracts;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,18 @@ public final class Validation {
             throw new IllegalArgumentException("there may be " + limit + " " + what + " at most, not " + items.size());
         }
         return List.copyOf(items);
+    }
+
+    /** Checks limits on how many clusters with the same value of a label may be worked on at once. */
+    public static Map<String, Integer> limitsPerLabel(Map<String, Integer> limits) {
+        atMost(10, "limits by label", List.copyOf(limits.keySet())).forEach(key -> key("a label's key", key));
+        limits.forEach((key, most) -> {
+            if (most < 1) {
+                throw new IllegalArgumentException(
+                        "the limit for the label " + key + " must be at least 1, not " + most);
+            }
+        });
+        return Map.copyOf(limits);
     }
 
     public static void distinct(String what, List<String> names) {

@@ -48,6 +48,8 @@ class JsonTest {
             4,
             List.of(),
             null,
+            null,
+            null,
             null);
 
     @Test

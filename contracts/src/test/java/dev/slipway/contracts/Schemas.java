@@ -48,6 +48,10 @@ final class Schemas {
             "Plan.wayBack",
             "ClusterStatus.blockedDrains",
             "CampaignMember.disruption",
+            "ClusterStatus.findings",
+            "Policy.pullSecrets",
+            "Policy.drainRules",
+            "Policy.waivers",
             "nextActions");
 
     private final SchemaGenerator written = generator(false);

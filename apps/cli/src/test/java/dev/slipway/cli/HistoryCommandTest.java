@@ -85,7 +85,8 @@ class HistoryCommandTest {
                 NodeSummary.of(List.of()),
                 null,
                 Samples.START,
-                1);
+                1,
+                null);
         gateway.createContext("/api/v1/clusters", exchange -> {
             try (exchange) {
                 exchange.sendResponseHeaders(200, 0);

@@ -71,6 +71,8 @@ public final class Samples {
                         .map(control -> NextAction.of(id, control, null))
                         .toList(),
                 null,
+                null,
+                null,
                 null);
     }
 
@@ -134,7 +136,16 @@ public final class Samples {
 
     public static Cluster cluster(String name, Map<String, String> labels, @Nullable Wait problem, Node... nodes) {
         return new Cluster(
-                name, name, "https://example", labels, Policy.NONE, NodeSummary.of(List.of(nodes)), problem, START, 1);
+                name,
+                name,
+                "https://example",
+                labels,
+                Policy.NONE,
+                NodeSummary.of(List.of(nodes)),
+                problem,
+                START,
+                1,
+                null);
     }
 
     public static Node clusterNode(String cluster, String name, String version, boolean cordoned, NodeRole... roles) {
@@ -153,6 +164,7 @@ public final class Samples {
                 null,
                 null,
                 null,
+                List.of(),
                 List.of());
     }
 }

@@ -36,7 +36,8 @@ class ServerModeTest extends CannedGateway {
             NodeSummary.of(List.of()),
             null,
             Samples.START,
-            1);
+            1,
+            null);
     private static final Plan PLAN = new Plan(
             Samples.SPEC,
             "image",

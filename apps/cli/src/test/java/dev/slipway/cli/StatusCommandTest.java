@@ -154,6 +154,7 @@ class StatusCommandTest extends CannedGateway {
                 null,
                 1,
                 List.of(new NextAction("campaign", "retry", "c-1", Map.of(), false, null)),
+                null,
                 null);
     }
 }

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  *     or none
  * @param blockedDrains the drains that a PodDisruptionBudget holds now. Healthy rollouts wait like this too, so such a drain
  *     moves to {@code stuck} only after five minutes
+ * @param findings what deserves a look although no work is stuck, such as mixed versions or a fleet freeze
  */
 public record ClusterStatus(
         Cluster cluster,
@@ -39,10 +40,12 @@ public record ClusterStatus(
         @Nullable HeldLease lease,
         @Nullable PlanWatch plans,
         @Nullable Reason outdated,
-        List<Blocker> blockedDrains) {
+        List<Blocker> blockedDrains,
+        List<Reason> findings) {
 
     public ClusterStatus {
         stuck = List.copyOf(stuck);
+        findings = List.copyOf(findings);
         blockedDrains = List.copyOf(blockedDrains);
         rollouts = List.copyOf(rollouts);
         failed = List.copyOf(failed);

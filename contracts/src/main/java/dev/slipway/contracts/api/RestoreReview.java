@@ -28,6 +28,7 @@ public record RestoreReview(boolean unconfirmed, List<Item> items) {
         /** A namespace whose Plan objects are run. */
         PLANS,
         WATCHED_FOLDER,
+        UPGRADE_POLICY,
         API_TOKEN,
         FLEETLOCK_URL,
         ENROLLED_PASSWORD

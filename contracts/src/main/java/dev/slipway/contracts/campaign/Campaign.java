@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  * @param revision grows with each change to this record
  * @param nextActions what an operator can do about the campaign as a whole and its waves
  * @param disruption the sum of its clusters' disruption reports; absent until there is one
+ * @param amendment what operators have changed since it was accepted. It applies on top of {@code spec}
  */
 @MessageType(value = "campaign.v1", on = Topic.CAMPAIGNS)
 public record Campaign(
@@ -54,7 +55,8 @@ public record Campaign(
         @Nullable Instant finishedAt,
         long revision,
         List<NextAction> nextActions,
-        @Nullable DisruptionTotals disruption)
+        @Nullable DisruptionTotals disruption,
+        @Nullable CampaignAmendment amendment)
         implements StateRecord {
     private static final String ID_PREFIX = "c-";
 
@@ -213,7 +215,7 @@ public record Campaign(
         return Reason.of(
                         ReasonCode.NAME_TAKEN,
                         "campaign " + spec.name() + " is " + state.wireName()
-                                + " with another spec, and a campaign's spec is frozen")
+                                + " with another spec, which a new request cannot replace")
                 .withRemedy("let it finish, or end it with `slipway campaign abort " + id + "`");
     }
 

@@ -22,15 +22,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a campaign is asked to do. It cannot change once accepted. Only {@code rollout} is required.
+ * What a campaign is asked to do. Once it is accepted, only a {@link CampaignAmendment} changes it. Only {@code rollout} is required.
  *
  * @param name makes the request idempotent, so that the same input again does nothing
  * @param clusterNames if present, the campaign takes only the clusters with these names, which must also match {@code
  *     clusters}
  * @param rollout the rollout that each cluster gets
  * @param versions for an upgrade to an exact version, the version for the other distribution
- * @param canary the first wave. With neither a size nor a selector, it is one cluster for each version that the
- *     campaign installs
+ * @param canary the first wave. With neither a size nor a selector, it is the fewest clusters that cover the variety of the campaign's clusters
  * @param waves the waves after the canary. Clusters that belong to none go last, in a wave of their own
  * @param concurrency how many clusters may be in progress at once
  * @param concurrencyPerLabel for each label key, how many clusters with the same value may be in progress at once
@@ -75,9 +74,9 @@ public record CampaignSpec(
             throw new IllegalArgumentException("a campaign cannot both have a canary and skip it");
         }
         Validation.distinct("waves", namesOf(canary, waves));
-        concurrencyPerLabel = Map.copyOf(concurrencyPerLabel);
+        concurrencyPerLabel = Validation.limitsPerLabel(concurrencyPerLabel);
         Concurrency.checkFixed("a campaign's concurrency", concurrency);
-        checkLimits(concurrencyPerLabel);
+
         Validation.duration("the soak time", soak, Duration.ZERO);
         Validation.duration("the cluster timeout (patience)", patience, Duration.ofSeconds(1));
         if (maxFailures < 0) {
@@ -188,17 +187,6 @@ public record CampaignSpec(
                 <= others.size()) {
             throw new IllegalArgumentException("a campaign takes one version for each distribution");
         }
-    }
-
-    private static void checkLimits(Map<String, Integer> perLabel) {
-        Validation.atMost(10, "limits by label", List.copyOf(perLabel.keySet()))
-                .forEach(key -> Validation.key("a label's key", key));
-        perLabel.forEach((key, most) -> {
-            if (most < 1) {
-                throw new IllegalArgumentException(
-                        "the limit for the label " + key + " must be at least 1, not " + most);
-            }
-        });
     }
 
     /** Returns the rollout spec for a cluster with this {@link CampaignMember#version()}. */

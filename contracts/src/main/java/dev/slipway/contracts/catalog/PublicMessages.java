@@ -12,11 +12,19 @@ import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.identity.Roster;
+import dev.slipway.contracts.policy.ChannelHistory;
+import dev.slipway.contracts.policy.PolicyCluster;
+import dev.slipway.contracts.policy.UpgradePolicy;
 import dev.slipway.contracts.rollout.HostCheck;
 import dev.slipway.contracts.rollout.NodeBudgetUsage;
 import dev.slipway.contracts.rollout.PlanWatch;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.rules.DeniedVersion;
+import dev.slipway.contracts.rules.FleetFreeze;
+import dev.slipway.contracts.rules.FleetSettings;
+import dev.slipway.contracts.rules.Slot;
+import dev.slipway.contracts.rules.SlotClaim;
 import dev.slipway.contracts.token.Hold;
 import dev.slipway.contracts.token.Token;
 import java.util.List;
@@ -40,6 +48,14 @@ public final class PublicMessages implements MessageCatalog {
                 Campaign.class,
                 CampaignMember.class,
                 HeldLease.class,
+                FleetFreeze.class,
+                DeniedVersion.class,
+                FleetSettings.class,
+                SlotClaim.class,
+                Slot.class,
+                UpgradePolicy.class,
+                PolicyCluster.class,
+                ChannelHistory.class,
                 PublicCommand.class,
                 Event.class,
                 DeadLetter.class);

@@ -6,7 +6,9 @@ import dev.slipway.contracts.StateRecord;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.fleet.NodeSummary;
+import dev.slipway.contracts.fleet.Version;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param id the UID of its {@code kube-system} Namespace
  * @param server the API server's address
  * @param problem why its Nodes cannot be watched now, in which case their records are stale
- * @param revision grows by one with each change to the cluster or any of its nodes, and does not restart if the cluster
- *     is added again
+ * @param revision grows by one with each change to the cluster or any of its nodes, and does not restart if the cluster is added again
+ * @param platform absent in a record of an earlier release, until the cluster next changes
  */
 @MessageType(value = "cluster.v1", on = Topic.CLUSTERS)
 public record Cluster(
@@ -30,7 +32,8 @@ public record Cluster(
         NodeSummary nodes,
         @Nullable Wait problem,
         Instant addedAt,
-        long revision)
+        long revision,
+        @Nullable Platform platform)
         implements StateRecord {
 
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9]([A-Za-z0-9._-]{0,61}[A-Za-z0-9])?");
@@ -47,6 +50,22 @@ public record Cluster(
                             + " letters, digits, '.', '_' and '-', with a letter or digit at each end");
         }
         return name;
+    }
+
+    /** Returns the versions that its nodes run, oldest first. */
+    public List<Version> versions() {
+        return nodes.versions().keySet().stream()
+                .flatMap(text -> Version.tryParse(text).stream())
+                .sorted()
+                .toList();
+    }
+
+    /** Whether every node runs this version or a later one. */
+    public boolean hasReached(Version target) {
+        return nodes.versions().keySet().stream()
+                .allMatch(text -> Version.tryParse(text)
+                        .filter(version -> version.compareTo(target.asReported()) >= 0)
+                        .isPresent());
     }
 
     @Override

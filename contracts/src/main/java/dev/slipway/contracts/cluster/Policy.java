@@ -2,16 +2,22 @@ package dev.slipway.contracts.cluster;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.slipway.contracts.GenerateBuilder;
 import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.Validation;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.schedule.Freeze;
 import dev.slipway.contracts.schedule.Schedule;
 import dev.slipway.contracts.schedule.Window;
+import dev.slipway.contracts.spec.AlertGate;
+import dev.slipway.contracts.spec.DrainOptions;
+import dev.slipway.contracts.spec.DrainRule;
+import dev.slipway.contracts.spec.JobOptions;
+import dev.slipway.contracts.spec.Waiver;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -25,13 +31,26 @@ import org.jspecify.annotations.Nullable;
  * @param windows maintenance windows. If there are any, nodes start only within one, and only if the rollout's own
  *     schedule allows it too
  * @param fleetFreezes for each fleet file's name, the freezes that the file set and may lift
+ * @param timeZone the zone of the windows that are in local time, whether the policy's or a rollout's
+ * @param registry the prefix for {@code rancher/} images, unless a rollout names its own
+ * @param pullSecrets are added to those of each rollout
+ * @param drainRules go ahead of the rules of each rollout and hold
+ * @param waivers are added to those of each rollout
+ * @param alerts the alert gate of each rollout that has none of its own
  */
+@GenerateBuilder
 public record Policy(
         @Nullable Concurrency maxWorkersOut,
         @Nullable String runPlansIn,
         List<Window> windows,
         List<Freeze> freezes,
-        @Nullable Map<String, List<Freeze>> fleetFreezes) {
+        @Nullable Map<String, List<Freeze>> fleetFreezes,
+        @Nullable ZoneId timeZone,
+        @Nullable String registry,
+        List<String> pullSecrets,
+        List<DrainRule> drainRules,
+        List<Waiver> waivers,
+        @Nullable AlertGate alerts) {
     public static final Policy NONE = new Policy(null);
 
     static final int MAX_WINDOWS = 50;
@@ -43,6 +62,16 @@ public record Policy(
         freezes = Validation.atMost(MAX_FREEZES, "freezes", freezes);
         fleetFreezes = fleetFreezes == null || fleetFreezes.isEmpty() ? null : Map.copyOf(fleetFreezes);
         checkNamespace(runPlansIn);
+        if (timeZone != null) {
+            windows = windows.stream()
+                    .map(window -> window.inClusterZone(timeZone))
+                    .toList();
+        } else if (windows.stream().anyMatch(Window::isLocal)) {
+            throw new IllegalArgumentException("a window in local time needs the cluster's time zone");
+        }
+        pullSecrets = new JobOptions(null, registry, pullSecrets, List.of(), false).pullSecrets();
+        drainRules = Validation.atMost(DrainOptions.MAX_RULES, "drain rules", drainRules);
+        waivers = Validation.atMost(Waiver.WAIVABLE.size(), "waivers", waivers);
     }
 
     public static void checkNamespace(@Nullable String runPlansIn) {
@@ -53,7 +82,7 @@ public record Policy(
     }
 
     public Policy(@Nullable Concurrency maxWorkersOut) {
-        this(maxWorkersOut, null, List.of(), List.of(), null);
+        this(maxWorkersOut, null, List.of(), List.of(), null, null, null, List.of(), List.of(), List.of(), null);
     }
 
     /** Describes each difference with its old and new value, such as {@code changes maxWorkersOut from 2 to 25%}. */
@@ -61,10 +90,18 @@ public record Policy(
         return Stream.of(
                         change("maxWorkersOut", maxWorkersOut, after.maxWorkersOut),
                         change("runPlansIn", runPlansIn, after.runPlansIn),
+                        change("windows", windows, after.windows),
+                        change("timeZone", timeZone, after.timeZone),
+                        change("registry", registry, after.registry),
+                        change("pullSecrets", pullSecrets, after.pullSecrets),
                         change(
-                                "windows",
-                                windows.isEmpty() ? null : windows,
-                                after.windows.isEmpty() ? null : after.windows),
+                                "drainRules",
+                                drainRules.stream().map(DrainRule::summary).toList(),
+                                after.drainRules.stream()
+                                        .map(DrainRule::summary)
+                                        .toList()),
+                        change("waivers", waivedChecks(), after.waivedChecks()),
+                        change("alerts", alerts, after.alerts),
                         freezes.stream()
                                 .filter(old -> !old.isAmong(after.freezes))
                                 .map(old -> "lifts the freeze " + old),
@@ -76,11 +113,18 @@ public record Policy(
                 .toList();
     }
 
+    public List<String> waivedChecks() {
+        return waivers.stream().map(waiver -> waiver.check().wireName()).toList();
+    }
+
     private static Stream<String> change(String field, @Nullable Object before, @Nullable Object after) {
-        return Objects.equals(before, after)
+        return textOf(before).equals(textOf(after))
                 ? Stream.empty()
-                : Stream.of("changes " + field + " from " + Objects.toString(before, "none") + " to "
-                        + Objects.toString(after, "none"));
+                : Stream.of("changes " + field + " from " + textOf(before) + " to " + textOf(after));
+    }
+
+    private static String textOf(@Nullable Object value) {
+        return value == null || value.equals(List.of()) ? "none" : value.toString();
     }
 
     /** Caps the requested number of workers out of service, for a cluster with this many workers. */

@@ -2,10 +2,17 @@ package dev.slipway.contracts.cluster;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.slipway.contracts.GenerateBuilder;
 import dev.slipway.contracts.Validation;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.schedule.Freeze;
 import dev.slipway.contracts.schedule.Window;
+import dev.slipway.contracts.spec.AlertGate;
+import dev.slipway.contracts.spec.DrainOptions;
+import dev.slipway.contracts.spec.DrainRule;
+import dev.slipway.contracts.spec.JobOptions;
+import dev.slipway.contracts.spec.Waiver;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,9 +28,11 @@ import org.jspecify.annotations.Nullable;
  * @param windows replaces all the cluster's maintenance windows
  * @param freezes replaces all the cluster's freezes, whoever set them
  * @param addFreezes adds to the cluster's freezes, and lifts none
- * @param fleetFreezes for each fleet file's name, the freezes that replace those which the file set before. No other
- *     freeze is lifted
+ * @param fleetFreezes for each fleet file's name, the freezes that replace those which the file set before. No other freeze is lifted
+ * @param timeZone null removes it, as it does for {@code registry} and {@code alerts}
+ * @param pullSecrets replaces the cluster's list, as {@code drainRules} and {@code waivers} do
  */
+@GenerateBuilder
 @SuppressWarnings({"NullableOptional", "NullOptional"}) // As in a JSON merge patch, a null and a missing field differ.
 public record PolicyPatch(
         @Nullable Optional<Concurrency> maxWorkersOut,
@@ -31,8 +40,15 @@ public record PolicyPatch(
         @Nullable List<Window> windows,
         @Nullable List<Freeze> freezes,
         List<Freeze> addFreezes,
-        Map<String, List<Freeze>> fleetFreezes) {
-    public static final PolicyPatch NONE = new PolicyPatch(null, null, null, null, List.of(), Map.of());
+        Map<String, List<Freeze>> fleetFreezes,
+        @Nullable Optional<ZoneId> timeZone,
+        @Nullable Optional<String> registry,
+        @Nullable List<String> pullSecrets,
+        @Nullable List<DrainRule> drainRules,
+        @Nullable List<Waiver> waivers,
+        @Nullable Optional<AlertGate> alerts) {
+    public static final PolicyPatch NONE =
+            new PolicyPatch(null, null, null, null, List.of(), Map.of(), null, null, null, null, null, null);
 
     public PolicyPatch {
         if (maxWorkersOut != null) {
@@ -44,6 +60,11 @@ public record PolicyPatch(
         windows = windows == null ? null : Validation.atMost(Policy.MAX_WINDOWS, "windows", windows);
         freezes = freezes == null ? null : Validation.atMost(Policy.MAX_FREEZES, "freezes", freezes);
         addFreezes = Validation.atMost(Policy.MAX_FREEZES, "freezes", addFreezes);
+        // The options check the registry and the Secrets' names.
+        var unused = new JobOptions(
+                null, valueOr(registry, null), requireNonNullElse(pullSecrets, List.of()), List.of(), false);
+        drainRules = drainRules == null ? null : Validation.atMost(DrainOptions.MAX_RULES, "drain rules", drainRules);
+        waivers = waivers == null ? null : Validation.atMost(Waiver.WAIVABLE.size(), "waivers", waivers);
         fleetFreezes = Map.copyOf(fleetFreezes);
         fleetFreezes.forEach((fleet, own) -> {
             Validation.atMost(Policy.MAX_FREEZES, "freezes", own);
@@ -58,15 +79,21 @@ public record PolicyPatch(
         Map<String, List<Freeze>> byFleet = new TreeMap<>(fleetFreezes);
         later.fleetFreezes.forEach((fleet, own) -> byFleet.merge(fleet, own, PolicyPatch::union));
         return new PolicyPatch(
-                later.maxWorkersOut != null ? later.maxWorkersOut : maxWorkersOut,
-                later.runPlansIn != null ? later.runPlansIn : runPlansIn,
-                later.windows != null ? later.windows : windows,
-                later.freezes != null ? later.freezes : freezes,
+                either(later.maxWorkersOut, maxWorkersOut),
+                either(later.runPlansIn, runPlansIn),
+                either(later.windows, windows),
+                either(later.freezes, freezes),
                 union(addFreezes, later.addFreezes),
-                byFleet);
+                byFleet,
+                either(later.timeZone, timeZone),
+                either(later.registry, registry),
+                either(later.pullSecrets, pullSecrets),
+                either(later.drainRules, drainRules),
+                either(later.waivers, waivers),
+                either(later.alerts, alerts));
     }
 
-    /** Throws {@link IllegalArgumentException} if the result would have too many freezes. */
+    /** Throws {@link IllegalArgumentException} if the result is not a valid policy. */
     public Policy appliedTo(Policy policy) {
         List<Freeze> all = new ArrayList<>(policy.freezes());
         Map<String, List<Freeze>> byFleet = new TreeMap<>(requireNonNullElse(policy.fleetFreezes(), Map.of()));
@@ -79,11 +106,25 @@ public record PolicyPatch(
                 .toList());
         byFleet.values().removeIf(List::isEmpty);
         return new Policy(
-                maxWorkersOut == null ? policy.maxWorkersOut() : maxWorkersOut.orElse(null),
-                runPlansIn == null ? policy.runPlansIn() : runPlansIn.orElse(null),
+                valueOr(maxWorkersOut, policy.maxWorkersOut()),
+                valueOr(runPlansIn, policy.runPlansIn()),
                 requireNonNullElse(windows, policy.windows()),
                 after,
-                byFleet);
+                byFleet,
+                valueOr(timeZone, policy.timeZone()),
+                valueOr(registry, policy.registry()),
+                requireNonNullElse(pullSecrets, policy.pullSecrets()),
+                requireNonNullElse(drainRules, policy.drainRules()),
+                requireNonNullElse(waivers, policy.waivers()),
+                valueOr(alerts, policy.alerts()));
+    }
+
+    private static <T> @Nullable T either(@Nullable T first, @Nullable T otherwise) {
+        return first != null ? first : otherwise;
+    }
+
+    private static <T> @Nullable T valueOr(@Nullable Optional<T> field, @Nullable T unchanged) {
+        return field == null ? unchanged : field.orElse(null);
     }
 
     /** A fleet neither lifts nor takes over a freeze that was set by hand. One that two fleets list stays until both drop it. */

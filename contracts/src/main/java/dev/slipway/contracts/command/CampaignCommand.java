@@ -2,6 +2,7 @@ package dev.slipway.contracts.command;
 
 import dev.slipway.contracts.MessageType;
 import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.campaign.CampaignAmendment;
 import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.control.CampaignControl;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +23,19 @@ public sealed interface CampaignCommand extends PublicCommand {
             boolean again,
             @Nullable String fingerprint,
             boolean dryRun,
-            @Nullable String externalRef)
+            @Nullable String externalRef,
+            @Nullable String reason)
             implements CampaignCommand {}
+
+    /** Changes the limits of a paused or halted campaign, or the drains, timeouts and concurrency of its rollouts. */
+    @MessageType(value = "campaign.amend.v1", on = Topic.COMMANDS)
+    record Amend(
+            String campaign,
+            CampaignAmendment amendment,
+            @Nullable String reason,
+            boolean dryRun,
+            @Nullable String externalRef)
+            implements CampaignCommand, PublicCommand.ForCampaign {}
 
     @MessageType(value = "campaign.pause.v1", on = Topic.COMMANDS)
     record Pause(

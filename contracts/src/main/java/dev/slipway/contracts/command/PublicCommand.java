@@ -9,7 +9,13 @@ import org.jspecify.annotations.Nullable;
  * nothing changes.
  */
 public sealed interface PublicCommand extends Message
-        permits ClusterCommand, RolloutCommand, NodeCommand, IdentityCommand, CampaignCommand {
+        permits ClusterCommand,
+                RolloutCommand,
+                NodeCommand,
+                IdentityCommand,
+                CampaignCommand,
+                RuleCommand,
+                PolicyCommand {
 
     /** The sender's own reference, such as a ticket number. The events that follow repeat it. */
     @Nullable

@@ -5,6 +5,7 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.control.RolloutControl;
 import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.spec.Amendment;
 import dev.slipway.contracts.spec.JobSecret;
 import dev.slipway.contracts.spec.RolloutSpec;
 import java.util.List;
@@ -30,8 +31,18 @@ public sealed interface RolloutCommand extends PublicCommand {
             boolean again,
             List<Version> releases,
             boolean dryRun,
-            @Nullable String externalRef)
+            @Nullable String externalRef,
+            @Nullable String reason)
             implements RolloutCommand, PublicCommand.ForCluster {}
+
+    /** Changes the drains, timeouts or concurrency of a paused rollout. */
+    @MessageType(value = "rollout.amend.v1", on = Topic.COMMANDS)
+    record Amend(
+            String rollout,
+            Amendment amendment,
+            @Nullable String reason,
+            boolean dryRun,
+            @Nullable String externalRef) implements RolloutCommand, PublicCommand.ForRollout {}
 
     @MessageType(value = "rollout.pause.v1", on = Topic.COMMANDS)
     record Pause(

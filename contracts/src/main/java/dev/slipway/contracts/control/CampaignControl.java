@@ -44,9 +44,7 @@ public sealed interface CampaignControl extends Control {
     default CampaignControl validated(@Nullable String reason) {
         Validation.name("a cluster's name or id", arguments().get("cluster"));
         Validation.name("a wave's name", arguments().get("wave"));
-        if (reason != null) {
-            MessageText.checkReason("a request that gives one", reason);
-        }
+        MessageText.checkOptionalReason(reason);
         return this;
     }
 }

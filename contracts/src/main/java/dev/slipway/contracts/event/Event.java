@@ -11,6 +11,7 @@ import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.access.ApiToken;
 import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignAmendment;
 import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.campaign.CampaignPlan;
 import dev.slipway.contracts.campaign.CampaignSpec;
@@ -20,10 +21,14 @@ import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.identity.PasswordCheck;
 import dev.slipway.contracts.mark.TokenOutcome;
 import dev.slipway.contracts.mark.TokenStep;
+import dev.slipway.contracts.policy.UpgradePolicySpec;
 import dev.slipway.contracts.rollout.Disruption;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.Snapshot;
+import dev.slipway.contracts.rules.FleetFreeze;
+import dev.slipway.contracts.rules.FleetSettings;
+import dev.slipway.contracts.spec.Amendment;
 import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.contracts.spec.Waiver;
 import dev.slipway.contracts.token.Hold;
@@ -124,6 +129,14 @@ public sealed interface Event extends Message {
             EventContext about, String message, ClusterRevision edition, BudgetSnapshot census, List<String> changed)
             implements Event {}
 
+    /** A node reports another version than before.
+     *
+     * @param outside whether that happened without a rollout's drain token
+     */
+    @MessageType(value = "node.version-changed.v1", on = Topic.EVENTS)
+    record NodeVersionChanged(EventContext about, String message, String from, String to, boolean outside)
+            implements Event {}
+
     /** A rollout was accepted into the cluster's queue. */
     @MessageType(value = "rollout.queued.v1", on = Topic.EVENTS)
     record RolloutQueued(EventContext about, String message, RolloutSpec spec) implements Event {}
@@ -175,6 +188,14 @@ public sealed interface Event extends Message {
     /** An operator waived a check or a gate for an unfinished rollout, in addition to the waivers in its spec. */
     @MessageType(value = "check.waived.v1", on = Topic.EVENTS)
     record CheckWaived(EventContext about, String message, Waiver waiver) implements Event {}
+
+    /** A second person approved a queued rollout, as the installation requires. */
+    @MessageType(value = "rollout.approved.v1", on = Topic.EVENTS)
+    record RolloutApproved(EventContext about, String message) implements Event {}
+
+    /** An operator changed the drains, timeouts or concurrency of a rollout. */
+    @MessageType(value = "rollout.amended.v1", on = Topic.EVENTS)
+    record RolloutAmended(EventContext about, String message, Amendment amendment) implements Event {}
 
     /** A snapshot of etcd or SQLite was saved. */
     @MessageType(value = "snapshot.taken.v1", on = Topic.EVENTS)
@@ -431,6 +452,10 @@ public sealed interface Event extends Message {
             @Nullable Reason reason)
             implements Event {}
 
+    /** An operator changed the limits of a campaign, or the options of its rollouts. */
+    @MessageType(value = "campaign.amended.v1", on = Topic.EVENTS)
+    record CampaignAmended(EventContext about, String message, CampaignAmendment amendment) implements Event {}
+
     /** An operator approved a campaign's wave. */
     @MessageType(value = "wave.approved.v1", on = Topic.EVENTS)
     record WaveApproved(EventContext about, String message, String wave) implements Event {}
@@ -450,6 +475,50 @@ public sealed interface Event extends Message {
             String message,
             CampaignMember.State state,
             @Nullable Reason reason) implements Event {}
+
+    /** A fleet freeze was set, or a named one was replaced. */
+    @MessageType(value = "freeze.added.v1", on = Topic.EVENTS)
+    record FreezeAdded(EventContext about, String message, FleetFreeze freeze) implements Event {}
+
+    /** A fleet freeze was ended early. */
+    @MessageType(value = "freeze.lifted.v1", on = Topic.EVENTS)
+    record FreezeLifted(EventContext about, String message, FleetFreeze freeze) implements Event {}
+
+    /** An admin let one rollout through a fleet freeze. */
+    @MessageType(value = "freeze.exempted.v1", on = Topic.EVENTS)
+    record FreezeExempted(EventContext about, String message, FleetFreeze freeze) implements Event {}
+
+    /** A version was denied for all work. */
+    @MessageType(value = "version.denied.v1", on = Topic.EVENTS)
+    record VersionDenied(EventContext about, String message, Version version) implements Event {}
+
+    /** A version's denial was taken back. */
+    @MessageType(value = "version.allowed.v1", on = Topic.EVENTS)
+    record VersionAllowed(EventContext about, String message, Version version) implements Event {}
+
+    /** The installation's limits or requirements were changed. */
+    @MessageType(value = "fleet.changed.v1", on = Topic.EVENTS)
+    record FleetSettingsChanged(EventContext about, String message, FleetSettings settings) implements Event {}
+
+    /** An upgrade policy was added or changed. */
+    @MessageType(value = "policy.changed.v1", on = Topic.EVENTS)
+    record PolicyChanged(EventContext about, String message, UpgradePolicySpec spec) implements Event {}
+
+    /** An upgrade policy was removed. */
+    @MessageType(value = "policy.removed.v1", on = Topic.EVENTS)
+    record PolicyRemoved(EventContext about, String message, String policy) implements Event {}
+
+    /** No policy upgrades this cluster until an operator unpins it. */
+    @MessageType(value = "policy.pinned.v1", on = Topic.EVENTS)
+    record ClusterPinned(EventContext about, String message, Reason reason) implements Event {}
+
+    /** An operator let the policies upgrade this cluster again. */
+    @MessageType(value = "policy.unpinned.v1", on = Topic.EVENTS)
+    record ClusterUnpinned(EventContext about, String message) implements Event {}
+
+    /** A channel that a policy follows names another release than before, which may be an older one. */
+    @MessageType(value = "channel.moved.v1", on = Topic.EVENTS)
+    record ChannelMoved(EventContext about, String message, String channel, Version version) implements Event {}
 
     /** An API token was created; the event names no cluster and has no secret. */
     @MessageType(value = "api-token.created.v1", on = Topic.EVENTS)

@@ -48,6 +48,11 @@ public record EventContext(
         return new EventContext(at, clusterId, clusterName, requester.campaignId(), null, null, requester);
     }
 
+    /** The context of an event that concerns the whole installation. */
+    public static EventContext installation(Instant at, Requester requester) {
+        return cluster(at, null, null, requester);
+    }
+
     public static EventContext campaign(Instant at, String campaignId, Requester requester) {
         return new EventContext(at, null, null, campaignId, null, null, requester);
     }

@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param options the flags and feature gates that its service passes to the components, if its Node shows them
  * @param taints without those under {@code node.kubernetes.io/}, which mirror its conditions and its cordon
  * @param revision the cluster's revision when this record last changed
+ * @param os the operating system that the kubelet reports
+ * @param cni the CNI plugins that a server is configured with, if its Node shows them
  */
 @MessageType(value = "node.v1", on = Topic.NODES)
 @GenerateBuilder
@@ -44,7 +46,9 @@ public record Node(
         @Nullable Datastore datastore,
         List<ComponentOption> options,
         List<Taint> taints,
-        long revision)
+        long revision,
+        @Nullable String os,
+        @Nullable String cni)
         implements StateRecord {
 
     public Node {
@@ -85,7 +89,9 @@ public record Node(
                 null,
                 List.of(),
                 List.of(),
-                revision);
+                revision,
+                null,
+                null);
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.slipway.contracts.MessageText;
+import dev.slipway.contracts.Validation;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
@@ -29,6 +30,7 @@ public record Version(int major, int minor, int patch, String preRelease, String
             "v?(\\d{1,4})\\.(\\d{1,4})\\.(\\d{1,4})(?:-((?:alpha|beta|rc)\\.?\\d{1,4}))?([-+][0-9A-Za-z][0-9A-Za-z.+-]{0,63})?");
     private static final Pattern RELEASE = Pattern.compile("[-+]((?:rke2r|k3s)(\\d{1,4}))");
     private static final Pattern MISSPELT_RELEASE = Pattern.compile("(?i)rke|k3s");
+    private static final Pattern MINOR_NAME = Pattern.compile("v1\\.(0|[1-9]\\d{0,3})");
     private static final Pattern NOT_DIGITS = Pattern.compile("\\D");
 
     private static final int MAX_CACHED = 1000;
@@ -103,6 +105,11 @@ public record Version(int major, int minor, int patch, String preRelease, String
     /** Returns a name such as {@code v1.33}, which is also the name of that minor's channel. */
     public String minorName() {
         return "v" + major + "." + minor;
+    }
+
+    /** Throws {@link IllegalArgumentException} unless the text is written as {@link #minorName} writes it. */
+    public static void checkMinorName(@Nullable String text) {
+        Validation.require(text, MINOR_NAME, "a minor version: expected one like v1.33");
     }
 
     /** Returns how many minors this version is behind the other, which is negative if the other is older. */

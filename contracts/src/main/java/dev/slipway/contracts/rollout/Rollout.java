@@ -12,6 +12,7 @@ import dev.slipway.contracts.WireName;
 import dev.slipway.contracts.control.NextAction;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.Plan.Estimate;
+import dev.slipway.contracts.spec.Amendment;
 import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.contracts.spec.Waiver;
 import java.time.Instant;
@@ -34,6 +35,8 @@ import org.jspecify.annotations.Nullable;
  * @param nextActions what an operator can do about the rollout as a whole, its pause and its wait
  * @param timeLeft how long the unfinished nodes should take, at the pace of those that are done
  * @param disruption what it has done to the workloads so far; absent until a node has started
+ * @param amendment what operators have changed since it was accepted. It applies on top of {@code spec}
+ * @param approval present if the installation required a second person's approval when it was accepted
  */
 @MessageType(value = "rollout.v1", on = Topic.ROLLOUTS)
 public record Rollout(
@@ -58,7 +61,9 @@ public record Rollout(
         long revision,
         List<NextAction> nextActions,
         @Nullable Estimate timeLeft,
-        @Nullable Disruption disruption)
+        @Nullable Disruption disruption,
+        @Nullable Amendment amendment,
+        @Nullable Approval approval)
         implements StateRecord {
 
     public enum State implements WireName {
@@ -75,6 +80,9 @@ public record Rollout(
             return this == ABORTED || this == SUCCEEDED;
         }
     }
+
+    /** The approval that a rollout needs before it starts. {@code by} is absent until it is given. */
+    public record Approval(@Nullable String by) {}
 
     /** How many of the rollout's nodes are in each state. Deleted nodes are not counted. */
     public record Progress(int total, int done, int active, int failed, int skipped) {}

@@ -49,6 +49,8 @@ public record DrainOptions(
         List<DrainRule> rules,
         @Nullable Boolean surge) {
 
+    public static final int MAX_RULES = 200;
+
     public static final DrainOptions DEFAULT = new DrainOptions(
             true, Duration.ofMinutes(10), false, false, false, false, false, null, null, null, List.of(), null);
     public static final DrainOptions NONE = DEFAULT.withEnabled(false);
@@ -57,7 +59,7 @@ public record DrainOptions(
         Validation.duration("the drain timeout", timeout, Duration.ofSeconds(1));
         Validation.duration("the grace period", gracePeriod, Duration.ZERO);
         Validation.duration("the wait for a terminating pod", skipWaitAfter, Duration.ofSeconds(1));
-        rules = Validation.atMost(200, "drain rules", rules);
+        rules = Validation.atMost(MAX_RULES, "drain rules", rules);
         deleteEmptyDirData = !protectEmptyDir && !Boolean.FALSE.equals(deleteEmptyDirData);
         // The default is never written, so that the ids and hashes of stored specs stay the same.
         surge = Boolean.FALSE.equals(surge) ? surge : null;

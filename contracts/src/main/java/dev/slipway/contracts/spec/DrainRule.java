@@ -5,6 +5,7 @@ import dev.slipway.contracts.Validation;
 import dev.slipway.contracts.WireName;
 import dev.slipway.contracts.fleet.Selector;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +43,12 @@ public record DrainRule(
 
     public static DrainRule deleting(ObjectRef pod) {
         return new DrainRule(Treatment.DELETE, pod.namespace(), null, pod.name());
+    }
+
+    /** Returns a phrase such as {@code leave app=db in shop}. */
+    public String summary() {
+        return action.wireName() + " " + (pod != null ? pod : Objects.toString(selector, "all pods"))
+                + (namespace == null ? "" : " in " + namespace);
     }
 
     boolean matches(ObjectRef candidate, Map<String, String> labels) {

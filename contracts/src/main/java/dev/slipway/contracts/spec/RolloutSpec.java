@@ -17,11 +17,12 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a rollout is asked to do. It cannot change once accepted. Only {@code action} is required.
+ * What a rollout is asked to do. Once it is accepted, only an {@link Amendment} changes it. Only {@code action} is required.
  *
  * @param name makes it a named rollout: the same input again does nothing, and different input with this name
  *     supersedes it
@@ -41,8 +42,9 @@ import org.jspecify.annotations.Nullable;
  *     Slipway fills this in
  * @param revert whether a node puts its old version back if the new one does not come up; absent means wherever that is
  *     safe
- * @param revertAfter how long the new version has to come up; absent means two thirds of the node timeout, and at least 5
- *     minutes
+ * @param revertAfter how long the new version has to come up; absent means two thirds of the node timeout, and at least 5 minutes
+ * @param urgent whether it goes ahead of queued rollouts, and of one that only waits for its window or for a freeze
+ * @param stageImages whether the nodes pull its images while it waits for a maintenance window
  */
 @GenerateBuilder
 public record RolloutSpec(
@@ -68,7 +70,9 @@ public record RolloutSpec(
         SecretFacts secretFacts,
         @Nullable List<ObservedEtcd> observedEtcd,
         @Nullable Boolean revert,
-        @Nullable Duration revertAfter) {
+        @Nullable Duration revertAfter,
+        @Nullable Boolean urgent,
+        @Nullable Boolean stageImages) {
 
     public static final Duration DEFAULT_NODE_TIMEOUT = Duration.ofMinutes(15);
 
@@ -98,6 +102,8 @@ public record RolloutSpec(
             null,
             null,
             null,
+            null,
+            null,
             null);
 
     public RolloutSpec {
@@ -109,6 +115,9 @@ public record RolloutSpec(
         Validation.duration("the settle time", settle, Duration.ZERO);
         Validation.duration("the node timeout", nodeTimeout, Duration.ofSeconds(1));
         waivers = List.copyOf(waivers);
+        // Specs are compared and hashed, so there is only one way to say no.
+        urgent = Boolean.TRUE.equals(urgent) ? urgent : null;
+        stageImages = Boolean.TRUE.equals(stageImages) ? stageImages : null;
         observedEtcd = observedEtcd == null || observedEtcd.isEmpty() ? null : List.copyOf(observedEtcd);
         groups = Validation.atMost(1000, "groups", groups);
         Validation.distinct("groups", groups.stream().map(NodeGroup::name).toList());
@@ -157,7 +166,9 @@ public record RolloutSpec(
             @Nullable SecretFacts secretFacts,
             @JsonSetter(contentNulls = Nulls.FAIL) @Nullable List<ObservedEtcd> observedEtcd,
             @Nullable Boolean revert,
-            @Nullable Duration revertAfter) {
+            @Nullable Duration revertAfter,
+            @Nullable Boolean urgent,
+            @Nullable Boolean stageImages) {
         if (action == null) {
             throw new IllegalArgumentException("a rollout needs an action");
         }
@@ -184,7 +195,9 @@ public record RolloutSpec(
                 requireNonNullElse(secretFacts, SecretFacts.NONE),
                 observedEtcd,
                 revert,
-                revertAfter);
+                revertAfter,
+                urgent,
+                stageImages);
     }
 
     public RolloutSpecBuilder toBuilder() {
@@ -198,6 +211,30 @@ public record RolloutSpec(
                 .route(false)
                 .action(new Action.Upgrade(hop, upgrade.image()))
                 .build();
+    }
+
+    public boolean goesFirst() {
+        return urgent != null;
+    }
+
+    public boolean stagesImages() {
+        return stageImages != null;
+    }
+
+    public RolloutSpec withGroups(UnaryOperator<NodeGroup> change) {
+        return toBuilder().groups(groups.stream().map(change).toList()).build();
+    }
+
+    /** Changes the rollout's drain options, and those of each group that has its own. */
+    public RolloutSpec withDrains(UnaryOperator<DrainOptions> change) {
+        return toBuilder()
+                .drain(change.apply(drain))
+                .build()
+                .withGroups(group -> group.drain() == null
+                        ? group
+                        : NodeGroupBuilder.builder(group)
+                                .drain(change.apply(group.drain()))
+                                .build());
     }
 
     public boolean waives(ReasonCode check) {

@@ -16,6 +16,7 @@ public record VersionRules(
         List<Denial> deny,
         List<StopOver> stopOvers,
         @Nullable ReleaseCatalogue catalogue) {
+    public static final int MAX_DENIED = 500;
     public static final VersionRules NONE = new VersionRules(List.of(), List.of(), null);
 
     /**
@@ -40,7 +41,7 @@ public record VersionRules(
             Version version, boolean etcdOnly, @Nullable String reason) {}
 
     public VersionRules {
-        deny = Validation.atMost(500, "denied versions", deny);
+        deny = Validation.atMost(MAX_DENIED, "denied versions", deny);
         stopOvers = Validation.atMost(100, "required intermediate versions (stopOvers)", stopOvers);
     }
 

@@ -25,7 +25,19 @@ class PolicyPatchTest {
         assertThat(policy).isEqualTo(full);
 
         apply("{'maxWorkersOut': null}");
-        assertThat(policy).isEqualTo(new Policy(null, "plans", full.windows(), full.freezes(), null));
+        assertThat(policy)
+                .isEqualTo(new Policy(
+                        null,
+                        "plans",
+                        full.windows(),
+                        full.freezes(),
+                        null,
+                        null,
+                        null,
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        null));
 
         apply("{'runPlansIn': null, 'windows': [], 'freezes': []}");
         assertThat(policy).isEqualTo(Policy.NONE);

@@ -69,7 +69,8 @@ public final class TestNode {
                 NodeSummary.of(nodes),
                 problem,
                 Instant.EPOCH,
-                revision);
+                revision,
+                null);
     }
 
     public TestNode on(String kubeletVersion) {

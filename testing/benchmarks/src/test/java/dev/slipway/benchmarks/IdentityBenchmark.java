@@ -125,7 +125,8 @@ class IdentityBenchmark {
                     NodeSummary.of(nodes),
                     null,
                     Instant.now(),
-                    1);
+                    1,
+                    null);
             Map<String, PasswordSecret> secrets = nodes.stream()
                     .collect(Collectors.toMap(
                             Node::name,
@@ -175,6 +176,8 @@ class IdentityBenchmark {
                 null,
                 List.of(),
                 List.of(),
-                1);
+                1,
+                null,
+                null);
     }
 }

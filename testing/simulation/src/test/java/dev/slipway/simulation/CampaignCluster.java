@@ -58,7 +58,8 @@ final class CampaignCluster {
                 cluster.nodes(),
                 cluster.problem(),
                 cluster.addedAt(),
-                cluster.revision());
+                cluster.revision(),
+                null);
     }
 
     void send(PlannerCommand command) {

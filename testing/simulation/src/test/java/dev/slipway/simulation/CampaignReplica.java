@@ -215,7 +215,8 @@ final class CampaignReplica {
                         cluster.nodes(),
                         cluster.problem(),
                         cluster.addedAt(),
-                        cluster.revision());
+                        cluster.revision(),
+                        null);
     }
 
     private Rollout distort(Rollout rollout) {

@@ -124,7 +124,8 @@ enum PlantedBug {
                 NodeSummary.of(nodes),
                 cluster.problem(),
                 cluster.addedAt(),
-                cluster.revision());
+                cluster.revision(),
+                null);
         return new PlannerInput(
                 facts.now(),
                 facts.installation(),

@@ -78,7 +78,7 @@ final class HealthFlags {
         Selector selector =
                 alerts != null ? alerts : inTheFile.map(AlertGate::selector).orElse(null);
         return new Gates(
-                url.map(given -> new AlertGate(given, selector)).orElse(null),
+                url.map(given -> new AlertGate(given, selector, null)).orElse(null),
                 Stream.concat(gates.conditions().stream(), conditions.stream())
                         .distinct()
                         .toList(),

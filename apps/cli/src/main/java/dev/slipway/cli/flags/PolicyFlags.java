@@ -52,7 +52,13 @@ public final class PolicyFlags {
                 windows.isEmpty() ? null : parsed(windows, ScheduleSyntax::window),
                 freezes.contains(NONE) ? List.of() : null,
                 parsed(freezes, ScheduleSyntax::freeze),
-                Map.of()));
+                Map.of(),
+                null,
+                null,
+                null,
+                null,
+                null,
+                null));
         return patch.equals(PolicyPatch.NONE) ? null : patch;
     }
 

@@ -18,14 +18,46 @@ class PolicyFlagsTest {
     private static final LocalDate EVE = LocalDate.of(2026, 12, 24);
     private static final Freeze HOLIDAY = new Freeze(EVE, EVE, ZoneId.of("UTC"), "holiday");
     private static final Policy BEFORE = new Policy(
-            Concurrency.of(2), "system-upgrade", List.of(ScheduleSyntax.window("sat 1-2")), List.of(HOLIDAY), null);
+            Concurrency.of(2),
+            "system-upgrade",
+            List.of(ScheduleSyntax.window("sat 1-2")),
+            List.of(HOLIDAY),
+            null,
+            null,
+            null,
+            List.of(),
+            List.of(),
+            List.of(),
+            null);
 
     @Test
     void whatNoFlagNamesStays() {
         assertThat(after("--max-workers-out", "none"))
-                .isEqualTo(new Policy(null, "system-upgrade", BEFORE.windows(), BEFORE.freezes(), null));
+                .isEqualTo(new Policy(
+                        null,
+                        "system-upgrade",
+                        BEFORE.windows(),
+                        BEFORE.freezes(),
+                        null,
+                        null,
+                        null,
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        null));
         assertThat(after("--window", "none", "--freeze", "none"))
-                .isEqualTo(new Policy(Concurrency.of(2), "system-upgrade", List.of(), List.of(), null));
+                .isEqualTo(new Policy(
+                        Concurrency.of(2),
+                        "system-upgrade",
+                        List.of(),
+                        List.of(),
+                        null,
+                        null,
+                        null,
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        null));
     }
 
     @Test

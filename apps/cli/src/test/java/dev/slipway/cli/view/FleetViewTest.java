@@ -67,7 +67,8 @@ class FleetViewTest {
                         NodeSummary.of(List.of()),
                         null,
                         Instant.EPOCH,
-                        1),
+                        1,
+                        null),
                 stuck,
                 List.of(),
                 List.of(),
@@ -77,6 +78,7 @@ class FleetViewTest {
                 null,
                 null,
                 null,
+                List.of(),
                 List.of());
     }
 }

@@ -41,7 +41,13 @@ final class PolicyPatchReader {
                                 policy.get("windows").isPresent() ? windows : null,
                                 null,
                                 List.of(),
-                                policy.get("freezes").isPresent() ? Map.of(fleet, freezes) : Map.of()))
+                                policy.get("freezes").isPresent() ? Map.of(fleet, freezes) : Map.of(),
+                                null,
+                                null,
+                                null,
+                                null,
+                                null,
+                                null))
                 .orElse(PolicyPatch.NONE);
     }
 

@@ -34,18 +34,39 @@ class FleetFileTest {
 
         assertThat(members.getFirst().kubeconfig()).isEqualTo("sites/oslo.yaml");
         assertThat(members.getFirst().server()).isEqualTo("https://oslo.example.com:6443");
-        assertThat(members.getFirst().policy().appliedTo(new Policy(null, "plans", List.of(), List.of(), null)))
+        assertThat(members.getFirst()
+                        .policy()
+                        .appliedTo(new Policy(
+                                null, "plans", List.of(), List.of(), null, null, null, List.of(), List.of(), List.of(),
+                                null)))
                 .isEqualTo(new Policy(
                         Concurrency.parse("25%"),
                         "plans",
                         List.of(ScheduleSyntax.window("sat 22-4")),
                         List.of(ScheduleSyntax.freeze("2026-12-24")),
-                        Map.of("fleet.yaml", List.of(ScheduleSyntax.freeze("2026-12-24")))));
+                        Map.of("fleet.yaml", List.of(ScheduleSyntax.freeze("2026-12-24"))),
+                        null,
+                        null,
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        null));
         FleetFile.Member lima = members.getLast();
         assertThat(lima.place()).isEqualTo("fleet.yaml:11");
         assertThat(lima.labels()).isEqualTo(Map.of("tier", "edge", "region", "sa", "rack", "07"));
         Policy policy = lima.policy()
-                .appliedTo(new Policy(Concurrency.of(1), null, List.of(ScheduleSyntax.window("1-2")), List.of(), null));
+                .appliedTo(new Policy(
+                        Concurrency.of(1),
+                        null,
+                        List.of(ScheduleSyntax.window("1-2")),
+                        List.of(),
+                        null,
+                        null,
+                        null,
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        null));
         assertThat(policy.maxWorkersOut()).isNull();
         assertThat(policy.windows()).isEmpty();
         assertThat(policy.freezes()).map(Freeze::reason).containsExactly(null, "holiday");

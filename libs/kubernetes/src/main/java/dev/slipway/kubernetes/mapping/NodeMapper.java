@@ -3,6 +3,7 @@ package dev.slipway.kubernetes.mapping;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slipway.contracts.Json;
+import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.fleet.Datastore;
 import dev.slipway.contracts.fleet.EtcdVoterStatus;
 import dev.slipway.contracts.fleet.MachineIds;
@@ -19,6 +20,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -57,7 +60,9 @@ public final class NodeMapper {
                 datastore(node, roles(labels)),
                 ComponentOptions.in(arguments(node)),
                 taints(node),
-                0);
+                0,
+                os(status),
+                roles(labels).isEmpty() ? null : cni(node));
     }
 
     /** Leaves out the taints that only mirror a condition or the cordon. */
@@ -143,6 +148,30 @@ public final class NodeMapper {
                 .or(() -> prime ? Optional.of(PRIME_REGISTRY) : Optional.empty())
                 .filter(JobOptions::isRegistry)
                 .orElse(null);
+    }
+
+    private static @Nullable String os(NodeStatus status) {
+        return Optional.ofNullable(status.getNodeInfo())
+                .map(NodeSystemInfo::getOsImage)
+                .filter(name -> !name.isBlank())
+                .map(name -> MessageText.excerpt(name, 100))
+                .orElse(null);
+    }
+
+    /** RKE2 defaults to Canal and takes a list. K3s has Flannel, unless the user brings another plugin. */
+    private static @Nullable String cni(io.fabric8.kubernetes.api.model.Node node) {
+        List<String> arguments = arguments(node);
+        if (arguments.isEmpty()) {
+            return null;
+        }
+        if (node.getMetadata().getAnnotations().containsKey("k3s.io/node-args")) {
+            return valueOf(node, "--flannel-backend").equals(Optional.of("none")) ? "none" : "flannel";
+        }
+        String listed = IntStream.range(1, arguments.size())
+                .filter(at -> arguments.get(at - 1).equals("--cni"))
+                .mapToObj(arguments::get)
+                .collect(Collectors.joining(","));
+        return MessageText.excerpt(listed.isEmpty() ? variable(node, "CNI").orElse("canal") : listed, 100);
     }
 
     private static @Nullable Datastore datastore(io.fabric8.kubernetes.api.model.Node node, List<NodeRole> roles) {

@@ -6,12 +6,15 @@ import dev.slipway.protocol.command.CampaignPlannerCommand;
 import dev.slipway.protocol.command.InventoryCommand;
 import dev.slipway.protocol.command.PasswordReply;
 import dev.slipway.protocol.command.PlannerCommand;
+import dev.slipway.protocol.command.PolicyPlannerCommand;
 import dev.slipway.protocol.command.RegistryCommand;
+import dev.slipway.protocol.command.RulePlannerCommand;
 import dev.slipway.protocol.state.CampaignCheckpoint;
 import dev.slipway.protocol.state.ClusterCredentials;
 import dev.slipway.protocol.state.CommandReceipt;
 import dev.slipway.protocol.state.ConfirmedRestore;
 import dev.slipway.protocol.state.EndedSession;
+import dev.slipway.protocol.state.FleetCheckpoint;
 import dev.slipway.protocol.state.IdempotencyClaim;
 import dev.slipway.protocol.state.PlannerCheckpoint;
 import dev.slipway.protocol.state.RolloutSecrets;
@@ -32,6 +35,9 @@ public final class InternalMessages implements MessageCatalog {
                 InventoryCommand.class,
                 PlannerCommand.class,
                 CampaignPlannerCommand.class,
+                RulePlannerCommand.class,
+                PolicyPlannerCommand.class,
+                FleetCheckpoint.class,
                 RegistryCommand.class,
                 PasswordReply.class,
                 Task.class,

@@ -9,13 +9,16 @@ import dev.slipway.contracts.ShortId;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.api.CampaignControlRequest;
 import dev.slipway.contracts.api.CampaignRequest;
+import dev.slipway.contracts.campaign.CampaignAmendment;
 import dev.slipway.contracts.campaign.PreviousCampaign;
 import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.control.CampaignControl;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.event.EventContext;
+import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.Plan;
 import java.util.Collection;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +38,7 @@ public sealed interface CampaignPlannerCommand extends Command {
      *
      * @param selection the {@link #digestOf digest} of the clusters that matched when the sender looked
      * @param precedent the latest campaign with this spec, if it may prevent this one
+     * @param policyTargets by cluster id, the clusters and versions that an upgrade policy has chosen; empty if the spec chooses them
      */
     @MessageType(value = "internal.campaign.start.v1", on = Topic.PLANNER_COMMANDS)
     record StartCampaign(
@@ -43,8 +47,14 @@ public sealed interface CampaignPlannerCommand extends Command {
             CampaignRequest request,
             String selection,
             @Nullable PreviousCampaign precedent,
-            boolean dryRun)
+            boolean dryRun,
+            Map<String, Version> policyTargets)
             implements CampaignPlannerCommand {
+        public boolean selects(Cluster cluster) {
+            return request.spec().selects(cluster)
+                    && (policyTargets.isEmpty() || policyTargets.containsKey(cluster.id()));
+        }
+
         /** Returns the spec's size in bytes, which counts against the size limit of a Kafka record. */
         public int specSize() {
             return Json.MAPPER.writeValueAsBytes(request.spec()).length;
@@ -92,6 +102,10 @@ public sealed interface CampaignPlannerCommand extends Command {
                     header, campaignId, control.verb(), CampaignControlRequest.of(control, reason), seenHalted);
         }
     }
+
+    @MessageType(value = "internal.campaign.amend.v1", on = Topic.PLANNER_COMMANDS)
+    record AmendCampaign(Header header, String campaignId, CampaignAmendment amendment, boolean dryRun)
+            implements CampaignPlannerCommand {}
 
     /** Halts the campaign if it is running, because it may have been aborted after the backup. */
     @MessageType(value = "internal.campaign.halt-after-restore.v1", on = Topic.PLANNER_COMMANDS)

@@ -11,9 +11,11 @@ import dev.slipway.contracts.api.CheckRequest;
 import dev.slipway.contracts.api.HoldRequest;
 import dev.slipway.contracts.control.RolloutControl;
 import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.spec.Amendment;
 import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.protocol.Ciphertext;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -101,6 +103,15 @@ public sealed interface PlannerCommand extends Command {
             return json;
         }
     }
+
+    /** Amends a paused rollout. A campaign may also amend those of its rollouts that it has yet to pause. */
+    @MessageType(value = "internal.rollout.amend.v1", on = Topic.PLANNER_COMMANDS)
+    record AmendRollout(Header header, String clusterId, String rolloutId, Amendment amendment, boolean dryRun)
+            implements PlannerCommand {}
+
+    /** Has the nodes pull the images of a rollout that a campaign will start once the cluster's window opens. */
+    @MessageType(value = "internal.images.stage.v1", on = Topic.PLANNER_COMMANDS)
+    record StageImages(Header header, String clusterId, RolloutSpec spec, Instant until) implements PlannerCommand {}
 
     /**
      * A command about one node's holds. It waits in the planner's checkpoint until the planner has reached the caller's

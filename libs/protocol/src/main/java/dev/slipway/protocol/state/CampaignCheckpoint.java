@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param answered the ids of the latest answered commands, to recognise duplicates
  * @param operator who last paused, resumed, aborted or retried the campaign. Its commands to clusters name them
  * @param watchedUntil roughly when the planner last observed the soaking clusters, while there are any
+ * @param staged the clusters that have been asked to stage their images
  */
 @MessageType(value = "internal.campaign.checkpoint.v1", on = Topic.CHECKPOINTS)
 public record CampaignCheckpoint(
@@ -37,7 +38,8 @@ public record CampaignCheckpoint(
         long sent,
         List<String> answered,
         @Nullable Operator operator,
-        @Nullable Instant watchedUntil)
+        @Nullable Instant watchedUntil,
+        List<String> staged)
         implements StateRecord {
 
     /** Who controlled a campaign, and the reason that they gave. */
@@ -72,12 +74,24 @@ public record CampaignCheckpoint(
         toPause = List.copyOf(toPause);
         paused = List.copyOf(paused);
         accepted = List.copyOf(accepted);
+        staged = List.copyOf(staged);
         answered = List.copyOf(answered);
     }
 
     public static CampaignCheckpoint blank(String campaignId) {
         return new CampaignCheckpoint(
-                campaignId, List.of(), Map.of(), Map.of(), List.of(), List.of(), List.of(), 0, List.of(), null, null);
+                campaignId,
+                List.of(),
+                Map.of(),
+                Map.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                0,
+                List.of(),
+                null,
+                null,
+                List.of());
     }
 
     @Override

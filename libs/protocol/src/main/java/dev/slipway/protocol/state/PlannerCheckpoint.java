@@ -5,11 +5,14 @@ import dev.slipway.contracts.MessageType;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.event.ClusterRevision;
+import dev.slipway.contracts.event.EventContext;
 import dev.slipway.contracts.rollout.Workload;
+import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.contracts.token.OperatorOverride;
 import dev.slipway.protocol.Ciphertext;
 import dev.slipway.protocol.EncryptedRecord;
 import dev.slipway.protocol.command.PlannerCommand;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -34,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  * @param answered the ids of the latest answered commands, to recognise duplicates
  * @param disturbedByHolds by node, the workloads that must be ready again before the next unattended hold
  * @param evictions forced evictions that wait until the API server has said whether Slipway may delete the pod
+ * @param staging the images that are being pulled ahead of a maintenance window
  */
 @MessageType(value = "internal.checkpoint.v1", on = Topic.CHECKPOINTS)
 @GenerateBuilder
@@ -53,8 +57,22 @@ public record PlannerCheckpoint(
         List<PlannerCommand.CheckHosts> hostChecks,
         List<String> answered,
         Map<String, List<Workload>> disturbedByHolds,
-        List<PlannerCommand.ControlRollout> evictions)
+        List<PlannerCommand.ControlRollout> evictions,
+        @Nullable Staging staging)
         implements EncryptedRecord {
+    /**
+     * The progress of pulling one spec's images.
+     *
+     * @param about names the rollout or the campaign that asked for it
+     * @param until when a campaign's request lapses; absent for a rollout, whose staging lasts as long as its wait
+     * @param finished the UIDs of the Nodes whose pull has succeeded or failed
+     */
+    public record Staging(
+            RolloutSpec spec, EventContext about, @Nullable Instant until, List<String> finished) {
+        public Staging {
+            finished = List.copyOf(finished);
+        }
+    }
 
     public PlannerCheckpoint {
         writeGrants = List.copyOf(writeGrants);
@@ -73,7 +91,7 @@ public record PlannerCheckpoint(
 
         return new PlannerCheckpoint(
                 clusterId, 0, 0, 0, null, null, null, List.of(), Map.of(), List.of(), List.of(), List.of(), List.of(),
-                List.of(), Map.of(), List.of());
+                List.of(), Map.of(), List.of(), null);
     }
 
     public PlannerCheckpoint withUndecided(List<PlannerCommand.StartRollout> requests) {

@@ -6,6 +6,7 @@ import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.event.EventContext;
+import dev.slipway.contracts.policy.UpgradePolicy;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.token.Token;
 import java.util.HashMap;
@@ -39,6 +40,7 @@ public final class WorkIndex {
             case Token token -> true;
             case Rollout rollout -> !rollout.state().isFinished();
             case Campaign campaign -> !campaign.state().isFinished();
+            case UpgradePolicy policy -> true;
             default -> false;
         };
     }

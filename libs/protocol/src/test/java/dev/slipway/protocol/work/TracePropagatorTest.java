@@ -161,6 +161,8 @@ class TracePropagatorTest {
                 1,
                 List.of(),
                 null,
+                null,
+                null,
                 null);
     }
 

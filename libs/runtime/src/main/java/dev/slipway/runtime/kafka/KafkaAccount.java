@@ -9,6 +9,7 @@ import static dev.slipway.contracts.Topic.COMMANDS;
 import static dev.slipway.contracts.Topic.CREDENTIALS;
 import static dev.slipway.contracts.Topic.DEAD_LETTERS;
 import static dev.slipway.contracts.Topic.EVENTS;
+import static dev.slipway.contracts.Topic.FLEET;
 import static dev.slipway.contracts.Topic.HAND_OUTS;
 import static dev.slipway.contracts.Topic.IDEMPOTENCY_KEYS;
 import static dev.slipway.contracts.Topic.IDENTITIES;
@@ -114,7 +115,7 @@ public enum KafkaAccount implements WireName {
                         Set.of(EVENTS, DEAD_LETTERS));
             case PLANNER ->
                 new Needs(
-                        Set.of(ROLLOUTS, CAMPAIGNS, TOKENS, LEASES, TASKS, CHECKPOINTS, PLANNER_COMMANDS),
+                        Set.of(ROLLOUTS, CAMPAIGNS, TOKENS, LEASES, FLEET, TASKS, CHECKPOINTS, PLANNER_COMMANDS),
                         Set.of(CLUSTERS, NODES, IDENTITIES, CREDENTIALS, REPORTS),
                         Set.of(EVENTS, DEAD_LETTERS));
             case EXECUTOR ->
@@ -151,6 +152,7 @@ public enum KafkaAccount implements WireName {
                                 ROLLOUTS,
                                 CAMPAIGNS,
                                 TOKENS,
+                                FLEET,
                                 CREDENTIALS,
                                 PASSWORDS,
                                 TASKS,
@@ -161,7 +163,17 @@ public enum KafkaAccount implements WireName {
             case READER ->
                 new Needs(
                         Set.of(),
-                        Set.of(CLUSTERS, NODES, IDENTITIES, ROLLOUTS, CAMPAIGNS, TOKENS, LEASES, EVENTS, DEAD_LETTERS),
+                        Set.of(
+                                CLUSTERS,
+                                NODES,
+                                IDENTITIES,
+                                ROLLOUTS,
+                                CAMPAIGNS,
+                                TOKENS,
+                                LEASES,
+                                FLEET,
+                                EVENTS,
+                                DEAD_LETTERS),
                         Set.of());
             case COMMANDER -> new Needs(Set.of(), Set.of(EVENTS, DEAD_LETTERS), Set.of(COMMANDS));
             case SERVE -> throw new IllegalStateException("its needs are those of the five");

@@ -261,6 +261,8 @@ class CloudEventSerdeTest {
                 1,
                 List.of(),
                 null,
+                null,
+                null,
                 null);
     }
 }

@@ -50,6 +50,6 @@ class AlertVerdictTest {
 
     @SafeVarargs
     private static AlertVerdict verdict(Map<String, String>... alerts) {
-        return new AlertVerdict(new AlertGate(URL, null), URL, List.of(alerts));
+        return new AlertVerdict(new AlertGate(URL, null, null), URL, List.of(alerts));
     }
 }

@@ -230,7 +230,9 @@ final class ModelNode implements NodeReader {
                         null,
                         List.of(),
                         List.of(),
-                        0))
+                        0,
+                        null,
+                        null))
                 .filter(node -> exists);
     }
 

@@ -23,6 +23,7 @@ import dev.slipway.protocol.command.CampaignPlannerCommand;
 import dev.slipway.protocol.command.Command;
 import dev.slipway.runtime.crypto.Cipher;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -186,7 +187,13 @@ public final class CampaignCommandService {
                 selected,
                 selected);
         return new CampaignPlannerCommand.StartCampaign(
-                header, id, request, CampaignPlannerCommand.StartCampaign.digestOf(selected), previous, dryRun);
+                header,
+                id,
+                request,
+                CampaignPlannerCommand.StartCampaign.digestOf(selected),
+                previous,
+                dryRun,
+                Map.of());
     }
 
     /**

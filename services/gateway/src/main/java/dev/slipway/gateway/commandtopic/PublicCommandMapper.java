@@ -89,6 +89,7 @@ record PublicCommandMapper(
                         new ReleaseRequest(release.override(), release.reason(), release.holder()),
                         context);
             case IdentityCommand identity -> toRegistryCommand(header, identity, context);
+            default -> throw new UnsupportedOperationException();
         };
     }
 

@@ -319,7 +319,8 @@ public final class FleetQueries {
                 lease,
                 plans,
                 outdated,
-                blockers.blockedDrainsAt(now));
+                blockers.blockedDrainsAt(now),
+                List.of());
     }
 
     public NodeBudgetUsage budgetUsageOf(Cluster cluster) {

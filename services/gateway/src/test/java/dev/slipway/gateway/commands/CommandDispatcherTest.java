@@ -72,8 +72,8 @@ class CommandDispatcherTest {
     @Test
     void aLateRepeatWaitsBeforeItReportsGoneAndSeesOnlyTheCallersClusters() throws InterruptedException {
         var old = new Event.CommandAccepted(ABOUT, "added", "the first", 1, null);
-        var cluster =
-                new Cluster("c", "edge", "", Map.of(), Policy.NONE, NodeSummary.of(List.of()), null, Instant.EPOCH, 1);
+        var cluster = new Cluster(
+                "c", "edge", "", Map.of(), Policy.NONE, NodeSummary.of(List.of()), null, Instant.EPOCH, 1, null);
         readModel.apply(List.of(new DecodedRecord.Value(cluster)));
         var looks = new AtomicInteger();
         CommandContext limited = CommandContext.of(new Caller("ci", ApiRole.ADMIN, Selector.parse("site=north")));

@@ -79,6 +79,6 @@ class VersionSuffixCheckTest {
     private void addCluster(String name, String version) {
         var nodes = new NodeSummary(1, 1, 1, Map.of(version, 1), 1);
         readModel.apply(List.of(new DecodedRecord.Value(
-                new Cluster(name, name, "", Map.of(), Policy.NONE, nodes, null, Instant.EPOCH, 1))));
+                new Cluster(name, name, "", Map.of(), Policy.NONE, nodes, null, Instant.EPOCH, 1, null))));
     }
 }

@@ -97,7 +97,16 @@ class CommandTopicProcessorTest {
     @BeforeEach
     void start() {
         Cluster edge = new Cluster(
-                "id-of-edge", "edge", "", Map.of(), Policy.NONE, NodeSummary.of(List.of()), null, Instant.EPOCH, 1);
+                "id-of-edge",
+                "edge",
+                "",
+                Map.of(),
+                Policy.NONE,
+                NodeSummary.of(List.of()),
+                null,
+                Instant.EPOCH,
+                1,
+                null);
         RolloutSpec spec = Json.MAPPER.readValue(json(SPEC.formatted("")), RolloutSpec.class);
         Rollout rollout = Json.MAPPER.readValue(
                 json("""

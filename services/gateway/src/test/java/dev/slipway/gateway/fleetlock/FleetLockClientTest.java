@@ -84,6 +84,8 @@ class FleetLockClientTest {
                 null,
                 List.of(),
                 List.of(),
-                1);
+                1,
+                null,
+                null);
     }
 }

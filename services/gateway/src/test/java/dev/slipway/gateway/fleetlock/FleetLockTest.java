@@ -188,7 +188,8 @@ class FleetLockTest {
         Mark mark = new Mark(Mark.FORMAT, "us", "t1", 1, 1, TokenStep.HELD, true, null);
         Node node = new Node("c", "w1", "w1", List.of(), "", null, true, null, cordoned, mark, Map.of(), 1);
         show(node);
-        show(new Cluster("c", "edge", "", Map.of(), policy, NodeSummary.of(List.of(node)), null, Instant.EPOCH, 1));
+        show(new Cluster(
+                "c", "edge", "", Map.of(), policy, NodeSummary.of(List.of(node)), null, Instant.EPOCH, 1, null));
     }
 
     private void show(StateRecord record) {

@@ -178,7 +178,8 @@ class FleetGaugesTest {
     }
 
     private static Cluster cluster(String id, Map<String, Integer> versions, Wait problem) {
-        return new Cluster(id, id, "", Map.of(), Policy.NONE, new NodeSummary(3, 1, 2, versions, 0), problem, THEN, 1);
+        return new Cluster(
+                id, id, "", Map.of(), Policy.NONE, new NodeSummary(3, 1, 2, versions, 0), problem, THEN, 1, null);
     }
 
     private static Rollout rollout(String cluster, Rollout.State state, Reason cause) {
@@ -203,6 +204,8 @@ class FleetGaugesTest {
                 null,
                 1,
                 List.of(),
+                null,
+                null,
                 null,
                 null);
     }

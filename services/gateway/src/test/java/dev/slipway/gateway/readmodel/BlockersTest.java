@@ -41,7 +41,8 @@ class BlockersTest {
             NodeSummary.of(List.of()),
             null,
             Instant.EPOCH,
-            1);
+            1,
+            null);
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -207,6 +208,8 @@ class BlockersTest {
                 List.of(
                         NextAction.of("r-1", new RolloutControl.Approve("w1"), ReasonCode.APPROVAL_NEEDED),
                         NextAction.of("r-1", new RolloutControl.Resume(), null)),
+                null,
+                null,
                 null,
                 null);
     }

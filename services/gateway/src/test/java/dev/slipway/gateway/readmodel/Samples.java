@@ -24,7 +24,8 @@ final class Samples {
     private Samples() {}
 
     static Cluster cluster(String id, String name, long revision, Node... nodes) {
-        return new Cluster(id, name, "", Map.of(), Policy.NONE, NodeSummary.of(List.of(nodes)), null, at(0), revision);
+        return new Cluster(
+                id, name, "", Map.of(), Policy.NONE, NodeSummary.of(List.of(nodes)), null, at(0), revision, null);
     }
 
     static Node node(String clusterId, String name, boolean ready) {
@@ -55,6 +56,8 @@ final class Samples {
                 finished == null ? null : at(finished),
                 1,
                 List.of(),
+                null,
+                null,
                 null,
                 null);
     }

@@ -56,7 +56,8 @@ class LivePageStreamTest {
                     NodeSummary.of(List.of()),
                     null,
                     Instant.EPOCH,
-                    1))));
+                    1,
+                    null))));
             String shown = count + " clusters";
             await().until(() -> quick.toString().contains(shown));
         }

@@ -55,7 +55,7 @@ class TemplatesTest {
         CampaignDetail detail = TestRecords.campaign(
                 Campaign.State.SUCCEEDED, null, List.of(), TestRecords.member("a", CampaignMember.State.SKIPPED, null));
         NodeSummary nodes = NodeSummary.of(List.of(TestRecords.node("server-1", TestRecords.OLD, true, false)));
-        Cluster cluster = new Cluster("a", "a", "", Map.of(), Policy.NONE, nodes, null, Instant.EPOCH, 1);
+        Cluster cluster = new Cluster("a", "a", "", Map.of(), Policy.NONE, nodes, null, Instant.EPOCH, 1, null);
 
         assertThat(fragmentOf(CampaignPageModel.of(detail, id -> Optional.of(cluster), 1)))
                 .contains("Finished, 1 cluster skipped", ">" + TestRecords.OLD + "</code>", "target v1.33.7+k3s1")

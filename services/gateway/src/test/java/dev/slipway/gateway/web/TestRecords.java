@@ -100,6 +100,8 @@ public final class TestRecords {
                                 new RolloutControl.Waive(waiting.reason().code()),
                                 waiting.reason().code())),
                 null,
+                null,
+                null,
                 null);
     }
 
@@ -175,6 +177,7 @@ public final class TestRecords {
                         offered.stream()
                                 .map(control -> NextAction.of("c-1", control, null))
                                 .toList(),
+                        null,
                         null),
                 List.of(members));
     }

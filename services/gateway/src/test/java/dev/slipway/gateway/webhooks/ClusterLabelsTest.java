@@ -23,7 +23,8 @@ class ClusterLabelsTest {
             NodeSummary.of(List.of()),
             null,
             Samples.AT,
-            1);
+            1,
+            null);
 
     private final ClusterLabels labels = new ClusterLabels();
 

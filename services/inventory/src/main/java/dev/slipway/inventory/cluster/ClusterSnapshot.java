@@ -5,6 +5,7 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.cluster.Cluster;
+import dev.slipway.contracts.cluster.Platform;
 import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.event.EventContext;
@@ -51,6 +52,7 @@ public record ClusterSnapshot(Cluster cluster, List<Node> nodes) {
         List<Message> changes = new ArrayList<>(connectionEvents(next, now));
         if (next.cluster.revision() != cluster.revision()) {
             changes.addAll(BudgetSnapshotEvents.between(this, next, now));
+            changes.addAll(VersionEvents.between(this, next, now));
         }
         return new InventoryDecision(next, changes);
     }
@@ -116,6 +118,7 @@ public record ClusterSnapshot(Cluster cluster, List<Node> nodes) {
                 NodeSummary.of(nodes),
                 problem,
                 addedAt,
-                revision);
+                revision,
+                Platform.of(nodes));
     }
 }

@@ -160,6 +160,7 @@ public final class InventoryCommandHandler {
         }
         String message = command.name() + " was added again" + (changed.isEmpty() ? "" : ", with " + inFull(changed));
         List<Message> events = new ArrayList<>(known.connectionEvents(next, now));
+        events.addAll(VersionEvents.between(known, next, now));
         if (!changed.isEmpty()) {
             events.add(new Event.ClusterUpdated(about(next, command, now), message));
         }

@@ -103,7 +103,18 @@ class ClusterSnapshotTest {
     @Test
     void theBudgetSnapshotLeavesOutTheSchedule() {
         LocalDate day = LocalDate.of(2026, 12, 24);
-        var frozen = new Policy(null, null, List.of(), List.of(new Freeze(day, day, ZoneOffset.UTC, null)), null);
+        var frozen = new Policy(
+                null,
+                null,
+                List.of(),
+                List.of(new Freeze(day, day, ZoneOffset.UTC, null)),
+                null,
+                null,
+                null,
+                List.of(),
+                List.of(),
+                List.of(),
+                null);
         ClusterSnapshot next = snapshot.revise(
                 new ClusterSnapshot.Profile("edge", snapshot.cluster().server(), Map.of(), frozen),
                 snapshot.nodes(),

@@ -153,7 +153,7 @@ class InventoryCommandHandlerTest {
         var ids = new MachineIds("of-the-image", "uuid-of-" + machine, "", "", false);
         return new Node(
                 ID, machine, machine, List.of(), "", null, ready, null, false, null, Map.of(), ids, null, null,
-                List.of(), List.of(), 0);
+                List.of(), List.of(), 0, null, null);
     }
 
     @Test

@@ -148,7 +148,8 @@ final class CampaignContext {
                                 0,
                                 remembered,
                                 null,
-                                null),
+                                null,
+                                List.of()),
                         null,
                         List.of(),
                         open)

@@ -179,6 +179,7 @@ record CampaignStartHandler(CampaignContext context, StartCampaign request) {
                             null,
                             1,
                             List.of(),
+                            null,
                             null),
                     members);
             campaign.emit(new Event.CampaignStarted(

@@ -231,7 +231,8 @@ final class ClusterCommandTracker {
                 sent,
                 answered,
                 operator,
-                campaign.watchedUntil().orElse(null));
+                campaign.watchedUntil().orElse(null),
+                List.of());
     }
 
     private void forwardControls(CampaignMember member, Rollout rollout) {

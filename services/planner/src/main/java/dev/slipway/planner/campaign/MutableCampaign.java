@@ -279,7 +279,8 @@ final class MutableCampaign {
                 finishedAt,
                 revision,
                 nextActions,
-                disruption().orElse(null));
+                disruption().orElse(null),
+                null);
     }
 
     /** The members are deleted some time after the end, and the sum stays. */

@@ -20,6 +20,8 @@ public final class CommandRouter {
         switch (command) {
             case PlannerCommand.StartRollout start -> RolloutStartHandler.enqueue(state, start);
             case PlannerCommand.ControlRollout control -> RolloutControlHandler.apply(state, control, false);
+            case PlannerCommand.AmendRollout amend -> throw new UnsupportedOperationException();
+            case PlannerCommand.StageImages stage -> throw new UnsupportedOperationException();
             case PlannerCommand.NodeCommand request -> HoldRequestHandler.enqueue(state, request);
             case PlannerCommand.CheckHosts check -> HostCheckHandler.enqueue(state, check);
             case PlannerCommand.OverrideToken override -> TokenOverrideHandler.request(state, override);

@@ -119,6 +119,8 @@ public final class MutableRollout {
                 1,
                 List.of(),
                 null,
+                null,
+                null,
                 null);
         MutableRollout rollout = new MutableRollout(created, List.of(), events, remedies);
         preflight
@@ -438,7 +440,9 @@ public final class MutableRollout {
                 revision,
                 nextActions,
                 isWanted() ? timeLeft : null,
-                disruption);
+                disruption,
+                null,
+                null);
     }
 
     private void enter(State next, @Nullable Reason why, State... from) {

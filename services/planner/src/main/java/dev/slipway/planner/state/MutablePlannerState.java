@@ -191,7 +191,8 @@ public final class MutablePlannerState {
                 pending.hostChecks(),
                 answers.answeredIds(),
                 disruptedByHolds.byNode(),
-                pending.evictions());
+                pending.evictions(),
+                null);
     }
 
     /** Ends the decision, and returns what is to be committed. */

@@ -117,7 +117,8 @@ final class ModelFleet {
                         new NodeSummary(3, 1, 3, Map.of(version, 3), 0),
                         null,
                         now,
-                        1));
+                        1,
+                        null));
     }
 
     ModelFleet reach(String name, boolean reachable) {
@@ -149,7 +150,7 @@ final class ModelFleet {
 
     CampaignPlan plan(String fields) {
         return ((Event.CommandAccepted) ask(new CampaignPlannerCommand.StartCampaign(
-                        header(), ID, new CampaignRequest(spec(fields)), "", null, true)))
+                        header(), ID, new CampaignRequest(spec(fields)), "", null, true, Map.of())))
                 .campaignPlan();
     }
 
@@ -159,7 +160,7 @@ final class ModelFleet {
     }
 
     Event.Answer start(CampaignRequest request) {
-        return ask(new CampaignPlannerCommand.StartCampaign(header(), ID, request, "", precedent, false));
+        return ask(new CampaignPlannerCommand.StartCampaign(header(), ID, request, "", precedent, false, Map.of()));
     }
 
     ModelFleet control(CampaignControl control) {
@@ -295,7 +296,8 @@ final class ModelFleet {
                         nodes,
                         problem,
                         cluster.addedAt(),
-                        cluster.revision() + 1));
+                        cluster.revision() + 1,
+                        null));
         return settle();
     }
 
@@ -360,6 +362,8 @@ final class ModelFleet {
                         0,
                         List.of(),
                         null,
+                        null,
+                        null,
                         null),
                 Rollout.State.RUNNING,
                 null,
@@ -411,6 +415,8 @@ final class ModelFleet {
                         null,
                         rollout.revision() + 1,
                         List.of(),
+                        null,
+                        null,
                         null,
                         null));
         return rollouts.get(rollout.key());

@@ -33,6 +33,12 @@ class MaintenanceScheduleTest {
                 null,
                 List.of(),
                 List.of(new Freeze(today, today.plusDays(1), ZoneId.of("UTC"), "stocktaking")),
+                null,
+                null,
+                null,
+                List.of(),
+                List.of(),
+                List.of(),
                 null);
 
         assertThat(harness.settle().token("w1").work()).isNotNull();
@@ -93,6 +99,12 @@ class MaintenanceScheduleTest {
                 null,
                 List.of(new Window(List.of(day), LocalTime.of(from, 0), LocalTime.of(to, 0), ZoneId.of("UTC"))),
                 List.of(),
+                null,
+                null,
+                null,
+                List.of(),
+                List.of(),
+                List.of(),
                 null);
     }
 
@@ -115,8 +127,18 @@ class MaintenanceScheduleTest {
         assertThat(harness.token("w1").work().drainBefore()).isNull();
         LocalDate today = LocalDate.of(2026, 1, 1);
 
-        harness.policy =
-                new Policy(null, null, List.of(), List.of(new Freeze(today, today, ZoneId.of("UTC"), null)), null);
+        harness.policy = new Policy(
+                null,
+                null,
+                List.of(),
+                List.of(new Freeze(today, today, ZoneId.of("UTC"), null)),
+                null,
+                null,
+                null,
+                List.of(),
+                List.of(),
+                List.of(),
+                null);
         assertThat(harness.settle().token("w1").work().isTooLateToDrain(harness.now))
                 .isTrue();
 

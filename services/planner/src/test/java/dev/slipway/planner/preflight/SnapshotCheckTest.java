@@ -120,6 +120,8 @@ class SnapshotCheckTest {
                 datastore,
                 List.of(),
                 List.of(),
-                1);
+                1,
+                null,
+                null);
     }
 }

@@ -78,7 +78,9 @@ final class RegistryHarness {
                         null,
                         List.of(),
                         List.of(),
-                        1));
+                        1,
+                        null,
+                        null));
         return this;
     }
 
@@ -157,7 +159,8 @@ final class RegistryHarness {
                 NodeSummary.of(all),
                 null,
                 Instant.EPOCH,
-                1);
+                1,
+                null);
         return new MutableIdentities(
                 state, cluster, new ObservedCluster(all, secrets, nodeEvents, List.of(), checks, certificateEnd), now);
     }

@@ -91,7 +91,8 @@ public final class LargeFleet {
                 NodeSummary.of(nodes),
                 null,
                 began,
-                1);
+                1,
+                null);
         Rollout rollout = rollout(cluster, state, done, began);
         List<StateRecord> stateRecords = new ArrayList<>(nodes);
         stateRecords.add(cluster);
@@ -150,6 +151,8 @@ public final class LargeFleet {
                 state.isFinished() ? began.plusSeconds(1800) : null,
                 1,
                 List.of(),
+                null,
+                null,
                 null,
                 null);
     }

@@ -157,7 +157,16 @@ class ReplicasIT {
         assertThat(remove.get()).isEqualTo(204);
 
         topics.publish(new Cluster(
-                "id-of-back", "back", "", Map.of(), Policy.NONE, NodeSummary.of(List.of()), null, Instant.now(), 1));
+                "id-of-back",
+                "back",
+                "",
+                Map.of(),
+                Policy.NONE,
+                NodeSummary.of(List.of()),
+                null,
+                Instant.now(),
+                1,
+                null));
 
         assertThat(remove.get()).isEqualTo(204);
         one.get("/clusters/back").as(200, Cluster.class);

@@ -42,7 +42,8 @@ public final class Samples {
                 NodeSummary.of(List.of(nodes)),
                 null,
                 Instant.EPOCH,
-                revision);
+                revision,
+                null);
     }
 
     static Node node(String clusterId, String name) {
@@ -72,6 +73,8 @@ public final class Samples {
                 null,
                 revision,
                 List.of(),
+                null,
+                null,
                 null,
                 null);
     }
@@ -122,6 +125,7 @@ public final class Samples {
                 null,
                 1,
                 List.of(),
+                null,
                 null);
     }
 

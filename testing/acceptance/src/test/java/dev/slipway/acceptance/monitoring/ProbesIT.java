@@ -60,7 +60,16 @@ class ProbesIT {
 
             one.getBean(KafkaConnection.class)
                     .send(new Cluster(
-                            "c", "edge", "", Map.of(), Policy.NONE, NodeSummary.of(List.of()), null, Instant.now(), 1));
+                            "c",
+                            "edge",
+                            "",
+                            Map.of(),
+                            Policy.NONE,
+                            NodeSummary.of(List.of()),
+                            null,
+                            Instant.now(),
+                            1,
+                            null));
 
             Waits.eventually("the owner's liveness to fail").until(() -> probe(owner, "liveness") == 503);
             assertThat(probe(owner, "readiness")).isEqualTo(503);

@@ -58,7 +58,16 @@ public final class LargeFleetGateway implements AutoCloseable {
     public void report(String problem) {
         Wait unreachable = new Wait(Reason.of(ReasonCode.CLUSTER_UNREACHABLE, problem), Instant.now());
         kafka.send(new Cluster(
-                "lost", "lost", "", Map.of(), Policy.NONE, NodeSummary.of(List.of()), unreachable, Instant.EPOCH, 1));
+                "lost",
+                "lost",
+                "",
+                Map.of(),
+                Policy.NONE,
+                NodeSummary.of(List.of()),
+                unreachable,
+                Instant.EPOCH,
+                1,
+                null));
     }
 
     void withoutKafka(Runnable meanwhile) {

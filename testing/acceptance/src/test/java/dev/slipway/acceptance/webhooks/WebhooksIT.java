@@ -337,7 +337,8 @@ class WebhooksIT {
                 NodeSummary.of(List.of()),
                 null,
                 Instant.now(),
-                1);
+                1,
+                null);
     }
 
     private static Event paused(Cluster cluster, String message) {

@@ -29,11 +29,12 @@ class ClusterImporterTest {
             "edge-1",
             SERVER,
             Map.of(),
-            new Policy(null, "plans", List.of(), List.of(), null),
+            new Policy(null, "plans", List.of(), List.of(), null, null, null, List.of(), List.of(), List.of(), null),
             NodeSummary.of(List.of()),
             null,
             Instant.EPOCH,
-            1);
+            1,
+            null);
 
     @TempDir
     Path folder;
@@ -99,7 +100,7 @@ class ClusterImporterTest {
         var ids = new MachineIds("", "uuid at " + server, "", "", false);
         return List.of(new Node(
                 "uid", "n", "n", List.of(), "", null, true, null, false, null, Map.of(), ids, null, null, List.of(),
-                List.of(), 0));
+                List.of(), 0, null, null));
     }
 
     private ImportCandidate context(String name, boolean chosen) throws IOException {

@@ -68,6 +68,7 @@ class ActionButtonsTest {
                 null,
                 1,
                 List.of(),
+                null,
                 null);
         return ConfirmationDialog.about(campaign, new CampaignControl.Resume(), null);
     }

@@ -164,7 +164,16 @@ class PageModelsTest {
 
     private static ClusterStatus status(String name, List<Blocker> stuck, Node... nodes) {
         Cluster cluster = new Cluster(
-                name, name, "", Map.of("name", name), Policy.NONE, NodeSummary.of(List.of(nodes)), null, at(0), 1);
+                name,
+                name,
+                "",
+                Map.of("name", name),
+                Policy.NONE,
+                NodeSummary.of(List.of(nodes)),
+                null,
+                at(0),
+                1,
+                null);
         return new ClusterStatus(
                 cluster,
                 stuck,
@@ -176,6 +185,7 @@ class PageModelsTest {
                 null,
                 null,
                 null,
+                List.of(),
                 List.of());
     }
 
