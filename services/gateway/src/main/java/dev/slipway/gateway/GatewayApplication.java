@@ -9,7 +9,10 @@ import dev.slipway.gateway.api.HistoryController;
 import dev.slipway.gateway.api.HostController;
 import dev.slipway.gateway.api.IdentityController;
 import dev.slipway.gateway.api.NodeController;
+import dev.slipway.gateway.api.PolicyController;
+import dev.slipway.gateway.api.ReportController;
 import dev.slipway.gateway.api.RolloutController;
+import dev.slipway.gateway.api.RuleController;
 import dev.slipway.gateway.commands.CampaignCommandService;
 import dev.slipway.gateway.commands.ClusterCommandService;
 import dev.slipway.gateway.commands.CommandDispatcher;
@@ -17,9 +20,12 @@ import dev.slipway.gateway.commands.HostCommandService;
 import dev.slipway.gateway.commands.Idempotency;
 import dev.slipway.gateway.commands.IdentityCommandService;
 import dev.slipway.gateway.commands.PasswordTickets;
+import dev.slipway.gateway.commands.PolicyCommandService;
+import dev.slipway.gateway.commands.ReadinessService;
 import dev.slipway.gateway.commands.RestoreCommandService;
 import dev.slipway.gateway.commands.RestoreGuard;
 import dev.slipway.gateway.commands.RolloutCommandService;
+import dev.slipway.gateway.commands.RuleCommandService;
 import dev.slipway.gateway.commandtopic.CommandTopicConfiguration;
 import dev.slipway.gateway.fleetlock.FleetLockConfiguration;
 import dev.slipway.gateway.history.HistoryService;
@@ -74,6 +80,12 @@ import tools.jackson.databind.json.JsonMapper;
     CommandTopicConfiguration.class,
     CampaignController.class,
     CampaignCommandService.class,
+    RuleController.class,
+    RuleCommandService.class,
+    PolicyController.class,
+    PolicyCommandService.class,
+    ReportController.class,
+    ReadinessService.class,
     WebUiConfiguration.class,
     Idempotency.class,
     ReadModelFreshness.class,
@@ -156,6 +168,7 @@ public class GatewayApplication {
                         Topic.CAMPAIGNS,
                         Topic.TOKENS,
                         Topic.LEASES,
+                        Topic.FLEET,
                         Topic.EVENTS,
                         Topic.IDEMPOTENCY_KEYS),
                 entries -> {

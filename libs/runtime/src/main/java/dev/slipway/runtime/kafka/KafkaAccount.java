@@ -35,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -131,17 +132,7 @@ public enum KafkaAccount implements WireName {
             case GATEWAY ->
                 new Needs(
                         Set.of(RECEIPTS, IDEMPOTENCY_KEYS, API_TOKENS),
-                        Set.of(
-                                CLUSTERS,
-                                NODES,
-                                IDENTITIES,
-                                ROLLOUTS,
-                                CAMPAIGNS,
-                                TOKENS,
-                                LEASES,
-                                EVENTS,
-                                COMMANDS,
-                                HAND_OUTS),
+                        publicStateAnd(EVENTS, COMMANDS, HAND_OUTS),
                         Set.of(INVENTORY_COMMANDS, PLANNER_COMMANDS, REGISTRY_COMMANDS, EVENTS, DEAD_LETTERS));
             case KEY_STATUS ->
                 new Needs(
@@ -160,24 +151,17 @@ public enum KafkaAccount implements WireName {
                                 REPORTS),
                         Set.of());
             // Not the command topic, where others may send a kubeconfig or a Secret in plain text.
-            case READER ->
-                new Needs(
-                        Set.of(),
-                        Set.of(
-                                CLUSTERS,
-                                NODES,
-                                IDENTITIES,
-                                ROLLOUTS,
-                                CAMPAIGNS,
-                                TOKENS,
-                                LEASES,
-                                FLEET,
-                                EVENTS,
-                                DEAD_LETTERS),
-                        Set.of());
+            case READER -> new Needs(Set.of(), publicStateAnd(EVENTS, DEAD_LETTERS), Set.of());
             case COMMANDER -> new Needs(Set.of(), Set.of(EVENTS, DEAD_LETTERS), Set.of(COMMANDS));
             case SERVE -> throw new IllegalStateException("its needs are those of the five");
         };
+    }
+
+    private static Set<Topic> publicStateAnd(Topic... others) {
+        return Stream.concat(
+                        Stream.of(Topic.values()).filter(topic -> topic.isPublic() && topic.compacted()),
+                        Stream.of(others))
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     private Stream<Acl> onTopics(String prefix) {

@@ -8,7 +8,9 @@ import dev.slipway.contracts.api.CampaignDetail;
 import dev.slipway.contracts.api.CampaignRequest;
 import dev.slipway.contracts.api.CampaignStart;
 import dev.slipway.contracts.api.Items;
+import dev.slipway.contracts.api.Preview;
 import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignAmendment;
 import dev.slipway.contracts.campaign.CampaignPlan;
 import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.commands.CampaignCommandService;
@@ -105,5 +107,20 @@ public final class CampaignController {
             throws InterruptedException {
         return commands.control(
                 campaign, ApiRefusal.unlessValid(() -> request.toControl(verb)), request.reason(), true, context);
+    }
+
+    @PostMapping("/campaigns/{campaign}/previews/amend")
+    @Requires(OPERATE)
+    Preview previewAmendment(
+            @PathVariable String campaign, @StrictBody CampaignAmendment amendment, CommandContext context)
+            throws InterruptedException {
+        return commands.previewAmendment(campaign, amendment, context);
+    }
+
+    @PostMapping("/campaigns/{campaign}/amend")
+    @Requires(OPERATE)
+    CampaignDetail amend(@PathVariable String campaign, @StrictBody CampaignAmendment amendment, CommandContext context)
+            throws InterruptedException {
+        return commands.amend(campaign, amendment, context);
     }
 }

@@ -15,6 +15,7 @@ import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.spec.Amendment;
 import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.commands.CommandContext;
 import dev.slipway.gateway.commands.RolloutCommandService;
@@ -131,6 +132,20 @@ public final class RolloutController {
             CommandContext context)
             throws InterruptedException {
         return commands.control(id, ApiRefusal.unlessValid(() -> request.toControl(verb)), request.reason(), context);
+    }
+
+    @PostMapping("/rollouts/{id}/previews/amend")
+    @Requires(OPERATE)
+    Preview previewAmendment(@PathVariable String id, @StrictBody Amendment amendment, CommandContext context)
+            throws InterruptedException {
+        return commands.previewAmendment(id, amendment, context);
+    }
+
+    @PostMapping("/rollouts/{id}/amend")
+    @Requires(OPERATE)
+    RolloutDetail amend(@PathVariable String id, @StrictBody Amendment amendment, CommandContext context)
+            throws InterruptedException {
+        return commands.amend(id, amendment, context);
     }
 
     @PostMapping("/rollouts/{id}/evict")

@@ -1,5 +1,6 @@
 package dev.slipway.gateway.caller;
 
+import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.access.ApiRole;
 import dev.slipway.contracts.access.ApiToken;
 import dev.slipway.contracts.fleet.Selector;
@@ -19,6 +20,11 @@ public record Caller(String name, ApiRole role, Selector clusters) implements Pr
 
     public boolean may(Permission permission) {
         return permission.isGivenTo(role);
+    }
+
+    /** A sender on the command topic can claim any name, so an unverified requester is nobody. */
+    public boolean is(Requester requester) {
+        return !requester.unverified() && requester.name().equals(name);
     }
 
     public boolean isLimited() {

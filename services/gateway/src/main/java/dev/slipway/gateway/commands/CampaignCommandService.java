@@ -8,7 +8,9 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.api.CampaignDetail;
 import dev.slipway.contracts.api.CampaignRequest;
 import dev.slipway.contracts.api.CampaignStart;
+import dev.slipway.contracts.api.Preview;
 import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignAmendment;
 import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.campaign.CampaignPlan;
 import dev.slipway.contracts.campaign.CampaignSpec;
@@ -36,11 +38,13 @@ public final class CampaignCommandService {
     private final CommandDispatcher dispatcher;
     private final FleetReadModel readModel;
     private final Cipher cipher;
+    private final RequiredReason requiredReason;
 
     public CampaignCommandService(CommandDispatcher dispatcher, FleetReadModel readModel, Cipher cipher) {
         this.cipher = cipher;
         this.dispatcher = dispatcher;
         this.readModel = readModel;
+        this.requiredReason = new RequiredReason(readModel);
     }
 
     public CampaignPlan preview(CampaignRequest request, CommandContext context) throws InterruptedException {
@@ -73,20 +77,48 @@ public final class CampaignCommandService {
             boolean mayResumeHalted,
             CommandContext context)
             throws InterruptedException {
-        CampaignPlannerCommand command =
-                toCommand(dispatcher.header(context.requester()), idOrName, control, reason, mayResumeHalted, context);
-        long revision = dispatcher.send(command, context.key()).revision();
-        return dispatcher.awaitInReadModel(
-                fleet -> fleet.campaigns().at(command.campaignId(), revision).map(fleet.campaigns()::detailOf));
+        return change(
+                toCommand(dispatcher.header(context.requester()), idOrName, control, reason, mayResumeHalted, context),
+                context);
+    }
+
+    public CampaignDetail amend(String idOrName, CampaignAmendment amendment, CommandContext context)
+            throws InterruptedException {
+        return change(toCommand(dispatcher.header(context.requester()), idOrName, amendment, false, context), context);
+    }
+
+    public Preview previewAmendment(String idOrName, CampaignAmendment amendment, CommandContext context)
+            throws InterruptedException {
+        return new Preview(
+                dispatcher
+                        .send(toCommand(dispatcher.header(context.requester()), idOrName, amendment, true, context))
+                        .message(),
+                null);
     }
 
     public CampaignPlannerCommand toCommand(
+            Command.Header header,
+            String idOrName,
+            CampaignAmendment amendment,
+            boolean dryRun,
+            CommandContext context) {
+        context.require(RequiredOperations.of(amendment));
+        Campaign campaign =
+                readModel.read(context.caller(), fleet -> fleet.campaigns().named(idOrName));
+        if (!dryRun) {
+            requiredReason.check("amending a campaign", null, context);
+        }
+        return new CampaignPlannerCommand.AmendCampaign(header, campaign.id(), amendment, dryRun);
+    }
+
+    public CampaignPlannerCommand.StartCampaign toCommand(
             Command.Header header, CampaignRequest requested, boolean dryRun, CommandContext context) {
         context.require(RequiredOperations.of(requested));
         CampaignRequest request = limitToCallersClusters(requested, context);
         if (dryRun) {
             return startOf(header, Campaign.idOf(header.id()), request, null, true);
         }
+        requiredReason.check("starting a campaign", null, context);
         CampaignSpec spec = request.spec();
         Optional<Campaign> last = readModel.read(fleet -> fleet.campaigns().all()).stream()
                 .filter(campaign -> campaign.spec().isSameSeriesAs(spec))
@@ -123,7 +155,14 @@ public final class CampaignCommandService {
                 reason,
                 mayResumeHalted && detail.campaign().state() == Campaign.State.HALTED);
         context.require(RequiredOperations.of(command, detail));
+        requiredReason.check(control, reason, context);
         return command;
+    }
+
+    private CampaignDetail change(CampaignPlannerCommand command, CommandContext context) throws InterruptedException {
+        long revision = dispatcher.send(command, context.key()).revision();
+        return dispatcher.awaitInReadModel(
+                fleet -> fleet.campaigns().at(command.campaignId(), revision).map(fleet.campaigns()::detailOf));
     }
 
     /**
@@ -173,7 +212,7 @@ public final class CampaignCommandService {
                         last.map(Campaign::id).orElse("")));
     }
 
-    private CampaignPlannerCommand startOf(
+    private CampaignPlannerCommand.StartCampaign startOf(
             Command.Header header,
             String id,
             CampaignRequest request,

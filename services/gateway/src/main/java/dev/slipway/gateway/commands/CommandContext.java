@@ -58,6 +58,11 @@ public record CommandContext(
                 caller, ApiRefusal.unlessValid("reason: ", () -> requester.withReason(reason)), key, authorizer);
     }
 
+    /** Returns the reason in a request's body, or the requester's if that is missing or blank. */
+    public @Nullable String reasonOr(@Nullable String given) {
+        return given == null || given.isBlank() ? requester.reason() : given;
+    }
+
     void require(RequiredOperations required) {
         authorizer.accept(required);
     }

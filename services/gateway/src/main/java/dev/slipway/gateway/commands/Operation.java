@@ -21,6 +21,10 @@ public enum Operation {
     WAIVE(Permission.OPERATE),
     /** Resuming a halted campaign without the clusters that failed. */
     ACCEPT_FAILURES(Permission.OPERATE),
+    /** Adding a freeze, denying a version or pinning a cluster. These only stop work. */
+    APPLY_BRAKE(Permission.OPERATE),
+    /** Lifting or replacing a freeze, allowing a denied version or unpinning a cluster. */
+    RELEASE_BRAKE(Permission.OPERATE),
     /** Bypassing a safety rule, such as a PodDisruptionBudget or a drain token. */
     OVERRIDE(Permission.ADMINISTER);
 

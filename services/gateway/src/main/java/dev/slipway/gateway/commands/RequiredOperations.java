@@ -7,9 +7,13 @@ import dev.slipway.contracts.api.HoldRequest;
 import dev.slipway.contracts.api.ReleaseRequest;
 import dev.slipway.contracts.api.RolloutRequest;
 import dev.slipway.contracts.api.UpdateClusterRequest;
+import dev.slipway.contracts.campaign.CampaignAmendment;
 import dev.slipway.contracts.campaign.CampaignMember;
+import dev.slipway.contracts.command.PolicyCommand;
+import dev.slipway.contracts.command.RuleCommand;
 import dev.slipway.contracts.control.CampaignControl;
 import dev.slipway.contracts.control.RolloutControl;
+import dev.slipway.contracts.spec.Amendment;
 import dev.slipway.contracts.spec.DrainOptions;
 import dev.slipway.contracts.spec.DrainRule;
 import dev.slipway.contracts.spec.RolloutSpec;
@@ -109,6 +113,40 @@ public final class RequiredOperations {
                         "skipping the canary");
     }
 
+    static RequiredOperations of(Amendment amendment) {
+        return needing(Operation.RUN_ROLLOUTS, "amending a rollout").and(amendment);
+    }
+
+    static RequiredOperations of(CampaignAmendment amendment) {
+        return needing(Operation.RUN_CAMPAIGNS, "amending a campaign").and(amendment.ofRollouts());
+    }
+
+    static RequiredOperations of(RuleCommand command) {
+        return switch (command) {
+            case RuleCommand.AddFreeze add -> needing(Operation.APPLY_BRAKE, "adding a freeze");
+            case RuleCommand.LiftFreeze lift -> needing(Operation.RELEASE_BRAKE, "lifting a freeze");
+            case RuleCommand.ExemptRollout exempt -> needing(Operation.OVERRIDE, "letting a rollout through a freeze");
+            case RuleCommand.DenyVersion deny -> needing(Operation.APPLY_BRAKE, "denying a version");
+            case RuleCommand.AllowVersion allow -> needing(Operation.RELEASE_BRAKE, "allowing a denied version");
+            case RuleCommand.SetSettings set -> needing(Operation.SET_POLICY, "changing the fleet's settings");
+        };
+    }
+
+    static RequiredOperations ofFreezeReplacement() {
+        return needing(Operation.RELEASE_BRAKE, "replacing a freeze");
+    }
+
+    /** A policy also needs what its campaigns would need if the caller started them. */
+    static RequiredOperations of(PolicyCommand command) {
+        return switch (command) {
+            case PolicyCommand.SetPolicy set ->
+                of(new CampaignRequest(set.spec().campaign())).and(Operation.SET_POLICY, "setting an upgrade policy");
+            case PolicyCommand.RemovePolicy remove -> needing(Operation.SET_POLICY, "removing an upgrade policy");
+            case PolicyCommand.Pin pin -> needing(Operation.APPLY_BRAKE, "pinning a cluster");
+            case PolicyCommand.Unpin unpin -> needing(Operation.RELEASE_BRAKE, "unpinning a cluster");
+        };
+    }
+
     static RequiredOperations of(HoldRequest request) {
         return needing(Operation.HOLD_NODES, "holding a node").and(request.drain());
     }
@@ -139,6 +177,10 @@ public final class RequiredOperations {
     private RequiredOperations and(RolloutSpec spec) {
         spec.effectiveGroups().forEach(group -> and(group.drain()));
         return andIf(!spec.waivers().isEmpty(), Operation.WAIVE, "the waivers in a spec");
+    }
+
+    private RequiredOperations and(Amendment amendment) {
+        return and(DrainOptions.DEFAULT.withRulesFirst(amendment.drainRules()));
     }
 
     private RequiredOperations and(DrainOptions drain) {

@@ -12,6 +12,7 @@ import dev.slipway.gateway.refusal.ApiRefusal;
 import dev.slipway.protocol.command.CampaignPlannerCommand;
 import dev.slipway.protocol.command.Command;
 import dev.slipway.protocol.command.PlannerCommand;
+import dev.slipway.protocol.command.PolicyPlannerCommand;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -36,14 +37,16 @@ public final class RestoreCommandService {
     }
 
     /**
-     * Returns once every halt is committed. Campaigns are halted first, so that a cluster's halt comes after every
-     * command that they sent.
+     * Returns once every halt is committed. Policies are halted first and campaigns next, so that each halt comes after every command that they sent.
      */
     public void haltAll(Requester requester) throws InterruptedException {
         // A campaign whose record is unreadable would not be halted, and would continue once it can be read.
         readModel.read(FleetQueries::unreadable).ifPresent(reason -> {
             throw new ApiRefusal(reason);
         });
+        if (!readModel.read(fleet -> fleet.policies().all()).isEmpty()) {
+            dispatcher.send(new PolicyPlannerCommand.HaltAfterRestore(dispatcher.header(requester)));
+        }
         sendToEach(
                 readModel.read(RestoreCommandService::campaignIds),
                 CampaignPlannerCommand.HaltAfterRestore::new,

@@ -3,6 +3,8 @@ package dev.slipway.gateway.commands;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.api.RestoreReview;
+import dev.slipway.contracts.command.PolicyCommand;
+import dev.slipway.contracts.command.RuleCommand;
 import dev.slipway.contracts.control.CampaignControl;
 import dev.slipway.contracts.control.RolloutControl;
 import dev.slipway.gateway.refusal.ApiRefusal;
@@ -10,7 +12,9 @@ import dev.slipway.protocol.command.CampaignPlannerCommand;
 import dev.slipway.protocol.command.Command;
 import dev.slipway.protocol.command.InventoryCommand;
 import dev.slipway.protocol.command.PlannerCommand;
+import dev.slipway.protocol.command.PolicyPlannerCommand;
 import dev.slipway.protocol.command.RegistryCommand;
+import dev.slipway.protocol.command.RulePlannerCommand;
 import dev.slipway.protocol.state.ConfirmedRestore;
 import dev.slipway.runtime.kafka.DecodedRecord;
 import dev.slipway.runtime.reconciler.Standby;
@@ -111,6 +115,17 @@ public final class RestoreGuard {
                 control.control() instanceof CampaignControl.Pause
                         || control.control() instanceof CampaignControl.Abort;
             case CampaignPlannerCommand.HaltAfterRestore halt -> true;
+            case PlannerCommand.AmendRollout amend -> amend.dryRun();
+            case CampaignPlannerCommand.AmendCampaign amend -> amend.dryRun();
+            case RulePlannerCommand rule ->
+                RuleCommandService.isDryRun(rule.request())
+                        || rule.request() instanceof RuleCommand.AddFreeze
+                        || rule.request() instanceof RuleCommand.DenyVersion;
+            case PolicyPlannerCommand.ChangePolicy policy ->
+                PolicyCommandService.isDryRun(policy.request())
+                        || policy.request() instanceof PolicyCommand.Pin
+                        || policy.request() instanceof PolicyCommand.RemovePolicy;
+            case PolicyPlannerCommand.HaltAfterRestore halt -> true;
             case RegistryCommand.Refresh refresh -> true;
             // Revoking writes the node's Secret, which a permanent standby must not do.
             case RegistryCommand.Revoke revoke -> !standby.isPermanent();

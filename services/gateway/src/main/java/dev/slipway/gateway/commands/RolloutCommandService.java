@@ -12,6 +12,7 @@ import dev.slipway.contracts.control.RolloutControl;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.spec.Amendment;
 import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.contracts.spec.SecretFacts;
 import dev.slipway.gateway.readmodel.FleetQueries;
@@ -35,11 +36,13 @@ public final class RolloutCommandService {
     private final CommandDispatcher dispatcher;
     private final FleetReadModel readModel;
     private final Cipher cipher;
+    private final RequiredReason requiredReason;
 
     public RolloutCommandService(CommandDispatcher dispatcher, FleetReadModel readModel, Cipher cipher) {
         this.cipher = cipher;
         this.dispatcher = dispatcher;
         this.readModel = readModel;
+        this.requiredReason = new RequiredReason(readModel);
     }
 
     public Plan preview(String nameOrId, RolloutRequest request, CommandContext context) throws InterruptedException {
@@ -64,17 +67,33 @@ public final class RolloutCommandService {
 
     public RolloutDetail control(String id, RolloutControl control, @Nullable String reason, CommandContext context)
             throws InterruptedException {
-        PlannerCommand command = toCommand(dispatcher.header(context.requester()), id, control, reason, false, context);
-        long revision = dispatcher.send(command, context.key()).revision();
-        return dispatcher.awaitInReadModel(
-                fleet -> fleet.rolloutAt(command.clusterId(), id, revision).map(fleet::detailOf));
+        return change(
+                toCommand(dispatcher.header(context.requester()), id, control, reason, false, context), id, context);
+    }
+
+    public RolloutDetail amend(String id, Amendment amendment, CommandContext context) throws InterruptedException {
+        return change(toCommand(dispatcher.header(context.requester()), id, amendment, false, context), id, context);
+    }
+
+    public Preview previewAmendment(String id, Amendment amendment, CommandContext context)
+            throws InterruptedException {
+        return previewOf(toCommand(dispatcher.header(context.requester()), id, amendment, true, context));
     }
 
     public Preview previewControl(String id, RolloutControl control, @Nullable String reason, CommandContext context)
             throws InterruptedException {
-        Event.CommandAccepted answer =
-                dispatcher.send(toCommand(dispatcher.header(context.requester()), id, control, reason, true, context));
-        return new Preview(answer.message(), answer.plan());
+        return previewOf(toCommand(dispatcher.header(context.requester()), id, control, reason, true, context));
+    }
+
+    public PlannerCommand toCommand(
+            Command.Header header, String id, Amendment amendment, boolean dryRun, CommandContext context) {
+        context.require(RequiredOperations.of(amendment));
+        String clusterId =
+                readModel.read(context.caller(), fleet -> fleet.rollout(id)).clusterId();
+        if (!dryRun) {
+            requiredReason.check("amending a rollout", null, context);
+        }
+        return new PlannerCommand.AmendRollout(header, clusterId, id, amendment, dryRun);
     }
 
     public PlannerCommand toCommand(
@@ -88,6 +107,9 @@ public final class RolloutCommandService {
         ApiRefusal.unlessValid(() -> control.validated(reason));
         String clusterId =
                 readModel.read(context.caller(), fleet -> fleet.rollout(id)).clusterId();
+        if (!dryRun) {
+            requiredReason.check(control, reason, context);
+        }
         return new PlannerCommand.ControlRollout(header, clusterId, id, control, reason, dryRun);
     }
 
@@ -99,6 +121,9 @@ public final class RolloutCommandService {
                 request.spec().action().target().stream(),
                 List.of(cluster),
                 readModel.read(context.caller(), FleetQueries::clusters));
+        if (!dryRun) {
+            requiredReason.check("starting a rollout", null, context);
+        }
         Map<String, String> hashes = new HashMap<>();
         request.secrets().forEach(secret -> hashes.put(secret.name(), secret.hash()));
         if (hashes.size() < request.secrets().size()) {
@@ -112,5 +137,17 @@ public final class RolloutCommandService {
                 : cipher.encrypt(Json.MAPPER.writeValueAsString(request.secrets()), cluster.id());
         return new PlannerCommand.StartRollout(
                 header, cluster.id(), cluster.revision(), spec, secrets, request.again(), request.releases(), dryRun);
+    }
+
+    private RolloutDetail change(PlannerCommand command, String id, CommandContext context)
+            throws InterruptedException {
+        long revision = dispatcher.send(command, context.key()).revision();
+        return dispatcher.awaitInReadModel(
+                fleet -> fleet.rolloutAt(command.clusterId(), id, revision).map(fleet::detailOf));
+    }
+
+    private Preview previewOf(PlannerCommand command) throws InterruptedException {
+        Event.CommandAccepted answer = dispatcher.send(command);
+        return new Preview(answer.message(), answer.plan());
     }
 }

@@ -24,21 +24,21 @@ enum Privilege implements WireName {
     APPROVALS,
     WAIVERS,
     OVERRIDES,
-    /** A policy limits every request on its cluster, including those made through the API. */
+    /** A cluster's policy, an upgrade policy and the fleet's settings affect all work, including that started through the API. */
     POLICIES,
     CREDENTIALS;
 
     static Privilege neededFor(Operation operation) {
         return switch (operation) {
             case CHANGE_INVENTORY -> CLUSTERS;
-            case RUN_ROLLOUTS -> ROLLOUTS;
+            case RUN_ROLLOUTS, APPLY_BRAKE -> ROLLOUTS;
             case RUN_CAMPAIGNS -> CAMPAIGNS;
             case HOLD_NODES -> HOLDS;
             case USE_REGISTRY -> IDENTITIES;
             case ANSWER_HOOK -> HOOKS;
             case APPROVE -> APPROVALS;
             case WAIVE -> WAIVERS;
-            case OVERRIDE, ACCEPT_FAILURES -> OVERRIDES;
+            case OVERRIDE, ACCEPT_FAILURES, RELEASE_BRAKE -> OVERRIDES;
             case SET_POLICY -> POLICIES;
             case HANDLE_CREDENTIALS, SUPPLY_JOB_SECRETS -> CREDENTIALS;
         };

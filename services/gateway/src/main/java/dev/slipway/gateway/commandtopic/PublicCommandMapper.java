@@ -18,16 +18,21 @@ import dev.slipway.contracts.command.CampaignCommand;
 import dev.slipway.contracts.command.ClusterCommand;
 import dev.slipway.contracts.command.IdentityCommand;
 import dev.slipway.contracts.command.NodeCommand;
+import dev.slipway.contracts.command.PolicyCommand;
 import dev.slipway.contracts.command.PublicCommand;
 import dev.slipway.contracts.command.RolloutCommand;
+import dev.slipway.contracts.command.RuleCommand;
 import dev.slipway.contracts.spec.DrainOptions;
 import dev.slipway.gateway.commands.CampaignCommandService;
 import dev.slipway.gateway.commands.ClusterCommandService;
 import dev.slipway.gateway.commands.CommandContext;
 import dev.slipway.gateway.commands.HoldCommandService;
 import dev.slipway.gateway.commands.IdentityCommandService;
+import dev.slipway.gateway.commands.PolicyCommandService;
 import dev.slipway.gateway.commands.RolloutCommandService;
+import dev.slipway.gateway.commands.RuleCommandService;
 import dev.slipway.protocol.command.Command;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a public command into the internal one, with the checks that the same request gets over HTTP. A request that is
@@ -38,8 +43,26 @@ record PublicCommandMapper(
         RolloutCommandService rollouts,
         CampaignCommandService campaigns,
         HoldCommandService holds,
-        IdentityCommandService identities) {
+        IdentityCommandService identities,
+        RuleCommandService rules,
+        PolicyCommandService policies) {
     Command toCommand(Command.Header header, PublicCommand command, CommandContext context) {
+        CommandContext withReason = context.withReason(requestersReasonIn(command));
+        return map(new Command.Header(header.id(), withReason.requester(), header.expiresAt()), command, withReason);
+    }
+
+    /** These commands have no reason of their own inside Slipway, so the requester carries it. */
+    private static @Nullable String requestersReasonIn(PublicCommand command) {
+        return switch (command) {
+            case RolloutCommand.Start start -> start.reason();
+            case RolloutCommand.Amend amend -> amend.reason();
+            case CampaignCommand.Start start -> start.reason();
+            case CampaignCommand.Amend amend -> amend.reason();
+            default -> null;
+        };
+    }
+
+    private Command map(Command.Header header, PublicCommand command, CommandContext context) {
         return switch (command) {
             case ClusterCommand.Add add ->
                 clusters.toCommand(
@@ -89,7 +112,12 @@ record PublicCommandMapper(
                         new ReleaseRequest(release.override(), release.reason(), release.holder()),
                         context);
             case IdentityCommand identity -> toRegistryCommand(header, identity, context);
-            default -> throw new UnsupportedOperationException();
+            case RolloutCommand.Amend amend ->
+                rollouts.toCommand(header, amend.rollout(), amend.amendment(), amend.dryRun(), context);
+            case CampaignCommand.Amend amend ->
+                campaigns.toCommand(header, amend.campaign(), amend.amendment(), amend.dryRun(), context);
+            case RuleCommand rule -> rules.toCommand(header, rule, context);
+            case PolicyCommand policy -> policies.toCommand(header, policy, context);
         };
     }
 

@@ -44,6 +44,7 @@ record Blockers(
             ReasonCode.AWAITING_TURN,
             ReasonCode.WINDOW_CLOSED,
             ReasonCode.FROZEN,
+            ReasonCode.CLUSTER_LIMIT,
             ReasonCode.SOAKING,
             ReasonCode.DRAIN_CONFLICT,
             ReasonCode.SETTLING);

@@ -15,6 +15,7 @@ import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.identity.Identities;
+import dev.slipway.contracts.report.ClusterVersions;
 import dev.slipway.contracts.rollout.HostCheck;
 import dev.slipway.contracts.rollout.NodeBudgetUsage;
 import dev.slipway.contracts.rollout.PlanWatch;
@@ -57,7 +58,7 @@ public final class FleetQueries {
     }
 
     /** Whether the selector has every term of the caller's, as that of a campaign which the caller started does. */
-    boolean reachesAllOf(Selector selector) {
+    public boolean reachesAllOf(Selector selector) {
         return selector.requirements().containsAll(clusterSelector.requirements());
     }
 
@@ -71,7 +72,20 @@ public final class FleetQueries {
      * the read model's lock.
      */
     public Predicate<Event> visibleEvents() {
-        return new VisibilityFilter(this)::isVisible;
+        return new VisibilityFilter(store, this)::isVisible;
+    }
+
+    public RuleQueries rules() {
+        return new RuleQueries(store, this);
+    }
+
+    public PolicyQueries policies() {
+        return new PolicyQueries(store, this);
+    }
+
+    /** Returns the cluster's line in the version report. */
+    public ClusterVersions versionsOf(Cluster cluster, Instant now) {
+        return new ClusterFindings(store, this, cluster, now).versions();
     }
 
     public CampaignQueries campaigns() {
@@ -320,7 +334,7 @@ public final class FleetQueries {
                 plans,
                 outdated,
                 blockers.blockedDrainsAt(now),
-                List.of());
+                new ClusterFindings(store, this, cluster, now).forStatus());
     }
 
     public NodeBudgetUsage budgetUsageOf(Cluster cluster) {

@@ -106,7 +106,7 @@ public final class FleetReadModel implements AutoCloseable {
             }
             quota.take(caller);
             Subscription subscription = new Subscription(
-                    scope, store, new VisibilityFilter(new FleetQueries(store, caller.clusters())), ended -> {
+                    scope, store, new VisibilityFilter(store, new FleetQueries(store, caller.clusters())), ended -> {
                         if (subscriptions.remove(ended)) {
                             quota.release(caller);
                         }

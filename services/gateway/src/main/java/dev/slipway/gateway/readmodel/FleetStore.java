@@ -1,5 +1,7 @@
 package dev.slipway.gateway.readmodel;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.contracts.Message;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.StateRecord;
@@ -11,11 +13,19 @@ import dev.slipway.contracts.fleet.HeldLease;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.identity.Roster;
+import dev.slipway.contracts.policy.ChannelHistory;
+import dev.slipway.contracts.policy.PolicyCluster;
+import dev.slipway.contracts.policy.UpgradePolicy;
 import dev.slipway.contracts.rollout.HostCheck;
 import dev.slipway.contracts.rollout.NodeBudgetUsage;
 import dev.slipway.contracts.rollout.PlanWatch;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.rules.DeniedVersion;
+import dev.slipway.contracts.rules.FleetFreeze;
+import dev.slipway.contracts.rules.FleetSettings;
+import dev.slipway.contracts.rules.Slot;
+import dev.slipway.contracts.rules.SlotClaim;
 import dev.slipway.contracts.token.Hold;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.runtime.kafka.DecodedRecord;
@@ -47,6 +57,14 @@ final class FleetStore {
     final RecordIndex<HeldLease> leases = new RecordIndex<>();
     final RecordIndex<Campaign> campaigns = new RecordIndex<>();
     final RecordIndex<CampaignMember> members = new RecordIndex<>();
+    final RecordIndex<FleetFreeze> freezes = new RecordIndex<>();
+    final RecordIndex<DeniedVersion> deniedVersions = new RecordIndex<>();
+    final RecordIndex<FleetSettings> settings = new RecordIndex<>();
+    final RecordIndex<Slot> slots = new RecordIndex<>();
+    final RecordIndex<SlotClaim> claims = new RecordIndex<>();
+    final RecordIndex<UpgradePolicy> policies = new RecordIndex<>();
+    final RecordIndex<PolicyCluster> policyClusters = new RecordIndex<>();
+    final RecordIndex<ChannelHistory> channels = new RecordIndex<>();
 
     final SortedIndex<Cluster> clustersInOrder = clusters.sortedBy(SortOrder.CLUSTERS);
     final SortedIndex<Node> nodesInOrder = nodes.sortedBy(SortOrder.NODES);
@@ -56,12 +74,21 @@ final class FleetStore {
 
     final SortedIndex<Rollout> rolloutsById = rollouts.sortedBy(SortOrder.by("ids", Rollout::id));
     final SortedIndex<Hold> holdsById = holds.sortedBy(SortOrder.by("ids", Hold::id));
+    final SortedIndex<FleetFreeze> freezesById = freezes.sortedBy(SortOrder.by("ids", FleetFreeze::id));
+    final SortedIndex<UpgradePolicy> policiesByName = policies.sortedBy(SortOrder.by("names", UpgradePolicy::name));
+    final SortedIndex<PolicyCluster> policyClustersById =
+            policyClusters.sortedBy(SortOrder.by("ids", PolicyCluster::clusterId));
+    final SortedIndex<PolicyCluster> policyClustersByPolicy =
+            policyClusters.sortedBy(SortOrder.by("policies", each -> requireNonNullElse(each.policy(), "")));
 
     // The subsets that a cluster's status is built from. They are empty in an idle, healthy fleet.
     final RecordIndex<Rollout> unfinishedRollouts =
             rollouts.subset(rollout -> !rollout.state().isFinished());
     final RecordIndex<RolloutNode> failedNodes = rolloutNodes.subset(node -> node.state() == RolloutNode.State.FAILED);
     final RecordIndex<Node> unavailableNodes = nodes.subset(node -> node.cordoned() || !node.isHealthy());
+    final RecordIndex<FleetFreeze> unliftedFreezes = freezes.subset(freeze -> freeze.lifted() == null);
+    final RecordIndex<Identity> identitiesWithFindings =
+            identities.subset(identity -> !identity.findings().isEmpty());
 
     /** Returns, for a cluster id, the faults in Slipway itself that stop work on the cluster. */
     Function<String, List<Wait>> stalls = clusterId -> List.of();
@@ -101,6 +128,14 @@ final class FleetStore {
             case HeldLease lease -> leases.put(lease);
             case Campaign campaign -> campaigns.put(campaign);
             case CampaignMember member -> members.put(member);
+            case FleetFreeze freeze -> freezes.put(freeze);
+            case DeniedVersion denied -> deniedVersions.put(denied);
+            case FleetSettings given -> settings.put(given);
+            case Slot slot -> slots.put(slot);
+            case SlotClaim claim -> claims.put(claim);
+            case UpgradePolicy policy -> policies.put(policy);
+            case PolicyCluster standing -> policyClusters.put(standing);
+            case ChannelHistory channel -> channels.put(channel);
             default -> {}
         }
     }
@@ -122,6 +157,10 @@ final class FleetStore {
             case TOKENS -> tokens.remove(key).or(() -> holds.remove(key));
             case LEASES -> leases.remove(key);
             case CAMPAIGNS -> campaigns.remove(key).or(() -> members.remove(key));
+            case FLEET ->
+                Stream.concat(Stream.of(claims), sharedIndexes())
+                        .flatMap(index -> index.remove(key).stream())
+                        .findFirst();
             default -> Optional.empty();
         };
     }
@@ -138,7 +177,16 @@ final class FleetStore {
     }
 
     Stream<StateRecord> records() {
-        return childrenFirst().flatMap(RecordIndex::all);
+        return Stream.concat(childrenFirst(), sharedIndexes()).flatMap(RecordIndex::all);
+    }
+
+    /** Returns the records of the rules and the policies, which no single cluster or campaign owns. */
+    Stream<StateRecord> sharedRecords() {
+        return sharedIndexes().flatMap(RecordIndex::all);
+    }
+
+    private Stream<RecordIndex<?>> sharedIndexes() {
+        return Stream.of(settings, freezes, deniedVersions, slots, channels, policyClusters, policies);
     }
 
     /** Returns the records of one cluster or campaign. */
@@ -155,6 +203,7 @@ final class FleetStore {
                 rosters,
                 hosts,
                 leases,
+                claims,
                 planWatches,
                 budgets,
                 rolloutNodes,

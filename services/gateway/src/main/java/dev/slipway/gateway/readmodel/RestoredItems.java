@@ -17,6 +17,12 @@ public record RestoredItems(FleetQueries fleet) {
     public List<Item> list(List<ApiToken> tokens, String watchedFolder, Instant now) {
         return Stream.of(
                         unfinishedWork(),
+                        fleet.policies().all().stream()
+                                .map(detail -> new Item(
+                                        Kind.UPGRADE_POLICY,
+                                        detail.policy().name(),
+                                        null,
+                                        detail.policy().spec().summary() + "; " + detail.summary())),
                         fleet.clusters().stream().flatMap(this::ofCluster),
                         Stream.of(watchedFolder)
                                 .filter(folder -> !folder.isEmpty())

@@ -43,7 +43,7 @@ public final class Subscription implements AutoCloseable {
 
     /** Never blocks, because a slow client must not delay the read model. */
     void offer(Message subject, Change change) {
-        boolean wasVisible = visibility.isVisible(subject);
+        boolean wasVisible = !visibility.tracksAsShared(subject) && visibility.isVisible(subject);
         List<VisibilityFilter.VisibilityChange> visibilityChanges = visibility.update(subject);
         // A deleted record is no longer in the store, so send it here. Any other record whose visibility changed is
         // sent below, with the rest of its cluster or campaign.
@@ -56,6 +56,7 @@ public final class Subscription implements AutoCloseable {
                             record,
                             visibilityChange.appeared() ? new Change.Published(record) : Change.Deleted.of(record)));
         }
+        visibility.updateShared(subject, change).forEach(this::enqueue);
         if (pending.size() > capacity) {
             close();
         }

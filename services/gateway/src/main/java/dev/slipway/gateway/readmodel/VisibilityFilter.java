@@ -2,6 +2,7 @@ package dev.slipway.gateway.readmodel;
 
 import dev.slipway.contracts.Message;
 import dev.slipway.contracts.StateRecord;
+import dev.slipway.contracts.api.Change;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.event.Event;
@@ -9,6 +10,7 @@ import dev.slipway.contracts.event.EventContext;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -19,10 +21,12 @@ final class VisibilityFilter {
     record VisibilityChange(String owner, boolean appeared) {}
 
     private final FleetQueries fleet;
+    private final SharedRecordFilter shared;
     private final Set<String> owners = new HashSet<>();
 
-    VisibilityFilter(FleetQueries fleet) {
+    VisibilityFilter(FleetStore store, FleetQueries fleet) {
         this.fleet = fleet;
+        this.shared = new SharedRecordFilter(store, fleet);
         if (fleet.isLimited()) {
             fleet.clusters().forEach(cluster -> owners.add(cluster.id()));
             fleet.campaigns().all().forEach(campaign -> owners.add(campaign.id()));
@@ -30,7 +34,7 @@ final class VisibilityFilter {
     }
 
     boolean isVisible(Message message) {
-        if (!fleet.isLimited()) {
+        if (!fleet.isLimited() || shared.isVisible(message)) {
             return true;
         }
         if (message instanceof Event event) {
@@ -57,6 +61,16 @@ final class VisibilityFilter {
                     .forEach(id -> setVisible(id, visibleCampaigns.contains(id), changes));
         }
         return changes;
+    }
+
+    /** Whether {@link #updateShared} reports the changes of this record. */
+    boolean tracksAsShared(Message message) {
+        return fleet.isLimited() && SharedRecordFilter.isShared(message);
+    }
+
+    /** Returns the changes to the rules and policies that a limited caller sees after this change. */
+    Map<StateRecord, Change> updateShared(Message changed, Change change) {
+        return fleet.isLimited() ? shared.update(changed, change instanceof Change.Deleted) : Map.of();
     }
 
     private boolean setVisible(String owner, boolean isVisible, List<VisibilityChange> changes) {

@@ -32,6 +32,9 @@ import dev.slipway.contracts.command.RolloutCommand;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.NodeSummary;
 import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rules.FleetFreeze;
+import dev.slipway.contracts.rules.FleetSettings;
+import dev.slipway.contracts.rules.FreezeSpec;
 import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.gateway.commands.CampaignCommandService;
 import dev.slipway.gateway.commands.ClusterCommandService;
@@ -39,8 +42,10 @@ import dev.slipway.gateway.commands.CommandDispatcher;
 import dev.slipway.gateway.commands.HoldCommandService;
 import dev.slipway.gateway.commands.IdentityCommandService;
 import dev.slipway.gateway.commands.PasswordTickets;
+import dev.slipway.gateway.commands.PolicyCommandService;
 import dev.slipway.gateway.commands.RestoreGuard;
 import dev.slipway.gateway.commands.RolloutCommandService;
+import dev.slipway.gateway.commands.RuleCommandService;
 import dev.slipway.gateway.http.StrictBodyReader;
 import dev.slipway.gateway.readmodel.FleetReadModel;
 import dev.slipway.protocol.command.Command;
@@ -119,7 +124,14 @@ class CommandTopicProcessorTest {
                 json(
                         "{'campaignId': 'c-1', 'clusterId': 'id-of-edge', 'clusterName': 'edge', 'wave': 'canary', 'state': 'pending', 'since': 0}"),
                 CampaignMember.class);
-        readModel.apply(Stream.of(edge, rollout, canary, campaign)
+        FleetFreeze freeze = new FleetFreeze(
+                "launch",
+                FreezeSpec.withDefaults("launch", null, null, "the launch"),
+                Requester.SLIPWAY,
+                Instant.EPOCH,
+                List.of(),
+                null);
+        readModel.apply(Stream.of(edge, rollout, canary, campaign, freeze)
                 .<DecodedRecord>map(DecodedRecord.Value::new)
                 .toList());
         restart(DEFAULT_PRIVILEGES, 1000);
@@ -176,12 +188,27 @@ class CommandTopicProcessorTest {
             campaign.skip    | 'campaign': 'c-1', 'cluster': 'other'                          | campaign.control |
             campaign.skip    | 'campaign': 'c-1', EDGE                                        | campaign.control | waivers
             campaign.approve | 'campaign': 'c-1'                                              | campaign.control | approvals
+            rollout.amend    | ROLLOUT, 'amendment': {'nodeTimeout': 'PT1H'}                  | rollout.amend    |
+            rollout.amend    | ROLLOUT, 'amendment': {'drainRules': [{'action': 'delete', 'namespace': 'db'}]} | rollout.amend    | overrides
+            campaign.amend   | 'campaign': 'march', 'amendment': {'maxFailures': 2}, 'dryRun': true | campaign.amend   |
+            freeze.add       | 'spec': {WHY}                                                  | rules.change     |
+            freeze.add       | 'spec': {'name': 'launch', WHY}                                | rules.change     | overrides
+            freeze.lift      | 'freeze': 'launch'                                             | rules.change     | overrides
+            freeze.exempt    | 'freeze': 'launch', ROLLOUT, WHY                               | rules.change     | overrides
+            version.deny     | 'version': 'v1.33.7', WHY                                      | rules.change     |
+            version.allow    | 'version': 'v1.33.7'                                           | rules.change     | overrides
+            fleet.set        | 'settings': {'requireReason': true}                            | rules.change     | policies
+            policy.set       | 'spec': {'name': 'all', 'campaign': {'rollout': CHANNEL}}      | policy.change    | policies
+            policy.remove    | 'policy': 'all'                                                | policy.change    | policies
+            policy.pin       | EDGE, WHY                                                      | policy.change    |
+            policy.unpin     | EDGE                                                           | policy.change    | overrides
             """.replace("EDGE", "'cluster': 'edge'")
                 .replace("NODE", "'node': 'w1'")
                 .replace("WHY", "'reason': 'why not'")
                 .replace("ROLLOUT", "'rollout': '" + rolloutId() + "'")
                 .replace("PLAIN", SPEC.formatted(""))
                 .replace("WAIVED", waived)
+                .replace("CHANNEL", "{'action': {'type': 'upgrade', 'channel': 'stable'}}")
                 .replace("GROUPED", grouped)
                 .replace("SECRET", SECRET)
                 .lines()
@@ -212,6 +239,25 @@ class CommandTopicProcessorTest {
         }
         restart(Set.of(), 1000);
         refusal(event(type, data), ReasonCode.COMMAND_NOT_ALLOWED);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+                    rollout.start  | 'cluster': 'edge', 'spec': {'action': {'type': 'restart-service'}}
+                    rollout.amend  | 'rollout': 'ID', 'amendment': {'nodeTimeout': 'PT1H'}
+                    campaign.start | 'spec': {'rollout': {'action': {'type': 'restart-service'}}}
+                    campaign.amend | 'campaign': 'march', 'amendment': {'maxFailures': 2}
+                    """)
+    void aRequiredReasonGoesIntoTheRequesterAndADryRunNeedsNone(String type, String fields)
+            throws InterruptedException {
+        readModel.apply(List.of(new DecodedRecord.Value(new FleetSettings(Map.of(), true, false, Map.of()))));
+        String data = "{" + fields.replace("ID", rolloutId()) + "%s}";
+
+        refusal(event(type, data.formatted("")), ReasonCode.REASON_REQUIRED);
+        assertThat(only(event(type, data.formatted(", 'dryRun': true")))).isInstanceOf(Command.class);
+        assertThat(only(event(type, data.formatted(", 'reason': 'a CVE'"))))
+                .extracting("header.requester.reason")
+                .isEqualTo("a CVE");
     }
 
     @Test
@@ -439,7 +485,9 @@ class CommandTopicProcessorTest {
                         readModel,
                         cipher,
                         new PasswordTickets(cipher, issuedAt -> false),
-                        JobPolicy.STOCK_ONLY));
+                        JobPolicy.STOCK_ONLY),
+                new RuleCommandService(dispatcher, readModel, null),
+                new PolicyCommandService(dispatcher, readModel, null));
         CommandTranslator translator = new CommandTranslator(
                 new CommandTopicSettings(allowed, Duration.ofMinutes(15), perMinute),
                 readModel,
