@@ -144,7 +144,7 @@ public enum Topic {
     /**
      * The planner's work for the executor that needs no drain token, and the encrypted Secrets of rollouts.
      *
-     * <p>Key: {@code CLUSTER-ID/TASK}, {@code CAMPAIGN/TASK} or {@code CLUSTER-ID/ROLLOUT}
+     * <p>Key: {@code CLUSTER-ID/TASK}, {@code CAMPAIGN/TASK}, {@code policies/TASK} or {@code CLUSTER-ID/ROLLOUT}
      */
     TASKS("internal.tasks", true),
     /**

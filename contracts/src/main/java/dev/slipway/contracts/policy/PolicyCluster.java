@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Where one cluster stands under its upgrade policy.
  *
  * @param policy absent if no policy selects it any more, in which case only its pin is kept
- * @param target the newest release that the policy allows it now, if that is not older than what it runs
+ * @param target the newest release that the policy allows it now. A cluster that is ahead of it is left alone
  * @param note what it waits for, or why it is pinned
  * @param newest the newest version seen on its nodes. A fall from it is a rollback
  * @param pin why no policy may upgrade it

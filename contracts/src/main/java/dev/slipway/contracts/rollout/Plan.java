@@ -168,6 +168,10 @@ public record Plan(
                 .build();
     }
 
+    public Plan withSpec(RolloutSpec other) {
+        return PlanBuilder.builder(this).spec(other).build();
+    }
+
     public Plan withPassed(List<PassedCheck> checks) {
         return PlanBuilder.builder(this).passed(checks).build();
     }

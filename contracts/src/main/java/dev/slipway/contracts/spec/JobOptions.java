@@ -26,6 +26,7 @@ public record JobOptions(
         List<String> prePull,
         boolean skipRuntimeImage) {
     public static final String OWN_NAMESPACE = "slipway-system";
+    public static final int MAX_PULL_SECRETS = 20;
     public static final JobOptions NONE = new JobOptions(null, null, List.of(), List.of(), false);
 
     private static final Pattern REGISTRY =
@@ -37,7 +38,7 @@ public record JobOptions(
             throw new IllegalArgumentException("'" + MessageText.excerpt(registry, 80)
                     + "' is not a registry: expected one like registry.example.com:5000");
         }
-        pullSecrets = Validation.atMost(20, "pull secrets", pullSecrets);
+        pullSecrets = Validation.atMost(MAX_PULL_SECRETS, "pull secrets", pullSecrets);
         pullSecrets.forEach(name -> Validation.objectName("a Secret's name", name));
         prePull = Validation.atMost(200, "images to pull ahead", prePull);
         prePull.forEach(Images::check);

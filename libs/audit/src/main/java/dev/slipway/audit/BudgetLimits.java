@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.slipway.contracts.event.BudgetSnapshot.NodeConditions;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.Concurrency;
+import dev.slipway.contracts.spec.Amendment;
 import dev.slipway.contracts.spec.NodeGroup;
 import java.util.HashMap;
 import java.util.List;
@@ -16,10 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** The node budget that applies under one rollout, or when none is running, and the nodes that are exempt from it. */
 final class BudgetLimits {
 
-    private final String rolloutId;
-
     /** This is empty when no rollout is running. */
-    private final List<Concurrency> concurrencies;
+    private List<Concurrency> concurrencies;
 
     /** Maps each node to the number of the budget snapshot from which it is exempt. */
     private final Map<String, Long> oldCordons = new HashMap<>();
@@ -32,7 +31,7 @@ final class BudgetLimits {
      * there is no snapshot.
      */
     BudgetLimits(Event.RolloutStarted started, @Nullable ObservedNodes atStart) {
-        rolloutId = String.valueOf(started.about().rolloutId());
+
         List<NodeGroup> groups = started.spec().groups();
         Concurrency general = started.spec().workerConcurrency();
         concurrencies = groups.isEmpty()
@@ -53,7 +52,7 @@ final class BudgetLimits {
     }
 
     private BudgetLimits() {
-        rolloutId = "";
+
         concurrencies = List.of();
         verified = true;
     }
@@ -66,8 +65,10 @@ final class BudgetLimits {
         return new BudgetLimits();
     }
 
-    String rolloutId() {
-        return rolloutId;
+    void amend(Amendment amendment) {
+        if (amendment.workerConcurrency() != null) {
+            concurrencies = List.of(amendment.workerConcurrency());
+        }
     }
 
     /** A budget snapshot does not show a worker's group, so this returns the highest limit of any group. */

@@ -6,17 +6,16 @@ import dev.slipway.contracts.event.BudgetSnapshot.NodeConditions;
 import dev.slipway.contracts.event.ClusterRevision;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.NodeRole;
-import dev.slipway.contracts.spec.Action;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.SequencedSet;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,13 +39,12 @@ final class ClusterAudit {
     private final Deque<ObservedNodes> newestFirst = new ArrayDeque<>();
     private final Map<String, OpenToken> tokens = new HashMap<>();
     private long snapshotCount;
-    private @Nullable BudgetLimits rolloutLimits;
 
-    /** A revert goes ahead of a paused rollout, whose limits apply again afterwards. */
-    private @Nullable BudgetLimits revertLimits;
+    /** By rollout id. A revert or urgent work may go ahead of a rollout, whose limits apply again afterwards. */
+    private final Map<String, BudgetLimits> limitsByRollout = new HashMap<>();
 
-    /** The id of the running rollout, whose limit also applies to holds. */
-    private @Nullable String runningRolloutId;
+    /** The ids of the running rollouts. The limit of the last one to start also applies to holds. */
+    private final SequencedSet<String> running = new LinkedHashSet<>();
 
     ClusterAudit(AuditFindings findings) {
         this.findings = findings;
@@ -54,6 +52,7 @@ final class ClusterAudit {
 
     void replay(Event event) {
         String node = String.valueOf(event.about().node());
+        String rollout = String.valueOf(event.about().rolloutId());
         trackRunningRollout(event);
         switch (event) {
             case Event.ClusterObserved observed -> {
@@ -65,15 +64,15 @@ final class ClusterAudit {
                     newestFirst.removeLast();
                 }
             }
-            case Event.RolloutStarted started
-            when started.spec().action() instanceof Action.Revert ->
-                revertLimits = new BudgetLimits(started, snapshotAt(started.decidedOn()));
             case Event.RolloutStarted started ->
-                rolloutLimits = new BudgetLimits(started, snapshotAt(started.decidedOn()));
+                limitsByRollout.put(rollout, new BudgetLimits(started, snapshotAt(started.decidedOn())));
+            case Event.RolloutAmended amended ->
+                limitsOf(rollout).ifPresent(limits -> limits.amend(amended.amendment()));
+            case Event.RolloutSucceeded succeeded -> limitsByRollout.remove(rollout);
+            case Event.RolloutAborted aborted -> limitsByRollout.remove(rollout);
             case Event.NodeSkipped skipped -> {
                 if (skipped.reason().code() == ReasonCode.OPERATOR_REQUEST) {
-                    limitsOf(String.valueOf(event.about().rolloutId()))
-                            .ifPresent(limits -> limits.exempt(node, snapshotCount));
+                    limitsOf(rollout).ifPresent(limits -> limits.exempt(node, snapshotCount));
                 }
             }
             case Event.TokenGranted grant -> {
@@ -109,14 +108,18 @@ final class ClusterAudit {
         boolean stops = event instanceof Event.RolloutPaused
                 || event instanceof Event.RolloutAborting
                 || event instanceof Event.RolloutSucceeded;
-        if (id != null && (runs || (stops && id.equals(runningRolloutId)))) {
-            runningRolloutId = runs ? id : null;
+        if (id != null && runs) {
+            running.addLast(id);
+        } else if (stops) {
+            running.remove(id);
         }
     }
 
     /** Returns null if the history lacks the start of the rollout that sets the limits. */
     private @Nullable BudgetLimits limitsOf(Event.TokenGranted grant) {
-        String rollout = isForAHold(grant) ? runningRolloutId : grant.about().rolloutId();
+        String rollout = isForAHold(grant)
+                ? running.reversed().stream().findFirst().orElse(null)
+                : grant.about().rolloutId();
         if (rollout == null) {
             return BudgetLimits.withNoRollout();
         }
@@ -124,10 +127,7 @@ final class ClusterAudit {
     }
 
     private Optional<BudgetLimits> limitsOf(String rollout) {
-        return Stream.of(rolloutLimits, revertLimits)
-                .filter(Objects::nonNull)
-                .filter(limits -> limits.rolloutId().equals(rollout))
-                .findFirst();
+        return Optional.ofNullable(limitsByRollout.get(rollout));
     }
 
     private static boolean isForAHold(Event.TokenGranted grant) {

@@ -2,6 +2,7 @@ package dev.slipway.executor;
 
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.policy.UpgradePolicy;
 import dev.slipway.executor.channel.ChannelReconciler;
 import dev.slipway.executor.channel.ChannelResolver;
 import dev.slipway.executor.channel.ChannelSettings;
@@ -59,7 +60,7 @@ public class ExecutorApplication {
                 Set.of(Topic.REPORTS),
                 Set.of(Topic.TOKENS, Topic.TASKS, Topic.CHECK_ORDERS, Topic.CREDENTIALS),
                 null,
-                actor -> Campaign.isId(actor.key())
+                actor -> Campaign.isId(actor.key()) || actor.key().equals(UpgradePolicy.OWNER)
                         ? new ChannelReconciler(actor, new ChannelResolver(channels))
                         : new ExecutorReconciler(
                                 actor,

@@ -2,8 +2,8 @@ package dev.slipway.planner;
 
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignMember;
-import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.cluster.Cluster;
+import dev.slipway.contracts.rules.FleetRules;
 import dev.slipway.planner.campaign.CampaignDecision;
 import dev.slipway.planner.campaign.CampaignPlanner;
 import dev.slipway.planner.campaign.CampaignState;
@@ -20,10 +20,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Runs {@link CampaignPlanner} for one campaign. */
@@ -34,29 +32,26 @@ final class CampaignReconciler implements Reconciler {
      */
     private static final Duration VIEW_LAG = Duration.ofSeconds(2);
 
-    /**
-     * A reconcile visits every member, and a large campaign's fleet changes hundreds of times a second. So changes are
-     * collected for this long per member.
-     */
-    private static final Duration DELAY_PER_MEMBER = Duration.ofMillis(1);
-
-    private static final Duration MAX_DELAY = Duration.ofSeconds(2);
-
     private final KeyedActor actor;
     private final FleetCache fleet;
     private final JobPolicy jobPolicy;
     private final VersionRulesSource versionRules;
-    private final Runnable wake;
-    private final AtomicBoolean wakePending = new AtomicBoolean();
-    private volatile int members;
+    private final RulesCache rules;
+    private final DelayedWake wake;
     private Instant watchingSince = Instant.now();
 
-    CampaignReconciler(KeyedActor actor, FleetCache fleet, JobPolicy jobPolicy, VersionRulesSource versionRules) {
+    CampaignReconciler(
+            KeyedActor actor,
+            FleetCache fleet,
+            RulesCache rules,
+            JobPolicy jobPolicy,
+            VersionRulesSource versionRules) {
         this.actor = actor;
         this.fleet = fleet;
         this.jobPolicy = jobPolicy;
         this.versionRules = versionRules;
-        this.wake = this::wakeSoon;
+        this.rules = rules;
+        this.wake = new DelayedWake(actor);
     }
 
     @Override
@@ -67,13 +62,13 @@ final class CampaignReconciler implements Reconciler {
                 store.one(Campaign.class).orElse(null),
                 store.all(CampaignMember.class),
                 store.all(ChannelQuery.class));
-        members = state.members().size();
+        wake.setClusters(state.members().size());
         Campaign campaign = state.campaign();
         boolean idle = campaign != null
                 ? campaign.state().isFinished()
                 : command == null && state.checkpoint().undecided().isEmpty();
         if (idle) {
-            fleet.removeListener(wake);
+            close();
         } else {
             fleet.addListener(wake);
         }
@@ -97,7 +92,8 @@ final class CampaignReconciler implements Reconciler {
                         fleet::busyClusters,
                         fleet::firstNodeFailure,
                         fleet::usesSqlite,
-                        store.all(ChannelQuery.Answer.class)),
+                        store.all(ChannelQuery.Answer.class),
+                        idle ? FleetRules.NONE : rules.watch(actor.key(), wake)),
                 (CampaignPlannerCommand) command);
         actor.publish(decision.state().records(), decision.messages());
         return Optional.ofNullable(decision.requeueAt());
@@ -106,22 +102,12 @@ final class CampaignReconciler implements Reconciler {
     @Override
     public void close() {
         fleet.removeListener(wake);
-    }
-
-    private void wakeSoon() {
-        if (wakePending.compareAndSet(false, true)) {
-            long millis = Math.min(DELAY_PER_MEMBER.toMillis() * members, MAX_DELAY.toMillis());
-            CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS, Runnable::run)
-                    .execute(() -> {
-                        wakePending.set(false);
-                        actor.wake();
-                    });
-        }
+        rules.unwatch(actor.key(), wake);
     }
 
     /** Waits so that a cluster which was added or labelled just before the start becomes a member. */
     private void awaitSelection(CampaignPlannerCommand.StartCampaign start) {
-        CampaignSpec spec = start.request().spec();
+
         Semaphore changes = new Semaphore(0);
         Runnable listener = changes::release;
         long deadline = System.nanoTime() + VIEW_LAG.toNanos();
@@ -129,7 +115,7 @@ final class CampaignReconciler implements Reconciler {
         try {
             while (!start.selection()
                             .equals(CampaignPlannerCommand.StartCampaign.digestOf(fleet.clusters().values().stream()
-                                    .filter(spec::selects)
+                                    .filter(start::selects)
                                     .toList()))
                     && deadline > System.nanoTime()
                     && changes.tryAcquire(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {

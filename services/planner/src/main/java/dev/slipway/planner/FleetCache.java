@@ -2,6 +2,9 @@ package dev.slipway.planner;
 
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Topic;
+import dev.slipway.contracts.api.CampaignDetail;
+import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Datastore;
 import dev.slipway.contracts.fleet.Node;
@@ -16,19 +19,18 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Collectors;
 
 /**
- * Caches the whole fleet's clusters and rollouts, and which clusters use SQLite, for this replica's campaigns. Each
- * topic is read only once a campaign needs it, so a planner without campaigns pays nothing, and a long history does not
+ * Caches the whole fleet's clusters, rollouts and campaigns, and which clusters use SQLite, for this replica's campaigns and policies. Each topic is read only once one of them needs it, so a planner without any pays nothing, and a long history does not
  * delay a campaign's acceptance.
  */
 final class FleetCache {
-    private final KafkaConnection kafka;
+    private final LazyFollower topics;
     private final Map<String, Cluster> clusters = new ConcurrentHashMap<>();
-    private final Map<String, Rollout> rollouts = new ConcurrentHashMap<>();
+    private final NavigableMap<String, Rollout> rollouts = new ConcurrentSkipListMap<>();
+    private final Map<String, Campaign> campaigns = new ConcurrentHashMap<>();
+    private final NavigableMap<String, CampaignMember> members = new ConcurrentSkipListMap<>();
 
     /** Why each failed node of a rollout failed, by the node's key, which begins with its rollout's. */
     private final NavigableMap<String, Reason> nodeFailures = new ConcurrentSkipListMap<>();
@@ -36,28 +38,36 @@ final class FleetCache {
     /** The key of the server Node of each cluster that uses SQLite, by cluster id. Such a cluster has only one server. */
     private final Map<String, String> sqliteServers = new ConcurrentHashMap<>();
 
-    private final Set<Topic> followed = ConcurrentHashMap.newKeySet();
     private final Set<Runnable> listeners = ConcurrentHashMap.newKeySet();
 
-    private final Map<Topic, Lock> loadLocks = new ConcurrentHashMap<>();
-
     FleetCache(KafkaConnection kafka) {
-        this.kafka = kafka;
+        this.topics = new LazyFollower(kafka, this::apply);
     }
 
     /** Returns the clusters by id. */
     Map<String, Cluster> clusters() {
-        follow(Topic.CLUSTERS);
+        topics.follow(Topic.CLUSTERS);
         return Map.copyOf(clusters);
     }
 
     Optional<Rollout> rollout(String key) {
-        follow(Topic.ROLLOUTS);
+        topics.follow(Topic.ROLLOUTS);
         return Optional.ofNullable(rollouts.get(key));
     }
 
+    List<Rollout> rolloutsOf(String clusterId) {
+        topics.follow(Topic.ROLLOUTS);
+        return under(clusterId, rollouts);
+    }
+
+    /** A campaign's members are written before it, so they are at least as new as the campaign. */
+    Optional<CampaignDetail> campaign(String id) {
+        topics.follow(Topic.CAMPAIGNS);
+        return Optional.ofNullable(campaigns.get(id)).map(campaign -> new CampaignDetail(campaign, under(id, members)));
+    }
+
     Set<String> busyClusters() {
-        follow(Topic.ROLLOUTS);
+        topics.follow(Topic.ROLLOUTS);
         return rollouts.values().stream()
                 .filter(rollout -> !rollout.state().isFinished())
                 .map(Rollout::clusterId)
@@ -73,7 +83,7 @@ final class FleetCache {
     }
 
     boolean usesSqlite(String clusterId) {
-        follow(Topic.NODES);
+        topics.follow(Topic.NODES);
         return sqliteServers.containsKey(clusterId);
     }
 
@@ -86,29 +96,17 @@ final class FleetCache {
         listeners.remove(listener);
     }
 
-    /** Starts to consume the topic, and blocks until its existing records have been read. */
-    private void follow(Topic topic) {
-        if (followed.contains(topic)) {
-            return;
-        }
-        Lock lock = loadLocks.computeIfAbsent(topic, unused -> new ReentrantLock());
-        lock.lock();
-        try {
-            if (!followed.contains(topic)) {
-                kafka.follow(Set.of(topic), this::apply);
-                followed.add(topic);
-            }
-        } finally {
-            lock.unlock();
-        }
-    }
-
     private void apply(List<DecodedRecord> entries) {
         boolean changed = false;
         for (DecodedRecord entry : entries) {
             changed |= switch (entry) {
                 case DecodedRecord.Value(Cluster cluster) -> !cluster.equals(clusters.put(cluster.key(), cluster));
                 case DecodedRecord.Value(Rollout rollout) -> !rollout.equals(rollouts.put(rollout.key(), rollout));
+                case DecodedRecord.Value(Campaign campaign) ->
+                    !campaign.equals(campaigns.put(campaign.key(), campaign));
+                case DecodedRecord.Value(CampaignMember member) -> !member.equals(members.put(member.key(), member));
+                case DecodedRecord.Tombstone gone
+                when gone.topic() == Topic.CAMPAIGNS -> members.remove(gone.key()) != null;
                 case DecodedRecord.Value(RolloutNode node) -> recordFailure(node);
                 case DecodedRecord.Value(Node node) ->
                     node.datastore() == Datastore.SQLITE
@@ -132,5 +130,10 @@ final class FleetCache {
         return (node.state() == RolloutNode.State.FAILED && cause != null)
                 ? !cause.equals(nodeFailures.put(node.key(), cause))
                 : nodeFailures.remove(node.key()) != null;
+    }
+
+    private static <T> List<T> under(String owner, NavigableMap<String, T> records) {
+        return List.copyOf(
+                records.subMap(owner + "/", owner + "/" + Character.MAX_VALUE).values());
     }
 }

@@ -3,6 +3,8 @@ package dev.slipway.planner;
 import dev.slipway.contracts.ShortId;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.policy.UpgradePolicy;
+import dev.slipway.contracts.rules.FleetRules;
 import dev.slipway.kubernetes.client.ClusterClientConfiguration;
 import dev.slipway.kubernetes.client.ClusterClients;
 import dev.slipway.kubernetes.client.ClusterConnection;
@@ -25,10 +27,10 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 
-/** The service that owns campaigns, rollouts, the node budget and the drain tokens. */
+/** The service that owns the fleet's rules, upgrade policies, campaigns, rollouts, the node budget and the drain tokens. */
 @SlipwayService
 @Import(ClusterClientConfiguration.class)
-@EnableConfigurationProperties(VersionSettings.class)
+@EnableConfigurationProperties({VersionSettings.class, PolicySettings.class})
 public class PlannerApplication {
 
     public static SpringApplicationBuilder builder() {
@@ -48,25 +50,41 @@ public class PlannerApplication {
             Cipher cipher,
             JobPolicy jobPolicy,
             CommonSettings settings,
-            VersionSettings versions) {
+            VersionSettings versions,
+            PolicySettings policies) {
         VersionRulesSource rules = new VersionRulesSource(versions);
         LeaseHolder self = new LeaseHolder(
                 kafka.installation(), ShortId.of(UUID.randomUUID().toString()));
         FleetCache fleet = new FleetCache(kafka);
+        RulesCache fleetRules = new RulesCache(kafka);
         RuntimeSpec spec = new RuntimeSpec(
-                Set.of(Topic.ROLLOUTS, Topic.CAMPAIGNS, Topic.TOKENS, Topic.LEASES, Topic.TASKS, Topic.CHECKPOINTS),
+                Set.of(
+                        Topic.ROLLOUTS,
+                        Topic.CAMPAIGNS,
+                        Topic.TOKENS,
+                        Topic.LEASES,
+                        Topic.FLEET,
+                        Topic.TASKS,
+                        Topic.CHECKPOINTS),
                 Set.of(Topic.CLUSTERS, Topic.NODES, Topic.IDENTITIES, Topic.CREDENTIALS, Topic.REPORTS),
                 Topic.PLANNER_COMMANDS,
-                actor -> Campaign.isId(actor.key())
-                        ? new CampaignReconciler(actor, fleet, jobPolicy, rules)
-                        : new PlannerReconciler(
+                actor -> switch (actor.key()) {
+                    case FleetRules.OWNER -> new RulesReconciler(actor, fleet, fleetRules);
+                    case UpgradePolicy.OWNER ->
+                        new PolicyReconciler(actor, fleet, fleetRules, rules, policies.pollInterval());
+                    case String key
+                    when Campaign.isId(key) -> new CampaignReconciler(actor, fleet, fleetRules, jobPolicy, rules);
+                    default ->
+                        new PlannerReconciler(
                                 actor,
                                 new ClusterConnection(clients, cipher),
                                 new SucPlanController(new ClusterConnection(clients, cipher), actor::wake),
                                 self,
                                 settings.oneShot(),
                                 jobPolicy,
-                                rules));
+                                rules,
+                                fleetRules);
+                });
         return new ReconcilerRuntime(kafka, standby, telemetry, spec.withReencryption(cipher));
     }
 }

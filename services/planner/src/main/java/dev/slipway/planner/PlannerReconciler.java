@@ -13,6 +13,8 @@ import dev.slipway.contracts.rollout.HostCheck;
 import dev.slipway.contracts.rollout.NodeBudgetUsage;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.rules.FleetRules;
+import dev.slipway.contracts.rules.SlotClaim;
 import dev.slipway.contracts.token.Hold;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.kubernetes.client.ClusterApi;
@@ -59,6 +61,8 @@ final class PlannerReconciler implements Reconciler {
     private final boolean standalone;
     private final JobPolicy jobPolicy;
     private final VersionRulesSource versionRules;
+    private final RulesCache rules;
+    private final Runnable wake;
     private final KubernetesLeaseStore lease;
     private final LeaseManager leaseManager;
 
@@ -71,7 +75,10 @@ final class PlannerReconciler implements Reconciler {
             LeaseHolder self,
             boolean standalone,
             JobPolicy jobPolicy,
-            VersionRulesSource versionRules) {
+            VersionRulesSource versionRules,
+            RulesCache rules) {
+        this.rules = rules;
+        this.wake = actor::wake;
         this.versionRules = versionRules;
         this.plans = plans;
         this.jobPolicy = jobPolicy;
@@ -118,6 +125,7 @@ final class PlannerReconciler implements Reconciler {
         if (api != null) {
             leaseManager.release();
         }
+        rules.unwatch(actor.key(), wake);
         connection.close();
         plans.close();
     }
@@ -133,7 +141,8 @@ final class PlannerReconciler implements Reconciler {
                 store.all(Task.class),
                 store.all(RolloutSecrets.class),
                 store.all(HostCheck.class),
-                store.one(NodeBudgetUsage.class).orElse(null));
+                store.one(NodeBudgetUsage.class).orElse(null),
+                store.one(SlotClaim.class).orElse(null));
         PlannerInput input = new PlannerInput(
                 Instant.now(),
                 self.installation(),
@@ -145,11 +154,21 @@ final class PlannerReconciler implements Reconciler {
                 new Identities(store.one(Roster.class).orElse(null), store.all(Identity.class)),
                 store.all(Report.class),
                 leaseManager.view(),
-                standalone);
+                standalone,
+                rulesFor(state, command));
         PlannerDecision decision = Planner.decide(state, input, command, actor.storageShortage());
         publish(decision.state(), decision.events());
         plans.recordAnswers(decision.events());
         return decision;
+    }
+
+    /** Most clusters have no work, and a change of the rules need not wake them. */
+    private FleetRules rulesFor(PlannerState state, @Nullable PlannerCommand command) {
+        if (command != null || state.hasUnfinishedWork()) {
+            return rules.watch(actor.key(), wake);
+        }
+        rules.unwatch(actor.key(), wake);
+        return FleetRules.NONE;
     }
 
     private void publish(PlannerState state, List<Event> events) {

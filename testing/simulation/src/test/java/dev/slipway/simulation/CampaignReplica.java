@@ -6,6 +6,7 @@ import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.control.CampaignControl;
 import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rules.FleetRules;
 import dev.slipway.contracts.spec.VersionRules;
 import dev.slipway.planner.campaign.CampaignDecision;
 import dev.slipway.planner.campaign.CampaignPlanner;
@@ -200,7 +201,8 @@ final class CampaignReplica {
                 Set::of,
                 rollout -> Optional.empty(),
                 clusterId -> false,
-                List.of());
+                List.of(),
+                FleetRules.NONE);
     }
 
     private Cluster distort(Cluster cluster) {

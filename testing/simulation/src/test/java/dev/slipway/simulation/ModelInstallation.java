@@ -79,7 +79,8 @@ final class ModelInstallation {
                 new TopicCursor(log, Topic.TASKS).all(Task.class),
                 List.of(),
                 rollouts.all(HostCheck.class),
-                rollouts.all(NodeBudgetUsage.class).stream().findFirst().orElse(null));
+                rollouts.all(NodeBudgetUsage.class).stream().findFirst().orElse(null),
+                null);
     }
 
     /** Returns the unfinished rollouts, with the running one first. */

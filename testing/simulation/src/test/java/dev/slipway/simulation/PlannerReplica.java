@@ -4,6 +4,7 @@ import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.identity.Identities;
+import dev.slipway.contracts.rules.FleetRules;
 import dev.slipway.contracts.spec.VersionRules;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.planner.decision.Planner;
@@ -159,7 +160,8 @@ final class PlannerReplica extends Replica implements LeaseStore {
                 Identities.NONE,
                 all(Topic.REPORTS, Report.class),
                 leaseManager.view(),
-                false);
+                false,
+                FleetRules.NONE);
         PlannerDecision decision = Planner.decide(state, world.bug.distort(facts, state), command);
         if (command != null || !decision.events().isEmpty() || !decision.state().equals(state)) {
             publish(decision.state().records(), decision.events(), () -> {

@@ -7,6 +7,7 @@ import dev.slipway.contracts.fleet.NodeSummary;
 import dev.slipway.contracts.mark.Mark;
 import dev.slipway.contracts.mark.TokenOutcome;
 import dev.slipway.contracts.mark.TokenStep;
+import dev.slipway.contracts.rules.FleetRules;
 import dev.slipway.contracts.spec.VersionRules;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.planner.ledger.LeaseHolder;
@@ -137,7 +138,8 @@ enum PlantedBug {
                 facts.identities(),
                 facts.reports(),
                 facts.lease(),
-                false);
+                false,
+                FleetRules.NONE);
     }
 
     private static PlannerInput withAnothersLedger(PlannerInput facts, PlannerState state) {
@@ -156,7 +158,8 @@ enum PlantedBug {
                     facts.identities(),
                     facts.reports(),
                     relabelled,
-                    false);
+                    false,
+                    FleetRules.NONE);
         }
         return facts;
     }

@@ -2,17 +2,24 @@ package dev.slipway.protocol.command;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.slipway.contracts.Json;
 import dev.slipway.contracts.MessageType;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.command.PolicyCommand;
 import dev.slipway.contracts.policy.UpgradePolicy;
+import dev.slipway.contracts.policy.UpgradePolicySpec;
 
 /** A command for the planner's reconciler of the upgrade policies. */
 public sealed interface PolicyPlannerCommand extends Command {
     @Override
     default String partitionKey() {
         return UpgradePolicy.OWNER;
+    }
+
+    /** Returns the spec's size in bytes, which counts against the size limit of a Kafka record. */
+    static int sizeOf(UpgradePolicySpec spec) {
+        return Json.MAPPER.writeValueAsBytes(spec).length;
     }
 
     /** An operator's request. It gives a cluster by its id. */

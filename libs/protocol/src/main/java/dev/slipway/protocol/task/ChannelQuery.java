@@ -9,8 +9,9 @@ import dev.slipway.contracts.spec.Action;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A campaign's request that the executor resolve a release channel. Only the executor contacts channel servers.
+ * A request of a campaign, or of the upgrade policies, that the executor resolve a release channel. Only the executor contacts channel servers.
  *
+ * @param campaignId the key of the reconciler that asks
  * @param running the version of the clusters that the answer is for
  */
 @MessageType(value = "internal.channel.query.v1", on = Topic.TASKS)

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Resolves the release channels of one campaign. It serves no cluster, so it may block its thread on the channel
+ * Resolves the release channels of one campaign, or of the upgrade policies. It serves no cluster, so it may block its thread on the channel
  * servers.
  */
 public final class ChannelReconciler implements Reconciler {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slipway.contracts.Message;
 import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.ShortId;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignMember;
@@ -16,6 +17,7 @@ import dev.slipway.protocol.command.CampaignPlannerCommand;
 import dev.slipway.protocol.command.CampaignPlannerCommand.StartCampaign;
 import dev.slipway.protocol.command.Command;
 import dev.slipway.protocol.command.CommandAdmission;
+import dev.slipway.protocol.command.PolicyPlannerCommand;
 import dev.slipway.protocol.state.CampaignCheckpoint;
 import dev.slipway.protocol.task.ChannelQuery;
 import java.time.Instant;
@@ -37,7 +39,7 @@ final class CampaignContext {
     private final List<StartCampaign> undecided;
     private final CommandAdmission admission;
     private final Map<String, ChannelQuery> queries = new TreeMap<>();
-    private final List<Supplier<Event>> answers = new ArrayList<>();
+    private final List<Supplier<Message>> answers = new ArrayList<>();
     private @Nullable MutableCampaign campaign;
     private @Nullable ClusterCommandTracker commands;
 
@@ -80,6 +82,17 @@ final class CampaignContext {
         return admission.admit(command, undecided.stream(), fleet.now(), reason -> refuse(command, reason));
     }
 
+    /** Returns the campaign that an admitted command is for. A command for a campaign that does not exist is refused. */
+    Optional<MutableCampaign> admitted(CampaignPlannerCommand command) {
+        if (!admits(command)) {
+            return Optional.empty();
+        }
+        if (campaign == null) {
+            refuse(command, Reason.of(ReasonCode.CAMPAIGN_NOT_FOUND, "there is no campaign " + command.campaignId()));
+        }
+        return campaign();
+    }
+
     boolean hasExpired(Command command) {
         return command.header().hasExpired(fleet.now());
     }
@@ -115,6 +128,7 @@ final class CampaignContext {
 
     /** Accepts a command that creates no campaign. */
     void accept(CampaignPlannerCommand command, String message, CampaignPlan plan) {
+        tellPolicy(command, Reason.of(ReasonCode.NOTHING_SELECTED, message));
         answer(
                 command,
                 () -> new Event.CommandAccepted(
@@ -122,6 +136,7 @@ final class CampaignContext {
     }
 
     void refuse(CampaignPlannerCommand command, Reason reason) {
+        tellPolicy(command, reason);
         answer(
                 command,
                 () -> new Event.CommandRefused(
@@ -167,10 +182,17 @@ final class CampaignContext {
         return new CampaignDecision(state, messages, requeueAt);
     }
 
+    /** A policy reads no events, and has to say why its clusters wait. */
+    private void tellPolicy(CampaignPlannerCommand command, Reason reason) {
+        if (command instanceof StartCampaign start && !start.policyTargets().isEmpty()) {
+            answers.add(() -> new PolicyPlannerCommand.CampaignRefused(start.header(), start.campaignId(), reason));
+        }
+    }
+
     private void answer(CampaignPlannerCommand command, Supplier<Event> answer) {
         undecided.remove(command);
         admission.markAnswered(command.header().id());
-        answers.add(answer);
+        answers.add(answer::get);
     }
 
     private EventContext about(CampaignPlannerCommand command) {

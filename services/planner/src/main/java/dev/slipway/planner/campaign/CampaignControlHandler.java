@@ -21,16 +21,20 @@ import java.util.Optional;
 record CampaignControlHandler(
         MutableCampaign campaign, ClusterCommandTracker commands, CampaignPlannerCommand.ControlCampaign command) {
     static void apply(CampaignContext context, CampaignPlannerCommand.ControlCampaign command) {
-        if (!context.admits(command)) {
-            return;
-        }
-        MutableCampaign campaign = context.campaign().orElse(null);
+        MutableCampaign campaign = context.admitted(command).orElse(null);
         if (campaign == null) {
-            context.refuse(command, notFound(command));
             return;
         }
-        Optional<Reason> refusal =
-                new CampaignControlRules(campaign).refusalOf(command.control(), command.seenHalted());
+        Optional<Reason> refusal = new CampaignControlRules(campaign)
+                .refusalOf(command.control(), command.seenHalted())
+                .or(() -> command.control() instanceof CampaignControl.Approve
+                        ? campaign.fleet()
+                                .rules()
+                                .settings()
+                                .refusalOfApproval(
+                                        command.header().requester(),
+                                        campaign.stored().requester())
+                        : Optional.empty());
         if (refusal.isPresent()) {
             context.refuse(command, refusal.get());
             return;
@@ -45,12 +49,8 @@ record CampaignControlHandler(
 
     /** Halts a running campaign after a restore. In any other state it starts no cluster anyway. */
     static void haltAfterRestore(CampaignContext context, CampaignPlannerCommand.HaltAfterRestore command) {
-        if (!context.admits(command)) {
-            return;
-        }
-        MutableCampaign campaign = context.campaign().orElse(null);
+        MutableCampaign campaign = context.admitted(command).orElse(null);
         if (campaign == null) {
-            context.refuse(command, notFound(command));
             return;
         }
         if (campaign.state() == Campaign.State.RUNNING) {
@@ -67,10 +67,6 @@ record CampaignControlHandler(
                 campaign,
                 () -> campaign.title() + " is " + campaign.state().wireName(),
                 null);
-    }
-
-    private static Reason notFound(CampaignPlannerCommand command) {
-        return Reason.of(ReasonCode.CAMPAIGN_NOT_FOUND, "there is no campaign " + command.campaignId());
     }
 
     private void execute() {

@@ -63,7 +63,7 @@ public final class CampaignPlanner {
                                         new MemberStatusUpdater(campaign, context.commands(), upToDate).soak()));
             case CampaignPlannerCommand.StartCampaign start -> CampaignStartHandler.add(context, start);
             case CampaignPlannerCommand.ControlCampaign control -> CampaignControlHandler.apply(context, control);
-            case CampaignPlannerCommand.AmendCampaign amend -> throw new UnsupportedOperationException();
+            case CampaignPlannerCommand.AmendCampaign amend -> CampaignAmendHandler.apply(context, amend);
             case CampaignPlannerCommand.HaltAfterRestore halt -> CampaignControlHandler.haltAfterRestore(context, halt);
         }
     }

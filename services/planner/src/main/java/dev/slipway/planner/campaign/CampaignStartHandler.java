@@ -77,10 +77,10 @@ record CampaignStartHandler(CampaignContext context, StartCampaign request) {
 
     private void selectAndPlan() {
         List<Cluster> selected = context.fleet().clusters().values().stream()
-                .filter(spec()::selects)
+                .filter(request::selects)
                 .sorted(Comparator.comparing(Cluster::name))
                 .toList();
-        List<String> missing = namesMissingFrom(selected);
+        List<String> missing = request.policyTargets().isEmpty() ? namesMissingFrom(selected) : List.of();
         if (context.hasExpired(request)) {
             context.refuse(
                     request,
@@ -123,6 +123,7 @@ record CampaignStartHandler(CampaignContext context, StartCampaign request) {
                                     selected,
                                     busy,
                                     targets,
+                                    context.fleet().rules(),
                                     context.fleet().now()),
                             targets));
         }

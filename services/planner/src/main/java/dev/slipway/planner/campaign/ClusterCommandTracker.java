@@ -11,6 +11,7 @@ import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.control.RolloutControl;
 import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.spec.Amendment;
 import dev.slipway.protocol.command.CampaignPlannerCommand;
 import dev.slipway.protocol.command.Command;
 import dev.slipway.protocol.command.PlannerCommand;
@@ -37,6 +38,16 @@ final class ClusterCommandTracker {
 
     private static final int MAX_TRIES = 3;
     private static final Duration COMMAND_TIMEOUT = Duration.ofMinutes(2);
+
+    /** An amendment is sent only once, so it must outlast an outage of the cluster's planner. */
+    private static final Duration AMENDMENT_TIMEOUT = Duration.ofDays(7);
+
+    /** This many clusters begin to stage their images in each minute, which spreads the load on the registry. */
+    private static final int STAGED_PER_MINUTE = 50;
+
+    /** The key of the next such time among the backoffs. */
+    private static final String STAGING = "staging";
+
     private static final Duration MIN_BACKOFF = Duration.ofSeconds(30);
 
     private static final Duration MAX_BACKOFF = Duration.ofMinutes(10);
@@ -58,6 +69,7 @@ final class ClusterCommandTracker {
     private final Map<String, Instant> notBefore;
     private final Set<String> toPause;
     private final Set<String> paused;
+    private final Set<String> staged;
     private long sent;
     private CampaignCheckpoint.@Nullable Operator operator;
 
@@ -67,6 +79,7 @@ final class ClusterCommandTracker {
         this.notBefore = new TreeMap<>(checkpoint.notBefore());
         this.toPause = new TreeSet<>(checkpoint.toPause());
         this.paused = new TreeSet<>(checkpoint.paused());
+        this.staged = new TreeSet<>(checkpoint.staged());
         this.sent = checkpoint.sent();
         this.operator = checkpoint.operator();
     }
@@ -159,6 +172,52 @@ final class ClusterCommandTracker {
         }
     }
 
+    /** Sends the amendment to each unfinished rollout of the campaign, including one whose start has not been answered yet. */
+    void amendRollouts(Amendment change, Requester by) {
+        for (CampaignMember member : campaign.members()) {
+            Optional.ofNullable(inFlight.get(member.clusterId()))
+                    .filter(command -> command.verb() == null)
+                    .map(start -> Rollout.idOf(member.clusterId(), start.commandId()))
+                    .or(() -> ownRollout(member)
+                            .filter(ClusterCommandTracker::isInProgress)
+                            .map(Rollout::id))
+                    .ifPresent(id -> campaign.emit(new PlannerCommand.AmendRollout(
+                            untracked(by, AMENDMENT_TIMEOUT), member.clusterId(), id, change, false)));
+        }
+    }
+
+    /** Asks each cluster once to pull its images before the given opening of its window. */
+    void stageImages(Map<CampaignMember, Instant> openings) {
+        List<CampaignMember> due = openings.keySet().stream()
+                .filter(member -> !staged.contains(member.clusterId()))
+                .limit(STAGED_PER_MINUTE)
+                .toList();
+        if (due.isEmpty() || !campaign.hasReached(notBefore.getOrDefault(STAGING, campaign.now()))) {
+            return;
+        }
+        if (due.size() == STAGED_PER_MINUTE) {
+            notBefore.put(STAGING, campaign.now().plus(Duration.ofMinutes(1)));
+            campaign.hasReached(campaign.now().plus(Duration.ofMinutes(1)));
+        }
+        for (CampaignMember member : due) {
+            Instant opening = requireNonNull(openings.get(member));
+            staged.add(member.clusterId());
+            campaign.emit(new PlannerCommand.StageImages(
+                    untracked(campaign.stored().requester(), Duration.between(campaign.now(), opening)),
+                    member.clusterId(),
+                    campaign.spec().rolloutTo(member.version()),
+                    opening));
+        }
+    }
+
+    /** Returns the header of a command whose reply changes nothing. */
+    private Command.Header untracked(Requester by, Duration timeout) {
+        return new Command.Header(
+                campaign.id() + "#" + ++sent,
+                by.withCampaign(campaign.id()),
+                campaign.now().plus(timeout));
+    }
+
     /**
      * Returns the member's rollout if this campaign started it. A rollout that was already doing the same work is
      * followed, but not controlled.
@@ -232,7 +291,7 @@ final class ClusterCommandTracker {
                 answered,
                 operator,
                 campaign.watchedUntil().orElse(null),
-                List.of());
+                List.copyOf(staged));
     }
 
     private void forwardControls(CampaignMember member, Rollout rollout) {
@@ -336,7 +395,7 @@ final class ClusterCommandTracker {
                                         .clusterOf(member)
                                         .map(Cluster::revision)
                                         .orElse(0L),
-                                stored.spec().rolloutTo(member.version()),
+                                campaign.spec().rolloutTo(member.version()),
                                 null,
                                 true,
                                 stored.releases(),

@@ -2,8 +2,8 @@ package dev.slipway.planner.campaign;
 
 import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.cluster.Policy;
-import dev.slipway.contracts.spec.EffectiveGroupSpec;
 import dev.slipway.contracts.spec.RolloutSpec;
+import dev.slipway.planner.rollout.ClusterSettings;
 import dev.slipway.planner.rollout.ScheduleBlock;
 import java.time.Instant;
 import java.util.HashMap;
@@ -15,17 +15,24 @@ import java.util.Optional;
  * so each is evaluated once.
  */
 final class ClusterWindows {
-    private final EffectiveGroupSpec terms;
+    private final RolloutSpec rollout;
     private final Instant now;
     private final Map<Policy, Optional<ScheduleBlock>> known = new HashMap<>();
 
     ClusterWindows(RolloutSpec rollout, Instant now) {
-        this.terms = rollout.effectiveGroups().getFirst();
+        this.rollout = rollout;
         this.now = now;
     }
 
     /** Returns empty if the cluster may start now. */
     Optional<ScheduleBlock> scheduleBlockOf(Cluster cluster) {
-        return known.computeIfAbsent(cluster.policy(), policy -> ScheduleBlock.at(policy, terms, now));
+        return known.computeIfAbsent(
+                cluster.policy(),
+                policy -> ScheduleBlock.at(
+                        policy,
+                        ClusterSettings.inLocalTime(rollout, policy)
+                                .effectiveGroups()
+                                .getFirst(),
+                        now));
     }
 }

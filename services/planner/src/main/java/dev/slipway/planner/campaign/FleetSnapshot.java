@@ -6,6 +6,7 @@ import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rules.FleetRules;
 import dev.slipway.contracts.spec.VersionRules;
 import dev.slipway.protocol.policy.JobPolicy;
 import dev.slipway.protocol.task.ChannelQuery;
@@ -41,9 +42,14 @@ public record FleetSnapshot(
         Supplier<Set<String>> busyClusters,
         Function<Rollout, Optional<Reason>> firstNodeFailure,
         Predicate<String> usesSqlite,
-        List<ChannelQuery.Answer> channels) {
+        List<ChannelQuery.Answer> channels,
+        FleetRules rules) {
     /** How long the inventory may need to reconnect to a cluster: twice its longest backoff. */
     static final Duration RECONNECT_TIME = Duration.ofMinutes(1);
+
+    public FleetSnapshot {
+        versionRules = rules.addedTo(versionRules);
+    }
 
     Optional<Cluster> clusterOf(CampaignMember member) {
         return Optional.ofNullable(clusters.get(member.clusterId()));

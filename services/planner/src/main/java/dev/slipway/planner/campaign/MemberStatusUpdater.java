@@ -26,7 +26,7 @@ record MemberStatusUpdater(MutableCampaign campaign, ClusterCommandTracker comma
      * too.
      */
     private static final Set<ReasonCode> LONG_WAITS =
-            EnumSet.of(ReasonCode.QUEUED, ReasonCode.WINDOW_CLOSED, ReasonCode.FROZEN);
+            EnumSet.of(ReasonCode.QUEUED, ReasonCode.WINDOW_CLOSED, ReasonCode.FROZEN, ReasonCode.CLUSTER_LIMIT);
 
     /** While clusters soak, the campaign records at this interval that it is still watching them. */
     private static final Duration WATCH_RECORD_INTERVAL = Duration.ofMinutes(1);

@@ -10,6 +10,7 @@ import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.Campaign.WaveState;
+import dev.slipway.contracts.campaign.CampaignAmendment;
 import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.control.NextAction;
@@ -45,6 +46,8 @@ final class MutableCampaign {
     private List<NextAction> nextActions;
     private @Nullable Instant requeueAt;
     private @Nullable Instant watchedUntil;
+    private @Nullable CampaignAmendment amendment;
+    private CampaignSpec spec;
 
     MutableCampaign(Campaign stored, List<CampaignMember> all, CampaignCheckpoint checkpoint, FleetSnapshot fleet) {
         this.stored = stored;
@@ -60,14 +63,23 @@ final class MutableCampaign {
         this.finishedAt = stored.finishedAt();
         this.nextActions = stored.nextActions();
         this.watchedUntil = checkpoint.watchedUntil();
+        this.amendment = stored.amendment();
+        this.spec = amendment == null ? stored.spec() : amendment.appliedTo(stored.spec());
     }
 
     String id() {
         return stored.id();
     }
 
+    /** Returns the spec with its amendments. */
     CampaignSpec spec() {
-        return stored.spec();
+        return spec;
+    }
+
+    void amend(CampaignAmendment change, String message, Requester by) {
+        spec = change.appliedTo(spec);
+        amendment = amendment == null ? change : amendment.then(change);
+        emit(new Event.CampaignAmended(about(by), message, change));
     }
 
     Campaign.State state() {
@@ -265,7 +277,7 @@ final class MutableCampaign {
     private Campaign atRevision(long revision) {
         return new Campaign(
                 id(),
-                spec(),
+                stored.spec(),
                 stored.requester(),
                 state,
                 cause,
@@ -280,7 +292,7 @@ final class MutableCampaign {
                 revision,
                 nextActions,
                 disruption().orElse(null),
-                null);
+                amendment);
     }
 
     /** The members are deleted some time after the end, and the sum stays. */

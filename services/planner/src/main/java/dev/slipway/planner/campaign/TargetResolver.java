@@ -12,9 +12,11 @@ import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.spec.Action;
 import dev.slipway.contracts.spec.ChannelNames;
+import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.planner.preflight.ReleaseRules;
 import dev.slipway.planner.preflight.UpgradePath;
 import dev.slipway.planner.preflight.VersionChecks;
+import dev.slipway.planner.rollout.ClusterSettings;
 import dev.slipway.protocol.command.CampaignPlannerCommand.StartCampaign;
 import dev.slipway.protocol.task.ChannelQuery;
 import java.util.ArrayList;
@@ -59,14 +61,6 @@ final class TargetResolver {
                 .filter(unused -> targets.answers.values().stream().allMatch(Optional::isPresent));
     }
 
-    /** Returns the versions that the cluster's nodes run, oldest first. */
-    static List<Version> versionsOf(Cluster cluster) {
-        return cluster.nodes().versions().keySet().stream()
-                .flatMap(text -> Version.tryParse(text).stream())
-                .sorted()
-                .toList();
-    }
-
     @Nullable
     String versionFor(Cluster cluster) {
         return switch (actions.get(cluster.id())) {
@@ -81,10 +75,7 @@ final class TargetResolver {
     boolean isUpToDate(Cluster cluster) {
         return Optional.ofNullable(actions.get(cluster.id()))
                 .flatMap(Action::target)
-                .filter(target -> cluster.nodes().versions().keySet().stream()
-                        .allMatch(text -> Version.tryParse(text)
-                                .filter(version -> version.compareTo(target.asReported()) >= 0)
-                                .isPresent()))
+                .filter(cluster::hasReached)
                 .isPresent();
     }
 
@@ -110,14 +101,13 @@ final class TargetResolver {
                     MessageText.list(names) + ": " + reason.message(),
                     names.stream().map(ObjectRef::cluster).toList(),
                     reason.remedy());
-            findings.add(new Finding(
-                    spec.rollout().waives(reason.code()) ? Finding.Severity.WAIVED : finding.severity(), withClusters));
+            findings.add(new Finding(finding.severity(), withClusters));
         });
         return findings;
     }
 
     private void resolveAndCheck(Cluster cluster) {
-        List<Version> running = versionsOf(cluster);
+        List<Version> running = cluster.versions();
         if (running.isEmpty()) {
             addBlocker(
                     cluster,
@@ -135,15 +125,19 @@ final class TargetResolver {
             actions.put(cluster.id(), resolved);
             if (!isUpToDate(cluster)) {
                 resolved.target().ifPresent(target -> check(cluster, running, target));
-                context.fleet()
-                        .jobPolicy()
-                        .refusal(spec.rolloutTo(versionFor(cluster)))
+                RolloutSpec rollout = spec.rolloutTo(versionFor(cluster));
+                ClusterSettings.refusalOf(rollout, cluster.policy())
+                        .or(() -> context.fleet().jobPolicy().refusal(ClusterSettings.appliedTo(rollout, cluster)))
                         .ifPresent(refusal -> addBlocker(cluster, refusal));
             }
         });
     }
 
     private Optional<Action> resolve(Cluster cluster, Version running) {
+        Version chosen = request.policyTargets().get(cluster.id());
+        if (chosen != null) {
+            return Optional.of(action.resolvedTo(chosen.toString()));
+        }
         Optional<String> channel = action.unresolvedChannel();
         if (channel.isPresent()) {
             String subject = action instanceof Action.Upgrade
@@ -205,6 +199,11 @@ final class TargetResolver {
                     Reason.of(ReasonCode.WRONG_DISTRIBUTION, "one upgrade image cannot serve two distributions")
                             .withRemedy("give jobs.registry in its place, or run a campaign for each"));
         }
+        Optional<Reason> denial = context.fleet().rules().refusalOf(Stream.of(target));
+        if (denial.isPresent()) {
+            addDespiteWaivers(cluster, Finding.blocker(denial.get()));
+            return;
+        }
         releases.add(target);
         UpgradePath path = pathFor(cluster, running, target);
         List<Version> hops = spec.rollout().route() ? findHops(cluster, path) : List.of();
@@ -235,7 +234,7 @@ final class TargetResolver {
         boolean takesEveryNode = spec.rollout().selector().equals(Selector.EVERYTHING)
                 && spec.rollout().groups().isEmpty();
         boolean etcdIsKnown = path.target().distribution() == Distribution.RKE2
-                && versionsOf(cluster).size() == 1;
+                && cluster.versions().size() == 1;
         UpgradePath withoutEtcd = path.withoutEtcd();
         return takesEveryNode
                 && (etcdIsKnown
@@ -277,6 +276,13 @@ final class TargetResolver {
     }
 
     private void addFinding(Cluster cluster, Finding finding) {
+        ReasonCode code = finding.reason().code();
+        boolean waived = spec.rollout().waives(code)
+                || cluster.policy().waivers().stream().anyMatch(waiver -> waiver.check() == code);
+        addDespiteWaivers(cluster, waived ? new Finding(Finding.Severity.WAIVED, finding.reason()) : finding);
+    }
+
+    private void addDespiteWaivers(Cluster cluster, Finding finding) {
         clustersByFinding.computeIfAbsent(finding, unused -> new ArrayList<>()).add(cluster.name());
     }
 }

@@ -14,6 +14,7 @@ import dev.slipway.contracts.campaign.Wave;
 import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.Finding;
+import dev.slipway.contracts.rules.FleetRules;
 import dev.slipway.planner.rollout.ScheduleBlock;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -40,6 +41,7 @@ final class WavePlanner {
     private final CampaignSpec spec;
     private final Set<String> busy;
     private final TargetResolver targets;
+    private final FleetRules rules;
     private final Instant now;
     private final ClusterWindows windows;
     private final List<Cluster> upToDate;
@@ -50,11 +52,19 @@ final class WavePlanner {
     /** The clusters that are in no wave yet, the readiest first. */
     private final Set<Cluster> unassigned;
 
-    /** An empty wave is dropped, and the next wave inherits its need for approval. */
+    /** An empty wave is dropped, and the next wave inherits its need for approval. The first wave inherits the installation's. */
     private boolean approvalCarriedOver;
 
     /** {@code selected} must be sorted by name. {@code busy} has the ids of the clusters with an unfinished rollout. */
-    WavePlanner(CampaignSpec spec, List<Cluster> selected, Set<String> busy, TargetResolver targets, Instant now) {
+    WavePlanner(
+            CampaignSpec spec,
+            List<Cluster> selected,
+            Set<String> busy,
+            TargetResolver targets,
+            FleetRules rules,
+            Instant now) {
+        this.rules = rules;
+        this.approvalCarriedOver = rules.settings().requireApproval();
         this.busy = busy;
         this.spec = spec;
         this.targets = targets;
@@ -155,16 +165,32 @@ final class WavePlanner {
         addWave(CampaignSpec.REST, new Wave(null, null, null, null, false), false, List.copyOf(unassigned));
     }
 
-    /** A canary proves only its own target version, so canaries are drawn from each version in turn. */
+    /** A canary proves only what it is built from, so the canaries are first those that cover the fleet's variety. */
     private void assignCanary(String name) {
         Wave canary = spec.canary();
-        Function<Cluster, Object> version = cluster -> String.valueOf(targets.versionFor(cluster));
-        List<Cluster> candidates = roundRobin(admittedBy(canary), version);
-        if (canary.size() == null && canary.selector() == null) {
-            candidates = candidates.subList(
-                    0, (int) candidates.stream().map(version).distinct().count());
+        CanaryCoverage coverage = new CanaryCoverage(targets::versionFor);
+        List<Cluster> admitted = admittedBy(canary);
+        // Waiting for a cluster that cannot start would hold up the campaign, which is worth it only for a whole
+        // version.
+        List<Cluster> candidates = coverage.fewestCovering(
+                admitted,
+                cluster -> cluster.problem() == null
+                        && rules.freezeOn(cluster, null, now).isEmpty()
+                        && windows.scheduleBlockOf(cluster)
+                                .map(block -> block.endsBefore(now.plus(spec.expiresAfter())))
+                                .orElse(true));
+        if (canary.size() != null || canary.selector() != null) {
+            candidates = roundRobin(
+                    Stream.concat(candidates.stream(), admitted.stream())
+                            .distinct()
+                            .toList(),
+                    cluster -> String.valueOf(targets.versionFor(cluster)));
         }
-        if (!addWave(name, canary, true, candidates)) {
+        if (addWave(name, canary, true, candidates)) {
+            coverage.gapOf(assigned.getFirst().clusters, due)
+                    .map(Finding::warning)
+                    .ifPresent(findings::add);
+        } else {
             boolean proven = upToDate.stream().anyMatch(cluster -> canary.matches(cluster.labels()));
             findings.add(
                     proven
@@ -222,6 +248,11 @@ final class WavePlanner {
         }
         warnOf(
                 due,
+                cluster -> rules.freezeOn(cluster, null, now).isPresent(),
+                ReasonCode.FROZEN,
+                names -> "a fleet freeze stops " + names + ", and the campaign will wait for its end");
+        warnOf(
+                due,
                 cluster -> busy.contains(cluster.id()),
                 ReasonCode.QUEUED,
                 names -> "a cluster runs one rollout at a time, so the campaign will wait for the unfinished one in "
@@ -244,12 +275,17 @@ final class WavePlanner {
         }
     }
 
+    private Optional<ScheduleBlock> blockOf(Cluster cluster) {
+        return rules.freezeOn(cluster, null, now)
+                .map(freeze -> ScheduleBlock.of(freeze, null, now))
+                .or(() -> windows.scheduleBlockOf(cluster));
+    }
+
     private List<Cluster> byReadiness(List<Cluster> clusters) {
         return clusters.stream()
                 .sorted(Comparator.comparing((Cluster cluster) -> cluster.problem() != null)
-                        .thenComparing(cluster -> windows.scheduleBlockOf(cluster)
-                                .map(ScheduleBlock::recheckAt)
-                                .orElse(now))
+                        .thenComparing(cluster ->
+                                blockOf(cluster).map(ScheduleBlock::recheckAt).orElse(now))
                         .thenComparing(cluster ->
                                 cluster.nodes().ready() < cluster.nodes().total()))
                 .toList();
@@ -286,13 +322,10 @@ final class WavePlanner {
     private CampaignPlan.Entry entryOf(Cluster cluster) {
         Optional<Reason> wait = Optional.ofNullable(cluster.problem())
                 .map(Wait::reason)
-                .or(() -> windows.scheduleBlockOf(cluster).map(ScheduleBlock::reason));
+                .or(() -> blockOf(cluster).map(ScheduleBlock::reason));
         return new CampaignPlan.Entry(
                 cluster.name(),
-                TargetResolver.versionsOf(cluster).stream()
-                        .findFirst()
-                        .map(Version::toString)
-                        .orElse(null),
+                cluster.versions().stream().findFirst().map(Version::toString).orElse(null),
                 targets.versionFor(cluster),
                 wait.map(Reason::code).orElse(busy.contains(cluster.id()) ? ReasonCode.QUEUED : null));
     }

@@ -33,6 +33,7 @@ final class WaveScheduler {
     private final ClusterCommandTracker commands;
     private final ClusterWindows windows;
     private final ConcurrencyLimits limits;
+    private final FleetRestrictions restrictions;
     private final List<Reason> waitReasons = new ArrayList<>();
     private final Map<CampaignMember, ScheduleBlock> closed = new LinkedHashMap<>();
 
@@ -41,6 +42,7 @@ final class WaveScheduler {
         this.campaign = campaign;
         this.windows = new ClusterWindows(campaign.spec().rollout(), campaign.now());
         this.limits = new ConcurrencyLimits(campaign);
+        this.restrictions = new FleetRestrictions(campaign);
     }
 
     void advance() {
@@ -68,6 +70,13 @@ final class WaveScheduler {
                 }
                 finish(wave);
             }
+        }
+        if (campaign.spec().rollout().stagesImages()) {
+            Map<CampaignMember, Instant> openings = new LinkedHashMap<>();
+            closed.entrySet().stream()
+                    .filter(each -> each.getValue().reason().code() == ReasonCode.WINDOW_CLOSED)
+                    .forEach(each -> openings.put(each.getKey(), each.getValue().recheckAt()));
+            commands.stageImages(openings);
         }
         campaign.waitFor(waitReasons.stream()
                 .findFirst()
@@ -153,12 +162,18 @@ final class WaveScheduler {
         campaign.move(
                 member,
                 obstacle.isPresent() ? State.STRAGGLING : State.PENDING,
-                obstacle.or(() -> scheduleBlockOf(member).map(ScheduleBlock::reason))
+                obstacle.or(() -> restrictions.ruleAgainst(member))
+                        .or(() -> scheduleBlockOf(member).map(ScheduleBlock::reason))
                         .orElse(null));
     }
 
     /** A cluster outside its maintenance window takes no slot, so that the open ones go first. */
     private void startIfPossible(CampaignMember member) {
+        Optional<Reason> rule = restrictions.ruleAgainst(member);
+        if (rule.isPresent()) {
+            waitReasons.add(CampaignText.of(member, rule.get()));
+            return;
+        }
         Optional<ScheduleBlock> block = scheduleBlockOf(member);
         if (block.isPresent()) {
             campaign.hasReached(block.get().recheckAt());
@@ -170,7 +185,11 @@ final class WaveScheduler {
             return;
         }
         List<CampaignMember> blockers = limits.blockersOf(member);
-        if (blockers.isEmpty()) {
+        Optional<Reason> noSlot = restrictions.limitAgainst(cluster.get());
+        if (blockers.isEmpty() && noSlot.isPresent()) {
+            waitReasons.add(CampaignText.of(member, noSlot.get()));
+        } else if (blockers.isEmpty()) {
+            restrictions.take(cluster.get());
             CampaignMember begun = member.started(
                     cluster.get().nodes().total() - cluster.get().nodes().ready(), campaign.now());
             campaign.put(begun, campaign.stored().requester());

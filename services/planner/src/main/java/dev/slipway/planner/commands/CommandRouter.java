@@ -2,6 +2,7 @@ package dev.slipway.planner.commands;
 
 import dev.slipway.planner.state.CommandAnswers;
 import dev.slipway.planner.state.MutablePlannerState;
+import dev.slipway.planner.tasks.ImageStagingTasks;
 import dev.slipway.protocol.command.Command;
 import dev.slipway.protocol.command.PlannerCommand;
 import java.util.stream.Stream;
@@ -20,8 +21,8 @@ public final class CommandRouter {
         switch (command) {
             case PlannerCommand.StartRollout start -> RolloutStartHandler.enqueue(state, start);
             case PlannerCommand.ControlRollout control -> RolloutControlHandler.apply(state, control, false);
-            case PlannerCommand.AmendRollout amend -> throw new UnsupportedOperationException();
-            case PlannerCommand.StageImages stage -> throw new UnsupportedOperationException();
+            case PlannerCommand.AmendRollout amend -> RolloutAmendHandler.apply(state, amend);
+            case PlannerCommand.StageImages stage -> ImageStagingTasks.accept(state, stage);
             case PlannerCommand.NodeCommand request -> HoldRequestHandler.enqueue(state, request);
             case PlannerCommand.CheckHosts check -> HostCheckHandler.enqueue(state, check);
             case PlannerCommand.OverrideToken override -> TokenOverrideHandler.request(state, override);

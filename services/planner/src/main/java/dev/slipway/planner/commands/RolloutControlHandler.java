@@ -30,18 +30,19 @@ record RolloutControlHandler(MutablePlannerState state, MutableRollout rollout, 
     static void apply(MutablePlannerState state, ControlRollout command, boolean reviewed) {
         // A dry run executes the control on a copy of the state, which is then discarded.
         MutablePlannerState subject = command.dryRun() ? state.copy() : state;
-        Optional<MutableRollout> named = subject.rollouts().all().stream()
-                .filter(rollout -> rollout.id().equals(command.rolloutId()))
-                .findFirst();
-        if (named.isEmpty()) {
-            Reason unknown = Reason.of(
-                    ReasonCode.ROLLOUT_NOT_FOUND,
-                    "the cluster has no rollout '" + MessageText.excerpt(command.rolloutId(), 40) + "'");
-            state.answers().refuse(command, unknown.withRemedy("see `slipway rollout list`"), null);
+        MutableRollout rollout = named(subject, command.rolloutId()).orElse(null);
+        if (rollout == null) {
+            state.answers().refuse(command, notFound(command.rolloutId()), null);
             return;
         }
-        MutableRollout rollout = named.get();
-        Optional<Reason> refusal = new RolloutControlRules(subject, rollout).refusalOf(command.control());
+        Optional<Reason> refusal = new RolloutControlRules(subject, rollout)
+                .refusalOf(command.control())
+                .or(() -> command.control() instanceof RolloutControl.Approve
+                        ? state.input()
+                                .fleet()
+                                .settings()
+                                .refusalOfApproval(command.header().requester(), rollout.requester())
+                        : Optional.empty());
         if (refusal.isPresent()) {
             state.answers().refuse(command, refusal.get(), null);
             return;
@@ -69,7 +70,20 @@ record RolloutControlHandler(MutablePlannerState state, MutableRollout rollout, 
         }
     }
 
-    private static Plan planOfRemainingNodes(MutableRollout rollout, ClusterWithNodes view) {
+    static Optional<MutableRollout> named(MutablePlannerState state, String id) {
+        return state.rollouts().all().stream()
+                .filter(rollout -> rollout.id().equals(id))
+                .findFirst();
+    }
+
+    static Reason notFound(String id) {
+        return Reason.of(
+                        ReasonCode.ROLLOUT_NOT_FOUND,
+                        "the cluster has no rollout '" + MessageText.excerpt(id, 40) + "'")
+                .withRemedy("see `slipway rollout list`");
+    }
+
+    static Plan planOfRemainingNodes(MutableRollout rollout, ClusterWithNodes view) {
         boolean goesOn =
                 rollout.state() != Rollout.State.ABORTING && !rollout.state().isFinished();
         List<String> left =
@@ -108,6 +122,8 @@ record RolloutControlHandler(MutablePlannerState state, MutableRollout rollout, 
                 resumeIfClear();
             }
             case RolloutControl.Skip skip -> skip(skip.node());
+            case RolloutControl.Approve approve
+            when rollout.awaitsApproval() -> rollout.approve(by(), command.reason());
             case RolloutControl.Approve approve ->
                 new ApprovalHandler(state, rollout).approve(approve, by(), command.reason());
             case RolloutControl.AnswerHook answer ->
@@ -148,7 +164,7 @@ record RolloutControlHandler(MutablePlannerState state, MutableRollout rollout, 
             // A new revision would lift the pause of a failure, and must not lift this one.
             rollout.pause(request("paused"), by());
         }
-        state.rollouts().pause(request("paused"), by());
+        state.rollouts().pause(rollout, request("paused"), by());
     }
 
     private void resume() {
@@ -223,8 +239,10 @@ record RolloutControlHandler(MutablePlannerState state, MutableRollout rollout, 
      * an unused image.
      */
     private void resumeWithFreshChecks() {
-        state.tasks().clearSucceeded();
-        PasswordCheckTasks.reset(state);
+        if (state.rollouts().current().equals(Optional.of(rollout))) {
+            state.tasks().clearSucceeded();
+            PasswordCheckTasks.reset(state);
+        }
         rollout.resume(by(), command.reason());
     }
 

@@ -28,15 +28,19 @@ public record RolloutControlRules(MutablePlannerState state, MutableRollout roll
         boolean active = rollout.state() == Rollout.State.RUNNING || rollout.state() == Rollout.State.PAUSED;
         Optional<Reason> tooLateOrEarly = Optional.of(wrongState("cannot " + control.verb() + " " + rollout.id()
                 + ": it is " + rollout.state().wireName()));
-        Optional<MutableRollout> revert = state.rollouts()
+        Optional<MutableRollout> ahead = state.rollouts()
                 .current()
-                .filter(current -> rollout.isInProgress() && !current.id().equals(rollout.id()));
-        if (revert.isPresent()
-                && !(control instanceof RolloutControl.Abort || control instanceof RolloutControl.Withdraw)) {
-            return Optional.of(wrongState(rollout.id() + " stays paused until the revert "
-                            + revert.get().id() + " has ended")
+                .filter(current -> rollout.isInProgress()
+                        && !current.id().equals(rollout.id())
+                        && !isPossibleBehind(current, control));
+        if (ahead.isPresent()) {
+            return Optional.of(wrongState(rollout.id()
+                            + (ahead.get().isRevert()
+                                    ? " stays paused until the revert "
+                                    : " waits until the urgent rollout ")
+                            + ahead.get().id() + " has ended")
                     .withRemedy("wait for that, or end it with `slipway rollout abort "
-                            + revert.get().id() + "`"));
+                            + ahead.get().id() + "`"));
         }
         return switch (control) {
             case RolloutControl.Abort() ->
@@ -45,6 +49,8 @@ public record RolloutControlRules(MutablePlannerState state, MutableRollout roll
             case RolloutControl.Resume() -> active ? refusalOfResume() : tooLateOrEarly;
             case RolloutControl.Retry retry -> active ? refusalOfRetry(retry) : tooLateOrEarly;
             case RolloutControl.Skip skip -> active ? refusalOfSkip(skip.node()) : tooLateOrEarly;
+            case RolloutControl.Approve approve
+            when rollout.awaitsApproval() && approve.node() == null -> Optional.empty();
             case RolloutControl.Approve approve ->
                 rollout.isInProgress() ? new ApprovalHandler(state, rollout).refusalOf(approve) : tooLateOrEarly;
             case RolloutControl.AnswerHook answer ->
@@ -58,6 +64,17 @@ public record RolloutControlRules(MutablePlannerState state, MutableRollout roll
                         .filter(cause -> rollout.isWanted() && MutableRollout.appliesToNewRevision(cause))
                         .map(pause -> wrongState(
                                 rollout.id() + " is paused, and stays so until an operator resumes or aborts it"));
+        };
+    }
+
+    /** A rollout that another has gone ahead of has no node out, so only the controls that touch none of its nodes apply. */
+    private boolean isPossibleBehind(MutableRollout ahead, RolloutControl control) {
+        return switch (control) {
+            case RolloutControl.Abort() -> true;
+            case RolloutControl.Withdraw() -> true;
+            case RolloutControl.Pause() -> rollout.state() == Rollout.State.RUNNING || !ahead.isRevert();
+            case RolloutControl.Resume() -> !ahead.isRevert();
+            default -> false;
         };
     }
 

@@ -7,13 +7,16 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.rollout.Plan;
+import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.spec.Action;
 import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.contracts.spec.SecretFacts;
 import dev.slipway.planner.budget.ClusterWithNodes;
+import dev.slipway.planner.lifecycle.RolloutLifecycle;
 import dev.slipway.planner.preflight.Preflight;
 import dev.slipway.planner.preflight.RevertChecks;
+import dev.slipway.planner.rollout.ClusterSettings;
 import dev.slipway.planner.rollout.MutableRollout;
 import dev.slipway.planner.rollout.RolloutMembers;
 import dev.slipway.planner.state.CommandAnswers;
@@ -116,9 +119,8 @@ public record RolloutStartHandler(MutablePlannerState state, StartRollout reques
                 .secretFacts(new SecretFacts(hashes, carried.carried()))
                 .observedEtcd(null)
                 .build();
-        state.input()
-                .jobPolicy()
-                .refusal(spec)
+        ClusterSettings.refusalOf(spec, view.cluster().policy())
+                .or(() -> state.input().jobPolicy().refusal(ClusterSettings.appliedTo(spec, view.cluster())))
                 .ifPresentOrElse(
                         refusal -> state.answers().refuse(request, refusal, null),
                         () -> plan(state.input().jobPolicy().withoutUntrustedAnnotations(spec), found));
@@ -151,12 +153,20 @@ public record RolloutStartHandler(MutablePlannerState state, StartRollout reques
         } else if (problem != null) {
             state.answers().refuse(request, problem.reason(), null);
         } else {
-            Preflight preflight = new Preflight(asked, view, supersedePolicy.leftOut());
+            Preflight preflight =
+                    new Preflight(ClusterSettings.appliedTo(asked, view.cluster()), view, supersedePolicy.leftOut());
             switch (new PlanBuilder(state, request, preflight).of(found)) {
                 case PlanBuilder.Pending() -> {}
                 case PlanBuilder.Failed(Reason reason) -> state.answers().refuse(request, reason, null);
-                case PlanBuilder.Planned(Plan plan) ->
-                    acceptOrRefuse(new Preflight(plan.spec(), view, preflight.leftOut()), supersedePolicy, plan);
+                case PlanBuilder.Planned(Plan plan) -> {
+                    RolloutSpec toStore = asked.toBuilder()
+                            .observedEtcd(plan.spec().observedEtcd())
+                            .build();
+                    acceptOrRefuse(
+                            new Preflight(toStore, view, preflight.leftOut()),
+                            supersedePolicy,
+                            FleetFindings.addedTo(plan.withSpec(toStore), state, request));
+                }
             }
         }
     }
@@ -197,6 +207,7 @@ public record RolloutStartHandler(MutablePlannerState state, StartRollout reques
                         .takeWhile(isSame.negate())
                         .filter(rollout -> !revisions.contains(rollout))
                         .filter(rollout -> !goesFirst)
+                        .filter(rollout -> !spec.goesFirst() || !RolloutLifecycle.yieldsToUrgentWork(state, rollout))
                         .map(MutableRollout::id)
                         .toList());
     }
@@ -234,6 +245,7 @@ public record RolloutStartHandler(MutablePlannerState state, StartRollout reques
                     preflight,
                     plan.route(),
                     supersedePolicy.inheritedPause().orElse(null),
+                    FleetFindings.needsApproval(state, request) ? new Rollout.Approval(null) : null,
                     placeInQueue(supersedePolicy),
                     state.events(),
                     state.remedies());

@@ -29,6 +29,7 @@ import dev.slipway.planner.tasks.DoneLabelTasks;
 import dev.slipway.planner.tasks.DueTaintTasks;
 import dev.slipway.planner.tasks.HostCheckTasks;
 import dev.slipway.planner.tasks.ImagePullTasks;
+import dev.slipway.planner.tasks.ImageStagingTasks;
 import dev.slipway.planner.tasks.PasswordCheckTasks;
 import dev.slipway.planner.tasks.SnapshotTasks;
 import dev.slipway.planner.tokens.LedgerReconciler;
@@ -135,6 +136,7 @@ public final class Planner {
         DoneLabelTasks.request(state);
         PodDeletionReviews.request(state);
         Optional<Reason> scheduleClosed = MaintenanceSchedule.apply(state);
+        ImageStagingTasks.request(state, scheduleClosed);
         DueTaintTasks.request(state);
         DisruptionTasks.request(state);
         return scheduleClosed;

@@ -10,6 +10,7 @@ import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.mark.TokenStep;
 import dev.slipway.contracts.rollout.Finding;
+import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.spec.EffectiveGroupSpec;
 import dev.slipway.contracts.spec.RolloutSpec;
@@ -18,6 +19,7 @@ import dev.slipway.planner.budget.NodeNames;
 import dev.slipway.planner.rollout.MutableRollout;
 import dev.slipway.planner.rollout.ScheduleBlock;
 import dev.slipway.planner.state.MutablePlannerState;
+import dev.slipway.planner.state.PlannerInput;
 import dev.slipway.planner.tasks.ImagePullTasks;
 import dev.slipway.planner.tasks.PasswordCheckTasks;
 import dev.slipway.protocol.task.Task;
@@ -26,9 +28,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Applies maintenance windows and freezes, both the cluster's and the rollout's, and soak times. They decide when a
+ * Applies maintenance windows and freezes, the fleet's, the cluster's and the rollout's, as well as the installation's limits and soak times. They decide when a
  * node may start, and never interrupt one that has reached its drain.
  */
 public final class MaintenanceSchedule {
@@ -55,18 +58,14 @@ public final class MaintenanceSchedule {
      */
     public static Optional<Reason> apply(MutablePlannerState state) {
         state.rollouts().current().ifPresent(rollout -> setDeadlines(state, rollout));
-        Optional<Reason> closure = state.rollouts()
+        Optional<Reason> scheduleClosed =
+                state.rollouts().running().flatMap(rollout -> closedForNextNode(state, rollout));
+        boolean busy = isBusy(state);
+        SlotClaims.update(state, scheduleClosed.isEmpty(), busy);
+        Optional<Reason> closure = scheduleClosed.or(() -> state.rollouts()
                 .running()
-                .flatMap(rollout -> rollout.members().unfinished().stream()
-                        .findFirst()
-                        .flatMap(first -> rollout.members().in(RolloutNode.State.PENDING).stream()
-                                .findFirst()
-                                .filter(next -> next.stage().equals(first.stage())))
-                        .flatMap(next -> closedFor(state, rollout.groupSpecOf(next))));
-        boolean busy = !state.tokens().ofRollouts().isEmpty()
-                || !state.ledger().pendingGrants().isEmpty()
-                || state.input().nodes().stream().anyMatch(NodeNames::isOutForARollout)
-                || state.tasks().all().stream().anyMatch(Task.Prepare.class::isInstance);
+                .flatMap(MaintenanceSchedule::nextNode)
+                .flatMap(next -> SlotClaims.waitReason(state)));
         if (closure.isPresent() && !busy) {
             state.markRolloutIdle();
             // During the wait a password may change, and an unused image may be garbage collected.
@@ -74,6 +73,32 @@ public final class MaintenanceSchedule {
             PasswordCheckTasks.reset(state);
         }
         return closure;
+    }
+
+    /** Whether the rollout has no node out, and nothing but a window or a freeze keeps its next one from starting. */
+    public static boolean onlyWaitsForSchedule(MutablePlannerState state, MutableRollout rollout) {
+        return rollout.state() == Rollout.State.RUNNING
+                && !isBusy(state)
+                && closedForNextNode(state, rollout).isPresent();
+    }
+
+    private static boolean isBusy(MutablePlannerState state) {
+        return !state.tokens().ofRollouts().isEmpty()
+                || !state.ledger().pendingGrants().isEmpty()
+                || state.input().nodes().stream().anyMatch(NodeNames::isOutForARollout)
+                || state.tasks().all().stream().anyMatch(Task.Prepare.class::isInstance);
+    }
+
+    private static Optional<RolloutNode> nextNode(MutableRollout rollout) {
+        return rollout.members().unfinished().stream()
+                .findFirst()
+                .flatMap(first -> rollout.members().in(RolloutNode.State.PENDING).stream()
+                        .findFirst()
+                        .filter(next -> next.stage().equals(first.stage())));
+    }
+
+    private static Optional<Reason> closedForNextNode(MutablePlannerState state, MutableRollout rollout) {
+        return nextNode(rollout).flatMap(next -> closedFor(state, rollout, rollout.groupSpecOf(next)));
     }
 
     /**
@@ -89,22 +114,37 @@ public final class MaintenanceSchedule {
                         .named(token.node(), token.nodeUid())
                         .map(rollout::groupSpecOf)
                         .ifPresent(groupSpec -> {
-                            Instant deadline = ScheduleBlock.at(policyOf(state), groupSpec, now)
-                                            .isEmpty()
-                                    ? ScheduleBlock.next(policyOf(state), groupSpec, now)
-                                            .orElse(null)
-                                    : work.isTooLateToDrain(now) ? work.drainBefore() : now;
+                            Instant deadline =
+                                    blockOf(state, rollout, groupSpec).isEmpty()
+                                            ? ScheduleBlock.next(policyOf(state), groupSpec, now)
+                                                    .orElse(null)
+                                            : work.isTooLateToDrain(now) ? work.drainBefore() : now;
                             state.tokens().put(token.withWork(work.withDrainBefore(deadline)));
                         });
             }
         }
     }
 
-    public static Optional<Reason> closedFor(MutablePlannerState state, EffectiveGroupSpec groupSpec) {
-        Optional<ScheduleBlock> block =
-                ScheduleBlock.at(policyOf(state), groupSpec, state.input().now());
+    public static Optional<Reason> closedFor(
+            MutablePlannerState state, MutableRollout rollout, EffectiveGroupSpec groupSpec) {
+        Optional<ScheduleBlock> block = blockOf(state, rollout, groupSpec);
         block.ifPresent(closed -> state.requeueAt(closed.recheckAt()));
         return block.map(ScheduleBlock::reason);
+    }
+
+    /** Returns the fleet freeze that stops a rollout in this cluster or, given none, any other work. */
+    public static Optional<ScheduleBlock> fleetFreeze(MutablePlannerState state, @Nullable String rolloutId) {
+        PlannerInput input = state.input();
+        return Optional.ofNullable(input.cluster())
+                .flatMap(cluster -> input.fleet().freezeOn(cluster, rolloutId, input.now()))
+                .map(freeze -> ScheduleBlock.of(freeze, rolloutId, input.now()));
+    }
+
+    private static Optional<ScheduleBlock> blockOf(
+            MutablePlannerState state, MutableRollout rollout, EffectiveGroupSpec groupSpec) {
+        return fleetFreeze(state, rollout.id())
+                .or(() -> ScheduleBlock.at(
+                        policyOf(state), groupSpec, state.input().now()));
     }
 
     private static Policy policyOf(MutablePlannerState state) {

@@ -4,15 +4,17 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.rollout.Rollout;
-import dev.slipway.contracts.schedule.Schedule;
 import dev.slipway.contracts.spec.DrainOptions;
 import dev.slipway.contracts.spec.EffectiveGroupSpec;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.planner.budget.ClusterWithNodes;
 import dev.slipway.planner.budget.NodeBudget;
 import dev.slipway.planner.budget.NodeNames;
+import dev.slipway.planner.gates.MaintenanceSchedule;
 import dev.slipway.planner.hold.MutableHold;
+import dev.slipway.planner.rollout.ClusterSettings;
 import dev.slipway.planner.rollout.MutableRollout;
+import dev.slipway.planner.rollout.ScheduleBlock;
 import dev.slipway.planner.state.MutablePlannerState;
 import java.time.Duration;
 import java.util.List;
@@ -63,20 +65,24 @@ public final class HoldRules {
     }
 
     public static DrainOptions drainFor(ClusterWithNodes view, Node node, MutableHold hold) {
-        DrainOptions asked = hold.request().drain();
+        DrainOptions asked =
+                ClusterSettings.appliedTo(hold.request().drain(), view.cluster().policy());
         return asked.withEnabled(asked.enabled() && view.cluster().nodes().total() > 1)
                 .withWaits(
                         asked.gracePeriod(),
                         asked.skipWaitAfter() == null && !node.ready() ? POD_WAIT_ON_DOWN_NODE : asked.skipWaitAfter());
     }
 
-    /** The cluster's maintenance windows and freezes apply only to unattended holds. */
+    /** Maintenance windows and freezes, including the fleet's, apply only to unattended holds. */
     public static Optional<Reason> scheduleClosedFor(MutablePlannerState state, MutableHold hold) {
-        Optional<Schedule.Closure> closure = Optional.ofNullable(state.input().cluster())
+        Optional<ScheduleBlock> block = Optional.ofNullable(state.input().cluster())
                 .filter(unused -> hold.isUnattended())
-                .flatMap(cluster -> cluster.policy().closureAt(state.input().now()));
-        closure.ifPresent(closed -> state.requeueAt(closed.until()));
-        return closure.map(Schedule.Closure::reason);
+                .flatMap(cluster -> MaintenanceSchedule.fleetFreeze(state, null)
+                        .or(() -> cluster.policy()
+                                .closureAt(state.input().now())
+                                .map(closed -> new ScheduleBlock(closed.reason(), closed.until(), true))));
+        block.ifPresent(closed -> state.requeueAt(closed.recheckAt()));
+        return block.map(ScheduleBlock::reason);
     }
 
     private static EffectiveGroupSpec nextWorkers(MutableRollout rollout) {

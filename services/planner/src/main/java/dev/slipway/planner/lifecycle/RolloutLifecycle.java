@@ -6,6 +6,7 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.mark.TokenStep;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.planner.budget.ClusterWithNodes;
@@ -24,6 +25,7 @@ import dev.slipway.planner.tasks.PasswordCheckTasks;
 import dev.slipway.protocol.policy.JobPolicy;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Ends the current rollout when it is finished, and starts the next one in the queue. */
 public final class RolloutLifecycle {
@@ -48,7 +50,7 @@ public final class RolloutLifecycle {
                         succeedOrStartNextHop(state, state.view().orElseThrow(), rollout);
                     }
                 });
-        // A rollout that has let a revert go ahead has no node out, so its abort need not wait for that revert.
+        // A rollout that has let another go ahead has no node out, so its abort need not wait for that one.
         state.rollouts().unfinished().stream()
                 .filter(rollout -> rollout.state() == Rollout.State.ABORTING
                         && !state.rollouts().current().equals(Optional.of(rollout)))
@@ -133,12 +135,7 @@ public final class RolloutLifecycle {
         state.rollouts()
                 .current()
                 .filter(rollout -> !rollout.members().unfinished().isEmpty())
-                .ifPresent(rollout -> rollout.spec()
-                        .action()
-                        .target()
-                        .filter(unused -> !rollout.spec().waives(ReasonCode.VERSION_DENIED))
-                        .flatMap(target ->
-                                VersionChecks.denial(target, state.input().versionRules()))
+                .ifPresent(rollout -> denialOf(state, rollout)
                         .or(() -> JobPolicy.placeholderIn(rollout.spec()))
                         .ifPresent(refusal -> {
                             state.rollouts().pause(refusal, Requester.SLIPWAY);
@@ -148,21 +145,52 @@ public final class RolloutLifecycle {
                         }));
     }
 
+    private static Optional<Reason> denialOf(MutablePlannerState state, MutableRollout rollout) {
+        Optional<Version> target = rollout.spec().action().target();
+        return state.input()
+                .fleet()
+                .refusalOf(Stream.concat(target.stream(), rollout.remainingHops().stream()))
+                .map(
+                        denial -> denial.withRemedy(
+                                "end the rollout with `slipway rollout abort`, or take the denial back and use `slipway rollout resume`; `slipway version list` shows it"))
+                .or(() -> target.filter(unused -> !rollout.spec().waives(ReasonCode.VERSION_DENIED))
+                        .flatMap(version ->
+                                VersionChecks.denial(version, state.input().versionRules())));
+    }
+
     public static void startNext(MutablePlannerState state) {
         for (MutableRollout rollout : state.rollouts().unfinished()) {
-            MutableRollout ahead = whoseTurn(state);
-            if (rollout.state() != Rollout.State.QUEUED) {
-                continue;
+            if (rollout.state() == Rollout.State.QUEUED
+                    && !rollout.awaitsApproval()
+                    && rollout.equals(whoseTurn(state))) {
+                state.view().ifPresent(view -> start(state, rollout, view));
             }
-            if (!rollout.equals(ahead)) {
+        }
+        for (MutableRollout rollout : state.rollouts().unfinished()) {
+            MutableRollout ahead = whoseTurn(state);
+            if (rollout.awaitsApproval()) {
+                rollout.waitFor(Reason.of(
+                                ReasonCode.APPROVAL_NEEDED,
+                                "this installation needs someone other than "
+                                        + rollout.requester().title() + " to approve the rollout")
+                        .withRemedy("they give it with `slipway rollout approve`"));
+            } else if (!rollout.equals(ahead)
+                    && (rollout.state() == Rollout.State.QUEUED
+                            || (rollout.state() == Rollout.State.RUNNING && ahead.isInProgress()))) {
                 rollout.waitFor(Reason.of(
                                 ReasonCode.QUEUED,
                                 "a cluster runs one rollout at a time, and " + ahead.id() + " is ahead")
                         .about(ObjectRef.rollout(ahead.id())));
-            } else {
-                state.view().ifPresent(view -> start(state, rollout, view));
             }
         }
+    }
+
+    /** Whether an urgent rollout may start before this one has finished. */
+    public static boolean yieldsToUrgentWork(MutablePlannerState state, MutableRollout rollout) {
+        return !rollout.isRevert()
+                && (rollout.state() == Rollout.State.QUEUED
+                        ? !rollout.acceptedSpec().goesFirst() || rollout.awaitsApproval()
+                        : MaintenanceSchedule.onlyWaitsForSchedule(state, rollout));
     }
 
     /** A paused rollout waits for a person, who may want a node reverted before deciding about the rest. */
@@ -174,6 +202,13 @@ public final class RolloutLifecycle {
                 .filter(revert ->
                         first.yieldsToRevert() && state.tokens().ofRollouts().isEmpty())
                 .findFirst()
+                .or(() -> queue.stream()
+                        .dropWhile(rollout -> !rollout.equals(first))
+                        .filter(rollout -> rollout.state() == Rollout.State.QUEUED
+                                && rollout.acceptedSpec().goesFirst()
+                                && !rollout.awaitsApproval())
+                        .findFirst()
+                        .filter(urgent -> yieldsToUrgentWork(state, first)))
                 .orElse(first);
     }
 

@@ -24,6 +24,7 @@ import dev.slipway.contracts.rollout.Rollout.State;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.rollout.Snapshot;
 import dev.slipway.contracts.spec.Action;
+import dev.slipway.contracts.spec.Amendment;
 import dev.slipway.contracts.spec.EffectiveGroupSpec;
 import dev.slipway.contracts.spec.Gates;
 import dev.slipway.contracts.spec.RolloutSpec;
@@ -62,14 +63,21 @@ public final class MutableRollout {
     private List<NextAction> nextActions;
     private Plan.@Nullable Estimate timeLeft;
     private @Nullable Disruption disruption;
+    private Rollout.@Nullable Approval approval;
 
-    public MutableRollout(Rollout stored, List<RolloutNode> nodes, EventBuffer events, RemedyCommands remedies) {
+    public MutableRollout(
+            Rollout stored,
+            List<RolloutNode> nodes,
+            @Nullable Cluster cluster,
+            EventBuffer events,
+            RemedyCommands remedies) {
         this.stored = stored;
         this.events = events;
         this.remedies = remedies.forRollout(stored.id());
         this.members = new RolloutMembers(about(stored.requester()), stored.spec(), nodes, events);
         this.snapshots = new ArrayList<>(stored.snapshots());
-        this.inEffect = new SpecInEffect(stored);
+        this.inEffect = new SpecInEffect(stored, cluster);
+        this.approval = stored.approval();
         this.pausedAt = stored.pausedAt();
         this.state = stored.state();
         this.cause = stored.cause();
@@ -93,6 +101,7 @@ public final class MutableRollout {
             Preflight preflight,
             List<Version> route,
             @Nullable Reason pause,
+            Rollout.@Nullable Approval approval,
             Instant createdAt,
             EventBuffer events,
             RemedyCommands remedies) {
@@ -121,8 +130,8 @@ public final class MutableRollout {
                 null,
                 null,
                 null,
-                null);
-        MutableRollout rollout = new MutableRollout(created, List.of(), events, remedies);
+                approval);
+        MutableRollout rollout = new MutableRollout(created, List.of(), cluster, events, remedies);
         preflight
                 .dueNodes()
                 .forEach(node -> Optional.ofNullable(preflight.leftOut().get(node.uid()))
@@ -139,7 +148,7 @@ public final class MutableRollout {
         return stored.clusterId();
     }
 
-    /** Returns the spec in effect: for the current hop, and with the waivers that were added later. */
+    /** Returns the spec in effect for the current hop, with its amendments, later waivers and the cluster's settings. */
     public RolloutSpec spec() {
         return inEffect.forCurrentHop();
     }
@@ -147,6 +156,10 @@ public final class MutableRollout {
     /** Returns the spec that the rollout was accepted with. */
     public RolloutSpec acceptedSpec() {
         return stored.spec();
+    }
+
+    public RolloutSpec amendedSpec() {
+        return inEffect.amended();
     }
 
     /** Returns the preflight for all remaining hops, with the waivers that were added later. */
@@ -217,6 +230,11 @@ public final class MutableRollout {
         return state == State.PAUSED && !isRevert();
     }
 
+    /** Whether it may not start until someone other than its requester approves it. */
+    public boolean awaitsApproval() {
+        return state == State.QUEUED && approval != null && approval.by() == null;
+    }
+
     public EffectiveGroupSpec groupSpecOf(RolloutNode member) {
         return spec().effectiveGroupAt(member.rank());
     }
@@ -280,7 +298,7 @@ public final class MutableRollout {
         events.add(new Event.RolloutStarted(
                 about(),
                 title() + " has started",
-                acceptedSpec(),
+                amendedSpec(),
                 baseline,
                 ClusterRevision.of(preflight.view().cluster())));
         for (Node node : preflight.dueNodes()) {
@@ -313,6 +331,17 @@ public final class MutableRollout {
                 about(by),
                 by.title() + " waived " + waiver.check().wireName() + ": " + MessageText.excerpt(waiver.reason(), 1024),
                 waiver));
+    }
+
+    public void approve(Requester by, @Nullable String reason) {
+        approval = new Rollout.Approval(by.title());
+        events.add(new Event.RolloutApproved(
+                about(by), title() + " is approved by " + by.title() + MessageText.reasonSuffix(reason)));
+    }
+
+    public void amend(Amendment change, String message, Requester by) {
+        inEffect.amend(change);
+        events.add(new Event.RolloutAmended(about(by), message, change));
     }
 
     /** Records a snapshot, which replaces any earlier one for the same hop. */
@@ -441,8 +470,8 @@ public final class MutableRollout {
                 nextActions,
                 isWanted() ? timeLeft : null,
                 disruption,
-                null,
-                null);
+                inEffect.amendment(),
+                approval);
     }
 
     private void enter(State next, @Nullable Reason why, State... from) {

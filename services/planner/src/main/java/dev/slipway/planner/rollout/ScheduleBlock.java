@@ -3,13 +3,16 @@ package dev.slipway.planner.rollout;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.cluster.Policy;
+import dev.slipway.contracts.rules.FleetFreeze;
 import dev.slipway.contracts.schedule.Schedule;
 import dev.slipway.contracts.spec.EffectiveGroupSpec;
 import dev.slipway.contracts.spec.RolloutSpec;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Why no node may start, given the maintenance windows and freezes of both the cluster and the rollout.
@@ -20,6 +23,11 @@ import java.util.stream.Stream;
 public record ScheduleBlock(Reason reason, Instant recheckAt, boolean opens) {
     /** With a window a day on each side, these span three months. */
     private static final int MAX_OPENINGS = 200;
+
+    /** A freeze without an end is looked at again whenever the rules change, so its time matters little. */
+    public static ScheduleBlock of(FleetFreeze freeze, @Nullable String rolloutId, Instant now) {
+        return new ScheduleBlock(freeze.waitReason(rolloutId), freeze.end().orElse(now.plus(Duration.ofDays(1))), true);
+    }
 
     /** Returns empty while both schedules are open. Otherwise it tries each opening of one against the other. */
     public static Optional<ScheduleBlock> at(Policy policy, EffectiveGroupSpec groupSpec, Instant now) {

@@ -6,6 +6,7 @@ import dev.slipway.contracts.event.ClusterRevision;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.remedy.RemedyCommands;
 import dev.slipway.contracts.rollout.NodeBudgetUsage;
+import dev.slipway.contracts.rules.SlotClaim;
 import dev.slipway.contracts.token.Hold;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Token;
@@ -45,6 +46,8 @@ public final class MutablePlannerState {
     private final Optional<String> initiallyRunning;
     private boolean rolloutIdle;
     private @Nullable NodeBudgetUsage budgetUsage;
+    private @Nullable SlotClaim claim;
+    private PlannerCheckpoint.@Nullable Staging staging;
 
     public MutablePlannerState(PlannerState stored, PlannerInput input) {
         PlannerCheckpoint checkpoint = stored.checkpoint();
@@ -60,13 +63,15 @@ public final class MutablePlannerState {
         this.answers = new CommandAnswers(checkpoint, cluster, remedies, input.now());
         this.pending = new PendingCommands(checkpoint);
         this.ledger = new LedgerState(checkpoint, input);
-        this.rollouts = new RolloutQueue(stored, ledger, events, remedies);
+        this.rollouts = new RolloutQueue(stored, cluster, ledger, events, remedies);
         this.holds = new MutableHolds(stored.holds(), events, remedies);
         this.disruptedByHolds = new DisruptedWorkloads(checkpoint);
         this.tokens = new TokenSet(stored);
         this.tasks = new TaskSet(stored);
         this.hosts = new KnownHosts(stored.hosts());
         this.budgetUsage = stored.budgetUsage();
+        this.claim = stored.claim();
+        this.staging = checkpoint.staging();
         this.initiallyRunning = rollouts.running().map(MutableRollout::id);
     }
 
@@ -164,6 +169,22 @@ public final class MutablePlannerState {
         budgetUsage = usage;
     }
 
+    public Optional<SlotClaim> claim() {
+        return Optional.ofNullable(claim);
+    }
+
+    public void setClaim(SlotClaim next) {
+        claim = next;
+    }
+
+    public Optional<PlannerCheckpoint.Staging> staging() {
+        return Optional.ofNullable(staging);
+    }
+
+    public void setStaging(PlannerCheckpoint.@Nullable Staging next) {
+        staging = next;
+    }
+
     /** Whether the last requested write granted this entry. After a restore, the ledger can show an old token where that write was expected. */
     public boolean hasJustGranted(Ledger.Entry entry) {
         return ledger.pendingGrants().contains(entry.id()) && isAwaited(entry);
@@ -192,7 +213,7 @@ public final class MutablePlannerState {
                 answers.answeredIds(),
                 disruptedByHolds.byNode(),
                 pending.evictions(),
-                null);
+                staging);
     }
 
     /** Ends the decision, and returns what is to be committed. */
@@ -250,6 +271,7 @@ public final class MutablePlannerState {
                 tasks.all(),
                 rollouts.secrets(),
                 hosts.all(),
-                budgetUsage);
+                budgetUsage,
+                claim);
     }
 }

@@ -3,6 +3,7 @@ package dev.slipway.planner.state;
 import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.identity.Identities;
+import dev.slipway.contracts.rules.FleetRules;
 import dev.slipway.contracts.spec.VersionRules;
 import dev.slipway.planner.ledger.LeaseView;
 import dev.slipway.protocol.policy.JobPolicy;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param versionRules the built-in rules together with the installation's
  * @param cluster absent if the inventory does not list it
  * @param standalone whether Slipway runs in standalone mode
+ * @param fleet the freezes, denials and slots, from a cache that may lag
  */
 public record PlannerInput(
         Instant now,
@@ -31,7 +33,11 @@ public record PlannerInput(
         Identities identities,
         List<Report> reports,
         LeaseView lease,
-        boolean standalone) {
+        boolean standalone,
+        FleetRules fleet) {
+    public PlannerInput {
+        versionRules = fleet.addedTo(versionRules);
+    }
 
     public <T extends Report> Optional<T> report(Class<T> type, String id) {
         return reports.stream()

@@ -5,6 +5,7 @@ import dev.slipway.contracts.rollout.HostCheck;
 import dev.slipway.contracts.rollout.NodeBudgetUsage;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.rules.SlotClaim;
 import dev.slipway.contracts.token.Hold;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.protocol.state.PlannerCheckpoint;
@@ -24,7 +25,8 @@ public record PlannerState(
         List<Task> tasks,
         List<RolloutSecrets> secrets,
         List<HostCheck> hosts,
-        @Nullable NodeBudgetUsage budgetUsage) {
+        @Nullable NodeBudgetUsage budgetUsage,
+        @Nullable SlotClaim claim) {
 
     public static PlannerState blank(String clusterId) {
         return new PlannerState(
@@ -36,7 +38,18 @@ public record PlannerState(
                 List.of(),
                 List.of(),
                 List.of(),
+                null,
                 null);
+    }
+
+    /** Whether anything is pending or in progress that the fleet's rules could concern. */
+    public boolean hasUnfinishedWork() {
+        return rollouts.stream().anyMatch(rollout -> !rollout.state().isFinished())
+                || holds.stream().anyMatch(hold -> !hold.state().isFinished())
+                || !checkpoint.undecided().isEmpty()
+                || !checkpoint.deferred().isEmpty()
+                || checkpoint.staging() != null
+                || (claim != null && claim.isOpen());
     }
 
     /** Returns the state records in the order to write them, so that whoever reads a rollout already has its nodes. */
@@ -52,6 +65,7 @@ public record PlannerState(
                         hosts,
                         nodes,
                         rollouts,
+                        Stream.ofNullable(claim).toList(),
                         worthKeeping)
                 .<StateRecord>flatMap(List::stream)
                 .toList();

@@ -4,6 +4,7 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.remedy.RemedyCommands;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
@@ -21,7 +22,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A cluster's rollouts in queue order, with their secrets. At most one is in progress at a time, except that a revert goes ahead of a paused one. */
+/** A cluster's rollouts in queue order, with their secrets. At most one is in progress at a time, except that a revert goes ahead of a paused one, and an urgent one ahead of one that only waits for its schedule. */
 public final class RolloutQueue {
     private static final int MAX_FINISHED = 10;
     private static final int MAX_NAMES = 50;
@@ -32,7 +33,12 @@ public final class RolloutQueue {
     private final Instant now;
     private @Nullable Wait halt;
 
-    RolloutQueue(PlannerState stored, LedgerState ledger, EventBuffer events, RemedyCommands remedies) {
+    RolloutQueue(
+            PlannerState stored,
+            @Nullable Cluster cluster,
+            LedgerState ledger,
+            EventBuffer events,
+            RemedyCommands remedies) {
         this.secrets = new ArrayList<>(stored.secrets());
         this.ledger = ledger;
         this.now = events.now();
@@ -41,8 +47,8 @@ public final class RolloutQueue {
                 stored.nodes().stream().collect(Collectors.groupingBy(RolloutNode::rolloutId));
         stored.rollouts().stream()
                 .sorted(Comparator.comparing(Rollout::createdAt).thenComparing(Rollout::id))
-                .forEach(each -> rollouts.add(
-                        new MutableRollout(each, members.getOrDefault(each.id(), List.of()), events, remedies)));
+                .forEach(each -> rollouts.add(new MutableRollout(
+                        each, members.getOrDefault(each.id(), List.of()), cluster, events, remedies)));
     }
 
     /** Returns every rollout, oldest first. */
@@ -56,8 +62,11 @@ public final class RolloutQueue {
                 .toList();
     }
 
+    /** Of the rollouts in progress, returns the one that has gone ahead of the others. */
     public Optional<MutableRollout> current() {
-        return rollouts.stream().filter(MutableRollout::isInProgress).reduce((paused, revert) -> revert);
+        return rollouts.stream()
+                .filter(MutableRollout::isInProgress)
+                .reduce((earlier, later) -> earlier.isRevert() ? earlier : later);
     }
 
     public Optional<MutableRollout> running() {
@@ -79,10 +88,15 @@ public final class RolloutQueue {
 
     /** Pauses the running rollout, if there is one. The pause also advances the ledger, so that a restore cannot undo it unnoticed. */
     public void pause(Reason reason, Requester by) {
-        running().ifPresent(rollout -> {
+        running().ifPresent(rollout -> pause(rollout, reason, by));
+    }
+
+    /** Pauses this rollout if it is running, even if an urgent one has gone ahead of it. */
+    public void pause(MutableRollout rollout, Reason reason, Requester by) {
+        if (rollout.state() == Rollout.State.RUNNING) {
             rollout.pause(reason, by);
             ledger.addUnwrittenStop();
-        });
+        }
     }
 
     /** Pauses the running rollout, and makes every rollout that is queued now start paused. */
@@ -95,7 +109,7 @@ public final class RolloutQueue {
                                 .filter(MutableRollout::appliesToNewRevision)
                                 .isEmpty())
                 .forEach(rollout -> rollout.pause(reason, by));
-        pause(reason, by);
+        rollouts.forEach(rollout -> pause(rollout, reason, by));
     }
 
     public @Nullable Wait lastHalt() {

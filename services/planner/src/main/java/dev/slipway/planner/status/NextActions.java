@@ -62,7 +62,10 @@ public record NextActions(MutablePlannerState state) {
         Stream<String> node = objectsOf(reason, "Node").map(ObjectRef::name).limit(1);
         return switch (reason.code()) {
             case APPROVAL_NEEDED ->
-                node.flatMap(name -> Stream.of(new RolloutControl.Approve(name), new RolloutControl.Skip(name)));
+                rollout.awaitsApproval()
+                        ? Stream.of(new RolloutControl.Approve(null))
+                        : node.flatMap(
+                                name -> Stream.of(new RolloutControl.Approve(name), new RolloutControl.Skip(name)));
             case NODE_UNHEALTHY, NODE_HELD -> node.map(RolloutControl.Skip::new);
             case BUDGET_FULL ->
                 objectsOf(reason, "Node")

@@ -18,6 +18,7 @@ import dev.slipway.planner.rollout.MutableRollout;
 import dev.slipway.planner.state.MutablePlannerState;
 import dev.slipway.protocol.task.Report;
 import dev.slipway.protocol.task.Task;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -85,7 +86,13 @@ public final class ImagePullTasks {
                 .filter(member -> !isDone(state, member))
                 .forEach(member -> state.tasks()
                         .computeIfAbsent(
-                                idOf(PULL, member), id -> taskFor(id, view, rollout.groupSpecOf(member), member)));
+                                idOf(PULL, member),
+                                id -> taskFor(
+                                        id,
+                                        view,
+                                        rollout.groupSpecOf(member),
+                                        member.name(),
+                                        rollout.groupSpecOf(member).nodeTimeout())));
     }
 
     /** Returns the pending nodes that have their images. */
@@ -171,7 +178,9 @@ public final class ImagePullTasks {
     }
 
     private static boolean isOurs(Task task) {
-        return task instanceof Task.PullImage || task instanceof Task.CheckRestart || task instanceof Task.Prepare;
+        return (task instanceof Task.PullImage && !ImageStagingTasks.isOurs(task))
+                || task instanceof Task.CheckRestart
+                || task instanceof Task.Prepare;
     }
 
     private static Reason waitReason(MutablePlannerState state, String kind, RolloutNode member, Reason routine) {
@@ -246,27 +255,27 @@ public final class ImagePullTasks {
         return view.passwords().lockout(node).isPresent() && PasswordCheckTasks.isFinished(state, member);
     }
 
-    private static Task taskFor(String id, ClusterWithNodes view, EffectiveGroupSpec groupSpec, RolloutNode member) {
+    static Task taskFor(String id, ClusterWithNodes view, EffectiveGroupSpec groupSpec, String node, Duration timeout) {
         Action action = groupSpec.spec().action();
         JobTemplate template = view.jobTemplateFor(groupSpec);
         Optional<String> image = template.image(action);
         return action instanceof Action.Restart
                 ? new Task.CheckRestart(
-                        member.clusterId(),
+                        view.cluster().id(),
                         id,
-                        member.name(),
+                        node,
                         image.orElse(null),
                         template.otherImages(action),
                         template.jobs(),
-                        groupSpec.nodeTimeout())
+                        timeout)
                 : new Task.PullImage(
-                        member.clusterId(),
+                        view.cluster().id(),
                         id,
-                        member.name(),
+                        node,
                         image.orElseThrow(),
                         template.otherImages(action),
                         template.jobs(),
-                        groupSpec.nodeTimeout(),
+                        timeout,
                         action.target()
                                 .filter(target -> target.distribution() != Distribution.OTHER)
                                 .map(target -> new Task.Upgrade(

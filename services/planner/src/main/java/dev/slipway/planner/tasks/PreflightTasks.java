@@ -14,6 +14,7 @@ import dev.slipway.planner.preflight.AutoForecast;
 import dev.slipway.planner.preflight.InClusterChecks;
 import dev.slipway.planner.preflight.Preflight;
 import dev.slipway.planner.preflight.UpgradePath;
+import dev.slipway.planner.rollout.ClusterSettings;
 import dev.slipway.planner.state.MutablePlannerState;
 import dev.slipway.protocol.command.PlannerCommand;
 import dev.slipway.protocol.task.Report;
@@ -34,7 +35,7 @@ public record PreflightTasks(MutablePlannerState state, PlannerCommand.StartRoll
 
     /** Resolves the channel and the objects that the spec names. Most specs name none, and need no task. */
     public Optional<Report.ResolvedSpec> resolveSpec(ClusterWithNodes view) {
-        RolloutSpec spec = request.spec();
+        RolloutSpec spec = ClusterSettings.appliedTo(request.spec(), view.cluster());
         String id = prefix() + "lookup";
         boolean needed = spec.action().unresolvedChannel().isPresent()
                 || spec.jobs().namespace() != null

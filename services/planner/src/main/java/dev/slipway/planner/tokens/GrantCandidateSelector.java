@@ -15,6 +15,7 @@ import dev.slipway.planner.budget.TokenPurpose;
 import dev.slipway.planner.gates.ApprovalGate;
 import dev.slipway.planner.gates.HealthGateEvaluator;
 import dev.slipway.planner.gates.MaintenanceSchedule;
+import dev.slipway.planner.gates.SlotClaims;
 import dev.slipway.planner.rollout.MutableRollout;
 import dev.slipway.planner.state.MutablePlannerState;
 import dev.slipway.planner.tasks.ImagePullTasks;
@@ -126,7 +127,8 @@ final class GrantCandidateSelector {
                 .anyMatch(member -> !member.rolloutId().equals(rollout.id())
                         || !member.stage().equals(first.stage()));
         Optional<Reason> wait = ManagedElsewhere.waitReasonFor(state, rollout)
-                .or(() -> MaintenanceSchedule.closedFor(state, groupSpec))
+                .or(() -> MaintenanceSchedule.closedFor(state, rollout, groupSpec))
+                .or(() -> SlotClaims.waitReason(state))
                 .or(() -> room < 1 || earlierStage
                         ? Optional.of(MaintenanceSchedule.soakReason(soaking))
                         : Optional.empty());

@@ -22,6 +22,7 @@ import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.NodeSummary;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rules.FleetRules;
 import dev.slipway.contracts.spec.Action;
 import dev.slipway.contracts.spec.ChannelNames;
 import dev.slipway.contracts.spec.RolloutSpec;
@@ -270,7 +271,8 @@ final class ModelFleet {
                     () -> busy,
                     rollout -> Optional.ofNullable(nodeFailures.get(rollout.clusterId())),
                     sqlite::contains,
-                    answers);
+                    answers,
+                    FleetRules.NONE);
             CampaignDecision decision = CampaignPlanner.decide(state, fleet, inbox.poll());
             state = decision.state();
             requeueAt = decision.requeueAt();

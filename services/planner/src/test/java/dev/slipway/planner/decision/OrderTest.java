@@ -16,6 +16,7 @@ import dev.slipway.contracts.mark.TokenOutcome;
 import dev.slipway.contracts.mark.TokenStep;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.rules.FleetRules;
 import dev.slipway.contracts.spec.VersionRules;
 import dev.slipway.planner.TestNode;
 import dev.slipway.planner.state.PlannerInput;
@@ -222,7 +223,8 @@ class OrderTest {
                 whole.identities(),
                 whole.reports(),
                 whole.lease(),
-                false);
+                false,
+                FleetRules.NONE);
 
         assertThat(Planner.decide(harness.state, whole, null).write()).isNotNull();
         assertThat(Planner.decide(harness.state, half, null).write()).isNull();

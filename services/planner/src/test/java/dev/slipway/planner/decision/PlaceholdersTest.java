@@ -42,6 +42,7 @@ class PlaceholdersTest {
                 state.tasks(),
                 state.secrets(),
                 state.hosts(),
+                null,
                 null);
 
         harness.answersLabels = false;

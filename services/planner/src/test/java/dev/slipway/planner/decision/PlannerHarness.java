@@ -28,6 +28,7 @@ import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.rollout.Workload;
+import dev.slipway.contracts.rules.FleetRules;
 import dev.slipway.contracts.spec.Action;
 import dev.slipway.contracts.spec.DrainOptions;
 import dev.slipway.contracts.spec.RolloutSpec;
@@ -360,7 +361,8 @@ final class PlannerHarness {
                 identities,
                 List.copyOf(reports.values()),
                 lease,
-                standalone);
+                standalone,
+                FleetRules.NONE);
     }
 
     /** The executor finishes and verifies these nodes. */
