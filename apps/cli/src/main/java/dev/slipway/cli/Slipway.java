@@ -22,9 +22,15 @@ import dev.slipway.cli.history.AuditCommand;
 import dev.slipway.cli.history.HistoryCommand;
 import dev.slipway.cli.identity.IdentityCommands;
 import dev.slipway.cli.node.NodeCommands;
+import dev.slipway.cli.report.ReadinessCommand;
+import dev.slipway.cli.report.ReportCommands;
 import dev.slipway.cli.rollout.RestartCommands;
 import dev.slipway.cli.rollout.RolloutCommands;
 import dev.slipway.cli.rollout.UpgradeCommand;
+import dev.slipway.cli.rules.FleetCommands;
+import dev.slipway.cli.rules.FreezeCommands;
+import dev.slipway.cli.rules.PolicyCommands;
+import dev.slipway.cli.rules.VersionCommands;
 import dev.slipway.cli.serve.ServeCommand;
 import dev.slipway.cli.serve.ServiceCommand;
 import dev.slipway.cli.status.StatusCommand;
@@ -77,6 +83,15 @@ public final class Slipway {
                             RestartCommands.RotateCertificates.class)),
             new HelpText.CommandGroup(
                     "Follow and control", List.of(StatusCommand.class, RolloutCommands.class, CampaignCommands.class)),
+            new HelpText.CommandGroup(
+                    "Run a fleet",
+                    List.of(
+                            FreezeCommands.class,
+                            VersionCommands.class,
+                            PolicyCommands.class,
+                            FleetCommands.class,
+                            ReadinessCommand.class,
+                            ReportCommands.class)),
             new HelpText.CommandGroup(
                     "Nodes and clusters", List.of(NodeCommands.class, ClusterCommands.class, IdentityCommands.class)),
             new HelpText.CommandGroup(

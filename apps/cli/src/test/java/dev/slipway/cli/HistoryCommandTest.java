@@ -200,7 +200,7 @@ class HistoryCommandTest {
     @ParameterizedTest
     @CsvSource({
         "audit --cluster typo, no events to audit",
-        "audit -o csv, only history writes csv",
+        "audit -o csv, readiness and report write csv",
         "history --since soon, is not a time",
         "history --since 1h --until 2h, earlier than until",
         "history --last 0, from 1 to 10000"

@@ -313,14 +313,14 @@ public final class GatewayClient {
         return with(with(route, "externalRef", externalRef), "reason", reason);
     }
 
-    private static String within(String route, @Nullable String cluster, Selector clusters) {
+    static String within(String route, @Nullable String cluster, Selector clusters) {
         return with(
                 with(route, "cluster", cluster),
                 "selector",
                 clusters.equals(Selector.EVERYTHING) ? null : clusters.toString());
     }
 
-    private static String after(String route, @Nullable String next) {
+    static String after(String route, @Nullable String next) {
         return with(route, "after", next);
     }
 

@@ -6,6 +6,8 @@ import dev.slipway.formats.rancher.ProvisionedCluster;
 import dev.slipway.formats.rollout.CampaignReader;
 import dev.slipway.formats.rollout.RequestedRollout;
 import dev.slipway.formats.rollout.RolloutReader;
+import dev.slipway.formats.rules.RuleDocuments;
+import dev.slipway.formats.rules.RuleReader;
 import dev.slipway.formats.suc.PlanTranslator;
 import dev.slipway.formats.text.TypoSuggestion;
 import dev.slipway.formats.yaml.SourceText;
@@ -22,7 +24,12 @@ import java.util.Optional;
 final class DocumentClassifier {
     private static final Map<String, List<String>> KINDS = Map.of(
             RolloutReader.API_VERSION,
-            List.of(RolloutReader.KIND, CampaignReader.KIND),
+            List.of(
+                    RolloutReader.KIND,
+                    CampaignReader.KIND,
+                    RuleDocuments.POLICY,
+                    RuleDocuments.FREEZE,
+                    RuleDocuments.SETTINGS),
             PlanTranslator.API_VERSION,
             List.of(PlanTranslator.KIND),
             ProvisionedCluster.API_VERSION,
@@ -34,6 +41,7 @@ final class DocumentClassifier {
     private final List<RequestedRollout> requested = new ArrayList<>();
     private final List<CampaignReader.Found> campaigns = new ArrayList<>();
     private final List<YamlField> plans = new ArrayList<>();
+    private final RuleReader rules = new RuleReader();
     private final InputSecrets secrets = new InputSecrets();
     private final Map<String, Integer> fileOrder = new HashMap<>();
 
@@ -66,6 +74,10 @@ final class DocumentClassifier {
         return campaigns;
     }
 
+    RuleReader rules() {
+        return rules;
+    }
+
     InputSecrets secrets() {
         return secrets;
     }
@@ -90,6 +102,9 @@ final class DocumentClassifier {
                 RolloutReader.read(document).ifPresent(requested::add);
             case RolloutReader.API_VERSION + " Campaign" ->
                 CampaignReader.read(document).ifPresent(campaigns::add);
+            case RolloutReader.API_VERSION + " " + RuleDocuments.POLICY -> rules.addPolicy(document);
+            case RolloutReader.API_VERSION + " " + RuleDocuments.FREEZE -> rules.addFreeze(document);
+            case RolloutReader.API_VERSION + " " + RuleDocuments.SETTINGS -> rules.addSettings(document);
             case ProvisionedCluster.API_VERSION + " Cluster" ->
                 ProvisionedCluster.read(document).ifPresent(requested::add);
             case ImportedCluster.API_VERSION + " Cluster" ->

@@ -10,6 +10,7 @@ import dev.slipway.contracts.spec.JobSecret;
 import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.formats.rollout.CampaignReader;
 import dev.slipway.formats.rollout.RequestedRollout;
+import dev.slipway.formats.rules.RuleDocuments;
 import dev.slipway.formats.suc.PlanTranslator;
 import dev.slipway.formats.yaml.Diagnostic;
 import dev.slipway.formats.yaml.Diagnostics;
@@ -26,12 +27,15 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rollouts and campaigns that a set of files asks for. If there is any error, both lists are empty.
+ * The rollouts, campaigns and rules that a set of files asks for. If there is any error, there are none.
  *
  * @param rollouts the rollouts, in the order in which to run them
  */
 public record TranslatedInput(
-        List<TranslatedRollout> rollouts, List<CampaignSpec> campaigns, List<Diagnostic> diagnostics) {
+        List<TranslatedRollout> rollouts,
+        List<CampaignSpec> campaigns,
+        RuleDocuments rules,
+        List<Diagnostic> diagnostics) {
     /**
      * The request for one rollout.
      *
@@ -79,6 +83,11 @@ public record TranslatedInput(
                     .ifPresent(orders::add);
         }
         List<CampaignSpec> campaigns = campaignsOf(classifier, now);
+        classifier
+                .rules()
+                .policies()
+                .forEach(policy -> checkCampaign(policy.spec().campaign(), policy.document(), classifier, now));
+        RuleDocuments rules = classifier.rules().finish();
         classifier.secrets().noteUnused();
         if (diagnostics.errors() == 0) {
             String input = sources.size() == 1 ? sources.getFirst().name() : "the input";
@@ -90,13 +99,16 @@ public record TranslatedInput(
                             0,
                             "",
                             "nothing that Slipway reads has the placeholder " + MessageText.excerpt(name, 80))));
-            if (requested.isEmpty() && campaigns.isEmpty()) {
-                diagnostics.error(input, 0, "it holds no Rollout, Campaign, Plan or Cluster to run");
+            if (requested.isEmpty() && campaigns.isEmpty() && rules.isEmpty()) {
+                diagnostics.error(
+                        input,
+                        0,
+                        "it holds no Rollout, Campaign, Plan or Cluster to run, and no UpgradePolicy, Freeze or FleetSettings");
             }
         }
         return diagnostics.errors() == 0
-                ? new TranslatedInput(orders, campaigns, diagnostics.all())
-                : new TranslatedInput(List.of(), List.of(), diagnostics.all());
+                ? new TranslatedInput(orders, campaigns, rules, diagnostics.all())
+                : new TranslatedInput(List.of(), List.of(), RuleDocuments.NONE, diagnostics.all());
     }
 
     public List<Diagnostic> errors() {
@@ -113,12 +125,17 @@ public record TranslatedInput(
                         .error("an earlier document makes a campaign named "
                                 + each.spec().name() + " too");
             }
-            if (!classifier.secrets().namedBy(each.spec().rollout()).isEmpty()) {
-                each.document().error("a campaign carries no Secrets: create those that its pod names in each cluster");
-            }
-            warnOfClockChanges(each.spec().rollout(), each.document(), now);
+            checkCampaign(each.spec(), each.document(), classifier, now);
         }
         return classifier.campaigns().stream().map(CampaignReader.Found::spec).toList();
+    }
+
+    private static void checkCampaign(
+            CampaignSpec spec, YamlField document, DocumentClassifier classifier, Instant now) {
+        if (!classifier.secrets().namedBy(spec.rollout()).isEmpty()) {
+            document.error("a campaign carries no Secrets: create those that its pod names in each cluster");
+        }
+        warnOfClockChanges(spec.rollout(), document, now);
     }
 
     private static void warnOfClockChanges(RolloutSpec spec, YamlField document, Instant now) {

@@ -178,7 +178,8 @@ class SavedFormsTest {
         assertThat(Given.text(PAIR.replace("---\n", "")).errors())
                 .anyMatch(error -> error.contains("'apiVersion' is given twice"));
         assertThat(Given.text("kind: Namespace").errors())
-                .containsExactly("in.yaml: it holds no Rollout, Campaign, Plan or Cluster to run");
+                .containsExactly(
+                        "in.yaml: it holds no Rollout, Campaign, Plan or Cluster to run, and no UpgradePolicy, Freeze or FleetSettings");
     }
 
     @Test

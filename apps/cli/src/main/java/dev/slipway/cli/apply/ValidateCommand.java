@@ -16,6 +16,7 @@ import dev.slipway.formats.rollout.RolloutWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,7 +24,7 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "validate",
         description = {
-            "Check input files, and print the Rollouts and Campaigns that they translate to.",
+            "Check input files, and print the Rollouts, Campaigns and rules that they translate to.",
             "It needs no cluster and no network. Its output is valid input for `slipway apply`, except that for a Fleet it lists the clusters, without opening their kubeconfigs."
         },
         footer = {
@@ -45,18 +46,20 @@ public final class ValidateCommand extends Subcommand {
             Table table = new Table("NAME", "KUBECONFIG", "CONTEXT", "SERVER");
             members.forEach(member -> table.row(
                     member.name(),
-                    member.kubeconfig(),
+                    CliText.orNone(member.kubeconfig()),
                     CliText.orNone(member.context()),
                     CliText.orNone(member.server())));
             print(shell, new Items<>(members), table.lines());
             return ExitCode.DONE;
         }
         TranslatedInput translated = input.read(shell, specFlags);
-        List<Map<String, Object>> documents = Stream.concat(
+        List<Map<String, Object>> documents = Stream.of(
+                        translated.rules().documents().stream(),
                         translated.rollouts().stream()
                                 .map(rollout -> RolloutWriter.document(
                                         rollout.cluster(), rollout.request().spec())),
                         translated.campaigns().stream().map(RolloutWriter::document))
+                .flatMap(Function.identity())
                 .toList();
         shell.out()
                 .write(

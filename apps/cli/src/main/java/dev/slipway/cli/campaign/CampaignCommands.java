@@ -35,6 +35,7 @@ import picocli.CommandLine.Mixin;
             CampaignControlCommands.Abort.class,
             CampaignControlCommands.Retry.class,
             CampaignControlCommands.Skip.class,
+            CampaignAmendCommand.class,
             CampaignControlCommands.Approve.class
         })
 public final class CampaignCommands {

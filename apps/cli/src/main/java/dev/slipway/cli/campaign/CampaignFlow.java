@@ -5,6 +5,7 @@ import dev.slipway.cli.flags.StartFlags;
 import dev.slipway.cli.flags.Subcommand;
 import dev.slipway.cli.progress.CampaignFollower;
 import dev.slipway.cli.progress.FollowResult;
+import dev.slipway.cli.report.Readiness;
 import dev.slipway.cli.terminal.Shell;
 import dev.slipway.cli.terminal.StyledLine;
 import dev.slipway.cli.view.CampaignView;
@@ -19,7 +20,10 @@ import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.campaign.CampaignPlan;
 import dev.slipway.contracts.campaign.CampaignSpec;
+import dev.slipway.contracts.report.ClusterReadiness;
+import dev.slipway.contracts.report.ReadinessReport;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -31,8 +35,16 @@ import org.jspecify.annotations.Nullable;
  * the outcome.
  */
 public record CampaignFlow(Subcommand command, Shell shell, GatewayConnection connection) {
-    /** The JSON or YAML result of a start. The campaign is null if nothing was started. */
-    record Result(CampaignPlan plan, @Nullable Campaign campaign, List<CampaignMember> members) {}
+    /** The JSON or YAML result of a start. The campaign is null if nothing was started, and only a dry run has the readiness. */
+    record Result(
+            CampaignPlan plan,
+            @Nullable Campaign campaign,
+            List<CampaignMember> members,
+            @Nullable ReadinessReport readiness) {
+        Result(CampaignPlan plan, @Nullable Campaign campaign, List<CampaignMember> members) {
+            this(plan, campaign, members, null);
+        }
+    }
 
     public ExitCode start(CampaignSpec spec, boolean again, StartFlags flags, @Nullable Duration timeout) {
         CampaignClient campaigns = new CampaignClient(connection.gateway());
@@ -61,8 +73,11 @@ public record CampaignFlow(Subcommand command, Shell shell, GatewayConnection co
                     detail -> new Result(plan, detail.campaign(), detail.members()));
         }
         command.textConsole(shell).print(CampaignView.plan(spec, plan));
-        if (plan.refusal().isPresent() || plan.size() == 0 || flags.dryRun) {
+        if (plan.refusal().isPresent() || plan.size() == 0) {
             return stopAt(plan);
+        }
+        if (flags.dryRun) {
+            return dryRun(spec, plan);
         }
         flags.confirm(shell, CampaignView.command(spec, plan) + "?");
         Campaign started = campaigns
@@ -115,14 +130,24 @@ public record CampaignFlow(Subcommand command, Shell shell, GatewayConnection co
                 : ExitCode.UNFINISHED;
     }
 
+    /** A cluster that cannot be checked only warns, because the campaign would go on without it until it is back. */
+    private ExitCode dryRun(CampaignSpec spec, CampaignPlan plan) {
+        ReadinessReport readiness = Readiness.check(shell, connection.gateway(), spec);
+        List<StyledLine> lines = new ArrayList<>(List.of(StyledLine.EMPTY));
+        lines.addAll(Readiness.lines(readiness));
+        lines.add(StyledLine.of(
+                "This was a dry run: nothing was changed. Each cluster gets its preflight again when it starts."));
+        command.print(shell, new Result(plan, null, List.of(), readiness), lines);
+        long unchecked = readiness.count(ClusterReadiness.State.UNCHECKED);
+        if (unchecked > 0) {
+            shell.err().warn(MessageText.count(unchecked, "cluster") + " could not be checked, and may yet be refused");
+        }
+        return readiness.count(ClusterReadiness.State.REFUSED) > 0 ? ExitCode.UNSAFE : ExitCode.DONE;
+    }
+
     private ExitCode stopAt(CampaignPlan plan) {
-        List<StyledLine> verdict = plan.size() == 0
-                ? List.of(StyledLine.of("Nothing to do: " + MessageText.list(plan.upToDate())
-                        + (plan.upToDate().size() == 1 ? " is" : " are") + " up to date."))
-                : List.of(
-                        StyledLine.EMPTY,
-                        StyledLine.of(
-                                "This was a dry run: nothing was changed. Each cluster gets its full preflight when it starts."));
+        List<StyledLine> verdict = List.of(StyledLine.of("Nothing to do: " + MessageText.list(plan.upToDate())
+                + (plan.upToDate().size() == 1 ? " is" : " are") + " up to date."));
         command.print(shell, new Result(plan, null, List.of()), plan.refusal().isPresent() ? List.of() : verdict);
         if (plan.refusal().isPresent()) {
             throw Failure.of(plan.refusal().get());

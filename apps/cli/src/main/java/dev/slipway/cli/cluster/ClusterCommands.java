@@ -5,7 +5,7 @@ import dev.slipway.cli.connection.DirectCluster;
 import dev.slipway.cli.connection.GatewayConnection;
 import dev.slipway.cli.connection.GatewayConnector;
 import dev.slipway.cli.connection.TargetOptions;
-import dev.slipway.cli.flags.PolicyFlags;
+import dev.slipway.cli.flags.ClusterPolicyFlags;
 import dev.slipway.cli.flags.ReasonFlag;
 import dev.slipway.cli.flags.ReferenceFlag;
 import dev.slipway.cli.flags.Subcommand;
@@ -37,6 +37,7 @@ import picocli.CommandLine.Parameters;
         subcommands = {
             ClusterCommands.Add.class,
             ImportCommand.class,
+            ExportCommand.class,
             ClusterCommands.ListAll.class,
             ClusterCommands.Show.class,
             SetCommand.class,
@@ -67,13 +68,10 @@ public final class ClusterCommands {
         private Map<String, String> labels = new HashMap<>();
 
         @Mixin
-        private PolicyFlags policy = new PolicyFlags();
+        private ClusterPolicyFlags policy = new ClusterPolicyFlags();
 
         @Mixin
         private ReferenceFlag reference = new ReferenceFlag();
-
-        @Mixin
-        private ReasonFlag reason = new ReasonFlag();
 
         @Mixin
         private TargetFlags targetFlags = new TargetFlags();
@@ -87,7 +85,7 @@ public final class ClusterCommands {
             AddClusterRequest request =
                     Failure.checked(() -> new AddClusterRequest(name, kubeconfig, labels, policy.patch()));
             try (GatewayConnection connection = reference
-                    .because(reason.text())
+                    .because(policy.reason())
                     .connector(shell, target)
                     .openWithoutRegistering(connectionTarget)) {
                 Cluster cluster = connection.gateway().add(request);

@@ -12,9 +12,8 @@ import dev.slipway.cli.cluster.importer.LocalClusterReader;
 import dev.slipway.cli.connection.ConnectionTarget;
 import dev.slipway.cli.connection.GatewayConnection;
 import dev.slipway.cli.connection.TargetOptions;
+import dev.slipway.cli.flags.ClusterPolicyFlags;
 import dev.slipway.cli.flags.FleetInput;
-import dev.slipway.cli.flags.PolicyFlags;
-import dev.slipway.cli.flags.ReasonFlag;
 import dev.slipway.cli.flags.ReferenceFlag;
 import dev.slipway.cli.flags.StartFlags;
 import dev.slipway.cli.flags.Subcommand;
@@ -100,7 +99,7 @@ public final class ImportCommand extends Subcommand {
     private Map<String, String> labels = new HashMap<>();
 
     @Mixin
-    private PolicyFlags policy = new PolicyFlags();
+    private ClusterPolicyFlags policy = new ClusterPolicyFlags();
 
     @Option(
             names = "--parallel",
@@ -113,9 +112,6 @@ public final class ImportCommand extends Subcommand {
 
     @Mixin
     private ReferenceFlag reference = new ReferenceFlag();
-
-    @Mixin
-    private ReasonFlag reason = new ReasonFlag();
 
     @Mixin
     private TargetFlags targetFlags = new TargetFlags();
@@ -166,7 +162,7 @@ public final class ImportCommand extends Subcommand {
                 .orElse(0);
         try (LocalClusterReader clusterReader = new LocalClusterReader(shell);
                 GatewayConnection connection = reference
-                        .because(reason.text())
+                        .because(policy.reason())
                         .connector(shell, target)
                         .openWithoutRegistering(connectionTarget)) {
             List<Cluster> known = connection.gateway().clusters(Selector.EVERYTHING);

@@ -3,9 +3,8 @@ package dev.slipway.cli.cluster;
 import dev.slipway.cli.connection.ConnectionTarget;
 import dev.slipway.cli.connection.GatewayConnection;
 import dev.slipway.cli.connection.TargetOptions;
+import dev.slipway.cli.flags.ClusterPolicyFlags;
 import dev.slipway.cli.flags.ClustersFlag;
-import dev.slipway.cli.flags.PolicyFlags;
-import dev.slipway.cli.flags.ReasonFlag;
 import dev.slipway.cli.flags.ReferenceFlag;
 import dev.slipway.cli.flags.Subcommand;
 import dev.slipway.cli.flags.TargetFlags;
@@ -20,6 +19,8 @@ import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.api.Items;
 import dev.slipway.contracts.api.UpdateClusterRequest;
 import dev.slipway.contracts.cluster.Cluster;
+import dev.slipway.contracts.cluster.Policy;
+import dev.slipway.contracts.cluster.PolicyPatch;
 import dev.slipway.contracts.fleet.Selector;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -66,13 +67,10 @@ final class SetCommand extends Subcommand {
     private List<String> removedLabels = new ArrayList<>();
 
     @Mixin
-    private PolicyFlags policy = new PolicyFlags();
+    private ClusterPolicyFlags policy = new ClusterPolicyFlags();
 
     @Mixin
     private ReferenceFlag reference = new ReferenceFlag();
-
-    @Mixin
-    private ReasonFlag reason = new ReasonFlag();
 
     @Mixin
     private TargetFlags targetFlags = new TargetFlags();
@@ -97,24 +95,29 @@ final class SetCommand extends Subcommand {
                 != 1) {
             throw Failure.badInput("give exactly one of a cluster's NAME, --clusters and --all");
         }
-        UpdateClusterRequest request =
-                Failure.checked(() -> new UpdateClusterRequest(newName, labels, removedLabels, policy.patch()));
-        if (request.equals(new UpdateClusterRequest(null, Map.of(), List.of(), null))) {
+        boolean dependent = policy.dependsOnCurrentPolicy();
+        if (request(dependent ? null : policy.patch()).equals(new UpdateClusterRequest(null, Map.of(), List.of(), null))
+                && !dependent) {
             throw Failure.badInput("nothing to change")
                     .withRemedy(
-                            "give --name, --label, --remove-label, --max-workers-out, --window, --freeze or --run-plans");
+                            "give --name, --label, --remove-label, or a policy option such as --window; --help lists them all");
         }
         TargetOptions target = targetFlags.targetFor(name);
         Selector selector = name == null ? selector(target, shell) : Selector.EVERYTHING;
         try (GatewayConnection connection =
-                reference.because(reason.text()).connector(shell, target).open(ConnectionTarget.Need.RECORDS)) {
+                reference.because(policy.reason()).connector(shell, target).open(ConnectionTarget.Need.RECORDS)) {
             if (name == null) {
-                return updateEach(shell, connection.gateway(), selector, request);
+                return updateEach(shell, connection.gateway(), selector);
             }
-            Cluster cluster = connection.gateway().update(name, request);
+            Policy current = dependent ? connection.gateway().cluster(name).policy() : Policy.NONE;
+            Cluster cluster = connection.gateway().update(name, request(policy.patchFor(current)));
             print(shell, cluster, List.of(StyledLine.of("Updated " + cluster.name() + ".")));
             return ExitCode.DONE;
         }
+    }
+
+    private UpdateClusterRequest request(@Nullable PolicyPatch patch) {
+        return Failure.checked(() -> new UpdateClusterRequest(newName, labels, removedLabels, patch));
     }
 
     /** An empty selector is refused because it is what an unset shell variable gives. */
@@ -132,7 +135,7 @@ final class SetCommand extends Subcommand {
         return selector;
     }
 
-    private ExitCode updateEach(Shell shell, GatewayClient gateway, Selector selector, UpdateClusterRequest request) {
+    private ExitCode updateEach(Shell shell, GatewayClient gateway, Selector selector) {
         List<Cluster> selected = gateway.clusters(selector);
         if (selected.isEmpty()) {
             throw ClustersFlag.noMatch(selector);
@@ -146,6 +149,7 @@ final class SetCommand extends Subcommand {
                 continue;
             }
             try {
+                UpdateClusterRequest request = request(policy.patchFor(before.policy()));
                 outcomes.add(new Outcome(before.name(), changes(before, gateway.update(before.id(), request)), null));
             } catch (Failure failure) {
                 failures.add(failure);

@@ -2,14 +2,10 @@ package dev.slipway.cli.flags;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.spec.DrainOptions;
-import dev.slipway.contracts.spec.DrainRule;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags that set how each node is drained. */
@@ -54,24 +50,8 @@ public final class DrainFlags {
             description = "Stop waiting for a pod that is still terminating this long after its grace period.")
     private @Nullable Duration skipWaitAfter;
 
-    @Option(
-            names = "--leave-pods",
-            paramLabel = "SELECTOR",
-            description = "Leave the pods with these labels running on their nodes. May be repeated.")
-    private List<Selector> left = new ArrayList<>();
-
-    @Option(
-            names = "--wait-for-pods",
-            paramLabel = "SELECTOR",
-            description = "Wait for the pods with these labels to finish, instead of evicting them. May be repeated.")
-    private List<Selector> awaited = new ArrayList<>();
-
-    @Option(
-            names = "--evict-pods",
-            paramLabel = "SELECTOR",
-            description =
-                    "Evict the pods with these labels, even if they are unmanaged, have an emptyDir volume or are annotated against eviction. May be repeated.")
-    private List<Selector> evicted = new ArrayList<>();
+    @Mixin
+    private PodRuleFlags pods = new PodRuleFlags();
 
     /** Applies the flags to a spec's drain options. If several rules match a pod, the least disruptive one wins. */
     public DrainOptions appliedTo(DrainOptions drain) {
@@ -87,17 +67,6 @@ public final class DrainFlags {
                         requireNonNullElse(timeout, drain.timeout()),
                         evictUnmanaged || drain.evictUnmanaged())
                 .withSurge(drain.surges() && !noSurge)
-                .withRulesFirst(Stream.of(
-                                rules(DrainRule.Treatment.LEAVE, left),
-                                rules(DrainRule.Treatment.WAIT, awaited),
-                                rules(DrainRule.Treatment.EVICT, evicted))
-                        .flatMap(List::stream)
-                        .toList());
-    }
-
-    private static List<DrainRule> rules(DrainRule.Treatment treatment, List<Selector> selectors) {
-        return selectors.stream()
-                .map(selector -> new DrainRule(treatment, null, selector, null))
-                .toList();
+                .withRulesFirst(pods.rules());
     }
 }

@@ -17,9 +17,6 @@ public final class ExpiryFlag {
 
     /** Throws {@link IllegalArgumentException} if the value is not a duration. */
     public @Nullable Duration value() {
-        if (expiresIn == null) {
-            return null;
-        }
-        return expiresIn.matches("\\d{1,6}d") ? Duration.parse("P" + expiresIn) : Durations.parse(expiresIn);
+        return expiresIn == null ? null : Durations.parse(expiresIn);
     }
 }

@@ -22,7 +22,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
@@ -46,7 +46,14 @@ public final class FlagConverters {
     /** A check's name in {@code --waive}. */
     public record Check(ReasonCode code) {}
 
+    /** A time in which a duration counts from now on. As an {@link Instant}, it counts backwards. */
+    public record Deadline(Instant at) {}
+
     public static void register(CommandLine commands) {
+        register(
+                commands,
+                Deadline.class,
+                text -> new Deadline(deadline(text, ZonedDateTime.now(ZoneId.systemDefault()))));
         register(commands, Window.class, ScheduleSyntax::window);
         register(commands, ConditionGate.class, ConditionGate::parse);
         register(commands, Freeze.class, ScheduleSyntax::freeze);
@@ -94,12 +101,17 @@ public final class FlagConverters {
             return now.minus(ago.get()).toInstant();
         }
         try {
-            String whole = text.length() == "2026-03-01".length() ? text + "T00:00" : text.replace(' ', 'T');
-            return Instant.from(
-                    DateTimeFormatter.ISO_DATE_TIME.withZone(now.getZone()).parse(whole));
+            return ScheduleSyntax.instant(text, now.getZone());
         } catch (DateTimeException e) {
             throw invalid(text, "is not a time: expected one like 2h, 7d, 2026-03-01 or 2026-03-01T10:15:00Z");
         }
+    }
+
+    /** Like {@link #time}, but for a duration after now. */
+    static Instant deadline(String text, ZonedDateTime now) {
+        return Durations.tryParse(text)
+                .map(ahead -> now.toInstant().plus(ahead).truncatedTo(ChronoUnit.MILLIS))
+                .orElseGet(() -> time(text, now));
     }
 
     private static Port port(String text) {
@@ -109,7 +121,7 @@ public final class FlagConverters {
         return new Port(Integer.parseInt(text));
     }
 
-    private static Check check(String text) {
+    static Check check(String text) {
         ReasonCode code = Stream.of(ReasonCode.values())
                 .filter(each -> each.wireName().equals(text))
                 .findFirst()

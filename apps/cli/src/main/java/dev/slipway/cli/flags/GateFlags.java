@@ -21,7 +21,7 @@ final class GateFlags {
             names = "--window",
             paramLabel = "WINDOW",
             description =
-                    "Start nodes only in this maintenance window, such as 'mon-fri 22:00-04:00 Europe/Berlin'. Without a zone the times are in UTC. May be repeated. Default: any time.")
+                    "Start nodes only in this maintenance window, such as 'mon-fri 22:00-04:00 Europe/Berlin' or 'first sat 02:00-06:00 local'. Without a zone the times are in UTC, and local is each cluster's own. May be repeated. Default: any time.")
     private List<Window> windows = new ArrayList<>();
 
     @Option(

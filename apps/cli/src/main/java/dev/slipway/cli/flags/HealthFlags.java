@@ -30,6 +30,13 @@ final class HealthFlags {
     private @Nullable Selector alerts;
 
     @Option(
+            names = "--alerts-cluster-label",
+            paramLabel = "LABEL",
+            description =
+                    "Count only the alerts in which this label has the cluster's name, for a Prometheus that watches many clusters. Needs --prometheus.")
+    private @Nullable String clusterLabel;
+
+    @Option(
             names = "--condition",
             paramLabel = "CONDITION",
             description =
@@ -72,13 +79,16 @@ final class HealthFlags {
     Gates appliedTo(Gates gates) {
         Optional<AlertGate> inTheFile = Optional.ofNullable(gates.alerts());
         Optional<String> url = Optional.ofNullable(prometheus).or(() -> inTheFile.map(AlertGate::url));
-        if (alerts != null && url.isEmpty()) {
-            throw Failure.badInput("--alerts needs --prometheus");
+        if ((alerts != null || clusterLabel != null) && url.isEmpty()) {
+            throw Failure.badInput((alerts != null ? "--alerts" : "--alerts-cluster-label") + " needs --prometheus");
         }
+        String label = clusterLabel != null
+                ? clusterLabel
+                : inTheFile.map(AlertGate::clusterLabel).orElse(null);
         Selector selector =
                 alerts != null ? alerts : inTheFile.map(AlertGate::selector).orElse(null);
         return new Gates(
-                url.map(given -> new AlertGate(given, selector, null)).orElse(null),
+                url.map(given -> new AlertGate(given, selector, label)).orElse(null),
                 Stream.concat(gates.conditions().stream(), conditions.stream())
                         .distinct()
                         .toList(),

@@ -32,7 +32,7 @@ import picocli.CommandLine.Spec;
 public final class InputFlags {
     static final int MAX_LINES = 200;
 
-    /** The flags of {@code apply} and {@code validate} that mean something for a Fleet. */
+    /** The flags of {@code apply} and {@code validate} that mean something for a Fleet, a Freeze or FleetSettings. */
     private static final Set<String> FLEET_FLAGS = Set.of(
             "--filename",
             "--set",
@@ -54,7 +54,7 @@ public final class InputFlags {
             required = true,
             paramLabel = "FILE|DIR|-",
             description =
-                    "Read a Rollout, a Campaign, Plans, a Rancher Cluster or a Fleet, in YAML or JSON, from a file, a folder or standard input. May be repeated.")
+                    "Read a Rollout, a Campaign, Plans, a Rancher Cluster, a Fleet, an UpgradePolicy, a Freeze or FleetSettings, in YAML or JSON, from a file, a folder or standard input. May be repeated.")
     private List<Path> paths = new ArrayList<>();
 
     @Option(
@@ -81,15 +81,20 @@ public final class InputFlags {
                             + fleet.get().name())
                     .withRemedy("give that file a command of its own");
         }
-        List<String> unused = requireNonNull(command).commandLine().getParseResult().matchedOptionsSet().stream()
-                .map(OptionSpec::longestName)
-                .filter(flag -> !FLEET_FLAGS.contains(flag))
-                .toList();
+        List<String> unused = flagsForRollouts();
         if (!unused.isEmpty()) {
             throw Failure.badInput("a Fleet only adds clusters, so it does not take " + MessageText.list(unused))
                     .withRemedy("`slipway cluster import -f` has the options for a fleet file");
         }
         return Optional.of(FleetInput.read(shell, fleet.get(), values));
+    }
+
+    /** Returns the flags on the command line that mean something only for a rollout. */
+    public List<String> flagsForRollouts() {
+        return requireNonNull(command).commandLine().getParseResult().matchedOptionsSet().stream()
+                .map(OptionSpec::longestName)
+                .filter(flag -> !FLEET_FLAGS.contains(flag))
+                .toList();
     }
 
     /** Keeps what it has read, because standard input can be read only once. */
@@ -126,6 +131,7 @@ public final class InputFlags {
                         .map(campaign -> Failure.checked(() ->
                                 campaign.withNameAndRollout(campaign.name(), overridden.apply(campaign.rollout()))))
                         .toList(),
+                Failure.checked(() -> translation.rules().withRollouts(overridden)),
                 translation.diagnostics());
     }
 

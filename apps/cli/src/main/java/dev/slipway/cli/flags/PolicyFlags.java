@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
 /** The flags that change a cluster's policy. Settings that no flag names stay as they are. */
 @HelpSection(HelpSection.Subject.POLICY)
 public final class PolicyFlags {
-    private static final String NONE = "none";
+    static final String NONE = "none";
 
     @Option(
             names = "--max-workers-out",
@@ -34,7 +34,7 @@ public final class PolicyFlags {
             names = "--window",
             paramLabel = "WINDOW|none",
             description =
-                    "Let nodes start only in this maintenance window, such as 'mon-fri 22:00-04:00 Europe/Berlin'. It replaces the cluster's windows, and none removes them. May be repeated.")
+                    "Let nodes start only in this maintenance window, such as 'mon-fri 22:00-04:00 Europe/Berlin' or 'first sat 02:00-06:00 local'. It replaces the cluster's windows, and none removes them. May be repeated.")
     private List<String> windows = new ArrayList<>();
 
     @Option(
@@ -62,11 +62,11 @@ public final class PolicyFlags {
         return patch.equals(PolicyPatch.NONE) ? null : patch;
     }
 
-    private static Optional<String> unlessNone(String text) {
+    static Optional<String> unlessNone(String text) {
         return Optional.of(text).filter(given -> !given.equals(NONE));
     }
 
-    private static <T> List<T> parsed(List<String> texts, Function<String, T> parser) {
+    static <T> List<T> parsed(List<String> texts, Function<String, T> parser) {
         return texts.stream()
                 .filter(text -> !text.equals(NONE))
                 .map(parser)

@@ -41,7 +41,7 @@ public final class ServerFlags {
     }
 
     /** Refuses standalone mode, which has only one cluster and ends when its command does. */
-    private static GatewayConnection connect(
+    public static GatewayConnection connect(
             Shell shell, TargetOptions target, ReferenceFlag reference, String subject) {
         boolean served = target.dataDir() != null && new DataFolder(target.dataDir()).isInitialized();
         boolean given = served

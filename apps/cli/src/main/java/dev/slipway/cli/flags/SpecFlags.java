@@ -74,6 +74,18 @@ public final class SpecFlags {
             description = "Record this reason in the history, and as the reason for any --waive.")
     private @Nullable String reason;
 
+    @Option(
+            names = "--urgent",
+            description =
+                    "Go ahead of queued rollouts, and of one that only waits for its maintenance window or for a freeze.")
+    private boolean urgent;
+
+    @HelpSection(HelpSection.Subject.JOBS)
+    @Option(
+            names = "--stage-images",
+            description = "Pull the images onto the nodes while the rollout waits for a maintenance window.")
+    private boolean stageImages;
+
     @Mixin
     private GateFlags gates = new GateFlags();
 
@@ -112,6 +124,8 @@ public final class SpecFlags {
                 .snapshot(health.snapshotOr(spec.snapshot()))
                 .revert(health.revertOr(spec.revert()))
                 .revertAfter(health.revertAfterOr(spec.revertAfter()))
+                .urgent(urgent || spec.goesFirst())
+                .stageImages(stageImages || spec.stagesImages())
                 .versionRules(spec.versionRules().plus(versions.read()))
                 .jobs(jobs.appliedTo(spec.jobs()))
                 .groups(spec.groups().stream().map(this::appliedTo).toList())

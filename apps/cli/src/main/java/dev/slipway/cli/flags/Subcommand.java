@@ -24,7 +24,7 @@ public abstract class Subcommand {
             names = {"-o", "--output"},
             paramLabel = "FORMAT",
             description =
-                    "Print the result as a table, json or yaml. `slipway history` also prints csv. Default: table.")
+                    "Print the result as a table, json or yaml. `slipway history`, `readiness` and `report` also print csv. Default: table.")
     private Output output = Output.TABLE;
 
     /** Runs the subcommand and returns its exit code, or throws a {@link Failure} with the message for the user. */
@@ -33,7 +33,8 @@ public abstract class Subcommand {
     /** Refuses an output format that this subcommand cannot print. It is called before anything is started. */
     public void checkOutput() {
         if (output == Output.CSV) {
-            throw Failure.badInput("only history writes csv").withRemedy("choose table, json or yaml");
+            throw Failure.badInput("only history, readiness and report write csv")
+                    .withRemedy("choose table, json or yaml");
         }
     }
 

@@ -42,7 +42,7 @@ public final class WaveFlags {
             names = "--canary",
             paramLabel = "N|N%|SELECTOR",
             description =
-                    "Run these clusters first, given as a count, a percentage or a label selector. Default: one for each installed version.")
+                    "Run these clusters first, given as a count, a percentage or a label selector. Default: the fewest clusters that cover every version, datastore, architecture, operating system and CNI.")
     private @Nullable String canary;
 
     @Option(names = "--skip-canary", description = "Begin with the first wave, without a canary.")
@@ -98,6 +98,11 @@ public final class WaveFlags {
             paramLabel = "DURATION",
             description = "Start no further cluster once the campaign is this old. Default: 720h.")
     private @Nullable Duration expiresAfter;
+
+    /** Whether {@code --clusters} has an empty value, which is what an unset shell variable gives. */
+    public boolean hasEmptySelector() {
+        return Selector.EVERYTHING.equals(clusters);
+    }
 
     /** Throws {@link IllegalArgumentException} if the flags do not describe a valid campaign. */
     public CampaignSpec toSpec(RolloutSpec rollout, List<Version> versions) {

@@ -18,7 +18,8 @@ abstract class RolloutApprovalCommands extends RolloutControlCommands {
     @Option(
             names = "--node",
             paramLabel = "NAME",
-            description = "Answer for this node. Default: the next node that is waiting.")
+            description =
+                    "Answer for this node. Default: the rollout itself if it awaits approval, or else the next node that is waiting.")
     @Nullable
     String node;
 
@@ -36,7 +37,8 @@ abstract class RolloutApprovalCommands extends RolloutControlCommands {
 
     @Command(
             name = "approve",
-            description = "Approve a node that waits at the manual gate, or pass one of its hooks.",
+            description =
+                    "Approve a rollout that needs a second person or a node that waits at the manual gate, or pass one of a node's hooks.",
             footer = {
                 "  slipway rollout approve --cluster edge-1 --node worker-3",
                 "  slipway rollout approve --cluster edge-1 --node worker-3 --hook backup"

@@ -40,6 +40,7 @@ import picocli.CommandLine.Mixin;
             RolloutControlCommands.Abort.class,
             RolloutControlCommands.Retry.class,
             RolloutControlCommands.Skip.class,
+            RolloutAmendCommand.class,
             RevertCommand.class,
             RolloutOverrideCommands.Evict.class,
             RolloutOverrideCommands.Waive.class,

@@ -73,6 +73,19 @@ abstract class RolloutControlCommands extends Subcommand {
         return ExitCode.DONE;
     }
 
+    static ExitCode printPreview(Subcommand command, Shell shell, Preview preview, Rollout rollout) {
+        Plan plan = preview.plan();
+        if (plan != null) {
+            command.textConsole(shell)
+                    .print(PlanView.of(rollout.clusterName(), plan, Instant.now(), PodListView.HIDDEN));
+        }
+        command.print(
+                shell,
+                preview,
+                List.of(StyledLine.of(preview.message() + ". This was a dry run: nothing was changed.")));
+        return ExitCode.DONE;
+    }
+
     /**
      * A control after which nodes are worked on. If no other process runs the rollout, this command stays and runs it.
      */
@@ -105,7 +118,8 @@ abstract class RolloutControlCommands extends Subcommand {
         final ExitCode applyControl(Shell shell, GatewayConnection connection, RolloutDetail before) {
             Rollout rollout = before.rollout();
             if (dryRun) {
-                return preview(shell, connection.gateway().preview(rollout.id(), control(), reason), rollout);
+                return printPreview(
+                        this, shell, connection.gateway().preview(rollout.id(), control(), reason), rollout);
             }
             connection.requireNoOtherWork(rollout.clusterId());
             try (RolloutFollower follower = new RolloutFollower(connection, shell, rollout.clusterId())) {
@@ -129,18 +143,6 @@ abstract class RolloutControlCommands extends Subcommand {
                         List.of(RolloutSummary.result(outcome.detail().rollout())));
                 return outcome.report(shell);
             }
-        }
-
-        private ExitCode preview(Shell shell, Preview preview, Rollout rollout) {
-            Plan plan = preview.plan();
-            if (plan != null) {
-                textConsole(shell).print(PlanView.of(rollout.clusterName(), plan, Instant.now(), PodListView.HIDDEN));
-            }
-            print(
-                    shell,
-                    preview,
-                    List.of(StyledLine.of(preview.message() + ". This was a dry run: nothing was changed.")));
-            return ExitCode.DONE;
         }
     }
 

@@ -9,6 +9,7 @@ import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.api.CampaignDetail;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.Campaign.WaveState;
+import dev.slipway.contracts.campaign.CampaignAmendment;
 import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.campaign.CampaignPlan;
 import dev.slipway.contracts.campaign.CampaignSpec;
@@ -118,8 +119,12 @@ public final class CampaignView {
                                         ? ""
                                         : "; it expires in " + CliText.elapsed(now, campaign.expiresAt())),
                         Style.DIM),
-                StyledLine.of(limits(campaign.spec()), Style.DIM)));
+                StyledLine.of(
+                        limits(requireNonNullElse(campaign.amendment(), CampaignAmendment.NONE)
+                                .appliedTo(campaign.spec())),
+                        Style.DIM)));
         lines.addAll(CliText.reasonOf(campaign.requester()));
+        lines.addAll(CliText.amendment(campaign));
         lines.addAll(DisruptionView.of(campaign));
         for (WaveState wave : campaign.waves()) {
             List<CampaignMember> members = membersOf(wave, detail);

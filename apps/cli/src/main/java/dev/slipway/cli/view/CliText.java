@@ -1,17 +1,22 @@
 package dev.slipway.cli.view;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.cli.terminal.Style;
 import dev.slipway.cli.terminal.StyledLine;
 import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignAmendment;
 import dev.slipway.contracts.fleet.NodeRole;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.remedy.SuggestedCommand;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.schedule.Schedule;
 import dev.slipway.contracts.spec.Action;
+import dev.slipway.contracts.spec.Amendment;
 import dev.slipway.contracts.spec.RolloutSpec;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,7 +33,7 @@ public final class CliText {
     public static final String NONE = "-";
 
     /** Follows a figure from a cluster that cannot be reached. */
-    static final String LAST_KNOWN = " (last known)";
+    public static final String LAST_KNOWN = " (last known)";
 
     private static final DateTimeFormatter MOMENT = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
 
@@ -105,6 +110,22 @@ public final class CliText {
                 .toList();
     }
 
+    /** Renders what operators have changed since the rollout was accepted. */
+    public static List<StyledLine> amendment(Rollout rollout) {
+        return amended(requireNonNullElse(rollout.amendment(), Amendment.NONE).changesTo(rollout.spec()));
+    }
+
+    public static List<StyledLine> amendment(Campaign campaign) {
+        return amended(
+                requireNonNullElse(campaign.amendment(), CampaignAmendment.NONE).changesTo(campaign.spec()));
+    }
+
+    private static List<StyledLine> amended(List<String> changes) {
+        return changes.stream()
+                .map(change -> StyledLine.of("Amended: " + change, Style.DIM))
+                .toList();
+    }
+
     static String completedAction(RolloutSpec spec, String cluster) {
         return switch (spec.action()) {
             case Action.Upgrade upgrade -> "Upgraded " + cluster + " to " + upgrade.versionOrChannel();
@@ -124,6 +145,11 @@ public final class CliText {
     /** Turns a service's message into a sentence. One that begins with a node's name is not capitalized. */
     public static String sentence(String message) {
         return (message.startsWith("the ") ? "T" + message.substring(1) : message) + ".";
+    }
+
+    /** Renders a service's answer to a change. */
+    public static StyledLine outcome(String message, boolean dryRun) {
+        return StyledLine.of(sentence(message) + (dryRun ? " This was a dry run: nothing was changed." : ""));
     }
 
     public static String upgradePath(List<Version> hops) {

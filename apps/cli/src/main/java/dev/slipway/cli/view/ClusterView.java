@@ -69,6 +69,15 @@ public final class ClusterView {
         facts.row(StyledLine.of("Max workers out", Style.DIM), limit == null ? "as each rollout asks" : limit);
         Optional.ofNullable(policy.runPlansIn())
                 .ifPresent(namespace -> facts.row(StyledLine.of("Runs Plans in", Style.DIM), namespace));
+        Optional.ofNullable(policy.timeZone())
+                .ifPresent(zone -> facts.row(StyledLine.of("Time zone", Style.DIM), zone));
+        Optional.ofNullable(policy.registry()).ifPresent(host -> facts.row(StyledLine.of("Registry", Style.DIM), host));
+        policy.pullSecrets().forEach(secret -> facts.row(StyledLine.of("Pull secret", Style.DIM), secret));
+        policy.drainRules().forEach(rule -> facts.row(StyledLine.of("Drain rule", Style.DIM), rule.summary()));
+        policy.waivers()
+                .forEach(waiver -> facts.row(
+                        StyledLine.of("Waiver", Style.DIM), waiver.check().wireName() + " (" + waiver.reason() + ")"));
+        Optional.ofNullable(policy.alerts()).ifPresent(gate -> facts.row(StyledLine.of("Alert gate", Style.DIM), gate));
         policy.windows().forEach(window -> facts.row(StyledLine.of("Window", Style.DIM), window));
         policy.freezes()
                 .forEach(freeze -> facts.row(

@@ -57,6 +57,7 @@ public final class FleetView {
                 .plus(fleet.stuck() + " stuck", fleet.stuck() == 0 ? Style.GOOD : Style.BAD)
                 .plus(", " + inProgress.size() + " in progress, " + (statuses.size() - stuck.size() - inProgress.size())
                         + " idle"));
+        lines.addAll(FleetFindingsView.freezes(statuses));
         if (!stuck.isEmpty()) {
             lines.add(StyledLine.EMPTY);
             lines.addAll(blockers("STUCK", stuck, ClusterStatus::stuck, command, now));
@@ -73,7 +74,9 @@ public final class FleetView {
                     "Nodes are down or cordoned, with no drain token, in " + MessageText.list(withUnavailableNodes),
                     Style.WARNING));
         }
-        if (!stuck.isEmpty() || !inProgress.isEmpty() || !withUnavailableNodes.isEmpty()) {
+        List<StyledLine> findings = FleetFindingsView.others(statuses);
+        lines.addAll(findings);
+        if (!stuck.isEmpty() || !inProgress.isEmpty() || !findings.isEmpty() || !withUnavailableNodes.isEmpty()) {
             lines.add(StyledLine.of(
                     "For the details of one cluster: " + command.apply("status --cluster NAME"), Style.DIM));
         }

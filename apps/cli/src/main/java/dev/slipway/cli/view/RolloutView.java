@@ -62,6 +62,13 @@ public final class RolloutView {
                         + CliText.ago(rollout.createdAt(), now),
                 Style.DIM));
         lines.addAll(CliText.reasonOf(rollout.requester()));
+        Rollout.Approval approval = rollout.approval();
+        if (approval != null && approval.by() != null) {
+            lines.add(StyledLine.of("Approved by " + approval.by(), Style.DIM));
+        } else if (approval != null && !rollout.state().isFinished()) {
+            lines.add(StyledLine.of("Awaits the approval of a second person", Style.WARNING));
+        }
+        lines.addAll(CliText.amendment(rollout));
         if (!rollout.route().isEmpty()) {
             lines.add(StyledLine.of("Upgrade path: " + CliText.upgradePath(rollout.route()), Style.DIM));
         }

@@ -127,6 +127,9 @@ public final class StatusView {
         if (outdated != null) {
             lines.addAll(CliText.explained(StyledLine.of("Out of date:", Style.BAD), outdated));
         }
+        status.findings()
+                .forEach(finding -> lines.addAll(CliText.explained(
+                        StyledLine.of("Finding (" + finding.code().wireName() + "):", Style.WARNING), finding)));
         PlanWatch plans = status.plans();
         if (plans != null) {
             Stream.concat(Stream.ofNullable(plans.problem()), plans.refused().stream())

@@ -22,6 +22,8 @@ class FlagConvertersTest {
         "10m, PT10M",
         "1h30m, PT1H30M",
         "1.5h, PT1H30M",
+        "7d, PT168H",
+        "1d12h, PT36H",
         "PT5S, PT5S"
     })
     void readsDurationsAsKubectlOrTheApiWritesThem(String text, Duration expected) {
@@ -29,7 +31,7 @@ class FlagConvertersTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "5", "-5s", "5 s", "1d", "-PT5S", "P999999D", "s", "99999999999999999999h"})
+    @ValueSource(strings = {"", "5", "-5s", "5 s", "1w", "-PT5S", "P999999D", "s", "99999999999999999999h"})
     void refusesAnythingElseAsADuration(String text) {
         assertThatThrownBy(() -> Durations.parse(text)).hasMessageContaining("is not a duration");
     }

@@ -42,6 +42,11 @@ public final class OwnClusterRegistration implements ServeTask {
     }
 
     @Override
+    public String reason() {
+        return "slipway serve manages the cluster that it runs in";
+    }
+
+    @Override
     public List<Message> run(GatewayClient gateway, Instant now) {
         if (now.isBefore(notBefore)) {
             return List.of();

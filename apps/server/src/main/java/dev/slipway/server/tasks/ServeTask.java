@@ -12,6 +12,9 @@ public interface ServeTask {
     /** Runs every few seconds, and returns what the operator should be told. */
     List<Message> run(GatewayClient gateway, Instant now);
 
+    /** Returns the reason that its requests carry, as an installation may require one. */
+    String reason();
+
     /** A line for the operator. An ordinary result has no severity. */
     record Message(Diagnostic.@Nullable Severity severity, String text) {
         static Message info(String text) {

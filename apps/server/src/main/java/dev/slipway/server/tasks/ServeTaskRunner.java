@@ -23,7 +23,7 @@ public final class ServeTaskRunner {
 
     public void runOnce(Consumer<ServeTask.Message> output) {
         for (ServeTask task : tasks) {
-            List<ServeTask.Message> messages = task.run(gateway, Instant.now());
+            List<ServeTask.Message> messages = task.run(gateway.withReason(task.reason()), Instant.now());
             if (!messages.isEmpty() && !messages.equals(lastMessages.put(task, messages))) {
                 messages.forEach(output);
             }

@@ -3,6 +3,7 @@ package dev.slipway.server.tasks;
 import dev.slipway.client.CampaignClient;
 import dev.slipway.client.Failure;
 import dev.slipway.client.GatewayClient;
+import dev.slipway.client.RuleClient;
 import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.api.CampaignRequest;
 import dev.slipway.contracts.campaign.CampaignSpec;
@@ -44,6 +45,11 @@ public final class WatchedFolder implements ServeTask {
     }
 
     @Override
+    public String reason() {
+        return "a file in the watched folder asks for it";
+    }
+
+    @Override
     public List<Message> run(GatewayClient gateway, Instant now) {
         List<SourceText> before = seen;
         try {
@@ -60,6 +66,15 @@ public final class WatchedFolder implements ServeTask {
         TranslatedInput translation = TranslatedInput.of(seen, values, now);
         List<Message> lines = new ArrayList<>(
                 translation.diagnostics().stream().map(Message::of).toList());
+        for (RuleStep step : RuleStep.of(translation.rules(), new RuleClient(gateway), false)) {
+            try {
+                lines.add(
+                        Message.info(step.title() + ": " + step.request().get().message()));
+            } catch (Failure failure) {
+                dueAt = now.plus(AFTER_FAILURE);
+                lines.add(Message.error(step.title(), failure));
+            }
+        }
         Set<String> failed = new HashSet<>();
         for (TranslatedInput.TranslatedRollout order : translation.rollouts()) {
             String name = String.valueOf(order.request().spec().name());

@@ -29,20 +29,20 @@ public record FleetFile(List<Member> members, List<Diagnostic> diagnostics) {
     /** The placeholder for the cluster's name in a kubeconfig path, a context or a server. */
     public static final String NAME = "{name}";
 
-    private static final String KIND = "Fleet";
+    static final String KIND = "Fleet";
     private static final List<String> SETTINGS = List.of("kubeconfig", "context", "server", "labels", "policy");
 
     /**
      * One cluster, with the defaults filled in.
      *
      * @param place the file and line of its entry
-     * @param kubeconfig the path as it was written
+     * @param kubeconfig the path as it was written; absent if the entry only updates a cluster that the inventory has
      * @param server an address that overrides the kubeconfig's
      */
     public record Member(
             String name,
             String place,
-            String kubeconfig,
+            @Nullable String kubeconfig,
             @Nullable String context,
             @Nullable String server,
             Map<String, String> labels,
@@ -136,9 +136,17 @@ public record FleetFile(List<Member> members, List<Diagnostic> diagnostics) {
         int before = entry.errors();
         Settings own = Settings.read(entry, fleet, "name");
         Optional<String> named = entry.get("name").required().as(Cluster::checkName);
-        Optional<String> kubeconfig = own.kubeconfig.or(defaults::kubeconfig).filter(path -> !path.isBlank());
-        if (kubeconfig.isEmpty()) {
-            entry.get("kubeconfig").error("is required, here or in the defaults");
+        Optional<String> kubeconfig = own.kubeconfig.or(defaults::kubeconfig);
+        if (kubeconfig.filter(String::isBlank).isPresent()) {
+            entry.get("kubeconfig")
+                    .error("is empty; leave it out to update a cluster that is already in the inventory");
+        } else if (kubeconfig.isEmpty()
+                && own.context
+                        .or(own::server)
+                        .or(defaults::context)
+                        .or(defaults::server)
+                        .isPresent()) {
+            entry.get("kubeconfig").error("is required, here or in the defaults, to go with a context or a server");
         }
         Map<String, String> labels = new HashMap<>(defaults.labels);
         labels.putAll(own.labels);
@@ -147,7 +155,7 @@ public record FleetFile(List<Member> members, List<Diagnostic> diagnostics) {
                 () -> new Member(
                         name,
                         entry.source() + ":" + entry.line(),
-                        kubeconfig.orElseThrow().replace(NAME, name),
+                        kubeconfig.map(path -> path.replace(NAME, name)).orElse(null),
                         own.context
                                 .or(defaults::context)
                                 .map(text -> text.replace(NAME, name))

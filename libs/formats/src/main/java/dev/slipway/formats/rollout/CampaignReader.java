@@ -15,11 +15,7 @@ public final class CampaignReader {
 
     public static Optional<Found> read(YamlField document) {
         int before = document.errors();
-        YamlField name = document.only("$schema", "apiVersion", "kind", "metadata", "spec")
-                .get("metadata")
-                .only("name", "namespace", "labels", "annotations")
-                .get("name")
-                .required();
+        YamlField name = RolloutReader.nameOf(document).required();
         Optional<String> given = name.text();
         return RolloutReader.part(document.get("spec").required(), CampaignSpec.class)
                 .flatMap(spec -> name.build(

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import dev.slipway.contracts.campaign.CampaignSpec;
+import dev.slipway.contracts.policy.UpgradePolicySpec;
+import dev.slipway.contracts.rules.FreezeSpec;
 import dev.slipway.contracts.spec.Action;
 import dev.slipway.contracts.spec.RolloutSpec;
 import java.lang.reflect.Constructor;
@@ -58,7 +60,10 @@ record RecordFields(Class<?> type, Executable creator) {
     }
 
     boolean isSpec() {
-        return type == RolloutSpec.class || type == CampaignSpec.class;
+        return type == RolloutSpec.class
+                || type == CampaignSpec.class
+                || type == UpgradePolicySpec.class
+                || type == FreezeSpec.class;
     }
 
     List<Parameter> fields() {

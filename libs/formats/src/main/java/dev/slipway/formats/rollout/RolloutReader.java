@@ -7,6 +7,7 @@ import dev.slipway.contracts.fleet.Concurrency;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.schedule.Day;
+import dev.slipway.contracts.schedule.Window;
 import dev.slipway.contracts.spec.Action;
 import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.contracts.spec.Waiver;
@@ -20,6 +21,7 @@ import java.lang.reflect.Parameter;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
@@ -52,9 +54,19 @@ public final class RolloutReader {
             LocalDate.class,
             ScheduleSyntax::date,
             ZoneId.class,
-            ScheduleSyntax::zone);
+            ScheduleSyntax::zone,
+            Instant.class,
+            ScheduleSyntax::instant);
 
     private RolloutReader() {}
+
+    /** Checks the outline of a document that is about no single cluster, and returns the field of its name. */
+    public static YamlField nameOf(YamlField document) {
+        return document.only("$schema", "apiVersion", "kind", "metadata", "spec")
+                .get("metadata")
+                .only("name", "namespace", "labels", "annotations")
+                .get("name");
+    }
 
     public static Optional<RequestedRollout> read(YamlField document) {
         int before = document.errors();
@@ -96,12 +108,12 @@ public final class RolloutReader {
         if (type.getRawType() == List.class) {
             return Optional.of(field.each(item -> value(item, arguments[0], script)));
         }
-        if (arguments[1] == Integer.class) {
-            Map<String, Object> counts = new LinkedHashMap<>();
+        if (arguments[1] == Integer.class || arguments[1] == LocalDate.class) {
+            Map<String, Object> values = new LinkedHashMap<>();
             field.keys()
-                    .forEach(key -> value(field.get(key).required(), Integer.class, false)
-                            .ifPresent(count -> counts.put(key, count)));
-            return Optional.of(counts);
+                    .forEach(key -> value(field.get(key).required(), arguments[1], false)
+                            .ifPresent(value -> values.put(key, value)));
+            return Optional.of(values);
         }
         return arguments[1] == Object.class
                 ? field.object()
@@ -126,6 +138,8 @@ public final class RolloutReader {
             Stream.of(type == ReasonCode.class ? Waiver.WAIVABLE.toArray() : type.getEnumConstants())
                     .forEach(constant -> constants.put(((WireName) constant).wireName(), constant));
             return field.as(text -> choose(text, constants));
+        } else if (type == Window.class) {
+            return WindowReader.read(field);
         } else if (type == Action.class) {
             return field.get("type")
                     .required()

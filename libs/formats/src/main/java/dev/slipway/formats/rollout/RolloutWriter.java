@@ -56,7 +56,12 @@ public final class RolloutWriter {
         return document(CampaignReader.KIND, Map.of("name", requireNonNull(spec.name())), record(spec));
     }
 
-    private static Map<String, Object> document(String kind, Map<String, Object> metadata, Map<String, Object> fields) {
+    /** Returns one value of a spec, such as a drain rule, as it is written in a file. */
+    public static Object part(Object value) {
+        return plain(value, false);
+    }
+
+    public static Map<String, Object> document(String kind, Map<String, Object> metadata, Object fields) {
         Map<String, Object> document = new LinkedHashMap<>();
         document.put("apiVersion", RolloutReader.API_VERSION);
         document.put("kind", kind);

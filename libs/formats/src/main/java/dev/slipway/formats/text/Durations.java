@@ -9,12 +9,12 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * Parses the durations in flags, files and web forms. It accepts Go's syntax, as kubectl does, and ISO 8601, so that a
+ * Parses the durations in flags, files and web forms. It accepts Go's syntax, as kubectl does, with {@code d} for 24 hours, and ISO 8601, so that a
  * value can be pasted from the API.
  */
 public final class Durations {
     private static final Pattern PART =
-            Pattern.compile("(\\d{1,12}(?:\\.\\d{0,9})?|\\.\\d{1,9})(ns|us|µs|μs|ms|s|m|h)");
+            Pattern.compile("(\\d{1,12}(?:\\.\\d{0,9})?|\\.\\d{1,9})(ns|us|µs|μs|ms|s|m|h|d)");
     private static final Pattern WHOLE = Pattern.compile("(?:" + PART + "){1,6}");
     private static final Duration LONGEST = Duration.ofNanos(Long.MAX_VALUE);
 
@@ -58,6 +58,7 @@ public final class Durations {
 
     private static Duration unit(String name) {
         return switch (name) {
+            case "d" -> Duration.ofDays(1);
             case "h" -> Duration.ofHours(1);
             case "m" -> Duration.ofMinutes(1);
             case "s" -> Duration.ofSeconds(1);

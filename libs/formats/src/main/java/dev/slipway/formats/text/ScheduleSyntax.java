@@ -8,21 +8,27 @@ import dev.slipway.contracts.schedule.Freeze;
 import dev.slipway.contracts.schedule.Window;
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Parses days, times of day, dates and time zones, and the text form of maintenance windows and freezes. */
 public final class ScheduleSyntax {
     private static final Pattern TIME = Pattern.compile("(?i)(\\d{1,2})(?::(\\d\\d)(?::(\\d\\d))?)? ?(am|pm)?");
-    private static final Pattern WINDOW =
-            Pattern.compile("(?:([A-Za-z][A-Za-z,-]*) +)?(\\d[\\w:]*) ?[-–] ?(\\d[\\w:]*)(?: +(\\S+))?");
+    private static final Pattern WINDOW = Pattern.compile(
+            "(?:(?i:days?) +(?<dates>[\\w,]+) +|(?:(?<weeks>[A-Za-z][A-Za-z,]*) +)??(?<days>[A-Za-z][A-Za-z,-]*) +)?"
+                    + "(?<start>\\d[\\w:]*) ?[-–] ?(?<end>\\d[\\w:]*)(?: +(?<zone>\\S+))?");
     private static final Pattern FREEZE = Pattern.compile("([\\d-]+)(?:\\.\\.([\\d-]+))?(?: +(\\S+))?");
 
     private ScheduleSyntax() {}
@@ -74,6 +80,21 @@ public final class ScheduleSyntax {
         }
     }
 
+    /** Accepts a date, which means its start, or a date and time. Without an offset it is in UTC. */
+    public static Instant instant(String text) {
+        try {
+            return instant(text.strip(), ZoneOffset.UTC);
+        } catch (DateTimeException e) {
+            throw invalid(text, "a time: expected one like 2027-01-04 or 2027-01-04T06:00:00+01:00");
+        }
+    }
+
+    /** Like {@link #instant(String)} with another default zone, but throws {@link DateTimeException}. */
+    public static Instant instant(String text, ZoneId zone) {
+        String whole = text.length() == "2026-03-01".length() ? text + "T00:00" : text.replace(' ', 'T');
+        return Instant.from(DateTimeFormatter.ISO_DATE_TIME.withZone(zone).parse(whole));
+    }
+
     public static ZoneId zone(String text) {
         try {
             return ZoneId.of(text.strip());
@@ -85,22 +106,56 @@ public final class ScheduleSyntax {
         }
     }
 
-    /** Parses text like {@code mon-fri,sun 22:00-04:00 Europe/Berlin}. The defaults are every day and UTC. */
+    /** Parses text like {@code mon-fri,sun 22:00-04:00 Europe/Berlin}. The defaults are every day and UTC. A monthly window begins like {@code first,third sat} or {@code day 1,15,last}, and the zone {@code local} is each cluster's own. */
     public static Window window(String text) {
         Matcher parts = WINDOW.matcher(text.strip());
         if (!parts.matches()) {
-            throw invalid(text, "a window: expected one like 'mon-fri 22:00-04:00 Europe/Berlin'");
+            throw invalid(
+                    text,
+                    "a window: expected one like 'mon-fri 22:00-04:00 Europe/Berlin', 'first,third sat 22:00-04:00 local' or 'day 1,last 02:00-06:00'");
         }
-        String days = requireNonNullElse(parts.group(1), "daily");
+        String days = requireNonNullElse(parts.group("days"), "daily");
+        String zone = requireNonNullElse(parts.group("zone"), "UTC");
         return new Window(
                 days.equalsIgnoreCase("daily")
                         ? List.of()
-                        : Stream.of(days.split(",", -1))
-                                .flatMap(ScheduleSyntax::days)
-                                .toList(),
-                time(parts.group(2)),
-                time(parts.group(3)),
-                zone(requireNonNullElse(parts.group(4), "UTC")));
+                        : items(days).flatMap(ScheduleSyntax::days).toList(),
+                time(parts.group("start")),
+                time(parts.group("end")),
+                zone(isLocal(zone) ? "UTC" : zone),
+                items(parts.group("weeks")).map(ScheduleSyntax::weekOfMonth).toList(),
+                items(parts.group("dates")).map(ScheduleSyntax::dayOfMonth).toList(),
+                isLocal(zone));
+    }
+
+    /** Whether a window's zone stands for that of each cluster. */
+    public static boolean isLocal(String zone) {
+        return zone.strip().equalsIgnoreCase(Window.LOCAL);
+    }
+
+    /** Accepts {@code first} to {@code fourth} and {@code last}, or the numbers that the API uses for them. */
+    public static int weekOfMonth(String text) {
+        return Window.WEEK_NAMES.entrySet().stream()
+                .filter(week -> week.getValue().equalsIgnoreCase(text)
+                        || week.getKey().toString().equals(text))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElseThrow(() -> invalid(text, "a week of the month: expected first, second, third, fourth or last"));
+    }
+
+    /** Accepts 1 to 31, and {@code last} or -1. */
+    public static int dayOfMonth(String text) {
+        if (text.matches("(?i)last|-1")) {
+            return Window.LAST;
+        }
+        if (!text.matches("0?[1-9]|[12]\\d|3[01]")) {
+            throw invalid(text, "a day of the month: expected 1 to 31, or last");
+        }
+        return Integer.parseInt(text);
+    }
+
+    private static Stream<String> items(@Nullable String list) {
+        return list == null ? Stream.empty() : Stream.of(list.split(",", -1));
     }
 
     /** Parses text like {@code 2026-12-20..2027-01-03 Europe/Berlin}, or a single date. The default zone is UTC. */

@@ -90,7 +90,6 @@ class FleetFileTest {
                 .map(Diagnostic::place)
                 .containsExactly(
                         "fleet.yaml:6: spec.clusters[1].name",
-                        "fleet.yaml:7: spec.clusters[2].kubeconfig",
                         "fleet.yaml:8: spec.clusters[3].name",
                         "fleet.yaml:9: spec.clusters[4].lables",
                         "fleet.yaml:10: spec.clusters[5].labels.site",

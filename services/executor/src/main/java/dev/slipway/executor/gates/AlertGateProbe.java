@@ -73,16 +73,20 @@ public final class AlertGateProbe implements AutoCloseable {
         try {
             URI url = URI.create(base + path);
             requireAllowed(url.getRawAuthority());
+            Optional<AlertCredential> credential = settings.credentialFor(url);
+            HttpRequest.Builder request = HttpRequest.newBuilder(url).header("User-Agent", "slipway");
+            credential.ifPresent(own -> request.header("Authorization", own.authorization()));
             ByteArrayOutputStream body = new ByteArrayOutputStream();
             CompletableFuture<HttpResponse<Void>> exchange = client().sendAsync(
-                            HttpRequest.newBuilder(url)
-                                    .header("User-Agent", "slipway")
-                                    .build(),
+                            request.build(),
                             HttpResponse.BodyHandlers.ofByteArrayConsumer(
                                     part -> part.ifPresent(bytes -> append(body, bytes))));
             int status = await(exchange).statusCode();
             if (status >= 400 && status < 500 && !path.equals(QUERY)) {
                 return Json.MAPPER.missingNode();
+            }
+            if (status == 401 || status == 403) {
+                throw refused(base, status, credential.isPresent());
             }
             if (status != 200) {
                 throw new GateSourceException(base + " answered HTTP " + status, CHECK_URL);
@@ -99,6 +103,17 @@ public final class AlertGateProbe implements AutoCloseable {
                             base + (e instanceof TimeoutException ? " does not answer" : " cannot be reached"),
                             CHECK_URL);
         }
+    }
+
+    private static GateSourceException refused(String base, int status, boolean sentCredentials) {
+        return new GateSourceException(
+                base + " answered HTTP " + status
+                        + (sentCredentials
+                                ? ", and refused Slipway's credentials"
+                                : ", and Slipway has no credentials for it"),
+                "have this installation's operator " + (sentCredentials ? "check its entry in" : "add an entry to")
+                        + " the executor's setting " + AlertCredential.SETTING
+                        + ", with this url and a token-file, or a user and a password-file");
     }
 
     /** The request's own timeout would cover only the headers, not the body. */

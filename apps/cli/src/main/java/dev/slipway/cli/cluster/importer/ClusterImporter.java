@@ -150,6 +150,7 @@ public record ClusterImporter(
         return switch (candidate) {
             case ImportCandidate.Unusable unusable ->
                 new Ended(ImportResult.of(candidate, Result.REFUSED, null, unusable.problem()));
+            case ImportCandidate.WithoutCredentials listed -> new Ended(updateOnly(listed));
             case ImportCandidate.Usable usable -> {
                 try {
                     yield register(usable);
@@ -212,10 +213,7 @@ public record ClusterImporter(
             if (changes.isEmpty()) {
                 return failed;
             }
-            destination.update(
-                    before,
-                    Failure.checked(
-                            () -> new UpdateClusterRequest(null, labelsOf(candidate), List.of(), policyOf(candidate))));
+            update(before, candidate);
             outcome = "it keeps its address and credentials, and gets " + String.join("; ", changes);
         } catch (Failure failure) {
             outcome = "its labels and policy were not changed either: " + failure.message();
@@ -229,18 +227,54 @@ public record ClusterImporter(
                 failed.remedy());
     }
 
-    private Map<String, String> labelsOf(ImportCandidate.Usable candidate) {
+    private ImportResult updateOnly(ImportCandidate.WithoutCredentials candidate) {
+        Cluster before = known.get(candidate.name());
+        if (before == null) {
+            return new ImportResult(
+                    candidate.name(),
+                    candidate.source(),
+                    Result.REFUSED,
+                    null,
+                    "it is not in the inventory, and its entry has no kubeconfig",
+                    "give the entry a kubeconfig, or add the cluster first with `slipway cluster add`");
+        }
+        try {
+            List<String> changes = changes(before, candidate);
+            if (changes.isEmpty()) {
+                return ImportResult.of(candidate, Result.KNOWN, before.id(), "unchanged");
+            }
+            update(before, candidate);
+            return ImportResult.of(candidate, Result.UPDATED, before.id(), String.join("; ", changes));
+        } catch (Failure failure) {
+            return new ImportResult(
+                    candidate.name(),
+                    candidate.source(),
+                    failure.exitCode() == ExitCode.UNAVAILABLE ? Result.UNAVAILABLE : Result.REFUSED,
+                    null,
+                    failure.message(),
+                    failure.remedy().orElse(null));
+        }
+    }
+
+    private void update(Cluster before, ImportCandidate.Described candidate) {
+        destination.update(
+                before,
+                Failure.checked(
+                        () -> new UpdateClusterRequest(null, labelsOf(candidate), List.of(), policyOf(candidate))));
+    }
+
+    private Map<String, String> labelsOf(ImportCandidate.Described candidate) {
         Map<String, String> all = new HashMap<>(candidate.labels());
         all.putAll(labels);
         return all;
     }
 
-    private @Nullable PolicyPatch policyOf(ImportCandidate.Usable candidate) {
+    private @Nullable PolicyPatch policyOf(ImportCandidate.Described candidate) {
         PolicyPatch both = candidate.policy().then(policy);
         return both.equals(PolicyPatch.NONE) ? null : both;
     }
 
-    private List<String> changes(Cluster before, ImportCandidate.Usable candidate) {
+    private List<String> changes(Cluster before, ImportCandidate.Described candidate) {
         List<String> changes = new ArrayList<>();
         if (!before.labels().entrySet().containsAll(labelsOf(candidate).entrySet())) {
             changes.add("new labels");

@@ -14,6 +14,17 @@ public sealed interface ImportCandidate {
     /** Returns where it was found: a file, with a context or a line. */
     String source();
 
+    /** A candidate with the labels and policy that its source gives it. */
+    sealed interface Described extends ImportCandidate {
+        Map<String, String> labels();
+
+        PolicyPatch policy();
+    }
+
+    /** An entry of a fleet file that has no kubeconfig, and so can only update a cluster of the inventory. */
+    record WithoutCredentials(String name, String source, Map<String, String> labels, PolicyPatch policy)
+            implements Described {}
+
     /**
      * A candidate that can be sent to the inventory.
      *
@@ -26,7 +37,7 @@ public sealed interface ImportCandidate {
             Kubeconfig kubeconfig,
             Map<String, String> labels,
             PolicyPatch policy)
-            implements ImportCandidate {
+            implements Described {
         Usable named(String other) {
             return new Usable(other, source, chosen, kubeconfig, labels, policy);
         }

@@ -19,9 +19,9 @@ public record ImportResult(
         @Nullable String remedy) {
     public enum Result implements WireName {
         ADDED,
-        /** The cluster got these credentials, and a new address, labels or policy. */
+        /** The cluster got a new address, labels or policy, and the credentials if any were given. */
         UPDATED,
-        /** The cluster was already registered, and now has these credentials. */
+        /** The cluster was already registered, and now has the credentials if any were given. */
         KNOWN,
         /** Another context of this import supplied the same cluster's credentials, so these were not used. */
         DUPLICATE,

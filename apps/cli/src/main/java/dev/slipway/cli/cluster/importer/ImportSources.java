@@ -100,13 +100,18 @@ public final class ImportSources {
     public List<ImportCandidate> inFleet(FleetFile fleet, Path folder) {
         checkServerFor(
                 fleet.members().stream()
-                        .filter(member -> member.server() == null)
+                        .filter(member -> member.kubeconfig() != null && member.server() == null)
                         .count(),
                 "give each its own server in the fleet file");
         return fleet.members().stream()
                 .map(member -> attempt(member.name(), member.place(), () -> {
-                    KubeconfigMerge merge = opened.computeIfAbsent(
-                            resolve(folder, member.kubeconfig()), file -> Kubeconfig.merge(List.of(file)));
+                    String path = member.kubeconfig();
+                    if (path == null) {
+                        return new ImportCandidate.WithoutCredentials(
+                                member.name(), member.place(), member.labels(), member.policy());
+                    }
+                    KubeconfigMerge merge =
+                            opened.computeIfAbsent(resolve(folder, path), file -> Kubeconfig.merge(List.of(file)));
                     Kubeconfig kubeconfig = readdressed(
                             merge.select(contextOf(member, merge.contexts())), member.name(), member.server());
                     return new ImportCandidate.Usable(

@@ -96,6 +96,7 @@ class ImportSourcesTest {
 
     private static String serverOrProblem(ImportCandidate candidate) {
         return switch (candidate) {
+            case ImportCandidate.WithoutCredentials listed -> listed.name();
             case ImportCandidate.Usable usable -> usable.kubeconfig().server();
             case ImportCandidate.Unusable unusable -> unusable.problem();
         };
