@@ -3,7 +3,7 @@
 @import dev.slipway.gateway.web.model.*
 @param CampaignPageModel model
 @param RequestContext context
-!{var campaign = model.campaign(); var spec = campaign.spec();}
+!{var campaign = model.campaign(); var spec = UiText.specInEffect(campaign);}
 <div class="head">
   <div>
     <p class="crumbs"><a href="/campaigns">Campaigns</a> / ${UiText.name(campaign)}</p>
@@ -11,6 +11,7 @@
   </div>
   <div class="actions">
     <a class="button plain" href="${Link.history("campaign", campaign.id()).href()}">History</a>
+    @if(context.mayOperate() && model.canBeAmended())<a class="button plain" href="${Link.to("/campaigns", campaign.id(), "amend").href()}">Amend</a>@endif
     @template.parts.buttons(model.buttons(), context)
   </div>
 </div>
@@ -26,6 +27,7 @@
   @endif
   <div><dt>Requested by</dt><dd>${campaign.requester().title()} <span class="dim">${campaign.requester().externalRef()}</span></dd></div>
   @if(campaign.requester().reason() != null)<div><dt>Reason</dt><dd>${campaign.requester().reason()}</dd></div>@endif
+  @if(campaign.amendment() != null)<div class="wide" id="amendment"><dt>Amended</dt><dd>${String.join("; ", campaign.amendment().changesTo(campaign.spec()))}</dd></div>@endif
   @if(campaign.disruption() != null)
     <div class="wide" id="disruption-totals"><dt>Disruption</dt><dd>${campaign.disruption().summary()}</dd></div>
   @endif

@@ -15,6 +15,13 @@
 @elseif(model instanceof PageModel.NewCampaign it)@template.start.campaign(it, context)
 @elseif(model instanceof PageModel.RolloutPreview it)@template.start.rolloutPlan(it, context)
 @elseif(model instanceof PageModel.CampaignPreview it)@template.start.campaignPlan(it, context)
-@elseif(model instanceof PageModel.Refused it)@template.refused(it, context)
+@elseif(model instanceof RulesPageModel it)@template.rules(it, context)
+  @elseif(model instanceof PageModel.Policies it)@template.policies(it, context)
+  @elseif(model instanceof PolicyPageModel it)@template.policy(it, context)
+  @elseif(model instanceof VersionsPageModel it)@template.versions(it, context)
+  @elseif(model instanceof ReadinessPageModel it)@template.start.readiness(it, context)
+  @elseif(model instanceof ChangeForm it)@template.start.change(it, context)
+  @elseif(model instanceof PageModel.ChangePreview it)@template.start.changePreview(it, context)
+  @elseif(model instanceof PageModel.Refused it)@template.refused(it, context)
 @endif
 </div>

@@ -12,6 +12,7 @@
     <a class="button primary" href="${filter.newCampaign().href()}">New campaign</a>
   @endif
 </div>
+@for(var freeze : model.freezes())@template.parts.callout(freeze, context)@endfor
 <nav class="tallies" aria-label="Clusters by state">
   @for(var facet : model.conditions())
     <a class="card tally ${facet.count() == 0 ? "none" : facet.value().badge().tone().wireName()}" href="${facet.link().href()}" aria-current="${facet.chosen() ? "true" : null}">

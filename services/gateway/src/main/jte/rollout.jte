@@ -11,6 +11,7 @@
   </div>
   <div class="actions">
     <a class="button plain" href="${Link.history("rollout", rollout.id()).href()}">History</a>
+    @if(context.mayOperate() && model.canBeAmended())<a class="button plain" href="${Link.to("/rollouts", rollout.id(), "amend").href()}">Amend</a>@endif
     @template.parts.buttons(model.buttons(), context)
   </div>
 </div>
@@ -27,6 +28,9 @@
   <div><dt>Started</dt><dd>@if(rollout.startedAt() == null)not yet@else@template.parts.time(rollout.startedAt(), "relative")@endif</dd></div>
   <div><dt>Requested by</dt><dd>${requester.title()}@if(requester.externalRef() != null) <span class="dim">${requester.externalRef()}</span>@endif</dd></div>
   @if(requester.reason() != null)<div><dt>Reason</dt><dd>${requester.reason()}</dd></div>@endif
+  @if(rollout.approval() != null && rollout.approval().by() != null)<div><dt>Approved by</dt><dd>${rollout.approval().by()}</dd></div>@endif
+  @if(rollout.spec().goesFirst())<div><dt>Priority</dt><dd>Urgent</dd></div>@endif
+  @if(rollout.amendment() != null)<div class="wide" id="amendment"><dt>Amended</dt><dd>${String.join("; ", rollout.amendment().changesTo(rollout.spec()))}</dd></div>@endif
   @if(requester.campaignId() != null)
     <div><dt>Campaign</dt><dd><a href="${Link.campaign(requester.campaignId()).href()}">${requester.campaignId()}</a></dd></div>
   @endif

@@ -6,7 +6,7 @@
   <p class="crumbs"><a href="/campaigns">Campaigns</a> / new</p>
   <h1>New campaign</h1>
 </div></div>
-@template.start.form(action = "/campaigns/preview", context = context, targetHint = "a channel, latest-patch, or a version for each distribution", more = @`
+@template.start.form(action = "/campaigns/preview", context = context, offersReadiness = true, targetHint = "a channel, latest-patch, or a version for each distribution", more = @`
   <label>Name <small>optional, such as spring-patch</small><input name="name" maxlength="63"></label>
   <label>Clusters <small>a label selector; empty for all</small><input name="clusters" value="${model.selector()}"></label>
   !{var names = model.clusterNames();}

@@ -11,7 +11,7 @@
   </div>
   @if(plan.refusal().isPresent())@template.parts.badge(new Badge("Cannot start", Badge.Tone.BAD))
   @elseif(plan.size() == 0)@template.parts.badge(new Badge("Nothing to do", Badge.Tone.GOOD))
-  @else@template.start.confirm("/campaigns/new", model.request(), model.externalRef(), "Start the campaign", context)
+  @else@template.start.confirm("/campaigns/new", model.confirmation(), "Start the campaign", context)
   @endif
 </div>
 <div id="outcome"></div>

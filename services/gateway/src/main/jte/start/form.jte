@@ -4,6 +4,7 @@
 @param RequestContext context
 @param String targetHint
 @param Content more
+@param boolean offersReadiness = false
 <div class="start">
   <form id="start-form" class="card padded fields" method="post" action="${action}" hx-post="${action}" hx-target="#preview" hx-disabled-elt="find button" autocomplete="off">
     <input type="hidden" name="_csrf" value="${context.csrf()}">
@@ -23,8 +24,10 @@
     <label class="tick"><input type="checkbox" name="skipUnready" value="true"> Leave out workers that are already down</label>
     <label class="tick"><input type="checkbox" name="deleteEmptyDirData" value="true"> Let drains delete emptyDir data</label>
     <label class="tick for-upgrade"><input type="checkbox" name="approveIrreversible" value="true"> Wait for approval at the point of no return</label>
-    <label>Reference <small>such as a ticket number</small><input name="externalRef" maxlength="256"></label>
-    <div class="actions"><button class="primary">Preview</button> <span class="dim busy-note">Planning…</span></div>
+    <label class="tick"><input type="checkbox" name="urgent" value="true"> Urgent: go ahead of rollouts that only wait</label>
+    <label class="tick"><input type="checkbox" name="stageImages" value="true"> Stage images before the window opens</label>
+    @template.start.requester(context)
+    <div class="actions"><button class="primary">Preview</button> @if(offersReadiness)<button class="plain" name="readiness" value="true" formnovalidate>Check readiness</button>@endif <span class="dim busy-note">Planning…</span></div>
   </form>
   <div id="preview" aria-live="polite" data-empty="A preview writes nothing to any cluster. It shows the order of work, and what would block it."></div>
 </div>

@@ -13,7 +13,7 @@
   </div>
   @if(plan.refusal().isPresent())@template.parts.badge(new Badge("Cannot start", Badge.Tone.BAD))
   @elseif(!plan.hasWork())@template.parts.badge(new Badge("Nothing to do", Badge.Tone.GOOD))
-  @else@template.start.confirm(Link.to("/clusters", model.cluster().id(), "start").href(), model.request(), model.externalRef(), "Start the rollout", context)
+  @else@template.start.confirm(Link.to("/clusters", model.cluster().id(), "start").href(), model.confirmation(), "Start the rollout", context)
   @endif
 </div>
 <div id="outcome"></div>

@@ -27,6 +27,11 @@ public record Caller(String name, ApiRole role, Selector clusters) implements Pr
         return !requester.unverified() && requester.name().equals(name);
     }
 
+    /** Whether the selector has every term of the caller's, and so can match only clusters of theirs. */
+    public boolean reachesAllOf(Selector selector) {
+        return selector.requirements().containsAll(clusters.requirements());
+    }
+
     public boolean isLimited() {
         return !clusters.requirements().isEmpty();
     }

@@ -46,7 +46,7 @@ public final class PolicyCommandService {
                 yield set;
             }
             case PolicyCommand.RemovePolicy remove -> {
-                Authorization.requireUnlimited(caller, "removing an upgrade policy");
+                requireWholePolicy(remove.policy(), "removing an upgrade policy", caller);
                 yield remove;
             }
             case PolicyCommand.Pin pin ->
@@ -56,7 +56,7 @@ public final class PolicyCommandService {
                 new PolicyCommand.Unpin(
                         idOf(requireNonNull(unpin.cluster()), caller), null, unpin.reason(), unpin.externalRef());
             case PolicyCommand.Unpin unpin -> {
-                Authorization.requireUnlimited(caller, "unpinning all clusters of a policy");
+                requireWholePolicy(requireNonNull(unpin.policy()), "unpinning all clusters of a policy", caller);
                 yield unpin;
             }
         };
@@ -75,5 +75,13 @@ public final class PolicyCommandService {
 
     private String idOf(String nameOrId, Caller caller) {
         return readModel.read(caller, fleet -> fleet.cluster(nameOrId)).id();
+    }
+
+    /** To a limited caller, a policy without a cluster of theirs does not exist. */
+    private void requireWholePolicy(String name, String action, Caller caller) {
+        if (caller.isLimited()) {
+            readModel.read(caller, fleet -> fleet.policies().named(name));
+            throw Authorization.outOfScope(caller, action);
+        }
     }
 }

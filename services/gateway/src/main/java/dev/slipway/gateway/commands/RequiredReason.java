@@ -11,7 +11,7 @@ import dev.slipway.gateway.refusal.ApiRefusal;
 import org.jspecify.annotations.Nullable;
 
 /** Enforces {@link FleetSettings#requireReason()}. Stopping work never needs a reason, so that nobody is delayed in an emergency. */
-record RequiredReason(FleetReadModel readModel) {
+public record RequiredReason(FleetReadModel readModel) {
     /**
      * @param given the reason in the request's body. The requester's reason counts as well
      * @param action a phrase such as {@code starting a rollout}
@@ -25,14 +25,17 @@ record RequiredReason(FleetReadModel readModel) {
         }
     }
 
-    /** A hook's answer is exempt, because another system gives it. */
-    void check(Control control, @Nullable String given, CommandContext context) {
-        boolean exempt = control instanceof RolloutControl.Pause
+    /** A hook's answer is exempt too, because another system gives it. */
+    public static boolean appliesTo(Control control) {
+        return !(control instanceof RolloutControl.Pause
                 || control instanceof RolloutControl.Abort
                 || control instanceof RolloutControl.AnswerHook
                 || control instanceof CampaignControl.Pause
-                || control instanceof CampaignControl.Abort;
-        if (!exempt) {
+                || control instanceof CampaignControl.Abort);
+    }
+
+    void check(Control control, @Nullable String given, CommandContext context) {
+        if (appliesTo(control)) {
             check("the control '" + control.verb() + "'", given, context);
         }
     }

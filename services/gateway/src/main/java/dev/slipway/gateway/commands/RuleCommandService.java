@@ -145,8 +145,8 @@ public final class RuleCommandService {
         }
     }
 
-    private void requireMayEnd(FleetFreeze freeze, String action, Caller caller) {
-        if (!readModel.read(caller, fleet -> fleet.reachesAllOf(freeze.spec().clusters()))) {
+    private static void requireMayEnd(FleetFreeze freeze, String action, Caller caller) {
+        if (!caller.reachesAllOf(freeze.spec().clusters())) {
             throw Authorization.outOfScope(
                     caller, action + " a freeze on " + freeze.spec().scope());
         }

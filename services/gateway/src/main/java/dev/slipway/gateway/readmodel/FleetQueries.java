@@ -58,7 +58,7 @@ public final class FleetQueries {
     }
 
     /** Whether the selector has every term of the caller's, as that of a campaign which the caller started does. */
-    public boolean reachesAllOf(Selector selector) {
+    boolean reachesAllOf(Selector selector) {
         return selector.requirements().containsAll(clusterSelector.requirements());
     }
 

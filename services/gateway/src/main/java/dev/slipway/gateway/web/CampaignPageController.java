@@ -3,7 +3,6 @@ package dev.slipway.gateway.web;
 import static dev.slipway.gateway.caller.Permission.OPERATE;
 import static dev.slipway.gateway.caller.Permission.VIEW;
 
-import dev.slipway.contracts.Json;
 import dev.slipway.contracts.api.CampaignDetail;
 import dev.slipway.contracts.api.CampaignRequest;
 import dev.slipway.contracts.campaign.Campaign;
@@ -77,18 +76,14 @@ final class CampaignPageController {
         CampaignPlan plan = commands.preview(new CampaignRequest(spec), fields.commandContext(renderer.caller()));
         // Whoever starts a plan that has work wants it done, even if an earlier campaign had the same name.
         CampaignRequest pinned = new CampaignRequest(spec, true, plan.fingerprint());
-        renderer.show(new PageModel.CampaignPreview(
-                spec,
-                plan,
-                Json.MAPPER.writeValueAsString(pinned),
-                fields.text("externalRef").orElse("")));
+        renderer.show(new PageModel.CampaignPreview(spec, plan, fields.confirmationOf(pinned)));
     }
 
     @PostMapping("/campaigns/new")
     void start(@RequestParam Map<String, String> form, PageRenderer renderer) throws InterruptedException {
         FormFields fields = new FormFields(form);
         Campaign campaign = commands.start(
-                        fields.request(CampaignRequest.class), fields.commandContext(renderer.caller()))
+                        fields.request(CampaignRequest.class), fields.commandContextWithReason(renderer.caller()))
                 .campaign();
         renderer.redirect(campaign == null ? Link.to("/campaigns") : Link.campaign(campaign.id()));
     }

@@ -41,6 +41,7 @@ final class FleetPageController {
         renderer.showLive(() -> FleetPageModel.of(
                 readModel.read(caller, FleetPageController::rows),
                 readModel.read(caller, fleet -> fleet.campaigns().all()),
+                readModel.read(caller, fleet -> fleet.rules().activeFreezes(Instant.now())),
                 filter,
                 fields.page().orElse(1)));
     }

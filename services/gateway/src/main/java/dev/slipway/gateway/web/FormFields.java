@@ -1,5 +1,6 @@
 package dev.slipway.gateway.web;
 
+import dev.slipway.contracts.Json;
 import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.WireName;
 import dev.slipway.contracts.control.Control;
@@ -9,6 +10,7 @@ import dev.slipway.gateway.commands.CommandContext;
 import dev.slipway.gateway.http.StrictBodyReader;
 import dev.slipway.gateway.refusal.ApiRefusal;
 import dev.slipway.gateway.web.model.ClusterCondition;
+import dev.slipway.gateway.web.model.Confirmation;
 import dev.slipway.gateway.web.model.ConfirmationDialog;
 import dev.slipway.gateway.web.model.FleetFilter;
 import java.nio.charset.StandardCharsets;
@@ -51,6 +53,18 @@ record FormFields(Map<String, String> values) {
         return CommandContext.of(caller, text("externalRef").orElse(null));
     }
 
+    /** For the forms with a preview. Their requests have no reason of their own, so the requester carries it. */
+    CommandContext commandContextWithReason(Caller caller) {
+        return commandContext(caller).withReason(text("reason").orElse(null));
+    }
+
+    Confirmation confirmationOf(Object request) {
+        return new Confirmation(
+                Json.MAPPER.writeValueAsString(request),
+                text("externalRef").orElse(""),
+                text("reason").orElse(""));
+    }
+
     /** Parses the request that a preview put into the form, as strictly as the API would. */
     <T> T request(Class<T> type) {
         return StrictBodyReader.read(text("request").orElse("").getBytes(StandardCharsets.UTF_8), type);
@@ -67,6 +81,13 @@ record FormFields(Map<String, String> values) {
     /** Returns the page number, which starts at 1. */
     Optional<Integer> page() {
         return text("page").filter(text -> text.matches("\\d{1,6}")).map(Integer::valueOf);
+    }
+
+    static int wholeNumber(String text) {
+        if (!text.matches("\\d{1,6}")) {
+            throw new IllegalArgumentException("'" + MessageText.excerpt(text, 70) + "' is not a whole number");
+        }
+        return Integer.parseInt(text);
     }
 
     static <T extends WireName> T named(String text, T[] choices) {

@@ -3,6 +3,7 @@ package dev.slipway.gateway.web;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.gateway.caller.Caller;
+import dev.slipway.gateway.readmodel.FleetReadModel;
 import dev.slipway.gateway.readmodel.ReadModelFreshness;
 import dev.slipway.gateway.web.model.Link;
 import dev.slipway.gateway.web.model.PageModel;
@@ -26,12 +27,15 @@ final class PageRenderer {
     private final HttpServletResponse response;
     private final ReadModelFreshness freshness;
     private final LivePageStream live;
+    private final FleetReadModel readModel;
 
     PageRenderer(
             HttpServletRequest request,
             HttpServletResponse response,
             ReadModelFreshness freshness,
-            LivePageStream live) {
+            LivePageStream live,
+            FleetReadModel readModel) {
+        this.readModel = readModel;
         this.request = request;
         this.response = response;
         this.freshness = freshness;
@@ -83,6 +87,12 @@ final class PageRenderer {
     }
 
     private RequestContext requestContext(boolean isLive, boolean partial) {
-        return new RequestContext(caller(), csrf(), isLive, partial, !freshness.isStale());
+        return new RequestContext(
+                caller(),
+                csrf(),
+                isLive,
+                partial,
+                !freshness.isStale(),
+                readModel.read(fleet -> fleet.rules().settings()).requireReason());
     }
 }

@@ -4,7 +4,6 @@ import static dev.slipway.gateway.caller.Permission.ADMINISTER;
 import static dev.slipway.gateway.caller.Permission.OPERATE;
 import static dev.slipway.gateway.caller.Permission.VIEW;
 
-import dev.slipway.contracts.Json;
 import dev.slipway.contracts.api.Blocker;
 import dev.slipway.contracts.api.RolloutRequest;
 import dev.slipway.contracts.cluster.Cluster;
@@ -98,11 +97,7 @@ final class RolloutPageController {
                 fields.commandContext(renderer.caller()));
         // Pin the versions that the plan shows, because the channel may change before the user clicks.
         RolloutRequest pinned = new RolloutRequest(plan.spec()).withReleases(plan.route());
-        renderer.show(new PageModel.RolloutPreview(
-                cluster,
-                plan,
-                Json.MAPPER.writeValueAsString(pinned),
-                fields.text("externalRef").orElse("")));
+        renderer.show(new PageModel.RolloutPreview(cluster, plan, fields.confirmationOf(pinned)));
     }
 
     @PostMapping("/clusters/{name}/start")
@@ -111,7 +106,9 @@ final class RolloutPageController {
         Cluster cluster = readModel.read(renderer.caller(), fleet -> fleet.cluster(name));
         FormFields fields = new FormFields(form);
         Rollout rollout = commands.start(
-                        cluster.id(), fields.request(RolloutRequest.class), fields.commandContext(renderer.caller()))
+                        cluster.id(),
+                        fields.request(RolloutRequest.class),
+                        fields.commandContextWithReason(renderer.caller()))
                 .rollout();
         renderer.redirect(rollout == null ? Link.cluster(cluster.id()) : Link.rollout(rollout.id()));
     }

@@ -68,6 +68,8 @@ record StartForm(FormFields fields) {
                         .orElse(Concurrency.ONE))
                 .settle(fields.read("settle", "Settle", Durations::parse).orElse(null))
                 .skipUnready(fields.isChecked("skipUnready"))
+                .urgent(fields.isChecked("urgent"))
+                .stageImages(fields.isChecked("stageImages"))
                 .drain(DrainOptions.DEFAULT.withEmptyDir(false, fields.isChecked("deleteEmptyDirData")))
                 .hooks(new Hooks(List.of(), List.of(), fields.isChecked("approveEach"), null))
                 .gates(new Gates(null, List.of(), null, fields.isChecked("approveIrreversible")))
@@ -96,7 +98,7 @@ record StartForm(FormFields fields) {
                 .orElse(List.of());
     }
 
-    private static List<String> words(String text) {
+    static List<String> words(String text) {
         return Stream.of(text.split("[\\s,]+", -1))
                 .filter(word -> !word.isEmpty())
                 .toList();

@@ -32,6 +32,10 @@ import org.webjars.WebJarVersionLocator;
     RolloutPageController.class,
     NodePageController.class,
     CampaignPageController.class,
+    AmendmentPageController.class,
+    RulePageController.class,
+    PolicyPageController.class,
+    ReportPageController.class,
     HistoryPageController.class,
     SignInPageController.class,
     WebErrorHandler.class,
@@ -42,9 +46,11 @@ public class WebUiConfiguration implements WebMvcConfigurer, HandlerMethodArgume
 
     private final ReadModelFreshness freshness;
     private final LivePageStream live;
+    private final FleetReadModel readModel;
 
     WebUiConfiguration(FleetReadModel readModel, ReadModelFreshness freshness) {
         this.freshness = freshness;
+        this.readModel = readModel;
         this.live = new LivePageStream(readModel, () -> LivePageStream.Heartbeat.of(freshness));
     }
 
@@ -84,7 +90,8 @@ public class WebUiConfiguration implements WebMvcConfigurer, HandlerMethodArgume
                 requireNonNull(request.getNativeRequest(HttpServletRequest.class)),
                 requireNonNull(request.getNativeResponse(HttpServletResponse.class)),
                 freshness,
-                live);
+                live,
+                readModel);
     }
 
     /** The ETag is a digest, because an image build gives files the same modification time in every release. */

@@ -91,6 +91,69 @@ class CommandTopicProcessorTest {
     private static final String RELABEL = "{'cluster': 'edge', 'setLabels': {'site': 'berlin'}}";
     private static final String SECRET = "c2VjcmV0";
 
+    /**
+     * Each row has a command's type, its data, the internal type that it becomes, and the privileges that it needs
+     * beyond the default ones.
+     */
+    private static final String COMMANDS = """
+        cluster.add      | 'name': 'new', 'kubeconfig': 'SECRET'                          | cluster.add      | credentials
+        cluster.add      | 'name': 'new', 'kubeconfig': 'SECRET', 'policy': {}            | cluster.add      | policies,credentials
+        cluster.update   | 'cluster': 'id-of-edge', 'name': 'rim'                         | cluster.update   |
+        cluster.update   | EDGE, 'policy': {}                                             | cluster.update   | policies
+        cluster.remove   | EDGE, 'force': true                                            | cluster.remove   | overrides
+        rollout.start    | EDGE, 'spec': PLAIN                                            | rollout.start    |
+        rollout.start    | EDGE, 'spec': PLAIN, 'dryRun': true                            | rollout.start    |
+        rollout.start    | EDGE, 'spec': WAIVED                                           | rollout.start    | waivers
+        rollout.start    | EDGE, 'spec': GROUPED                                          | rollout.start    | overrides
+        rollout.start    | EDGE, 'spec': PLAIN, 'secrets': [{'name': 's', 'data': {'k': 'SECRET'}}] | rollout.start | credentials
+        rollout.pause    | ROLLOUT                                                        | rollout.control  |
+        rollout.resume   | ROLLOUT                                                        | rollout.control  |
+        rollout.abort    | ROLLOUT, 'dryRun': true                                        | rollout.control  |
+        rollout.retry    | ROLLOUT                                                        | rollout.control  |
+        rollout.skip     | ROLLOUT, NODE                                                  | rollout.control  |
+        rollout.approve  | ROLLOUT                                                        | rollout.control  | approvals
+        rollout.evict    | ROLLOUT, 'pod': 'db/db-0', WHY                                 | rollout.control  | overrides
+        rollout.waive    | ROLLOUT, 'check': 'alert-firing', WHY                          | rollout.control  | waivers
+        hook.answer      | ROLLOUT, NODE, 'hook': 'backup', 'passed': false               | rollout.control  |
+        node.hold        | EDGE, NODE, WHY                                                | hold.request     |
+        node.hold        | EDGE, NODE, WHY, 'drain': {'disableEviction': true}            | hold.request     | overrides
+        node.release     | EDGE, NODE                                                     | hold.release     |
+        node.release     | EDGE, NODE, 'holder': 'admin'                                  | hold.release     |
+        node.release     | EDGE, NODE, WHY, 'override': true                              | token.override   | overrides
+        identity.refresh | EDGE                                                           | identity.refresh |
+        identity.check   | EDGE                                                           | identity.check   |
+        identity.verify  | EDGE, NODE, 'password': 'SECRET'                               | identity.verify  | credentials
+        identity.readmit | EDGE, NODE, WHY                                                | identity.readmit | credentials
+        identity.enroll  | EDGE, NODE                                                     | identity.enroll  | credentials
+        identity.revoke  | EDGE, NODE, WHY                                                | identity.revoke  | credentials
+        identity.forget  | EDGE, NODE, WHY                                                | identity.forget  | credentials
+        campaign.start   | 'spec': {'rollout': PLAIN}                                     | campaign.start   |
+        campaign.start   | 'spec': {'rollout': PLAIN}, 'dryRun': true                     | campaign.start   |
+        campaign.start   | 'spec': {'rollout': WAIVED}                                    | campaign.start   | waivers
+        campaign.start   | 'spec': {'rollout': PLAIN, 'skipCanary': true}                 | campaign.start   | waivers
+        campaign.pause   | 'campaign': 'march'                                            | campaign.control |
+        campaign.resume  | 'campaign': 'march'                                            | campaign.control | overrides
+        campaign.abort   | 'campaign': 'c-1'                                              | campaign.control |
+        campaign.retry   | 'campaign': 'c-1'                                              | campaign.control |
+        campaign.skip    | 'campaign': 'c-1', 'cluster': 'other'                          | campaign.control |
+        campaign.skip    | 'campaign': 'c-1', EDGE                                        | campaign.control | waivers
+        campaign.approve | 'campaign': 'c-1'                                              | campaign.control | approvals
+        rollout.amend    | ROLLOUT, 'amendment': {'nodeTimeout': 'PT1H'}                  | rollout.amend    |
+        rollout.amend    | ROLLOUT, 'amendment': {'drainRules': [{'action': 'delete', 'namespace': 'db'}]} | rollout.amend    | overrides
+        campaign.amend   | 'campaign': 'march', 'amendment': {'maxFailures': 2}, 'dryRun': true | campaign.amend   |
+        freeze.add       | 'spec': {WHY}                                                  | rules.change     |
+        freeze.add       | 'spec': {'name': 'launch', WHY}                                | rules.change     | overrides
+        freeze.lift      | 'freeze': 'launch'                                             | rules.change     | overrides
+        freeze.exempt    | 'freeze': 'launch', ROLLOUT, WHY                               | rules.change     | overrides
+        version.deny     | 'version': 'v1.33.7', WHY                                      | rules.change     |
+        version.allow    | 'version': 'v1.33.7'                                           | rules.change     | overrides
+        fleet.set        | 'settings': {'requireReason': true}                            | rules.change     | policies
+        policy.set       | 'spec': {'name': 'all', 'campaign': {'rollout': CHANNEL}}      | policy.change    | policies
+        policy.remove    | 'policy': 'all'                                                | policy.change    | policies
+        policy.pin       | EDGE, WHY                                                      | policy.change    |
+        policy.unpin     | EDGE                                                           | policy.change    | overrides
+        """;
+
     private final CloudEventSerde serde = new CloudEventSerde(new Topics("slipway", 1), "gateway");
     private final FleetReadModel readModel = new FleetReadModel(() -> false);
     private final UnansweredCommands unanswered = new UnansweredCommands();
@@ -137,72 +200,11 @@ class CommandTopicProcessorTest {
         restart(DEFAULT_PRIVILEGES, 1000);
     }
 
-    /**
-     * Each row has a command's type, its data, the internal type that it becomes, and the privileges that it needs
-     * beyond the default ones.
-     */
     static Stream<Arguments> everyCommand() {
         String waived = SPEC.formatted(", 'waivers': [{'check': 'skipped-minor', 'reason': 'tested'}]");
         String grouped = SPEC.formatted(
                 ", 'groups': [{'name': 'all', 'drain': {'rules': [{'action': 'delete', 'namespace': 'db'}]}}]");
-        return """
-            cluster.add      | 'name': 'new', 'kubeconfig': 'SECRET'                          | cluster.add      | credentials
-            cluster.add      | 'name': 'new', 'kubeconfig': 'SECRET', 'policy': {}            | cluster.add      | policies,credentials
-            cluster.update   | 'cluster': 'id-of-edge', 'name': 'rim'                         | cluster.update   |
-            cluster.update   | EDGE, 'policy': {}                                             | cluster.update   | policies
-            cluster.remove   | EDGE, 'force': true                                            | cluster.remove   | overrides
-            rollout.start    | EDGE, 'spec': PLAIN                                            | rollout.start    |
-            rollout.start    | EDGE, 'spec': PLAIN, 'dryRun': true                            | rollout.start    |
-            rollout.start    | EDGE, 'spec': WAIVED                                           | rollout.start    | waivers
-            rollout.start    | EDGE, 'spec': GROUPED                                          | rollout.start    | overrides
-            rollout.start    | EDGE, 'spec': PLAIN, 'secrets': [{'name': 's', 'data': {'k': 'SECRET'}}] | rollout.start | credentials
-            rollout.pause    | ROLLOUT                                                        | rollout.control  |
-            rollout.resume   | ROLLOUT                                                        | rollout.control  |
-            rollout.abort    | ROLLOUT, 'dryRun': true                                        | rollout.control  |
-            rollout.retry    | ROLLOUT                                                        | rollout.control  |
-            rollout.skip     | ROLLOUT, NODE                                                  | rollout.control  |
-            rollout.approve  | ROLLOUT                                                        | rollout.control  | approvals
-            rollout.evict    | ROLLOUT, 'pod': 'db/db-0', WHY                                 | rollout.control  | overrides
-            rollout.waive    | ROLLOUT, 'check': 'alert-firing', WHY                          | rollout.control  | waivers
-            hook.answer      | ROLLOUT, NODE, 'hook': 'backup', 'passed': false               | rollout.control  |
-            node.hold        | EDGE, NODE, WHY                                                | hold.request     |
-            node.hold        | EDGE, NODE, WHY, 'drain': {'disableEviction': true}            | hold.request     | overrides
-            node.release     | EDGE, NODE                                                     | hold.release     |
-            node.release     | EDGE, NODE, 'holder': 'admin'                                  | hold.release     |
-            node.release     | EDGE, NODE, WHY, 'override': true                              | token.override   | overrides
-            identity.refresh | EDGE                                                           | identity.refresh |
-            identity.check   | EDGE                                                           | identity.check   |
-            identity.verify  | EDGE, NODE, 'password': 'SECRET'                               | identity.verify  | credentials
-            identity.readmit | EDGE, NODE, WHY                                                | identity.readmit | credentials
-            identity.enroll  | EDGE, NODE                                                     | identity.enroll  | credentials
-            identity.revoke  | EDGE, NODE, WHY                                                | identity.revoke  | credentials
-            identity.forget  | EDGE, NODE, WHY                                                | identity.forget  | credentials
-            campaign.start   | 'spec': {'rollout': PLAIN}                                     | campaign.start   |
-            campaign.start   | 'spec': {'rollout': PLAIN}, 'dryRun': true                     | campaign.start   |
-            campaign.start   | 'spec': {'rollout': WAIVED}                                    | campaign.start   | waivers
-            campaign.start   | 'spec': {'rollout': PLAIN, 'skipCanary': true}                 | campaign.start   | waivers
-            campaign.pause   | 'campaign': 'march'                                            | campaign.control |
-            campaign.resume  | 'campaign': 'march'                                            | campaign.control | overrides
-            campaign.abort   | 'campaign': 'c-1'                                              | campaign.control |
-            campaign.retry   | 'campaign': 'c-1'                                              | campaign.control |
-            campaign.skip    | 'campaign': 'c-1', 'cluster': 'other'                          | campaign.control |
-            campaign.skip    | 'campaign': 'c-1', EDGE                                        | campaign.control | waivers
-            campaign.approve | 'campaign': 'c-1'                                              | campaign.control | approvals
-            rollout.amend    | ROLLOUT, 'amendment': {'nodeTimeout': 'PT1H'}                  | rollout.amend    |
-            rollout.amend    | ROLLOUT, 'amendment': {'drainRules': [{'action': 'delete', 'namespace': 'db'}]} | rollout.amend    | overrides
-            campaign.amend   | 'campaign': 'march', 'amendment': {'maxFailures': 2}, 'dryRun': true | campaign.amend   |
-            freeze.add       | 'spec': {WHY}                                                  | rules.change     |
-            freeze.add       | 'spec': {'name': 'launch', WHY}                                | rules.change     | overrides
-            freeze.lift      | 'freeze': 'launch'                                             | rules.change     | overrides
-            freeze.exempt    | 'freeze': 'launch', ROLLOUT, WHY                               | rules.change     | overrides
-            version.deny     | 'version': 'v1.33.7', WHY                                      | rules.change     |
-            version.allow    | 'version': 'v1.33.7'                                           | rules.change     | overrides
-            fleet.set        | 'settings': {'requireReason': true}                            | rules.change     | policies
-            policy.set       | 'spec': {'name': 'all', 'campaign': {'rollout': CHANNEL}}      | policy.change    | policies
-            policy.remove    | 'policy': 'all'                                                | policy.change    | policies
-            policy.pin       | EDGE, WHY                                                      | policy.change    |
-            policy.unpin     | EDGE                                                           | policy.change    | overrides
-            """.replace("EDGE", "'cluster': 'edge'")
+        return COMMANDS.replace("EDGE", "'cluster': 'edge'")
                 .replace("NODE", "'node': 'w1'")
                 .replace("WHY", "'reason': 'why not'")
                 .replace("ROLLOUT", "'rollout': '" + rolloutId() + "'")

@@ -37,8 +37,8 @@ class TemplatesTest {
 
     @Test
     void aWholePageWrapsTheFragmentThatHtmxGets() {
-        String fragment = Templates.render(MODEL, new RequestContext(ADMIN, "csrf-1", false, true, true));
-        String page = Templates.render(MODEL, new RequestContext(ADMIN, "csrf-1", false, false, true));
+        String fragment = Templates.render(MODEL, new RequestContext(ADMIN, "csrf-1", false, true, true, false));
+        String page = Templates.render(MODEL, new RequestContext(ADMIN, "csrf-1", false, false, true, false));
 
         assertThat(fragment).contains("<h1>New campaign</h1>", "csrf-1").doesNotContain("<html", "<prod>");
         assertThat(page).contains("<html", "Sign out", fragment.strip());
@@ -120,6 +120,6 @@ class TemplatesTest {
     }
 
     private static String fragmentOf(PageModel model) {
-        return Templates.render(model, new RequestContext(ADMIN, "csrf-1", false, true, true));
+        return Templates.render(model, new RequestContext(ADMIN, "csrf-1", false, true, true, false));
     }
 }

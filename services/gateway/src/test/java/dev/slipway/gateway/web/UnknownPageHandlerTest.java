@@ -18,7 +18,7 @@ import org.springframework.web.servlet.NoHandlerFoundException;
 class UnknownPageHandlerTest {
     private final MockHttpServletRequest request = new MockHttpServletRequest("GET", "/api/v1/nothing");
     private final MockHttpServletResponse response = new MockHttpServletResponse();
-    private final PageRenderer renderer = new PageRenderer(request, response, null, null);
+    private final PageRenderer renderer = new PageRenderer(request, response, null, null, null);
 
     @Test
     void theApiAnswersWithAProblemEvenIfABrowserAsks() throws IOException {

@@ -1,5 +1,7 @@
 package dev.slipway.gateway.web.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.contracts.WireName;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.control.CampaignControl;
@@ -55,7 +57,8 @@ public record ActionButton(String label, Link link, Weight weight, Permission ne
                                 : forOperators("Retry " + retry.node(), link, Weight.PLAIN);
                     case RolloutControl.Skip skip -> forOperators("Skip " + skip.node(), link, Weight.PLAIN);
                     case RolloutControl.Approve approve ->
-                        forOperators("Approve " + approve.node(), link, Weight.PRIMARY);
+                        forOperators(
+                                "Approve " + requireNonNullElse(approve.node(), "the rollout"), link, Weight.PRIMARY);
                     case RolloutControl.AnswerHook answer ->
                         answer.passed()
                                 ? forOperators("Approve " + answer.hook(), link, Weight.PRIMARY)

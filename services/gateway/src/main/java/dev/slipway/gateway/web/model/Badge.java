@@ -1,11 +1,13 @@
 package dev.slipway.gateway.web.model;
 
+import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.WireName;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.mark.TokenStep;
+import dev.slipway.contracts.policy.PolicyCluster;
 import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
@@ -27,6 +29,11 @@ public record Badge(String text, Tone tone) {
 
     /** A rollout that skipped nodes has succeeded without bringing all of them to its target. */
     public static Badge of(Rollout rollout) {
+        if (rollout.state() == Rollout.State.QUEUED
+                && rollout.approval() != null
+                && rollout.approval().by() == null) {
+            return NEEDS_APPROVAL;
+        }
         return rollout.succeededWithout().map(Badge::finishedWithout).orElse(of(rollout.state()));
     }
 
@@ -100,6 +107,22 @@ public record Badge(String text, Tone tone) {
                     case WARNING -> Tone.WARNING;
                     case WAIVED -> Tone.QUIET;
                 });
+    }
+
+    public static Badge of(PolicyCluster.State state) {
+        return named(
+                state,
+                switch (state) {
+                    case CURRENT -> Tone.GOOD;
+                    case BEHIND -> Tone.WAITING;
+                    case UPGRADING -> Tone.BUSY;
+                    case PINNED, UNKNOWN -> Tone.WARNING;
+                });
+    }
+
+    /** Names a finding by its code. */
+    public static Badge of(Reason finding) {
+        return named(finding.code(), finding.code() == ReasonCode.FROZEN ? Tone.WAITING : Tone.WARNING);
     }
 
     public static Badge of(Token token) {

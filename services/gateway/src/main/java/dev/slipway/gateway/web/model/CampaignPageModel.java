@@ -87,6 +87,10 @@ public record CampaignPageModel(
         return MenuSection.CAMPAIGNS;
     }
 
+    public boolean canBeAmended() {
+        return campaign.state() == Campaign.State.PAUSED || campaign.state() == Campaign.State.HALTED;
+    }
+
     /** Resuming a halted campaign accepts every failure, so the retry is highlighted instead. */
     private static List<ActionButton> buttonsOf(Campaign campaign) {
         List<ActionButton> buttons = ActionButton.of(NextAction.resolving(null, campaign.nextActions()));

@@ -1,8 +1,10 @@
 package dev.slipway.gateway.web.model;
 
 import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.api.Blocker;
 import dev.slipway.contracts.api.ClusterStatus;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.control.NextAction;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.identity.Identities;
@@ -17,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -61,9 +64,11 @@ public record ClusterPageModel(
         return new ClusterPageModel(
                 ClusterRow.of(status, identities),
                 status,
-                Stream.concat(
+                Stream.of(
                                 status.stuck().stream().map(blocker -> calloutOf(Callout.STUCK, blocker)),
-                                status.blockedDrains().stream().map(drain -> calloutOf(Callout.WAITING, drain)))
+                                status.blockedDrains().stream().map(drain -> calloutOf(Callout.WAITING, drain)),
+                                status.findings().stream().map(finding -> calloutOf(finding, status.cluster())))
+                        .flatMap(Function.identity())
                         .toList(),
                 BudgetUsage.of(status.cluster(), budget),
                 status.cluster()
@@ -78,7 +83,7 @@ public record ClusterPageModel(
                                 identities.items().stream().flatMap(identity -> identity.findings().stream()))
                         .limit(Pagination.SIZE)
                         .map(finding -> Callout.of(
-                                new Badge(UiText.heading(finding.code()), Badge.Tone.WARNING),
+                                Badge.of(finding),
                                 finding,
                                 null,
                                 ActionButton.of(
@@ -122,6 +127,17 @@ public record ClusterPageModel(
                 List.of(),
                 ActionButton.of(Stream.concat(best, advised).toList()),
                 blocker.rolloutId());
+    }
+
+    private static Callout calloutOf(Reason finding, Cluster cluster) {
+        return Callout.of(
+                Badge.of(finding),
+                finding,
+                null,
+                finding.code() == ReasonCode.CLUSTER_PINNED
+                        ? List.of(
+                                RuleDialogs.unpin(cluster.id(), cluster.name()).opener())
+                        : List.of());
     }
 
     private static String groupOf(Node node) {

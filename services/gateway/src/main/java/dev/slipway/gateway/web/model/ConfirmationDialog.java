@@ -7,11 +7,23 @@ import dev.slipway.contracts.control.Control;
 import dev.slipway.contracts.control.RolloutControl;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.gateway.caller.Permission;
+import dev.slipway.gateway.commands.RequiredReason;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The dialog that confirms a control. It says what will happen, and asks for the operator's reason. */
-public record ConfirmationDialog(String title, String consequence, ActionButton button, boolean needsReason)
+/** The dialog that confirms a control. It says what will happen, and asks for the operator's reason.
+ *
+ * @param mayNeedReason whether the reason is needed if the installation requires one
+ * @param fields what it asks for besides the reason
+ */
+public record ConfirmationDialog(
+        String title,
+        String consequence,
+        ActionButton button,
+        boolean needsReason,
+        boolean mayNeedReason,
+        List<FormField> fields)
         implements PageModel {
 
     /** The form field that says that the operator confirmed accepting failures of a halted campaign. */
@@ -39,7 +51,10 @@ public record ConfirmationDialog(String title, String consequence, ActionButton 
             case RolloutControl.Skip skip ->
                 "The node is left out of this rollout. If it is a worker that is down or cordoned, it no longer counts against the node budget, so another node may be drained."
                         + (rollout.progress().failed() > 0 ? RESUMES_NOTE : "");
-            case RolloutControl.Approve approve -> "The node may be taken out of service when it is next in order.";
+            case RolloutControl.Approve approve ->
+                approve.node() == null && rollout.state() == Rollout.State.QUEUED
+                        ? "The rollout may start. Someone other than its requester must give this approval."
+                        : "The node may be taken out of service when it is next in order.";
             case RolloutControl.AnswerHook answer ->
                 answer.passed()
                         ? "The node continues as if the hook had passed."
@@ -87,6 +102,19 @@ public record ConfirmationDialog(String title, String consequence, ActionButton 
         return of(control, subject, consequence, link, false);
     }
 
+    /** Returns a button that opens this dialog. */
+    ActionButton opener(String label) {
+        return new ActionButton(
+                label,
+                button.link(),
+                button.weight() == ActionButton.Weight.DANGER ? button.weight() : ActionButton.Weight.PLAIN,
+                button.needs());
+    }
+
+    ActionButton opener() {
+        return opener(button.label());
+    }
+
     private static ConfirmationDialog of(
             Control control, String subject, String consequence, Link link, boolean needsReason) {
         boolean deletes = control instanceof RolloutControl.Evict;
@@ -100,6 +128,8 @@ public record ConfirmationDialog(String title, String consequence, ActionButton 
                         link,
                         destructive ? ActionButton.Weight.DANGER : ActionButton.Weight.PRIMARY,
                         deletes ? Permission.ADMINISTER : Permission.OPERATE),
-                needsReason);
+                needsReason,
+                RequiredReason.appliesTo(control),
+                List.of());
     }
 }

@@ -1,7 +1,9 @@
 package dev.slipway.gateway.web.model;
 
+import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.rules.FleetFreeze;
 import dev.slipway.gateway.refusal.ApiRefusal;
 import java.time.Instant;
 import java.util.Comparator;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param conditions how many clusters have each condition, given the other filters. {@code versions} is counted in the
  *     same way
  * @param campaigns the unfinished campaigns
+ * @param freezes those that are in force
  * @param filterError why the filter is invalid, such as while a selector is half typed
  */
 public record FleetPageModel(
@@ -28,6 +31,7 @@ public record FleetPageModel(
         List<Facet<ClusterCondition>> conditions,
         List<Facet<String>> versions,
         List<Campaign> campaigns,
+        List<Callout> freezes,
         Pagination<ClusterRow> rows,
         @Nullable String filterError)
         implements PageModel {
@@ -42,7 +46,8 @@ public record FleetPageModel(
     /** A value and its number of clusters. The link turns the value's filter on, or off if it is already chosen. */
     public record Facet<T>(T value, long count, boolean chosen, Link link) {}
 
-    public static FleetPageModel of(List<ClusterRow> all, List<Campaign> campaigns, FleetFilter filter, int page) {
+    public static FleetPageModel of(
+            List<ClusterRow> all, List<Campaign> campaigns, List<FleetFreeze> freezes, FleetFilter filter, int page) {
         List<ClusterRow> found = List.of();
         String filterError = null;
         try {
@@ -62,6 +67,7 @@ public record FleetPageModel(
                 campaigns.stream()
                         .filter(campaign -> !campaign.state().isFinished())
                         .toList(),
+                freezes.stream().map(FleetPageModel::calloutOf).toList(),
                 Pagination.of(
                         found.stream()
                                 .filter(filter::hasCondition)
@@ -85,6 +91,11 @@ public record FleetPageModel(
 
     public long largestVersion() {
         return versions.stream().mapToLong(Facet::count).max().orElse(0);
+    }
+
+    private static Callout calloutOf(FleetFreeze freeze) {
+        Reason reason = freeze.waitReason(null).withRemedy("see the freeze " + freeze.id() + " on the Rules page");
+        return Callout.of(Badge.of(reason), reason, freeze.createdAt(), List.of());
     }
 
     private static List<Facet<ClusterCondition>> byCondition(List<ClusterRow> found, FleetFilter filter) {

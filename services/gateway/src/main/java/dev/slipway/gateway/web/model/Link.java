@@ -24,6 +24,10 @@ public record Link(String href) {
         return to("/rollouts", id);
     }
 
+    public static Link policy(String name) {
+        return to("/policies", name);
+    }
+
     public static Link campaign(String id) {
         return to("/campaigns", id);
     }

@@ -5,6 +5,9 @@ public enum MenuSection {
     FLEET("Fleet", "/"),
     ROLLOUTS("Rollouts", "/rollouts"),
     CAMPAIGNS("Campaigns", "/campaigns"),
+    POLICIES("Policies", "/policies"),
+    RULES("Rules", "/rules"),
+    VERSIONS("Versions", "/versions"),
     HISTORY("History", "/history");
 
     public final String label;

@@ -4,6 +4,7 @@ import dev.slipway.contracts.WireName;
 import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.control.NextAction;
 import dev.slipway.gateway.caller.Permission;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +53,9 @@ public enum NodeControl implements WireName {
                         offered.link(),
                         this == OVERRIDE ? ActionButton.Weight.DANGER : ActionButton.Weight.PRIMARY,
                         offered.needs()),
-                this != RELEASE);
+                this != RELEASE,
+                false,
+                List.of());
     }
 
     private ActionButton button(String cluster, String node, @Nullable String holder) {

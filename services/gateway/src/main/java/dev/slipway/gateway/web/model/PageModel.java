@@ -2,10 +2,12 @@ package dev.slipway.gateway.web.model;
 
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.api.PolicyDetail;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignPlan;
 import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.cluster.Cluster;
+import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.rollout.Plan;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.gateway.refusal.ApiRefusal;
@@ -21,6 +23,13 @@ public sealed interface PageModel
                 CampaignPageModel,
                 HistoryPageModel,
                 ConfirmationDialog,
+                RulesPageModel,
+                PolicyPageModel,
+                VersionsPageModel,
+                ReadinessPageModel,
+                ChangeForm,
+                PageModel.ChangePreview,
+                PageModel.Policies,
                 PageModel.Rollouts,
                 PageModel.Campaigns,
                 PageModel.NewRollout,
@@ -90,6 +99,27 @@ public sealed interface PageModel
         }
     }
 
+    record Policies(List<PolicyDetail> policies) implements PageModel {
+        @Override
+        public String title() {
+            return "Policies";
+        }
+
+        @Override
+        public MenuSection section() {
+            return MenuSection.POLICIES;
+        }
+    }
+
+    /**
+     * The answer to the dry run of a {@link ChangeForm}.
+     *
+     * @param findings those of the work that would remain
+     * @param action where the confirmation is posted
+     */
+    record ChangePreview(String title, String message, List<Finding> findings, Link action, Confirmation confirmation)
+            implements PageModel {}
+
     record NewRollout(Cluster cluster) implements PageModel {
         @Override
         public String title() {
@@ -130,17 +160,14 @@ public sealed interface PageModel
         }
     }
 
-    /** {@code request} is the JSON that starts exactly what the plan shows. */
-    record RolloutPreview(Cluster cluster, Plan plan, String request, String externalRef) implements PageModel {
+    record RolloutPreview(Cluster cluster, Plan plan, Confirmation confirmation) implements PageModel {
         @Override
         public String title() {
             return UiText.actionTitle(plan.spec());
         }
     }
 
-    /** {@code request} is the JSON that starts exactly what the plan shows. */
-    record CampaignPreview(CampaignSpec spec, CampaignPlan plan, String request, String externalRef)
-            implements PageModel {
+    record CampaignPreview(CampaignSpec spec, CampaignPlan plan, Confirmation confirmation) implements PageModel {
         @Override
         public String title() {
             return UiText.actionTitle(spec.rollout());

@@ -99,6 +99,10 @@ public record RolloutPageModel(
         return MenuSection.ROLLOUTS;
     }
 
+    public boolean canBeAmended() {
+        return rollout.state() == Rollout.State.PAUSED;
+    }
+
     public boolean isBlocked() {
         return rollout.state() == Rollout.State.PAUSED
                 || (rollout.waiting() != null && rollout.progress().active() == 0);

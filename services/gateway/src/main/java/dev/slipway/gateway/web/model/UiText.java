@@ -1,8 +1,11 @@
 package dev.slipway.gateway.web.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.WireName;
 import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignAmendment;
 import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.fleet.NodeRole;
 import dev.slipway.contracts.spec.Action;
@@ -41,6 +44,11 @@ public final class UiText {
 
     public static String name(Campaign campaign) {
         return Objects.requireNonNullElse(campaign.spec().name(), campaign.id());
+    }
+
+    /** Returns the campaign's spec with its amendment applied. */
+    public static CampaignSpec specInEffect(Campaign campaign) {
+        return requireNonNullElse(campaign.amendment(), CampaignAmendment.NONE).appliedTo(campaign.spec());
     }
 
     /** Says which clusters a campaign takes. */

@@ -56,7 +56,7 @@ class PageModelsTest {
 
     @Test
     void theFleetBeginsWithWhatHasBeenStuckLongestAndCountsEachClusterByItsOldestNode() {
-        FleetPageModel model = FleetPageModel.of(fleet, List.of(), ANY, 1);
+        FleetPageModel model = FleetPageModel.of(fleet, List.of(), List.of(), ANY, 1);
 
         assertThat(names(model)).containsExactly("long", "lately", "limping", "calm");
         assertThat(model.rows().items().get(2).note()).isEqualTo("worker-1 is not Ready");
@@ -68,13 +68,17 @@ class PageModelsTest {
     @Test
     void filtersCombineAndEachFacetKeepsTheOtherFilters() {
         FleetPageModel model = FleetPageModel.of(
-                fleet, List.of(), new FleetFilter("BLOCKED", "name!=long", ClusterCondition.ATTENTION, OLD), 1);
+                fleet,
+                List.of(),
+                List.of(),
+                new FleetFilter("BLOCKED", "name!=long", ClusterCondition.ATTENTION, OLD),
+                1);
 
         assertThat(names(model)).containsExactly("lately");
         assertThat(model.title()).as("the tab tells of all").isEqualTo("(2) Fleet");
         assertThat(model.conditions().getFirst().link().href())
                 .isEqualTo("/?q=BLOCKED&selector=name%21%3Dlong&version=v1.33.5%2Bk3s1");
-        assertThat(FleetPageModel.of(fleet, List.of(), new FleetFilter("", "a in (", null, ""), 1)
+        assertThat(FleetPageModel.of(fleet, List.of(), List.of(), new FleetFilter("", "a in (", null, ""), 1)
                         .filterError())
                 .isNotBlank();
     }
