@@ -3,6 +3,7 @@ package dev.slipway.gateway.web;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.contracts.Json;
+import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.access.ApiRole;
@@ -14,11 +15,14 @@ import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.fleet.NodeSummary;
 import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.contracts.report.ClusterReadiness;
+import dev.slipway.contracts.report.ReadinessPage;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.schedule.Schedule;
 import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.web.model.CampaignPageModel;
 import dev.slipway.gateway.web.model.PageModel;
+import dev.slipway.gateway.web.model.ReadinessPageModel;
 import dev.slipway.gateway.web.model.RolloutPageModel;
 import dev.slipway.gateway.web.timeline.RolloutTimeline;
 import java.time.Instant;
@@ -117,6 +121,20 @@ class TemplatesTest {
                                 Instant.EPOCH)))
                 .allSatisfy(model ->
                         assertThat(fragmentOf(model)).contains("not started").doesNotContain("0 of 0", "0/0"));
+    }
+
+    @Test
+    void aReadinessCheckGoesOnByItselfWhileClustersRemain() {
+        Reason blocker = Reason.of(ReasonCode.BUDGET_NEVER_ALLOWS, "<b>db")
+                .about(new ObjectRef("PodDisruptionBudget", "shop", "db"));
+        List<ClusterReadiness> items =
+                List.of(new ClusterReadiness("a", ClusterReadiness.State.REFUSED, null, List.of(blocker), 0));
+
+        assertThat(fragmentOf(new ReadinessPageModel(new ReadinessPage(items, 2, "a"), "{}")))
+                .contains(
+                        "Not ready", "<td>shop</td>", "&lt;b&gt;db", "hx-trigger=\"load", "name=\"after\" value=\"a\"");
+        assertThat(fragmentOf(new ReadinessPageModel(new ReadinessPage(items, 1, null), "{}")))
+                .doesNotContain("<form");
     }
 
     private static String fragmentOf(PageModel model) {
