@@ -21,6 +21,9 @@ tags:
   - {name: Clusters, description: 'The inventory of clusters, and their status.'}
   - {name: Rollouts, description: Work on the nodes of one cluster.}
   - {name: Campaigns, description: 'Rollouts across a fleet, in waves.'}
+  - {name: Rules, description: 'The freezes, denied versions and settings that bind all work.'}
+  - {name: Policies, description: Standing rules that keep clusters on a release channel.}
+  - {name: Reports, description: The readiness and the versions of many clusters.}
   - {name: Holds, description: 'Taking a node out of service for maintenance, within the node budget.'}
   - {name: Identities, description: 'Which machine is behind each node name, and its password.'}
   - {name: Events, description: The event history and the stream of live changes.}
@@ -477,6 +480,45 @@ paths:
           description: 'The answer was accepted. There is no body, because an agent may not view the rollout.'
         4XX: {$ref: '#/components/responses/Refused'}
         5XX: {$ref: '#/components/responses/Unavailable'}
+  /api/v1/rollouts/{id}/amend:
+    post:
+      operationId: amendRollout
+      tags: [Rollouts]
+      summary: Change a paused rollout's drains, timeouts or concurrency
+      description: >-
+        A drain rule that deletes pods needs an admin.
+      x-permission: operate
+      parameters:
+        - $ref: '#/components/parameters/rolloutId'
+        - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/AmendmentInput'}}}
+      responses:
+        '200': {$ref: '#/components/responses/Rollout'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/Unavailable'}
+  /api/v1/rollouts/{id}/previews/amend:
+    post:
+      operationId: previewRolloutAmendment
+      tags: [Rollouts]
+      summary: Preview an amendment without applying it
+      x-permission: operate
+      parameters:
+        - $ref: '#/components/parameters/rolloutId'
+        - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/AmendmentInput'}}}
+      responses:
+        '200':
+          description: The changes, and the work that would remain.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Preview'}}}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/Unavailable'}
   /api/v1/rollouts/{id}/previews/{verb}:
     post:
       operationId: previewRolloutVerb
@@ -680,6 +722,328 @@ paths:
         content: {application/json: {schema: {$ref: '#/components/schemas/CampaignControlRequest'}}}
       responses:
         '200': {$ref: '#/components/responses/Campaign'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/Unavailable'}
+  /api/v1/campaigns/{campaign}/amend:
+    post:
+      operationId: amendCampaign
+      tags: [Campaigns]
+      summary: Change a paused or halted campaign's limits, or its rollouts
+      description: >-
+        A drain rule that deletes pods needs an admin.
+      x-permission: operate
+      parameters:
+        - $ref: '#/components/parameters/campaign'
+        - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/CampaignAmendmentInput'}}}
+      responses:
+        '200': {$ref: '#/components/responses/Campaign'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/Unavailable'}
+  /api/v1/campaigns/{campaign}/previews/amend:
+    post:
+      operationId: previewCampaignAmendment
+      tags: [Campaigns]
+      summary: Preview an amendment without applying it
+      x-permission: operate
+      parameters:
+        - $ref: '#/components/parameters/campaign'
+        - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/CampaignAmendmentInput'}}}
+      responses:
+        '200':
+          description: The changes. There is no plan.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Preview'}}}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/Unavailable'}
+  /api/v1/fleet-rules:
+    get:
+      operationId: getFleetRules
+      tags: [Rules]
+      summary: Read the freezes, denied versions, settings and taken slots
+      x-permission: view
+      responses:
+        '200':
+          description: The rules. A freeze without a name stays listed for 30 days after its end.
+          content: {application/json: {schema: {$ref: '#/components/schemas/FleetRules'}}}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/Unavailable'}
+  /api/v1/freezes:
+    post:
+      operationId: addFreeze
+      tags: [Rules]
+      summary: Freeze the clusters that match a selector
+      description: >-
+        A limited caller's selector is added. Replacing a different freeze of the same name needs what lifting it needs.
+      x-permission: operate
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/FreezeSpecInput'}}}
+      responses:
+        '200': {$ref: '#/components/responses/RuleChange'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/Unavailable'}
+  /api/v1/freezes/{id}/lift:
+    post:
+      operationId: liftFreeze
+      tags: [Rules]
+      summary: End a freeze
+      description: >-
+        Only whoever set it or an admin may. A limited caller may only if the freeze's selector includes theirs.
+      x-permission: operate
+      parameters:
+        - $ref: '#/components/parameters/freezeId'
+        - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/ReasonRequest'}}}
+      responses:
+        '200': {$ref: '#/components/responses/RuleChange'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/Unavailable'}
+  /api/v1/freezes/{id}/exemptions:
+    post:
+      operationId: exemptRollout
+      tags: [Rules]
+      summary: Let one rollout through a freeze
+      description: >-
+        The rollout must be unfinished, and in a cluster that the freeze matches.
+      x-permission: administer
+      parameters:
+        - $ref: '#/components/parameters/freezeId'
+        - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/ExemptionRequest'}}}
+      responses:
+        '200': {$ref: '#/components/responses/RuleChange'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/Unavailable'}
+  /api/v1/versions/deny:
+    post:
+      operationId: denyVersion
+      tags: [Rules]
+      summary: Keep all work from installing a version
+      description: >-
+        It needs a reason, and a caller who is not limited by labels.
+      x-permission: operate
+      parameters:
+        - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/VersionRequest'}}}
+      responses:
+        '200': {$ref: '#/components/responses/RuleChange'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/Unavailable'}
+  /api/v1/versions/allow:
+    post:
+      operationId: allowVersion
+      tags: [Rules]
+      summary: Take back the denial of a version
+      description: >-
+        Only whoever denied it or an admin may, and not if they are limited by labels.
+      x-permission: operate
+      parameters:
+        - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/VersionRequest'}}}
+      responses:
+        '200': {$ref: '#/components/responses/RuleChange'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/Unavailable'}
+  /api/v1/fleet-settings:
+    put:
+      operationId: setFleetSettings
+      tags: [Rules]
+      summary: Replace all of the installation's settings
+      description: >-
+        It needs a caller who is not limited by labels.
+      x-permission: administer
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/FleetSettingsInput'}}}
+      responses:
+        '200': {$ref: '#/components/responses/RuleChange'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/Unavailable'}
+  /api/v1/policies:
+    get:
+      operationId: listPolicies
+      tags: [Policies]
+      summary: List the upgrade policies and their clusters
+      x-permission: view
+      responses:
+        '200':
+          description: All policies, by name.
+          content: {application/json: {schema: {$ref: '#/components/schemas/PolicyDetailPage'}}}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/Unavailable'}
+    post:
+      operationId: setPolicy
+      tags: [Policies]
+      summary: Add an upgrade policy, or replace the one with this name
+      description: >-
+        It needs a caller who is not limited by labels.
+      x-permission: administer
+      parameters:
+        - $ref: '#/components/parameters/dryRun'
+        - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/UpgradePolicySpecInput'}}}
+      responses:
+        '200': {$ref: '#/components/responses/RuleChange'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/Unavailable'}
+  /api/v1/policies/{name}:
+    get:
+      operationId: getPolicy
+      tags: [Policies]
+      summary: Read an upgrade policy and its clusters
+      x-permission: view
+      parameters:
+        - $ref: '#/components/parameters/policy'
+      responses:
+        '200':
+          description: The policy.
+          content: {application/json: {schema: {$ref: '#/components/schemas/PolicyDetail'}}}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: removePolicy
+      tags: [Policies]
+      summary: Remove an upgrade policy
+      description: >-
+        A campaign that it has started goes on. It needs a caller who is not limited by labels.
+      x-permission: administer
+      parameters:
+        - $ref: '#/components/parameters/policy'
+        - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
+        - $ref: '#/components/parameters/idempotencyKey'
+      responses:
+        '200': {$ref: '#/components/responses/RuleChange'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/Unavailable'}
+  /api/v1/policies/{name}/unpin:
+    post:
+      operationId: unpinPolicy
+      tags: [Policies]
+      summary: Unpin every cluster of a policy
+      description: >-
+        It needs a caller who is not limited by labels.
+      x-permission: operate
+      parameters:
+        - $ref: '#/components/parameters/policy'
+        - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/ReasonRequest'}}}
+      responses:
+        '200': {$ref: '#/components/responses/RuleChange'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/Unavailable'}
+  /api/v1/clusters/{cluster}/pin:
+    post:
+      operationId: pinCluster
+      tags: [Policies]
+      summary: Keep every policy from upgrading a cluster
+      description: >-
+        It needs a reason.
+      x-permission: operate
+      parameters:
+        - $ref: '#/components/parameters/cluster'
+        - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/ReasonRequest'}}}
+      responses:
+        '200': {$ref: '#/components/responses/RuleChange'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/Unavailable'}
+  /api/v1/clusters/{cluster}/unpin:
+    post:
+      operationId: unpinCluster
+      tags: [Policies]
+      summary: Let its policy upgrade a cluster again
+      x-permission: operate
+      parameters:
+        - $ref: '#/components/parameters/cluster'
+        - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
+        - $ref: '#/components/parameters/idempotencyKey'
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/ReasonRequest'}}}
+      responses:
+        '200': {$ref: '#/components/responses/RuleChange'}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/Unavailable'}
+  /api/v1/readiness:
+    post:
+      operationId: checkReadiness
+      tags: [Reports]
+      summary: Run the full preflight on each of a campaign's clusters
+      description: >-
+        It changes nothing. A gateway checks 16 clusters at a time, and a request starts no further cluster after 20 s.
+      x-permission: operate
+      parameters:
+        - {name: after, in: query, schema: {type: string}, description: 'The `next` value of the previous page. Send the same body with it.'}
+        - $ref: '#/components/parameters/externalRef'
+        - $ref: '#/components/parameters/reason'
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/CampaignRequest'}}}
+      responses:
+        '200':
+          description: The clusters that this request had time to check, by name.
+          content: {application/json: {schema: {$ref: '#/components/schemas/ReadinessPage'}}}
+        4XX: {$ref: '#/components/responses/Refused'}
+        5XX: {$ref: '#/components/responses/Unavailable'}
+  /api/v1/reports/versions:
+    get:
+      operationId: reportVersions
+      tags: [Reports]
+      summary: List each cluster's versions and findings, by name
+      x-permission: view
+      parameters:
+        - $ref: '#/components/parameters/selector'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/after'
+      responses:
+        '200':
+          description: A page of the report.
+          content: {application/json: {schema: {$ref: '#/components/schemas/ClusterVersionsPage'}}}
         4XX: {$ref: '#/components/responses/Refused'}
         5XX: {$ref: '#/components/responses/Unavailable'}
   /api/v1/clusters/{cluster}/nodes/{node}/hold:
@@ -1219,6 +1583,23 @@ components:
       required: true
       description: 'A campaign''s id, or a name, which selects the latest campaign with that name.'
       schema: {type: string}
+    freezeId:
+      name: id
+      in: path
+      required: true
+      description: A freeze's id, which is its name if it has one.
+      schema: {type: string}
+    policy:
+      name: name
+      in: path
+      required: true
+      description: An upgrade policy's name.
+      schema: {type: string}
+    dryRun:
+      name: dryRun
+      in: query
+      description: Check the request and say what it would do, but change nothing.
+      schema: {type: boolean, default: false}
     inCluster:
       name: cluster
       in: query
@@ -1282,7 +1663,7 @@ components:
     reason:
       name: reason
       in: query
-      description: 'Why you ask. It is repeated as the requester''s reason on the events that follow. It does not replace a reason that the body needs.'
+      description: 'Why you ask. It is repeated as the requester''s reason on the events that follow. It counts as the reason that an installation may require. It does not replace a reason that the body needs, except for a pin or a denial.'
       schema: {type: string, minLength: 1, maxLength: 256}
     idempotencyKey:
       name: Idempotency-Key
@@ -1330,6 +1711,9 @@ components:
     Campaign:
       description: The campaign's current state.
       content: {application/json: {schema: {$ref: '#/components/schemas/CampaignDetail'}}}
+    RuleChange:
+      description: What was changed, or for a dry run what would be.
+      content: {application/json: {schema: {$ref: '#/components/schemas/RuleChange'}}}
     Refused:
       description: |
         Nothing was changed. Act on `reason.code`.
@@ -1440,6 +1824,9 @@ components:
         selector:
           type: string
           description: 'matches an alert''s labels; absent means all alerts but Watchdog and InfoInhibitor, which fire by design'
+        clusterLabel:
+          type: string
+          description: 'the label that says which cluster an alert is about, for a Prometheus that watches many. Only the alerts in which it has the name of the cluster at hand count'
       required: [url]
     AlertGateInput:
       description: 'A gate that is closed while a matching alert is firing.'
@@ -1449,7 +1836,40 @@ components:
         selector:
           type: string
           description: 'matches an alert''s labels; absent means all alerts but Watchdog and InfoInhibitor, which fire by design'
+        clusterLabel:
+          type: string
+          description: 'the label that says which cluster an alert is about, for a Prometheus that watches many. Only the alerts in which it has the name of the cluster at hand count'
       required: [url]
+      additionalProperties: false
+    Amendment:
+      description: 'A change to a rollout that was already accepted. A field that is left out stays as it is, and the others apply to every node group.'
+      type: object
+      properties:
+        workerConcurrency: {type: string}
+        nodeTimeout: {type: string, format: duration}
+        drainTimeout: {type: string, format: duration}
+        gateTimeout: {type: string, format: duration}
+        evictUnmanaged: {type: boolean}
+        deleteEmptyDirData: {type: boolean}
+        drainRules:
+          type: array
+          items: {$ref: '#/components/schemas/DrainRule'}
+          description: 'go ahead of the rollout''s own rules'
+      required: [drainRules]
+    AmendmentInput:
+      description: 'A change to a rollout that was already accepted. A field that is left out stays as it is, and the others apply to every node group.'
+      type: object
+      properties:
+        workerConcurrency: {type: [string, integer]}
+        nodeTimeout: {type: string, format: duration}
+        drainTimeout: {type: string, format: duration}
+        gateTimeout: {type: string, format: duration}
+        evictUnmanaged: {type: boolean}
+        deleteEmptyDirData: {type: boolean}
+        drainRules:
+          type: array
+          items: {$ref: '#/components/schemas/DrainRuleInput'}
+          description: 'go ahead of the rollout''s own rules'
       additionalProperties: false
     ApiToken:
       description: 'A named API token, without its secret. A revoked token stays stored, so that its name is never reused.'
@@ -1544,7 +1964,31 @@ components:
         disruption:
           $ref: '#/components/schemas/DisruptionTotals'
           description: 'the sum of its clusters'' disruption reports; absent until there is one'
+        amendment:
+          $ref: '#/components/schemas/CampaignAmendment'
+          description: 'what operators have changed since it was accepted. It applies on top of `spec`'
       required: [id, spec, requester, state, waves, progress, targets, releases, createdAt, expiresAt, revision]
+    CampaignAmendment:
+      description: 'A change to a campaign that was already accepted. A field that is left out stays as it is.'
+      type: object
+      properties:
+        rollout:
+          $ref: '#/components/schemas/Amendment'
+          description: 'applies to the campaign''s unfinished rollouts, and to those that it starts later'
+        concurrency: {type: string}
+        maxFailures: {type: integer}
+        patience: {type: string, format: duration}
+    CampaignAmendmentInput:
+      description: 'A change to a campaign that was already accepted. A field that is left out stays as it is.'
+      type: object
+      properties:
+        rollout:
+          $ref: '#/components/schemas/AmendmentInput'
+          description: 'applies to the campaign''s unfinished rollouts, and to those that it starts later'
+        concurrency: {type: [string, integer]}
+        maxFailures: {type: integer}
+        patience: {type: string, format: duration}
+      additionalProperties: false
     CampaignControlRequest:
       description: 'The body of a request to control a campaign. The route names the control, and each control takes only its own fields.'
       type: object
@@ -1682,7 +2126,7 @@ components:
       required: [spec]
       additionalProperties: false
     CampaignSpec:
-      description: 'What a campaign is asked to do. It cannot change once accepted. Only `rollout` is required.'
+      description: 'What a campaign is asked to do. Once it is accepted, only a `CampaignAmendment` changes it. Only `rollout` is required.'
       type: object
       properties:
         name:
@@ -1702,7 +2146,7 @@ components:
           description: 'for an upgrade to an exact version, the version for the other distribution'
         canary:
           $ref: '#/components/schemas/Wave'
-          description: 'the first wave. With neither a size nor a selector, it is one cluster for each version that the campaign installs'
+          description: 'the first wave. With neither a size nor a selector, it is the fewest clusters that cover the variety of the campaign''s clusters'
         skipCanary: {type: boolean}
         waves:
           type: array
@@ -1730,7 +2174,7 @@ components:
           description: 'how long after the campaign''s start clusters may still start'
       required: [clusters, rollout, versions, canary, skipCanary, waves, concurrency, concurrencyPerLabel, soak, maxFailures, patience, expiresAfter]
     CampaignSpecInput:
-      description: 'What a campaign is asked to do. It cannot change once accepted. Only `rollout` is required.'
+      description: 'What a campaign is asked to do. Once it is accepted, only a `CampaignAmendment` changes it. Only `rollout` is required.'
       type: object
       properties:
         name:
@@ -1750,7 +2194,7 @@ components:
           description: 'for an upgrade to an exact version, the version for the other distribution'
         canary:
           $ref: '#/components/schemas/WaveInput'
-          description: 'the first wave. With neither a size nor a selector, it is one cluster for each version that the campaign installs'
+          description: 'the first wave. With neither a size nor a selector, it is the fewest clusters that cover the variety of the campaign''s clusters'
         skipCanary: {type: boolean}
         waves:
           type: array
@@ -1832,6 +2276,9 @@ components:
         revision:
           type: integer
           description: 'grows by one with each change to the cluster or any of its nodes, and does not restart if the cluster is added again'
+        platform:
+          $ref: '#/components/schemas/Platform'
+          description: 'absent in a record of an earlier release, until the cluster next changes'
       required: [id, name, server, labels, policy, nodes, addedAt, revision]
     ClusterPage:
       description: 'A list, or one page of it.'
@@ -1842,6 +2289,19 @@ components:
           type: string
           description: 'the value to send as `after` for the next page; absent on the last page'
       required: [items]
+    ClusterReadiness:
+      description: 'What the full preflight says about one cluster.'
+      type: object
+      properties:
+        cluster: {type: string}
+        state: {type: string, enum: [ready, up-to-date, refused, unchecked]}
+        target: {type: string, description: 'the version that it would get, if that is known'}
+        blockers:
+          type: array
+          items: {$ref: '#/components/schemas/Reason'}
+          description: 'why it would be refused, or why it could not be checked'
+        warnings: {type: integer}
+      required: [cluster, state, blockers, warnings]
     ClusterStatus:
       description: 'What is in progress or stuck in one cluster.'
       type: object
@@ -1884,12 +2344,51 @@ components:
           type: array
           items: {$ref: '#/components/schemas/Blocker'}
           description: 'the drains that a PodDisruptionBudget holds now. Healthy rollouts wait like this too, so such a drain moves to `stuck` only after five minutes'
+        findings:
+          type: array
+          items: {$ref: '#/components/schemas/Reason'}
+          description: 'what deserves a look although no work is stuck, such as mixed versions or a fleet freeze'
       required: [cluster, stuck, rollouts, failed, holds, tokens, unavailable]
     ClusterStatusPage:
       description: 'A list, or one page of it.'
       type: object
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/ClusterStatus'}}
+        next:
+          type: string
+          description: 'the value to send as `after` for the next page; absent on the last page'
+      required: [items]
+    ClusterVersions:
+      description: 'One cluster''s line in the version report.'
+      type: object
+      properties:
+        cluster: {type: string}
+        versions:
+          type: object
+          additionalProperties: {type: integer}
+          description: 'how many nodes report each version'
+        lastKnown:
+          type: boolean
+          description: 'whether the cluster is unreachable, so that its figures may be out of date'
+        policy: {type: string, description: 'the name of its upgrade policy'}
+        target: {type: string, description: 'the newest release that the policy allows it'}
+        endOfLife:
+          type: string
+          description: 'when the support of its oldest minor ends, if that is known'
+        certificateExpiresAt:
+          type: string
+          format: date-time
+          description: 'that of the API server to which Slipway last connected'
+        findings:
+          type: array
+          items: {$ref: '#/components/schemas/Reason'}
+          description: 'whether it is behind its policy, pinned, on mixed versions, on a denied version, past its end of life or near a certificate''s expiry'
+      required: [cluster, versions, lastKnown, findings]
+    ClusterVersionsPage:
+      description: 'A list, or one page of it.'
+      type: object
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/ClusterVersions'}}
         next:
           type: string
           description: 'the value to send as `after` for the next page; absent on the last page'
@@ -1999,6 +2498,17 @@ components:
         check: {type: string, pattern: '^[a-z][a-z0-9-]*$', description: 'the check to waive'}
         reason: {type: string, description: 'the operator''s reason, for the history'}
       additionalProperties: false
+    DeniedVersion:
+      description: 'A version that no rollout may install, whatever it waives.'
+      type: object
+      properties:
+        version:
+          type: string
+          description: 'without a distribution''s suffix, it covers every release of that Kubernetes version'
+        reason: {type: string}
+        requester: {$ref: '#/components/schemas/Requester'}
+        deniedAt: {type: string, format: date-time}
+      required: [version, reason, requester, deniedAt]
     Disruption:
       description: 'A rollout''s disruption report.'
       type: object
@@ -2177,6 +2687,12 @@ components:
         revoked: {type: boolean}
         nodeId: {type: string, description: 'the id for a machine that runs with `--with-node-id`'}
       required: [since, revoked]
+    ExemptionRequest:
+      description: 'Lets one rollout through a fleet freeze.'
+      type: object
+      properties: {rollout: {type: string}, reason: {type: string}}
+      required: [rollout, reason]
+      additionalProperties: false
     ExpectedOutage:
       description: 'A workload that a drain would leave without a ready pod.'
       type: object
@@ -2194,6 +2710,87 @@ components:
         severity: {type: string, enum: [blocker, waived, warning]}
         reason: {$ref: '#/components/schemas/Reason'}
       required: [severity, reason]
+    FleetFreeze:
+      description: 'A freeze on the clusters that match a selector. No node of theirs starts, and one that has not reached its drain returns to service.'
+      type: object
+      properties:
+        id: {type: string}
+        spec: {$ref: '#/components/schemas/FreezeSpec'}
+        requester: {$ref: '#/components/schemas/Requester'}
+        createdAt: {type: string, format: date-time}
+        exemptions:
+          type: array
+          items: {$ref: '#/components/schemas/FleetFreezeExemption'}
+          description: 'the rollouts that an admin has let through'
+        lifted:
+          $ref: '#/components/schemas/FleetFreezeLifted'
+          description: 'present once someone has ended it early'
+      required: [id, spec, requester, createdAt, exemptions]
+    FleetFreezeExemption:
+      type: object
+      properties:
+        rolloutId: {type: string}
+        by: {$ref: '#/components/schemas/Requester'}
+        reason: {type: string}
+        at: {type: string, format: date-time}
+      required: [rolloutId, by, reason, at]
+    FleetFreezeLifted:
+      type: object
+      properties:
+        by: {$ref: '#/components/schemas/Requester'}
+        reason: {type: string}
+        at: {type: string, format: date-time}
+      required: [by, at]
+    FleetRules:
+      description: 'The rules that bind all work in an installation, and the slots that are taken under its limits.'
+      type: object
+      properties:
+        freezes:
+          type: array
+          items: {$ref: '#/components/schemas/FleetFreeze'}
+          description: 'includes those that have ended recently'
+        deniedVersions: {type: array, items: {$ref: '#/components/schemas/DeniedVersion'}}
+        settings: {$ref: '#/components/schemas/FleetSettings'}
+        slots: {type: array, items: {$ref: '#/components/schemas/Slot'}}
+      required: [freezes, deniedVersions, settings, slots]
+    FleetSettings:
+      description: 'What the installation requires of all work, whoever starts it.'
+      type: object
+      properties:
+        concurrencyPerLabel:
+          type: object
+          additionalProperties: {type: integer}
+          description: 'for each label key, how many clusters with the same value may be worked on at once'
+        requireReason:
+          type: boolean
+          description: 'whether starting, changing or continuing work needs a reason'
+        requireApproval:
+          type: boolean
+          description: 'whether each rollout and campaign waits for the approval of someone other than its requester'
+        endOfLife:
+          type: object
+          additionalProperties: {type: string}
+          description: 'by minor, such as `v1.35`, the dates that replace those of the Kubernetes project'
+      required: [concurrencyPerLabel, requireReason, requireApproval, endOfLife]
+    FleetSettingsInput:
+      description: 'What the installation requires of all work, whoever starts it.'
+      type: object
+      properties:
+        concurrencyPerLabel:
+          type: object
+          additionalProperties: {type: integer}
+          description: 'for each label key, how many clusters with the same value may be worked on at once'
+        requireReason:
+          type: boolean
+          description: 'whether starting, changing or continuing work needs a reason'
+        requireApproval:
+          type: boolean
+          description: 'whether each rollout and campaign waits for the approval of someone other than its requester'
+        endOfLife:
+          type: object
+          additionalProperties: {type: string}
+          description: 'by minor, such as `v1.35`, the dates that replace those of the Kubernetes project'
+      additionalProperties: false
     ForgetRequest:
       description: 'Frees the name of a node that has left the cluster.'
       type: object
@@ -2218,6 +2815,29 @@ components:
         timeZone: {type: string, description: 'defaults to UTC'}
         reason: {type: string}
       required: [from]
+      additionalProperties: false
+    FreezeSpec:
+      description: 'What a fleet freeze is asked to stop. Only `reason` is required.'
+      type: object
+      properties:
+        name: {type: string, description: 'becomes the freeze''s id, and makes the request idempotent'}
+        clusters:
+          type: string
+          description: 'matched against each cluster''s labels for as long as the freeze lasts; absent means all clusters'
+        until: {type: string, format: date-time, description: 'absent means until it is lifted'}
+        reason: {type: string}
+      required: [clusters, reason]
+    FreezeSpecInput:
+      description: 'What a fleet freeze is asked to stop. Only `reason` is required.'
+      type: object
+      properties:
+        name: {type: string, description: 'becomes the freeze''s id, and makes the request idempotent'}
+        clusters:
+          type: string
+          description: 'matched against each cluster''s labels for as long as the freeze lasts; absent means all clusters'
+        until: {type: string, format: date-time, description: 'absent means until it is lifted'}
+        reason: {type: string}
+      required: [reason]
       additionalProperties: false
     Gates:
       description: 'Health checks that must pass before each node and at the end, in addition to the default gates.'
@@ -2764,6 +3384,10 @@ components:
           items: {$ref: '#/components/schemas/Taint'}
           description: 'without those under `node.kubernetes.io/`, which mirror its conditions and its cordon'
         revision: {type: integer, description: 'the cluster''s revision when this record last changed'}
+        os: {type: string, description: 'the operating system that the kubelet reports'}
+        cni:
+          type: string
+          description: 'the CNI plugins that a server is configured with, if its Node shows them'
       required: [clusterId, name, uid, roles, kubeletVersion, ready, cordoned, labels, revision]
     NodeGroup:
       description: 'Some of a rollout''s nodes, with their own settings. Absent settings are inherited from the rollout. A node belongs to the first group that it matches. Groups run in order, but etcd members and then the other servers go first whatever their group.'
@@ -3053,6 +3677,18 @@ components:
           items: {$ref: '#/components/schemas/Reason'}
           description: 'why individual Plans are not run'
       required: [clusterId, namespace, plans, refused]
+    Platform:
+      description: 'What a cluster is built from, as far as its Nodes show it. Each list is sorted, and is empty if no Node tells.'
+      type: object
+      properties:
+        datastores: {type: array, items: {type: string}}
+        architectures: {type: array, items: {type: string}}
+        operatingSystems:
+          type: array
+          items: {type: string}
+          description: 'each with its major version, such as `Ubuntu 22`'
+        cnis: {type: array, items: {type: string}}
+      required: [datastores, architectures, operatingSystems, cnis]
     PodTemplate:
       description: 'What a user adds to the Job that acts on a node.'
       type: object
@@ -3131,7 +3767,73 @@ components:
           type: object
           additionalProperties: {type: array, items: {$ref: '#/components/schemas/Freeze'}}
           description: 'for each fleet file''s name, the freezes that the file set and may lift'
+        timeZone:
+          type: string
+          description: 'the zone of the windows that are in local time, whether the policy''s or a rollout''s'
+        registry:
+          type: string
+          description: 'the prefix for `rancher/` images, unless a rollout names its own'
+        pullSecrets: {type: array, items: {type: string}, description: 'are added to those of each rollout'}
+        drainRules:
+          type: array
+          items: {$ref: '#/components/schemas/DrainRule'}
+          description: 'go ahead of the rules of each rollout and hold'
+        waivers:
+          type: array
+          items: {$ref: '#/components/schemas/Waiver'}
+          description: 'are added to those of each rollout'
+        alerts:
+          $ref: '#/components/schemas/AlertGate'
+          description: 'the alert gate of each rollout that has none of its own'
       required: [windows, freezes]
+    PolicyCluster:
+      description: 'Where one cluster stands under its upgrade policy.'
+      type: object
+      properties:
+        clusterId: {type: string}
+        clusterName: {type: string}
+        policy:
+          type: string
+          description: 'absent if no policy selects it any more, in which case only its pin is kept'
+        state: {type: string, enum: [current, behind, upgrading, pinned, unknown]}
+        target:
+          type: string
+          description: 'the newest release that the policy allows it now. A cluster that is ahead of it is left alone'
+        note: {$ref: '#/components/schemas/Reason', description: 'what it waits for, or why it is pinned'}
+        newest:
+          type: string
+          description: 'the newest version seen on its nodes. A fall from it is a rollback'
+        pin: {$ref: '#/components/schemas/Wait', description: 'why no policy may upgrade it'}
+        unpinnedAt:
+          type: string
+          format: date-time
+          description: 'what happened before this time does not pin it again'
+        backoff:
+          $ref: '#/components/schemas/PolicyClusterBackoff'
+          description: 'why its last campaign did not upgrade it, and when the policy tries again'
+      required: [clusterId, clusterName, state]
+    PolicyClusterBackoff:
+      type: object
+      properties:
+        reason: {$ref: '#/components/schemas/Reason'}
+        until: {type: string, format: date-time}
+      required: [reason, until]
+    PolicyDetail:
+      description: 'An upgrade policy and its clusters, sorted by name.'
+      type: object
+      properties:
+        policy: {$ref: '#/components/schemas/UpgradePolicy'}
+        clusters: {type: array, items: {$ref: '#/components/schemas/PolicyCluster'}}
+      required: [policy, clusters]
+    PolicyDetailPage:
+      description: 'A list, or one page of it.'
+      type: object
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/PolicyDetail'}}
+        next:
+          type: string
+          description: 'the value to send as `after` for the next page; absent on the last page'
+      required: [items]
     PolicyPatchInput:
       description: 'A change to a cluster''s policy. A field that is left out stays as it is.'
       type: object
@@ -3156,6 +3858,19 @@ components:
               additionalProperties: {type: array, items: {$ref: '#/components/schemas/FreezeInput'}}
             - additionalProperties: {type: array, items: {$ref: '#/components/schemas/FreezeInput'}}
           description: 'for each fleet file''s name, the freezes that replace those which the file set before. No other freeze is lifted'
+        timeZone:
+          type: [string, 'null']
+          description: 'null removes it, as it does for `registry` and `alerts`'
+        registry: {type: [string, 'null']}
+        pullSecrets:
+          type: array
+          items: {type: string}
+          description: 'replaces the cluster''s list, as `drainRules` and `waivers` do'
+        drainRules: {type: array, items: {$ref: '#/components/schemas/DrainRuleInput'}}
+        waivers: {type: array, items: {$ref: '#/components/schemas/WaiverInput'}}
+        alerts:
+          anyOf: [{type: 'null'}, {$ref: '#/components/schemas/AlertGateInput'}]
+          additionalProperties: false
       additionalProperties: false
     Preview:
       description: 'The effect that a control would have on a rollout.'
@@ -3179,6 +3894,16 @@ components:
           $ref: '#/components/schemas/Plan'
           description: 'the plan with all its findings, if a preflight check refused a start'
       required: [type, title, status, detail, reason]
+    ReadinessPage:
+      description: 'The clusters that one request had time to check, sorted by name.'
+      type: object
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/ClusterReadiness'}}
+        total: {type: integer, description: 'how many clusters the request selects in all'}
+        next:
+          type: string
+          description: 'the value to send as `after` for the remaining clusters; absent if there are none'
+      required: [items, total]
     Readmission:
       description: 'The latest attempt to let a node back into the cluster.'
       type: object
@@ -3227,6 +3952,11 @@ components:
           description: 'the objects that are responsible, up to 50 of them'
         remedy: {type: string, description: 'what an operator can do; absent if the wait ends by itself'}
       required: [code, message, objects]
+    ReasonRequest:
+      description: 'The body of a request that needs nothing but the operator''s reason, for the history.'
+      type: object
+      properties: {reason: {type: string}}
+      additionalProperties: false
     ReleaseCatalogue:
       description: 'The components of RKE2 and K3s releases, and the upgrade rules that follow from them.'
       type: object
@@ -3447,7 +4177,7 @@ components:
       properties:
         kind:
           type: string
-          enum: [campaign, rollout, hold, plans, watched-folder, api-token, fleetlock-url, enrolled-password]
+          enum: [campaign, rollout, hold, plans, watched-folder, upgrade-policy, api-token, fleetlock-url, enrolled-password]
         name: {type: string}
         cluster: {type: string, description: 'the cluster''s name, if the item belongs to one'}
         detail: {type: string, description: 'the item''s state, as text for people'}
@@ -3526,7 +4256,17 @@ components:
         disruption:
           $ref: '#/components/schemas/Disruption'
           description: 'what it has done to the workloads so far; absent until a node has started'
+        amendment:
+          $ref: '#/components/schemas/Amendment'
+          description: 'what operators have changed since it was accepted. It applies on top of `spec`'
+        approval:
+          $ref: '#/components/schemas/RolloutApproval'
+          description: 'present if the installation required a second person''s approval when it was accepted'
       required: [id, clusterId, clusterName, spec, requester, state, progress, baseline, route, snapshots, waivers, createdAt, revision]
+    RolloutApproval:
+      description: 'The approval that a rollout needs before it starts. `by` is absent until it is given.'
+      type: object
+      properties: {by: {type: string}}
     RolloutBaseline:
       description: 'The nodes that do not count against the rollout''s node budget.'
       type: object
@@ -3625,7 +4365,7 @@ components:
       required: [spec]
       additionalProperties: false
     RolloutSpec:
-      description: 'What a rollout is asked to do. It cannot change once accepted. Only `action` is required.'
+      description: 'What a rollout is asked to do. Once it is accepted, only an `Amendment` changes it. Only `action` is required.'
       type: object
       properties:
         name:
@@ -3682,9 +4422,15 @@ components:
           type: string
           format: duration
           description: 'how long the new version has to come up; absent means two thirds of the node timeout, and at least 5 minutes'
+        urgent:
+          type: boolean
+          description: 'whether it goes ahead of queued rollouts, and of one that only waits for its window or for a freeze'
+        stageImages:
+          type: boolean
+          description: 'whether the nodes pull its images while it waits for a maintenance window'
       required: [action, selector, workerConcurrency, skipUnready, drain, nodeTimeout, waivers, hooks, schedule, gates, route, versionRules, jobs, pod, groups, secretFacts]
     RolloutSpecInput:
-      description: 'What a rollout is asked to do. It cannot change once accepted. Only `action` is required.'
+      description: 'What a rollout is asked to do. Once it is accepted, only an `Amendment` changes it. Only `action` is required.'
       type: object
       properties:
         name:
@@ -3741,6 +4487,12 @@ components:
           type: string
           format: duration
           description: 'how long the new version has to come up; absent means two thirds of the node timeout, and at least 5 minutes'
+        urgent:
+          type: boolean
+          description: 'whether it goes ahead of queued rollouts, and of one that only waits for its window or for a freeze'
+        stageImages:
+          type: boolean
+          description: 'whether the nodes pull its images while it waits for a maintenance window'
       required: [action]
       additionalProperties: false
     Roster:
@@ -3760,6 +4512,15 @@ components:
           type: integer
           description: 'grows with each change to this record or to one of the cluster''s identities'
       required: [clusterId, findings, revision]
+    RuleChange:
+      description: 'The response to a change of the fleet''s rules or policies.'
+      type: object
+      properties:
+        message: {type: string}
+        freeze:
+          $ref: '#/components/schemas/FleetFreeze'
+          description: 'the freeze that was added, lifted or given an exemption'
+      required: [message]
     Schedule:
       description: 'When nodes may start. A node that has reached its drain is always finished.'
       type: object
@@ -3814,6 +4575,16 @@ components:
           items: {type: string}
           description: 'the Secrets whose content came with the request. Each Job gets a copy, which is deleted with the Job'
       additionalProperties: false
+    Slot:
+      description: 'A cluster''s place under the installation''s limits for each label. Its rollouts get no drain token without one.'
+      type: object
+      properties:
+        clusterId: {type: string}
+        clusterName: {type: string}
+        sequence: {type: integer, description: 'that of the `SlotClaim` which it answers'}
+        labels: {type: object, additionalProperties: {type: string}}
+        grantedAt: {type: string, format: date-time}
+      required: [clusterId, clusterName, sequence, labels, grantedAt]
     Snapshot:
       description: 'An etcd snapshot that the cluster has confirmed, or a copy of K3s''s SQLite database.'
       type: object
@@ -3971,6 +4742,96 @@ components:
         removeLabels: {type: array, items: {type: string}}
         policy: {$ref: '#/components/schemas/PolicyPatchInput'}
       additionalProperties: false
+    UpgradePolicy:
+      description: 'An upgrade policy and its progress. Each of its clusters has a `PolicyCluster` record.'
+      type: object
+      properties:
+        name: {type: string}
+        spec: {$ref: '#/components/schemas/UpgradePolicySpec'}
+        requester:
+          $ref: '#/components/schemas/Requester'
+          description: 'who set it last. Its campaigns run in their name'
+        createdAt: {type: string, format: date-time}
+        run:
+          $ref: '#/components/schemas/UpgradePolicyRun'
+          description: 'its campaign, from the request to the end'
+        campaigns:
+          type: integer
+          description: 'how many campaigns it has asked for, from which each one''s id is derived'
+        trials:
+          type: array
+          items: {$ref: '#/components/schemas/UpgradePolicyTrial'}
+          description: 'how long its clusters have run each release, for the rings that follow it'
+      required: [name, spec, requester, createdAt, campaigns, trials]
+    UpgradePolicyRun:
+      description: 'A campaign that the policy has asked for.'
+      type: object
+      properties:
+        campaignId: {type: string}
+        requestedAt: {type: string, format: date-time}
+        leftOut:
+          type: array
+          items: {type: string}
+          description: 'the ids of the clusters that the policy itself has skipped'
+      required: [campaignId, requestedAt, leftOut]
+    UpgradePolicySpec:
+      description: 'A standing rule that keeps clusters on a release channel. Only `name` and `campaign` are required.'
+      type: object
+      properties:
+        name: {type: string}
+        campaign:
+          $ref: '#/components/schemas/CampaignSpec'
+          description: 'the campaign to run. It selects the policy''s clusters, and its action is an upgrade to a channel'
+        maxMinor: {type: string, description: 'the newest minor to install, such as `v1.34`'}
+        minAge:
+          type: string
+          format: duration
+          description: 'how long ago Slipway must have first seen a release; defaults to 24 hours'
+        after:
+          $ref: '#/components/schemas/UpgradePolicySpecRing'
+          description: 'the policy whose clusters must run a release first'
+      required: [campaign, minAge]
+    UpgradePolicySpecInput:
+      description: 'A standing rule that keeps clusters on a release channel. Only `name` and `campaign` are required.'
+      type: object
+      properties:
+        name: {type: string}
+        campaign:
+          $ref: '#/components/schemas/CampaignSpecInput'
+          description: 'the campaign to run. It selects the policy''s clusters, and its action is an upgrade to a channel'
+        maxMinor: {type: string, description: 'the newest minor to install, such as `v1.34`'}
+        minAge:
+          type: string
+          format: duration
+          description: 'how long ago Slipway must have first seen a release; defaults to 24 hours'
+        after:
+          $ref: '#/components/schemas/UpgradePolicySpecRingInput'
+          description: 'the policy whose clusters must run a release first'
+      required: [campaign]
+      additionalProperties: false
+    UpgradePolicySpecRing:
+      description: 'The ring that goes first.'
+      type: object
+      properties:
+        policy: {type: string}
+        soak: {type: string, format: duration, description: 'how long its clusters must have run a release'}
+      required: [policy, soak]
+    UpgradePolicySpecRingInput:
+      description: 'The ring that goes first.'
+      type: object
+      properties:
+        policy: {type: string}
+        soak: {type: string, format: duration, description: 'how long its clusters must have run a release'}
+      required: [policy, soak]
+      additionalProperties: false
+    UpgradePolicyTrial:
+      description: 'The time for which the policy''s clusters have run a release.'
+      type: object
+      properties:
+        version: {type: string}
+        before: {type: string, format: duration, description: 'the time up to the last interruption'}
+        since: {type: string, format: date-time, description: 'absent while the time does not count'}
+      required: [version, before]
     Verification:
       description: 'Whether a password matched the node''s Secret at the time of the request.'
       type: object
@@ -3981,6 +4842,12 @@ components:
       type: object
       properties: {password: {type: string}}
       required: [password]
+      additionalProperties: false
+    VersionRequest:
+      description: 'Denies a version, which needs a reason, or takes a denial back.'
+      type: object
+      properties: {version: {type: string}, reason: {type: string}}
+      required: [version]
       additionalProperties: false
     VersionRules:
       description: 'Releases that must not be installed, and releases that must not be skipped.'
@@ -4140,6 +5007,17 @@ components:
           type: string
           description: 'the first moment at which the window is closed. If it is not after the start, it is on the next day'
         timeZone: {type: string, description: 'defaults to UTC'}
+        weeksOfMonth:
+          type: array
+          items: {type: integer}
+          description: 'makes it monthly: it opens only on these occurrences of its days in a month, from 1 to 4, or -1 for the last'
+        daysOfMonth:
+          type: array
+          items: {type: integer}
+          description: 'makes it monthly: it opens only on these dates, from 1 to 31, or -1 for a month''s last day'
+        local:
+          type: boolean
+          description: 'whether the time zone of each cluster''s policy replaces `timeZone`'
       required: [days, start, end, timeZone]
     WindowInput:
       description: 'A maintenance window, in which nodes may start. It follows the wall clock, so a window in the hour that a daylight saving change skips does not open that night, and one in a repeated hour is open both times.'
@@ -4154,6 +5032,17 @@ components:
           type: string
           description: 'the first moment at which the window is closed. If it is not after the start, it is on the next day'
         timeZone: {type: string, description: 'defaults to UTC'}
+        weeksOfMonth:
+          type: array
+          items: {type: integer}
+          description: 'makes it monthly: it opens only on these occurrences of its days in a month, from 1 to 4, or -1 for the last'
+        daysOfMonth:
+          type: array
+          items: {type: integer}
+          description: 'makes it monthly: it opens only on these dates, from 1 to 31, or -1 for a month''s last day'
+        local:
+          type: boolean
+          description: 'whether the time zone of each cluster''s policy replaces `timeZone`'
       required: [start, end]
       additionalProperties: false
     Workload:

@@ -8,6 +8,7 @@ import dev.slipway.contracts.access.IssuedApiToken;
 import dev.slipway.contracts.api.AddClusterRequest;
 import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.contracts.rules.FreezeSpec;
 import dev.slipway.testkit.Waits;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -25,8 +26,7 @@ import org.junit.jupiter.api.TestInstance;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Tests an admin who is limited to the cluster {@code ours}, while {@code theirs} has a campaign, a rollout, a hold and
- * API tokens.
+ * Tests an admin who is limited to the cluster {@code ours}, while {@code theirs} has a campaign, a rollout, a hold, a freeze, a policy and API tokens.
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class LabelChecks {
@@ -61,6 +61,18 @@ abstract class LabelChecks {
         theirs.put("campaigns", installation.first("campaigns").get("id").asString());
         theirs.put("holds", installation.first("holds?cluster=theirs").get("id").asString());
         theirs.put("api-tokens", "of-theirs");
+        gateway.send(
+                        "POST",
+                        "/api/v1/freezes",
+                        AccessInstallation.ADMIN,
+                        FreezeSpec.withDefaults("of-theirs", Selector.parse("team=theirs"), null, "theirs"))
+                .expect(200);
+        // The channel names no release, so the policy starts nothing.
+        gateway.send("POST", "/api/v1/policies", AccessInstallation.ADMIN, """
+        {"name": "of-theirs", "campaign": {"clusters": "team=theirs",
+         "rollout": {"action": {"type": "upgrade", "channel": "stable"}}}}""").expect(200);
+        theirs.put("freezes", "of-theirs");
+        theirs.put("policies", "of-theirs");
         limited = installation.issue(ApiRole.ADMIN, AccessInstallation.OURS);
         browser = Browser.signedIn(gateway, limited.secret());
     }

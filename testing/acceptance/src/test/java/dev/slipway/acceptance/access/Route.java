@@ -91,7 +91,8 @@ record Route(String method, String path) {
             case "skip" -> ofCampaign ? "{\"cluster\": \"any\"}" : "{\"node\": \"worker-1\"}";
             case "evict" -> "{\"pod\": \"default/web\", \"reason\": \"test\"}";
             case "waive" -> "{\"check\": \"node-unhealthy\", \"reason\": \"test\"}";
-            case "hold", "readmit", "revoke", "forget" -> "{\"reason\": \"test\"}";
+            case "exemptions" -> "{\"rollout\": \"any\", \"reason\": \"test\"}";
+            case "pin", "hold", "readmit", "revoke", "forget" -> "{\"reason\": \"test\"}";
             case "verify" -> "{\"password\": \"test\"}";
             default -> method.equals("PATCH") ? "{\"setLabels\": {\"team\": \"ours\"}}" : "";
         };

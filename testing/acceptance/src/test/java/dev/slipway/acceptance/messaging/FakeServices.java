@@ -14,9 +14,15 @@ import dev.slipway.contracts.event.EventContext;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.identity.Roster;
+import dev.slipway.contracts.policy.UpgradePolicy;
+import dev.slipway.contracts.policy.UpgradePolicySpec;
 import dev.slipway.contracts.rollout.HostCheck;
 import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rules.FleetFreeze;
+import dev.slipway.contracts.rules.FreezeSpec;
+import dev.slipway.contracts.spec.Action;
 import dev.slipway.contracts.spec.DrainOptions;
+import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.contracts.token.Hold;
 import dev.slipway.protocol.command.Command;
 import dev.slipway.protocol.command.InventoryCommand;
@@ -63,6 +69,19 @@ final class FakeServices {
             1,
             List.of());
     final Campaign campaign = Samples.campaign("played");
+    final UpgradePolicy policy = new UpgradePolicy(
+            "played",
+            UpgradePolicySpec.withDefaults(
+                    "played",
+                    campaign.spec().withNameAndRollout(null, RolloutSpec.of(new Action.Upgrade(null, "stable", null))),
+                    null,
+                    null,
+                    null),
+            Requester.SLIPWAY,
+            Instant.EPOCH,
+            null,
+            0,
+            List.of());
 
     private final TestTopics topics;
     private final List<Command> commands = new CopyOnWriteArrayList<>();
@@ -91,7 +110,15 @@ final class FakeServices {
                         List.of(),
                         List.of(),
                         null),
-                new Roster(cluster.id(), List.of(), null, 1));
+                new Roster(cluster.id(), List.of(), null, 1),
+                policy,
+                new FleetFreeze(
+                        "played",
+                        FreezeSpec.withDefaults("played", null, Instant.EPOCH, "a launch"),
+                        Requester.SLIPWAY,
+                        Instant.EPOCH,
+                        List.of(),
+                        null));
         topics.kafka()
                 .follow(
                         Set.of(Topic.INVENTORY_COMMANDS, Topic.PLANNER_COMMANDS, Topic.REGISTRY_COMMANDS),

@@ -101,11 +101,17 @@ class OpenApiIT {
                         "/webhooks",
                         "/me",
                         "/restore",
+                        "/fleet-rules",
+                        "/policies",
+                        "/policies/played",
+                        "/reports/versions",
                         "/api-tokens")
                 .forEach(path -> replies.add(gateway.get(path)));
         requests().forEach((path, body) -> replies.add(gateway.as(TOKEN, "POST", path, body)));
         replies.add(gateway.as(TOKEN, "PATCH", cluster, Map.of("setLabels", Map.of("a", "b"))));
         replies.add(gateway.as(TOKEN, "DELETE", "/clusters/spare", ""));
+        replies.add(gateway.as(TOKEN, "PUT", "/fleet-settings?dryRun=true", Map.of("requireReason", true)));
+        replies.add(gateway.as(TOKEN, "DELETE", "/policies/played", ""));
         replies.add(gateway.get("/history?limit=3"));
         replies.add(gateway.as(
                 gateway.as(TOKEN, "POST", identity + "/tickets", "")
@@ -176,6 +182,23 @@ class OpenApiIT {
         requests.put(cluster + "/identities/w1/verify", Map.of("password", "a-password"));
         requests.put(cluster + "/hosts/check", "");
         requests.put("/restore/confirm", Map.of("apiTokens", "keep"));
+        requests.putAll(fleetRequests(cluster, rollout));
+        return requests;
+    }
+
+    private static Map<String, Object> fleetRequests(String cluster, String rollout) {
+        Map<String, Object> requests = new LinkedHashMap<>();
+        for (String path : List.of("amend", "previews/amend")) {
+            requests.put(rollout + path, Map.of("nodeTimeout", "PT1H"));
+            requests.put("/campaigns/played/" + path, Map.of("maxFailures", 2));
+        }
+        Stream.of("/freezes", "/freezes/played/lift", "/policies/played/unpin", cluster + "/pin", cluster + "/unpin")
+                .forEach(path -> requests.put(path, Map.of("reason", "a launch")));
+        requests.put("/freezes/played/exemptions", Map.of("rollout", fakeServices.rollout.id(), "reason", "a CVE"));
+        Stream.of("deny", "allow")
+                .forEach(verb -> requests.put("/versions/" + verb, Map.of("version", "v1.33.6", "reason", "a bug")));
+        requests.put("/policies", fakeServices.policy.spec());
+        requests.put("/readiness", new CampaignRequest(fakeServices.campaign.spec()));
         return requests;
     }
 
@@ -207,7 +230,7 @@ class OpenApiIT {
                 .definition()
                 .at("/requestBody/content/application~1json/schema/$ref")
                 .asString("")
-                .replaceFirst(".*/", "");
+                .replaceAll(".*/|Input$", "");
         return expanded(path)
                 .map(each -> lineOf(
                         operation.method(),
