@@ -21,6 +21,7 @@ abstract class CannedGateway {
 
     final Map<String, Answer> answers = new ConcurrentHashMap<>();
     final List<String> requests = new CopyOnWriteArrayList<>();
+    final List<String> bodies = new CopyOnWriteArrayList<>();
     HttpServer gateway;
     Map<String, String> environment;
 
@@ -49,6 +50,10 @@ abstract class CannedGateway {
         answers.put(route, new Answer(status, Json.MAPPER.writeValueAsString(body)));
     }
 
+    <T> T lastBody(Class<T> type) {
+        return Json.MAPPER.readValue(bodies.getLast(), type);
+    }
+
     void list(String route, Object... items) {
         answer("GET " + route, 200, new Items<>(List.of(items)));
     }
@@ -56,6 +61,7 @@ abstract class CannedGateway {
     void handle(HttpExchange exchange) throws IOException {
         try (exchange) {
             requests.add(exchange.getRequestMethod() + " " + exchange.getRequestURI());
+            bodies.add(new String(exchange.getRequestBody().readAllBytes(), StandardCharsets.UTF_8));
             Answer answer = answers.get(exchange.getRequestMethod() + " "
                     + exchange.getRequestURI().getPath().substring("/api/v1/".length()));
             exchange.sendResponseHeaders(answer.status(), 0);

@@ -19,6 +19,7 @@ import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.event.EventContext;
 import dev.slipway.contracts.fleet.NodeSummary;
 import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.spec.Amendment;
 import dev.slipway.contracts.spec.RolloutSpec;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -115,6 +116,18 @@ class HistoryCommandTest {
         assertThat(queries)
                 .allMatch(query ->
                         query.contains("&cluster=edge&node=w1&rollout=r-1&type=token&since=2026-03-01T00:00:00Z"));
+    }
+
+    @Test
+    void rulesAndAmendmentsAreDecisionsUnlessSlipwayMadeThem() {
+        add(
+                new Event.PolicyRemoved(EDGE, "a rule", "prod"),
+                new Event.RolloutAmended(EDGE, "an amendment", Amendment.NONE),
+                new Event.ClusterPinned(
+                        EDGE.by(Requester.SLIPWAY), "a pin", Reason.of(ReasonCode.CLUSTER_PINNED, "aborted")));
+        assertThat(run("history --decisions").out())
+                .contains("a rule", "an amendment")
+                .doesNotContain("a pin");
     }
 
     @Test

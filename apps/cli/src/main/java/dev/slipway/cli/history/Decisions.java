@@ -50,6 +50,7 @@ final class Decisions {
             case Event.CampaignResumed resumed -> true;
             case Event.CampaignAborting aborting -> isRequest(aborting.reason());
             case Event.WaveApproved approved -> true;
+            case Event.CampaignAmended amended -> true;
             case Event.MemberChanged changed ->
                 isRetry(changed) || (isRequest(changed.reason()) && SKIPPABLE.contains(changed.state()));
             default -> false;
@@ -87,6 +88,24 @@ final class Decisions {
             case Event.TokenOverridden overridden -> true;
             case Event.ApiTokenCreated created -> true;
             case Event.ApiTokenRevoked revoked -> true;
+            case Event.RolloutApproved approved -> true;
+            case Event.RolloutAmended amended -> true;
+            default -> changesARule(event);
+        };
+    }
+
+    private static boolean changesARule(Event event) {
+        return switch (event) {
+            case Event.FreezeAdded added -> true;
+            case Event.FreezeLifted lifted -> true;
+            case Event.FreezeExempted exempted -> true;
+            case Event.VersionDenied denied -> true;
+            case Event.VersionAllowed allowed -> true;
+            case Event.FleetSettingsChanged changed -> true;
+            case Event.PolicyChanged changed -> true;
+            case Event.PolicyRemoved removed -> true;
+            case Event.ClusterPinned pinned -> true;
+            case Event.ClusterUnpinned unpinned -> true;
             default -> false;
         };
     }

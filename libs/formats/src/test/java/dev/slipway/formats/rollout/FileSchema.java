@@ -36,14 +36,20 @@ import tools.jackson.databind.node.ObjectNode;
 /** Generates the JSON Schema of a kind of file from the records that it is read into. */
 final class FileSchema {
     /** These fields are nullable, but their records reject a missing value with their own message. */
-    private static final Set<String> ALSO_REQUIRED =
-            Set.of("RolloutSpec.action", "CampaignSpec.rollout", "Window.start", "Window.end", "Freeze.from");
+    private static final Set<String> ALSO_REQUIRED = Set.of(
+            "RolloutSpec.action",
+            "CampaignSpec.rollout",
+            "UpgradePolicySpec.campaign",
+            "Window.start",
+            "Window.end",
+            "Freeze.from");
 
     private FileSchema() {}
 
     /** Fails unless the committed schema is up to date. {@code -Dschemas.write} regenerates it. */
     static Schema committed(String kind, Class<?> spec) throws IOException {
-        Path file = Path.of("../../contracts", kind.toLowerCase(Locale.ROOT) + ".schema.json");
+        Path file = Path.of(
+                "../../contracts", kind.replaceAll("(?<=.)(?=[A-Z])", "-").toLowerCase(Locale.ROOT) + ".schema.json");
         ObjectNode expected = schema(kind, spec);
         if (Boolean.getBoolean("schemas.write")) {
             Files.writeString(file, expected.toPrettyString() + "\n");
@@ -141,6 +147,14 @@ final class FileSchema {
             definition
                     .withObject("properties")
                     .set(field.getName(), schemaOf(field.getParameterizedType(), definitions));
+            if (field.getName().endsWith("OfMonth")) {
+                // A file may also name them, as in first and last.
+                definition
+                        .withObject("/properties/" + field.getName() + "/items")
+                        .putArray("type")
+                        .add("integer")
+                        .add("string");
+            }
             boolean hasDefault = RecordFields.isNullable(field)
                     || Set.of(boolean.class, int.class, List.class, Map.class).contains(field.getType());
             if (!hasDefault || ALSO_REQUIRED.contains(name + "." + field.getName())) {
