@@ -75,7 +75,10 @@ public enum Stall {
             ReasonCode.SOAK_FAILED,
             ReasonCode.STRAGGLERS,
             ReasonCode.CLUSTER_LIMIT),
-    /** A finding of the registry, which holds up no work by itself. */
+    /** It keeps a policy from upgrading a cluster, and has a scenario in {@code PolicyPlannerTest}. */
+POLICY(ReasonCode.POLICY_CONFLICT, ReasonCode.RELEASE_TOO_NEW, ReasonCode.RELEASE_UNPROVEN, ReasonCode.CLUSTER_PINNED),
+
+/** A finding of the registry, which holds up no work by itself. */
     IDENTITY(
             ReasonCode.PASSWORD_REVOKED,
             ReasonCode.SECRET_MISSING,
@@ -128,8 +131,7 @@ public enum Stall {
             ReasonCode.DISARMING_REVERT,
             ReasonCode.AWAITING_TURN),
     /** A refusal, a finding of a plan, or a note on work that has ended. */
-    NONE(
-            ReasonCode.INVALID_REQUEST,
+    NONE(ReasonCode.INVALID_REQUEST, ReasonCode.RULE_NOT_FOUND, ReasonCode.REASON_REQUIRED, ReasonCode.CANARY_COVERAGE, ReasonCode.BEHIND_POLICY, ReasonCode.MIXED_VERSIONS, ReasonCode.END_OF_LIFE,
             ReasonCode.INVALID_KUBECONFIG,
             ReasonCode.API_TOKEN_REFUSED,
             ReasonCode.FORBIDDEN,

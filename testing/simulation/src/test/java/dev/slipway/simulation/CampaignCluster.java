@@ -1,5 +1,10 @@
 package dev.slipway.simulation;
 
+import dev.slipway.contracts.token.Ledger;
+import dev.slipway.contracts.rules.FleetRules;
+import dev.slipway.contracts.rules.Slot;
+import dev.slipway.contracts.rules.SlotClaim;
+import java.util.stream.Stream;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.event.Event;
@@ -20,6 +25,7 @@ import java.util.function.Consumer;
  */
 final class CampaignCluster {
     static final String LABEL = "site";
+static final String RING = "ring";
 
     final String name;
     final String place;
@@ -45,7 +51,24 @@ final class CampaignCluster {
         world.kubelets.tick();
         this.installation = new ModelInstallation(world, "A");
         world.installations.add(installation);
+installation.labels = Map.of(LABEL, place, RING, name.endsWith("1") ? "staging" : "prod");
         this.rollouts = new TopicCursor(installation.log, Topic.ROLLOUTS);
+    }
+
+    
+    SlotClaim asListed(SlotClaim claim) {
+        return new SlotClaim(name, name, claim.sequence(), claim.labels(), claim.since(), claim.started());
+    }
+
+    /** Gives the cluster's planner these rules, in which its slot has the id that its own world uses. */
+    void deliver(FleetRules rules) {
+        installation.rules = new FleetRules(rules.freezes(), rules.deniedVersions(), rules.settings(), rules.slots().stream().map(slot -> slot.clusterId().equals(name) ? new Slot(ModelCluster.ID, name, slot.sequence(), slot.labels(), slot.grantedAt()) : slot).toList());
+        installation.wakePlanner();
+    }
+
+    /** Returns the ids of the tokens in the cluster's own ledger. */
+    List<String> openTokens() {
+        return Stream.ofNullable(world.cluster.lease).flatMap(lease -> lease.ledger().tokens().stream()).map(Ledger.Entry::id).toList();
     }
 
     Cluster asListed(Cluster cluster) {
@@ -53,13 +76,17 @@ final class CampaignCluster {
                 name,
                 name,
                 cluster.server(),
-                Map.of(LABEL, place),
-                cluster.policy(),
+                installation.labels, cluster.policy(),
                 cluster.nodes(),
                 cluster.problem(),
                 cluster.addedAt(),
                 cluster.revision(),
                 null);
+    }
+
+    void setFaultsEnabled(boolean faultsEnabled) {
+        world.faultsEnabled = faultsEnabled;
+        Stream.of(Fault.CRASH_AT_SIDE_EFFECT, Fault.LOST_REPLY, Fault.SLOW_DELIVERY).filter(fault -> faultsEnabled && world.scheduler.chance(0.3)).forEach(world.faults::add);
     }
 
     void send(PlannerCommand command) {

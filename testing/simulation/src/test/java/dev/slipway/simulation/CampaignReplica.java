@@ -56,7 +56,11 @@ final class CampaignReplica {
         }
     }
 
-    CampaignState state = CampaignState.blank(ID);
+    CampaignState state;
+
+/** The fleet's rules, as far as this replica's cache has read them. */
+FleetRules rules = FleetRules.NONE;
+
     boolean faultsEnabled;
 
     private final Scheduler scheduler;
@@ -72,13 +76,13 @@ final class CampaignReplica {
     private long downUntil;
     private Instant watchingSince = Instant.EPOCH;
 
-    CampaignReplica(
-            Scheduler scheduler,
+    CampaignReplica(String id, Scheduler scheduler,
             List<CampaignCluster> clusters,
             PlantedCampaignBug bug,
             Consumer<Message> committed,
             Consumer<String> happened) {
-        this.scheduler = scheduler;
+        this.state = CampaignState.blank(id);
+this.scheduler = scheduler;
         this.clusters = clusters;
         this.bug = bug;
         this.committed = committed;
@@ -94,10 +98,10 @@ final class CampaignReplica {
         wakeIn(latency());
     }
 
-    /** Consumes what the clusters have committed. A reply can overtake the rollout that it names. */
+    /** Consumes the clusters' state records. A reply is sent separately, and can overtake the rollout that it names. */
     void consume() {
         for (CampaignCluster site : clusters) {
-            site.replies().forEach(this::send);
+            
             poll(clusterCursors.get(site));
             poll(rolloutCursors.get(site));
         }
@@ -132,7 +136,7 @@ final class CampaignReplica {
         return faultsEnabled && scheduler.chance(0.1) ? scheduler.between(500, 20_000) : 5;
     }
 
-    private void wakeIn(long delay) {
+    void wakeIn(long delay) {
         long at = scheduler.now() + delay;
         if (wakeUps.add(at)) {
             scheduler.after(delay, () -> {
@@ -201,8 +205,7 @@ final class CampaignReplica {
                 Set::of,
                 rollout -> Optional.empty(),
                 clusterId -> false,
-                List.of(),
-                FleetRules.NONE);
+                List.of(), rules);
     }
 
     private Cluster distort(Cluster cluster) {

@@ -59,7 +59,7 @@ final class CampaignRun {
                 .toList();
         this.spec = drawSpec();
         this.invariants = new CampaignInvariants(scheduler, spec, clusters);
-        this.planner = new CampaignReplica(scheduler, clusters, bug, this::committed, this::count);
+        this.planner = new CampaignReplica(CampaignReplica.ID, scheduler, clusters, bug, this::committed, this::count);
     }
 
     /**
@@ -132,15 +132,10 @@ final class CampaignRun {
 
     private void setFaultsEnabled(boolean faultsEnabled) {
         planner.faultsEnabled = faultsEnabled;
-        for (CampaignCluster site : clusters) {
-            site.world.faultsEnabled = faultsEnabled;
-            Stream.of(Fault.CRASH_AT_SIDE_EFFECT, Fault.LOST_REPLY, Fault.SLOW_DELIVERY)
-                    .filter(fault -> faultsEnabled && scheduler.chance(0.3))
-                    .forEach(site.world.faults::add);
-        }
-    }
+        clusters.forEach(site -> site.setFaultsEnabled(faultsEnabled));
+}
 
-    private void injectNextFault() {
+private void injectNextFault() {
         if (!planner.faultsEnabled) {
             return;
         }
@@ -288,6 +283,7 @@ final class CampaignRun {
     private void step() {
         scheduler.runNext();
         clusters.forEach(site -> site.world.invariants.afterEveryStep());
-        planner.consume();
+        clusters.forEach(site -> site.replies().forEach(planner::send));
+planner.consume();
     }
 }

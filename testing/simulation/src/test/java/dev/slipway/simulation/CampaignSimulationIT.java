@@ -1,5 +1,6 @@
 package dev.slipway.simulation;
 
+import dev.slipway.simulation.FleetReplica.PlantedFleetBug;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.Level;
@@ -23,11 +24,12 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.slf4j.LoggerFactory;
 
 /**
- * Deterministic simulation of the production campaign logic over several modelled clusters. It needs no external
+ * Deterministic simulation of the production logic of campaigns, policies and fleet rules over several modelled clusters. It needs no external
  * process.
  */
 class CampaignSimulationIT {
     private static final int CI_RUNS = 300;
+private static final int FLEET_RUNS = 100;
 
     @BeforeAll
     static void silenceLeaseManager() {
@@ -36,72 +38,41 @@ class CampaignSimulationIT {
 
     @Test
     void keepsEveryPromise() {
-        Long seed = Long.getLong("simulation.seed");
-        if (seed != null) {
-            CampaignRun.run(seed, PlantedCampaignBug.NONE, System.out::println);
-            return;
-        }
-        long first = Long.getLong("simulation.first", 1);
-        int runs = Integer.getInteger("simulation.runs", CI_RUNS);
-        Map<String, Integer> counters = new ConcurrentSkipListMap<>();
+        campaigns(PlantedCampaignBug.NONE).requireEveryPromise("a campaign", CI_RUNS, Stream.of(
+                Stream.of(CampaignMember.State.values()).map(state -> "member " + state.wireName()),
+                Stream.of(Campaign.State.values()).filter(Campaign.State::isFinished).map(state -> "campaign " + state.wireName()),
+                Stream.of("CampaignHalted", "CampaignPaused", "WaveApproved", "crash before the campaign's commit", "crash after the campaign's commit")).flatMap(names -> names));
+    }
 
-        List<String> failures = LongStream.range(first, first + runs)
-                .parallel()
-                .mapToObj(each -> failureOf(each, PlantedCampaignBug.NONE, null, counters))
-                .filter(failure -> !failure.isEmpty())
-                .toList();
-
-        System.out.printf(
-                "%d runs of a campaign, %d failed. Times that each thing happened: %s%n",
-                runs, failures.size(), counters);
-        assertThat(failures.stream().limit(20).toList()).isEmpty();
-        if (runs >= CI_RUNS) {
-            assertThat(counters)
-                    .as("what the runs covered")
-                    .containsKeys(Stream.of(CampaignMember.State.values())
-                            .map(state -> "member " + state.wireName())
-                            .toArray(String[]::new))
-                    .containsKeys(Stream.of(Campaign.State.values())
-                            .filter(Campaign.State::isFinished)
-                            .map(state -> "campaign " + state.wireName())
-                            .toArray(String[]::new))
-                    .containsKeys(
-                            "CampaignHalted",
-                            "CampaignPaused",
-                            "WaveApproved",
-                            "crash before the campaign's commit",
-                            "crash after the campaign's commit");
-        }
+    @Test
+    void keepsEveryPromiseOfTheFleet() {
+        fleets(PlantedFleetBug.NONE).requireEveryPromise("policies under freezes and limits", FLEET_RUNS, Stream.of("FreezeAdded", "FreezeLifted", "FreezeExempted", "ClusterPinned", "ClusterUnpinned", "ChannelMoved", "StartCampaign", "CampaignHalted", "crash before the fleet's commit", "crash after the fleet's commit"));
     }
 
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "NONE")
     void plantedBugViolatesItsInvariant(PlantedCampaignBug bug) {
-        assertThat(LongStream.rangeClosed(1, CI_RUNS)
-                        .anyMatch(seed ->
-                                failureOf(seed, bug, null, new HashMap<>()).startsWith(bug.violates)))
-                .isTrue();
+        assertThat(campaigns(bug).violates(bug.violates, CI_RUNS)).isTrue();
+    }
+
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "NONE")
+    void plantedFleetBugViolatesItsInvariant(PlantedFleetBug bug) {
+        assertThat(fleets(bug).violates(bug.violates, CI_RUNS)).isTrue();
     }
 
     @Test
     void sameSeedProducesSameTrace() {
-        for (long seed = 1; seed <= 5; seed++) {
-            List<String> first = new ArrayList<>();
-            List<String> second = new ArrayList<>();
-            failureOf(seed, PlantedCampaignBug.NONE, first::add, new HashMap<>());
-            failureOf(seed, PlantedCampaignBug.NONE, second::add, new HashMap<>());
-            assertThat(first).hasSizeGreaterThan(20).isEqualTo(second);
+        for (SeededRuns runs : List.of(campaigns(PlantedCampaignBug.NONE), fleets(PlantedFleetBug.NONE))) {
+            LongStream.rangeClosed(1, 5).forEach(seed -> assertThat(runs.traceOf(seed)).hasSizeGreaterThan(20).isEqualTo(runs.traceOf(seed)));
         }
     }
 
-    /** Returns the violation's message, or an empty string if every invariant holds. */
-    private static String failureOf(
-            long seed, PlantedCampaignBug bug, Consumer<String> trace, Map<String, Integer> counters) {
-        try {
-            CampaignRun.run(seed, bug, trace).forEach((what, times) -> counters.merge(what, times, Integer::sum));
-            return "";
-        } catch (AssertionError e) {
-            return e.getMessage();
-        }
+    private static SeededRuns campaigns(PlantedCampaignBug bug) {
+        return new SeededRuns((seed, trace) -> CampaignRun.run(seed, bug, trace));
+    }
+
+    private static SeededRuns fleets(PlantedFleetBug bug) {
+        return new SeededRuns((seed, trace) -> FleetRun.run(seed, bug, trace));
     }
 }

@@ -1,5 +1,8 @@
 package dev.slipway.simulation;
 
+import java.util.Map;
+import dev.slipway.contracts.rules.SlotClaim;
+import dev.slipway.contracts.rules.FleetRules;
 import dev.slipway.contracts.Message;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.event.Event;
@@ -19,7 +22,7 @@ import java.util.List;
 
 /** One Kafka, and the replica of each service that owns the cluster's partition. */
 final class ModelInstallation {
-    static final List<Topic> PLANNER_TOPICS = List.of(Topic.ROLLOUTS, Topic.TOKENS, Topic.TASKS, Topic.CHECKPOINTS);
+    static final List<Topic> PLANNER_TOPICS = List.of(Topic.ROLLOUTS, Topic.TOKENS, Topic.FLEET, Topic.TASKS, Topic.CHECKPOINTS);
 
     final ModelWorld world;
     final String id;
@@ -27,6 +30,11 @@ final class ModelInstallation {
     final List<Replica> owners = new ArrayList<>();
     boolean listsCluster = true;
     int restores;
+
+/** The cluster's labels, and the fleet's rules as far as this planner's cache has read them. */
+Map<String, String> labels = Map.of();
+
+FleetRules rules = FleetRules.NONE;
 
     ModelInstallation(ModelWorld world, String id) {
         this.world = world;
@@ -36,8 +44,12 @@ final class ModelInstallation {
 
     void send(PlannerCommand command) {
         log.append(command);
-        owners.stream().filter(PlannerReplica.class::isInstance).forEach(Replica::wake);
-    }
+wakePlanner();
+}
+
+void wakePlanner() {
+owners.stream().filter(PlannerReplica.class::isInstance).forEach(Replica::wake);
+}
 
     void record(Message event) {
         log.append(event);
@@ -79,8 +91,7 @@ final class ModelInstallation {
                 new TopicCursor(log, Topic.TASKS).all(Task.class),
                 List.of(),
                 rollouts.all(HostCheck.class),
-                rollouts.all(NodeBudgetUsage.class).stream().findFirst().orElse(null),
-                null);
+                rollouts.all(NodeBudgetUsage.class).stream().findFirst().orElse(null), new TopicCursor(log, Topic.FLEET).all(SlotClaim.class).stream().findFirst().orElse(null));
     }
 
     /** Returns the unfinished rollouts, with the running one first. */

@@ -134,7 +134,7 @@ final class PlannerReplica extends Replica implements LeaseStore {
      * run's time.
      */
     private PlannerDecision decide(PlannerCommand command) {
-        List<Object> inputs = List.of(polls(), leaseManager.view());
+        List<Object> inputs = List.of(polls(), leaseManager.view(), installation.rules);
         if (command != null || !inputs.equals(unchangedInputs)) {
             PlannerState before = state;
             latest = decideAndCommit(command);
@@ -148,8 +148,8 @@ final class PlannerReplica extends Replica implements LeaseStore {
     private PlannerDecision decideAndCommit(PlannerCommand command) {
         nodesInView = all(Topic.NODES, Node.class);
         Cluster cluster =
-                all(Topic.CLUSTERS, Cluster.class).stream().findFirst().orElse(null);
-        PlannerInput facts = new PlannerInput(
+                all(Topic.CLUSTERS, Cluster.class).stream().findFirst().map(this::labelled).orElse(null);
+PlannerInput facts = new PlannerInput(
                 scheduler.instant(),
                 installation.id,
                 false,
@@ -160,8 +160,7 @@ final class PlannerReplica extends Replica implements LeaseStore {
                 Identities.NONE,
                 all(Topic.REPORTS, Report.class),
                 leaseManager.view(),
-                false,
-                FleetRules.NONE);
+                false, installation.rules);
         PlannerDecision decision = Planner.decide(state, world.bug.distort(facts, state), command);
         if (command != null || !decision.events().isEmpty() || !decision.state().equals(state)) {
             publish(decision.state().records(), decision.events(), () -> {
@@ -171,5 +170,9 @@ final class PlannerReplica extends Replica implements LeaseStore {
             });
         }
         return decision;
+    }
+
+private Cluster labelled(Cluster cluster) {
+        return new Cluster(cluster.id(), cluster.name(), cluster.server(), installation.labels, cluster.policy(), cluster.nodes(), cluster.problem(), cluster.addedAt(), cluster.revision(), cluster.platform());
     }
 }

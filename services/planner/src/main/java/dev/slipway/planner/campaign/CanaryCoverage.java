@@ -82,7 +82,7 @@ final class CanaryCoverage {
     }
 
     /** Branches on the rarest trait that is still missing, and tries the cluster that adds the most first. */
-    private void search(List<Set<String>> chosen, SortedSet<String> missing) {
+    private void search(List<Set<String>> chosen, Set<String> missing) {
         if (missing.isEmpty()) {
             best = chosen;
             return;
@@ -102,7 +102,7 @@ final class CanaryCoverage {
             if (!best.isEmpty() && (chosen.size() + 1 >= best.size() || steps > MAX_STEPS)) {
                 return;
             }
-            SortedSet<String> left = new TreeSet<>(missing);
+            Set<String> left = new TreeSet<>(missing);
             left.removeAll(option);
             search(Stream.concat(chosen.stream(), Stream.of(option)).toList(), left);
         }

@@ -1,5 +1,6 @@
 package dev.slipway.planner.policy;
 
+import java.util.List;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -63,9 +64,7 @@ final class Pins {
 
     static Reason cause(String message, @Nullable Version release) {
         return Reason.of(ReasonCode.CLUSTER_PINNED, message)
-                .about(Stream.ofNullable(release)
-                        .map(version -> new ObjectRef(VERSION, null, version.toString()))
-                        .toList());
+                .about(release == null ? List.of() : List.of(new ObjectRef(VERSION, null, release.toString())));
     }
 
     static boolean speaksAgainst(PolicyCluster known, Version release) {

@@ -1,5 +1,6 @@
 package dev.slipway.planner.campaign;
 
+import dev.slipway.contracts.cluster.Platform;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.contracts.Json;
@@ -79,6 +80,9 @@ final class ModelFleet {
 
     Instant now = Instant.parse("2030-01-07T12:00:00Z");
     boolean standby;
+FleetRules rules = FleetRules.NONE;
+String requester = "ada";
+
     PreviousCampaign precedent;
     Instant watchingSince = Instant.EPOCH;
 
@@ -93,7 +97,7 @@ final class ModelFleet {
     private Instant requeueAt;
     private int commands;
 
-    /** Describes each cluster by its name, optional labels and version: {@code a site=x v1.32.1+k3s1}. */
+    /** Describes each cluster by its name, optional labels and version: {@code a site=x v1.32.1+k3s1}. The labels arch, os and cni also give its platform. */
     ModelFleet(String... described) {
         Stream.of(described).forEach(this::add);
     }
@@ -116,10 +120,7 @@ final class ModelFleet {
                         labels,
                         Policy.NONE,
                         new NodeSummary(3, 1, 3, Map.of(version, 3), 0),
-                        null,
-                        now,
-                        1,
-                        null));
+                        null, now, 1, new Platform(List.of(), Stream.ofNullable(labels.get("arch")).toList(), Stream.ofNullable(labels.get("os")).toList(), Stream.ofNullable(labels.get("cni")).toList())));
     }
 
     ModelFleet reach(String name, boolean reachable) {
@@ -188,7 +189,7 @@ final class ModelFleet {
     }
 
     Command.Header header() {
-        return new Command.Header("command-" + ++commands, new Requester("ada", "CHG-1"), now.plusSeconds(25));
+        return new Command.Header("command-" + ++commands, new Requester(requester, "CHG-1"), now.plusSeconds(25));
     }
 
     ModelFleet succeed(String... names) {
@@ -271,8 +272,7 @@ final class ModelFleet {
                     () -> busy,
                     rollout -> Optional.ofNullable(nodeFailures.get(rollout.clusterId())),
                     sqlite::contains,
-                    answers,
-                    FleetRules.NONE);
+                    answers, rules);
             CampaignDecision decision = CampaignPlanner.decide(state, fleet, inbox.poll());
             state = decision.state();
             requeueAt = decision.requeueAt();
@@ -298,8 +298,7 @@ final class ModelFleet {
                         nodes,
                         problem,
                         cluster.addedAt(),
-                        cluster.revision() + 1,
-                        null));
+                        cluster.revision() + 1, cluster.platform()));
         return settle();
     }
 
@@ -322,7 +321,7 @@ final class ModelFleet {
             return;
         }
         sent.add(command);
-        if (silent.contains(command.clusterId())) {
+        if (silent.contains(command.clusterId()) || command instanceof PlannerCommand.AmendRollout || command instanceof PlannerCommand.StageImages) {
             return;
         }
         Reason refusal = refusals.remove(command.clusterId());

@@ -76,6 +76,7 @@ final class PlannerHarness {
     final Map<String, PasswordCheck.Verdict> passwords = new TreeMap<>();
 
     Policy policy = Policy.NONE;
+FleetRules rules = FleetRules.NONE;
     JobPolicy jobPolicy = JobPolicy.ANYTHING;
     long revision = 1;
     Reason watchProblem;
@@ -271,7 +272,7 @@ final class PlannerHarness {
         List<NextAction> actions = nextActions()
                 .filter(action -> !action.subject().equals("identity"))
                 .toList();
-        Command.Header header = new Command.Header("trial", new Requester("admin", null), now.plusSeconds(25));
+        Command.Header header = new Command.Header("trial", new Requester("another", null), now.plusSeconds(25));
         for (NextAction action : actions) {
             PlannerCommand command = action.control().orElse(null) instanceof RolloutControl control
                     ? new PlannerCommand.ControlRollout(
@@ -361,8 +362,7 @@ final class PlannerHarness {
                 identities,
                 List.copyOf(reports.values()),
                 lease,
-                standalone,
-                FleetRules.NONE);
+                standalone, rules);
     }
 
     /** The executor finishes and verifies these nodes. */
