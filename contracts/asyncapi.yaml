@@ -24,6 +24,7 @@ channels:
     bindings: {kafka: {topicConfiguration: {cleanup.policy: [delete], retention.ms: 604800000}}}
     messages:
       dev.slipway.campaign.abort.v1: {$ref: '#/components/messages/dev.slipway.campaign.abort.v1'}
+      dev.slipway.campaign.amend.v1: {$ref: '#/components/messages/dev.slipway.campaign.amend.v1'}
       dev.slipway.campaign.approve.v1: {$ref: '#/components/messages/dev.slipway.campaign.approve.v1'}
       dev.slipway.campaign.pause.v1: {$ref: '#/components/messages/dev.slipway.campaign.pause.v1'}
       dev.slipway.campaign.resume.v1: {$ref: '#/components/messages/dev.slipway.campaign.resume.v1'}
@@ -33,6 +34,10 @@ channels:
       dev.slipway.cluster.add.v1: {$ref: '#/components/messages/dev.slipway.cluster.add.v1'}
       dev.slipway.cluster.remove.v1: {$ref: '#/components/messages/dev.slipway.cluster.remove.v1'}
       dev.slipway.cluster.update.v1: {$ref: '#/components/messages/dev.slipway.cluster.update.v1'}
+      dev.slipway.fleet.set.v1: {$ref: '#/components/messages/dev.slipway.fleet.set.v1'}
+      dev.slipway.freeze.add.v1: {$ref: '#/components/messages/dev.slipway.freeze.add.v1'}
+      dev.slipway.freeze.exempt.v1: {$ref: '#/components/messages/dev.slipway.freeze.exempt.v1'}
+      dev.slipway.freeze.lift.v1: {$ref: '#/components/messages/dev.slipway.freeze.lift.v1'}
       dev.slipway.hook.answer.v1: {$ref: '#/components/messages/dev.slipway.hook.answer.v1'}
       dev.slipway.identity.check.v1: {$ref: '#/components/messages/dev.slipway.identity.check.v1'}
       dev.slipway.identity.enroll.v1: {$ref: '#/components/messages/dev.slipway.identity.enroll.v1'}
@@ -43,7 +48,12 @@ channels:
       dev.slipway.identity.verify.v1: {$ref: '#/components/messages/dev.slipway.identity.verify.v1'}
       dev.slipway.node.hold.v1: {$ref: '#/components/messages/dev.slipway.node.hold.v1'}
       dev.slipway.node.release.v1: {$ref: '#/components/messages/dev.slipway.node.release.v1'}
+      dev.slipway.policy.pin.v1: {$ref: '#/components/messages/dev.slipway.policy.pin.v1'}
+      dev.slipway.policy.remove.v1: {$ref: '#/components/messages/dev.slipway.policy.remove.v1'}
+      dev.slipway.policy.set.v1: {$ref: '#/components/messages/dev.slipway.policy.set.v1'}
+      dev.slipway.policy.unpin.v1: {$ref: '#/components/messages/dev.slipway.policy.unpin.v1'}
       dev.slipway.rollout.abort.v1: {$ref: '#/components/messages/dev.slipway.rollout.abort.v1'}
+      dev.slipway.rollout.amend.v1: {$ref: '#/components/messages/dev.slipway.rollout.amend.v1'}
       dev.slipway.rollout.approve.v1: {$ref: '#/components/messages/dev.slipway.rollout.approve.v1'}
       dev.slipway.rollout.evict.v1: {$ref: '#/components/messages/dev.slipway.rollout.evict.v1'}
       dev.slipway.rollout.pause.v1: {$ref: '#/components/messages/dev.slipway.rollout.pause.v1'}
@@ -52,6 +62,8 @@ channels:
       dev.slipway.rollout.skip.v1: {$ref: '#/components/messages/dev.slipway.rollout.skip.v1'}
       dev.slipway.rollout.start.v1: {$ref: '#/components/messages/dev.slipway.rollout.start.v1'}
       dev.slipway.rollout.waive.v1: {$ref: '#/components/messages/dev.slipway.rollout.waive.v1'}
+      dev.slipway.version.allow.v1: {$ref: '#/components/messages/dev.slipway.version.allow.v1'}
+      dev.slipway.version.deny.v1: {$ref: '#/components/messages/dev.slipway.version.deny.v1'}
   events:
     address: slipway.events
     description: Every decision and step, and the answer to every command. The key is CLUSTER-ID, or CAMPAIGN for a whole campaign.
@@ -60,11 +72,13 @@ channels:
       dev.slipway.api-token.created.v1: {$ref: '#/components/messages/dev.slipway.api-token.created.v1'}
       dev.slipway.api-token.revoked.v1: {$ref: '#/components/messages/dev.slipway.api-token.revoked.v1'}
       dev.slipway.campaign.aborting.v1: {$ref: '#/components/messages/dev.slipway.campaign.aborting.v1'}
+      dev.slipway.campaign.amended.v1: {$ref: '#/components/messages/dev.slipway.campaign.amended.v1'}
       dev.slipway.campaign.finished.v1: {$ref: '#/components/messages/dev.slipway.campaign.finished.v1'}
       dev.slipway.campaign.halted.v1: {$ref: '#/components/messages/dev.slipway.campaign.halted.v1'}
       dev.slipway.campaign.paused.v1: {$ref: '#/components/messages/dev.slipway.campaign.paused.v1'}
       dev.slipway.campaign.resumed.v1: {$ref: '#/components/messages/dev.slipway.campaign.resumed.v1'}
       dev.slipway.campaign.started.v1: {$ref: '#/components/messages/dev.slipway.campaign.started.v1'}
+      dev.slipway.channel.moved.v1: {$ref: '#/components/messages/dev.slipway.channel.moved.v1'}
       dev.slipway.check.waived.v1: {$ref: '#/components/messages/dev.slipway.check.waived.v1'}
       dev.slipway.cluster.added.v1: {$ref: '#/components/messages/dev.slipway.cluster.added.v1'}
       dev.slipway.cluster.connected.v1: {$ref: '#/components/messages/dev.slipway.cluster.connected.v1'}
@@ -75,6 +89,10 @@ channels:
       dev.slipway.command.accepted.v1: {$ref: '#/components/messages/dev.slipway.command.accepted.v1'}
       dev.slipway.command.refused.v1: {$ref: '#/components/messages/dev.slipway.command.refused.v1'}
       dev.slipway.eviction.forced.v1: {$ref: '#/components/messages/dev.slipway.eviction.forced.v1'}
+      dev.slipway.fleet.changed.v1: {$ref: '#/components/messages/dev.slipway.fleet.changed.v1'}
+      dev.slipway.freeze.added.v1: {$ref: '#/components/messages/dev.slipway.freeze.added.v1'}
+      dev.slipway.freeze.exempted.v1: {$ref: '#/components/messages/dev.slipway.freeze.exempted.v1'}
+      dev.slipway.freeze.lifted.v1: {$ref: '#/components/messages/dev.slipway.freeze.lifted.v1'}
       dev.slipway.hold.finished.v1: {$ref: '#/components/messages/dev.slipway.hold.finished.v1'}
       dev.slipway.hold.handed-over.v1: {$ref: '#/components/messages/dev.slipway.hold.handed-over.v1'}
       dev.slipway.hold.overdue.v1: {$ref: '#/components/messages/dev.slipway.hold.overdue.v1'}
@@ -95,11 +113,18 @@ channels:
       dev.slipway.node.joined.v1: {$ref: '#/components/messages/dev.slipway.node.joined.v1'}
       dev.slipway.node.retried.v1: {$ref: '#/components/messages/dev.slipway.node.retried.v1'}
       dev.slipway.node.skipped.v1: {$ref: '#/components/messages/dev.slipway.node.skipped.v1'}
+      dev.slipway.node.version-changed.v1: {$ref: '#/components/messages/dev.slipway.node.version-changed.v1'}
       dev.slipway.password.checked.v1: {$ref: '#/components/messages/dev.slipway.password.checked.v1'}
+      dev.slipway.policy.changed.v1: {$ref: '#/components/messages/dev.slipway.policy.changed.v1'}
+      dev.slipway.policy.pinned.v1: {$ref: '#/components/messages/dev.slipway.policy.pinned.v1'}
+      dev.slipway.policy.removed.v1: {$ref: '#/components/messages/dev.slipway.policy.removed.v1'}
+      dev.slipway.policy.unpinned.v1: {$ref: '#/components/messages/dev.slipway.policy.unpinned.v1'}
       dev.slipway.restore.detected.v1: {$ref: '#/components/messages/dev.slipway.restore.detected.v1'}
       dev.slipway.rollout.aborted.v1: {$ref: '#/components/messages/dev.slipway.rollout.aborted.v1'}
       dev.slipway.rollout.aborting.v1: {$ref: '#/components/messages/dev.slipway.rollout.aborting.v1'}
       dev.slipway.rollout.advanced.v1: {$ref: '#/components/messages/dev.slipway.rollout.advanced.v1'}
+      dev.slipway.rollout.amended.v1: {$ref: '#/components/messages/dev.slipway.rollout.amended.v1'}
+      dev.slipway.rollout.approved.v1: {$ref: '#/components/messages/dev.slipway.rollout.approved.v1'}
       dev.slipway.rollout.disruption.v1: {$ref: '#/components/messages/dev.slipway.rollout.disruption.v1'}
       dev.slipway.rollout.paused.v1: {$ref: '#/components/messages/dev.slipway.rollout.paused.v1'}
       dev.slipway.rollout.queued.v1: {$ref: '#/components/messages/dev.slipway.rollout.queued.v1'}
@@ -112,6 +137,8 @@ channels:
       dev.slipway.token.inherited.v1: {$ref: '#/components/messages/dev.slipway.token.inherited.v1'}
       dev.slipway.token.overridden.v1: {$ref: '#/components/messages/dev.slipway.token.overridden.v1'}
       dev.slipway.token.released.v1: {$ref: '#/components/messages/dev.slipway.token.released.v1'}
+      dev.slipway.version.allowed.v1: {$ref: '#/components/messages/dev.slipway.version.allowed.v1'}
+      dev.slipway.version.denied.v1: {$ref: '#/components/messages/dev.slipway.version.denied.v1'}
       dev.slipway.wait.ended.v1: {$ref: '#/components/messages/dev.slipway.wait.ended.v1'}
       dev.slipway.wait.started.v1: {$ref: '#/components/messages/dev.slipway.wait.started.v1'}
       dev.slipway.wave.approved.v1: {$ref: '#/components/messages/dev.slipway.wave.approved.v1'}
@@ -166,6 +193,19 @@ channels:
     bindings: {kafka: {topicConfiguration: {cleanup.policy: [compact]}}}
     messages:
       dev.slipway.lease.v1: {$ref: '#/components/messages/dev.slipway.lease.v1'}
+  fleet:
+    address: slipway.fleet
+    description: The freezes, denied versions, settings and slots under rules/, and the upgrade policies under policies/.
+    bindings: {kafka: {topicConfiguration: {cleanup.policy: [compact]}}}
+    messages:
+      dev.slipway.channel.history.v1: {$ref: '#/components/messages/dev.slipway.channel.history.v1'}
+      dev.slipway.fleet.settings.v1: {$ref: '#/components/messages/dev.slipway.fleet.settings.v1'}
+      dev.slipway.freeze.v1: {$ref: '#/components/messages/dev.slipway.freeze.v1'}
+      dev.slipway.policy.cluster.v1: {$ref: '#/components/messages/dev.slipway.policy.cluster.v1'}
+      dev.slipway.policy.v1: {$ref: '#/components/messages/dev.slipway.policy.v1'}
+      dev.slipway.slot.claim.v1: {$ref: '#/components/messages/dev.slipway.slot.claim.v1'}
+      dev.slipway.slot.v1: {$ref: '#/components/messages/dev.slipway.slot.v1'}
+      dev.slipway.version.denial.v1: {$ref: '#/components/messages/dev.slipway.version.denial.v1'}
   dead-letters:
     address: slipway.dead-letters
     description: 'The position of each record that a service could not process, and the cause.'
@@ -184,6 +224,7 @@ operations:
         - $ref: '#/channels/events/messages/dev.slipway.command.refused.v1'
     messages:
       - $ref: '#/channels/commands/messages/dev.slipway.campaign.abort.v1'
+      - $ref: '#/channels/commands/messages/dev.slipway.campaign.amend.v1'
       - $ref: '#/channels/commands/messages/dev.slipway.campaign.approve.v1'
       - $ref: '#/channels/commands/messages/dev.slipway.campaign.pause.v1'
       - $ref: '#/channels/commands/messages/dev.slipway.campaign.resume.v1'
@@ -193,6 +234,10 @@ operations:
       - $ref: '#/channels/commands/messages/dev.slipway.cluster.add.v1'
       - $ref: '#/channels/commands/messages/dev.slipway.cluster.remove.v1'
       - $ref: '#/channels/commands/messages/dev.slipway.cluster.update.v1'
+      - $ref: '#/channels/commands/messages/dev.slipway.fleet.set.v1'
+      - $ref: '#/channels/commands/messages/dev.slipway.freeze.add.v1'
+      - $ref: '#/channels/commands/messages/dev.slipway.freeze.exempt.v1'
+      - $ref: '#/channels/commands/messages/dev.slipway.freeze.lift.v1'
       - $ref: '#/channels/commands/messages/dev.slipway.hook.answer.v1'
       - $ref: '#/channels/commands/messages/dev.slipway.identity.check.v1'
       - $ref: '#/channels/commands/messages/dev.slipway.identity.enroll.v1'
@@ -203,7 +248,12 @@ operations:
       - $ref: '#/channels/commands/messages/dev.slipway.identity.verify.v1'
       - $ref: '#/channels/commands/messages/dev.slipway.node.hold.v1'
       - $ref: '#/channels/commands/messages/dev.slipway.node.release.v1'
+      - $ref: '#/channels/commands/messages/dev.slipway.policy.pin.v1'
+      - $ref: '#/channels/commands/messages/dev.slipway.policy.remove.v1'
+      - $ref: '#/channels/commands/messages/dev.slipway.policy.set.v1'
+      - $ref: '#/channels/commands/messages/dev.slipway.policy.unpin.v1'
       - $ref: '#/channels/commands/messages/dev.slipway.rollout.abort.v1'
+      - $ref: '#/channels/commands/messages/dev.slipway.rollout.amend.v1'
       - $ref: '#/channels/commands/messages/dev.slipway.rollout.approve.v1'
       - $ref: '#/channels/commands/messages/dev.slipway.rollout.evict.v1'
       - $ref: '#/channels/commands/messages/dev.slipway.rollout.pause.v1'
@@ -212,6 +262,8 @@ operations:
       - $ref: '#/channels/commands/messages/dev.slipway.rollout.skip.v1'
       - $ref: '#/channels/commands/messages/dev.slipway.rollout.start.v1'
       - $ref: '#/channels/commands/messages/dev.slipway.rollout.waive.v1'
+      - $ref: '#/channels/commands/messages/dev.slipway.version.allow.v1'
+      - $ref: '#/channels/commands/messages/dev.slipway.version.deny.v1'
   publish-events:
     action: send
     channel: {$ref: '#/channels/events'}
@@ -219,11 +271,13 @@ operations:
       - $ref: '#/channels/events/messages/dev.slipway.api-token.created.v1'
       - $ref: '#/channels/events/messages/dev.slipway.api-token.revoked.v1'
       - $ref: '#/channels/events/messages/dev.slipway.campaign.aborting.v1'
+      - $ref: '#/channels/events/messages/dev.slipway.campaign.amended.v1'
       - $ref: '#/channels/events/messages/dev.slipway.campaign.finished.v1'
       - $ref: '#/channels/events/messages/dev.slipway.campaign.halted.v1'
       - $ref: '#/channels/events/messages/dev.slipway.campaign.paused.v1'
       - $ref: '#/channels/events/messages/dev.slipway.campaign.resumed.v1'
       - $ref: '#/channels/events/messages/dev.slipway.campaign.started.v1'
+      - $ref: '#/channels/events/messages/dev.slipway.channel.moved.v1'
       - $ref: '#/channels/events/messages/dev.slipway.check.waived.v1'
       - $ref: '#/channels/events/messages/dev.slipway.cluster.added.v1'
       - $ref: '#/channels/events/messages/dev.slipway.cluster.connected.v1'
@@ -234,6 +288,10 @@ operations:
       - $ref: '#/channels/events/messages/dev.slipway.command.accepted.v1'
       - $ref: '#/channels/events/messages/dev.slipway.command.refused.v1'
       - $ref: '#/channels/events/messages/dev.slipway.eviction.forced.v1'
+      - $ref: '#/channels/events/messages/dev.slipway.fleet.changed.v1'
+      - $ref: '#/channels/events/messages/dev.slipway.freeze.added.v1'
+      - $ref: '#/channels/events/messages/dev.slipway.freeze.exempted.v1'
+      - $ref: '#/channels/events/messages/dev.slipway.freeze.lifted.v1'
       - $ref: '#/channels/events/messages/dev.slipway.hold.finished.v1'
       - $ref: '#/channels/events/messages/dev.slipway.hold.handed-over.v1'
       - $ref: '#/channels/events/messages/dev.slipway.hold.overdue.v1'
@@ -254,11 +312,18 @@ operations:
       - $ref: '#/channels/events/messages/dev.slipway.node.joined.v1'
       - $ref: '#/channels/events/messages/dev.slipway.node.retried.v1'
       - $ref: '#/channels/events/messages/dev.slipway.node.skipped.v1'
+      - $ref: '#/channels/events/messages/dev.slipway.node.version-changed.v1'
       - $ref: '#/channels/events/messages/dev.slipway.password.checked.v1'
+      - $ref: '#/channels/events/messages/dev.slipway.policy.changed.v1'
+      - $ref: '#/channels/events/messages/dev.slipway.policy.pinned.v1'
+      - $ref: '#/channels/events/messages/dev.slipway.policy.removed.v1'
+      - $ref: '#/channels/events/messages/dev.slipway.policy.unpinned.v1'
       - $ref: '#/channels/events/messages/dev.slipway.restore.detected.v1'
       - $ref: '#/channels/events/messages/dev.slipway.rollout.aborted.v1'
       - $ref: '#/channels/events/messages/dev.slipway.rollout.aborting.v1'
       - $ref: '#/channels/events/messages/dev.slipway.rollout.advanced.v1'
+      - $ref: '#/channels/events/messages/dev.slipway.rollout.amended.v1'
+      - $ref: '#/channels/events/messages/dev.slipway.rollout.approved.v1'
       - $ref: '#/channels/events/messages/dev.slipway.rollout.disruption.v1'
       - $ref: '#/channels/events/messages/dev.slipway.rollout.paused.v1'
       - $ref: '#/channels/events/messages/dev.slipway.rollout.queued.v1'
@@ -271,6 +336,8 @@ operations:
       - $ref: '#/channels/events/messages/dev.slipway.token.inherited.v1'
       - $ref: '#/channels/events/messages/dev.slipway.token.overridden.v1'
       - $ref: '#/channels/events/messages/dev.slipway.token.released.v1'
+      - $ref: '#/channels/events/messages/dev.slipway.version.allowed.v1'
+      - $ref: '#/channels/events/messages/dev.slipway.version.denied.v1'
       - $ref: '#/channels/events/messages/dev.slipway.wait.ended.v1'
       - $ref: '#/channels/events/messages/dev.slipway.wait.started.v1'
       - $ref: '#/channels/events/messages/dev.slipway.wave.approved.v1'
@@ -318,6 +385,18 @@ operations:
     channel: {$ref: '#/channels/leases'}
     messages:
       - $ref: '#/channels/leases/messages/dev.slipway.lease.v1'
+  publish-fleet:
+    action: send
+    channel: {$ref: '#/channels/fleet'}
+    messages:
+      - $ref: '#/channels/fleet/messages/dev.slipway.channel.history.v1'
+      - $ref: '#/channels/fleet/messages/dev.slipway.fleet.settings.v1'
+      - $ref: '#/channels/fleet/messages/dev.slipway.freeze.v1'
+      - $ref: '#/channels/fleet/messages/dev.slipway.policy.cluster.v1'
+      - $ref: '#/channels/fleet/messages/dev.slipway.policy.v1'
+      - $ref: '#/channels/fleet/messages/dev.slipway.slot.claim.v1'
+      - $ref: '#/channels/fleet/messages/dev.slipway.slot.v1'
+      - $ref: '#/channels/fleet/messages/dev.slipway.version.denial.v1'
   publish-dead-letters:
     action: send
     channel: {$ref: '#/channels/dead-letters'}
@@ -381,6 +460,16 @@ components:
       traits: [$ref: '#/components/messageTraits/published']
       headers: {type: object, properties: {ce_type: {const: dev.slipway.campaign.aborting.v1}}}
       payload: {$ref: schemas/dev.slipway.campaign.aborting.v1.json}
+    dev.slipway.campaign.amend.v1:
+      name: dev.slipway.campaign.amend.v1
+      traits: [$ref: '#/components/messageTraits/command']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.campaign.amend.v1}}}
+      payload: {$ref: schemas/dev.slipway.campaign.amend.v1.json}
+    dev.slipway.campaign.amended.v1:
+      name: dev.slipway.campaign.amended.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.campaign.amended.v1}}}
+      payload: {$ref: schemas/dev.slipway.campaign.amended.v1.json}
     dev.slipway.campaign.approve.v1:
       name: dev.slipway.campaign.approve.v1
       traits: [$ref: '#/components/messageTraits/command']
@@ -446,6 +535,16 @@ components:
       traits: [$ref: '#/components/messageTraits/published']
       headers: {type: object, properties: {ce_type: {const: dev.slipway.campaign.v1}}}
       payload: {$ref: schemas/dev.slipway.campaign.v1.json}
+    dev.slipway.channel.history.v1:
+      name: dev.slipway.channel.history.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.channel.history.v1}}}
+      payload: {$ref: schemas/dev.slipway.channel.history.v1.json}
+    dev.slipway.channel.moved.v1:
+      name: dev.slipway.channel.moved.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.channel.moved.v1}}}
+      payload: {$ref: schemas/dev.slipway.channel.moved.v1.json}
     dev.slipway.check.waived.v1:
       name: dev.slipway.check.waived.v1
       traits: [$ref: '#/components/messageTraits/published']
@@ -521,6 +620,56 @@ components:
       traits: [$ref: '#/components/messageTraits/published']
       headers: {type: object, properties: {ce_type: {const: dev.slipway.eviction.forced.v1}}}
       payload: {$ref: schemas/dev.slipway.eviction.forced.v1.json}
+    dev.slipway.fleet.changed.v1:
+      name: dev.slipway.fleet.changed.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.fleet.changed.v1}}}
+      payload: {$ref: schemas/dev.slipway.fleet.changed.v1.json}
+    dev.slipway.fleet.set.v1:
+      name: dev.slipway.fleet.set.v1
+      traits: [$ref: '#/components/messageTraits/command']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.fleet.set.v1}}}
+      payload: {$ref: schemas/dev.slipway.fleet.set.v1.json}
+    dev.slipway.fleet.settings.v1:
+      name: dev.slipway.fleet.settings.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.fleet.settings.v1}}}
+      payload: {$ref: schemas/dev.slipway.fleet.settings.v1.json}
+    dev.slipway.freeze.add.v1:
+      name: dev.slipway.freeze.add.v1
+      traits: [$ref: '#/components/messageTraits/command']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.freeze.add.v1}}}
+      payload: {$ref: schemas/dev.slipway.freeze.add.v1.json}
+    dev.slipway.freeze.added.v1:
+      name: dev.slipway.freeze.added.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.freeze.added.v1}}}
+      payload: {$ref: schemas/dev.slipway.freeze.added.v1.json}
+    dev.slipway.freeze.exempt.v1:
+      name: dev.slipway.freeze.exempt.v1
+      traits: [$ref: '#/components/messageTraits/command']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.freeze.exempt.v1}}}
+      payload: {$ref: schemas/dev.slipway.freeze.exempt.v1.json}
+    dev.slipway.freeze.exempted.v1:
+      name: dev.slipway.freeze.exempted.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.freeze.exempted.v1}}}
+      payload: {$ref: schemas/dev.slipway.freeze.exempted.v1.json}
+    dev.slipway.freeze.lift.v1:
+      name: dev.slipway.freeze.lift.v1
+      traits: [$ref: '#/components/messageTraits/command']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.freeze.lift.v1}}}
+      payload: {$ref: schemas/dev.slipway.freeze.lift.v1.json}
+    dev.slipway.freeze.lifted.v1:
+      name: dev.slipway.freeze.lifted.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.freeze.lifted.v1}}}
+      payload: {$ref: schemas/dev.slipway.freeze.lifted.v1.json}
+    dev.slipway.freeze.v1:
+      name: dev.slipway.freeze.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.freeze.v1}}}
+      payload: {$ref: schemas/dev.slipway.freeze.v1.json}
     dev.slipway.hold.finished.v1:
       name: dev.slipway.hold.finished.v1
       traits: [$ref: '#/components/messageTraits/published']
@@ -701,11 +850,66 @@ components:
       traits: [$ref: '#/components/messageTraits/published']
       headers: {type: object, properties: {ce_type: {const: dev.slipway.node.v1}}}
       payload: {$ref: schemas/dev.slipway.node.v1.json}
+    dev.slipway.node.version-changed.v1:
+      name: dev.slipway.node.version-changed.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.node.version-changed.v1}}}
+      payload: {$ref: schemas/dev.slipway.node.version-changed.v1.json}
     dev.slipway.password.checked.v1:
       name: dev.slipway.password.checked.v1
       traits: [$ref: '#/components/messageTraits/published']
       headers: {type: object, properties: {ce_type: {const: dev.slipway.password.checked.v1}}}
       payload: {$ref: schemas/dev.slipway.password.checked.v1.json}
+    dev.slipway.policy.changed.v1:
+      name: dev.slipway.policy.changed.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.policy.changed.v1}}}
+      payload: {$ref: schemas/dev.slipway.policy.changed.v1.json}
+    dev.slipway.policy.cluster.v1:
+      name: dev.slipway.policy.cluster.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.policy.cluster.v1}}}
+      payload: {$ref: schemas/dev.slipway.policy.cluster.v1.json}
+    dev.slipway.policy.pin.v1:
+      name: dev.slipway.policy.pin.v1
+      traits: [$ref: '#/components/messageTraits/command']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.policy.pin.v1}}}
+      payload: {$ref: schemas/dev.slipway.policy.pin.v1.json}
+    dev.slipway.policy.pinned.v1:
+      name: dev.slipway.policy.pinned.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.policy.pinned.v1}}}
+      payload: {$ref: schemas/dev.slipway.policy.pinned.v1.json}
+    dev.slipway.policy.remove.v1:
+      name: dev.slipway.policy.remove.v1
+      traits: [$ref: '#/components/messageTraits/command']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.policy.remove.v1}}}
+      payload: {$ref: schemas/dev.slipway.policy.remove.v1.json}
+    dev.slipway.policy.removed.v1:
+      name: dev.slipway.policy.removed.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.policy.removed.v1}}}
+      payload: {$ref: schemas/dev.slipway.policy.removed.v1.json}
+    dev.slipway.policy.set.v1:
+      name: dev.slipway.policy.set.v1
+      traits: [$ref: '#/components/messageTraits/command']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.policy.set.v1}}}
+      payload: {$ref: schemas/dev.slipway.policy.set.v1.json}
+    dev.slipway.policy.unpin.v1:
+      name: dev.slipway.policy.unpin.v1
+      traits: [$ref: '#/components/messageTraits/command']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.policy.unpin.v1}}}
+      payload: {$ref: schemas/dev.slipway.policy.unpin.v1.json}
+    dev.slipway.policy.unpinned.v1:
+      name: dev.slipway.policy.unpinned.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.policy.unpinned.v1}}}
+      payload: {$ref: schemas/dev.slipway.policy.unpinned.v1.json}
+    dev.slipway.policy.v1:
+      name: dev.slipway.policy.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.policy.v1}}}
+      payload: {$ref: schemas/dev.slipway.policy.v1.json}
     dev.slipway.restore.detected.v1:
       name: dev.slipway.restore.detected.v1
       traits: [$ref: '#/components/messageTraits/published']
@@ -731,11 +935,26 @@ components:
       traits: [$ref: '#/components/messageTraits/published']
       headers: {type: object, properties: {ce_type: {const: dev.slipway.rollout.advanced.v1}}}
       payload: {$ref: schemas/dev.slipway.rollout.advanced.v1.json}
+    dev.slipway.rollout.amend.v1:
+      name: dev.slipway.rollout.amend.v1
+      traits: [$ref: '#/components/messageTraits/command']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.rollout.amend.v1}}}
+      payload: {$ref: schemas/dev.slipway.rollout.amend.v1.json}
+    dev.slipway.rollout.amended.v1:
+      name: dev.slipway.rollout.amended.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.rollout.amended.v1}}}
+      payload: {$ref: schemas/dev.slipway.rollout.amended.v1.json}
     dev.slipway.rollout.approve.v1:
       name: dev.slipway.rollout.approve.v1
       traits: [$ref: '#/components/messageTraits/command']
       headers: {type: object, properties: {ce_type: {const: dev.slipway.rollout.approve.v1}}}
       payload: {$ref: schemas/dev.slipway.rollout.approve.v1.json}
+    dev.slipway.rollout.approved.v1:
+      name: dev.slipway.rollout.approved.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.rollout.approved.v1}}}
+      payload: {$ref: schemas/dev.slipway.rollout.approved.v1.json}
     dev.slipway.rollout.disruption.v1:
       name: dev.slipway.rollout.disruption.v1
       traits: [$ref: '#/components/messageTraits/published']
@@ -821,6 +1040,16 @@ components:
       traits: [$ref: '#/components/messageTraits/command']
       headers: {type: object, properties: {ce_type: {const: dev.slipway.rollout.waive.v1}}}
       payload: {$ref: schemas/dev.slipway.rollout.waive.v1.json}
+    dev.slipway.slot.claim.v1:
+      name: dev.slipway.slot.claim.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.slot.claim.v1}}}
+      payload: {$ref: schemas/dev.slipway.slot.claim.v1.json}
+    dev.slipway.slot.v1:
+      name: dev.slipway.slot.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.slot.v1}}}
+      payload: {$ref: schemas/dev.slipway.slot.v1.json}
     dev.slipway.snapshot.taken.v1:
       name: dev.slipway.snapshot.taken.v1
       traits: [$ref: '#/components/messageTraits/published']
@@ -856,6 +1085,31 @@ components:
       traits: [$ref: '#/components/messageTraits/published']
       headers: {type: object, properties: {ce_type: {const: dev.slipway.token.v1}}}
       payload: {$ref: schemas/dev.slipway.token.v1.json}
+    dev.slipway.version.allow.v1:
+      name: dev.slipway.version.allow.v1
+      traits: [$ref: '#/components/messageTraits/command']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.version.allow.v1}}}
+      payload: {$ref: schemas/dev.slipway.version.allow.v1.json}
+    dev.slipway.version.allowed.v1:
+      name: dev.slipway.version.allowed.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.version.allowed.v1}}}
+      payload: {$ref: schemas/dev.slipway.version.allowed.v1.json}
+    dev.slipway.version.denial.v1:
+      name: dev.slipway.version.denial.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.version.denial.v1}}}
+      payload: {$ref: schemas/dev.slipway.version.denial.v1.json}
+    dev.slipway.version.denied.v1:
+      name: dev.slipway.version.denied.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.version.denied.v1}}}
+      payload: {$ref: schemas/dev.slipway.version.denied.v1.json}
+    dev.slipway.version.deny.v1:
+      name: dev.slipway.version.deny.v1
+      traits: [$ref: '#/components/messageTraits/command']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.version.deny.v1}}}
+      payload: {$ref: schemas/dev.slipway.version.deny.v1.json}
     dev.slipway.wait.ended.v1:
       name: dev.slipway.wait.ended.v1
       traits: [$ref: '#/components/messageTraits/published']

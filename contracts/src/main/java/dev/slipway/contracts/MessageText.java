@@ -81,9 +81,11 @@ public final class MessageText {
         }
     }
 
-    /** Describes a new value as in {@code nodeTimeout from 15m to 1h}, or gives nothing if there is none. */
+    /** Describes a new value as in {@code nodeTimeout from 15m to 1h}, or gives nothing if there is none or it is the same. */
     public static Stream<String> change(String field, @Nullable Object before, @Nullable Object after) {
-        return Stream.ofNullable(after).map(value -> field + " from " + valueOf(before) + " to " + valueOf(value));
+        return Stream.ofNullable(after)
+                .filter(value -> !value.equals(before))
+                .map(value -> field + " from " + valueOf(before) + " to " + valueOf(value));
     }
 
     private static String valueOf(@Nullable Object value) {

@@ -21,8 +21,21 @@ import tools.jackson.databind.node.ObjectNode;
 final class OpenApi {
     private static final String SCHEMAS = "\n  schemas:\n";
     private static final String REFERENCE = "#/components/schemas/";
-    private static final List<String> PACKAGES =
-            List.of("api", "access", "fleet", "schedule", "spec", "rollout", "campaign", "mark", "identity", "token");
+    private static final List<String> PACKAGES = List.of(
+            "api",
+            "access",
+            "fleet",
+            "cluster",
+            "rules",
+            "policy",
+            "report",
+            "schedule",
+            "spec",
+            "rollout",
+            "campaign",
+            "mark",
+            "identity",
+            "token");
 
     private final Schemas schemas = new Schemas();
     private final ObjectNode components = Json.MAPPER.createObjectNode();

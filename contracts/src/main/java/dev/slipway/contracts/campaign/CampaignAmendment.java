@@ -46,7 +46,7 @@ public record CampaignAmendment(
                 .build();
     }
 
-    /** Describes each field that is given, with the value that it replaces. */
+    /** Describes each field that changes, with the value that it replaces. */
     public List<String> changesTo(CampaignSpec before) {
         return Stream.of(
                         MessageText.change("concurrency", before.concurrency(), concurrency),

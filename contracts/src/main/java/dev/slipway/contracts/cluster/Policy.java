@@ -67,7 +67,8 @@ public record Policy(
                     .map(window -> window.inClusterZone(timeZone))
                     .toList();
         } else if (windows.stream().anyMatch(Window::isLocal)) {
-            throw new IllegalArgumentException("a window in local time needs the cluster's time zone");
+            throw new IllegalArgumentException(
+                    "a window in local time needs the cluster's time zone: give it with --time-zone, or as timeZone");
         }
         pullSecrets = new JobOptions(null, registry, pullSecrets, List.of(), false).pullSecrets();
         drainRules = Validation.atMost(DrainOptions.MAX_RULES, "drain rules", drainRules);

@@ -33,8 +33,18 @@ public record SuggestedCommand(List<String> words) {
     private static final Set<String> ON_ONE_CLUSTER =
             Set.of("status", "node", "identity", "upgrade", "restart-service", "rotate-certificates");
 
-    private static final Set<String> ON_AN_INSTALLATION =
-            Set.of("rollout", "campaign", "cluster", "history", "api-token", "confirm-restore");
+    private static final Set<String> ON_AN_INSTALLATION = Set.of(
+            "rollout",
+            "campaign",
+            "cluster",
+            "history",
+            "api-token",
+            "confirm-restore",
+            "freeze",
+            "version",
+            "fleet",
+            "policy",
+            "report");
 
     private static final Pattern QUOTED = Pattern.compile("'([^']*)'|\\\\(.)");
     private static final Set<String> ACTIONS_ON_A_NODE = Set.of("node release", "identity readmit", "identity forget");

@@ -65,7 +65,7 @@ public record Amendment(
                         .build());
     }
 
-    /** Describes each field that is given, with the value that it replaces. */
+    /** Describes each field that changes, with the value that it replaces. */
     public List<String> changesTo(RolloutSpec before) {
         DrainOptions drain = before.drain();
         return Stream.of(
@@ -78,6 +78,11 @@ public record Amendment(
                         drainRules.stream().map(rule -> "the drain rule '" + rule.summary() + "'"))
                 .flatMap(Function.identity())
                 .toList();
+    }
+
+    /** Joins the descriptions. There are none if only the groups' own values change. */
+    public static String summaryOf(List<String> changes) {
+        return changes.isEmpty() ? "its own values in every node group" : String.join("; ", changes);
     }
 
     private DrainOptions appliedTo(DrainOptions drain) {

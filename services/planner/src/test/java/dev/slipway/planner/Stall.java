@@ -76,9 +76,13 @@ public enum Stall {
             ReasonCode.STRAGGLERS,
             ReasonCode.CLUSTER_LIMIT),
     /** It keeps a policy from upgrading a cluster, and has a scenario in {@code PolicyPlannerTest}. */
-POLICY(ReasonCode.POLICY_CONFLICT, ReasonCode.RELEASE_TOO_NEW, ReasonCode.RELEASE_UNPROVEN, ReasonCode.CLUSTER_PINNED),
+    POLICY(
+            ReasonCode.POLICY_CONFLICT,
+            ReasonCode.RELEASE_TOO_NEW,
+            ReasonCode.RELEASE_UNPROVEN,
+            ReasonCode.CLUSTER_PINNED),
 
-/** A finding of the registry, which holds up no work by itself. */
+    /** A finding of the registry, which holds up no work by itself. */
     IDENTITY(
             ReasonCode.PASSWORD_REVOKED,
             ReasonCode.SECRET_MISSING,
@@ -131,7 +135,14 @@ POLICY(ReasonCode.POLICY_CONFLICT, ReasonCode.RELEASE_TOO_NEW, ReasonCode.RELEAS
             ReasonCode.DISARMING_REVERT,
             ReasonCode.AWAITING_TURN),
     /** A refusal, a finding of a plan, or a note on work that has ended. */
-    NONE(ReasonCode.INVALID_REQUEST, ReasonCode.RULE_NOT_FOUND, ReasonCode.REASON_REQUIRED, ReasonCode.CANARY_COVERAGE, ReasonCode.BEHIND_POLICY, ReasonCode.MIXED_VERSIONS, ReasonCode.END_OF_LIFE,
+    NONE(
+            ReasonCode.INVALID_REQUEST,
+            ReasonCode.RULE_NOT_FOUND,
+            ReasonCode.REASON_REQUIRED,
+            ReasonCode.CANARY_COVERAGE,
+            ReasonCode.BEHIND_POLICY,
+            ReasonCode.MIXED_VERSIONS,
+            ReasonCode.END_OF_LIFE,
             ReasonCode.INVALID_KUBECONFIG,
             ReasonCode.API_TOKEN_REFUSED,
             ReasonCode.FORBIDDEN,

@@ -1,20 +1,21 @@
 package dev.slipway.planner;
 
 import dev.slipway.contracts.Json;
-import java.util.stream.Stream;
-import dev.slipway.contracts.rules.Slot;
-import dev.slipway.contracts.rules.FleetFreeze;
-import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.Requester;
-import java.util.Map;
-import dev.slipway.contracts.fleet.Version;
-import dev.slipway.contracts.rules.FleetSettings;
-import java.util.List;
-import dev.slipway.contracts.rules.FreezeSpec;
 import dev.slipway.contracts.StateRecord;
-import dev.slipway.contracts.rules.FleetRules;
-import java.time.Instant;
+import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rules.DeniedVersion;
+import dev.slipway.contracts.rules.FleetFreeze;
+import dev.slipway.contracts.rules.FleetRules;
+import dev.slipway.contracts.rules.FleetSettings;
+import dev.slipway.contracts.rules.FreezeSpec;
+import dev.slipway.contracts.rules.Slot;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
 /** Builds the fleet's rules for tests. */
 public final class TestRules {
     public static final Requester BOB = new Requester("bob", null);
@@ -22,7 +23,15 @@ public final class TestRules {
     private TestRules() {}
 
     public static FleetFreeze freeze(String selector, Instant until, String... exempt) {
-        return new FleetFreeze("f-1", new FreezeSpec(null, Selector.parse(selector), until, "incident"), BOB, Instant.EPOCH, Stream.of(exempt).map(id -> new FleetFreeze.Exemption(id, BOB, "fix", Instant.EPOCH)).toList(), null);
+        return new FleetFreeze(
+                "f-1",
+                new FreezeSpec(null, Selector.parse(selector), until, "incident"),
+                BOB,
+                Instant.EPOCH,
+                Stream.of(exempt)
+                        .map(id -> new FleetFreeze.Exemption(id, BOB, "fix", Instant.EPOCH))
+                        .toList(),
+                null);
     }
 
     public static DeniedVersion denial(String version, Instant at) {

@@ -1,15 +1,14 @@
 package dev.slipway.simulation;
 
-import dev.slipway.contracts.token.Ledger;
-import dev.slipway.contracts.rules.FleetRules;
-import dev.slipway.contracts.rules.Slot;
-import dev.slipway.contracts.rules.SlotClaim;
-import java.util.stream.Stream;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.NodeRole;
 import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rules.FleetRules;
+import dev.slipway.contracts.rules.Slot;
+import dev.slipway.contracts.rules.SlotClaim;
+import dev.slipway.contracts.token.Ledger;
 import dev.slipway.protocol.command.CampaignPlannerCommand;
 import dev.slipway.protocol.command.PlannerCommand;
 import java.util.ArrayList;
@@ -18,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * One cluster of a campaign simulation: a whole {@link ModelWorld} with its own partition and replicas. Every world
@@ -25,7 +25,7 @@ import java.util.function.Consumer;
  */
 final class CampaignCluster {
     static final String LABEL = "site";
-static final String RING = "ring";
+    static final String RING = "ring";
 
     final String name;
     final String place;
@@ -51,24 +51,34 @@ static final String RING = "ring";
         world.kubelets.tick();
         this.installation = new ModelInstallation(world, "A");
         world.installations.add(installation);
-installation.labels = Map.of(LABEL, place, RING, name.endsWith("1") ? "staging" : "prod");
+        installation.labels = Map.of(LABEL, place, RING, name.endsWith("1") ? "staging" : "prod");
         this.rollouts = new TopicCursor(installation.log, Topic.ROLLOUTS);
     }
 
-    
     SlotClaim asListed(SlotClaim claim) {
         return new SlotClaim(name, name, claim.sequence(), claim.labels(), claim.since(), claim.started());
     }
 
     /** Gives the cluster's planner these rules, in which its slot has the id that its own world uses. */
     void deliver(FleetRules rules) {
-        installation.rules = new FleetRules(rules.freezes(), rules.deniedVersions(), rules.settings(), rules.slots().stream().map(slot -> slot.clusterId().equals(name) ? new Slot(ModelCluster.ID, name, slot.sequence(), slot.labels(), slot.grantedAt()) : slot).toList());
+        installation.rules = new FleetRules(
+                rules.freezes(),
+                rules.deniedVersions(),
+                rules.settings(),
+                rules.slots().stream()
+                        .map(slot -> slot.clusterId().equals(name)
+                                ? new Slot(ModelCluster.ID, name, slot.sequence(), slot.labels(), slot.grantedAt())
+                                : slot)
+                        .toList());
         installation.wakePlanner();
     }
 
     /** Returns the ids of the tokens in the cluster's own ledger. */
     List<String> openTokens() {
-        return Stream.ofNullable(world.cluster.lease).flatMap(lease -> lease.ledger().tokens().stream()).map(Ledger.Entry::id).toList();
+        return Stream.ofNullable(world.cluster.lease)
+                .flatMap(lease -> lease.ledger().tokens().stream())
+                .map(Ledger.Entry::id)
+                .toList();
     }
 
     Cluster asListed(Cluster cluster) {
@@ -76,7 +86,8 @@ installation.labels = Map.of(LABEL, place, RING, name.endsWith("1") ? "staging" 
                 name,
                 name,
                 cluster.server(),
-                installation.labels, cluster.policy(),
+                installation.labels,
+                cluster.policy(),
                 cluster.nodes(),
                 cluster.problem(),
                 cluster.addedAt(),
@@ -86,7 +97,9 @@ installation.labels = Map.of(LABEL, place, RING, name.endsWith("1") ? "staging" 
 
     void setFaultsEnabled(boolean faultsEnabled) {
         world.faultsEnabled = faultsEnabled;
-        Stream.of(Fault.CRASH_AT_SIDE_EFFECT, Fault.LOST_REPLY, Fault.SLOW_DELIVERY).filter(fault -> faultsEnabled && world.scheduler.chance(0.3)).forEach(world.faults::add);
+        Stream.of(Fault.CRASH_AT_SIDE_EFFECT, Fault.LOST_REPLY, Fault.SLOW_DELIVERY)
+                .filter(fault -> faultsEnabled && world.scheduler.chance(0.3))
+                .forEach(world.faults::add);
     }
 
     void send(PlannerCommand command) {

@@ -58,8 +58,8 @@ final class CampaignReplica {
 
     CampaignState state;
 
-/** The fleet's rules, as far as this replica's cache has read them. */
-FleetRules rules = FleetRules.NONE;
+    /** The fleet's rules, as far as this replica's cache has read them. */
+    FleetRules rules = FleetRules.NONE;
 
     boolean faultsEnabled;
 
@@ -76,13 +76,15 @@ FleetRules rules = FleetRules.NONE;
     private long downUntil;
     private Instant watchingSince = Instant.EPOCH;
 
-    CampaignReplica(String id, Scheduler scheduler,
+    CampaignReplica(
+            String id,
+            Scheduler scheduler,
             List<CampaignCluster> clusters,
             PlantedCampaignBug bug,
             Consumer<Message> committed,
             Consumer<String> happened) {
         this.state = CampaignState.blank(id);
-this.scheduler = scheduler;
+        this.scheduler = scheduler;
         this.clusters = clusters;
         this.bug = bug;
         this.committed = committed;
@@ -101,7 +103,7 @@ this.scheduler = scheduler;
     /** Consumes the clusters' state records. A reply is sent separately, and can overtake the rollout that it names. */
     void consume() {
         for (CampaignCluster site : clusters) {
-            
+
             poll(clusterCursors.get(site));
             poll(rolloutCursors.get(site));
         }
@@ -205,7 +207,8 @@ this.scheduler = scheduler;
                 Set::of,
                 rollout -> Optional.empty(),
                 clusterId -> false,
-                List.of(), rules);
+                List.of(),
+                rules);
     }
 
     private Cluster distort(Cluster cluster) {

@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * One seeded run of a campaign over a few clusters, each of which runs the production planner and executor and is
@@ -133,9 +132,9 @@ final class CampaignRun {
     private void setFaultsEnabled(boolean faultsEnabled) {
         planner.faultsEnabled = faultsEnabled;
         clusters.forEach(site -> site.setFaultsEnabled(faultsEnabled));
-}
+    }
 
-private void injectNextFault() {
+    private void injectNextFault() {
         if (!planner.faultsEnabled) {
             return;
         }
@@ -284,6 +283,6 @@ private void injectNextFault() {
         scheduler.runNext();
         clusters.forEach(site -> site.world.invariants.afterEveryStep());
         clusters.forEach(site -> site.replies().forEach(planner::send));
-planner.consume();
+        planner.consume();
     }
 }

@@ -1,6 +1,5 @@
 package dev.slipway.simulation;
 
-import dev.slipway.simulation.FleetReplica.PlantedFleetBug;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.Level;
@@ -9,12 +8,8 @@ import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.planner.lease.LeaseManager;
 import dev.slipway.simulation.CampaignReplica.PlantedCampaignBug;
-import java.util.ArrayList;
-import java.util.HashMap;
+import dev.slipway.simulation.FleetReplica.PlantedFleetBug;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -29,7 +24,7 @@ import org.slf4j.LoggerFactory;
  */
 class CampaignSimulationIT {
     private static final int CI_RUNS = 300;
-private static final int FLEET_RUNS = 100;
+    private static final int FLEET_RUNS = 100;
 
     @BeforeAll
     static void silenceLeaseManager() {
@@ -38,15 +33,42 @@ private static final int FLEET_RUNS = 100;
 
     @Test
     void keepsEveryPromise() {
-        campaigns(PlantedCampaignBug.NONE).requireEveryPromise("a campaign", CI_RUNS, Stream.of(
-                Stream.of(CampaignMember.State.values()).map(state -> "member " + state.wireName()),
-                Stream.of(Campaign.State.values()).filter(Campaign.State::isFinished).map(state -> "campaign " + state.wireName()),
-                Stream.of("CampaignHalted", "CampaignPaused", "WaveApproved", "crash before the campaign's commit", "crash after the campaign's commit")).flatMap(names -> names));
+        campaigns(PlantedCampaignBug.NONE)
+                .requireEveryPromise(
+                        "a campaign",
+                        CI_RUNS,
+                        Stream.of(
+                                        Stream.of(CampaignMember.State.values())
+                                                .map(state -> "member " + state.wireName()),
+                                        Stream.of(Campaign.State.values())
+                                                .filter(Campaign.State::isFinished)
+                                                .map(state -> "campaign " + state.wireName()),
+                                        Stream.of(
+                                                "CampaignHalted",
+                                                "CampaignPaused",
+                                                "WaveApproved",
+                                                "crash before the campaign's commit",
+                                                "crash after the campaign's commit"))
+                                .flatMap(names -> names));
     }
 
     @Test
     void keepsEveryPromiseOfTheFleet() {
-        fleets(PlantedFleetBug.NONE).requireEveryPromise("policies under freezes and limits", FLEET_RUNS, Stream.of("FreezeAdded", "FreezeLifted", "FreezeExempted", "ClusterPinned", "ClusterUnpinned", "ChannelMoved", "StartCampaign", "CampaignHalted", "crash before the fleet's commit", "crash after the fleet's commit"));
+        fleets(PlantedFleetBug.NONE)
+                .requireEveryPromise(
+                        "policies under freezes and limits",
+                        FLEET_RUNS,
+                        Stream.of(
+                                "FreezeAdded",
+                                "FreezeLifted",
+                                "FreezeExempted",
+                                "ClusterPinned",
+                                "ClusterUnpinned",
+                                "ChannelMoved",
+                                "StartCampaign",
+                                "CampaignHalted",
+                                "crash before the fleet's commit",
+                                "crash after the fleet's commit"));
     }
 
     @ParameterizedTest
@@ -64,7 +86,10 @@ private static final int FLEET_RUNS = 100;
     @Test
     void sameSeedProducesSameTrace() {
         for (SeededRuns runs : List.of(campaigns(PlantedCampaignBug.NONE), fleets(PlantedFleetBug.NONE))) {
-            LongStream.rangeClosed(1, 5).forEach(seed -> assertThat(runs.traceOf(seed)).hasSizeGreaterThan(20).isEqualTo(runs.traceOf(seed)));
+            LongStream.rangeClosed(1, 5)
+                    .forEach(seed -> assertThat(runs.traceOf(seed))
+                            .hasSizeGreaterThan(20)
+                            .isEqualTo(runs.traceOf(seed)));
         }
     }
 

@@ -1,37 +1,38 @@
 package dev.slipway.simulation;
 
-import dev.slipway.contracts.Requester;
-import dev.slipway.contracts.fleet.Version;
-import java.time.Duration;
-import dev.slipway.contracts.command.RuleCommand;
-import java.util.ArrayList;
-import dev.slipway.contracts.spec.Action;
-import java.util.stream.Stream;
-import java.util.function.Consumer;
-import dev.slipway.contracts.control.RolloutControl;
-import dev.slipway.contracts.campaign.Campaign;
-import dev.slipway.protocol.command.RulePlannerCommand;
-import dev.slipway.contracts.rules.FleetSettings;
-import dev.slipway.protocol.command.PolicyPlannerCommand;
-import dev.slipway.contracts.fleet.Concurrency;
-import dev.slipway.contracts.policy.UpgradePolicySpec;
 import dev.slipway.contracts.Message;
-import dev.slipway.contracts.command.PolicyCommand;
-import dev.slipway.contracts.control.CampaignControl;
-import java.util.HashMap;
-import dev.slipway.contracts.spec.RolloutSpec;
-import dev.slipway.contracts.rollout.Rollout;
-import java.util.Map;
-import java.util.List;
-import dev.slipway.protocol.command.CampaignPlannerCommand;
-import dev.slipway.contracts.fleet.Selector;
-import java.util.stream.IntStream;
-import dev.slipway.protocol.command.PlannerCommand;
-import dev.slipway.contracts.rules.FreezeSpec;
-import dev.slipway.contracts.spec.DrainOptions;
-import dev.slipway.contracts.event.Event;
-import dev.slipway.protocol.command.Command;
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignSpec;
+import dev.slipway.contracts.command.PolicyCommand;
+import dev.slipway.contracts.command.RuleCommand;
+import dev.slipway.contracts.control.CampaignControl;
+import dev.slipway.contracts.control.RolloutControl;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.fleet.Concurrency;
+import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.policy.UpgradePolicySpec;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rules.FleetSettings;
+import dev.slipway.contracts.rules.FreezeSpec;
+import dev.slipway.contracts.spec.Action;
+import dev.slipway.contracts.spec.DrainOptions;
+import dev.slipway.contracts.spec.RolloutSpec;
+import dev.slipway.protocol.command.CampaignPlannerCommand;
+import dev.slipway.protocol.command.Command;
+import dev.slipway.protocol.command.PlannerCommand;
+import dev.slipway.protocol.command.PolicyPlannerCommand;
+import dev.slipway.protocol.command.RulePlannerCommand;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /**
  * One seeded run of two upgrade policies in rings, beside single rollouts, under freezes and a limit for each site. The first cluster is the staging ring.
  *
@@ -56,7 +57,9 @@ final class FleetRun {
     private FleetRun(Scheduler scheduler, FleetReplica.PlantedFleetBug bug, Consumer<String> trace) {
         this.scheduler = scheduler;
         this.trace = trace;
-        this.clusters = IntStream.rangeClosed(1, scheduler.between(3, 4)).mapToObj(number -> new CampaignCluster(scheduler, "edge-" + number, trace)).toList();
+        this.clusters = IntStream.rangeClosed(1, scheduler.between(3, 4))
+                .mapToObj(number -> new CampaignCluster(scheduler, "edge-" + number, trace))
+                .toList();
         this.minAge = Duration.ofSeconds(scheduler.oneOf(0, 30));
         this.ringSoak = Duration.ofSeconds(scheduler.oneOf(0, 30));
         this.perSite = scheduler.oneOf(1, 1, 2);
@@ -75,7 +78,8 @@ final class FleetRun {
 
     private Map<String, Integer> run() {
         runFor(2_000);
-        change(new RuleCommand.SetSettings(new FleetSettings(Map.of(CampaignCluster.LABEL, perSite), false, false, Map.of()), false, null, null));
+        change(new RuleCommand.SetSettings(
+                new FleetSettings(Map.of(CampaignCluster.LABEL, perSite), false, false, Map.of()), false, null, null));
         setPolicy("staging", null);
         setPolicy("prod", new UpgradePolicySpec.Ring("staging", ringSoak));
         runFor(1_000);
@@ -89,7 +93,13 @@ final class FleetRun {
             remedy();
             runFor(45_000);
         }
-        SafetyInvariants.require(isFinished(), "F5", () -> "it never finishes: " + planner.policies + planner.rules + clusters.stream().map(site -> site.installation.unfinished()).toList());
+        SafetyInvariants.require(
+                isFinished(),
+                "F5",
+                () -> "it never finishes: " + planner.policies + planner.rules
+                        + clusters.stream()
+                                .map(site -> site.installation.unfinished())
+                                .toList());
         clusters.forEach(site -> new FinalStateChecks(site.world).requireCleanAudit());
         return counters;
     }
@@ -97,16 +107,38 @@ final class FleetRun {
     private boolean isFinished() {
         return planner.rules.slots().isEmpty()
                 && planner.policies.policies().stream().allMatch(policy -> policy.run() == null)
-                && clusters.stream().allMatch(site -> site.isUpgraded() && site.installation.unfinished().isEmpty());
+                && clusters.stream()
+                        .allMatch(site -> site.isUpgraded()
+                                && site.installation.unfinished().isEmpty());
     }
 
     private void setPolicy(String ring, UpgradePolicySpec.Ring after) {
-        CampaignSpec campaign = CampaignSpec.withDefaults(null, Selector.parse(CampaignCluster.RING + "=" + ring), null, specOf(new Action.Upgrade(null, "stable", null), false), null, null, scheduler.chance(0.5), null, Concurrency.of(3), null, null, scheduler.between(0, 2), Duration.ofSeconds(50), null);
-        change(new PolicyCommand.SetPolicy(new UpgradePolicySpec(ring, campaign, null, minAge, after), false, null, null));
+        CampaignSpec campaign = CampaignSpec.withDefaults(
+                null,
+                Selector.parse(CampaignCluster.RING + "=" + ring),
+                null,
+                specOf(new Action.Upgrade(null, "stable", null), false),
+                null,
+                null,
+                scheduler.chance(0.5),
+                null,
+                Concurrency.of(3),
+                null,
+                null,
+                scheduler.between(0, 2),
+                Duration.ofSeconds(50),
+                null);
+        change(new PolicyCommand.SetPolicy(
+                new UpgradePolicySpec(ring, campaign, null, minAge, after), false, null, null));
     }
 
     private static RolloutSpec specOf(Action action, boolean urgent) {
-        return RolloutSpec.builder(action).drain(new DrainOptions(true, Duration.ofSeconds(20), false, false)).settle(Duration.ZERO).nodeTimeout(Duration.ofSeconds(40)).urgent(urgent).build();
+        return RolloutSpec.builder(action)
+                .drain(new DrainOptions(true, Duration.ofSeconds(20), false, false))
+                .settle(Duration.ZERO)
+                .nodeTimeout(Duration.ofSeconds(40))
+                .urgent(urgent)
+                .build();
     }
 
     private void publish(Version release) {
@@ -134,12 +166,49 @@ final class FleetRun {
             case 3 -> host.defect = scheduler.oneOf(ModelHost.Defect.UPGRADE_FAILS, ModelHost.Defect.CANNOT_PULL);
             case 4 -> scheduler.any(asked).ifPresent(planner::send);
             case 5 -> publish(scheduler.oneOf(ModelWorld.OLD, ModelWorld.NEW, ModelWorld.NEW));
-            case 6, 7, 8 -> ask(new PlannerCommand.StartRollout(header(), site.name, 0, specOf(new Action.RestartService(null), scheduler.chance(0.5)), null, false, List.of(), false));
-            case 9 -> change(new RuleCommand.AddFreeze(new FreezeSpec(null, Selector.parse(scheduler.oneOf("", CampaignCluster.LABEL + "=" + site.place)), scheduler.chance(0.3) ? null : scheduler.instant().plusSeconds(scheduler.between(5, 90)), "an incident"), false, null));
-            case 10 -> scheduler.any(planner.rules.freezes()).ifPresent(freeze -> change(new RuleCommand.LiftFreeze(freeze.id(), null, null)));
-            case 11 -> scheduler.any(planner.rules.freezes()).ifPresent(freeze -> site.installation.unfinished().forEach(rollout -> change(new RuleCommand.ExemptRollout(freeze.id(), rollout.id(), "a fix", null))));
-            case 12 -> site.installation.unfinished().forEach(rollout -> new ModelOperator(site.world).control(site.installation, rollout, scheduler.oneOf(new RolloutControl.Pause(), new RolloutControl.Abort())));
-            case 13 -> controlCampaigns(scheduler.oneOf(new CampaignControl.Abort(), new CampaignControl.Pause(), new CampaignControl.Resume()));
+            case 6, 7, 8 ->
+                ask(new PlannerCommand.StartRollout(
+                        header(),
+                        site.name,
+                        0,
+                        specOf(new Action.RestartService(null), scheduler.chance(0.5)),
+                        null,
+                        false,
+                        List.of(),
+                        false));
+            case 9 ->
+                change(new RuleCommand.AddFreeze(
+                        new FreezeSpec(
+                                null,
+                                Selector.parse(scheduler.oneOf("", CampaignCluster.LABEL + "=" + site.place)),
+                                scheduler.chance(0.3)
+                                        ? null
+                                        : scheduler.instant().plusSeconds(scheduler.between(5, 90)),
+                                "an incident"),
+                        false,
+                        null));
+            case 10 ->
+                scheduler
+                        .any(planner.rules.freezes())
+                        .ifPresent(freeze -> change(new RuleCommand.LiftFreeze(freeze.id(), null, null)));
+            case 11 ->
+                scheduler
+                        .any(planner.rules.freezes())
+                        .ifPresent(freeze -> site.installation
+                                .unfinished()
+                                .forEach(rollout -> change(
+                                        new RuleCommand.ExemptRollout(freeze.id(), rollout.id(), "a fix", null))));
+            case 12 ->
+                site.installation
+                        .unfinished()
+                        .forEach(rollout -> new ModelOperator(site.world)
+                                .control(
+                                        site.installation,
+                                        rollout,
+                                        scheduler.oneOf(new RolloutControl.Pause(), new RolloutControl.Abort())));
+            case 13 ->
+                controlCampaigns(scheduler.oneOf(
+                        new CampaignControl.Abort(), new CampaignControl.Pause(), new CampaignControl.Resume()));
             default -> change(new PolicyCommand.Unpin(site.name, null, null, null));
         }
         scheduler.after(scheduler.between(200, 15_000), this::injectNextFault);
@@ -149,17 +218,25 @@ final class FleetRun {
     private void remedy() {
         for (CampaignCluster site : clusters) {
             site.world.kubelets.hosts.values().forEach(ModelHost::repair);
-            site.installation.unfinished().stream().filter(rollout -> rollout.state() == Rollout.State.PAUSED).forEach(rollout -> new ModelOperator(site.world).unpause(site.installation, rollout));
+            site.installation.unfinished().stream()
+                    .filter(rollout -> rollout.state() == Rollout.State.PAUSED)
+                    .forEach(rollout -> new ModelOperator(site.world).unpause(site.installation, rollout));
             change(new PolicyCommand.Unpin(site.name, null, null, null));
         }
-        planner.rules.freezes().stream().filter(freeze -> freeze.isActiveAt(scheduler.instant())).forEach(freeze -> change(new RuleCommand.LiftFreeze(freeze.id(), null, null)));
+        planner.rules.freezes().stream()
+                .filter(freeze -> freeze.isActiveAt(scheduler.instant()))
+                .forEach(freeze -> change(new RuleCommand.LiftFreeze(freeze.id(), null, null)));
         controlCampaigns(new CampaignControl.Retry(null));
         controlCampaigns(new CampaignControl.Resume());
     }
 
     private void controlCampaigns(CampaignControl control) {
-        planner.campaigns.values().stream().flatMap(replica -> Stream.ofNullable(replica.state.campaign())).filter(campaign -> !campaign.state().isFinished()).toList()
-                .forEach(campaign -> ask(new CampaignPlannerCommand.ControlCampaign(header(), campaign.id(), control, null, campaign.state() == Campaign.State.HALTED)));
+        planner.campaigns.values().stream()
+                .flatMap(replica -> Stream.ofNullable(replica.state.campaign()))
+                .filter(campaign -> !campaign.state().isFinished())
+                .toList()
+                .forEach(campaign -> ask(new CampaignPlannerCommand.ControlCampaign(
+                        header(), campaign.id(), control, null, campaign.state() == Campaign.State.HALTED)));
     }
 
     private void change(RuleCommand request) {
@@ -176,12 +253,16 @@ final class FleetRun {
     }
 
     private Command.Header header() {
-        return new Command.Header("request-" + asked.size(), new Requester("operator", null), scheduler.instant().plusSeconds(25));
+        return new Command.Header(
+                "request-" + asked.size(),
+                new Requester("operator", null),
+                scheduler.instant().plusSeconds(25));
     }
 
     private void committed(Message message) {
         if (trace != null) {
-            trace.accept("%8.3f FLEET %s".formatted(scheduler.now() / 1000.0, message instanceof Event event ? event.message() : message));
+            trace.accept("%8.3f FLEET %s"
+                    .formatted(scheduler.now() / 1000.0, message instanceof Event event ? event.message() : message));
         }
         invariants.committed(message);
         count(message.getClass().getSimpleName());

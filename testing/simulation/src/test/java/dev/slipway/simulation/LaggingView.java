@@ -2,6 +2,7 @@ package dev.slipway.simulation;
 
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+
 /** A cache that follows a value with a random delay, and never goes back to an older one. */
 final class LaggingView<T> {
     /** The longest delay while faults are injected, in milliseconds. */
@@ -22,7 +23,10 @@ final class LaggingView<T> {
     void offer(T value) {
         if (!value.equals(offered)) {
             offered = value;
-            readAt = Math.max(readAt + 1, scheduler.now() + (slow.getAsBoolean() && scheduler.chance(0.1) ? scheduler.between(500, MAX_LAG) : 5));
+            readAt = Math.max(
+                    readAt + 1,
+                    scheduler.now()
+                            + (slow.getAsBoolean() && scheduler.chance(0.1) ? scheduler.between(500, MAX_LAG) : 5));
             scheduler.after(readAt - scheduler.now(), () -> reader.accept(value));
         }
     }

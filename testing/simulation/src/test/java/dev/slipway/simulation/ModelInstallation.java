@@ -1,8 +1,5 @@
 package dev.slipway.simulation;
 
-import java.util.Map;
-import dev.slipway.contracts.rules.SlotClaim;
-import dev.slipway.contracts.rules.FleetRules;
 import dev.slipway.contracts.Message;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.event.Event;
@@ -10,6 +7,8 @@ import dev.slipway.contracts.rollout.HostCheck;
 import dev.slipway.contracts.rollout.NodeBudgetUsage;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rollout.RolloutNode;
+import dev.slipway.contracts.rules.FleetRules;
+import dev.slipway.contracts.rules.SlotClaim;
 import dev.slipway.contracts.token.Hold;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.planner.state.PlannerState;
@@ -19,10 +18,12 @@ import dev.slipway.protocol.task.Task;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 
 /** One Kafka, and the replica of each service that owns the cluster's partition. */
 final class ModelInstallation {
-    static final List<Topic> PLANNER_TOPICS = List.of(Topic.ROLLOUTS, Topic.TOKENS, Topic.FLEET, Topic.TASKS, Topic.CHECKPOINTS);
+    static final List<Topic> PLANNER_TOPICS =
+            List.of(Topic.ROLLOUTS, Topic.TOKENS, Topic.FLEET, Topic.TASKS, Topic.CHECKPOINTS);
 
     final ModelWorld world;
     final String id;
@@ -31,10 +32,10 @@ final class ModelInstallation {
     boolean listsCluster = true;
     int restores;
 
-/** The cluster's labels, and the fleet's rules as far as this planner's cache has read them. */
-Map<String, String> labels = Map.of();
+    /** The cluster's labels, and the fleet's rules as far as this planner's cache has read them. */
+    Map<String, String> labels = Map.of();
 
-FleetRules rules = FleetRules.NONE;
+    FleetRules rules = FleetRules.NONE;
 
     ModelInstallation(ModelWorld world, String id) {
         this.world = world;
@@ -44,12 +45,12 @@ FleetRules rules = FleetRules.NONE;
 
     void send(PlannerCommand command) {
         log.append(command);
-wakePlanner();
-}
+        wakePlanner();
+    }
 
-void wakePlanner() {
-owners.stream().filter(PlannerReplica.class::isInstance).forEach(Replica::wake);
-}
+    void wakePlanner() {
+        owners.stream().filter(PlannerReplica.class::isInstance).forEach(Replica::wake);
+    }
 
     void record(Message event) {
         log.append(event);
@@ -91,7 +92,9 @@ owners.stream().filter(PlannerReplica.class::isInstance).forEach(Replica::wake);
                 new TopicCursor(log, Topic.TASKS).all(Task.class),
                 List.of(),
                 rollouts.all(HostCheck.class),
-                rollouts.all(NodeBudgetUsage.class).stream().findFirst().orElse(null), new TopicCursor(log, Topic.FLEET).all(SlotClaim.class).stream().findFirst().orElse(null));
+                rollouts.all(NodeBudgetUsage.class).stream().findFirst().orElse(null),
+                new TopicCursor(log, Topic.FLEET)
+                        .all(SlotClaim.class).stream().findFirst().orElse(null));
     }
 
     /** Returns the unfinished rollouts, with the running one first. */

@@ -4,7 +4,6 @@ import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.identity.Identities;
-import dev.slipway.contracts.rules.FleetRules;
 import dev.slipway.contracts.spec.VersionRules;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.planner.decision.Planner;
@@ -147,9 +146,11 @@ final class PlannerReplica extends Replica implements LeaseStore {
 
     private PlannerDecision decideAndCommit(PlannerCommand command) {
         nodesInView = all(Topic.NODES, Node.class);
-        Cluster cluster =
-                all(Topic.CLUSTERS, Cluster.class).stream().findFirst().map(this::labelled).orElse(null);
-PlannerInput facts = new PlannerInput(
+        Cluster cluster = all(Topic.CLUSTERS, Cluster.class).stream()
+                .findFirst()
+                .map(this::labelled)
+                .orElse(null);
+        PlannerInput facts = new PlannerInput(
                 scheduler.instant(),
                 installation.id,
                 false,
@@ -160,7 +161,8 @@ PlannerInput facts = new PlannerInput(
                 Identities.NONE,
                 all(Topic.REPORTS, Report.class),
                 leaseManager.view(),
-                false, installation.rules);
+                false,
+                installation.rules);
         PlannerDecision decision = Planner.decide(state, world.bug.distort(facts, state), command);
         if (command != null || !decision.events().isEmpty() || !decision.state().equals(state)) {
             publish(decision.state().records(), decision.events(), () -> {
@@ -172,7 +174,17 @@ PlannerInput facts = new PlannerInput(
         return decision;
     }
 
-private Cluster labelled(Cluster cluster) {
-        return new Cluster(cluster.id(), cluster.name(), cluster.server(), installation.labels, cluster.policy(), cluster.nodes(), cluster.problem(), cluster.addedAt(), cluster.revision(), cluster.platform());
+    private Cluster labelled(Cluster cluster) {
+        return new Cluster(
+                cluster.id(),
+                cluster.name(),
+                cluster.server(),
+                installation.labels,
+                cluster.policy(),
+                cluster.nodes(),
+                cluster.problem(),
+                cluster.addedAt(),
+                cluster.revision(),
+                cluster.platform());
     }
 }

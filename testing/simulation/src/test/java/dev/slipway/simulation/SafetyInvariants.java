@@ -273,13 +273,23 @@ final class SafetyInvariants {
                 .filter(rollout ->
                         rollout.startedAt() != null && !rollout.state().isFinished())
                 .toList();
-        require(
-                underWay.size() <= 1
-                        || (underWay.size() == 2
-                                && underWay.getFirst().state() != Rollout.State.RUNNING
-                                && underWay.getLast().spec().action() instanceof Action.Revert),
-                "P1",
-                () -> "two rollouts are under way");
+        List<Rollout> byAge = underWay.stream()
+                .sorted(Comparator.comparing(Rollout::startedAt))
+                .toList();
+        for (int index = 1; index < byAge.size(); index++) {
+            Rollout earlier = byAge.get(index - 1);
+            RolloutSpec later = byAge.get(index).spec();
+            boolean mayGoAhead = later.action() instanceof Action.Revert
+                    ? earlier.state() != Rollout.State.RUNNING
+                    : later.goesFirst();
+            require(
+                    mayGoAhead
+                            && after.tokens().stream()
+                                    .noneMatch(token -> token.work() != null
+                                            && token.holder().equals(earlier.id())),
+                    "P1",
+                    () -> "two rollouts are under way");
+        }
         for (RolloutNode member : after.nodes()) {
             Action action = specs.get(member.rolloutId()).action();
             require(

@@ -1,15 +1,17 @@
 package dev.slipway.simulation;
 
-import java.util.function.Consumer;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.HashMap;
 import java.util.stream.Stream;
-import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Runs a simulation of several clusters for many seeds. */
 record SeededRuns(Run run) {
     /** Returns one run's coverage counters, or throws an {@link AssertionError}. The trace may be null. */
@@ -25,8 +27,14 @@ record SeededRuns(Run run) {
         long first = Long.getLong("simulation.first", 1);
         int runs = Integer.getInteger("simulation.runs", defaultRuns);
         Map<String, Integer> counters = new ConcurrentSkipListMap<>();
-        List<String> failures = LongStream.range(first, first + runs).parallel().mapToObj(each -> failureOf(each, null, counters)).filter(failure -> !failure.isEmpty()).toList();
-        System.out.printf("%d runs of %s, %d failed. Times that each thing happened: %s%n", runs, what, failures.size(), counters);
+        List<String> failures = LongStream.range(first, first + runs)
+                .parallel()
+                .mapToObj(each -> failureOf(each, null, counters))
+                .filter(failure -> !failure.isEmpty())
+                .toList();
+        System.out.printf(
+                "%d runs of %s, %d failed. Times that each thing happened: %s%n",
+                runs, what, failures.size(), counters);
         assertThat(failures.stream().limit(20).toList()).isEmpty();
         if (runs >= defaultRuns) {
             assertThat(counters).as("what the runs covered").containsKeys(covered.toArray(String[]::new));
@@ -34,7 +42,8 @@ record SeededRuns(Run run) {
     }
 
     boolean violates(String invariant, int runs) {
-        return LongStream.rangeClosed(1, runs).anyMatch(seed -> failureOf(seed, null, new HashMap<>()).startsWith(invariant));
+        return LongStream.rangeClosed(1, runs)
+                .anyMatch(seed -> failureOf(seed, null, new HashMap<>()).startsWith(invariant));
     }
 
     List<String> traceOf(long seed) {

@@ -25,6 +25,7 @@ public final class ChannelServer {
 
     /** Also sets system properties, because services that run in the test JVM do not see the command's environment. */
     static void configure(Map<String, String> environment) {
+        environment.put("SLIPWAY_POLICIES_POLL_INTERVAL", "1s");
         for (String distribution : List.of("rke2", "k3s")) {
             environment.put("SLIPWAY_CHANNELS_" + distribution.toUpperCase(Locale.ROOT), url("/" + distribution));
             System.setProperty("slipway.channels." + distribution, url("/" + distribution));

@@ -2,6 +2,7 @@ package dev.slipway.kubernetes.mapping;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slipway.contracts.cluster.Platform;
 import dev.slipway.contracts.fleet.EtcdVoterStatus;
 import dev.slipway.contracts.fleet.MachineIds;
 import dev.slipway.contracts.fleet.Node;
@@ -90,5 +91,30 @@ class NodeMapperTest {
                 .build();
 
         assertThat(NodeMapper.of("c", node).machine()).isEqualTo(new MachineIds("m", "ab", "b", "", withNodeId));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            rke2 | ["server"]                                    | canal
+            rke2 | ["server","--cni","multus","--cni","cilium"]  | multus,cilium
+            k3s  | ["server","--flannel-backend","wireguard-native"] | flannel
+            k3s  | ["server","--flannel-backend","none"]         | none
+            """)
+    void readsAServersCniAndOperatingSystem(String distribution, String arguments, String cni) {
+        var node = bare().editMetadata()
+                .addToLabels("node-role.kubernetes.io/control-plane", "true")
+                .addToAnnotations(distribution + ".io/node-args", arguments)
+                .endMetadata()
+                .withNewStatus()
+                .withNewNodeInfo()
+                .withOsImage("Ubuntu 22.04.4 LTS")
+                .endNodeInfo()
+                .endStatus()
+                .build();
+
+        Platform platform = Platform.of(List.of(NodeMapper.of("c", node)));
+
+        assertThat(platform.cnis()).containsExactly(cni);
+        assertThat(platform.operatingSystems()).containsExactly("Ubuntu 22");
     }
 }

@@ -6,6 +6,7 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignAmendment;
+import dev.slipway.contracts.spec.Amendment;
 import dev.slipway.protocol.command.CampaignPlannerCommand;
 import java.util.Optional;
 
@@ -23,7 +24,7 @@ final class CampaignAmendHandler {
             context.refuse(command, refusal.get());
             return;
         }
-        String changes = String.join("; ", command.amendment().changesTo(campaign.spec()));
+        String changes = Amendment.summaryOf(command.amendment().changesTo(campaign.spec()));
         if (!command.dryRun()) {
             Requester by = command.header().requester();
             campaign.amend(

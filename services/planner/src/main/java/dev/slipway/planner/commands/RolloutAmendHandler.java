@@ -32,7 +32,7 @@ final class RolloutAmendHandler {
             return;
         }
         Requester by = command.header().requester();
-        String changes = String.join("; ", command.amendment().changesTo(rollout.amendedSpec()));
+        String changes = Amendment.summaryOf(command.amendment().changesTo(rollout.amendedSpec()));
         rollout.amend(
                 command.amendment(),
                 MessageText.excerpt(by.title() + " amended " + rollout.id() + " with " + changes, 4000)
@@ -63,11 +63,11 @@ final class RolloutAmendHandler {
                             ? wrongState.withRemedy("pause it with `slipway rollout pause " + rollout.id() + "`")
                             : wrongState);
         }
-        if (command.amendment().equals(Amendment.NONE)) {
-            return Optional.of(Reason.of(ReasonCode.INVALID_REQUEST, "the amendment changes nothing"));
-        }
         try {
             RolloutSpec amended = command.amendment().appliedTo(rollout.amendedSpec());
+            if (amended.equals(rollout.amendedSpec())) {
+                return Optional.of(Reason.of(ReasonCode.INVALID_REQUEST, "the amendment changes nothing"));
+            }
             return Optional.ofNullable(state.input().cluster())
                     .flatMap(cluster -> ClusterSettings.refusalOf(amended, cluster.policy()));
         } catch (IllegalArgumentException e) {

@@ -1,6 +1,5 @@
 package dev.slipway.planner.policy;
 
-import java.util.List;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -16,8 +15,8 @@ import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.spec.Action;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds why a policy must leave a cluster alone. A pin that speaks against a release names it, and the release is then held back from the other clusters too. */

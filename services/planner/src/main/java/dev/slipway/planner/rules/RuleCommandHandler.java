@@ -189,7 +189,7 @@ record RuleCommandHandler(FleetRules rules, Collection<Cluster> clusters, EventC
         });
         List<String> phrases =
                 Stream.concat(settings.describe().stream(), unlabelled).toList();
-        String message = "the installation's settings are now: "
+        String message = "the installation's settings become: "
                 + (phrases.isEmpty() ? "no limits and no requirements" : String.join("; ", phrases))
                 + (request.reason() == null ? "" : " (" + MessageText.excerpt(request.reason(), 1024) + ")");
         return UnknownLabels.among(
@@ -234,7 +234,7 @@ record RuleCommandHandler(FleetRules rules, Collection<Cluster> clusters, EventC
 
     private static Result unlessDryRun(boolean dryRun, Result result) {
         return dryRun && result instanceof Changed changed
-                ? new Unchanged("if this were applied, " + changed.event.message())
+                ? new Unchanged("not applied: " + changed.event.message())
                 : result;
     }
 

@@ -1,20 +1,22 @@
 package dev.slipway.planner.campaign;
 
-import dev.slipway.contracts.campaign.CampaignAmendment;
-import dev.slipway.contracts.rollout.Finding;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slipway.contracts.Reason;
-import dev.slipway.contracts.campaign.CampaignMember;
-import dev.slipway.contracts.event.Event;
-import java.time.Duration;
 import dev.slipway.contracts.ReasonCode;
-import dev.slipway.protocol.command.PlannerCommand;
+import dev.slipway.contracts.campaign.CampaignAmendment;
+import dev.slipway.contracts.campaign.CampaignMember;
+import dev.slipway.contracts.campaign.CampaignPlan;
+import dev.slipway.contracts.control.CampaignControl;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.rules.FleetRules;
 import dev.slipway.planner.TestRules;
-import dev.slipway.contracts.control.CampaignControl;
-import dev.slipway.contracts.campaign.CampaignPlan;
-import org.junit.jupiter.api.Test;
 import dev.slipway.protocol.command.CampaignPlannerCommand;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.slipway.protocol.command.PlannerCommand;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
 /** Campaigns under the installation's rules, with amendments, staged images and covering canaries. */
 class CampaignUnderRulesTest {
     private static final String ALL_AT_ONCE = "'skipCanary': true, 'concurrency': 9";
@@ -23,7 +25,9 @@ class CampaignUnderRulesTest {
     void aFrozenClusterTakesNoSlotAndItsWaveWaitsForIt() {
         ModelFleet fleet = new ModelFleet("a env=prod", "b env=lab", "c env=lab");
         fleet.rules = TestRules.of(TestRules.freeze("env=prod", null));
-        fleet.start("'skipCanary': true, 'waves': [{'selector': 'env'}]").succeed("b").succeed("c");
+        fleet.start("'skipCanary': true, 'waves': [{'selector': 'env'}]")
+                .succeed("b")
+                .succeed("c");
 
         assertThat(fleet.in(CampaignMember.State.PENDING)).containsExactly("a");
         assertThat(fleet.waitsFor()).isEqualTo(ReasonCode.FROZEN);
@@ -41,7 +45,11 @@ class CampaignUnderRulesTest {
 
         ModelFleet later = new ModelFleet("a");
         later.rules = fleet.rules;
-        assertThat(later.plan("'rollout': {'action': {'type': 'upgrade', 'version': '" + ModelFleet.NEW + "'}, 'waivers': [{'check': 'version-denied', 'reason': 'x'}]}").refusal()).map(Reason::code).hasValue(ReasonCode.VERSION_DENIED);
+        assertThat(later.plan("'rollout': {'action': {'type': 'upgrade', 'version': '" + ModelFleet.NEW
+                                + "'}, 'waivers': [{'check': 'version-denied', 'reason': 'x'}]}")
+                        .refusal())
+                .map(Reason::code)
+                .hasValue(ReasonCode.VERSION_DENIED);
     }
 
     @Test
@@ -64,7 +72,8 @@ class CampaignUnderRulesTest {
         assertThat(fleet.answerTo(new CampaignControl.Approve(null))).isInstanceOf(Event.CommandRefused.class);
 
         fleet.requester = "bob";
-        assertThat(fleet.control(new CampaignControl.Approve(null)).succeed("a").active()).containsExactly("b");
+        assertThat(fleet.control(new CampaignControl.Approve(null)).succeed("a").active())
+                .containsExactly("b");
     }
 
     @Test
@@ -74,11 +83,16 @@ class CampaignUnderRulesTest {
         assertThat(amend(fleet, change, false)).isInstanceOf(Event.CommandRefused.class);
         fleet.fail("a");
         assertThat(amend(fleet, "{'maxFailures': -1}", false).message()).contains("0 or more");
-        assertThat(amend(fleet, change, true).message()).endsWith("would get concurrency from 1 to 3; drainTimeout from 10m to 1h");
+        assertThat(amend(fleet, change, true).message())
+                .endsWith("would get concurrency from 1 to 3; drainTimeout from 10m to 1h");
         assertThat(fleet.campaign().amendment()).isNull();
 
         amend(fleet, change, false);
-        assertThat(fleet.sent.getLast()).isInstanceOfSatisfying(PlannerCommand.AmendRollout.class, sent -> assertThat(sent.rolloutId()).isEqualTo(fleet.rollout("a").id()));
+        assertThat(fleet.sent.getLast())
+                .isInstanceOfSatisfying(
+                        PlannerCommand.AmendRollout.class,
+                        sent -> assertThat(sent.rolloutId())
+                                .isEqualTo(fleet.rollout("a").id()));
         assertThat(fleet.control(new CampaignControl.Retry(null)).active()).containsExactly("a", "b", "c");
         assertThat(fleet.rollout("b").spec().drain().timeout()).hasHours(1);
         assertThat(fleet.campaign().spec()).isEqualTo(ModelFleet.spec("'skipCanary': true"));
@@ -86,37 +100,61 @@ class CampaignUnderRulesTest {
 
     @Test
     void eachClusterThatWaitsForItsLocalWindowIsAskedOnceToStageItsImages() {
-        ModelFleet fleet = new ModelFleet("oslo", "tokyo").policy("oslo", "{'timeZone': 'Europe/Oslo'}").policy("tokyo", "{'timeZone': 'Asia/Tokyo'}");
-        fleet.start(ALL_AT_ONCE + ", 'rollout': {'action': {'type': 'upgrade', 'version': '" + ModelFleet.NEW + "'}, 'stageImages': true, 'schedule': {'windows': [{'start': '20:00', 'end': '23:00', 'local': true}]}}").pass(Duration.ofHours(1));
+        ModelFleet fleet = new ModelFleet("oslo", "tokyo")
+                .policy("oslo", "{'timeZone': 'Europe/Oslo'}")
+                .policy("tokyo", "{'timeZone': 'Asia/Tokyo'}");
+        fleet.start(
+                        ALL_AT_ONCE + ", 'rollout': {'action': {'type': 'upgrade', 'version': '" + ModelFleet.NEW
+                                + "'}, 'stageImages': true, 'schedule': {'windows': [{'start': '20:00', 'end': '23:00', 'local': true}]}}")
+                .pass(Duration.ofHours(1));
 
         assertThat(fleet.active()).containsExactly("tokyo");
-        assertThat(fleet.sent).filteredOn(PlannerCommand.StageImages.class::isInstance).singleElement().isInstanceOfSatisfying(PlannerCommand.StageImages.class, sent -> {
-            assertThat(sent.clusterId()).isEqualTo("oslo");
-            assertThat(sent.until()).isEqualTo("2030-01-07T19:00:00Z");
-        });
+        assertThat(fleet.sent)
+                .filteredOn(PlannerCommand.StageImages.class::isInstance)
+                .singleElement()
+                .isInstanceOfSatisfying(PlannerCommand.StageImages.class, sent -> {
+                    assertThat(sent.clusterId()).isEqualTo("oslo");
+                    assertThat(sent.until()).isEqualTo("2030-01-07T19:00:00Z");
+                });
     }
 
     @Test
     void theCanariesAreTheFewestThatCoverTheFleetEvenWhereTheGreedyChoiceIsNot() {
-        CampaignPlan plan = new ModelFleet("a arch=arm os=sles cni=canal", "b arch=amd os=sles cni=cilium", "c arch=arm os=ubuntu cni=canal", "d arch=amd os=sles cni=canal", "e arch=arm os=sles cni=cilium").plan("");
+        CampaignPlan plan = new ModelFleet(
+                        "a arch=arm os=sles cni=canal",
+                        "b arch=amd os=sles cni=cilium",
+                        "c arch=arm os=ubuntu cni=canal",
+                        "d arch=amd os=sles cni=canal",
+                        "e arch=arm os=sles cni=cilium")
+                .plan("");
 
-        assertThat(plan.waves().getFirst().clusters()).map(CampaignPlan.Entry::name).containsExactly("b", "c");
+        assertThat(plan.waves().getFirst().clusters())
+                .map(CampaignPlan.Entry::name)
+                .containsExactly("b", "c");
         assertThat(plan.findings()).isEmpty();
     }
 
     @Test
     void thePlanSaysWhatNoCanaryCovers() {
-        ModelFleet fleet = new ModelFleet("a arch=amd ring=first", "b arch=arm", "c arch=amd cni=cilium").reach("c", false);
+        ModelFleet fleet =
+                new ModelFleet("a arch=amd ring=first", "b arch=arm", "c arch=amd cni=cilium").reach("c", false);
 
         assertThat(gapIn(fleet.plan(""))).isEqualTo("no canary covers the CNI cilium (as on c)");
-        assertThat(gapIn(fleet.plan("'canary': {'selector': 'ring=first'}"))).isEqualTo("no canary covers the CNI cilium (as on c), the architecture arm (as on b)");
+        assertThat(gapIn(fleet.plan("'canary': {'selector': 'ring=first'}")))
+                .isEqualTo("no canary covers the CNI cilium (as on c), the architecture arm (as on b)");
     }
 
     private static String gapIn(CampaignPlan plan) {
-        return plan.findings().stream().map(Finding::reason).filter(reason -> reason.code() == ReasonCode.CANARY_COVERAGE).findFirst().orElseThrow().message();
+        return plan.findings().stream()
+                .map(Finding::reason)
+                .filter(reason -> reason.code() == ReasonCode.CANARY_COVERAGE)
+                .findFirst()
+                .orElseThrow()
+                .message();
     }
 
     private static Event.Answer amend(ModelFleet fleet, String json, boolean dryRun) {
-        return fleet.ask(new CampaignPlannerCommand.AmendCampaign(fleet.header(), ModelFleet.ID, TestRules.parse(json, CampaignAmendment.class), dryRun));
+        return fleet.ask(new CampaignPlannerCommand.AmendCampaign(
+                fleet.header(), ModelFleet.ID, TestRules.parse(json, CampaignAmendment.class), dryRun));
     }
 }

@@ -1,6 +1,5 @@
 package dev.slipway.planner.campaign;
 
-import dev.slipway.contracts.cluster.Platform;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.contracts.Json;
@@ -16,6 +15,7 @@ import dev.slipway.contracts.campaign.CampaignPlan;
 import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.campaign.PreviousCampaign;
 import dev.slipway.contracts.cluster.Cluster;
+import dev.slipway.contracts.cluster.Platform;
 import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.control.CampaignControl;
 import dev.slipway.contracts.control.RolloutControl;
@@ -80,8 +80,8 @@ final class ModelFleet {
 
     Instant now = Instant.parse("2030-01-07T12:00:00Z");
     boolean standby;
-FleetRules rules = FleetRules.NONE;
-String requester = "ada";
+    FleetRules rules = FleetRules.NONE;
+    String requester = "ada";
 
     PreviousCampaign precedent;
     Instant watchingSince = Instant.EPOCH;
@@ -120,7 +120,14 @@ String requester = "ada";
                         labels,
                         Policy.NONE,
                         new NodeSummary(3, 1, 3, Map.of(version, 3), 0),
-                        null, now, 1, new Platform(List.of(), Stream.ofNullable(labels.get("arch")).toList(), Stream.ofNullable(labels.get("os")).toList(), Stream.ofNullable(labels.get("cni")).toList())));
+                        null,
+                        now,
+                        1,
+                        new Platform(
+                                List.of(),
+                                Stream.ofNullable(labels.get("arch")).toList(),
+                                Stream.ofNullable(labels.get("os")).toList(),
+                                Stream.ofNullable(labels.get("cni")).toList())));
     }
 
     ModelFleet reach(String name, boolean reachable) {
@@ -272,7 +279,8 @@ String requester = "ada";
                     () -> busy,
                     rollout -> Optional.ofNullable(nodeFailures.get(rollout.clusterId())),
                     sqlite::contains,
-                    answers, rules);
+                    answers,
+                    rules);
             CampaignDecision decision = CampaignPlanner.decide(state, fleet, inbox.poll());
             state = decision.state();
             requeueAt = decision.requeueAt();
@@ -298,7 +306,8 @@ String requester = "ada";
                         nodes,
                         problem,
                         cluster.addedAt(),
-                        cluster.revision() + 1, cluster.platform()));
+                        cluster.revision() + 1,
+                        cluster.platform()));
         return settle();
     }
 
@@ -321,7 +330,9 @@ String requester = "ada";
             return;
         }
         sent.add(command);
-        if (silent.contains(command.clusterId()) || command instanceof PlannerCommand.AmendRollout || command instanceof PlannerCommand.StageImages) {
+        if (silent.contains(command.clusterId())
+                || command instanceof PlannerCommand.AmendRollout
+                || command instanceof PlannerCommand.StageImages) {
             return;
         }
         Reason refusal = refusals.remove(command.clusterId());

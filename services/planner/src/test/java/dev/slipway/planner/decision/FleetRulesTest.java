@@ -1,28 +1,30 @@
 package dev.slipway.planner.decision;
 
-import dev.slipway.contracts.event.Event;
-import dev.slipway.contracts.control.RolloutControl;
-import java.time.Duration;
-import dev.slipway.contracts.Requester;
-import dev.slipway.contracts.mark.TokenOutcome;
+import static dev.slipway.planner.Specs.upgrade;
+import static dev.slipway.planner.TestRules.denial;
+import static dev.slipway.planner.TestRules.freeze;
+import static dev.slipway.planner.TestRules.onePerSite;
+import static dev.slipway.planner.TestRules.slot;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slipway.contracts.ReasonCode;
-import dev.slipway.protocol.command.PlannerCommand;
+import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.control.NextAction;
+import dev.slipway.contracts.control.RolloutControl;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.mark.TokenOutcome;
+import dev.slipway.contracts.mark.TokenStep;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rules.FleetRules;
+import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.planner.TestNode;
 import dev.slipway.planner.TestRules;
 import dev.slipway.protocol.command.Command;
-import dev.slipway.contracts.spec.RolloutSpec;
-import dev.slipway.contracts.control.NextAction;
-import dev.slipway.contracts.mark.TokenStep;
-import org.junit.jupiter.api.Test;
-import dev.slipway.contracts.rules.FleetRules;
+import dev.slipway.protocol.command.PlannerCommand;
+import java.time.Duration;
 import java.time.Instant;
-import dev.slipway.contracts.rollout.Rollout;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.slipway.planner.Specs.upgrade;
-import static dev.slipway.planner.TestRules.onePerSite;
-import static dev.slipway.planner.TestRules.slot;
-import static dev.slipway.planner.TestRules.denial;
-import static dev.slipway.planner.TestRules.freeze;
+import org.junit.jupiter.api.Test;
+
 /** How one cluster's planner obeys the installation's freezes, denials, limits and approvals. */
 class FleetRulesTest {
     private final PlannerHarness harness = PlannerHarness.ofWorkers(3);
@@ -32,7 +34,8 @@ class FleetRulesTest {
         harness.start(upgrade());
         harness.rules = TestRules.of(freeze("", null));
 
-        assertThat(harness.settle().token("w1").work().isTooLateToDrain(harness.now)).isTrue();
+        assertThat(harness.settle().token("w1").work().isTooLateToDrain(harness.now))
+                .isTrue();
         assertThat(harness.close("w1", TokenOutcome.UNTOUCHED).out()).isEmpty();
         assertThat(harness.waiting().message()).isEqualTo("bob froze all clusters until it is lifted (incident)");
         assertThat(harness.holdsLease).isFalse();
@@ -60,7 +63,9 @@ class FleetRulesTest {
     void aFreezeBindsOnlyItsClustersAndNotAnExemptRollout() {
         harness.rules = TestRules.of(freeze("", null));
         harness.start(upgrade());
-        assertThat(harness.waiting().remedy()).contains("slipway freeze exempt f-1 --rollout " + harness.rollout().id());
+        assertThat(harness.waiting().remedy())
+                .contains("slipway freeze exempt f-1 --rollout "
+                        + harness.rollout().id());
 
         harness.rules = TestRules.of(freeze("", null, "r-another"));
         assertThat(harness.settle().out()).isEmpty();
@@ -102,12 +107,14 @@ class FleetRulesTest {
         long claim = harness.state.claim().sequence();
 
         assertThat(harness.out()).isEmpty();
-        assertThat(harness.waiting().message()).endsWith("1 cluster without the label site at a time, and it is the turn of oslo");
+        assertThat(harness.waiting().message())
+                .endsWith("1 cluster without the label site at a time, and it is the turn of oslo");
         harness.rules = TestRules.of(onePerSite(), slot(TestNode.CLUSTER, claim - 1, ""));
         assertThat(harness.settle().out()).isEmpty();
 
         harness.rules = TestRules.of(onePerSite(), slot(TestNode.CLUSTER, claim, ""));
-        assertThat(harness.settle().upgrade("w1").upgrade("w2").state.claim().sequence()).isEqualTo(claim);
+        assertThat(harness.settle().upgrade("w1").upgrade("w2").state.claim().sequence())
+                .isEqualTo(claim);
         assertThat(harness.upgrade("w3").state.claim().isOpen()).isFalse();
     }
 
@@ -142,7 +149,8 @@ class FleetRulesTest {
         assertThat(harness.events(Event.ImagePulled.class)).isEmpty();
         assertThat(harness.nextActions().map(NextAction::verb)).contains("approve");
 
-        assertThat(PlannerHarness.refusal(harness.control(new RolloutControl.Approve(null)))).isEqualTo(ReasonCode.FORBIDDEN);
+        assertThat(PlannerHarness.refusal(harness.control(new RolloutControl.Approve(null))))
+                .isEqualTo(ReasonCode.FORBIDDEN);
         assertThat(approveAs(new Requester("bob", null, null, true, null))).isInstanceOf(Event.CommandRefused.class);
         assertThat(harness.out()).isEmpty();
 
@@ -153,6 +161,12 @@ class FleetRulesTest {
 
     private Event.Answer approveAs(Requester approver) {
         Command.Header header = harness.header();
-        return harness.send(new PlannerCommand.ControlRollout(new Command.Header(header.id(), approver, header.expiresAt()), TestNode.CLUSTER, harness.rollout().id(), new RolloutControl.Approve(null), null, false));
+        return harness.send(new PlannerCommand.ControlRollout(
+                new Command.Header(header.id(), approver, header.expiresAt()),
+                TestNode.CLUSTER,
+                harness.rollout().id(),
+                new RolloutControl.Approve(null),
+                null,
+                false));
     }
 }

@@ -76,7 +76,7 @@ final class PlannerHarness {
     final Map<String, PasswordCheck.Verdict> passwords = new TreeMap<>();
 
     Policy policy = Policy.NONE;
-FleetRules rules = FleetRules.NONE;
+    FleetRules rules = FleetRules.NONE;
     JobPolicy jobPolicy = JobPolicy.ANYTHING;
     long revision = 1;
     Reason watchProblem;
@@ -362,7 +362,8 @@ FleetRules rules = FleetRules.NONE;
                 identities,
                 List.copyOf(reports.values()),
                 lease,
-                standalone, rules);
+                standalone,
+                rules);
     }
 
     /** The executor finishes and verifies these nodes. */

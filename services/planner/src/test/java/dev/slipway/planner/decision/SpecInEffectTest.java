@@ -1,26 +1,29 @@
 package dev.slipway.planner.decision;
 
-import dev.slipway.contracts.token.Token;
-import dev.slipway.protocol.task.Task;
-import dev.slipway.contracts.event.Event;
+import static dev.slipway.planner.Specs.upgrade;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.control.RolloutControl;
-import dev.slipway.contracts.ReasonCode;
-import java.util.Map;
-import dev.slipway.planner.TestNode;
-import dev.slipway.protocol.command.PlannerCommand;
-import dev.slipway.planner.TestRules;
-import dev.slipway.contracts.spec.RolloutSpec;
+import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.spec.Amendment;
 import dev.slipway.contracts.spec.DrainRule;
-import org.junit.jupiter.api.Test;
+import dev.slipway.contracts.spec.RolloutSpec;
+import dev.slipway.contracts.token.Token;
+import dev.slipway.planner.TestNode;
+import dev.slipway.planner.TestRules;
+import dev.slipway.protocol.command.PlannerCommand;
 import dev.slipway.protocol.policy.JobPolicy;
-import dev.slipway.contracts.ObjectRef;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.slipway.planner.Specs.upgrade;
+import dev.slipway.protocol.task.Task;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
 /** How a cluster's settings and an operator's amendments change what a rollout does. The clock starts at midnight UTC. */
 class SpecInEffectTest {
-    private static final String LOCAL_MORNING = "'schedule': {'windows': [{'start': '08:00', 'end': '10:00', 'local': true}]}";
+    private static final String LOCAL_MORNING =
+            "'schedule': {'windows': [{'start': '08:00', 'end': '10:00', 'local': true}]}";
 
     private final PlannerHarness harness = PlannerHarness.ofWorkers(4);
 
@@ -38,9 +41,11 @@ class SpecInEffectTest {
         assertThat(gates.waived()).containsExactly(ReasonCode.CEPH_RECOVERING);
         harness.answersGateEvaluations = true;
         Token.Work work = harness.settle().token("w1").work();
-        assertThat(work.recipe().image(work.action())).hasValue("mirror.example.com/rancher/rke2-upgrade:v1.33.7-rke2r3");
+        assertThat(work.recipe().image(work.action()))
+                .hasValue("mirror.example.com/rancher/rke2-upgrade:v1.33.7-rke2r3");
         assertThat(work.recipe().jobs().pullSecrets()).containsExactly("mirror");
-        assertThat(work.drain().ruleFor(ObjectRef.pod("shop", "db-0"), Map.of("app", "db"))).hasValue(DrainRule.Treatment.LEAVE);
+        assertThat(work.drain().ruleFor(ObjectRef.pod("shop", "db-0"), Map.of("app", "db")))
+                .hasValue(DrainRule.Treatment.LEAVE);
         assertThat(harness.rollout().spec()).isEqualTo(asked);
         assertThat(harness.start(asked).message()).endsWith("is doing this already");
     }
@@ -67,7 +72,8 @@ class SpecInEffectTest {
     @Test
     void anAmendmentNeedsAPauseAndAppliesToTheNodesThatStartAfterIt() {
         harness.start(upgrade());
-        assertThat(PlannerHarness.refusal(amend("{'workerConcurrency': 2}", false))).isEqualTo(ReasonCode.WRONG_STATE);
+        assertThat(PlannerHarness.refusal(amend("{'workerConcurrency': 2}", false)))
+                .isEqualTo(ReasonCode.WRONG_STATE);
         harness.control(new RolloutControl.Pause());
         harness.upgrade("w1");
         assertThat(PlannerHarness.refusal(amend("{}", false))).isEqualTo(ReasonCode.INVALID_REQUEST);
@@ -88,6 +94,11 @@ class SpecInEffectTest {
     }
 
     private Event.Answer amend(String json, boolean dryRun) {
-        return harness.send(new PlannerCommand.AmendRollout(harness.header(), TestNode.CLUSTER, harness.rollout().id(), TestRules.parse(json, Amendment.class), dryRun));
+        return harness.send(new PlannerCommand.AmendRollout(
+                harness.header(),
+                TestNode.CLUSTER,
+                harness.rollout().id(),
+                TestRules.parse(json, Amendment.class),
+                dryRun));
     }
 }

@@ -1,24 +1,26 @@
 package dev.slipway.planner.decision;
 
-import dev.slipway.planner.Specs;
-import dev.slipway.protocol.task.Task;
-import dev.slipway.contracts.Reason;
-import dev.slipway.contracts.event.Event;
-import dev.slipway.contracts.control.RolloutControl;
-import dev.slipway.contracts.mark.TokenOutcome;
-import dev.slipway.contracts.ReasonCode;
-import dev.slipway.protocol.command.PlannerCommand;
-import dev.slipway.planner.TestNode;
-import java.util.List;
-import dev.slipway.planner.TestRules;
-import dev.slipway.contracts.spec.RolloutSpec;
-import dev.slipway.protocol.task.Report;
-import org.junit.jupiter.api.Test;
-import dev.slipway.contracts.rules.FleetRules;
-import java.time.Instant;
-import dev.slipway.contracts.rollout.Rollout;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.slipway.planner.Specs.upgrade;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.control.RolloutControl;
+import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.mark.TokenOutcome;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rules.FleetRules;
+import dev.slipway.contracts.spec.RolloutSpec;
+import dev.slipway.planner.Specs;
+import dev.slipway.planner.TestNode;
+import dev.slipway.planner.TestRules;
+import dev.slipway.protocol.command.PlannerCommand;
+import dev.slipway.protocol.task.Report;
+import dev.slipway.protocol.task.Task;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
 /** What happens while a rollout waits for its window: urgent work, and staging images. The clock starts at midnight UTC. */
 class WaitingForAWindowTest {
     private static final String NOON = "'schedule': {'windows': [{'start': '12:00', 'end': '13:00'}]}";
@@ -38,7 +40,8 @@ class WaitingForAWindowTest {
 
         harness.now = OPENING;
         for (String node : List.of("s1", "w1", "w2")) {
-            assertThat(harness.settle().token(node).holder()).isEqualTo(accepted.about().rolloutId());
+            assertThat(harness.settle().token(node).holder())
+                    .isEqualTo(accepted.about().rolloutId());
             harness.close(node, TokenOutcome.VERIFIED);
         }
         assertThat(states()).containsExactly(Rollout.State.RUNNING, Rollout.State.QUEUED, Rollout.State.SUCCEEDED);
@@ -66,7 +69,8 @@ class WaitingForAWindowTest {
         control(new RolloutControl.Pause());
         assertThat(states()).containsExactly(Rollout.State.PAUSED, Rollout.State.RUNNING);
         control(new RolloutControl.Resume());
-        assertThat(PlannerHarness.refusal(control(new RolloutControl.Skip("w1")))).isEqualTo(ReasonCode.WRONG_STATE);
+        assertThat(PlannerHarness.refusal(control(new RolloutControl.Skip("w1"))))
+                .isEqualTo(ReasonCode.WRONG_STATE);
 
         harness.send(new PlannerCommand.HaltAfterRestore(harness.header(), TestNode.CLUSTER));
         assertThat(states()).containsExactly(Rollout.State.PAUSED, Rollout.State.PAUSED);
@@ -80,13 +84,26 @@ class WaitingForAWindowTest {
         assertThat(harness.holdsLease).isFalse();
 
         Task.PullImage pull = harness.pulls().getFirst();
-        harness.reports.put(pull.id(), new Report.JobProgress(TestNode.CLUSTER, pull.id(), false, null, Reason.of(ReasonCode.IMAGE_PULL_FAILED, "timed out")));
+        harness.reports.put(
+                pull.id(),
+                new Report.JobProgress(
+                        TestNode.CLUSTER,
+                        pull.id(),
+                        false,
+                        null,
+                        Reason.of(ReasonCode.IMAGE_PULL_FAILED, "timed out")));
         assertThat(harness.settle().pulls()).map(Task.PullImage::node).containsExactly("w2");
-        assertThat(harness.events(Event.HostWarning.class)).map(Event::message).singleElement().asString().startsWith("w1 could not stage");
+        assertThat(harness.events(Event.HostWarning.class))
+                .map(Event::message)
+                .singleElement()
+                .asString()
+                .startsWith("w1 could not stage");
 
         harness.answersPulls = true;
         assertThat(harness.settle().pulls()).isEmpty();
-        assertThat(harness.events(Event.ImagePulled.class)).map(event -> event.about().node()).containsExactly("w2");
+        assertThat(harness.events(Event.ImagePulled.class))
+                .map(event -> event.about().node())
+                .containsExactly("w2");
         assertThat(harness.out()).isEmpty();
         harness.now = OPENING;
         assertThat(harness.settle().out()).containsExactly("w1");
@@ -99,7 +116,8 @@ class WaitingForAWindowTest {
         harness.start(upgrade(NOON));
         assertThat(harness.pulls()).isEmpty();
 
-        harness.send(new PlannerCommand.StageImages(harness.header(), TestNode.CLUSTER, upgrade(), OPENING.minusSeconds(60)));
+        harness.send(new PlannerCommand.StageImages(
+                harness.header(), TestNode.CLUSTER, upgrade(), OPENING.minusSeconds(60)));
         assertThat(harness.pulls()).hasSize(1);
         harness.rules = TestRules.of(TestRules.freeze("", null));
         assertThat(harness.settle().pulls()).isEmpty();
@@ -110,7 +128,8 @@ class WaitingForAWindowTest {
     }
 
     private Event.Answer control(RolloutControl control) {
-        return harness.send(new PlannerCommand.ControlRollout(harness.header(), TestNode.CLUSTER, first().id(), control, null, false));
+        return harness.send(new PlannerCommand.ControlRollout(
+                harness.header(), TestNode.CLUSTER, first().id(), control, null, false));
     }
 
     private Rollout first() {

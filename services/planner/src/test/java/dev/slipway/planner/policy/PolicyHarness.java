@@ -1,43 +1,44 @@
 package dev.slipway.planner.policy;
 
-import java.util.ArrayDeque;
-import dev.slipway.contracts.spec.VersionRules;
-import dev.slipway.contracts.policy.PolicyCluster;
-import dev.slipway.contracts.api.CampaignDetail;
-import dev.slipway.contracts.spec.Action;
-import dev.slipway.protocol.command.PolicyPlannerCommand;
-import dev.slipway.contracts.campaign.Campaign;
-import dev.slipway.contracts.rollout.Rollout;
-import dev.slipway.contracts.Reason;
-import dev.slipway.contracts.campaign.CampaignMember;
-import dev.slipway.contracts.cluster.Policy;
-import dev.slipway.contracts.Message;
-import java.util.HashMap;
-import dev.slipway.contracts.policy.UpgradePolicy;
-import dev.slipway.planner.TestRules;
-import dev.slipway.protocol.command.Command;
-import dev.slipway.protocol.task.ChannelQuery;
-import dev.slipway.contracts.rules.FleetRules;
-import dev.slipway.protocol.command.CampaignPlannerCommand;
-import java.util.Deque;
-import java.util.Optional;
-import dev.slipway.contracts.Wait;
-import java.time.Duration;
-import dev.slipway.contracts.spec.RolloutSpec;
-import java.util.stream.Collectors;
 import dev.slipway.contracts.Json;
-import java.util.stream.Stream;
+import dev.slipway.contracts.Message;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.Wait;
+import dev.slipway.contracts.api.CampaignDetail;
+import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignMember;
+import dev.slipway.contracts.cluster.Cluster;
+import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.command.PolicyCommand;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.fleet.NodeSummary;
+import dev.slipway.contracts.policy.PolicyCluster;
+import dev.slipway.contracts.policy.UpgradePolicy;
 import dev.slipway.contracts.policy.UpgradePolicySpec;
-import dev.slipway.contracts.cluster.Cluster;
-import java.util.Map;
-import dev.slipway.contracts.ReasonCode;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.TreeMap;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.rules.FleetRules;
+import dev.slipway.contracts.spec.Action;
+import dev.slipway.contracts.spec.RolloutSpec;
+import dev.slipway.contracts.spec.VersionRules;
+import dev.slipway.planner.TestRules;
+import dev.slipway.protocol.command.CampaignPlannerCommand;
+import dev.slipway.protocol.command.Command;
+import dev.slipway.protocol.command.PolicyPlannerCommand;
+import dev.slipway.protocol.task.ChannelQuery;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** Simulates the channels, the inventory and the campaigns around the policies. The test decides when campaigns end. */
 final class PolicyHarness {
     final Map<String, String> channels = new HashMap<>();
@@ -61,7 +62,19 @@ final class PolicyHarness {
     /** Adds or changes a cluster. A version is written as {@code 33.5}. */
     PolicyHarness cluster(String name, String env, String version, boolean reachable) {
         Wait problem = reachable ? null : new Wait(Reason.of(ReasonCode.CLUSTER_UNREACHABLE, "no answer"), now);
-        clusters.put(name, new Cluster(name, name, "", Map.of("env", env), Policy.NONE, new NodeSummary(3, 1, 3, Map.of(release(version), 3), 0), problem, now, 1, null));
+        clusters.put(
+                name,
+                new Cluster(
+                        name,
+                        name,
+                        "",
+                        Map.of("env", env),
+                        Policy.NONE,
+                        new NodeSummary(3, 1, 3, Map.of(release(version), 3), 0),
+                        problem,
+                        now,
+                        1,
+                        null));
         return settle();
     }
 
@@ -75,13 +88,23 @@ final class PolicyHarness {
     }
 
     Event setFor(String selector, String name, String channel, String... fields) {
-        String campaign = "'name': '%s', 'campaign': {'clusters': '%s', 'rollout': {'action': {'type': 'upgrade', 'channel': '%s'}}}".formatted(name, selector, channel);
-        return ask(new PolicyCommand.SetPolicy(TestRules.parse(Stream.concat(Stream.of(campaign), Stream.of(fields)).collect(Collectors.joining(", ", "{", "}")), UpgradePolicySpec.class), false, null, null));
+        String campaign =
+                "'name': '%s', 'campaign': {'clusters': '%s', 'rollout': {'action': {'type': 'upgrade', 'channel': '%s'}}}"
+                        .formatted(name, selector, channel);
+        return ask(new PolicyCommand.SetPolicy(
+                TestRules.parse(
+                        Stream.concat(Stream.of(campaign), Stream.of(fields))
+                                .collect(Collectors.joining(", ", "{", "}")),
+                        UpgradePolicySpec.class),
+                false,
+                null,
+                null));
     }
 
     Event ask(PolicyCommand request) {
         var command = new PolicyPlannerCommand.ChangePolicy(header(), request);
-        return send(Json.MAPPER.readValue(Json.MAPPER.writeValueAsString(command), PolicyPlannerCommand.ChangePolicy.class));
+        return send(Json.MAPPER.readValue(
+                Json.MAPPER.writeValueAsString(command), PolicyPlannerCommand.ChangePolicy.class));
     }
 
     Event send(PolicyPlannerCommand command) {
@@ -113,7 +136,14 @@ final class PolicyHarness {
 
     /** Returns what each campaign was asked for, such as {@code a=33.7 b=34.2}. */
     List<String> campaigns() {
-        return starts.stream().map(start -> new TreeMap<>(start.policyTargets()).entrySet().stream().map(target -> target.getKey() + "=" + target.getValue().minor() + "." + target.getValue().patch()).collect(Collectors.joining(" "))).toList();
+        return starts.stream()
+                .map(start -> new TreeMap<>(start.policyTargets())
+                        .entrySet().stream()
+                                .map(target -> target.getKey() + "="
+                                        + target.getValue().minor() + "."
+                                        + target.getValue().patch())
+                                .collect(Collectors.joining(" ")))
+                .toList();
     }
 
     /** Sets the state of the latest campaign and its members. Those that succeed are upgraded. */
@@ -122,13 +152,62 @@ final class PolicyHarness {
         List<CampaignMember> members = new ArrayList<>();
         new TreeMap<>(start.policyTargets()).forEach((name, version) -> {
             CampaignMember.State memberState = ofMembers[Math.min(members.size(), ofMembers.length - 1)];
-            members.add(new CampaignMember(start.campaignId(), name, name, Map.of(), "rest", 1, version.toString(), memberState, null, null, 0, false, null, now, List.of(), Map.of()));
+            members.add(new CampaignMember(
+                    start.campaignId(),
+                    name,
+                    name,
+                    Map.of(),
+                    "rest",
+                    1,
+                    version.toString(),
+                    memberState,
+                    null,
+                    null,
+                    0,
+                    false,
+                    null,
+                    now,
+                    List.of(),
+                    Map.of()));
             if (memberState == CampaignMember.State.SUCCEEDED) {
                 Cluster before = clusters.get(name);
-                clusters.put(name, new Cluster(name, name, "", before.labels(), Policy.NONE, new NodeSummary(3, 1, 3, Map.of(version.toString(), 3), 0), null, now, 1, null));
+                clusters.put(
+                        name,
+                        new Cluster(
+                                name,
+                                name,
+                                "",
+                                before.labels(),
+                                Policy.NONE,
+                                new NodeSummary(3, 1, 3, Map.of(version.toString(), 3), 0),
+                                null,
+                                now,
+                                1,
+                                null));
             }
         });
-        campaigns.put(start.campaignId(), new CampaignDetail(new Campaign(start.campaignId(), start.request().spec(), TestRules.BOB, next, null, null, List.of(), Campaign.Progress.of(members), List.of(), List.of(), now, now, null, 1, List.of(), null, null), members));
+        campaigns.put(
+                start.campaignId(),
+                new CampaignDetail(
+                        new Campaign(
+                                start.campaignId(),
+                                start.request().spec(),
+                                TestRules.BOB,
+                                next,
+                                null,
+                                null,
+                                List.of(),
+                                Campaign.Progress.of(members),
+                                List.of(),
+                                List.of(),
+                                now,
+                                now,
+                                null,
+                                1,
+                                List.of(),
+                                null,
+                                null),
+                        members));
         return settle();
     }
 
@@ -138,12 +217,41 @@ final class PolicyHarness {
 
     PolicyHarness rolloutEnded(String cluster, Action action, Rollout.State end, int skipped) {
         now = now.plusSeconds(1);
-        rollouts.put(cluster, List.of(new Rollout("r-1", cluster, cluster, RolloutSpec.of(action), TestRules.BOB, end, end == Rollout.State.ABORTED ? Reason.of(ReasonCode.OPERATOR_REQUEST, "aborted by bob") : null, null, new Rollout.Progress(3, 1, 0, 0, skipped), Rollout.Baseline.NONE, List.of(), null, List.of(), List.of(), now, now, null, now, 1, List.of(), null, null, null, null)));
+        rollouts.put(
+                cluster,
+                List.of(new Rollout(
+                        "r-1",
+                        cluster,
+                        cluster,
+                        RolloutSpec.of(action),
+                        TestRules.BOB,
+                        end,
+                        end == Rollout.State.ABORTED ? Reason.of(ReasonCode.OPERATOR_REQUEST, "aborted by bob") : null,
+                        null,
+                        new Rollout.Progress(3, 1, 0, 0, skipped),
+                        Rollout.Baseline.NONE,
+                        List.of(),
+                        null,
+                        List.of(),
+                        List.of(),
+                        now,
+                        now,
+                        null,
+                        now,
+                        1,
+                        List.of(),
+                        null,
+                        null,
+                        null,
+                        null)));
         return settle();
     }
 
     PolicyCluster recordOf(String name) {
-        return state.clusters().stream().filter(known -> known.clusterId().equals(name)).findFirst().orElseThrow();
+        return state.clusters().stream()
+                .filter(known -> known.clusterId().equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     ReasonCode noteOf(String name) {
@@ -157,7 +265,16 @@ final class PolicyHarness {
     PolicyHarness settle() {
         for (int round = 0; round < 100; round++) {
             PolicyState before = state;
-            PolicyInput input = new PolicyInput(now, standby, Duration.ofMinutes(15), rules, VersionRules.NONE, Map.copyOf(clusters), id -> rollouts.getOrDefault(id, List.of()), id -> Optional.ofNullable(campaigns.get(id)), state.queries().stream().map(this::answer).toList());
+            PolicyInput input = new PolicyInput(
+                    now,
+                    standby,
+                    Duration.ofMinutes(15),
+                    rules,
+                    VersionRules.NONE,
+                    Map.copyOf(clusters),
+                    id -> rollouts.getOrDefault(id, List.of()),
+                    id -> Optional.ofNullable(campaigns.get(id)),
+                    state.queries().stream().map(this::answer).toList());
             PolicyPlanner.Decision decision = PolicyPlanner.decide(state, input, inbox.poll());
             state = decision.state();
             requeueAt = decision.requeueAt();
@@ -185,6 +302,10 @@ final class PolicyHarness {
 
     private ChannelQuery.Answer answer(ChannelQuery query) {
         String named = channels.get(query.action().unresolvedChannel().orElseThrow());
-        return new ChannelQuery.Answer(UpgradePolicy.OWNER, query.id(), named == null ? query.action() : query.action().resolvedTo(named), named == null ? Reason.of(ReasonCode.CHANNEL_NOT_FOUND, "no such channel") : null);
+        return new ChannelQuery.Answer(
+                UpgradePolicy.OWNER,
+                query.id(),
+                named == null ? query.action() : query.action().resolvedTo(named),
+                named == null ? Reason.of(ReasonCode.CHANNEL_NOT_FOUND, "no such channel") : null);
     }
 }

@@ -1,35 +1,43 @@
 package dev.slipway.planner.policy;
 
-import dev.slipway.contracts.policy.PolicyCluster;
-import dev.slipway.contracts.spec.Action;
-import dev.slipway.protocol.command.PolicyPlannerCommand;
-import dev.slipway.contracts.campaign.Campaign;
-import org.junit.jupiter.api.Test;
-import dev.slipway.contracts.ObjectRef;
-import java.util.function.Consumer;
-import dev.slipway.contracts.rollout.Rollout;
-import dev.slipway.contracts.campaign.CampaignMember;
-import dev.slipway.contracts.Reason;
-import dev.slipway.contracts.policy.UpgradePolicy;
-import dev.slipway.contracts.fleet.Version;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.slipway.planner.TestRules;
-import java.time.Duration;
-import java.util.stream.Stream;
-import dev.slipway.contracts.command.PolicyCommand;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.slipway.contracts.ReasonCode;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slipway.contracts.ObjectRef;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignMember;
+import dev.slipway.contracts.command.PolicyCommand;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.policy.PolicyCluster;
+import dev.slipway.contracts.policy.UpgradePolicy;
+import dev.slipway.contracts.rollout.Rollout;
+import dev.slipway.contracts.spec.Action;
+import dev.slipway.planner.TestRules;
+import dev.slipway.protocol.command.PolicyPlannerCommand;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 class PolicyPlannerTest {
     private static final String AT_ONCE = "'minAge': 'PT0S'";
     private static final Action UPGRADE = new Action.Upgrade(Version.parse(PolicyHarness.release("33.7")), null);
 
-    private final PolicyHarness fleet = new PolicyHarness().cluster("a", "prod", "33.5", true).cluster("b", "prod", "33.5", true).publish("stable", "33.5");
+    private final PolicyHarness fleet = new PolicyHarness()
+            .cluster("a", "prod", "33.5", true)
+            .cluster("b", "prod", "33.5", true)
+            .publish("stable", "33.5");
 
     @Test
     void eachClusterGetsThePatchOfItsOwnMinorOnceThatIsOldEnough() {
-        fleet.cluster("b", "prod", "34.1", true).publish("v1.33", "33.7").publish("v1.34", "34.2").set("prod", "latest-patch");
+        fleet.cluster("b", "prod", "34.1", true)
+                .publish("v1.33", "33.7")
+                .publish("v1.34", "34.2")
+                .set("prod", "latest-patch");
         assertThat(fleet.pass(Duration.ofDays(1).minusSeconds(1)).campaigns()).isEmpty();
         assertThat(fleet.noteOf("a")).isEqualTo(ReasonCode.RELEASE_TOO_NEW);
 
@@ -42,7 +50,10 @@ class PolicyPlannerTest {
     @Test
     void aNewerReleaseNeitherRestartsTheAgeOfAnOlderOneNorEndsItsCampaign() {
         fleet.set("prod", "stable");
-        fleet.publish("stable", "33.6").pass(Duration.ofHours(20)).publish("stable", "33.7").pass(Duration.ofDays(3));
+        fleet.publish("stable", "33.6")
+                .pass(Duration.ofHours(20))
+                .publish("stable", "33.7")
+                .pass(Duration.ofDays(3));
 
         assertThat(fleet.campaigns()).containsExactly("a=33.6 b=33.6");
         assertThat(fleet.succeed().campaigns()).containsExactly("a=33.6 b=33.6", "a=33.7 b=33.7");
@@ -55,7 +66,12 @@ class PolicyPlannerTest {
         assertThat(fleet.campaigns()).isEmpty();
 
         assertThat(fleet.publish("stable", "33.7").campaigns()).containsExactly("a=33.7 b=33.7");
-        assertThat(fleet.succeed().publish("stable", "33.5").pass(Duration.ofDays(2)).campaigns()).as("no downgrade").hasSize(1);
+        assertThat(fleet.succeed()
+                        .publish("stable", "33.5")
+                        .pass(Duration.ofDays(2))
+                        .campaigns())
+                .as("no downgrade")
+                .hasSize(1);
     }
 
     @Test
@@ -73,7 +89,10 @@ class PolicyPlannerTest {
         assertThat(fleet.campaigns()).as("its campaign has not finished").containsExactly("s=33.7");
         assertThat(fleet.noteOf("a")).isEqualTo(ReasonCode.RELEASE_UNPROVEN);
 
-        fleet.succeed().pass(Duration.ofHours(6)).cluster("s", "staging", "33.7", false).pass(Duration.ofDays(1));
+        fleet.succeed()
+                .pass(Duration.ofHours(6))
+                .cluster("s", "staging", "33.7", false)
+                .pass(Duration.ofDays(1));
         fleet.cluster("s", "staging", "33.7", true).pass(Duration.ofHours(4).minusSeconds(1));
         assertThat(fleet.campaigns()).hasSize(1);
         assertThat(fleet.pass(Duration.ofSeconds(1)).campaigns()).endsWith("a=33.7 b=33.7");
@@ -81,28 +100,40 @@ class PolicyPlannerTest {
 
     @Test
     void aRollbackInTheEarlierRingHoldsTheReleaseBack() {
-        fleet.cluster("s", "staging", "33.7", true).cluster("t", "staging", "33.7", true).publish("stable", "33.7").set("staging", "stable", AT_ONCE);
+        fleet.cluster("s", "staging", "33.7", true)
+                .cluster("t", "staging", "33.7", true)
+                .publish("stable", "33.7")
+                .set("staging", "stable", AT_ONCE);
         fleet.set("prod", "stable", AT_ONCE, "'after': {'policy': 'staging', 'soak': 'PT10H'}");
 
-        assertThat(fleet.cluster("t", "staging", "33.5", true).pass(Duration.ofDays(2)).campaigns()).isEmpty();
-        assertThat(fleet.recordOf("a").note().message()).contains("t is pinned over it: it went back from v1.33.7+rke2r1");
+        assertThat(fleet.cluster("t", "staging", "33.5", true)
+                        .pass(Duration.ofDays(2))
+                        .campaigns())
+                .isEmpty();
+        assertThat(fleet.recordOf("a").note().message())
+                .contains("t is pinned over it: it went back from v1.33.7+rke2r1");
     }
 
     @Test
     void aClusterThatJoinsOrReturnsCatchesUpAndAStragglerHoldsUpNoOther() {
         fleet.cluster("c", "prod", "31.2", false).publish("stable", "33.7").set("prod", "stable", AT_ONCE);
-        fleet.cluster("b", "prod", "33.5", false).campaignIs(Campaign.State.RUNNING, CampaignMember.State.SUCCEEDED, CampaignMember.State.STRAGGLING);
+        fleet.cluster("b", "prod", "33.5", false)
+                .campaignIs(Campaign.State.RUNNING, CampaignMember.State.SUCCEEDED, CampaignMember.State.STRAGGLING);
         assertThat(fleet.leftOut()).isEmpty();
 
         assertThat(fleet.cluster("c", "prod", "31.2", true).leftOut()).containsExactly("b");
-        fleet.campaignIs(Campaign.State.SUCCEEDED, CampaignMember.State.SUCCEEDED, CampaignMember.State.SKIPPED).succeed();
-        assertThat(fleet.cluster("b", "prod", "33.5", true).campaigns()).containsExactly("a=33.7 b=33.7", "c=33.7", "b=33.7");
+        fleet.campaignIs(Campaign.State.SUCCEEDED, CampaignMember.State.SUCCEEDED, CampaignMember.State.SKIPPED)
+                .succeed();
+        assertThat(fleet.cluster("b", "prod", "33.5", true).campaigns())
+                .containsExactly("a=33.7 b=33.7", "c=33.7", "b=33.7");
     }
 
     @Test
     void anAbortedCampaignPinsItsClustersAndSparesThoseThatJoinUntilSomeoneUnpins() {
         fleet.publish("stable", "33.7").set("prod", "stable", AT_ONCE);
-        fleet.campaignIs(Campaign.State.ABORTED, CampaignMember.State.MISSED).cluster("c", "prod", "33.5", true).pass(Duration.ofDays(9));
+        fleet.campaignIs(Campaign.State.ABORTED, CampaignMember.State.MISSED)
+                .cluster("c", "prod", "33.5", true)
+                .pass(Duration.ofDays(9));
         assertThat(fleet.campaigns()).hasSize(1);
         assertThat(fleet.noteOf("a")).isEqualTo(ReasonCode.CLUSTER_PINNED);
 
@@ -114,7 +145,11 @@ class PolicyPlannerTest {
         return Stream.of(
                 fleet -> fleet.rolloutEnded("a", UPGRADE, Rollout.State.ABORTED, 0),
                 fleet -> fleet.rolloutEnded("a", UPGRADE, Rollout.State.SUCCEEDED, 1),
-                fleet -> fleet.rolloutEnded("a", new Action.Revert("w1", Version.parse(PolicyHarness.release("33.4")), null), Rollout.State.SUCCEEDED, 0),
+                fleet -> fleet.rolloutEnded(
+                        "a",
+                        new Action.Revert("w1", Version.parse(PolicyHarness.release("33.4")), null),
+                        Rollout.State.SUCCEEDED,
+                        0),
                 fleet -> fleet.rules = TestRules.of(TestRules.denial("v1.33.6", fleet.now)),
                 fleet -> fleet.cluster("a", "prod", "33.4", true),
                 fleet -> fleet.ask(new PolicyCommand.Pin("a", "an audit", null)));
@@ -143,7 +178,8 @@ class PolicyPlannerTest {
 
     @Test
     void aDeniedReleaseIsPassedOverAndAFrozenClusterWaits() {
-        fleet.rules = TestRules.of(TestRules.denial("v1.33.7", fleet.now), TestRules.freeze("", fleet.now.plus(Duration.ofDays(1))));
+        fleet.rules = TestRules.of(
+                TestRules.denial("v1.33.7", fleet.now), TestRules.freeze("", fleet.now.plus(Duration.ofDays(1))));
         fleet.publish("stable", "33.6").set("prod", "stable", AT_ONCE);
         assertThat(fleet.publish("stable", "33.7").noteOf("a")).isEqualTo(ReasonCode.FROZEN);
 
@@ -185,11 +221,17 @@ class PolicyPlannerTest {
         fleet.set("prod", "stable", "'after': {'policy': 'staging', 'soak': 'PT1H'}");
         List<UpgradePolicy> before = fleet.state.policies();
 
-        assertThat(fleet.set("staging", "stable", "'after': {'policy': 'prod', 'soak': 'PT1H'}").message()).isEqualTo("the rings would wait for each other: staging after prod after staging");
-        assertThat(fleet.set("lab", "stable", "'after': {'policy': 'stagign', 'soak': 'PT1H'}").message()).isEqualTo("there is no policy stagign");
+        assertThat(fleet.set("staging", "stable", "'after': {'policy': 'prod', 'soak': 'PT1H'}")
+                        .message())
+                .isEqualTo("the rings would wait for each other: staging after prod after staging");
+        assertThat(fleet.set("lab", "stable", "'after': {'policy': 'stagign', 'soak': 'PT1H'}")
+                        .message())
+                .isEqualTo("there is no policy stagign");
         assertThat(fleet.setFor("env", "all", "stable").message()).isEqualTo("the policy prod selects a and b already");
         assertThat(fleet.setFor("evn=lab", "lab", "stable").message()).isEqualTo("no cluster has the label evn");
-        assertThat(fleet.ask(new PolicyCommand.RemovePolicy("staging", null, null)).message()).startsWith("prod would wait");
+        assertThat(fleet.ask(new PolicyCommand.RemovePolicy("staging", null, null))
+                        .message())
+                .startsWith("prod would wait");
         assertThat(fleet.state.policies()).isEqualTo(before);
     }
 
@@ -198,7 +240,10 @@ class PolicyPlannerTest {
         fleet.setFor("env in (lab,both)", "lab", "stable", AT_ONCE);
         fleet.setFor("env in (prod,both)", "prod", "stable", AT_ONCE);
 
-        assertThat(fleet.cluster("b", "both", "33.5", true).publish("stable", "33.7").campaigns()).containsExactly("a=33.7");
+        assertThat(fleet.cluster("b", "both", "33.5", true)
+                        .publish("stable", "33.7")
+                        .campaigns())
+                .containsExactly("a=33.7");
         assertThat(fleet.noteOf("b")).isEqualTo(ReasonCode.POLICY_CONFLICT);
     }
 }

@@ -60,6 +60,10 @@ class CommandsReferenceTest {
             Map.entry("HealthFlags", "Gate and snapshot options"),
             Map.entry("JobFlags", "Job and image options"),
             Map.entry("InputFlags", "Input file options"),
+            Map.entry("AmendmentFlags", "Amendment options"),
+            Map.entry("PodRuleFlags", "Pod options"),
+            Map.entry("WaveFlags", "Wave options"),
+            Map.entry("ClusterPolicyFlags", "Cluster policy options"),
             Map.entry("PolicyFlags", "Cluster policy options"),
             Map.entry("PrintCommand", "Kafka output options"));
 
