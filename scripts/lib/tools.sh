@@ -174,6 +174,11 @@ find_kcat() {
   find_debian_program jq libjq1 libonig5
 }
 
+# Argo CD runs its health scripts as Lua 5.1.
+find_lua() {
+  find_debian_program lua5.1 libreadline8
+}
+
 # Unpacks Debian's Chromium with the packages that it needs and the machine lacks, and writes bin/chromium, which runs it.
 unpack_chromium() {
   local folder=$SLIPWAY_TOOLS/chromium
