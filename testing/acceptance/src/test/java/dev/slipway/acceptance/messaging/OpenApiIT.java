@@ -101,17 +101,12 @@ class OpenApiIT {
                         "/webhooks",
                         "/me",
                         "/restore",
-                        "/fleet-rules",
-                        "/policies",
-                        "/policies/played",
-                        "/reports/versions",
                         "/api-tokens")
                 .forEach(path -> replies.add(gateway.get(path)));
         requests().forEach((path, body) -> replies.add(gateway.as(TOKEN, "POST", path, body)));
         replies.add(gateway.as(TOKEN, "PATCH", cluster, Map.of("setLabels", Map.of("a", "b"))));
         replies.add(gateway.as(TOKEN, "DELETE", "/clusters/spare", ""));
-        replies.add(gateway.as(TOKEN, "PUT", "/fleet-settings?dryRun=true", Map.of("requireReason", true)));
-        replies.add(gateway.as(TOKEN, "DELETE", "/policies/played", ""));
+        replies.addAll(fleetReplies());
         replies.add(gateway.get("/history?limit=3"));
         replies.add(gateway.as(
                 gateway.as(TOKEN, "POST", identity + "/tickets", "")
@@ -184,6 +179,16 @@ class OpenApiIT {
         requests.put("/restore/confirm", Map.of("apiTokens", "keep"));
         requests.putAll(fleetRequests(cluster, rollout));
         return requests;
+    }
+
+    private static List<Reply> fleetReplies() {
+        return Stream.concat(
+                        Stream.of("/fleet-rules", "/policies", "/policies/played", "/reports/versions")
+                                .map(gateway::get),
+                        Stream.of(
+                                gateway.as(TOKEN, "PUT", "/fleet-settings?dryRun=true", Map.of("requireReason", true)),
+                                gateway.as(TOKEN, "DELETE", "/policies/played", "")))
+                .toList();
     }
 
     private static Map<String, Object> fleetRequests(String cluster, String rollout) {

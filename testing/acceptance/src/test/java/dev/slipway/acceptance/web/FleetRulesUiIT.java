@@ -79,7 +79,7 @@ class FleetRulesUiIT extends BrowserFixture {
         fill("#start-form", Map.of("clusters", "env=lab", "reason", "a patch"));
         tab.press("Preview");
         tab.press("Start the campaign");
-        tab.assertShows("#facts", "a patch");
+        tab.awaitLive().assertShows("#facts", "a patch");
         tab.confirmControl("Pause", "");
         amend("maxFailures", "3", "maxFailures from 0 to 3");
         tab.confirmControl("Abort", "");
@@ -110,6 +110,7 @@ class FleetRulesUiIT extends BrowserFixture {
         tab.confirmControl("Pause", "");
         amend("nodeTimeout", "20m", "nodeTimeout from 15m to 20m");
         tab.confirmControl("Resume", "amended");
+        tab.assertShows("main", "froze all clusters");
         tab.follow("Rules");
         tab.link("Exempt").click();
         submit("Exempt", Map.of("rollout", id, "reason", "a CVE"));
@@ -125,7 +126,7 @@ class FleetRulesUiIT extends BrowserFixture {
         fill("#start-form", Map.of("name", "patches", "clusters", "env=prod", "reason", "to stay current"));
         tab.press("Preview");
         tab.press("Set the policy");
-        tab.assertShows("#members", "shop");
+        tab.awaitLive().assertShows("#members", "shop");
         tab.confirmControl("Pin", "the tills are busy");
         tab.assertShows("#members", "Pinned");
         tab.checkAccessibility("policy");
@@ -148,7 +149,7 @@ class FleetRulesUiIT extends BrowserFixture {
         tab.assertShows("#preview", change);
         tab.checkAccessibility("amend-" + field);
         tab.press("Apply the amendment");
-        tab.assertShows("#amendment", change);
+        tab.awaitLive().assertShows("#amendment", change);
     }
 
     private void fill(String form, Map<String, String> values) {
