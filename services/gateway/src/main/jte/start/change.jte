@@ -7,7 +7,7 @@
     <h1>${model.title()}</h1>
   </div></div>
 <div class="start">
-  <form id="start-form" class="card padded fields" method="post" action="${model.preview().href()}" hx-post="${model.preview().href()}" hx-target="#preview" hx-disabled-elt="find button" autocomplete="off">
+  <form id="start-form" class="card padded fields" method="post" action="${model.preview().href()}" hx-post="${model.preview().href()}" hx-target="#preview" hx-swap="innerHTML show:top" hx-disabled-elt="find button" autocomplete="off">
     <input type="hidden" name="_csrf" value="${context.csrf()}">
     @template.parts.fields(model.fields())
     @template.start.requester(context)

@@ -6,7 +6,7 @@
 @param Content more
 @param boolean offersReadiness = false
 <div class="start">
-  <form id="start-form" class="card padded fields" method="post" action="${action}" hx-post="${action}" hx-target="#preview" hx-disabled-elt="find button" autocomplete="off">
+  <form id="start-form" class="card padded fields" method="post" action="${action}" hx-post="${action}" hx-target="#preview" hx-swap="innerHTML show:top" hx-disabled-elt="find button" autocomplete="off">
     <input type="hidden" name="_csrf" value="${context.csrf()}">
     <label>Action
       <select name="action">

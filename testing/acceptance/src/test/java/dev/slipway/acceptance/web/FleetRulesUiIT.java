@@ -126,7 +126,8 @@ class FleetRulesUiIT extends BrowserFixture {
         fill("#start-form", Map.of("name", "patches", "clusters", "env=prod", "reason", "to stay current"));
         tab.press("Preview");
         tab.press("Set the policy");
-        tab.awaitLive().assertShows("#members", "shop");
+        tab.awaitLive().assertShows("#members", "Pinned");
+        tab.confirmControl("Unpin all", "the denied version is known");
         tab.confirmControl("Pin", "the tills are busy");
         tab.assertShows("#members", "Pinned");
         tab.checkAccessibility("policy");
