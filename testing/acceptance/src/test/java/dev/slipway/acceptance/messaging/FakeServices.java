@@ -12,6 +12,7 @@ import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.event.EventContext;
 import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.identity.Identity;
 import dev.slipway.contracts.identity.Roster;
 import dev.slipway.contracts.policy.UpgradePolicy;
@@ -114,7 +115,7 @@ final class FakeServices {
                 policy,
                 new FleetFreeze(
                         "played",
-                        FreezeSpec.withDefaults("played", null, Instant.EPOCH, "a launch"),
+                        FreezeSpec.withDefaults("played", Selector.parse("!team"), Instant.EPOCH, "a launch"),
                         Requester.SLIPWAY,
                         Instant.EPOCH,
                         List.of(),
