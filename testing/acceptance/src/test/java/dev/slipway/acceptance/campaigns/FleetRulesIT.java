@@ -312,7 +312,7 @@ class FleetRulesIT {
         assertThat(slipway("upgrade", "--cluster", "a", "--to", NEW, "--yes", "--no-wait")
                         .assertExit(2)
                         .stderr())
-                .contains("reason-required");
+                .contains("requires a reason");
 
         String id = upgrade("a", NEW, "--reason", "CHG-7");
         awaitWait(id, ReasonCode.APPROVAL_NEEDED);
