@@ -57,6 +57,10 @@ public record CampaignAmendment(
                 .toList();
     }
 
+    public boolean changesOnlyTimeouts() {
+        return concurrency == null && maxFailures == null && ofRollouts().changesOnlyTimeouts();
+    }
+
     public Amendment ofRollouts() {
         return requireNonNullElse(rollout, Amendment.NONE);
     }

@@ -37,8 +37,9 @@ public record UpgradePolicy(
      * A campaign that the policy has asked for.
      *
      * @param leftOut the ids of the clusters that the policy itself has skipped
+     * @param stopped whether it was paused or halted when the policy last saw it unfinished
      */
-    public record Run(String campaignId, Instant requestedAt, List<String> leftOut) {
+    public record Run(String campaignId, Instant requestedAt, List<String> leftOut, boolean stopped) {
         public Run {
             leftOut = List.copyOf(leftOut);
         }

@@ -69,6 +69,16 @@ public record FleetSettings(
                 .toList();
     }
 
+    /** Nobody approves an amendment, so work that needs approval may have only its timeouts changed. */
+    public Optional<Reason> refusalOfAmendment(boolean changesOnlyTimeouts) {
+        return !requireApproval || changesOnlyTimeouts
+                ? Optional.empty()
+                : Optional.of(Reason.of(
+                                ReasonCode.FORBIDDEN,
+                                "this installation needs a second person's approval of all work, so an amendment may change only timeouts")
+                        .withRemedy("abort the work and start it again with the new values, for someone to approve"));
+    }
+
     /** Returns why this person may not approve the requester's work, if they may not. */
     public Optional<Reason> refusalOfApproval(Requester approver, Requester requester) {
         if (!requireApproval || (!approver.unverified() && !approver.name().equals(requester.name()))) {

@@ -65,6 +65,10 @@ public record Amendment(
                         .build());
     }
 
+    public boolean changesOnlyTimeouts() {
+        return equals(new Amendment(null, nodeTimeout, drainTimeout, gateTimeout, null, null, List.of()));
+    }
+
     /** Describes each field that changes, with the value that it replaces. */
     public List<String> changesTo(RolloutSpec before) {
         DrainOptions drain = before.drain();

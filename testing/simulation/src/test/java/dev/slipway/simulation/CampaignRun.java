@@ -77,7 +77,7 @@ final class CampaignRun {
     private Map<String, Integer> run() {
         runFor(2_000);
         ask(new CampaignPlannerCommand.StartCampaign(
-                header(), CampaignReplica.ID, new CampaignRequest(spec), "", null, false, Map.of()));
+                header(), CampaignReplica.ID, new CampaignRequest(spec), "", null, false, Map.of(), List.of()));
         runFor(100);
         setFaultsEnabled(true);
         scheduler.after(scheduler.between(0, 5_000), this::injectNextFault);

@@ -8,7 +8,6 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpClient;
-import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.RequestOptions;
 import io.vertx.core.net.ProxyOptions;
 import java.net.ConnectException;
@@ -68,12 +67,14 @@ public final class RedirectClient implements AutoCloseable {
                 .putHeader("User-Agent", "slipway");
         try {
             return http.request(request)
-                    .compose(HttpClientRequest::send)
-                    .map(response -> new Answer(
-                            response.exceptionHandler(closedEarly -> {}).statusCode(),
-                            response.getHeader("Location"),
-                            null,
-                            via))
+
+                    // Mapping inside the callback keeps to the event loop, where the response cannot have ended yet.
+                    .compose(sent -> sent.send()
+                            .map(response -> new Answer(
+                                    response.exceptionHandler(closedEarly -> {}).statusCode(),
+                                    response.getHeader("Location"),
+                                    null,
+                                    via)))
                     .toCompletionStage()
                     .toCompletableFuture()
                     .get(timeout.toMillis(), TimeUnit.MILLISECONDS);

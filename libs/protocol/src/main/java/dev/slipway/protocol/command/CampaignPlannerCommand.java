@@ -18,6 +18,7 @@ import dev.slipway.contracts.event.EventContext;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.rollout.Plan;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -39,6 +40,7 @@ public sealed interface CampaignPlannerCommand extends Command {
      * @param selection the {@link #digestOf digest} of the clusters that matched when the sender looked
      * @param precedent the latest campaign with this spec, if it may prevent this one
      * @param policyTargets by cluster id, the clusters and versions that an upgrade policy has chosen; empty if the spec chooses them
+     * @param policyHops the intermediate releases that the policy has chosen, in place of what the channels name now
      */
     @MessageType(value = "internal.campaign.start.v1", on = Topic.PLANNER_COMMANDS)
     record StartCampaign(
@@ -48,7 +50,8 @@ public sealed interface CampaignPlannerCommand extends Command {
             String selection,
             @Nullable PreviousCampaign precedent,
             boolean dryRun,
-            Map<String, Version> policyTargets)
+            Map<String, Version> policyTargets,
+            List<Version> policyHops)
             implements CampaignPlannerCommand {
         public boolean selects(Cluster cluster) {
             return request.spec().selects(cluster)

@@ -50,6 +50,10 @@ public sealed interface PlannerCommand extends Command {
             List<Version> releases,
             boolean dryRun)
             implements PlannerCommand {
+        public StartRollout withSpec(RolloutSpec changed) {
+            return new StartRollout(header, clusterId, clusterRevision, changed, secrets, again, releases, dryRun);
+        }
+
         public StartRollout withSecrets(Ciphertext encrypted) {
             return new StartRollout(header, clusterId, clusterRevision, spec, encrypted, again, releases, dryRun);
         }

@@ -232,7 +232,8 @@ public final class CampaignCommandService {
                 CampaignPlannerCommand.StartCampaign.digestOf(selected),
                 previous,
                 dryRun,
-                Map.of());
+                Map.of(),
+                List.of());
     }
 
     /**

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.slipway.contracts.api.RuleChange;
 import dev.slipway.contracts.command.PolicyCommand;
 import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.policy.PolicyCluster;
 import dev.slipway.gateway.caller.Caller;
 import dev.slipway.gateway.readmodel.FleetReadModel;
 import dev.slipway.gateway.readmodel.ReadModelFreshness;
@@ -49,8 +50,16 @@ public final class PolicyCommandService {
                 requireWholePolicy(remove.policy(), "removing an upgrade policy", caller);
                 yield remove;
             }
-            case PolicyCommand.Pin pin ->
-                new PolicyCommand.Pin(idOf(pin.cluster(), caller), pin.reason(), pin.externalRef());
+            case PolicyCommand.Pin pin -> {
+                // The earlier pin may hold a release back from other clusters.
+                if (readModel
+                        .read(caller, fleet -> fleet.policies().standingOf(fleet.cluster(pin.cluster())))
+                        .map(PolicyCluster::pin)
+                        .isPresent()) {
+                    context.require(RequiredOperations.ofPinReplacement());
+                }
+                yield new PolicyCommand.Pin(idOf(pin.cluster(), caller), pin.reason(), pin.externalRef());
+            }
             case PolicyCommand.Unpin unpin
             when unpin.cluster() != null ->
                 new PolicyCommand.Unpin(

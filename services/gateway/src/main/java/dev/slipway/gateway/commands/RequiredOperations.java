@@ -132,6 +132,10 @@ public final class RequiredOperations {
         };
     }
 
+    static RequiredOperations ofPinReplacement() {
+        return needing(Operation.RELEASE_BRAKE, "replacing a pin");
+    }
+
     static RequiredOperations ofFreezeReplacement() {
         return needing(Operation.RELEASE_BRAKE, "replacing a freeze");
     }

@@ -3,8 +3,10 @@ package dev.slipway.gateway.commands;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 
+import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.Requester;
+import dev.slipway.contracts.Wait;
 import dev.slipway.contracts.access.ApiRole;
 import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignAmendment;
@@ -14,6 +16,7 @@ import dev.slipway.contracts.control.CampaignControl;
 import dev.slipway.contracts.control.RolloutControl;
 import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.policy.PolicyCluster;
 import dev.slipway.contracts.policy.UpgradePolicySpec;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rules.DeniedVersion;
@@ -26,6 +29,7 @@ import dev.slipway.protocol.command.PolicyPlannerCommand;
 import dev.slipway.protocol.command.RulePlannerCommand;
 import dev.slipway.runtime.reconciler.Standby;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -93,6 +97,21 @@ class RuleAuthorizationTest extends FleetFixture {
         assertThat(policies.toCommand(header, new PolicyCommand.Pin("lab", "why", null), LAB_ADMIN))
                 .extracting("request.cluster")
                 .isEqualTo("id-lab");
+    }
+
+    @Test
+    void replacingAPinNeedsTheRightToUnpin() {
+        Wait pin = new Wait(Reason.of(ReasonCode.CLUSTER_PINNED, "it was reverted"), Instant.EPOCH);
+        publish(new PolicyCluster(
+                "id-shop", "shop", null, PolicyCluster.State.PINNED, null, null, null, pin, null, null));
+        List<Operation> needed = new ArrayList<>();
+        CommandContext sender = CommandContext.authorizedBy(
+                required -> needed.addAll(required.descriptions().keySet()), ANN.requester());
+
+        policies.toCommand(header, new PolicyCommand.Pin("lab", "why", null), sender);
+        assertThat(needed).doesNotContain(Operation.RELEASE_BRAKE);
+        policies.toCommand(header, new PolicyCommand.Pin("shop", "why", null), sender);
+        assertThat(needed).contains(Operation.RELEASE_BRAKE);
     }
 
     @Test

@@ -19,7 +19,11 @@ final class CampaignAmendHandler {
         if (campaign == null) {
             return;
         }
-        Optional<Reason> refusal = refusalOf(campaign, command.amendment());
+        Optional<Reason> refusal = refusalOf(campaign, command.amendment())
+                .or(() -> campaign.fleet()
+                        .rules()
+                        .settings()
+                        .refusalOfAmendment(command.amendment().changesOnlyTimeouts()));
         if (refusal.isPresent()) {
             context.refuse(command, refusal.get());
             return;

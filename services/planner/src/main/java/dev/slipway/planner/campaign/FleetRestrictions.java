@@ -16,9 +16,9 @@ import java.util.stream.Stream;
 
 /** Tells a campaign which clusters the installation's rules would only keep waiting, so that others can use the campaign's concurrency. Each cluster's own planner enforces the rules. */
 final class FleetRestrictions {
-    /** A rollout that waits for one of these has given up its slot. */
+    /** A rollout that waits for one of these needs no slot yet, or has given its slot up. */
     private static final Set<ReasonCode> IDLE =
-            EnumSet.of(ReasonCode.WINDOW_CLOSED, ReasonCode.FROZEN, ReasonCode.OPERATOR_REQUEST);
+            EnumSet.of(ReasonCode.WINDOW_CLOSED, ReasonCode.FROZEN, ReasonCode.OPERATOR_REQUEST, ReasonCode.QUEUED);
 
     private final MutableCampaign campaign;
     private final FleetRules rules;
@@ -57,6 +57,6 @@ final class FleetRestrictions {
     }
 
     void take(Cluster cluster) {
-        slots.add(cluster.id(), cluster.name(), rules.settings().limitedLabelsOf(cluster));
+        slots.add(cluster.id(), rules.settings().limitedLabelsOf(cluster));
     }
 }

@@ -247,12 +247,14 @@ final class TargetResolver {
     private List<Version> findHops(Cluster cluster, UpgradePath path) {
         Version target = path.target();
         List<ChannelQuery.Answer> found = path.intermediateMinors().stream()
+                .filter(minor -> request.policyTargets().isEmpty())
                 .flatMap(minor ->
                         ask(target.distribution() + " stop " + minor, new Action.Upgrade(null, minor, null), target)
                                 .stream())
                 .toList();
-        List<Version> latest = found.stream()
-                .flatMap(answer -> answer.action().target().stream())
+        List<Version> latest = Stream.concat(
+                        found.stream().flatMap(answer -> answer.action().target().stream()),
+                        request.policyHops().stream().filter(hop -> hop.distribution() == target.distribution()))
                 .toList();
         List<Version> hops = path.hopsThrough(latest);
         releases.addAll(latest);

@@ -4,6 +4,7 @@ import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.rollout.Finding;
 import dev.slipway.contracts.rollout.Plan;
+import dev.slipway.contracts.spec.Action;
 import dev.slipway.planner.gates.MaintenanceSchedule;
 import dev.slipway.planner.state.MutablePlannerState;
 import dev.slipway.protocol.command.PlannerCommand;
@@ -28,6 +29,14 @@ final class FleetFindings {
             findings.removeIf(finding -> finding.reason().code() == ReasonCode.VERSION_DENIED);
             findings.addFirst(Finding.blocker(reason));
         });
+        // A revert may be the only way to bring a node back, so a denial does not stop it.
+        if (plan.spec().action() instanceof Action.Revert revert) {
+            state.input()
+                    .fleet()
+                    .refusalOf(revert.resultingVersion().stream())
+                    .ifPresent(
+                            reason -> findings.add(Finding.warning(reason.withRemedy("upgrade the node again soon"))));
+        }
         MaintenanceSchedule.fleetFreeze(state, null)
                 .ifPresent(freeze -> findings.add(Finding.warning(freeze.reason())));
         if (needsApproval(state, request)) {

@@ -23,10 +23,14 @@ final class RolloutAmendHandler {
                         command.dryRun() ? state.copy() : state, command.rolloutId())
                 .orElse(null);
         if (rollout == null) {
-            state.answers().refuse(command, RolloutControlHandler.notFound(command.rolloutId()), null);
+            amendPendingStart(state, command);
             return;
         }
-        Optional<Reason> refusal = refusalOf(state, rollout, command);
+        Optional<Reason> refusal = refusalOf(state, rollout, command)
+                .or(() -> state.input()
+                        .fleet()
+                        .settings()
+                        .refusalOfAmendment(command.amendment().changesOnlyTimeouts()));
         if (refusal.isPresent()) {
             state.answers().refuse(command, refusal.get(), null);
             return;
@@ -49,6 +53,26 @@ final class RolloutAmendHandler {
         } else {
             state.answers().accept(command, rollout, rollout.id() + " gets " + changes, null);
         }
+    }
+
+    /** A campaign can be amended while the preflight of one of its rollouts still runs. */
+    private static void amendPendingStart(MutablePlannerState state, PlannerCommand.AmendRollout command) {
+        state.pending().starts().stream()
+                .filter(start -> command.header().requester().campaignId() != null
+                        && Rollout.idOf(command.clusterId(), start.header().id())
+                                .equals(command.rolloutId()))
+                .findFirst()
+                .ifPresentOrElse(
+                        start -> {
+                            state.pending()
+                                    .replace(
+                                            start,
+                                            start.withSpec(command.amendment().appliedTo(start.spec())));
+                            state.answers()
+                                    .accept(command, command.rolloutId() + " will start with the amendment", null);
+                        },
+                        () -> state.answers()
+                                .refuse(command, RolloutControlHandler.notFound(command.rolloutId()), null));
     }
 
     private static Optional<Reason> refusalOf(

@@ -1,5 +1,8 @@
 package dev.slipway.planner.policy;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
@@ -13,6 +16,7 @@ import dev.slipway.contracts.policy.PolicyCluster;
 import dev.slipway.contracts.policy.PolicyClusterBuilder;
 import dev.slipway.contracts.policy.UpgradePolicy;
 import dev.slipway.contracts.rules.FleetFreeze;
+import dev.slipway.planner.preflight.UpgradePath;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -69,7 +73,7 @@ record ClusterTargets(MutablePolicies state, UpgradePolicy policy, ReleaseChoose
                                     ReasonCode.POLICY_CONFLICT,
                                     "the policies " + MessageText.list(rivals) + " all select it, so none upgrades it")
                             .withRemedy("change its labels, or the selector of one policy"));
-        } else if (member != null && isUnderWay(member)) {
+        } else if (member != null && isUnderWay(member) && !waitsForRetractedRelease(member, known)) {
             return new Standing(
                     PolicyCluster.State.UPGRADING,
                     member.note() == null ? null : member.note().reason());
@@ -84,7 +88,32 @@ record ClusterTargets(MutablePolicies state, UpgradePolicy policy, ReleaseChoose
                 ? new Standing(PolicyCluster.State.UPGRADING, null)
                 : new Standing(
                         PolicyCluster.State.BEHIND,
-                        obstacleOf(cluster, known, target).orElse(null));
+                        obstacleOf(cluster, known, target)
+                                .or(() -> chooseHops(cluster, target))
+                                .orElse(null));
+    }
+
+    private boolean waitsForRetractedRelease(CampaignMember member, PolicyCluster known) {
+        return member.state().isWaiting()
+                && !member.hasFailed()
+                && known.newest() != null
+                && chooser.isRetracted(Version.parse(requireNonNull(member.version())), known.newest());
+    }
+
+    /** Returns why the cluster must wait for an intermediate release. For a channel that names none, the path uses the catalogue. */
+    private Optional<Reason> chooseHops(Cluster cluster, Version target) {
+        Version oldest = cluster.versions().getFirst();
+        List<ReleaseChooser.Choice> hops = UpgradePath.minorsBetween(oldest, target).stream()
+                .map(minor -> chooser.chooseHop(minor, oldest))
+                .toList();
+        hops.forEach(hop -> Optional.ofNullable(hop.target())
+                .ifPresent(release -> state.hopsOf(policy).add(release)));
+        return hops.stream()
+                .filter(hop -> hop.target() == null && (hop.resolved() || hop.obstacle() == null))
+                .findFirst()
+                .map(hop -> requireNonNullElse(
+                        hop.obstacle(),
+                        Reason.of(ReasonCode.QUEUED, "the channels on its upgrade path are being resolved")));
     }
 
     static boolean isUnderWay(CampaignMember member) {

@@ -11,14 +11,18 @@ import dev.slipway.contracts.api.CampaignDetail;
 import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.event.EventContext;
+import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.policy.PolicyCluster;
 import dev.slipway.contracts.policy.PolicyClusterBuilder;
 import dev.slipway.contracts.policy.UpgradePolicy;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +32,7 @@ final class MutablePolicies {
     private final Map<String, UpgradePolicy> policies = new TreeMap<>();
     private final Map<String, PolicyCluster> clusters = new TreeMap<>();
     private final List<Message> messages = new ArrayList<>();
+    private final Map<String, Set<Version>> hops = new HashMap<>();
     private @Nullable Instant requeueAt;
 
     MutablePolicies(PolicyState stored, PolicyInput input) {
@@ -64,6 +69,11 @@ final class MutablePolicies {
         return policies.values().stream()
                 .filter(policy -> policy.spec().campaign().selects(cluster))
                 .toList();
+    }
+
+    /** Returns the intermediate releases that this decision has chosen for the policy's clusters, to read or to add to. */
+    Set<Version> hopsOf(UpgradePolicy policy) {
+        return hops.computeIfAbsent(policy.name(), unused -> new LinkedHashSet<>());
     }
 
     List<PolicyCluster> clusters() {

@@ -42,7 +42,8 @@ final class Pins {
     }
 
     /** Returns why a member of a campaign that has ended must not simply be tried again. */
-    static Optional<Reason> ofMember(Campaign campaign, CampaignMember member, PolicyCluster known) {
+    static Optional<Reason> ofMember(
+            Campaign campaign, boolean wasStopped, CampaignMember member, PolicyCluster known) {
         if (known.pin() != null || !isNews(known, member.since())) {
             return Optional.empty();
         }
@@ -56,7 +57,9 @@ final class Pins {
                     case MISSED ->
                         campaign.state() == Campaign.State.ABORTED
                                 ? cause("campaign " + campaign.id() + " was aborted", version)
-                                : null;
+                                : wasStopped
+                                        ? cause("campaign " + campaign.id() + " expired while it was stopped", version)
+                                        : null;
                     case PENDING, STRAGGLING, ACTIVE, SOAKING, SUCCEEDED, UP_TO_DATE -> null;
                 });
     }

@@ -23,15 +23,21 @@ import dev.slipway.protocol.command.Command;
 import dev.slipway.protocol.command.PolicyPlannerCommand;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Starts a policy's campaigns, one at a time, and takes in their ends. */
 record PolicyCampaigns(MutablePolicies state) {
-    private static final Duration COMMAND_TIMEOUT = Duration.ofMinutes(2);
+    private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
+
+    /** A skip is sent only once, so it must outlast an outage of the campaign's planner. */
+    private static final Duration SKIP_TIMEOUT = Duration.ofDays(365);
 
     /** By then a start has been accepted or has expired, and the cache would show its campaign. */
     private static final Duration LOST_AFTER = Duration.ofMinutes(10);
@@ -46,8 +52,9 @@ record PolicyCampaigns(MutablePolicies state) {
             return;
         }
         detail.ifPresent(ended -> ended.members().stream()
-                .filter(member -> !run.leftOut().contains(member.clusterId()))
-                .forEach(member -> takeIn(ended.campaign(), member)));
+                .filter(member -> member.state() != CampaignMember.State.SKIPPED
+                        || !run.leftOut().contains(member.clusterId()))
+                .forEach(member -> takeIn(ended.campaign(), run, member)));
         state.put(UpgradePolicyBuilder.builder(policy).run(null).build());
     }
 
@@ -79,7 +86,7 @@ record PolicyCampaigns(MutablePolicies state) {
                     state.put(PolicyClusterBuilder.builder(known).note(next).build()));
             state.campaignOf(policy).ifPresent(campaign -> leaveOut(policy, run, campaign, !ready.isEmpty()));
         } else if (!ready.isEmpty()) {
-            start(policy, ready.stream().limit(CampaignSpec.MAX_CLUSTERS).toList());
+            start(policy, ready.stream().limit(CampaignSpec.MAX_CLUSTERS - 1).toList());
         }
     }
 
@@ -87,26 +94,48 @@ record PolicyCampaigns(MutablePolicies state) {
         int number = policy.campaigns() + 1;
         String id = Campaign.idOf(
                 UpgradePolicy.OWNER, policy.name(), policy.createdAt().toString(), Integer.toString(number));
-        Map<String, Version> targets = clusters.stream()
+        Map<String, Version> targets = Stream.concat(clusters.stream(), upToDateCanary(policy, clusters).stream())
                 .collect(Collectors.toMap(PolicyCluster::clusterId, known -> requireNonNull(known.target())));
         String selection = CampaignPlannerCommand.StartCampaign.digestOf(
                 targets.keySet().stream().map(state.input().clusters()::get).toList());
         state.emit(new CampaignPlannerCommand.StartCampaign(
-                header(id + "/start", policy.requester().withReason("the upgrade policy " + policy.name())),
+                new Command.Header(
+                        id + "/start",
+                        policy.requester().withReason("the upgrade policy " + policy.name()),
+                        state.now().plus(START_TIMEOUT)),
                 id,
                 new CampaignRequest(policy.spec().campaignToRun()),
                 selection,
                 null,
                 false,
-                targets));
+                targets,
+                List.copyOf(state.hopsOf(policy))));
         state.put(UpgradePolicyBuilder.builder(policy)
                 .campaigns(number)
-                .run(new UpgradePolicy.Run(id, state.now(), List.of()))
+                .run(new UpgradePolicy.Run(id, state.now(), List.of(), false))
                 .build());
         clusters.forEach(known -> state.put(PolicyClusterBuilder.builder(known)
                 .state(PolicyCluster.State.UPGRADING)
                 .build()));
         state.hasReached(state.now().plus(LOST_AFTER));
+    }
+
+    /** A campaign that only lets others catch up would be refused for lack of a canary, unless it includes one that has the release already. */
+    private Optional<PolicyCluster> upToDateCanary(UpgradePolicy policy, List<PolicyCluster> behind) {
+        Predicate<PolicyCluster> isCanary = known -> policy.spec()
+                .campaign()
+                .canary()
+                .matches(requireNonNull(state.input().clusters().get(known.clusterId()))
+                        .labels());
+        Set<Version> targets =
+                behind.stream().map(known -> requireNonNull(known.target())).collect(Collectors.toSet());
+        return behind.stream().anyMatch(isCanary)
+                ? Optional.empty()
+                : state.clustersOf(policy.name()).stream()
+                        .filter(known ->
+                                known.state() == PolicyCluster.State.CURRENT && targets.contains(known.target()))
+                        .filter(isCanary)
+                        .findFirst();
     }
 
     /** Skips the waiting members that the policy may no longer upgrade. Stragglers are skipped only once they are all that keeps other clusters waiting, and catch up later. */
@@ -119,36 +148,54 @@ record PolicyCampaigns(MutablePolicies state) {
         boolean onlyStragglers = othersWait
                 && detail.campaign().state() == Campaign.State.RUNNING
                 && progress.pending() + progress.active() + progress.soaking() == 0;
+        List<CampaignMember> waiting = detail.members().stream()
+                .filter(member -> member.state().isWaiting()
+                        && !member.hasFailed()
+                        && !run.leftOut().contains(member.clusterId()))
+                .toList();
+        // Without its canary the campaign would go on untested, so the next one chooses canaries anew.
+        boolean losesCanary = waiting.stream()
+                .anyMatch(member -> !allowed.contains(member.clusterId())
+                        && detail.campaign().waves().stream()
+                                .anyMatch(wave -> wave.canary() && wave.name().equals(member.wave())));
         List<String> leftOut = new ArrayList<>(run.leftOut());
-        for (CampaignMember member : detail.members()) {
+        // The last wave goes first, because each skip can let the next wave start.
+        for (CampaignMember member : waiting.stream()
+                .sorted(Comparator.comparing(CampaignMember::turn).reversed())
+                .toList()) {
             String id = member.clusterId();
-            if (member.state().isWaiting()
-                    && !member.hasFailed()
-                    && !leftOut.contains(id)
-                    && (onlyStragglers || !allowed.contains(id))) {
+            if (onlyStragglers || losesCanary || !allowed.contains(id)) {
                 leftOut.add(id);
                 state.emit(new CampaignPlannerCommand.ControlCampaign(
-                        header(run.campaignId() + "/skip/" + id, Requester.SLIPWAY),
+                        new Command.Header(
+                                run.campaignId() + "/skip/" + id,
+                                Requester.SLIPWAY,
+                                state.now().plus(SKIP_TIMEOUT)),
                         run.campaignId(),
                         new CampaignControl.Skip(id),
                         allowed.contains(id)
                                 ? "it catches up in a later campaign of its policy"
-                                : "it is pinned, or no longer under the policy alone",
+                                : "its policy may no longer give it this release",
                         false));
             }
         }
+        Campaign.State now = detail.campaign().state();
         state.put(UpgradePolicyBuilder.builder(policy)
-                .run(new UpgradePolicy.Run(run.campaignId(), run.requestedAt(), leftOut))
+                .run(new UpgradePolicy.Run(
+                        run.campaignId(),
+                        run.requestedAt(),
+                        leftOut,
+                        now == Campaign.State.PAUSED || now == Campaign.State.HALTED))
                 .build());
     }
 
-    private void takeIn(Campaign campaign, CampaignMember member) {
+    private void takeIn(Campaign campaign, UpgradePolicy.Run run, CampaignMember member) {
         Cluster cluster = state.input().clusters().get(member.clusterId());
         if (cluster == null) {
             return;
         }
         PolicyCluster known = state.recordOf(cluster);
-        Optional<Reason> cause = Pins.ofMember(campaign, member, known);
+        Optional<Reason> cause = Pins.ofMember(campaign, run.stopped(), member, known);
         if (cause.isPresent()) {
             state.pin(cluster, cause.get(), Requester.SLIPWAY);
         } else if (known.target() != null
@@ -168,9 +215,5 @@ record PolicyCampaigns(MutablePolicies state) {
                 .backoff(new PolicyCluster.Backoff(
                         reason, state.now().plus(state.input().pollInterval())))
                 .build());
-    }
-
-    private Command.Header header(String id, Requester by) {
-        return new Command.Header(id, by, state.now().plus(COMMAND_TIMEOUT));
     }
 }

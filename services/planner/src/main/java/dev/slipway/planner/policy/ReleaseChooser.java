@@ -3,7 +3,6 @@ package dev.slipway.planner.policy;
 import static java.util.Objects.requireNonNull;
 
 import dev.slipway.contracts.MessageText;
-import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.fleet.Version;
@@ -20,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +42,8 @@ final class ReleaseChooser {
     /** A fleet runs only a handful of versions. */
     private final Map<Version, Choice> choices = new HashMap<>();
 
+    private final Map<List<Version>, Boolean> retracted = new HashMap<>();
+
     ReleaseChooser(MutablePolicies state, ChannelTracker channels, UpgradePolicy policy) {
         this.state = state;
         this.channels = channels;
@@ -54,7 +56,37 @@ final class ReleaseChooser {
         return choices.computeIfAbsent(running, this::compute);
     }
 
+    /** Whether a release that a campaign was started for has been denied, pinned against or withdrawn since. */
+    boolean isRetracted(Version release, Version running) {
+        return retracted.computeIfAbsent(
+                List.of(release, running),
+                unused -> vetoOf(release).isPresent()
+                        || sourcesFor(running).stream()
+                                .flatMap(Optional::stream)
+                                .anyMatch(history -> history.releases().stream()
+                                                .anyMatch(
+                                                        named -> named.version().equals(release))
+                                        && notWithdrawn(history).noneMatch(release::equals)));
+    }
+
+    /** Chooses a release of a minor that an upgrade path passes through. No ring has to run it first, because the earlier ring may never be on that minor. */
+    Choice chooseHop(String minor, Version running) {
+        return newestOf(
+                List.of(channels.follow(minor, running)),
+                running,
+                release -> vetoOf(release).or(() -> tooNew(release)));
+    }
+
     private Choice compute(Version running) {
+        return newestOf(
+                sourcesFor(running),
+                running,
+                release -> vetoOf(release)
+                        .or(() -> tooNew(release))
+                        .or(() -> Optional.ofNullable(spec.after()).flatMap(ring -> unproven(release, running, ring))));
+    }
+
+    private List<Optional<ChannelHistory>> sourcesFor(Version running) {
         String channel = spec.channel().equals(ChannelNames.LATEST_PATCH) ? running.minorName() : spec.channel();
         List<Optional<ChannelHistory>> sources = new ArrayList<>(List.of(channels.follow(channel, running)));
         // Once the channel has moved past the ceiling, only the ceiling's own channel names further patches.
@@ -64,6 +96,11 @@ final class ReleaseChooser {
                 .isPresent()) {
             sources.add(channels.follow(requireNonNull(spec.maxMinor()), running));
         }
+        return sources;
+    }
+
+    private Choice newestOf(
+            List<Optional<ChannelHistory>> sources, Version running, Function<Version, Optional<Reason>> objectionTo) {
         Reason problem = sources.getLast().map(ChannelHistory::problem).orElse(null);
         if (sources.getLast().map(ChannelHistory::latest).isEmpty()) {
             return new Choice(null, problem, false);
@@ -76,7 +113,7 @@ final class ReleaseChooser {
                 .distinct()
                 .sorted(Comparator.reverseOrder())
                 .toList()) {
-            Optional<Reason> objection = objectionTo(release);
+            Optional<Reason> objection = objectionTo.apply(release);
             if (objection.isEmpty()) {
                 return new Choice(release, obstacle != null ? obstacle : problem, true);
             }
@@ -94,7 +131,8 @@ final class ReleaseChooser {
                 .filter(release -> release.compareTo(requireNonNull(history.latest())) <= 0);
     }
 
-    private Optional<Reason> objectionTo(Version release) {
+    /** Returns an objection that waiting does not remove. */
+    private Optional<Reason> vetoOf(Version release) {
         PolicyInput input = state.input();
         return input.rules()
                 .refusalOf(Stream.of(release))
@@ -104,9 +142,7 @@ final class ReleaseChooser {
                                         .plus(spec.campaign().rollout().versionRules()))
                         .map(denial -> Reason.of(denial.code(), denial.message())))
                 .or(() -> pinAgainst(release, policy.name()))
-                .or(() -> tooNew(release))
-                .or(() -> Optional.ofNullable(spec.after())
-                        .flatMap(ring -> pinAgainst(release, ring.policy()).or(() -> unproven(release, ring))));
+                .or(() -> Optional.ofNullable(spec.after()).flatMap(ring -> pinAgainst(release, ring.policy())));
     }
 
     private Optional<Reason> tooNew(Version release) {
@@ -119,22 +155,25 @@ final class ReleaseChooser {
                                 + oldEnough.truncatedTo(ChronoUnit.SECONDS)));
     }
 
+    /** The message names no cluster, because its reader may be limited to other clusters. */
     private Optional<Reason> pinAgainst(Version release, String ofPolicy) {
         return state.clustersOf(ofPolicy).stream()
                 .filter(known -> Pins.speaksAgainst(known, release))
                 .findFirst()
-                .map(known -> Reason.of(
-                                ReasonCode.RELEASE_UNPROVEN,
-                                release + " is held back, because " + known.clusterName() + " is pinned over it: "
-                                        + requireNonNull(known.pin()).reason().message())
-                        .about(ObjectRef.cluster(known.clusterName()))
-                        .withRemedy("if the release is not at fault, run `slipway policy unpin " + ofPolicy
-                                + "`, or pin that cluster for a reason of your own"));
+                .map(
+                        known -> Reason.of(
+                                        ReasonCode.RELEASE_UNPROVEN,
+                                        release + " is held back, because a cluster of the policy " + ofPolicy
+                                                + " is pinned over it")
+                                .withRemedy(
+                                        "see `slipway policy show " + ofPolicy
+                                                + "`. If the release is not at fault, unpin that cluster, or pin it for a reason of your own"));
     }
 
-    private Optional<Reason> unproven(Version release, UpgradePolicySpec.Ring ring) {
-        Optional<UpgradePolicy.Trial> trial = state.policy(ring.policy()).stream()
-                .flatMap(earlier -> earlier.trials().stream())
+    private Optional<Reason> unproven(Version release, Version running, UpgradePolicySpec.Ring ring) {
+        List<UpgradePolicy.Trial> trials =
+                state.policy(ring.policy()).map(UpgradePolicy::trials).orElse(List.of());
+        Optional<UpgradePolicy.Trial> trial = trials.stream()
                 .filter(each -> each.version().equals(release.asReported()))
                 .findFirst();
         Optional<Instant> provenAt = trial.flatMap(each -> Optional.ofNullable(each.since())
@@ -146,9 +185,19 @@ final class ReleaseChooser {
         }
         String progress = provenAt.map(at -> "which it will have at " + at.truncatedTo(ChronoUnit.SECONDS))
                 .orElse("and that time counts only once its upgrade is complete and a cluster is healthy on it");
-        return Optional.of(Reason.of(
+        Reason reason = Reason.of(
                 ReasonCode.RELEASE_UNPROVEN,
                 ring.policy() + " must first run " + release + " for " + MessageText.duration(ring.soak()) + ", "
-                        + progress));
+                        + progress);
+        return trials.stream()
+                .filter(each -> each.since() == null
+                        && each.before().compareTo(ring.soak()) < 0
+                        && each.version().distribution() == running.distribution()
+                        && each.version().compareTo(running) > 0
+                        && each.version().compareTo(release.asReported()) < 0)
+                .findFirst()
+                .map(cutShort -> reason.withRemedy(ring.policy() + " left " + cutShort.version()
+                        + " before that time was up. If releases come this often, none will pass, so shorten the time"))
+                .or(() -> Optional.of(reason));
     }
 }

@@ -104,6 +104,11 @@ public final class UpgradePath {
                 straight.minors() - (straight.missedIntermediateVersion().isPresent() ? 0 : 1));
     }
 
+    /** Returns the minor versions strictly between the two, as channel names. */
+    public static List<String> minorsBetween(Version from, Version to) {
+        return minorsBefore(to, from.minorsBehind(to) > MAX_MINORS ? 0 : from.minorsBehind(to) - 1);
+    }
+
     /**
      * Returns the hops, ending with the target. Empty if the upgrade can go straight there, or if there is no path.
      *
@@ -216,7 +221,11 @@ public final class UpgradePath {
 
     /** Returns the minor versions from {@code back} before the target's up to the one just before it. */
     private List<String> minorsFrom(int back) {
-        return IntStream.range(target.minor() - (isTooLong() ? 0 : back), target.minor())
+        return minorsBefore(target, isTooLong() ? 0 : back);
+    }
+
+    private static List<String> minorsBefore(Version target, int back) {
+        return IntStream.range(target.minor() - back, target.minor())
                 .mapToObj(minor -> "v" + target.major() + "." + minor)
                 .toList();
     }

@@ -42,7 +42,7 @@ final class SlotAllocator {
                 slots.put(
                         claim.clusterId(),
                         new Slot(claim.clusterId(), claim.clusterName(), claim.sequence(), claim.labels(), now));
-                usage.add(claim.clusterId(), claim.clusterName(), claim.labels());
+                usage.add(claim.clusterId(), claim.labels());
             }
         }
         return List.copyOf(slots.values());

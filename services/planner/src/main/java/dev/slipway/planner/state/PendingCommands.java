@@ -60,6 +60,10 @@ public final class PendingCommands {
         nodeCommands.add(command);
     }
 
+    public void replace(PlannerCommand.StartRollout command, PlannerCommand.StartRollout changed) {
+        starts.set(starts.indexOf(command), changed);
+    }
+
     public void remove(PlannerCommand.ControlRollout eviction) {
         evictions.remove(eviction);
     }

@@ -10,6 +10,7 @@ import dev.slipway.contracts.campaign.CampaignPlan;
 import dev.slipway.contracts.control.CampaignControl;
 import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.rollout.Finding;
+import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.rules.FleetRules;
 import dev.slipway.planner.TestRules;
 import dev.slipway.protocol.command.CampaignPlannerCommand;
@@ -65,12 +66,25 @@ class CampaignUnderRulesTest {
     }
 
     @Test
+    void aClusterWhoseRolloutIsQueuedLetsAnotherOfItsSiteGoFirst() {
+        ModelFleet fleet = new ModelFleet("a site=x", "b site=x");
+        fleet.rules = TestRules.of(TestRules.onePerSite());
+        assertThat(fleet.start(ALL_AT_ONCE).active()).containsExactly("a");
+
+        assertThat(fleet.set("a", Rollout.State.QUEUED, ReasonCode.QUEUED).active())
+                .containsExactly("a", "b");
+    }
+
+    @Test
     void theFirstWaveWaitsForSomeoneElsesApproval() {
         ModelFleet fleet = new ModelFleet("a", "b");
         fleet.rules = TestRules.of(TestRules.secondPerson());
         assertThat(fleet.start("").waitsFor()).isEqualTo(ReasonCode.APPROVAL_NEEDED);
         assertThat(fleet.answerTo(new CampaignControl.Approve(null))).isInstanceOf(Event.CommandRefused.class);
 
+        fleet.control(new CampaignControl.Pause());
+        assertThat(amend(fleet, "{'concurrency': 3}", false).message()).contains("may change only timeouts");
+        fleet.control(new CampaignControl.Resume());
         fleet.requester = "bob";
         assertThat(fleet.control(new CampaignControl.Approve(null)).succeed("a").active())
                 .containsExactly("b");

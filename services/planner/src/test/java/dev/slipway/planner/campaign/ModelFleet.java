@@ -159,7 +159,7 @@ final class ModelFleet {
 
     CampaignPlan plan(String fields) {
         return ((Event.CommandAccepted) ask(new CampaignPlannerCommand.StartCampaign(
-                        header(), ID, new CampaignRequest(spec(fields)), "", null, true, Map.of())))
+                        header(), ID, new CampaignRequest(spec(fields)), "", null, true, Map.of(), List.of())))
                 .campaignPlan();
     }
 
@@ -169,7 +169,8 @@ final class ModelFleet {
     }
 
     Event.Answer start(CampaignRequest request) {
-        return ask(new CampaignPlannerCommand.StartCampaign(header(), ID, request, "", precedent, false, Map.of()));
+        return ask(new CampaignPlannerCommand.StartCampaign(
+                header(), ID, request, "", precedent, false, Map.of(), List.of()));
     }
 
     ModelFleet control(CampaignControl control) {
@@ -414,7 +415,7 @@ final class ModelFleet {
                         rollout.requester(),
                         next,
                         cause,
-                        null,
+                        next == Rollout.State.QUEUED && cause != null ? new Wait(cause, now) : null,
                         new Rollout.Progress(3, 0, 0, failed, 0),
                         rollout.baseline(),
                         List.of(),

@@ -108,7 +108,7 @@ class FleetRulesTest {
 
         assertThat(harness.out()).isEmpty();
         assertThat(harness.waiting().message())
-                .endsWith("1 cluster without the label site at a time, and it is the turn of oslo");
+                .endsWith("1 cluster without the label site at a time, and no slot is free");
         harness.rules = TestRules.of(onePerSite(), slot(TestNode.CLUSTER, claim - 1, ""));
         assertThat(harness.settle().out()).isEmpty();
 
@@ -157,6 +157,17 @@ class FleetRulesTest {
         approveAs(TestRules.BOB);
         assertThat(harness.out()).containsExactly("w1");
         assertThat(harness.rollout().approval().by()).isEqualTo("bob");
+    }
+
+    @Test
+    void approvedWorkCanHaveOnlyItsTimeoutsAmended() {
+        harness.start(upgrade());
+        harness.control(new RolloutControl.Pause());
+        harness.rules = TestRules.of(TestRules.secondPerson());
+
+        assertThat(PlannerHarness.refusal(harness.amend("{'deleteEmptyDirData': true}", false)))
+                .isEqualTo(ReasonCode.FORBIDDEN);
+        assertThat(harness.amend("{'drainTimeout': 'PT1H'}", false)).isInstanceOf(Event.CommandAccepted.class);
     }
 
     private Event.Answer approveAs(Requester approver) {

@@ -30,6 +30,7 @@ import dev.slipway.contracts.rollout.RolloutNode;
 import dev.slipway.contracts.rollout.Workload;
 import dev.slipway.contracts.rules.FleetRules;
 import dev.slipway.contracts.spec.Action;
+import dev.slipway.contracts.spec.Amendment;
 import dev.slipway.contracts.spec.DrainOptions;
 import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.contracts.spec.VersionRules;
@@ -37,6 +38,7 @@ import dev.slipway.contracts.token.Hold;
 import dev.slipway.contracts.token.Ledger;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.planner.TestNode;
+import dev.slipway.planner.TestRules;
 import dev.slipway.planner.ledger.LeaseHolder;
 import dev.slipway.planner.ledger.LeaseView;
 import dev.slipway.planner.state.PlannerDecision;
@@ -150,6 +152,11 @@ final class PlannerHarness {
 
     Event.Answer start(RolloutSpec spec) {
         return send(new PlannerCommand.StartRollout(header(), CLUSTER, 1, spec, null, false, List.of(), false));
+    }
+
+    Event.Answer amend(String json, boolean dryRun) {
+        return send(new PlannerCommand.AmendRollout(
+                header(), CLUSTER, rollout().id(), TestRules.parse(json, Amendment.class), dryRun));
     }
 
     Event.Answer startAgain(RolloutSpec spec) {

@@ -26,6 +26,7 @@ import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.formats.VersionRulesFile;
 import dev.slipway.planner.Specs;
 import dev.slipway.planner.TestNode;
+import dev.slipway.planner.TestRules;
 import dev.slipway.planner.preflight.RevertPolicy;
 import dev.slipway.protocol.task.Report;
 import java.time.Duration;
@@ -120,6 +121,19 @@ class RevertTest {
                 .containsExactly(Rollout.State.PAUSED, Rollout.State.SUCCEEDED);
         assertThat(planner.member("w1").state()).isEqualTo(RolloutNode.State.FAILED);
         assertThat(planner.member("w1").cause().message()).contains("by hand");
+    }
+
+    @Test
+    void aRevertToADeniedVersionIsAcceptedWithAWarning() {
+        close("w1", "earlier", NEW, State.UPGRADED);
+        planner.rules = TestRules.of(TestRules.denial(OLD, planner.now));
+
+        Event.CommandAccepted answer = (Event.CommandAccepted) planner.start(revert("w1"));
+
+        assertThat(answer.plan().findings())
+                .map(finding -> finding.reason().code())
+                .contains(ReasonCode.VERSION_DENIED);
+        assertThat(planner.out()).containsExactly("w1");
     }
 
     @Test

@@ -8,15 +8,18 @@ import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.contracts.control.RolloutControl;
 import dev.slipway.contracts.event.Event;
+import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.spec.Amendment;
 import dev.slipway.contracts.spec.DrainRule;
 import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.contracts.token.Token;
 import dev.slipway.planner.TestNode;
 import dev.slipway.planner.TestRules;
+import dev.slipway.protocol.command.Command;
 import dev.slipway.protocol.command.PlannerCommand;
 import dev.slipway.protocol.policy.JobPolicy;
 import dev.slipway.protocol.task.Task;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -72,19 +75,19 @@ class SpecInEffectTest {
     @Test
     void anAmendmentNeedsAPauseAndAppliesToTheNodesThatStartAfterIt() {
         harness.start(upgrade());
-        assertThat(PlannerHarness.refusal(amend("{'workerConcurrency': 2}", false)))
+        assertThat(PlannerHarness.refusal(harness.amend("{'workerConcurrency': 2}", false)))
                 .isEqualTo(ReasonCode.WRONG_STATE);
         harness.control(new RolloutControl.Pause());
         harness.upgrade("w1");
-        assertThat(PlannerHarness.refusal(amend("{}", false))).isEqualTo(ReasonCode.INVALID_REQUEST);
+        assertThat(PlannerHarness.refusal(harness.amend("{}", false))).isEqualTo(ReasonCode.INVALID_REQUEST);
 
-        Event.CommandAccepted preview = (Event.CommandAccepted) amend("{'workerConcurrency': 2}", true);
+        Event.CommandAccepted preview = (Event.CommandAccepted) harness.amend("{'workerConcurrency': 2}", true);
         assertThat(preview.message()).endsWith("would get workerConcurrency from 1 to 2");
         assertThat(preview.plan().workerLimit()).isEqualTo(2);
         assertThat(harness.rollout().amendment()).isNull();
 
-        amend("{'workerConcurrency': 2, 'drainTimeout': 'PT1H'}", false);
-        amend("{'drainRules': [{'action': 'leave', 'namespace': 'shop'}]}", false);
+        harness.amend("{'workerConcurrency': 2, 'drainTimeout': 'PT1H'}", false);
+        harness.amend("{'drainRules': [{'action': 'leave', 'namespace': 'shop'}]}", false);
         harness.control(new RolloutControl.Resume());
         assertThat(harness.out()).containsExactly("w2", "w3");
         assertThat(harness.token("w2").work().drain().timeout()).hasHours(1);
@@ -93,12 +96,24 @@ class SpecInEffectTest {
         assertThat(harness.start(upgrade()).message()).endsWith("is doing this already");
     }
 
-    private Event.Answer amend(String json, boolean dryRun) {
-        return harness.send(new PlannerCommand.AmendRollout(
-                harness.header(),
+    @Test
+    void aCampaignsAmendmentReachesARolloutThatIsStillInItsPreflight() {
+        Command.Header start = ofCampaign(harness.header());
+        harness.decide(
+                new PlannerCommand.StartRollout(start, TestNode.CLUSTER, 1, upgrade(), null, true, List.of(), false));
+        assertThat(harness.state.checkpoint().undecided()).hasSize(1);
+
+        harness.send(new PlannerCommand.AmendRollout(
+                ofCampaign(harness.header()),
                 TestNode.CLUSTER,
-                harness.rollout().id(),
-                TestRules.parse(json, Amendment.class),
-                dryRun));
+                Rollout.idOf(TestNode.CLUSTER, start.id()),
+                TestRules.parse("{'drainTimeout': 'PT1H'}", Amendment.class),
+                false));
+
+        assertThat(harness.token("w1").work().drain().timeout()).hasHours(1);
+    }
+
+    private static Command.Header ofCampaign(Command.Header header) {
+        return new Command.Header(header.id(), header.requester().withCampaign("c-1"), header.expiresAt());
     }
 }

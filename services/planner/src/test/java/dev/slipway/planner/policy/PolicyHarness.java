@@ -49,6 +49,9 @@ final class PolicyHarness {
     Instant now = Instant.parse("2030-01-07T12:00:00Z");
     boolean standby;
 
+    /** How many of a campaign's first members are its canaries. */
+    int canaries;
+
     /** Why the next start is refused. */
     Reason refusal;
 
@@ -157,8 +160,8 @@ final class PolicyHarness {
                     name,
                     name,
                     Map.of(),
-                    "rest",
-                    1,
+                    members.size() < canaries ? "canary" : "rest",
+                    members.size(),
                     version.toString(),
                     memberState,
                     null,
@@ -196,7 +199,8 @@ final class PolicyHarness {
                                 next,
                                 null,
                                 null,
-                                List.of(),
+                                List.of(new Campaign.WaveState(
+                                        "canary", true, canaries, Duration.ZERO, false, null, null, null)),
                                 Campaign.Progress.of(members),
                                 List.of(),
                                 List.of(),

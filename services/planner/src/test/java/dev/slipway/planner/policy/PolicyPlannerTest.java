@@ -11,6 +11,7 @@ import dev.slipway.contracts.command.PolicyCommand;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.contracts.policy.PolicyCluster;
 import dev.slipway.contracts.policy.UpgradePolicy;
+import dev.slipway.contracts.policy.UpgradePolicySpec;
 import dev.slipway.contracts.rollout.Rollout;
 import dev.slipway.contracts.spec.Action;
 import dev.slipway.planner.TestRules;
@@ -110,8 +111,7 @@ class PolicyPlannerTest {
                         .pass(Duration.ofDays(2))
                         .campaigns())
                 .isEmpty();
-        assertThat(fleet.recordOf("a").note().message())
-                .contains("t is pinned over it: it went back from v1.33.7+rke2r1");
+        assertThat(fleet.recordOf("a").note().message()).contains("a cluster of the policy staging is pinned over it");
     }
 
     @Test
@@ -174,6 +174,94 @@ class PolicyPlannerTest {
         fleet.ask(new PolicyCommand.Pin("b", "an audit", null));
 
         assertThat(fleet.leftOut()).containsExactly("b");
+    }
+
+    @Test
+    void aCampaignThatLosesItsCanaryStartsNoOtherCluster() {
+        fleet.canaries = 1;
+        fleet.publish("stable", "33.7").set("prod", "stable", AT_ONCE);
+
+        fleet.ask(new PolicyCommand.Pin("a", "an audit", null));
+
+        assertThat(fleet.leftOut()).containsExactly("b", "a");
+        assertThat(fleet.campaignIs(Campaign.State.SUCCEEDED, CampaignMember.State.SKIPPED)
+                        .campaigns())
+                .endsWith("b=33.7");
+    }
+
+    @Test
+    void aClusterCatchesUpBehindACanaryThatHasTheReleaseAlready() {
+        fleet.cluster("a", "first", "33.7", true)
+                .publish("stable", "33.7")
+                .ask(new PolicyCommand.SetPolicy(TestRules.parse("""
+            {'name': 'all', 'minAge': 'PT0S', 'campaign': {'canary': {'selector': 'env=first'},
+             'rollout': {'action': {'type': 'upgrade', 'channel': 'stable'}}}}""", UpgradePolicySpec.class), false, null, null));
+
+        assertThat(fleet.campaigns()).containsExactly("a=33.7 b=33.7");
+    }
+
+    static Stream<Consumer<PolicyHarness>> retractions() {
+        return Stream.of(
+                fleet -> fleet.rules = TestRules.of(TestRules.denial("v1.33.7", fleet.now)),
+                fleet -> fleet.publish("stable", "33.5"),
+                fleet -> fleet.cluster("a", "prod", "33.5", true));
+    }
+
+    @ParameterizedTest
+    @MethodSource("retractions")
+    void aReleaseThatIsRetractedInMidCampaignReachesNoFurtherClusterAndBlocksNoFix(Consumer<PolicyHarness> retraction) {
+        fleet.publish("stable", "33.7").set("prod", "stable", AT_ONCE);
+        fleet.campaignIs(Campaign.State.RUNNING, CampaignMember.State.SUCCEEDED, CampaignMember.State.PENDING);
+
+        retraction.accept(fleet);
+
+        assertThat(fleet.settle().leftOut()).containsExactly("b");
+        fleet.campaignIs(Campaign.State.SUCCEEDED, CampaignMember.State.UP_TO_DATE, CampaignMember.State.SKIPPED);
+        assertThat(fleet.publish("stable", "33.8").campaigns())
+                .hasSize(2)
+                .last()
+                .asString()
+                .endsWith("b=33.8");
+    }
+
+    @Test
+    void aCampaignThatExpiresWhilePausedIsNotStartedAgain() {
+        fleet.publish("stable", "33.7").set("prod", "stable", AT_ONCE);
+
+        fleet.campaignIs(Campaign.State.PAUSED, CampaignMember.State.PENDING)
+                .campaignIs(Campaign.State.EXPIRED, CampaignMember.State.MISSED);
+
+        assertThat(fleet.pass(Duration.ofDays(2)).campaigns()).hasSize(1);
+        assertThat(fleet.recordOf("a").note().message()).endsWith("expired while it was stopped");
+    }
+
+    @Test
+    void anIntermediateReleaseMustBeOldEnoughToo() {
+        fleet.publish("stable", "35.1").publish("v1.34", "34.4").set("prod", "stable");
+
+        fleet.pass(Duration.ofHours(47)).publish("v1.34", "34.5");
+        assertThat(fleet.campaigns()).isEmpty();
+        assertThat(fleet.noteOf("a")).isEqualTo(ReasonCode.RELEASE_TOO_NEW);
+
+        assertThat(fleet.pass(Duration.ofHours(1)).campaigns()).containsExactly("a=35.1 b=35.1");
+        assertThat(fleet.starts.getFirst().policyHops())
+                .map(Version::toString)
+                .containsExactly(PolicyHarness.release("34.4"));
+    }
+
+    @Test
+    void aRingThatIsSlowerThanTheReleasesSaysSo() {
+        fleet.cluster("s", "staging", "33.5", true).set("staging", "stable", AT_ONCE);
+        fleet.set("prod", "stable", AT_ONCE, "'after': {'policy': 'staging', 'soak': 'PT10H'}");
+
+        fleet.publish("stable", "33.6")
+                .succeed()
+                .pass(Duration.ofHours(5))
+                .publish("stable", "33.7")
+                .succeed();
+
+        assertThat(fleet.recordOf("a").note().remedy())
+                .startsWith("staging left v1.33.6+rke2r1 before that time was up");
     }
 
     @Test
