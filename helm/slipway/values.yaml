@@ -91,6 +91,18 @@ allInOne:
     runPlans: ""
     gateResources: []
 
+# Custom resources in the cluster that Slipway runs in; see docs/reference/resources.md. The all-in-one pod watches them
+# itself, and needs allInOne.inCluster for that. The separate services get one more pod, the controller.
+gitops:
+  # For each namespace, the clusters that its Rollouts and Campaigns may select. "*" is every cluster.
+  # For example: {retail: "team=retail"}
+  namespaces: {}
+  # The namespaces whose resources act as an admin of every cluster, which an UpgradePolicy needs.
+  adminNamespaces: []
+  # Whether the chart installs the CustomResourceDefinitions once a namespace is listed. It never removes them.
+  installCrds: true
+  resources: *resources
+
 service:
   type: ClusterIP
   port: 8080

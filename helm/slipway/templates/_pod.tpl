@@ -60,9 +60,23 @@ spec:
     {{- toYaml . | nindent 4 }}
   {{- end }}
   containers:
-    - {{ include "slipway.container" . | indent 6 | trim }}
+    {{- $controller := eq $component "controller" }}
+    - {{ include (ternary "slipway.controllerContainer" "slipway.container" $controller) . | indent 6 | trim }}
   volumes:
-    {{- include "slipway.volumes" . | trim | nindent 4 }}
+    {{- include (ternary "slipway.controllerVolumes" "slipway.volumes" $controller) . | trim | nindent 4 }}
+{{- end }}
+
+{{- define "slipway.containerBasics" -}}
+{{- with $.Values.image -}}
+image: "{{ .repository }}{{ if .digest }}@{{ .digest }}{{ else }}:{{ .tag | default $.Chart.AppVersion }}{{ end }}"
+imagePullPolicy: {{ .pullPolicy }}
+{{- end }}
+terminationMessagePolicy: FallbackToLogsOnError
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities:
+    drop: [ALL]
 {{- end }}
 
 {{- define "slipway.container" -}}
@@ -74,10 +88,7 @@ spec:
 {{- $port := ternary 8080 8081 $front }}
 {{- $own := ternary $.Values.allInOne (get $.Values.services $component) $alone -}}
 name: {{ $component }}
-{{- with $.Values.image }}
-image: "{{ .repository }}{{ if .digest }}@{{ .digest }}{{ else }}:{{ .tag | default $.Chart.AppVersion }}{{ end }}"
-imagePullPolicy: {{ .pullPolicy }}
-{{- end }}
+{{ include "slipway.containerBasics" $ }}
 {{- if $alone }}
 args:
   - serve
@@ -90,6 +101,12 @@ args:
   - --cluster-name={{ $own.inCluster.name }}
   {{- with $own.inCluster.runPlans }}
   - --run-plans={{ . }}
+  {{- end }}
+  {{- end }}
+  {{- with include "slipway.watchFlags" $ }}
+  {{- trim . | nindent 2 }}
+  {{- if $tls }}
+  - --gateway-certificate=/etc/slipway/tls/tls.crt
   {{- end }}
   {{- end }}
   {{- if $own.rolloutsConfigMap }}
@@ -135,12 +152,6 @@ lifecycle:
 {{- end }}
 resources:
   {{- toYaml $own.resources | nindent 2 }}
-terminationMessagePolicy: FallbackToLogsOnError
-securityContext:
-  allowPrivilegeEscalation: false
-  readOnlyRootFilesystem: true
-  capabilities:
-    drop: [ALL]
 volumeMounts:
   - {name: tmp, mountPath: /tmp}
   - {name: settings, mountPath: /etc/slipway/settings, readOnly: true}
@@ -187,13 +198,7 @@ volumeMounts:
   persistentVolumeClaim:
     claimName: {{ .volume.existingClaim | default (printf "%s-data" (include "slipway.name" $)) | quote }}
 {{- if .inCluster.enabled }}
-- name: account
-  projected:
-    sources:
-      - serviceAccountToken: {path: token}
-      - configMap:
-          name: kube-root-ca.crt
-          items: [{key: ca.crt, path: ca.crt}]
+{{ include "slipway.accountVolume" . }}
 {{- end }}
 {{- with .rolloutsConfigMap }}
 - name: rollouts

@@ -25,6 +25,9 @@
     {{- fail "allInOne.inCluster is for mode=all-in-one. With separate services, add their own cluster like any other, with `slipway cluster add`" }}
   {{- end }}
 {{- else }}
+  {{- if and (include "slipway.watchFlags" $) (not .allInOne.inCluster.enabled) }}
+    {{- fail "the all-in-one pod watches the namespaces under gitops only with allInOne.inCluster.enabled=true" }}
+  {{- end }}
   {{- if .kafka.bootstrapServers }}
     {{- fail "the all-in-one pod has its own broker. Leave out kafka.bootstrapServers, or set mode=services" }}
   {{- end }}

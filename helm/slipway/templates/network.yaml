@@ -62,7 +62,8 @@ spec:
 {{- with .Values.networkPolicy }}
 {{- if .enabled }}
 ---
-# The services talk to each other only through Kafka, so none needs to reach another.
+# The services talk to each other only through Kafka, so none needs to reach another. The controller calls the gateway.
+{{- $controller := and (eq $.Values.mode "services") (include "slipway.watchFlags" $) }}
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -77,6 +78,10 @@ spec:
       {{- with .apiFrom }}
       from: {{ toJson . }}
       {{- end }}
+    {{- if $controller }}
+    - ports: [{port: 8080}]
+      from: [{podSelector: {matchLabels: {{ include "slipway.pods" (list $ "controller") | fromYaml | toJson }}}}]
+    {{- end }}
     {{- with .metricsFrom }}
     - ports: [{port: 8080}, {port: 8081}]
       from: {{ toJson . }}
@@ -84,6 +89,10 @@ spec:
   {{- with .egress }}
   egress:
     - ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
+    {{- if $controller }}
+    - ports: [{port: 8080}]
+      to: [{podSelector: {matchLabels: {{ include "slipway.pods" (list $ "gateway") | fromYaml | toJson }}}}]
+    {{- end }}
     {{- toYaml . | nindent 4 }}
   {{- end }}
 {{- end }}

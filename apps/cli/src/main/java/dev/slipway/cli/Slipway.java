@@ -31,6 +31,8 @@ import dev.slipway.cli.rules.FleetCommands;
 import dev.slipway.cli.rules.FreezeCommands;
 import dev.slipway.cli.rules.PolicyCommands;
 import dev.slipway.cli.rules.VersionCommands;
+import dev.slipway.cli.serve.ControllerCommand;
+import dev.slipway.cli.serve.CrdsCommand;
 import dev.slipway.cli.serve.ServeCommand;
 import dev.slipway.cli.serve.ServiceCommand;
 import dev.slipway.cli.status.StatusCommand;
@@ -102,6 +104,8 @@ public final class Slipway {
                     List.of(
                             ServeCommand.class,
                             ServiceCommand.class,
+                            ControllerCommand.class,
+                            CrdsCommand.class,
                             SimulateCommand.class,
                             HealthCommand.class,
                             KafkaCommands.class,

@@ -4,7 +4,6 @@ import dev.slipway.cli.admin.KeyCommands;
 import dev.slipway.cli.connection.ConnectionTarget;
 import dev.slipway.cli.flags.ChannelsFlag;
 import dev.slipway.cli.flags.FlagConverters;
-import dev.slipway.cli.flags.InputFlags;
 import dev.slipway.cli.flags.ServeFolderFlag;
 import dev.slipway.cli.flags.Subcommand;
 import dev.slipway.cli.flags.VersionRulesFlag;
@@ -21,6 +20,7 @@ import dev.slipway.server.EarlySettings;
 import dev.slipway.server.EmbeddedServer;
 import dev.slipway.server.PortCheck;
 import dev.slipway.server.ServerProfile;
+import dev.slipway.server.controller.GitOpsController;
 import dev.slipway.server.datafolder.DataFolder;
 import dev.slipway.server.datafolder.DataFolderLock;
 import dev.slipway.server.datafolder.EncryptionKey;
@@ -168,7 +168,10 @@ public final class ServeCommand extends Subcommand {
             if (rotation.isInProgress()) {
                 shell.err().print(KeyCommands.finish(rotation, server));
             }
-            runUntilInterrupted(tasks, server, shell);
+            GitOpsController controller = taskFlags.startController(server, shell);
+            try (controller) {
+                runUntilInterrupted(tasks, server, shell);
+            }
             shell.err().print(StyledLine.of("Stopping. Unfinished rollouts go on at the next start."));
         }
         return ExitCode.DONE;
@@ -181,11 +184,7 @@ public final class ServeCommand extends Subcommand {
         }
         var runner = new ServeTaskRunner(tasks, server.gateway(null));
         do {
-            runner.runOnce(message -> shell.err()
-                    .print(
-                            message.severity() == null
-                                    ? StyledLine.of(message.text())
-                                    : InputFlags.label(message.severity()).plus(message.text())));
+            runner.runOnce(message -> ControllerFlags.print(message, shell));
         } while (!shell.interruption().awaitRequest(ServeTaskRunner.INTERVAL));
     }
 

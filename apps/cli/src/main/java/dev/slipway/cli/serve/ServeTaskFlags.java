@@ -4,6 +4,9 @@ import dev.slipway.cli.flags.PolicyFlags;
 import dev.slipway.cli.terminal.Shell;
 import dev.slipway.client.Failure;
 import dev.slipway.contracts.cluster.Cluster;
+import dev.slipway.server.EmbeddedServer;
+import dev.slipway.server.controller.ControllerSettings;
+import dev.slipway.server.controller.GitOpsController;
 import dev.slipway.server.tasks.OwnClusterRegistration;
 import dev.slipway.server.tasks.ServeTask;
 import dev.slipway.server.tasks.WatchedFolder;
@@ -29,12 +32,10 @@ final class ServeTaskFlags {
             description = "Give the cluster of --in-cluster this name. Default: local.")
     private String clusterName = "local";
 
-    @Option(
-            names = "--service-account-dir",
-            paramLabel = "DIR",
-            description =
-                    "Read the service account's token and ca.crt from this folder. Default: where Kubernetes mounts them.")
-    private Path serviceAccount = Path.of("/var/run/secrets/kubernetes.io/serviceaccount");
+    @Mixin
+    private ControllerFlags controller = new ControllerFlags();
+
+    private @Nullable ControllerSettings watches;
 
     @Mixin
     private PolicyFlags policy = new PolicyFlags();
@@ -71,13 +72,25 @@ final class ServeTaskFlags {
         if (inCluster) {
             tasks.add(new OwnClusterRegistration(
                     Failure.checked(() -> Cluster.checkName(clusterName)),
-                    serviceAccount,
+                    controller.serviceAccount(),
                     policy.patch(),
                     shell.environment()));
         }
         if (watched != null) {
             tasks.add(new WatchedFolder(watched, values, inCluster ? clusterName : null));
         }
+        if (controller.watchesAnything()) {
+            if (!inCluster) {
+                throw Failure.badInput("watching a namespace needs --in-cluster");
+            }
+            watches = controller.settings(shell, clusterName);
+        }
         return tasks;
+    }
+
+    /** Returns null unless a namespace is to be watched. */
+    @Nullable
+    GitOpsController startController(EmbeddedServer server, Shell shell) {
+        return watches == null ? null : controller.start(watches, server.url(), server.apiToken(), shell);
     }
 }
