@@ -91,7 +91,7 @@ allInOne:
     runPlans: ""
     gateResources: []
 
-# Custom resources in the cluster that Slipway runs in; see docs/reference/resources.md. The all-in-one pod watches them
+# Custom resources and cluster Secrets in Slipway's own cluster; see docs/reference/resources.md. The all-in-one pod watches them
 # itself, and needs allInOne.inCluster for that. The separate services get one more pod, the controller.
 gitops:
   # For each namespace, the clusters that its Rollouts and Campaigns may select. "*" is every cluster.
@@ -101,6 +101,11 @@ gitops:
   adminNamespaces: []
   # Whether the chart installs the CustomResourceDefinitions once a namespace is listed. It never removes them.
   installCrds: true
+  discovery:
+    # The namespaces whose cluster Secrets the inventory follows. Slipway can then read every Secret in them.
+    namespaces: []
+    # How long a cluster without work outlives its Secret.
+    gracePeriod: 10m
   resources: *resources
 
 service:

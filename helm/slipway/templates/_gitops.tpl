@@ -7,6 +7,12 @@
 {{- range .adminNamespaces }}
 - {{ printf "--admin-namespace=%s" . | quote }}
 {{- end }}
+{{- range .discovery.namespaces }}
+- {{ printf "--discover=%s" . | quote }}
+{{- end }}
+{{- if .discovery.namespaces }}
+- {{ printf "--discovery-grace-period=%s" .discovery.gracePeriod | quote }}
+{{- end }}
 {{- end }}
 {{- end }}
 
@@ -90,4 +96,9 @@ subjects:
 {{- define "slipway.resourceRules" }}
 - {apiGroups: [slipway.dev], resources: [rollouts, campaigns, upgradepolicies], verbs: [get, list, watch, patch]}
 - {apiGroups: [slipway.dev], resources: [rollouts/status, campaigns/status, upgradepolicies/status], verbs: [get, patch]}
+{{- end }}
+
+{{- define "slipway.discoveryRules" }}
+- {apiGroups: [""], resources: [secrets], verbs: [get, list, watch]}
+- {apiGroups: [""], resources: [events], verbs: [create]}
 {{- end }}

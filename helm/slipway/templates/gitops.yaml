@@ -8,6 +8,9 @@
 {{- end }}
 {{- end }}
 {{- include "slipway.watchRole" (list . "" $rules) }}
+{{- range .Values.gitops.discovery.namespaces }}
+{{- include "slipway.watchRole" (list $ . (include "slipway.discoveryRules" $ | fromYamlArray)) }}
+{{- end }}
 {{- if eq .Values.mode "services" }}
 {{- $this := list . "controller" }}
 ---

@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "controller",
         description = {
-            "Watch the custom resources in this pod's cluster, for a Slipway server that runs as separate services.",
+            "Watch the custom resources and cluster Secrets in this pod's cluster, for a Slipway server that runs as separate services.",
             "It is a client of the API, and needs an admin's token in $SLIPWAY_API_TOKEN. Run one. `slipway serve --in-cluster` takes the same flags."
         },
         footer = "  slipway controller --url http://slipway:8080 --resource-namespace retail=team=retail")
@@ -35,7 +35,7 @@ public final class ControllerCommand extends Subcommand {
     public ExitCode run(Shell shell) {
         if (!flags.watchesAnything()) {
             throw Failure.badInput("the controller has nothing to watch")
-                    .withRemedy("give --resource-namespace or --admin-namespace");
+                    .withRemedy("give --resource-namespace, --admin-namespace or --discover");
         }
         URI server = Optional.ofNullable(url)
                 .or(() -> shell.variable(ConnectionTarget.URL_VARIABLE)

@@ -9,6 +9,7 @@ import dev.slipway.client.TlsTrust;
 import dev.slipway.server.controller.ControllerSettings;
 import dev.slipway.server.controller.GitOpsController;
 import dev.slipway.server.controller.PodAccount;
+import dev.slipway.server.discovery.DiscoverySettings;
 import dev.slipway.server.gitops.Gateways;
 import dev.slipway.server.resources.NamespaceGrant;
 import dev.slipway.server.tasks.ServeTask;
@@ -19,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -52,6 +54,19 @@ final class ControllerFlags {
     private List<String> admins = new ArrayList<>();
 
     @Option(
+            names = "--discover",
+            paramLabel = "NAMESPACE",
+            description =
+                    "Keep the inventory in step with this namespace's Argo CD cluster Secrets and labelled kubeconfig Secrets. May be repeated.")
+    private List<String> discovered = new ArrayList<>();
+
+    @Option(
+            names = "--discovery-grace-period",
+            paramLabel = "DURATION",
+            description = "Remove a cluster without work once its Secret has been gone for this long. Default: 10m.")
+    private Duration gracePeriod = Duration.ofMinutes(10);
+
+    @Option(
             names = "--gateway-certificate",
             paramLabel = "FILE",
             description = "Have the controller trust exactly this certificate of the gateway, whatever host it names.")
@@ -62,7 +77,7 @@ final class ControllerFlags {
     }
 
     boolean watchesAnything() {
-        return !operators.isEmpty() || !admins.isEmpty();
+        return !operators.isEmpty() || !admins.isEmpty() || !discovered.isEmpty();
     }
 
     /** Validates the flags before anything is started. */
@@ -75,7 +90,10 @@ final class ControllerFlags {
                             admins.stream().map(NamespaceGrant::admin))
                     .toList();
             return new ControllerSettings(
-                    PodAccount.kubeconfig("controller", serviceAccount, shell.environment()), ownCluster, grants);
+                    PodAccount.kubeconfig("controller", serviceAccount, shell.environment()),
+                    ownCluster,
+                    grants,
+                    new DiscoverySettings(discovered, gracePeriod));
         });
     }
 

@@ -2,6 +2,7 @@ package dev.slipway.server.controller;
 
 import dev.slipway.contracts.Validation;
 import dev.slipway.kubernetes.kubeconfig.Kubeconfig;
+import dev.slipway.server.discovery.DiscoverySettings;
 import dev.slipway.server.resources.NamespaceGrant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param grants if there are none, custom resources are not watched
  */
 public record ControllerSettings(
-        Kubeconfig account, @Nullable String ownCluster, List<NamespaceGrant> grants) {
+        Kubeconfig account, @Nullable String ownCluster, List<NamespaceGrant> grants, DiscoverySettings discovery) {
     public ControllerSettings {
         Validation.distinct(
                 "allowed namespaces",

@@ -12,6 +12,7 @@ import dev.slipway.kubernetes.client.ClusterClients;
 import dev.slipway.kubernetes.client.ClusterException;
 import dev.slipway.kubernetes.client.Informer;
 import dev.slipway.kubernetes.kubeconfig.KubeconfigException;
+import dev.slipway.server.discovery.SecretWatcher;
 import dev.slipway.server.gitops.FleetView;
 import dev.slipway.server.gitops.Gateways;
 import dev.slipway.server.gitops.Lanes;
@@ -43,6 +44,7 @@ public final class GitOpsController implements AutoCloseable {
     private final Gateways gateways;
     private final Consumer<Message> output;
     private final ClusterClients clients = new ClusterClients(true);
+    private final ClusterClients distrusting = new ClusterClients(false);
     private final FleetView fleet = new FleetView();
     private final Lanes lanes;
     private final AtomicBoolean changed = new AtomicBoolean();
@@ -70,6 +72,7 @@ public final class GitOpsController implements AutoCloseable {
         thread.interrupt();
         lanes.close();
         clients.close();
+        distrusting.close();
     }
 
     @SuppressWarnings("EmptyCatch") // An interrupt is how the controller is stopped.
@@ -99,6 +102,7 @@ public final class GitOpsController implements AutoCloseable {
         ClusterApi api = clients.connect(settings.account());
         try {
             var shared = new WatchContext(api, api.clusterId(), gateways, fleet, lanes, () -> changed.set(true));
+            watchers.add(new SecretWatcher(shared, settings.discovery(), distrusting));
             if (!settings.grants().isEmpty()) {
                 watchers.add(new ResourceWatcher(shared, settings.grants(), settings.ownCluster()));
             }

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 /** Installs the chart with the values under {@code gitops}, and runs the controller with the rights that the chart grants. */
 class ChartGitOpsIT {
     private static final String GITOPS =
-            "gitops: {namespaces: {retail: 'team in (retail,shop)'}, adminNamespaces: [platform]}";
+            "gitops: {namespaces: {retail: 'team in (retail,shop)'}, adminNamespaces: [platform], discovery: {namespaces: [default]}}";
 
     @Test
     void theControllersPodIsAdmittedAndItsAccountCanWatchAndWriteAStatus() {
@@ -65,6 +65,12 @@ class ChartGitOpsIT {
                     "---\n{apiVersion: slipway.dev/v1, kind: Rollout, metadata: {name: a, namespace: default}, spec: {action: {type: restart-service}}}");
             bed.kubectl("wait", "--for=condition=Stalled", "rollout/a", "-n", "default", "--timeout=50s")
                     .assertSuccess();
+            bed.apply(
+                    "---\n{apiVersion: v1, kind: Secret, metadata: {name: empty, namespace: default, labels: {slipway.dev/secret-type: cluster}}}");
+            Waits.eventually("an event about the Secret")
+                    .until(() -> bed.kubectl("get", "events", "-n", "default")
+                            .stdout()
+                            .contains("InvalidSecret"));
             release.uninstall();
             bed.kubectl("get", "rollout/a", "-n", "default").assertSuccess();
         }
