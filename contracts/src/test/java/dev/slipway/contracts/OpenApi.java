@@ -55,9 +55,9 @@ final class OpenApi {
     }
 
     private void add(String name) {
-        Optional<Class<?>> type = recordNamed(name);
+        Optional<Class<?>> type = recordNamed(name.replaceFirst("Input$", ""));
         if (type.isPresent()) {
-            referenceTo(type.get(), name.endsWith("Request"));
+            referenceTo(type.get(), name.endsWith("Request") || name.endsWith("Input"));
             return;
         }
         Class<?> item = recordNamed(name.replaceFirst("Page$", ""))
