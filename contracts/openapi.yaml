@@ -4773,7 +4773,10 @@ components:
           type: array
           items: {type: string}
           description: 'the ids of the clusters that the policy itself has skipped'
-      required: [campaignId, requestedAt, leftOut]
+        stopped:
+          type: boolean
+          description: 'whether it was paused or halted when the policy last saw it unfinished'
+      required: [campaignId, requestedAt, leftOut, stopped]
     UpgradePolicySpec:
       description: 'A standing rule that keeps clusters on a release channel. Only `name` and `campaign` are required.'
       type: object
