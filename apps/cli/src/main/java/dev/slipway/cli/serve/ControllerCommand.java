@@ -6,6 +6,8 @@ import dev.slipway.cli.flags.Subcommand;
 import dev.slipway.cli.terminal.Shell;
 import dev.slipway.client.ExitCode;
 import dev.slipway.client.Failure;
+import dev.slipway.server.controller.ControllerLog;
+import dev.slipway.server.controller.ControllerSettings;
 import dev.slipway.server.controller.GitOpsController;
 import java.net.URI;
 import java.util.Optional;
@@ -45,7 +47,9 @@ public final class ControllerCommand extends Subcommand {
         String token = shell.variable(ConnectionTarget.TOKEN_VARIABLE)
                 .orElseThrow(() ->
                         Failure.badInput(ConnectionTarget.TOKEN_VARIABLE + " is not set, and the controller needs it"));
-        GitOpsController controller = flags.start(flags.settings(shell, null), server, token, shell);
+        ControllerSettings settings = flags.settings(shell, null);
+        ControllerLog.keepToWarnings();
+        GitOpsController controller = flags.start(settings, server, token, shell);
         try (controller) {
             shell.interruption().defer();
             shell.interruption().awaitRequest();

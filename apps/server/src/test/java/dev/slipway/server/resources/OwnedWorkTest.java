@@ -9,6 +9,7 @@ import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.control.CampaignControl;
 import dev.slipway.contracts.control.RolloutControl;
 import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.contracts.policy.UpgradePolicy;
 import dev.slipway.contracts.policy.UpgradePolicySpec;
 import dev.slipway.contracts.rollout.Rollout;
 import java.util.List;
@@ -51,6 +52,25 @@ class OwnedWorkTest {
             assertThat(steps(ResourceKind.ROLLOUT, Fleet.rollout(other, Rollout.State.RUNNING, null, 0)))
                     .isEmpty();
         }
+    }
+
+    @Test
+    void aPolicyIsRemovedOnceItsCampaignHasStoppedAndBeforeThatIsAborted() {
+        var policy = new UpgradePolicy(
+                "p",
+                UpgradePolicySpec.withDefaults("p", Fleet.campaignSpec("v1.33.7+k3s1"), null, null, null),
+                Requester.SLIPWAY,
+                Fleet.NOW,
+                null,
+                0,
+                List.of());
+
+        assertThat(new OwnedWork(List.of(), List.of(Fleet.campaign(Campaign.State.RUNNING)), List.of(), policy)
+                        .stepsToEnd())
+                .containsExactly(new OwnedWork.ControlCampaign("c-1", new CampaignControl.Pause()));
+        assertThat(new OwnedWork(List.of(), List.of(Fleet.campaign(Campaign.State.PAUSED)), List.of(), policy)
+                        .stepsToEnd())
+                .containsExactly(new OwnedWork.RemovePolicy("p"));
     }
 
     @Test

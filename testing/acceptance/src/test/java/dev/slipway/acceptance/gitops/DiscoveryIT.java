@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.client.GatewayClient;
+import dev.slipway.client.TlsTrust;
 import dev.slipway.contracts.Json;
 import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.control.RolloutControl;
@@ -14,6 +15,7 @@ import dev.slipway.contracts.fleet.Selector;
 import dev.slipway.kubernetes.kubeconfig.Kubeconfig;
 import dev.slipway.simulator.SimulatedFleet;
 import dev.slipway.simulator.cluster.ClusterSpec;
+import dev.slipway.testkit.ClientCertificate;
 import dev.slipway.testkit.Deployment;
 import dev.slipway.testkit.KubernetesUser;
 import dev.slipway.testkit.RunningProgram;
@@ -21,8 +23,12 @@ import dev.slipway.testkit.Scratch;
 import dev.slipway.testkit.Testbed;
 import dev.slipway.testkit.Waits;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
+import java.io.ByteArrayInputStream;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -37,7 +43,7 @@ class DiscoveryIT {
     private GatewayClient api;
 
     @Test
-    void theInventoryFollowsTheSecretsAndKeepsAClusterThatHasWork() {
+    void theInventoryFollowsTheSecretsAndKeepsAClusterThatHasWork() throws CertificateException {
         try (var testbed = Testbed.start(rke2(1, 0));
                 var fleet = SimulatedFleet.start()) {
             bed = testbed;
@@ -112,7 +118,7 @@ class DiscoveryIT {
             KubernetesUser second = bed.users().unlimited();
             put("cluster-1", Map.of(ARGO_CD, "cluster"), argoCd(Kubeconfig.parse(first.kubeconfigText(), null)));
             Path account = ManagementCluster.mount(bed.users().unlimited(), bed.slipway());
-            bed.slipway()
+            RunningProgram controller = bed.slipway()
                     .set("SLIPWAY_API_TOKEN", deployment.token())
                     .spawn(
                             "controller",
@@ -123,6 +129,9 @@ class DiscoveryIT {
                             "--discover",
                             "argocd");
             assertThat(awaitEvent("cluster-1", "ClusterDiscovered")).endsWith("set by cluster-api");
+            deployment.kill(Deployment.Part.GATEWAY);
+            controller.awaitOutput("cannot reach Slipway");
+            deployment.start(Deployment.Part.GATEWAY);
 
             put(
                     "cluster-1",
@@ -140,6 +149,7 @@ class DiscoveryIT {
             awaitEvent("cluster-1", "ClusterUnreachable");
             assertThat(api.cluster("shop").labels()).containsEntry("tier", "prod");
             assertThat(api.cluster("shop").problem()).isNull();
+            assertThat(controller.stdout()).doesNotContain("DEBUG");
             bed.slipway().close();
         }
     }
@@ -174,10 +184,18 @@ class DiscoveryIT {
         assertThat(ran).doesNotExist();
     }
 
-    private RunningProgram serve() {
+    private RunningProgram serve() throws CertificateException {
         String token = UUID.randomUUID().toString();
         Path account = ManagementCluster.mount(bed.users().unlimited(), bed.slipway());
+        // The gateway's certificate names no host, so the controller can reach it only by trusting exactly that one.
+        ClientCertificate identity = bed.users().certificate();
+        Path certificate = Scratch.write(Scratch.folder("tls").resolve("tls.crt"), identity.certificate());
         RunningProgram serve = bed.slipway()
+                .set("SERVER_SSL_CERTIFICATE", certificate.toString())
+                .set(
+                        "SERVER_SSL_CERTIFICATE_PRIVATE_KEY",
+                        Scratch.write(certificate.resolveSibling("tls.key"), identity.key())
+                                .toString())
                 .set("SLIPWAY_API_TOKEN", token)
                 .spawn(
                         "serve",
@@ -192,6 +210,8 @@ class DiscoveryIT {
                         account,
                         "--discover",
                         "argocd",
+                        "--gateway-certificate",
+                        certificate,
                         "--discovery-grace-period",
                         "0s",
                         "--resource-namespace",
@@ -199,7 +219,12 @@ class DiscoveryIT {
                 .awaitOutput("Managing https://")
                 .awaitOutput("Watching the objects");
         api = new GatewayClient(
-                URI.create(Json.MAPPER.readTree(serve.stdout()).get("url").asString()), token, null, null);
+                URI.create(Json.MAPPER.readTree(serve.stdout()).get("url").asString()),
+                token,
+                null,
+                TlsTrust.inExactly(List.of(CertificateFactory.getInstance("X.509")
+                        .generateCertificate(
+                                new ByteArrayInputStream(identity.certificate().getBytes(StandardCharsets.UTF_8))))));
         return serve;
     }
 
