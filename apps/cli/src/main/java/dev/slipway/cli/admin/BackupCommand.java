@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "backup",
         description = {
-            "Copy a data folder's records to one file, while nothing runs on it.",
+            "Copy a data folder's records to one file, also while Slipway runs on it.",
             "The file does not hold the encryption key. A restore needs both."
         },
         footer = "  slipway backup slipway.zip --data-dir /var/lib/slipway --key-file slipway.key")

@@ -42,10 +42,12 @@ record SegmentCheck(int validBytes, long nextOffset, Tail tail) {
      */
     static SegmentCheck of(Path file, long baseOffset, boolean compacted, Consumer<RecordBatch> each)
             throws IOException {
-        ByteBuffer bytes;
         try (FileChannel channel = FileChannel.open(file)) {
-            bytes = channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size());
+            return of(channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size()), baseOffset, compacted, each);
         }
+    }
+
+    static SegmentCheck of(ByteBuffer bytes, long baseOffset, boolean compacted, Consumer<RecordBatch> each) {
         int position = 0;
         long next = baseOffset;
         while (position < bytes.limit()) {

@@ -54,8 +54,7 @@ class ServeIT extends SimulatedClusters {
 
         assertThat(run("serve --port 0 --data-dir ~/data").assertExit(2).stderr())
                 .contains("in use by process " + serve.pid());
-        assertThat(run("backup ~/early.zip --data-dir ~/data").assertExit(2).stderr())
-                .contains("in use by process " + serve.pid());
+        run("backup ~/early.zip --data-dir ~/data").assertSuccess();
         assertThat(run("history --cluster hub").assertSuccess().stdout())
                 .containsSubsequence("core was added", "core has the new name hub", "hub was removed");
         slipway.set("SLIPWAY_API_TOKEN", "not-the-token");
