@@ -1071,6 +1071,15 @@ public enum ReasonCode implements WireName {
      */
     CA_EXPIRING(Kind.PROGRESS),
 
+    /**
+     * Slipway could not renew its short-lived ServiceAccount token for a cluster. The message says why, and when the
+     * token expires. Work goes on until then, and Slipway keeps trying.
+     *
+     * <p>Remedy: Bring the cluster back online, or apply {@code slipway cluster manifest --token-lifetime} again. Once
+     * the token has expired, add the cluster again with a new one.
+     */
+    CREDENTIALS_EXPIRING(Kind.PROGRESS),
+
     // Waits
 
     /**

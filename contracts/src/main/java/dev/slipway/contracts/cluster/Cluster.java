@@ -2,6 +2,7 @@ package dev.slipway.contracts.cluster;
 
 import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.MessageType;
+import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.StateRecord;
 import dev.slipway.contracts.Topic;
 import dev.slipway.contracts.Wait;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param problem why its Nodes cannot be watched now, in which case their records are stale
  * @param revision grows by one with each change to the cluster or any of its nodes, and does not restart if the cluster is added again
  * @param platform absent in a record of an earlier release, until the cluster next changes
+ * @param tokenWarning why the short-lived ServiceAccount token that Slipway holds was not renewed when it was due
  */
 @MessageType(value = "cluster.v1", on = Topic.CLUSTERS)
 public record Cluster(
@@ -33,13 +35,29 @@ public record Cluster(
         @Nullable Wait problem,
         Instant addedAt,
         long revision,
-        @Nullable Platform platform)
+        @Nullable Platform platform,
+        @Nullable Reason tokenWarning)
         implements StateRecord {
 
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9]([A-Za-z0-9._-]{0,61}[A-Za-z0-9])?");
 
     public Cluster {
         labels = Map.copyOf(labels);
+    }
+
+    /** A cluster whose credentials need no attention. */
+    public Cluster(
+            String id,
+            String name,
+            String server,
+            Map<String, String> labels,
+            Policy policy,
+            NodeSummary nodes,
+            @Nullable Wait problem,
+            Instant addedAt,
+            long revision,
+            @Nullable Platform platform) {
+        this(id, name, server, labels, policy, nodes, problem, addedAt, revision, platform, null);
     }
 
     /** Returns the name if a cluster may have it, and throws {@link IllegalArgumentException} if not. */

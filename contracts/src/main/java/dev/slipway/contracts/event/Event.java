@@ -116,6 +116,10 @@ public sealed interface Event extends Message {
     @MessageType(value = "cluster.disconnected.v1", on = Topic.EVENTS)
     record ClusterDisconnected(EventContext about, String message, Reason reason) implements Event {}
 
+    /** Slipway's short-lived ServiceAccount token for the cluster could not be renewed, and will expire. */
+    @MessageType(value = "cluster.credentials-expiring.v1", on = Topic.EVENTS)
+    record ClusterCredentialsExpiring(EventContext about, String message, Reason reason) implements Event {}
+
     /**
      * The facts on which the node budget depends have changed, and hold until the next event of this type.
      *

@@ -95,7 +95,8 @@ public enum Stall {
             ReasonCode.NODE_SUPERSEDED,
             ReasonCode.STALE_SERVER_CACHE,
             ReasonCode.CERTIFICATE_EXPIRING,
-            ReasonCode.CA_EXPIRING),
+            ReasonCode.CA_EXPIRING,
+            ReasonCode.CREDENTIALS_EXPIRING),
     /** A person must repair something that no control can, and the work then goes on by itself. */
     OUTSIDE_SLIPWAY(
             ReasonCode.CLUSTER_UNREACHABLE,
