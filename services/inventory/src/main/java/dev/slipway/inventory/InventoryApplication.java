@@ -38,7 +38,10 @@ public class InventoryApplication {
                 Set.of(),
                 Topic.INVENTORY_COMMANDS,
                 actor -> new InventoryReconciler(
-                        actor, admission, () -> new NodeWatch(new ClusterConnection(clients, cipher), actor::wake)));
+                        actor,
+                        admission,
+                        () -> new NodeWatch(new ClusterConnection(clients, cipher), actor::wake),
+                        new TokenRenewal(cipher)));
         return new ReconcilerRuntime(kafka, standby, telemetry, spec.withReencryption(cipher));
     }
 }

@@ -25,9 +25,11 @@ import dev.slipway.runtime.reconciler.KeyedActor;
 import dev.slipway.runtime.reconciler.Reconciler;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -42,6 +44,7 @@ final class InventoryReconciler implements Reconciler {
     private final KeyedActor actor;
     private final KubeconfigAdmission admission;
     private final Supplier<NodeWatch> watches;
+    private final TokenRenewal renewal;
     private final CommandAdmission commands = new CommandAdmission("inventory", List.of());
 
     /** A duplicate command gets the same answer again. */
@@ -50,7 +53,9 @@ final class InventoryReconciler implements Reconciler {
     private final ClusterNaming naming = new ClusterNaming();
     private NodeWatch watch;
 
-    InventoryReconciler(KeyedActor actor, KubeconfigAdmission admission, Supplier<NodeWatch> watches) {
+    InventoryReconciler(
+            KeyedActor actor, KubeconfigAdmission admission, Supplier<NodeWatch> watches, TokenRenewal renewal) {
+        this.renewal = renewal;
         this.actor = actor;
         this.admission = admission;
         this.watches = watches;
@@ -64,14 +69,26 @@ final class InventoryReconciler implements Reconciler {
         }
         NodeWatchState watchState = watch.currentState(credentials());
         ClusterSnapshot snapshot = snapshot();
-        if (snapshot != null) {
-            publish(
-                    snapshot.observe(watchState, Instant.now()),
-                    Optional.ofNullable(credentials())
-                            .map(watch::withAlternates)
-                            .orElse(null));
+        Optional<Instant> renewAt = snapshot == null ? Optional.empty() : observe(snapshot, watchState);
+        return Stream.concat(renewAt.stream(), naming.forgetOldOffers(Instant.now()).stream())
+                .min(Comparator.naturalOrder());
+    }
+
+    /** Publishes what the watch shows, and renews the token. Returns when the token next needs attention. */
+    private Optional<Instant> observe(ClusterSnapshot snapshot, NodeWatchState watchState) {
+        ClusterCredentials stored =
+                Optional.ofNullable(credentials()).map(watch::withAlternates).orElse(null);
+        Reason warning = snapshot.cluster().tokenWarning();
+        // A copy of an installation must not keep its own access alive.
+        TokenRenewal.Outcome token = actor.isOnStandby()
+                ? new TokenRenewal.Outcome(stored, warning, Optional.empty())
+                : renewal.step(stored, warning, watchState, watch::requestToken, Instant.now());
+        publish(snapshot.observe(watchState, token.warning(), Instant.now()), token.credentials());
+        if (!Objects.equals(stored, token.credentials())) {
+            // The next reconcile hands the new token to the watch.
+            actor.wake();
         }
-        return naming.forgetOldOffers(Instant.now());
+        return token.requeueAt();
     }
 
     private void handle(InventoryCommand command) {
@@ -106,6 +123,7 @@ final class InventoryReconciler implements Reconciler {
                     Instant.now());
             if (decision.isAccepted()) {
                 publish(decision, offered);
+                renewal.reset();
                 NodeWatch replaced = watch;
                 watch = candidate;
                 candidate = replaced;

@@ -1,5 +1,7 @@
 package dev.slipway.inventory;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
 import dev.slipway.contracts.fleet.Node;
@@ -9,6 +11,7 @@ import dev.slipway.kubernetes.client.ClusterConnection;
 import dev.slipway.kubernetes.client.ClusterException;
 import dev.slipway.kubernetes.client.Informer;
 import dev.slipway.kubernetes.client.ServerNode;
+import dev.slipway.kubernetes.client.TokenRequests;
 import dev.slipway.kubernetes.mapping.NodeMapper;
 import dev.slipway.protocol.state.ClusterCredentials;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -72,6 +75,11 @@ final class NodeWatch implements AutoCloseable {
             alternates = watchedWith.serverAddresses(listed).alternates();
         }
         return new ClusterCredentials(credentials.clusterId(), credentials.kubeconfig(), alternates);
+    }
+
+    /** Asks for a new token over the watch's own connection, which may have failed over to another server. */
+    Optional<String> requestToken(String account) {
+        return TokenRequests.issue(requireNonNull(watchedWith), account);
     }
 
     /** Waits until the first list and watch have succeeded or failed, which tests the permission for both. */

@@ -13,9 +13,11 @@ import dev.slipway.client.Failure;
 import dev.slipway.contracts.Json;
 import dev.slipway.kubernetes.kubeconfig.Kubeconfig;
 import dev.slipway.kubernetes.kubeconfig.KubeconfigException;
+import dev.slipway.kubernetes.kubeconfig.ServiceAccountToken;
 import dev.slipway.kubernetes.rbac.AccessManifest;
 import dev.slipway.kubernetes.rbac.AccessManifest.Passwords;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -90,6 +92,13 @@ final class AccountCommands {
         private List<String> gateResources = new ArrayList<>();
 
         @Option(
+                names = "--token-lifetime",
+                paramLabel = "DURATION",
+                description =
+                        "Use tokens that expire after this time, such as 168h, and that Slipway renews. Choose more than the longest outage of the cluster or of Slipway. Default: one token that never expires.")
+        private @Nullable Duration tokenLifetime;
+
+        @Option(
                 names = "--account",
                 paramLabel = "NAME",
                 description =
@@ -101,7 +110,14 @@ final class AccountCommands {
             Passwords passwords =
                     repairPasswords ? Passwords.REPAIRED : checkPasswords ? Passwords.CHECKED : Passwords.UNSEEN;
             List<JsonNode> objects = Failure.checked(() -> new AccessManifest(
-                            account, passwords, surge, deletePods, jobNamespaces, planNamespaces, gateResources))
+                            account,
+                            passwords,
+                            surge,
+                            deletePods,
+                            jobNamespaces,
+                            planNamespaces,
+                            gateResources,
+                            tokenLifetime))
                     .objects();
             shell.out()
                     .write(
@@ -109,6 +125,13 @@ final class AccountCommands {
                                     ? OutputFormat.json(
                                             new TreeMap<>(Map.of("apiVersion", "v1", "kind", "List", "items", objects)))
                                     : objects.stream().map(OutputFormat::yaml).collect(Collectors.joining("---\n")));
+            if (tokenLifetime != null) {
+                shell.err()
+                        .print(StyledLine.of("Note:", Style.WARNING)
+                                .plus(
+                                        " a token from an earlier manifest never expires; once the cluster is imported again, delete the Secret "
+                                                + AccessManifest.NAMESPACE + "/" + AccessManifest.secretOf(account)));
+            }
             if (passwords == Passwords.UNSEEN) {
                 shell.err()
                         .print(
@@ -124,7 +147,7 @@ final class AccountCommands {
             name = "kubeconfig",
             description = {
                 "Print a kubeconfig for the ServiceAccount from `slipway cluster manifest`.",
-                "It reads the account's token with your own credentials, and writes nothing."
+                "It gets a token of the account with your own credentials, and writes nothing."
             },
             footer = "  slipway cluster kubeconfig --kubeconfig rke2.yaml --server https://edge-1.example.com:6443")
     static final class PrintKubeconfig extends Subcommand {
@@ -166,6 +189,11 @@ final class AccountCommands {
                 Kubeconfig addressed = server == null ? made : made.at(server);
                 JsonNode tree = Json.MAPPER.readTree(addressed.toJson());
                 shell.out().write(output() == Output.JSON ? OutputFormat.json(tree) : OutputFormat.yaml(tree));
+                ServiceAccountToken.of(made)
+                        .ifPresent(token -> shell.err()
+                                .print(StyledLine.of("Note:", Style.WARNING)
+                                        .plus(" the token in this file expires at " + token.expiresAt()
+                                                + "; add the cluster before then, and Slipway renews its own copy")));
                 if (addressed.endpoint().looksLocal()) {
                     shell.err()
                             .print(StyledLine.of("Note:", Style.WARNING)

@@ -1,6 +1,7 @@
 package dev.slipway.kubernetes.client;
 
 import dev.slipway.contracts.Reason;
+import dev.slipway.kubernetes.kubeconfig.Kubeconfig;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Instant;
 import java.util.List;
@@ -13,6 +14,9 @@ sealed interface ClientProvider permits ClusterTransport, ClientProvider.Unusabl
 
     /** Tells whether a 401 led to a new client certificate, which the next call will present. */
     boolean hasNewCertificate();
+
+    /** See {@link Kubeconfig#isRenewalOf}. Open connections and watches are kept. */
+    void useRenewed(Kubeconfig renewed);
 
     Optional<Instant> serverCertificateExpiry();
 
@@ -57,6 +61,9 @@ sealed interface ClientProvider permits ClusterTransport, ClientProvider.Unusabl
 
         @Override
         public void dropConnections(KubernetesClient client) {}
+
+        @Override
+        public void useRenewed(Kubeconfig renewed) {}
 
         @Override
         public void close() {}

@@ -3,6 +3,7 @@ package dev.slipway.kubernetes.client;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.fleet.Version;
 import dev.slipway.kubernetes.client.ClusterException.Kind;
+import dev.slipway.kubernetes.kubeconfig.Kubeconfig;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResourceList;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -79,7 +80,9 @@ public final class ClusterApi implements AutoCloseable {
     /** Returns an API whose calls all fail with this reason. */
     static ClusterApi failingWith(Reason reason) {
         return new ClusterApi(
-                new ClientProvider.Unusable(reason), new ClusterErrors("an unknown address", null), closed -> {});
+                new ClientProvider.Unusable(reason),
+                new ClusterErrors("an unknown address", null, Optional::empty),
+                closed -> {});
     }
 
     /** Makes a read-only call, and retries it twice if the failure may be transient. */
@@ -147,6 +150,10 @@ public final class ClusterApi implements AutoCloseable {
      */
     public Optional<Version> versionAt(String hostAndPort) {
         return clientProvider.failover().flatMap(failover -> failover.versionAt(hostAndPort));
+    }
+
+    void useRenewed(Kubeconfig renewed) {
+        clientProvider.useRenewed(renewed);
     }
 
     /** Sets the addresses to try whenever the current API server does not answer. */

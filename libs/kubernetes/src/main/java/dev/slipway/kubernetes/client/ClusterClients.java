@@ -66,10 +66,9 @@ public final class ClusterClients implements AutoCloseable {
             kubeconfig.requireSelfContained();
         }
         ProxyOptions proxy = proxies.choose(kubeconfig.endpoint()).orElse(null);
+        var transport = new ClusterTransport(vertx, kubeconfig, proxies);
         var api = new ClusterApi(
-                new ClusterTransport(vertx, kubeconfig, proxies),
-                new ClusterErrors(kubeconfig.server(), proxy),
-                open::remove);
+                transport, new ClusterErrors(kubeconfig.server(), proxy, transport::token), open::remove);
         open.add(api);
         return api;
     }

@@ -22,13 +22,13 @@ public final class ClusterConnection implements AutoCloseable {
     }
 
     /**
-     * Returns the same API for as long as the credentials are unchanged. When they change or are removed, the old API
+     * Returns the same API for as long as the credentials are unchanged, or only their ServiceAccount token is renewed. When they change or are removed, the old API
      * is closed along with its informers. This method never fails: if the credentials cannot be used, every call to the
      * API reports why.
      */
     public Optional<ClusterApi> update(@Nullable ClusterCredentials latest) {
         if (!Objects.equals(latest, credentials)) {
-            if (!hasSameKubeconfig(latest)) {
+            if (!hasSameKubeconfig(latest) && !adoptRenewedToken(latest)) {
                 close();
                 api = latest == null ? null : open(latest);
             }
@@ -55,6 +55,26 @@ public final class ClusterConnection implements AutoCloseable {
                                     .equals(credentials.kubeconfig().keyId())
                             && textOf(latest).equals(textOf(credentials)));
         } catch (WrongKeyException e) {
+            return false;
+        }
+    }
+
+    /** A renewal must not interrupt the drains and watches of a rollout. */
+    private boolean adoptRenewedToken(@Nullable ClusterCredentials latest) {
+        if (api == null
+                || latest == null
+                || credentials == null
+                || !latest.clusterId().equals(credentials.clusterId())) {
+            return false;
+        }
+        try {
+            Kubeconfig renewed = Kubeconfig.fromStoredJson(textOf(latest));
+            if (!renewed.isRenewalOf(Kubeconfig.fromStoredJson(textOf(credentials)))) {
+                return false;
+            }
+            api.useRenewed(renewed);
+            return true;
+        } catch (WrongKeyException | KubeconfigException e) {
             return false;
         }
     }

@@ -11,6 +11,8 @@ import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.Reason;
 import dev.slipway.kubernetes.client.ClusterException.Kind;
 import dev.slipway.kubernetes.kubeconfig.KubeconfigException;
+import dev.slipway.kubernetes.kubeconfig.ServiceAccountToken;
+import dev.slipway.kubernetes.rbac.ShortLivedTokens;
 import dev.slipway.runtime.crypto.WrongKeyException;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.api.model.StatusBuilder;
@@ -22,9 +24,11 @@ import java.net.ConnectException;
 import java.net.NoRouteToHostException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
+import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -40,8 +44,10 @@ final class ClusterErrors {
 
     private final String server;
     private final String serverAndProxy;
+    private final Supplier<Optional<ServiceAccountToken>> currentToken;
 
-    ClusterErrors(String server, @Nullable ProxyOptions proxy) {
+    ClusterErrors(String server, @Nullable ProxyOptions proxy, Supplier<Optional<ServiceAccountToken>> currentToken) {
+        this.currentToken = currentToken;
         this.server = server;
         serverAndProxy =
                 proxy == null ? server : server + " through the proxy " + proxy.getHost() + ":" + proxy.getPort();
@@ -103,9 +109,7 @@ final class ClusterErrors {
         boolean fromKubernetes = status.getReason() != null || status.getStatus() != null;
         String serverMessage = fromKubernetes && status.getMessage() != null ? ": " + oneLine(status.getMessage()) : "";
         Reason reason = switch (kind) {
-            case UNAUTHORIZED ->
-                Reason.of(CREDENTIALS_REFUSED, "the cluster at " + server + " refused the credentials")
-                        .withRemedy("use a kubeconfig whose token or certificate is still valid");
+            case UNAUTHORIZED -> refusedCredentials();
             case FORBIDDEN ->
                 Reason.of(PERMISSION_MISSING, "not allowed to " + call + serverMessage)
                         .withRemedy("allow the kubeconfig's user to " + call);
@@ -114,6 +118,28 @@ final class ClusterErrors {
                 Reason.of(API_ERROR, "could not " + call + " (HTTP " + code + ")" + serverMessage);
         };
         return new ClusterException(kind, reason, status, null);
+    }
+
+    /** The API server never says why it refuses a token, so the token's own expiry has to tell. */
+    private Reason refusedCredentials() {
+        String refusal = "the cluster at " + server + " refused the credentials";
+        String general = "use a kubeconfig whose token or certificate is still valid";
+        ServiceAccountToken token = currentToken.get().orElse(null);
+        if (token == null) {
+            return Reason.of(CREDENTIALS_REFUSED, refusal).withRemedy(general);
+        }
+        boolean expired = token.hasExpiredAt(Instant.now());
+        String why = expired
+                ? "expired at " + token.expiresAt()
+                : "has not expired, so it was revoked, or the cluster's signing key or clock has changed";
+        String remedy = ShortLivedTokens.isOwn(token)
+                ? (expired ? "" : "apply Slipway's manifest again if the ServiceAccount was deleted; then, ")
+                        + ShortLivedTokens.howToReplace(token.account())
+                : general;
+        return Reason.of(
+                        CREDENTIALS_REFUSED,
+                        refusal + ": the token of the ServiceAccount " + token.qualifiedAccount() + " " + why)
+                .withRemedy(remedy);
     }
 
     private static String describeNetworkFailure(Throwable e) {

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.slipway.kubernetes.kubeconfig.Kubeconfig;
 import dev.slipway.kubernetes.kubeconfig.KubeconfigCluster;
+import dev.slipway.kubernetes.kubeconfig.ServiceAccountToken;
 import io.fabric8.kubernetes.api.model.EventList;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.NodeList;
@@ -98,6 +99,15 @@ final class ClusterTransport implements ClientProvider {
             }
             return client;
         }
+    }
+
+    @Override
+    public void useRenewed(Kubeconfig renewed) {
+        logins.useRenewed(renewed);
+    }
+
+    Optional<ServiceAccountToken> token() {
+        return logins.token();
     }
 
     @Override

@@ -2,9 +2,11 @@ package dev.slipway.kubernetes.client;
 
 import dev.slipway.kubernetes.kubeconfig.Kubeconfig;
 import dev.slipway.kubernetes.kubeconfig.KubeconfigCluster;
+import dev.slipway.kubernetes.kubeconfig.ServiceAccountToken;
 import io.fabric8.kubernetes.api.model.ExecConfig;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -20,12 +22,14 @@ final class LoginCache {
     private final ReentrantLock fetching = new ReentrantLock();
     private final Supplier<ClusterLogin> source;
     private volatile @Nullable ClusterLogin latest;
+    private volatile Kubeconfig kubeconfig;
 
     /**
      * Reads the kubeconfig's files now, so that a bad file is reported at once. A credential plugin runs at the first
      * call.
      */
     LoginCache(Kubeconfig kubeconfig) {
+        this.kubeconfig = kubeconfig;
         KubeconfigCluster endpoint = kubeconfig.endpoint();
         ExecConfig exec = kubeconfig.user().model().getExec();
         ClusterLogin given = ClusterLogin.of(kubeconfig.user());
@@ -36,9 +40,24 @@ final class LoginCache {
         } else if (exec != null && given.authorization() == null && given.certificate() == null) {
             source = new ExecCredentialPlugin(exec, endpoint, PLUGIN_TIME_LIMIT)::run;
         } else {
-            source = () -> ClusterLogin.of(kubeconfig.user());
+            source = () -> ClusterLogin.of(this.kubeconfig.user());
             latest = given;
         }
+    }
+
+    /** Sends this kubeconfig's token from now on. */
+    void useRenewed(Kubeconfig renewed) {
+        fetching.lock();
+        try {
+            kubeconfig = renewed;
+            latest = source.get();
+        } finally {
+            fetching.unlock();
+        }
+    }
+
+    Optional<ServiceAccountToken> token() {
+        return ServiceAccountToken.of(kubeconfig);
     }
 
     /** Returns the most recently fetched credentials without blocking. */

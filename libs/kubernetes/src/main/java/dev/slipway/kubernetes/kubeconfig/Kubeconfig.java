@@ -115,6 +115,14 @@ public record Kubeconfig(String contextName, KubeconfigCluster endpoint, Kubecon
                 new KubeconfigUser(new AuthInfoBuilder().withToken(token).build()));
     }
 
+    /** Whether the two differ at most in which token of one ServiceAccount they hold. */
+    public boolean isRenewalOf(Kubeconfig earlier) {
+        Optional<String> account = ServiceAccountToken.of(this).map(ServiceAccountToken::accountUid);
+        return account.isPresent()
+                && endpoint.equals(earlier.endpoint)
+                && account.equals(ServiceAccountToken.of(earlier).map(ServiceAccountToken::accountUid));
+    }
+
     /** Returns a copy that holds the current content of its certificate, key and token files instead of their paths. */
     public Kubeconfig flatten() {
         return new Kubeconfig(contextName, endpoint.flatten(), user.flatten());

@@ -19,6 +19,7 @@ import io.fabric8.kubernetes.api.model.rbac.RoleBuilder;
 import io.fabric8.kubernetes.api.model.rbac.RoleRef;
 import io.fabric8.kubernetes.api.model.rbac.Subject;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,6 +38,7 @@ import tools.jackson.databind.JsonNode;
  * @param jobNamespaces where Jobs may run, beside Slipway's own namespace
  * @param planNamespaces whose Plans Slipway may run in place of system-upgrade-controller
  * @param gateResources what condition gates may list, each as {@code plural.group}
+ * @param tokenLifetime of short-lived tokens, which the account may renew; absent for one token that never expires
  */
 public record AccessManifest(
         String account,
@@ -45,7 +47,8 @@ public record AccessManifest(
         boolean deletesPods,
         List<String> jobNamespaces,
         List<String> planNamespaces,
-        List<String> gateResources) {
+        List<String> gateResources,
+        @Nullable Duration tokenLifetime) {
     public static final String DEFAULT_ACCOUNT = "slipway";
     public static final String NAMESPACE = JobOptions.OWN_NAMESPACE;
 
@@ -64,6 +67,9 @@ public record AccessManifest(
 
     public AccessManifest {
         checkAccount(account);
+        if (tokenLifetime != null) {
+            ShortLivedTokens.checkLifetime(tokenLifetime);
+        }
         Stream.concat(jobNamespaces.stream(), planNamespaces.stream())
                 .forEach(namespace ->
                         Validation.require(namespace, NAME, "a namespace: expected one like system-upgrade"));
@@ -95,22 +101,33 @@ public record AccessManifest(
                 .addToLabels("pod-security.kubernetes.io/enforce", "privileged")
                 .endMetadata()
                 .build());
-        objects.add(new ServiceAccountBuilder()
-                .withMetadata(metadata(NAMESPACE, account))
-                .build());
-        objects.add(new SecretBuilder()
-                .withMetadata(metadata(NAMESPACE, secretOf(account)))
-                .editMetadata()
-                .addToAnnotations("kubernetes.io/service-account.name", account)
-                .endMetadata()
-                .withType("kubernetes.io/service-account-token")
-                .build());
+        objects.addAll(accountObjects());
         rulesByNamespace().forEach((namespace, rules) -> objects.addAll(roleWithBinding(namespace, rules)));
         KubernetesSerialization serialization = new KubernetesSerialization();
         return objects.stream()
                 .map(serialization::asJson)
                 .map(Json.MAPPER::readTree)
                 .toList();
+    }
+
+    private List<HasMetadata> accountObjects() {
+        var serviceAccount = new ServiceAccountBuilder().withMetadata(metadata(NAMESPACE, account));
+        if (tokenLifetime != null) {
+            return List.of(serviceAccount
+                    .editMetadata()
+                    .addToAnnotations(ShortLivedTokens.ANNOTATION, Long.toString(tokenLifetime.toSeconds()))
+                    .endMetadata()
+                    .build());
+        }
+        return List.of(
+                serviceAccount.build(),
+                new SecretBuilder()
+                        .withMetadata(metadata(NAMESPACE, secretOf(account)))
+                        .editMetadata()
+                        .addToAnnotations("kubernetes.io/service-account.name", account)
+                        .endMetadata()
+                        .withType("kubernetes.io/service-account-token")
+                        .build());
     }
 
     /** The rules for the whole cluster come first, under the empty string. */
@@ -140,6 +157,15 @@ public record AccessManifest(
                     .withApiGroups(parts.length > 1 ? parts[1] : "")
                     .withResources(parts[0])
                     .build());
+        }
+        if (tokenLifetime != null) {
+            rules.computeIfAbsent(NAMESPACE, unused -> new ArrayList<>())
+                    .add(new PolicyRuleBuilder()
+                            .withVerbs("create")
+                            .withApiGroups("")
+                            .withResources("serviceaccounts/token")
+                            .withResourceNames(account)
+                            .build());
         }
         rules.replaceAll((namespace, listed) -> listed.stream().distinct().toList());
         return rules;

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * the ones that a rollout will use, and the Helm chart's {@code _rbac-rules.tpl} is generated from them.
  *
  * <p>Two further rules are built from the user's options, by the manifest and by the chart: {@code get} on the namespaces in
- * use, and {@code list} on the resources that condition gates name.
+ * use, and {@code list} on the resources that condition gates name. For short-lived tokens, the manifest also lets the account {@code create} its own.
  */
 public enum RbacRule {
     MANAGE_NODES(Scope.CLUSTER, "get list watch patch", "", "nodes"),

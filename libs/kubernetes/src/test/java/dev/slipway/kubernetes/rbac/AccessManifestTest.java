@@ -20,7 +20,14 @@ class AccessManifestTest {
     })
     void rolesAreNamedApartFromTheClustersAndFromOtherAccounts(String account, String role) {
         JsonNode objects = Json.MAPPER.valueToTree(new AccessManifest(
-                        account, AccessManifest.Passwords.CHECKED, true, false, List.of("jobs"), List.of(), List.of())
+                        account,
+                        AccessManifest.Passwords.CHECKED,
+                        true,
+                        false,
+                        List.of("jobs"),
+                        List.of(),
+                        List.of(),
+                        null)
                 .objects());
 
         assertThat(objects.valueStream()

@@ -42,6 +42,7 @@ record EventSubscription(List<Rule> rules, Selector clusters) {
             "wait.started/stragglers",
             "wait.started/cluster-limit",
             "wait.started/ledger-unreadable",
+            "cluster.credentials-expiring",
             "cluster.disconnected/credentials-refused",
             "cluster.disconnected/permission-missing",
             "cluster.disconnected/cluster-replaced");

@@ -38,18 +38,29 @@ public record ClusterSnapshot(Cluster cluster, List<Node> nodes) {
         long revision = now.toEpochMilli();
         List<Node> nodes =
                 seen.stream().map(node -> node.withRevision(revision)).toList();
-        return new ClusterSnapshot(describe(id, profile, nodes, null, now, revision), nodes);
+        return new ClusterSnapshot(describe(id, profile, nodes, null, null, now, revision), nodes);
+    }
+
+    /** Applies what the watch shows, and keeps the token's warning as it is. */
+    public InventoryDecision observe(NodeWatchState watchState, Instant now) {
+        return observe(watchState, cluster.tokenWarning(), now);
     }
 
     /** Applies what the watch shows. While the watch is down, the nodes stay as they were last seen. */
-    public InventoryDecision observe(NodeWatchState watchState, Instant now) {
+    public InventoryDecision observe(NodeWatchState watchState, @Nullable Reason tokenWarning, Instant now) {
         ClusterSnapshot next = switch (watchState) {
-            case NodeWatchState.Pending() -> this;
-            case NodeWatchState.Seen(List<Node> seen) -> revise(profile(), seen, null);
+            case NodeWatchState.Pending() -> revise(profile(), nodes, cluster.problem(), tokenWarning);
+            case NodeWatchState.Seen(List<Node> seen) -> revise(profile(), seen, null, tokenWarning);
             case NodeWatchState.Lost(Reason reason) ->
-                revise(profile(), nodes, Wait.after(cluster.problem(), reason, now));
+                revise(profile(), nodes, Wait.after(cluster.problem(), reason, now), tokenWarning);
         };
         List<Message> changes = new ArrayList<>(connectionEvents(next, now));
+        if (tokenWarning != null && cluster.tokenWarning() == null) {
+            changes.add(new Event.ClusterCredentialsExpiring(
+                    next.about(Requester.SLIPWAY, now),
+                    "Slipway will lose access to " + cluster.name() + ": " + tokenWarning.message(),
+                    tokenWarning));
+        }
         if (next.cluster.revision() != cluster.revision()) {
             changes.addAll(BudgetSnapshotEvents.between(this, next, now));
             changes.addAll(VersionEvents.between(this, next, now));
@@ -66,6 +77,11 @@ public record ClusterSnapshot(Cluster cluster, List<Node> nodes) {
      * get.
      */
     ClusterSnapshot revise(Profile profile, List<Node> seen, @Nullable Wait problem) {
+        return revise(profile, seen, problem, cluster.tokenWarning());
+    }
+
+    private ClusterSnapshot revise(
+            Profile profile, List<Node> seen, @Nullable Wait problem, @Nullable Reason tokenWarning) {
         long next = cluster.revision() + 1;
         Map<String, Node> known = nodes.stream().collect(Collectors.toMap(Node::name, node -> node));
         List<Node> revised = seen.stream()
@@ -78,10 +94,14 @@ public record ClusterSnapshot(Cluster cluster, List<Node> nodes) {
                 .toList();
         boolean sameNodes =
                 revised.size() == nodes.size() && revised.stream().noneMatch(node -> node.revision() == next);
-        if (sameNodes && profile.equals(profile()) && Objects.equals(problem, cluster.problem())) {
+        if (sameNodes
+                && profile.equals(profile())
+                && Objects.equals(problem, cluster.problem())
+                && Objects.equals(tokenWarning, cluster.tokenWarning())) {
             return this;
         }
-        return new ClusterSnapshot(describe(cluster.id(), profile, revised, problem, cluster.addedAt(), next), revised);
+        return new ClusterSnapshot(
+                describe(cluster.id(), profile, revised, problem, tokenWarning, cluster.addedAt(), next), revised);
     }
 
     /** An outage gets one event for each kind of cause, even if the wording of the cause varies. */
@@ -108,7 +128,13 @@ public record ClusterSnapshot(Cluster cluster, List<Node> nodes) {
     }
 
     private static Cluster describe(
-            String id, Profile profile, List<Node> nodes, @Nullable Wait problem, Instant addedAt, long revision) {
+            String id,
+            Profile profile,
+            List<Node> nodes,
+            @Nullable Wait problem,
+            @Nullable Reason tokenWarning,
+            Instant addedAt,
+            long revision) {
         return new Cluster(
                 id,
                 profile.name(),
@@ -119,6 +145,7 @@ public record ClusterSnapshot(Cluster cluster, List<Node> nodes) {
                 problem,
                 addedAt,
                 revision,
-                Platform.of(nodes));
+                Platform.of(nodes),
+                tokenWarning);
     }
 }

@@ -9,6 +9,7 @@ import dev.slipway.contracts.fleet.Node;
 import dev.slipway.kubernetes.client.ClusterApi;
 import dev.slipway.kubernetes.client.ClusterClients;
 import dev.slipway.kubernetes.client.ClusterException;
+import dev.slipway.kubernetes.client.TokenRequests;
 import dev.slipway.kubernetes.kubeconfig.Kubeconfig;
 import dev.slipway.kubernetes.kubeconfig.KubeconfigException;
 import dev.slipway.kubernetes.mapping.NodeMapper;
@@ -59,12 +60,30 @@ public final class LocalClusterReader implements AutoCloseable {
 
     /** Returns a kubeconfig for the same cluster that logs in as the ServiceAccount from Slipway's manifest. */
     public Kubeconfig asAccount(Kubeconfig administrator, String account) {
-        String secret = AccessManifest.secretOf(account);
         return administrator.withToken(query(
-                        administrator, api -> Retry.of(secret, UNTIL_FILLED).executeSupplier(() -> token(api, account)))
+                administrator, api -> shortLivedToken(api, account).orElseGet(() -> awaitSecretToken(api, account))));
+    }
+
+    /** Someone who may read only the token's Secret, and not the ServiceAccount, still gets that token. */
+    private static Optional<String> shortLivedToken(ClusterApi api, String account) {
+        try {
+            return TokenRequests.issue(api, account);
+        } catch (ClusterException e) {
+            if (e.kind() == ClusterException.Kind.FORBIDDEN
+                    && !e.reason().message().contains(TokenRequests.RESOURCE)) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private static String awaitSecretToken(ClusterApi api, String account) {
+        String secret = AccessManifest.secretOf(account);
+        return Retry.of(secret, UNTIL_FILLED)
+                .executeSupplier(() -> token(api, account))
                 .orElseThrow(() -> Failure.unavailable(
                                 "Kubernetes has put no token in the Secret " + AccessManifest.NAMESPACE + "/" + secret)
-                        .withRemedy("check that kube-controller-manager is running")));
+                        .withRemedy("check that kube-controller-manager is running"));
     }
 
     @Override
