@@ -14,6 +14,7 @@ import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.Collection;
 import java.util.Set;
+import java.util.function.Predicate;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.TrustManager;
@@ -56,7 +57,12 @@ public final class TlsTrust {
      * its certificate does not name.
      */
     public static SSLContext inExactly(Collection<Certificate> certificates) {
-        return contextOf(new Pinned(Set.copyOf(certificates)));
+        return inMatching(Set.copyOf(certificates)::contains);
+    }
+
+    /** Like {@link #inExactly}, for certificates that are replaced while the client lives. It is asked at each handshake. */
+    public static SSLContext inMatching(Predicate<Certificate> certificates) {
+        return contextOf(new Pinned(certificates));
     }
 
     private static SSLContext contextOf(TrustManager... managers) {
@@ -71,15 +77,15 @@ public final class TlsTrust {
 
     private static final class Pinned extends X509ExtendedTrustManager {
 
-        private final Set<Certificate> certificates;
+        private final Predicate<Certificate> certificates;
 
-        Pinned(Set<Certificate> certificates) {
+        Pinned(Predicate<Certificate> certificates) {
             this.certificates = certificates;
         }
 
         @Override
         public void checkServerTrusted(X509Certificate[] chain, String type) throws CertificateException {
-            if (!certificates.contains(chain[0])) {
+            if (!certificates.test(chain[0])) {
                 throw new CertificateException("its certificate is not the one that this process serves");
             }
         }

@@ -37,6 +37,7 @@ import dev.slipway.gateway.readmodel.FleetReadModel;
 import dev.slipway.gateway.readmodel.ReadModelFreshness;
 import dev.slipway.gateway.readmodel.StalledPartitions;
 import dev.slipway.gateway.security.SecurityConfiguration;
+import dev.slipway.gateway.tls.CertificateReloader;
 import dev.slipway.gateway.web.TimelineCache;
 import dev.slipway.gateway.web.WebUiConfiguration;
 import dev.slipway.gateway.webhooks.WebhookConfiguration;
@@ -77,6 +78,7 @@ import tools.jackson.databind.json.JsonMapper;
     RolloutCommandService.class,
     FleetLockConfiguration.class,
     WebhookConfiguration.class,
+    CertificateReloader.class,
     CommandTopicConfiguration.class,
     CampaignController.class,
     CampaignCommandService.class,

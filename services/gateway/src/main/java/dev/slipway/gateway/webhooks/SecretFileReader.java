@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import org.springframework.boot.env.YamlPropertySourceLoader;
 import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.PropertySource;
@@ -21,6 +23,10 @@ import org.yaml.snakeyaml.error.MarkedYAMLException;
 final class SecretFileReader {
 
     private static final int MAX_BYTES = 256 * 1024;
+    private static final Pattern NO_RECEIVERS = Pattern.compile("(?m)^receivers: *\\{ *}");
+
+    /** A pipe can be read only once, and a reload reads every file again. */
+    private static final Map<String, byte[]> PIPES = new ConcurrentHashMap<>();
 
     private SecretFileReader() {}
 
@@ -34,17 +40,22 @@ final class SecretFileReader {
             throw new IllegalArgumentException("it has more than one YAML document");
         }
         Map<String, Object> properties = new LinkedHashMap<>();
+        boolean namesReceivers = false;
         if (!documents.isEmpty() && documents.getFirst() instanceof EnumerablePropertySource<?> document) {
             for (String name : document.getPropertyNames()) {
-                if (!name.startsWith("receivers.")) {
+                if (!name.startsWith("receivers.") && !name.equals("web-url") && !name.equals("receivers")) {
                     throw new IllegalArgumentException(
-                            "all of it must be under 'receivers:', with each receiver under its name");
+                            "all of it but web-url must be under 'receivers:', with each receiver under its name");
                 }
-                properties.put(prefix + "." + name, String.valueOf(document.getProperty(name)));
+                if (!name.equals("receivers")) {
+                    namesReceivers |= name.startsWith("receivers.");
+                    properties.put(prefix + "." + name, String.valueOf(document.getProperty(name)));
+                }
             }
         }
-        if (properties.isEmpty()) {
-            throw new IllegalArgumentException("it names no receiver");
+        // A file that is cut short must not remove every receiver, so having none has to be spelt out.
+        if (!namesReceivers && !NO_RECEIVERS.matcher(text(path)).find()) {
+            throw new IllegalArgumentException("it names no receiver; to have none, write `receivers: {}`");
         }
         return properties;
     }
@@ -72,10 +83,17 @@ final class SecretFileReader {
      * its size cannot be checked first.
      */
     private static byte[] bytes(String path) {
+        byte[] piped = PIPES.get(path);
+        if (piped != null) {
+            return piped;
+        }
         String problem;
         try (var in = Files.newInputStream(Path.of(path))) {
             byte[] bytes = in.readNBytes(MAX_BYTES + 1);
             if (bytes.length <= MAX_BYTES) {
+                if (!Files.isRegularFile(Path.of(path)) && Files.exists(Path.of(path))) {
+                    PIPES.put(path, bytes);
+                }
                 return bytes;
             }
             problem = "the file is larger than " + MAX_BYTES / 1024 + " KiB";

@@ -24,8 +24,11 @@ public class WebhookConfiguration {
     @Bean
     Webhooks webhooks(Environment environment, KafkaConnection kafka, Telemetry telemetry, Standby standby) {
         List<WebhookReceiver> receivers = WebhookSettings.read(environment);
-        return Webhooks.start(
-                standby.isPermanent() ? List.of() : receivers, kafka, telemetry, standby::isRestoreUnconfirmed);
+        var webhooks = new Webhooks(kafka, telemetry.meters(), standby::isRestoreUnconfirmed);
+        if (!standby.isPermanent() && (!receivers.isEmpty() || WebhookSettings.namesFile(environment))) {
+            webhooks.start(receivers, () -> WebhookSettings.read(environment));
+        }
+        return webhooks;
     }
 
     /**

@@ -3,10 +3,13 @@ package dev.slipway.gateway.webhooks;
 import dev.slipway.contracts.api.WebhookStatus;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
 
@@ -17,27 +20,30 @@ import java.util.function.ToLongFunction;
 final class WebhookMeters {
     private WebhookMeters() {}
 
-    static void register(MeterRegistry meters, WebhookRelay relay) {
+    /** Returns the meters, to be removed with the relay. */
+    static List<Meter> register(MeterRegistry meters, WebhookRelay relay) {
+        List<Meter> registered = new ArrayList<>();
         Tags receiver = Tags.of("receiver", relay.status().name());
-        Gauge.builder(
+        registered.add(Gauge.builder(
                         "slipway.webhook.breaker.open",
                         () -> relay.status().state() == WebhookStatus.State.CIRCUIT_OPEN ? 1 : 0)
                 .description("1 while this replica's circuit breaker for the receiver is open or half-open")
                 .tags(receiver)
-                .register(meters);
-        Gauge.builder(
+                .register(meters));
+        registered.add(Gauge.builder(
                         "slipway.webhook.backlog.age.seconds",
                         () -> backlogAge(relay.status()).toSeconds())
                 .description("The age of the oldest event that this replica has yet to send")
                 .tags(receiver)
-                .register(meters);
+                .register(meters));
         Map.<String, ToLongFunction<WebhookStatus>>of(
                         "delivered", WebhookStatus::delivered, "given-up", WebhookStatus::givenUp)
-                .forEach((outcome, count) -> FunctionCounter.builder(
+                .forEach((outcome, count) -> registered.add(FunctionCounter.builder(
                                 "slipway.webhook.events", relay, source -> (double) count.applyAsLong(source.status()))
                         .description("Events that this replica has delivered or given up on")
                         .tags(receiver.and("outcome", outcome))
-                        .register(meters));
+                        .register(meters)));
+        return registered;
     }
 
     private static Duration backlogAge(WebhookStatus status) {

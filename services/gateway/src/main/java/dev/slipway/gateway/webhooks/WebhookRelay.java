@@ -95,6 +95,15 @@ final class WebhookRelay implements ConsumerRebalanceListener {
         thread.start();
     }
 
+    /** Asks the thread to stop once the request in flight has its answer, so that its event is not sent again. */
+    void finish() {
+        stopping.countDown();
+    }
+
+    WebhookReceiver receiver() {
+        return receiver;
+    }
+
     /** Asks the thread to stop, without waiting for it. */
     void stop() {
         stopping.countDown();

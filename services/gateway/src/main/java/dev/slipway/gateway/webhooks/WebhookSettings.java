@@ -26,7 +26,7 @@ import org.springframework.core.env.Environment;
  * The settings under {@code slipway.webhooks}. They are bound here and not as {@code @ConfigurationProperties}, because
  * Spring reports binding failures with the values, which may be secrets.
  *
- * @param file A YAML file with up to 32 webhook receivers. A setting that is given in any other way overrides the file.
+ * @param file A YAML file with up to 32 webhook receivers, which is reloaded when it changes. A setting that is given in any other way overrides the file.
  * @param webUrl The address at which people open the web UI, for the link in Slack messages. The default is the
  *     gateway's own address and port. A gateway that listens on all addresses has no default, and sends no link.
  */
@@ -65,6 +65,10 @@ record WebhookSettings(
             }
         });
         return receivers;
+    }
+
+    static boolean namesFile(Environment environment) {
+        return !environment.getProperty(PREFIX + ".file", "").isBlank();
     }
 
     private static @Nullable URI ownAddress(Environment environment) {

@@ -1,11 +1,13 @@
 package dev.slipway.gateway.webhooks;
 
 import dev.slipway.gateway.security.Hmac;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Signs requests with the symmetric scheme of Standard Webhooks. While a secret is being rotated, it signs with both
@@ -44,5 +46,20 @@ final class WebhookSigner {
                     + " Make one with `echo whsec_$(openssl rand -base64 32)`");
         }
         return bytes;
+    }
+
+    /** A reload compares receivers, to restart only those that have changed. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof WebhookSigner signer && comparableKeys().equals(signer.comparableKeys());
+    }
+
+    @Override
+    public int hashCode() {
+        return keys.size();
+    }
+
+    private List<ByteBuffer> comparableKeys() {
+        return keys.stream().map(ByteBuffer::wrap).toList();
     }
 }

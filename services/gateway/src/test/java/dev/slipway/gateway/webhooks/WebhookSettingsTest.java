@@ -57,6 +57,18 @@ class WebhookSettingsTest {
     }
 
     @Test
+    void aFileMayGiveTheWebUrlOrSayThatThereAreNoReceivers() throws IOException {
+        assertThat(fromFile(
+                                "web-url: https://slipway.test\nreceivers: {ops: {format: slack, url: 'http://127.0.0.1/'}}",
+                                Map.of())
+                        .getFirst()
+                        .webUrl())
+                .hasHost("slipway.test");
+        assertThat(fromFile("receivers: {}", Map.of())).isEmpty();
+        assertRefused(() -> fromFile("receivers:", Map.of()), "it names no receiver");
+    }
+
+    @Test
     void variablesAloneWillDo() throws IOException {
         Path url = Files.writeString(folder.resolve("url"), "http://127.0.0.1/hush\n");
         List<WebhookReceiver> receivers = Samples.read(

@@ -19,9 +19,26 @@ record TestCertificateAuthority(Path ca, Path certificate, Path key) {
 
     static TestCertificateAuthority make(Path folder)
             throws IOException, GeneralSecurityException, InterruptedException {
+        return make(folder, "-1d");
+    }
+
+    /** The certificate is valid for 90 days from a start such as {@code -100d}. */
+    static TestCertificateAuthority make(Path folder, String start)
+            throws IOException, GeneralSecurityException, InterruptedException {
         Path file = folder.resolve("store.p12");
         generate(file, "-alias", "ca", "-dname", "CN=Test CA", "-ext", "bc:c");
-        generate(file, "-alias", "gateway", "-dname", "CN=gateway", "-ext", "san=dns:localhost", "-signer", "ca");
+        generate(
+                file,
+                "-alias",
+                "gateway",
+                "-dname",
+                "CN=gateway",
+                "-ext",
+                "san=dns:localhost",
+                "-signer",
+                "ca",
+                "-startdate",
+                start);
         KeyStore store = KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray());
         return new TestCertificateAuthority(
                 write(

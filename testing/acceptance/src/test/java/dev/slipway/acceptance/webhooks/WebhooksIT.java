@@ -24,6 +24,7 @@ import dev.slipway.runtime.crypto.Cipher;
 import dev.slipway.runtime.kafka.DecodedRecord;
 import dev.slipway.runtime.kafka.KafkaConnection;
 import dev.slipway.runtime.kafka.KafkaSettings;
+import dev.slipway.runtime.metrics.Telemetry;
 import dev.slipway.server.broker.EmbeddedBroker;
 import dev.slipway.testkit.TestBroker;
 import java.io.IOException;
@@ -158,6 +159,54 @@ class WebhooksIT {
                 .noneMatch(message -> message.startsWith("lab"))
                 .startsWith("first", "refused", "after the refusal", "outage 1", "outage 2", "prod 0");
         assertThat(deadLetters).hasSize(1);
+    }
+
+    @Test
+    void aChangedFileIsReloadedWithoutLosingOrRepeatingAnEvent() throws Exception {
+        Path url = Files.writeString(settings.resolveSibling("url"), cmdb.url());
+        String ops = "receivers:\n  ops: {url-file: '%s', secret: '%s', retry-delay: 20ms}\n".formatted(url, SECRET);
+        Files.writeString(settings, ops);
+        ConfigurableApplicationContext gateway = gateway();
+        recordTheLog();
+        publish(paused(prod, "first"));
+        SOON.until(() -> cmdb.accepted().contains("first"));
+
+        Files.writeString(settings, ops.replace(SECRET, "hush"));
+        SOON.untilAsserted(() ->
+                assertThat(status(gateway, "ops").refusedChange()).contains("webhook ops: secret: it must be whsec_"));
+        publish(paused(prod, "despite the mistake"));
+        SOON.until(() -> cmdb.accepted().contains("despite the mistake"));
+
+        Files.writeString(
+                settings, ops + "  late: {url: '%s', format: slack, clusters: env=lab}".formatted(hanging.url()));
+        SOON.until(() -> get(gateway, "/api/v1/webhooks").path("items").size() == 2
+                && status(gateway, "ops").refusedChange() == null);
+        assertThat(status(gateway, "ops").delivered())
+                .as("an unchanged receiver is not restarted")
+                .isEqualTo(2);
+
+        cmdb.answer(message -> 503);
+        publish(paused(prod, "backlog 1"), paused(prod, "backlog 2"));
+        SOON.until(() -> status(gateway, "ops").waitingSince() != null);
+        Files.writeString(url, chat.url());
+        SOON.untilAsserted(() -> assertThat(chat.accepted()).containsExactly("backlog 1", "backlog 2"));
+
+        Files.writeString(settings, "receivers: {}");
+        SOON.until(() -> get(gateway, "/api/v1/webhooks").path("items").isEmpty());
+        assertThat(gateway.getBean(Telemetry.class)
+                        .meters()
+                        .find("slipway.webhook.events")
+                        .meters())
+                .isEmpty();
+        publish(paused(prod, "while removed"));
+        Files.writeString(settings, ops);
+        SOON.untilAsserted(
+                () -> assertThat(chat.accepted()).containsExactly("backlog 1", "backlog 2", "while removed"));
+        assertThat(cmdb.accepted()).containsExactly("first", "despite the mistake");
+        assertThat(log)
+                .noneMatch(line -> line.contains("hush"))
+                .filteredOn(line -> line.contains("are refused"))
+                .hasSize(1);
     }
 
     @Test

@@ -1,0 +1,5 @@
+/** Replaces the gateway's TLS certificate while it serves. */
+@NullMarked
+package dev.slipway.gateway.tls;
+
+import org.jspecify.annotations.NullMarked;
