@@ -38,6 +38,8 @@ class ReasonFlagTest {
             "slipway demo",
             "slipway serve",
             "slipway service",
+            "slipway controller",
+            "slipway crds",
             "slipway simulate",
             "slipway backup",
             "slipway restore",

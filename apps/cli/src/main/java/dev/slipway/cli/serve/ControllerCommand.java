@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
             "Watch the custom resources and cluster Secrets in this pod's cluster, for a Slipway server that runs as separate services.",
             "It is a client of the API, and needs an admin's token in $SLIPWAY_API_TOKEN. Run one. `slipway serve --in-cluster` takes the same flags."
         },
-        footer = "  slipway controller --url http://slipway:8080 --resource-namespace retail=team=retail")
+        footer = "  slipway controller --url http://slipway:8080 --discover argocd")
 public final class ControllerCommand extends Subcommand {
     @Option(
             names = "--url",

@@ -10,8 +10,9 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "crds",
-        description = "Print the CustomResourceDefinitions of Rollout, Campaign and UpgradePolicy.",
-        footer = {"  slipway crds | kubectl apply -f -", "  slipway crds --argocd > health.yaml"})
+        description =
+                "Print the CustomResourceDefinitions of Rollout, Campaign and UpgradePolicy, for `kubectl apply -f -`.",
+        footer = {"  slipway crds", "  slipway crds --argocd"})
 public final class CrdsCommand extends Subcommand {
     @Option(
             names = "--argocd",
