@@ -1,8 +1,8 @@
 # Slipway's five services and a Kafka broker on one machine. See docs/install.md.
 #
-#   scripts/images --docker
-#   docker compose up --wait                   # --profile demo adds simulated clusters, Prometheus and Grafana
-#   docker compose exec gateway cat /run/secrets/api/slipway.api-token
+#   scripts/compose --profile demo    # builds the image, and runs `docker compose --profile demo up --wait`
+#
+# The profile adds simulated clusters, Prometheus and Grafana. Each image's variable can name a copy in your own registry.
 name: slipway
 
 x-confined: &confined
@@ -52,7 +52,7 @@ services:
   # Generates each secret once. Each has its own volume, so that a container mounts only the secrets that it needs.
   secrets:
     <<: *confined
-    image: busybox:1.37
+    image: ${BUSYBOX_IMAGE:-busybox:1.37}
     network_mode: none
     command:
       - sh
@@ -83,7 +83,7 @@ services:
 
   # Every user of the host can reach a container's address, even on an internal network, so both listeners require a login.
   kafka:
-    image: apache/kafka:4.4.0
+    image: ${KAFKA_IMAGE:-apache/kafka:4.4.0}
     restart: unless-stopped
     cap_drop: [ALL]
     security_opt: [no-new-privileges:true]
@@ -165,7 +165,7 @@ services:
   prometheus:
     <<: *confined
     profiles: [demo, monitoring]
-    image: prom/prometheus:v3.5.0
+    image: ${PROMETHEUS_IMAGE:-prom/prometheus:v3.5.0}
     restart: unless-stopped
     ports: ["127.0.0.1:${PROMETHEUS_PORT:-9090}:9090"]
     volumes:
@@ -182,7 +182,7 @@ services:
   grafana:
     <<: *confined
     profiles: [demo, monitoring]
-    image: grafana/grafana:12.1.0
+    image: ${GRAFANA_IMAGE:-grafana/grafana:12.1.0}
     restart: unless-stopped
     ports: ["127.0.0.1:${GRAFANA_PORT:-3000}:3000"]
     tmpfs: ["/tmp:mode=1777"]

@@ -13,6 +13,15 @@ commit() {
   fi
 }
 
+# Prints the version of these sources. A test holds the chart to Maven's version.
+version() {
+  sed -n 's/^appVersion: //p' "$ROOT/helm/slipway/Chart.yaml"
+}
+
+checksums() {
+  if has sha256sum; then sha256sum "$@"; else shasum -a 256 "$@"; fi
+}
+
 # build_release MAVEN_ARGUMENT...: builds the CLI without linters or tests. Only errors are printed.
 build_release() {
   find_maven

@@ -18,6 +18,7 @@ ASYNCAPI_PARSER=@asyncapi/parser@3.6.3
 SHELLCHECK_PACKAGE=shellcheck=0.11.0
 SCRIPT_PACKAGES=("$SHELLCHECK_PACKAGE" openssl=3 python=3.13)
 DEPLOYMENT_PACKAGES=(kubernetes-helm=4.2.0 docker-compose=5.5.1)
+ACTIONLINT_PACKAGE=actionlint=1.7.12
 KUBERNETES_PACKAGES=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16)
 KUBERNETES_PROGRAMS=(etcd kube-apiserver kube-controller-manager kube-scheduler kubectl)
 
@@ -63,6 +64,7 @@ install_unless_present() {
 
 # Unpacks the packages into the folder. The machine's own package lists and packages stay as they are.
 # WITH_DEPENDENCIES=true adds the dependencies that the machine lacks, and WITH_DEPENDENCIES=all adds every one.
+# SUITE takes them from another release of Debian, on the machine's mirror.
 unpack_unless_present() {
   local folder=$1 archive
   shift
@@ -78,6 +80,15 @@ unpack_unless_present() {
     [[ ${WITH_DEPENDENCIES:-} != all ]] || apt+=(-o Dir::State::status=/dev/null)
     # A source that cannot be reached matters only if the download then fails.
     "${apt[@]}" update
+    if [[ ${SUITE:-} ]]; then
+      # shellcheck disable=SC2016 # APT expands the field.
+      read -r mirror < <("${apt[@]}" indextargets --format '$(REPO_URI)' 'Label: Debian') ||
+        fail "none of this machine's APT sources is Debian's."
+      echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $SUITE main" >suite.list
+      mkdir -p suite/partial
+      apt+=(-o "Dir::Etc::SourceList=$PWD/suite.list" -o Dir::Etc::SourceParts=- -o "Dir::State::Lists=$PWD/suite")
+      "${apt[@]}" update
+    fi
     packages=("$@")
     if [[ ${WITH_DEPENDENCIES:-} ]]; then
       while read -r verb package _; do
@@ -179,6 +190,11 @@ find_lua() {
   find_debian_program lua5.1 libreadline8
 }
 
+# Unpacks Glewlwyd, the OIDC provider that Debian has.
+find_oidc_provider() {
+  WITH_DEPENDENCIES=true locked "$SLIPWAY_TOOLS/glewlwyd.lock" unpack_program glewlwyd
+}
+
 # Unpacks Debian's Chromium with the packages that it needs and the machine lacks, and writes bin/chromium, which runs it.
 unpack_chromium() {
   local folder=$SLIPWAY_TOOLS/chromium
@@ -200,11 +216,17 @@ find_chromium() {
   PATH=$SLIPWAY_TOOLS/chromium/bin:$PATH
 }
 
-# Puts Helm and Compose on the PATH. The tests need no Docker engine for either.
+# Puts Helm and Compose on the PATH.
 find_deployment_programs() {
   has helm && has docker-compose && return
   install_packages deploy "Helm and Docker Compose" "${DEPLOYMENT_PACKAGES[@]}"
   PATH=$SLIPWAY_TOOLS/deploy/bin:$PATH
+}
+
+find_actionlint() {
+  has actionlint && return
+  install_packages actionlint actionlint "$ACTIONLINT_PACKAGE"
+  PATH=$SLIPWAY_TOOLS/actionlint/bin:$PATH
 }
 
 install_asyncapi_parser() {

@@ -3,9 +3,11 @@
 #
 # It runs as root in a mount namespace of its own, in a folder that holds etc/ and sockets/. The node's root is an unused
 # user here, so the kernel refuses it every sysctl and cgroup of this machine, however privileged its pods are.
+# etc/layout.sh says what the machine holds, and etc/init.sh is its process 1.
 #
 # Usage: machine.sh NAME FIRST_UID TOOLS
 set -eu
+# shellcheck disable=SC2034 # The layout reads tools.
 name=$1 uid=$2 tools=$3
 umask 022
 
@@ -14,25 +16,20 @@ share() {
   mount --bind -o ro "$1" "root$2"
 }
 
+# shellcheck source=/dev/null
+. etc/layout.sh
+
 # The root file system is in memory, so the upgrade Job's /host is the node's and not this machine's.
 mkdir root
 mount -t tmpfs -o mode=755 node root
-(cd root && mkdir -p dev/pts dev/shm dev/mqueue old opt/bin opt/rke2/bin proc run/sockets sys tmp var/lib var/log)
+(cd root && mkdir -p dev/pts dev/shm dev/mqueue old opt/bin proc run/sockets sys tmp var/lib var/log)
 ln -s /run root/var/run
 cp -R etc root/etc
-cp "$tools/node/bin/kubelet" "$tools/debian/bin/busybox" root/opt/bin
-install etc/stand-ins/* root/opt/bin
-mv root/opt/bin/rke2 root/opt/rke2/bin
+copy_files
 chmod -R u+rwX,go+rX root
 chown -hR "$uid:$uid" root
 
-for folder in /bin /lib /lib64 /sbin /usr; do
-  [ ! -d $folder ] || share $folder $folder
-done
-share "$tools/node" /opt/conda
-# runc looks for its libraries where they were installed.
-share "$tools/node/lib" "$tools/node/lib"
-share "$tools/debian/usr" /opt/debian
+share_folders
 share sockets /run/sockets
 for device in full null random tty urandom zero; do
   touch root/dev/$device

@@ -29,6 +29,10 @@ for socket in /run/sockets/*; do
   service socat "TCP-LISTEN:${socket##*/},bind=127.0.0.1,reuseaddr,nodelay,fork" "UNIX-CONNECT:$socket"
 done
 
+# With no kube-proxy, this is how a pod reaches the Service of the API server.
+busybox ip address add 10.43.0.1/32 dev pods
+service socat TCP-LISTEN:443,bind=10.43.0.1,reuseaddr,nodelay,fork "UNIX-CONNECT:/run/sockets/$(cat /etc/kubernetes/api-port)"
+
 # The node is laid out like an RKE2 agent that was installed from a tarball. The kubelet does not read that static pod.
 data=/var/lib/rancher/rke2
 bin=$data/data/$(rke2 --version | cut -d ' ' -f 3 | tr + -)/bin

@@ -33,7 +33,6 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.springframework.context.ConfigurableApplicationContext;
-import org.testcontainers.DockerClientFactory;
 import org.testcontainers.kafka.KafkaContainer;
 
 /**
@@ -111,9 +110,9 @@ public final class Deployment implements AutoCloseable {
         return borrow(false);
     }
 
-    /** For tests that do not touch the broker. Uses Apache's Kafka image if Docker is available. */
-    public static Deployment borrowOnAnyKafka() {
-        return borrow(DockerClientFactory.instance().isDockerAvailable());
+    /** Borrows the installation whose broker Testcontainers starts from {@code apache/kafka}. That needs a Docker engine. */
+    public static Deployment borrowOnTestcontainers() {
+        return borrow(true);
     }
 
     private static synchronized Deployment borrow(boolean docker) {

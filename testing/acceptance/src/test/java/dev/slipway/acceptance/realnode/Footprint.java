@@ -45,7 +45,7 @@ record Footprint(List<String> mounts, List<String> cgroups, List<String> interfa
                         RealHost.run("sh", "-c", "find /sys/fs/cgroup -type d -printf '%U %p\\n'; true")
                                 .lines()
                                 .toList(),
-                        "kube|k8s|containerd|^" + RealHost.ROOT_UID),
+                        "kube|k8s|containerd|^" + Machine.ROOT_UID),
                 NetworkInterface.networkInterfaces()
                         .map(NetworkInterface::getName)
                         .sorted()

@@ -22,10 +22,11 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A real image registry on loopback. The nodes start with no image, and pull every one from here. */
-final class ImageRegistry implements AutoCloseable {
+public final class ImageRegistry implements AutoCloseable {
 
     private static final String OCI = "application/vnd.oci.image.";
 
@@ -70,6 +71,28 @@ final class ImageRegistry implements AutoCloseable {
                                         "layers",
                                         "diff_ids",
                                         layers.stream().map(Descriptor::digest).toList())));
+        return pushManifest(repository, tag, config, layers);
+    }
+
+    /** Pushes the image in a tar file that Jib wrote. */
+    public void pushArchive(String repository, String tag, Path archive) throws IOException, InterruptedException {
+        Path folder = Scratch.folder("image");
+        RealHost.run("tar", "-xf", archive, "-C", folder);
+        JsonNode image =
+                JsonMapper.shared().readTree(folder.resolve("manifest.json")).get(0);
+        var layers = new ArrayList<Descriptor>();
+        for (JsonNode layer : image.get("Layers")) {
+            layers.add(pushBlob(repository, "layer.v1.tar+gzip", Files.readAllBytes(folder.resolve(layer.asString()))));
+        }
+        pushManifest(
+                repository,
+                tag,
+                Files.readAllBytes(folder.resolve(image.get("Config").asString())),
+                layers);
+    }
+
+    private String pushManifest(String repository, String tag, byte[] config, List<Descriptor> layers)
+            throws IOException, InterruptedException {
         byte[] manifest = JsonMapper.shared()
                 .writeValueAsBytes(Map.of(
                         "schemaVersion",

@@ -1,6 +1,7 @@
 package dev.slipway.acceptance.realnode;
 
 import dev.slipway.simulator.cluster.ClusterSpec;
+import dev.slipway.testkit.Checkout;
 import dev.slipway.testkit.Testbed;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.client.readiness.Readiness;
@@ -9,17 +10,17 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The testbed's control plane with an image registry and real nodes instead of simulated kubelets. */
-record RealCluster(Testbed bed, ImageRegistry registry, List<RealHost> machines) implements AutoCloseable {
+public record RealCluster(Testbed bed, ImageRegistry registry, List<RealHost> machines) implements AutoCloseable {
 
-    static final String OLD = "v1.33.4+rke2r1";
-    static final String NEW = "v1.34.3+rke2r1";
+    public static final String OLD = "v1.33.4+rke2r1";
+    public static final String NEW = "v1.34.3+rke2r1";
     static final String NEW_TAG = NEW.replace('+', '-');
 
     /**
      * Waits until the nodes accept pods. The registry has images for the workloads {@code web}, {@code db} and {@code
      * cni}.
      */
-    static RealCluster start(String... names) throws IOException, InterruptedException {
+    public static RealCluster start(String... names) throws IOException, InterruptedException {
         var cluster =
                 new RealCluster(Testbed.start(ClusterSpec.plain("real", OLD)), new ImageRegistry(), new ArrayList<>());
         try {
@@ -29,6 +30,20 @@ record RealCluster(Testbed bed, ImageRegistry registry, List<RealHost> machines)
             cluster.close();
             throw e;
         }
+    }
+
+    /** Pushes the image of the upgrade Job under this repository, and the images that the new version starts from. */
+    public void publishRelease(String repository) throws IOException, InterruptedException {
+        registry.push(repository, NEW_TAG, TestImage.upgradingTo(NEW));
+        publishRuntimeImages();
+    }
+
+    void publishRuntimeImages() throws IOException, InterruptedException {
+        registry.push("rancher/hardened-kubernetes", NEW_TAG + "-build1", TestImage.running("idle.sh"));
+        registry.push(
+                "rancher/rke2-runtime",
+                NEW_TAG,
+                TestImage.running("idle.sh").carrying(Checkout.tool("kubernetes/bin/kubelet")));
     }
 
     @Override

@@ -2,35 +2,24 @@ package dev.slipway.acceptance.realnode;
 
 import dev.slipway.acceptance.scripts.FakeBinary;
 import dev.slipway.testkit.Checkout;
-import dev.slipway.testkit.RunningProgram;
 import dev.slipway.testkit.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.springframework.util.FileSystemUtils;
 
 /**
  * A real kubelet and containerd in their own namespaces, which machine.sh creates. The network is isolated, and two
  * Unix sockets forward connections to the API server and the registry.
  */
-final class RealHost implements AutoCloseable {
+public final class RealHost implements AutoCloseable {
 
-    /** The host uid that the node's root maps to. It is above the ranges that are assigned to users and containers. */
-    static final int ROOT_UID = 1_900_000_000;
-
-    private final String name;
-    private final Path folder = Scratch.folder("node");
-    private final List<RunningProgram> relays = new ArrayList<>();
-    private final RunningProgram namespaces;
+    private final Machine machine;
 
     RealHost(String name, String kubeconfig, int apiPort, ImageRegistry registry) throws IOException {
-        this.name = name;
+        Path folder = Scratch.folder("node");
         Path etc = folder.resolve("etc");
         FileSystemUtils.copyRecursively(resource("etc"), etc);
         Files.copy(resource("../host/systemd-run"), etc.resolve("stand-ins/systemd-run"));
@@ -43,12 +32,8 @@ final class RealHost implements AutoCloseable {
                             .resolve("hosts.toml"),
                     "server = \"http://%1$s\"%n[host.\"http://%1$s\"]%n".formatted(registry.address()));
         }
-        Files.setPosixFilePermissions(
-                Files.createDirectory(folder.resolve("sockets")), PosixFilePermissions.fromString("rwxr-xr-x"));
-        relay(apiPort);
-        relay(registry.port());
-        Path tools = Checkout.tool("node").getParent();
-        namespaces = start(folder, "unshare", "--mount", "sh", resource("machine.sh"), name, ROOT_UID, tools);
+        Files.writeString(etc.resolve("kubernetes/api-port"), Integer.toString(apiPort));
+        machine = new Machine(name, folder, apiPort, registry.port());
     }
 
     static Path resource(String name) {
@@ -57,32 +42,35 @@ final class RealHost implements AutoCloseable {
 
     /** Runs a program on the test machine, outside any node, and returns its output. */
     static String run(Object... command) {
-        return start(Path.of("/"), command).awaitExit().assertSuccess().stdout();
+        return Machine.start(Path.of("/"), command).awaitExit().assertSuccess().stdout();
     }
 
     String name() {
-        return name;
+        return machine.name();
     }
 
     /** Waits for the condition, and fails with the logs of the kubelet and containerd. */
     void await(String what, BooleanSupplier condition) {
-        namespaces.awaitWhileAlive(what + " on " + name, condition);
+        machine.await(what, condition);
     }
 
     /** Runs a command on the node, as its root. */
-    String shell(String command) {
-        long init = outermost()
-                .children()
-                .filter(child -> child.children().findAny().isPresent())
-                .findFirst()
-                .orElseThrow()
-                .pid();
-        return run("nsenter", "--all", "--target", init, "sh", "-c", "PATH=/opt/bin:/opt/debian/bin:$PATH; " + command)
-                .strip();
+    public String shell(String command) {
+        return machine.run(command).assertSuccess().stdout().strip();
+    }
+
+    /** Returns a URL on the test's loopback that leads to a pod's port. */
+    public String forward(String podIp, int port) {
+        return machine.forward(podIp, port);
+    }
+
+    /** Returns the path at which the test can read one of the node's files. */
+    public Path file(String path) {
+        return Path.of("/proc/" + machine.initPid() + "/root" + path);
     }
 
     /** Returns the version of the running kubelet process, even if its binary has been replaced. */
-    String runningKubeletVersion() {
+    public String runningKubeletVersion() {
         return shell("/proc/$(busybox pidof kubelet)/exe --version");
     }
 
@@ -107,26 +95,6 @@ final class RealHost implements AutoCloseable {
     /** Saves the log of the kubelet and containerd in the module's target folder. */
     @Override
     public void close() {
-        String log = namespaces.kill().stderr();
-        relays.forEach(RunningProgram::close);
-        Scratch.write(Checkout.file("testing/acceptance/target").resolve(name + ".log"), log);
-    }
-
-    private ProcessHandle outermost() {
-        return ProcessHandle.of(namespaces.pid()).orElseThrow();
-    }
-
-    private void relay(int port) {
-        String socket = "sockets/" + port;
-        relays.add(start(
-                        folder,
-                        Checkout.tool("node/bin/socat"),
-                        "UNIX-LISTEN:" + socket + ",mode=666,fork",
-                        "TCP:127.0.0.1:" + port + ",nodelay")
-                .awaitWhileAlive(socket, () -> Files.exists(folder.resolve(socket))));
-    }
-
-    private static RunningProgram start(Path folder, Object... command) {
-        return new RunningProgram(Stream.of(command).map(String::valueOf).toList(), folder, Map.of());
+        machine.close();
     }
 }

@@ -6,7 +6,6 @@ import static dev.slipway.acceptance.realnode.RealCluster.OLD;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slipway.testkit.AuditLog;
-import dev.slipway.testkit.Checkout;
 import dev.slipway.testkit.CommandResult;
 import dev.slipway.testkit.ObjectHistory;
 import dev.slipway.testkit.Ports;
@@ -24,8 +23,7 @@ import org.junit.jupiter.api.Test;
 /**
  * Tests the built CLI against real kubelets, containerd, runc and a registry.
  *
- * <p>A {@link Footprint} covers the whole machine, so every test with real nodes belongs in this class, where they run
- * one at a time.
+ * <p>A {@link Footprint} covers the whole machine, so the tests that take one belong in this class, where they run one at a time.
  */
 @Tag("real-node")
 class RealNodeIT {
@@ -51,12 +49,8 @@ class RealNodeIT {
             assertFailsOnTheMissingImage(cluster);
             String digest = cluster.registry().push(REPOSITORY, NEW_TAG, TestImage.upgradingTo(NEW));
             assertFailsOnAReadOnlyPathAndThenOnTheRuntimeImage(cluster);
-            cluster.registry().push("rancher/hardened-kubernetes", NEW_TAG + "-build1", TestImage.running("idle.sh"));
-            cluster.registry()
-                    .push(
-                            "rancher/rke2-runtime",
-                            NEW_TAG,
-                            TestImage.running("idle.sh").carrying(Checkout.tool("kubernetes/bin/kubelet")));
+            cluster.publishRuntimeImages();
+
             try (var nodeStates = new ObjectHistory<>(bed.client().nodes());
                     var jobPods = new ObjectHistory<>(bed.client().pods().inNamespace(JOBS));
                     var client = new ServiceClient(cluster)) {

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
@@ -33,6 +34,11 @@ class ScriptsIT {
             "lib/tools.sh",
             "lib/node.sh",
             "lib/vm.sh",
+            "lib/containers.sh",
+            "lib/jlink.options",
+            "lib/kafka.pom.xml",
+            "compose",
+            "images",
             "lib/release.sh",
             "lib/java.options",
             "lib/serve.options");
@@ -51,6 +57,9 @@ class ScriptsIT {
             "cksum",
             "cut",
             "mktemp",
+            "cat",
+            "sed",
+            "grep",
             "chmod",
             "env");
     private static final String MAKE_PREFIX = "while [[ $1 != --prefix ]]; do shift; done; mkdir -p \"$2\"";
@@ -80,6 +89,7 @@ class ScriptsIT {
         program("bin/prometheus", "");
         program("bin/promtool", "");
         program("bin/helm", "");
+        program("bin/actionlint", "");
         program("bin/docker-compose", "");
         program("bin/chromium", "");
         program("bin/kcat", "");
@@ -284,19 +294,52 @@ class ScriptsIT {
     @Test
     void theRealNodeTestJoinsTheOneMavenRunAndItsProgramsAreInstalledOnce() throws IOException {
         fakeRootOnLinux();
-        program("bin/apt-get", "");
+        program("bin/apt-get", "[[ $* != *indextargets* ]] || echo http://mirror.example/debian");
         program("bin/dpkg-deb", "");
+        // Making the base image takes real programs, and DockerIT runs the result.
+        Files.writeString(
+                checkout.resolve("scripts/lib/containers.sh"), "make_base_image() { :; }\n", StandardOpenOption.APPEND);
 
         start("test", "--all").awaitExit().assertSuccess();
         start("test", "--real-node").awaitExit().assertSuccess();
         start("test", "--rootless").awaitExit().assertSuccess();
 
         assertThat(calls("micromamba")).hasSize(2).last().asString().contains("kubernetes-node=");
-        assertThat(calls("apt-get")).hasSize(2).last().asString().contains("download containerd");
-        assertThat(calls("mvn"))
-                .allMatch(call -> call.contains("-Parchive,image"))
-                .map(call -> call.replaceFirst(".* -Dacceptance.tags=(\\S*) .*", "$1"))
-                .containsExactly("!vm", "!vm", "!real-node&!vm");
+        assertThat(calls("apt-get"))
+                .filteredOn(call -> call.contains(" download "))
+                .satisfiesExactly(
+                        call -> assertThat(call).contains("download containerd").doesNotContain("suite.list"),
+                        call -> assertThat(call).endsWith("download glewlwyd"),
+                        call -> assertThat(call).contains("suite.list", "docker.io"),
+                        call -> assertThat(call).contains("zlib1g").doesNotContain("suite.list"));
+        assertThat(calls("mvn").getFirst()).contains("kafka.pom.xml");
+        assertThat(calls("mvn").stream().skip(1))
+                .map(call -> call.replaceFirst(
+                        ".*-Parchive,image -Dimage.base=(\\w*).* -Dacceptance.tags=(\\S*) .*", "$1 $2"))
+                .containsExactly("tar !vm", "tar !vm", "scratch !real-node&!vm");
+    }
+
+    @Test
+    void composeBuildsTheImageFirstUnlessAnotherIsNamed() throws IOException {
+        assertThat(start("compose").awaitExit().assertExit(1).stderr()).contains("docker command is not on the PATH");
+        assertThat(start("compose", "--profile", "dmeo")
+                        .awaitExit()
+                        .assertExit(1)
+                        .stderr())
+                .contains("demo or monitoring");
+        Files.writeString(
+                Files.createDirectories(checkout.resolve("helm/slipway")).resolve("Chart.yaml"), "appVersion: 1.2.3\n");
+        program("bin/uname", "echo x86_64");
+        program("bin/mvn", "touch ~/built apps/cli/target/jib-image.digest");
+
+        program("bin/docker", "echo mirror.example/slipway:1.2.3");
+        start("compose").awaitExit().assertSuccess();
+        assertThat(calls("mvn")).isEmpty();
+
+        program("bin/docker", "echo slipway:1.2.3; [[ $* != *'up --wait' || -f ~/built ]]");
+        start("compose", "--profile", "demo").awaitExit().assertSuccess();
+        assertThat(calls("mvn")).singleElement().asString().contains("-Dimage.goal=dockerBuild");
+        assertThat(calls("docker")).anyMatch(call -> call.endsWith("--profile demo up --wait"));
     }
 
     @Test

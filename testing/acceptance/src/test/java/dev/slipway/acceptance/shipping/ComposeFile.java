@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
@@ -61,14 +60,8 @@ final class ComposeFile {
                         "127.0.0.1:" + port("kafka"),
                         "127.0.0.1:9093",
                         "127.0.0.1:" + port("controller"),
-                        "gateway:8080",
-                        "127.0.0.1:" + port("gateway"),
                         "8080",
                         Integer.toString(port(name)),
-                        "6443",
-                        Integer.toString(port("fleet")),
-                        "fleet",
-                        "localhost",
                         "0.0.0.0",
                         "127.0.0.1"));
         for (JsonNode mount : service.path("volumes")) {
@@ -82,11 +75,5 @@ final class ComposeFile {
             }
         }
         return container;
-    }
-
-    List<String> healthCheck(String name) {
-        List<String> test = Programs.texts(services.required(name).at("/healthcheck/test"));
-        assertThat(test).startsWith("CMD");
-        return test.subList(1, test.size());
     }
 }

@@ -1,5 +1,6 @@
 package dev.slipway.acceptance.shipping;
 
+import dev.slipway.testkit.Checkout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,10 +8,6 @@ import org.springframework.util.FileSystemUtils;
 
 /** A Java runtime that any user can run. The JDK itself may lie in a checkout that only root can enter. */
 final class Jre {
-    /** Roughly the modules of Temurin's JRE, which has no compiler and no tools. */
-    private static final String MODULES = "java.se,jdk.httpserver,jdk.unsupported,jdk.management,jdk.net,jdk.crypto.ec,"
-            + "jdk.naming.dns,jdk.security.auth,jdk.security.jgss,jdk.zipfs";
-
     private static Path home;
 
     private Jre() {}
@@ -24,9 +21,7 @@ final class Jre {
             Programs.output(
                     Path.of(System.getProperty("java.home"), "bin", "jlink"),
                     "-J-XX:TieredStopAtLevel=1",
-                    "--add-modules",
-                    MODULES,
-                    "--generate-cds-archive",
+                    "@" + Checkout.file("scripts/lib/jlink.options"),
                     "--output",
                     linked);
             home = linked;

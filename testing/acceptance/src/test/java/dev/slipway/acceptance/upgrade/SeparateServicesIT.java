@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 
 /** Tests the CLI in server mode, against a shared installation with each service in its own process. */
 class SeparateServicesIT {
-    private final Deployment deployment = Deployment.borrowOnAnyKafka();
+    private final Deployment deployment = Deployment.borrow();
     private Testbed bed;
 
     @AfterEach
