@@ -94,6 +94,7 @@ class ScriptsIT {
         program("bin/chromium", "");
         program("bin/kcat", "");
         program("bin/jq", "");
+        program("bin/lua5.1", "");
         program("bin/node", "");
         program("bin/npm", "");
         program("bin/openssl", "echo OpenSSL 3.0.0");
