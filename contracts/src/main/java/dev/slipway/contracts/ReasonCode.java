@@ -589,6 +589,15 @@ public enum ReasonCode implements WireName {
     RANCHER_OWNS_VERSION(Kind.UNSAFE),
 
     /**
+     * Blocker for an upgrade: the cluster has the label {@code slipway.dev/version-owner}, which discovery sets if
+     * Cluster API or Rancher owns its version. The owner would install its own version again.
+     *
+     * <p>Remedy: Upgrade the cluster through its owner. If you have taken the version out of the owner's hands, give the
+     * cluster's Secret the label {@code slipway.dev/version-owner=none}.
+     */
+    VERSION_OWNED_ELSEWHERE(Kind.UNSAFE),
+
+    /**
      * Blocker in standalone mode: a Slipway server has worked on this cluster, and its maintenance windows, freezes and
      * limits cannot be seen from here. A server leaves the annotation {@code slipway.dev/served-by} on the Lease
      * {@code kube-system/slipway}. A standalone rollout that is already under way pauses before its next node, and a hold

@@ -39,6 +39,9 @@ public record Cluster(
         @Nullable Reason tokenWarning)
         implements StateRecord {
 
+    /** The label that names the system which sets this cluster's version in Slipway's place. */
+    public static final String VERSION_OWNER_LABEL = "slipway.dev/version-owner";
+
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9]([A-Za-z0-9._-]{0,61}[A-Za-z0-9])?");
 
     public Cluster {

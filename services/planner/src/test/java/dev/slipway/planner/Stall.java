@@ -187,6 +187,7 @@ public enum Stall {
             ReasonCode.CONTROLLER_RUNNING,
             ReasonCode.KURED_RUNNING,
             ReasonCode.RANCHER_OWNS_VERSION,
+            ReasonCode.VERSION_OWNED_ELSEWHERE,
             ReasonCode.RANCHER_PROXY,
             ReasonCode.SNAPSHOT_UNAVAILABLE,
             ReasonCode.CHECK_INCOMPLETE,

@@ -1,5 +1,6 @@
 package dev.slipway.server.discovery;
 
+import dev.slipway.contracts.cluster.Cluster;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.util.List;
 import java.util.Map;
@@ -7,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells whether Cluster API or Rancher sets a cluster's version. Rancher provisions through Cluster API, so its signs go first. */
 final class VersionOwners {
-    static final String LABEL = "slipway.dev/version-owner";
+    static final String LABEL = Cluster.VERSION_OWNER_LABEL;
     static final String NONE = "none";
     private static final String RANCHER = "rancher";
     private static final String CLUSTER_API = "cluster-api";

@@ -1,6 +1,7 @@
 package dev.slipway.server.resources;
 
 import dev.slipway.contracts.Json;
+import dev.slipway.formats.rollout.RolloutReader;
 import dev.slipway.server.gitops.LabelNames;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 record CustomResource(
         Id id, Input input, String resourceVersion, List<String> finalizers, boolean deleting, ResourceStatus status) {
     static final String FINALIZER = "slipway.dev/finish-nodes";
-    static final String CLUSTER_ANNOTATION = "slipway.dev/cluster";
+    static final String CLUSTER_ANNOTATION = RolloutReader.CLUSTER_ANNOTATION;
 
     record Id(ResourceKind kind, String namespace, String name) {
         /** Returns the name of its work in Slipway, where names are shared by all namespaces. */

@@ -38,6 +38,9 @@ public final class RolloutReader {
     public static final String API_VERSION = "slipway.dev/v1";
     public static final String KIND = "Rollout";
 
+    /** Names the cluster in a file that is also a custom resource, whose metadata can have no field for it. */
+    public static final String CLUSTER_ANNOTATION = "slipway.dev/cluster";
+
     private static final Map<Class<?>, Function<String, Object>> VALUES = Map.of(
             Duration.class,
             Durations::parse,
@@ -74,7 +77,9 @@ public final class RolloutReader {
                 .get("metadata")
                 .only("name", "cluster", "namespace", "labels", "annotations");
         Optional<String> name = metadata.get("name").required().text();
-        Optional<String> cluster = metadata.get("cluster").as(Cluster::checkName);
+        Optional<String> cluster = metadata.get("cluster")
+                .as(Cluster::checkName)
+                .or(() -> metadata.get("annotations").get(CLUSTER_ANNOTATION).as(Cluster::checkName));
         return value(document.get("spec").required(), RolloutSpec.class, false)
                 .map(RolloutSpec.class::cast)
                 .flatMap(spec -> metadata.get("name")

@@ -52,6 +52,16 @@ class RolloutFileTest {
                 .containsExactly(false, true);
     }
 
+    @Test
+    void theAnnotationOfACustomResourceNamesTheClusterToo() {
+        assertThat(Given.text(WHOLE.replace("cluster: edge-1", "annotations: {slipway.dev/cluster: edge-2}"))
+                        .translation()
+                        .rollouts()
+                        .getFirst()
+                        .cluster())
+                .isEqualTo("edge-2");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
         type: upgrade          | type: upgarde     | in.yaml:5: spec.action.type: expected one of upgrade, restart-service, rotate-certificates, revert, job; did you mean upgrade?

@@ -192,6 +192,7 @@ final class TargetResolver {
     }
 
     private void check(Cluster cluster, List<Version> running, Version target) {
+        VersionChecks.ownedElsewhere(cluster).ifPresent(refusal -> addBlocker(cluster, refusal));
         if (spec.hasCustomImage()
                 && releases.stream().anyMatch(other -> other.distribution() != target.distribution())) {
             addBlocker(

@@ -163,6 +163,9 @@ public final class Preflight extends NodeSelection {
 
     private List<Finding> checkCluster(List<Node> nodesToProcess, PreflightEvidence evidence) {
         List<Finding> findings = new ArrayList<>(evidence.findings());
+        if (spec().action() instanceof Action.Upgrade && !nodesToProcess.isEmpty()) {
+            VersionChecks.ownedElsewhere(view().cluster()).map(Finding::blocker).ifPresent(findings::addFirst);
+        }
         findings.addAll(new ClusterChecks(this, nodesToProcess).findings());
         findings.addAll(IdentityChecks.of(view().passwords(), nodesToProcess));
         return findings;

@@ -4,6 +4,7 @@ import dev.slipway.contracts.MessageText;
 import dev.slipway.contracts.ObjectRef;
 import dev.slipway.contracts.Reason;
 import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.fleet.Distribution;
 import dev.slipway.contracts.fleet.Node;
 import dev.slipway.contracts.fleet.Version;
@@ -55,6 +56,17 @@ public final class VersionChecks {
                                         + " runs " + running)
                         .withRemedy("upgrade the cluster to " + OLDEST_SUPPORTED.minorName()
                                 + " by hand or with system-upgrade-controller first"));
+    }
+
+    /** Returns why Slipway may only observe this cluster's version, if another system sets it. */
+    public static Optional<Reason> ownedElsewhere(Cluster cluster) {
+        return Optional.ofNullable(cluster.labels().get(Cluster.VERSION_OWNER_LABEL))
+                .filter(owner -> !owner.equals("none"))
+                .map(owner -> Reason.of(
+                                ReasonCode.VERSION_OWNED_ELSEWHERE,
+                                "the cluster's version is set by " + owner + ", which would install its own again")
+                        .withRemedy("upgrade it there. If that is no longer so, label its Secret "
+                                + Cluster.VERSION_OWNER_LABEL + "=none"));
     }
 
     /** Returns why a running rollout must pause, if its target has been put on the deny list. */

@@ -37,6 +37,20 @@ class CampaignUnderRulesTest {
     }
 
     @Test
+    void aClusterWhoseVersionAnotherSystemSetsIsRefusedOnlyForAnUpgrade() {
+        ModelFleet fleet = new ModelFleet("a", "b slipway.dev/version-owner=rancher");
+
+        assertThat(fleet.plan("").refusal())
+                .get()
+                .extracting(Reason::message)
+                .asString()
+                .startsWith("b: the cluster's version is set by rancher");
+        assertThat(fleet.plan("'rollout': {'action': {'type': 'restart-service'}}")
+                        .refusal())
+                .isEmpty();
+    }
+
+    @Test
     void noFurtherClusterStartsOnADeniedVersion() {
         ModelFleet fleet = new ModelFleet("a", "b").start("");
         fleet.rules = TestRules.of(TestRules.denial(ModelFleet.NEW, fleet.now));

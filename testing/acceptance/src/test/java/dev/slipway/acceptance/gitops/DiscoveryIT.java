@@ -9,9 +9,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.slipway.client.GatewayClient;
 import dev.slipway.client.TlsTrust;
 import dev.slipway.contracts.Json;
+import dev.slipway.contracts.Reason;
+import dev.slipway.contracts.ReasonCode;
+import dev.slipway.contracts.api.RolloutRequest;
 import dev.slipway.contracts.cluster.Cluster;
 import dev.slipway.contracts.control.RolloutControl;
 import dev.slipway.contracts.fleet.Selector;
+import dev.slipway.contracts.fleet.Version;
+import dev.slipway.contracts.spec.Action;
+import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.kubernetes.kubeconfig.Kubeconfig;
 import dev.slipway.simulator.SimulatedFleet;
 import dev.slipway.simulator.cluster.ClusterSpec;
@@ -67,6 +73,12 @@ class DiscoveryIT {
             awaitEvent("plant-kubeconfig", "ClusterDiscovered");
 
             assertThat(api.cluster("plant").labels()).containsEntry("slipway.dev/version-owner", "cluster-api");
+            assertThat(api.plan(
+                                    "plant",
+                                    new RolloutRequest(RolloutSpec.of(new Action.Upgrade(Version.parse(NEW), null))))
+                            .refusal()
+                            .map(Reason::code))
+                    .contains(ReasonCode.VERSION_OWNED_ELSEWHERE);
 
             put("cluster-1", Map.of(ARGO_CD, "cluster", "team", "retail", "zone", "north"), argoCd(shop));
             Waits.eventually("the new labels")
