@@ -1,20 +1,16 @@
 package dev.slipway.server.tasks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.slipway.client.Failure;
 import dev.slipway.client.GatewayClient;
-import dev.slipway.contracts.Json;
 import dev.slipway.contracts.api.AddClusterRequest;
 import dev.slipway.contracts.cluster.PolicyPatch;
-import dev.slipway.formats.yaml.SourceText;
+import dev.slipway.kubernetes.kubeconfig.Kubeconfig;
+import dev.slipway.server.gitops.PodAccount;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Registers the cluster that this pod runs in, and again whenever the kubelet rotates the ServiceAccount token. */
@@ -24,6 +20,7 @@ public final class OwnClusterRegistration implements ServeTask {
     private final String name;
     private final Path folder;
     private final @Nullable PolicyPatch policy;
+    private final Map<String, String> environment;
     private final String server;
     private String registered = "";
     private Instant notBefore = Instant.MIN;
@@ -33,12 +30,8 @@ public final class OwnClusterRegistration implements ServeTask {
         this.name = name;
         this.folder = folder;
         this.policy = policy;
-        String host = variable(environment, "KUBERNETES_SERVICE_HOST")
-                .orElseThrow(
-                        () -> Failure.badInput("--in-cluster is for a pod, and KUBERNETES_SERVICE_HOST is not set"));
-        server = "https://" + (host.contains(":") ? "[" + host + "]" : host) + ":"
-                + variable(environment, "KUBERNETES_SERVICE_PORT").orElse("443");
-        kubeconfig();
+        this.environment = environment;
+        server = kubeconfig().server();
     }
 
     @Override
@@ -52,7 +45,7 @@ public final class OwnClusterRegistration implements ServeTask {
             return List.of();
         }
         try {
-            String kubeconfig = kubeconfig();
+            String kubeconfig = kubeconfig().toJson();
             if (!kubeconfig.equals(registered)) {
                 // The policy is sent only the first time, so that a token rotation does not undo a later `slipway
                 // cluster set`.
@@ -66,33 +59,7 @@ public final class OwnClusterRegistration implements ServeTask {
         }
     }
 
-    private String kubeconfig() {
-        return Json.MAPPER.writeValueAsString(Map.of(
-                "current-context",
-                name,
-                "contexts",
-                List.of(Map.of("name", name, "context", Map.of("cluster", name, "user", name))),
-                "clusters",
-                List.of(Map.of(
-                        "name",
-                        name,
-                        "cluster",
-                        Map.of(
-                                "server",
-                                server,
-                                "certificate-authority-data",
-                                Base64.getEncoder()
-                                        .encodeToString(read("ca.crt").getBytes(UTF_8))))),
-                "users",
-                List.of(Map.of(
-                        "name", name, "user", Map.of("token", read("token").strip())))));
-    }
-
-    private String read(String file) {
-        return Failure.checked(() -> SourceText.read(folder.resolve(file)).text());
-    }
-
-    private static Optional<String> variable(Map<String, String> environment, String name) {
-        return Optional.ofNullable(environment.get(name)).map(String::strip).filter(value -> !value.isEmpty());
+    private Kubeconfig kubeconfig() {
+        return PodAccount.credentials(name, folder, environment);
     }
 }

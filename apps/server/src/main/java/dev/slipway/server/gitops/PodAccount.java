@@ -1,4 +1,4 @@
-package dev.slipway.server.controller;
+package dev.slipway.server.gitops;
 
 import dev.slipway.client.Failure;
 import dev.slipway.contracts.Json;
@@ -14,6 +14,18 @@ public final class PodAccount {
 
     /** Returns a kubeconfig that names the account's files, so that a token which the kubelet has rotated is read again. */
     public static Kubeconfig kubeconfig(String name, Path folder, Map<String, String> environment) {
+        return read(name, folder, environment).files;
+    }
+
+    /** Returns a kubeconfig that holds the account's current token. */
+    public static Kubeconfig credentials(String name, Path folder, Map<String, String> environment) {
+        return read(name, folder, environment).content;
+    }
+
+    private record Account(Kubeconfig files, Kubeconfig content) {}
+
+    /** The files are always read, so that a missing one is reported before anything is started. */
+    private static Account read(String name, Path folder, Map<String, String> environment) {
         String host = environment.getOrDefault("KUBERNETES_SERVICE_HOST", "").strip();
         String port = environment.getOrDefault("KUBERNETES_SERVICE_PORT", "").strip();
         if (host.isEmpty()) {
@@ -45,9 +57,7 @@ public final class PodAccount {
                                     "user",
                                     Map.of("tokenFile", folder.resolve("token").toString()))))),
                     null);
-            // Reading the files now reports a missing one before anything is started.
-            kubeconfig.flatten();
-            return kubeconfig;
+            return new Account(kubeconfig, kubeconfig.flatten());
         } catch (KubeconfigException e) {
             throw Failure.badInput("the pod's service account cannot be used: " + e.problem());
         }
