@@ -10,6 +10,7 @@ import dev.slipway.kubernetes.client.ClusterClients;
 import dev.slipway.kubernetes.client.ClusterException;
 import dev.slipway.kubernetes.kubeconfig.Kubeconfig;
 import dev.slipway.kubernetes.kubeconfig.KubeconfigException;
+import dev.slipway.kubernetes.kubeconfig.ServiceAccountToken;
 import dev.slipway.protocol.Ciphertext;
 import dev.slipway.protocol.command.InventoryCommand.AddCluster;
 import dev.slipway.protocol.command.InventoryCommand.RegisterCluster;
@@ -62,13 +63,29 @@ final class KubeconfigAdmission {
         String id = offer.clusterId();
         var offered = new ClusterCredentials(id, offer.kubeconfig());
         try {
-            return stored != null && open(stored.kubeconfig(), id).equals(open(offer.kubeconfig(), id))
+            return stored != null
+                            && makesRedundant(
+                                    open(stored.kubeconfig(), id), open(offer.kubeconfig(), id), Instant.now())
                     ? stored
                     : offered;
         } catch (WrongKeyException e) {
             // Adding a cluster again is the way to recover from a lost key.
             return offered;
         }
+    }
+
+    /** Discovery offers its Secret's token again and again, which must not undo a renewal. */
+    static boolean makesRedundant(Kubeconfig stored, Kubeconfig offered, Instant now) {
+        return stored.equals(offered)
+                || (stored.isRenewalOf(offered)
+                        && ServiceAccountToken.of(stored)
+                                .filter(token -> !token.isBound()
+                                        && token.expiresAt().isAfter(now)
+                                        && token.issuedAt()
+                                                .isAfter(ServiceAccountToken.of(offered)
+                                                        .orElseThrow()
+                                                        .issuedAt()))
+                                .isPresent());
     }
 
     private Kubeconfig open(Ciphertext encrypted, String purpose) {

@@ -88,6 +88,19 @@ class TokenRenewalTest {
     }
 
     @Test
+    void offeringTheOriginalTokenAgainDoesNotUndoARenewal() {
+        Kubeconfig original = Kubeconfig.fromStoredJson(cipher.decrypt(stored.kubeconfig(), "id"));
+        Kubeconfig renewed = original.withToken(token("slipway-system", "", at(10)));
+
+        assertThat(KubeconfigAdmission.makesRedundant(renewed, original, at(20)))
+                .isTrue();
+        assertThat(KubeconfigAdmission.makesRedundant(original, renewed, at(20)))
+                .isFalse();
+        assertThat(KubeconfigAdmission.makesRedundant(renewed, original, at(110)))
+                .isFalse();
+    }
+
+    @Test
     void otherTokensAreLeftAlone() {
         for (String token : List.of(
                 "static",

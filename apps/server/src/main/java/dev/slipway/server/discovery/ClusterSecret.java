@@ -32,7 +32,7 @@ record ClusterSecret(
     private static final List<String> KUBECONFIG_KEYS = List.of("kubeconfig", "value");
 
     /** Opens no file and runs no command. Throws {@link IllegalArgumentException} with a message that quotes no credential. */
-    static ClusterSecret read(Secret secret) {
+    static ClusterSecret read(Secret secret, SecretSource source) {
         Map<String, String> given = secret.getMetadata().getLabels();
         boolean ofArgoCd = TYPE.equals(given.get(ARGO_CD_LABEL));
         Kubeconfig kubeconfig;
@@ -50,10 +50,7 @@ record ClusterSecret(
                 .orElse(secret.getMetadata().getName().replaceFirst("-kubeconfig$", ""));
         Map<String, String> labels = new HashMap<>(given);
         labels.keySet().removeIf(key -> key.equals(ARGO_CD_LABEL) || key.startsWith("slipway.dev/"));
-        labels.putAll(SecretSource.of(
-                        secret.getMetadata().getNamespace(),
-                        secret.getMetadata().getName())
-                .labels());
+        labels.putAll(source.labels());
         return new ClusterSecret(
                 checked(name),
                 kubeconfig,

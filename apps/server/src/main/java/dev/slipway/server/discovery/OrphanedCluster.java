@@ -3,6 +3,7 @@ package dev.slipway.server.discovery;
 import dev.slipway.client.Failure;
 import dev.slipway.contracts.campaign.CampaignMember;
 import dev.slipway.contracts.cluster.Cluster;
+import dev.slipway.contracts.cluster.Policy;
 import dev.slipway.server.gitops.RateLimitedTask;
 import dev.slipway.server.gitops.WatchContext;
 import java.time.Duration;
@@ -26,12 +27,17 @@ final class OrphanedCluster {
     }
 
     /** The gateway itself refuses to remove a cluster with an unfinished rollout or hold, but not one that a campaign has yet to finish with. */
-    static Optional<String> campaignThatNeeds(List<CampaignMember> memberships) {
+    static Optional<String> obstacleTo(Cluster cluster, List<CampaignMember> memberships) {
+        // If its Secret came back, the cluster would otherwise be upgraded without its windows and limits.
+        if (!cluster.policy().equals(Policy.NONE)) {
+            return Optional.of("its policy would be lost, so remove it yourself with `slipway cluster remove "
+                    + cluster.name() + "`");
+        }
         return memberships.stream()
                 .filter(member -> member.state().isWaiting()
                         || member.state() == CampaignMember.State.ACTIVE
                         || member.state() == CampaignMember.State.SOAKING)
-                .map(CampaignMember::campaignId)
+                .map(member -> "the campaign " + member.campaignId() + " has work for it")
                 .findFirst();
     }
 
@@ -55,8 +61,9 @@ final class OrphanedCluster {
 
     /** Returns what kept the cluster from being removed. */
     private Optional<String> remove(Cluster cluster) {
-        return campaignThatNeeds(shared.fleet().membershipsOf(cluster))
-                .map(id -> "the campaign " + id + " has work for it")
+        return shared.fleet()
+                .readIfSynced(() -> obstacleTo(cluster, shared.fleet().membershipsOf(cluster)))
+                .orElse(Optional.of("the controller is still reading Slipway's state"))
                 .or(() -> {
                     try {
                         return shared.gateways().asAdmin("its Secret " + source + " is gone", gateway -> {

@@ -36,9 +36,9 @@ final class SecretReconciler {
     private static final long NODES_TO_EXAMINE = 50;
 
     /** The part of a Secret that is watched. */
-    record Seen(String namespace, String name, String uid, String resourceVersion) {
+    record Seen(String clusterId, String namespace, String name, String uid, String resourceVersion) {
         SecretSource source() {
-            return SecretSource.of(namespace, name);
+            return SecretSource.of(clusterId, namespace, name);
         }
     }
 
@@ -100,7 +100,7 @@ final class SecretReconciler {
                                     .inNamespace(secret.namespace)
                                     .withName(secret.name)
                                     .get());
-            return content == null || register(secret.source(), ClusterSecret.read(content));
+            return content == null || register(secret.source(), ClusterSecret.read(content, secret.source()));
         } catch (IllegalArgumentException | KubeconfigException e) {
             events.warning("InvalidSecret", String.valueOf(e.getMessage()));
         } catch (ClusterException e) {
@@ -142,8 +142,21 @@ final class SecretReconciler {
                     .map(HasMetadata::getMetadata)
                     .toList()));
         }
-        Optional<Cluster> known = fleet.cluster(id);
-        Optional<String> refusal = known.flatMap(cluster -> source.refusalToTake(cluster, context.exists));
+        // The inventory identifies the cluster by itself, and would replace the one of this name if the two agreed.
+        Optional<List<Cluster>> affected = fleet.readIfSynced(() -> fleet.clusters().stream()
+                .filter(cluster -> cluster.id().equals(id) || cluster.name().equals(secret.name()))
+                .toList());
+        if (affected.isEmpty()) {
+            return false;
+        }
+        Optional<Cluster> known = affected.get().stream()
+                .filter(cluster -> cluster.id().equals(id))
+                .findFirst();
+        Optional<String> refusal = known.flatMap(cluster -> source.refusalToTake(cluster, context.exists))
+                .or(() -> affected.get().stream()
+                        .filter(cluster -> !cluster.id().equals(id))
+                        .findFirst()
+                        .map(cluster -> "another cluster in the inventory has the name " + cluster.name()));
         if (refusal.isPresent()) {
             events.warning("ClusterRefused", refusal.get());
             return false;

@@ -48,6 +48,7 @@ public final class SecretWatcher implements ObjectWatcher {
                                                     .inNamespace(namespace)
                                                     .withLabel(label, ClusterSecret.TYPE),
                                             secret -> new Seen(
+                                                    shared.clusterId(),
                                                     namespace,
                                                     secret.getMetadata().getName(),
                                                     secret.getMetadata().getUid(),
@@ -77,7 +78,9 @@ public final class SecretWatcher implements ObjectWatcher {
         Set<String> orphaned = new HashSet<>();
         for (Cluster cluster : shared.fleet().clusters()) {
             SecretSource.of(cluster)
-                    .filter(source -> live.contains(source.namespace()) && isAbandoned(cluster, secrets.get(source)))
+                    .filter(source -> source.clusterId().equals(shared.clusterId())
+                            && live.contains(source.namespace())
+                            && isAbandoned(cluster, secrets.get(source)))
                     .ifPresent(source -> {
                         orphaned.add(cluster.id());
                         orphansById

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A copy of the records that the watchers go by, which the gateway's change stream keeps current. It is thread-safe. */
@@ -36,6 +37,11 @@ public final class FleetView {
     /** Whether the snapshot is complete. Until then, a missing record proves nothing. */
     public synchronized boolean isSynced() {
         return synced;
+    }
+
+    /** Returns empty while the snapshot is incomplete. */
+    public synchronized <T> Optional<T> readIfSynced(Supplier<T> query) {
+        return synced ? Optional.of(query.get()) : Optional.empty();
     }
 
     public synchronized void apply(Change change) {

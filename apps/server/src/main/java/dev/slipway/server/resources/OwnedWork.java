@@ -2,6 +2,7 @@ package dev.slipway.server.resources;
 
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.control.CampaignControl;
 import dev.slipway.contracts.control.RolloutControl;
 import dev.slipway.contracts.policy.UpgradePolicy;
@@ -77,6 +78,18 @@ record OwnedWork(
         return campaigns.stream()
                 .filter(campaign -> !campaign.state().isFinished())
                 .findFirst();
+    }
+
+    /** Returns the unchanged resource's campaign if it was aborted or has failed, and has another selector than {@code asked}. The namespace's selector is part of a campaign's, so a change of it would otherwise run that campaign again. */
+    Optional<Campaign> stoppedUnderAnotherGrant(CustomResource resource, CampaignSpec asked) {
+        return campaigns.stream()
+                .max(Comparator.comparing(Campaign::createdAt))
+                .filter(last -> last.state() == Campaign.State.ABORTED || last.state() == Campaign.State.FAILED)
+                .filter(last -> resource.isObserved()
+                        && last.id().equals(resource.status().id())
+                        && !wasDeleted())
+                .filter(last -> !last.spec().clusters().equals(asked.clusters())
+                        && last.spec().rollout().equals(asked.rollout()));
     }
 
     /** Whether the latest run ended because an earlier resource of this name was deleted. */

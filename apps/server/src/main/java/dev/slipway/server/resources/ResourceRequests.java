@@ -11,6 +11,7 @@ import dev.slipway.contracts.api.CampaignRequest;
 import dev.slipway.contracts.api.CampaignStart;
 import dev.slipway.contracts.api.RolloutRequest;
 import dev.slipway.contracts.api.StartResult;
+import dev.slipway.contracts.campaign.Campaign;
 import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.control.CampaignControl;
 import dev.slipway.contracts.control.RolloutControl;
@@ -69,7 +70,7 @@ final class ResourceRequests {
         try {
             return tokens.call(grant, id + " asks for it", gateway -> switch (id.kind()) {
                 case ROLLOUT -> start(gateway, input.rollouts().getFirst(), owned);
-                case CAMPAIGN -> start(gateway, input.campaigns().getFirst(), grant, owned);
+                case CAMPAIGN -> start(gateway, input.campaigns().getFirst(), grant, owned, resource);
                 case POLICY ->
                     set(new RuleClient(gateway), input.rules().policies().getFirst(), id);
             });
@@ -107,7 +108,12 @@ final class ResourceRequests {
                 aborted ? Health.of(Phase.STALLED, "Aborted", result.message()) : upToDate(result.message()));
     }
 
-    private Outcome start(GatewayClient gateway, CampaignSpec spec, NamespaceGrant grant, OwnedWork owned) {
+    private Outcome start(
+            GatewayClient gateway, CampaignSpec spec, NamespaceGrant grant, OwnedWork owned, CustomResource resource) {
+        Optional<Campaign> stopped = owned.stoppedUnderAnotherGrant(resource, spec.restrictedTo(grant.clusters()));
+        if (stopped.isPresent()) {
+            return new Outcome.Started(stopped.get().id());
+        }
         Optional<Reason> downgrade = CampaignDowngrade.refusalOf(
                 spec,
                 fleet.clusters().stream()

@@ -30,7 +30,7 @@ class ClusterSecretTest {
 
     @Test
     void anArgoCdSecretBecomesAKubeconfigWithItsLabels() {
-        ClusterSecret read = ClusterSecret.read(argoCd(
+        ClusterSecret read = read(argoCd(
                 "https://edge.example",
                 "{'username': 'me', 'password': 'hunter2', 'proxyUrl': 'http://proxy.example:3128',"
                         + " 'tlsClientConfig': {'insecure': false, 'serverName': 'api', 'caData': 'Y2E=', 'certData': 'Y2VydA==', 'keyData': 'a2V5'}}",
@@ -53,6 +53,8 @@ class ClusterSecretTest {
                 .isEqualTo(Map.of(
                         "tier",
                         "prod",
+                        "slipway.dev/secret-cluster",
+                        "hub",
                         "slipway.dev/secret-namespace",
                         "argocd",
                         "slipway.dev/secret-name",
@@ -72,7 +74,7 @@ class ClusterSecretTest {
         """)
     void aMalformedArgoCdSecretIsRefusedWithoutQuotingIt(String config, String expected) {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> ClusterSecret.read(argoCd("https://edge.example", config)))
+                .isThrownBy(() -> read(argoCd("https://edge.example", config)))
                 .withMessageContaining(expected)
                 .withMessageNotContaining("hunter2");
     }
@@ -85,7 +87,7 @@ class ClusterSecretTest {
         """)
     void aKubeconfigMayNameNoCommandAndNoFile(String user, String expected) {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> ClusterSecret.read(secret(Map.of("value", KUBECONFIG.replace("USER", user)))))
+                .isThrownBy(() -> read(secret(Map.of("value", KUBECONFIG.replace("USER", user)))))
                 .withMessageContaining(expected)
                 .withMessageNotContaining("hunter2");
     }
@@ -93,21 +95,20 @@ class ClusterSecretTest {
     @Test
     void theOwnerOfTheVersionComesFromTheSecretAndThenFromTheNodes() {
         String token = "{'bearerToken': 't'}";
-        ClusterSecret ofClusterApi = ClusterSecret.read(secret(
+        ClusterSecret ofClusterApi = read(secret(
                 Map.of("value", KUBECONFIG.replace("USER", "token: t")), "cluster.x-k8s.io/cluster-name", "edge"));
         var machine = new ObjectMetaBuilder().addToAnnotations("cluster.x-k8s.io/machine", "m");
 
         assertThat(ofClusterApi.name()).isEqualTo("edge");
         assertThat(ofClusterApi.labelsWith(null)).containsEntry(VersionOwners.LABEL, "cluster-api");
-        assertThat(ClusterSecret.read(argoCd(
+        assertThat(read(argoCd(
                                 "https://rancher.example/k8s/clusters/c-1",
                                 token,
                                 "cluster.x-k8s.io/cluster-name",
                                 "edge"))
                         .versionOwner())
                 .isEqualTo("rancher");
-        assertThat(ClusterSecret.read(
-                                argoCd("https://rancher.example/k8s/clusters/c-1", token, VersionOwners.LABEL, "none"))
+        assertThat(read(argoCd("https://rancher.example/k8s/clusters/c-1", token, VersionOwners.LABEL, "none"))
                         .labelsWith("rancher"))
                 .doesNotContainKey(VersionOwners.LABEL);
         assertThat(VersionOwners.ofNodes(List.of(new ObjectMetaBuilder().build())))
@@ -120,8 +121,8 @@ class ClusterSecretTest {
 
     @Test
     void aSecretTakesOnlyItsOwnClusterOrThatOfAGoneSecretInItsNamespace() {
-        var mine = new SecretSource("argocd", "mine");
-        Map<String, String> sibling = new SecretSource("argocd", "other").labels();
+        var mine = new SecretSource("hub", "argocd", "mine");
+        Map<String, String> sibling = new SecretSource("hub", "argocd", "other").labels();
 
         assertThat(mine.refusalToTake(cluster(mine.labels()), source -> true)).isEmpty();
         assertThat(mine.refusalToTake(cluster(sibling), source -> false)).isEmpty();
@@ -129,8 +130,13 @@ class ClusterSecretTest {
                 .get()
                 .asString()
                 .contains("from the Secret argocd/other");
-        assertThat(mine.refusalToTake(cluster(new SecretSource("fleet", "mine").labels()), source -> false))
+        assertThat(mine.refusalToTake(cluster(new SecretSource("hub", "fleet", "mine").labels()), source -> false))
                 .isPresent();
+        assertThat(mine.refusalToTake(
+                        cluster(new SecretSource("other-hub", "argocd", "mine").labels()), source -> false))
+                .get()
+                .asString()
+                .contains("of another cluster");
         assertThat(mine.refusalToTake(cluster(Map.of()), source -> false))
                 .get()
                 .asString()
@@ -158,17 +164,32 @@ class ClusterSecretTest {
                 List.of(),
                 Map.of());
 
-        assertThat(OrphanedCluster.campaignThatNeeds(List.of(member)).isPresent())
+        assertThat(OrphanedCluster.obstacleTo(cluster(Map.of()), List.of(member))
+                        .isPresent())
                 .isEqualTo(needed);
     }
 
+    @Test
+    void aClusterWithAPolicyIsNotRemovedAutomatically() {
+        Policy policy = Json.MAPPER.readValue("{\"timeZone\": \"Europe/Oslo\"}", Policy.class);
+
+        assertThat(OrphanedCluster.obstacleTo(cluster(Map.of(), policy), List.of()))
+                .get()
+                .asString()
+                .startsWith("its policy would be lost");
+    }
+
     private static Cluster cluster(Map<String, String> labels) {
+        return cluster(labels, Policy.NONE);
+    }
+
+    private static Cluster cluster(Map<String, String> labels, Policy policy) {
         return new Cluster(
                 "id",
                 "edge",
                 "https://edge.example",
                 labels,
-                Policy.NONE,
+                policy,
                 Json.MAPPER.readValue("{}", NodeSummary.class),
                 null,
                 Instant.EPOCH,
@@ -196,5 +217,14 @@ class ClusterSecretTest {
             secret.getMetadata().getLabels().put(labels[at], labels[at + 1]);
         }
         return secret;
+    }
+
+    private static ClusterSecret read(Secret secret) {
+        return ClusterSecret.read(
+                secret,
+                SecretSource.of(
+                        "hub",
+                        secret.getMetadata().getNamespace(),
+                        secret.getMetadata().getName()));
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.slipway.contracts.Requester;
 import dev.slipway.contracts.StateRecord;
 import dev.slipway.contracts.campaign.Campaign;
+import dev.slipway.contracts.campaign.CampaignSpec;
 import dev.slipway.contracts.control.CampaignControl;
 import dev.slipway.contracts.control.RolloutControl;
 import dev.slipway.contracts.fleet.Selector;
@@ -41,6 +42,21 @@ class OwnedWorkTest {
                 .isEmpty();
         assertThat(steps(ResourceKind.CAMPAIGN, paused, Fleet.rollout(member, Rollout.State.PAUSED, null, 0)))
                 .containsExactly(new OwnedWork.ControlCampaign("c-1", new CampaignControl.Abort()));
+    }
+
+    @Test
+    void aChangedGrantDoesNotRunAnAbortedCampaignAgainButAChangedResourceDoes() {
+        Campaign aborted = Fleet.campaign(Campaign.State.ABORTED);
+        OwnedWork owned = new OwnedWork(List.of(), List.of(aborted), List.of(), null);
+        ResourceStatus status = new ResourceStatus(1, null, aborted.id(), null, List.of());
+        CampaignSpec narrowed = aborted.spec().restrictedTo(Selector.parse("team=retail"));
+
+        assertThat(owned.stoppedUnderAnotherGrant(Fleet.resource(ResourceKind.CAMPAIGN, 1, status), narrowed))
+                .hasValue(aborted);
+        assertThat(owned.stoppedUnderAnotherGrant(Fleet.resource(ResourceKind.CAMPAIGN, 2, status), narrowed))
+                .isEmpty();
+        assertThat(owned.stoppedUnderAnotherGrant(Fleet.resource(ResourceKind.CAMPAIGN, 1, status), aborted.spec()))
+                .isEmpty();
     }
 
     @Test

@@ -25,6 +25,7 @@ record ClusterFindings(FleetStore store, FleetQueries fleet, Cluster cluster, In
     List<Reason> forStatus() {
         return Stream.of(
                         mixedVersions().stream(),
+                        Stream.ofNullable(cluster.tokenWarning()),
                         freezes(),
                         fleet.policies().standingOf(cluster).flatMap(this::pin).stream())
                 .flatMap(Function.identity())

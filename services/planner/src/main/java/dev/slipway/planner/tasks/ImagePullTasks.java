@@ -33,6 +33,9 @@ import java.util.stream.Stream;
  * is next.
  */
 public final class ImagePullTasks {
+    /** The id of a pull that is made ahead of a window begins with this. */
+    static final String STAGING_PREFIX = "stage-";
+
     private static final int SMALLEST_WINDOW = 5;
     private static final String PULL = "p-";
     private static final String PREPARE = "q-";
@@ -177,8 +180,12 @@ public final class ImagePullTasks {
         state.tasks().removeIf(ImagePullTasks::isOurs);
     }
 
+    static boolean isStaging(Task task) {
+        return task.id().startsWith(STAGING_PREFIX);
+    }
+
     private static boolean isOurs(Task task) {
-        return (task instanceof Task.PullImage && !ImageStagingTasks.isOurs(task))
+        return (task instanceof Task.PullImage && !isStaging(task))
                 || task instanceof Task.CheckRestart
                 || task instanceof Task.Prepare;
     }

@@ -8,13 +8,12 @@ import dev.slipway.contracts.event.Event;
 import dev.slipway.contracts.event.EventContext;
 import dev.slipway.contracts.event.EventContextBuilder;
 import dev.slipway.contracts.fleet.Node;
+import dev.slipway.contracts.rules.FleetFreeze;
 import dev.slipway.contracts.spec.Action;
 import dev.slipway.contracts.spec.RolloutSpec;
 import dev.slipway.planner.budget.ClusterWithNodes;
-import dev.slipway.planner.gates.MaintenanceSchedule;
 import dev.slipway.planner.preflight.Preflight;
 import dev.slipway.planner.rollout.ClusterSettings;
-import dev.slipway.planner.rollout.ScheduleBlock;
 import dev.slipway.planner.state.MutablePlannerState;
 import dev.slipway.planner.state.PlannerInput;
 import dev.slipway.protocol.command.PlannerCommand;
@@ -32,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * Pulls a spec's images onto the nodes while the cluster waits for its maintenance window. One node pulls at a time, because the link may be thin. A failure is only reported: the pull before each cordon still runs, and decides.
  */
 public final class ImageStagingTasks {
-    private static final String PREFIX = "stage-";
+
     private static final Duration PULL_TIMEOUT = Duration.ofHours(6);
 
     private ImageStagingTasks() {}
@@ -77,13 +76,9 @@ public final class ImageStagingTasks {
                 .filter(staging -> mayPull(state, staging))
                 .flatMap(staging -> state.view().flatMap(view -> nextPull(state, view, staging)));
         state.tasks()
-                .removeIf(task -> isOurs(task)
+                .removeIf(task -> ImagePullTasks.isStaging(task)
                         && next.filter(pull -> pull.id().equals(task.id())).isEmpty());
         next.ifPresent(state.tasks()::putIfAbsent);
-    }
-
-    static boolean isOurs(Task task) {
-        return task.id().startsWith(PREFIX);
     }
 
     private static Optional<Staging> wanted(MutablePlannerState state, Optional<Reason> wait) {
@@ -106,9 +101,10 @@ public final class ImageStagingTasks {
     /** A pull runs a Job on the node, so a freeze or a denial stops it as well. It also leaves the link to a rollout that is at work. */
     private static boolean mayPull(MutablePlannerState state, Staging staging) {
         PlannerInput input = state.input();
-        Optional<ScheduleBlock> freeze =
-                MaintenanceSchedule.fleetFreeze(state, staging.about().rolloutId());
-        freeze.ifPresent(block -> state.requeueAt(block.recheckAt()));
+        Optional<FleetFreeze> freeze = Optional.ofNullable(input.cluster())
+                .flatMap(cluster ->
+                        input.fleet().freezeOn(cluster, staging.about().rolloutId(), input.now()));
+        freeze.flatMap(FleetFreeze::end).ifPresent(state::requeueAt);
         return freeze.isEmpty()
                 && !(staging.spec().action() instanceof Action.Restart)
                 && input.fleet()
@@ -124,7 +120,8 @@ public final class ImageStagingTasks {
             if (next.isPresent() || finished.contains(node.uid()) || !node.isHealthy() || node.hasOpenMark()) {
                 continue;
             }
-            String id = PREFIX + ShortId.of(staging.about().toString(), node.uid());
+            String id =
+                    ImagePullTasks.STAGING_PREFIX + ShortId.of(staging.about().toString(), node.uid());
             Task pull = ImagePullTasks.taskFor(
                     id, view, staging.spec().effectiveGroupFor(node).orElseThrow(), node.name(), PULL_TIMEOUT);
             Optional<Report.JobProgress> result =

@@ -89,6 +89,8 @@ class DiscoveryIT {
                                     "retail",
                                     "zone",
                                     "north",
+                                    "slipway.dev/secret-cluster",
+                                    api.cluster("local").id(),
                                     "slipway.dev/secret-namespace",
                                     "argocd",
                                     "slipway.dev/secret-name",
