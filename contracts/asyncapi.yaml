@@ -82,6 +82,7 @@ channels:
       dev.slipway.check.waived.v1: {$ref: '#/components/messages/dev.slipway.check.waived.v1'}
       dev.slipway.cluster.added.v1: {$ref: '#/components/messages/dev.slipway.cluster.added.v1'}
       dev.slipway.cluster.connected.v1: {$ref: '#/components/messages/dev.slipway.cluster.connected.v1'}
+      dev.slipway.cluster.credentials-expiring.v1: {$ref: '#/components/messages/dev.slipway.cluster.credentials-expiring.v1'}
       dev.slipway.cluster.disconnected.v1: {$ref: '#/components/messages/dev.slipway.cluster.disconnected.v1'}
       dev.slipway.cluster.observed.v1: {$ref: '#/components/messages/dev.slipway.cluster.observed.v1'}
       dev.slipway.cluster.removed.v1: {$ref: '#/components/messages/dev.slipway.cluster.removed.v1'}
@@ -281,6 +282,7 @@ operations:
       - $ref: '#/channels/events/messages/dev.slipway.check.waived.v1'
       - $ref: '#/channels/events/messages/dev.slipway.cluster.added.v1'
       - $ref: '#/channels/events/messages/dev.slipway.cluster.connected.v1'
+      - $ref: '#/channels/events/messages/dev.slipway.cluster.credentials-expiring.v1'
       - $ref: '#/channels/events/messages/dev.slipway.cluster.disconnected.v1'
       - $ref: '#/channels/events/messages/dev.slipway.cluster.observed.v1'
       - $ref: '#/channels/events/messages/dev.slipway.cluster.removed.v1'
@@ -565,6 +567,11 @@ components:
       traits: [$ref: '#/components/messageTraits/published']
       headers: {type: object, properties: {ce_type: {const: dev.slipway.cluster.connected.v1}}}
       payload: {$ref: schemas/dev.slipway.cluster.connected.v1.json}
+    dev.slipway.cluster.credentials-expiring.v1:
+      name: dev.slipway.cluster.credentials-expiring.v1
+      traits: [$ref: '#/components/messageTraits/published']
+      headers: {type: object, properties: {ce_type: {const: dev.slipway.cluster.credentials-expiring.v1}}}
+      payload: {$ref: schemas/dev.slipway.cluster.credentials-expiring.v1.json}
     dev.slipway.cluster.disconnected.v1:
       name: dev.slipway.cluster.disconnected.v1
       traits: [$ref: '#/components/messageTraits/published']

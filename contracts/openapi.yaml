@@ -2279,6 +2279,9 @@ components:
         platform:
           $ref: '#/components/schemas/Platform'
           description: 'absent in a record of an earlier release, until the cluster next changes'
+        tokenWarning:
+          $ref: '#/components/schemas/Reason'
+          description: 'why the short-lived ServiceAccount token that Slipway holds was not renewed when it was due'
       required: [id, name, server, labels, policy, nodes, addedAt, revision]
     ClusterPage:
       description: 'A list, or one page of it.'
@@ -4987,6 +4990,9 @@ components:
         lastProblem:
           type: string
           description: 'the most recent error, even if deliveries have recovered since'
+        refusedChange:
+          type: string
+          description: 'why the webhooks'' files, as they are now, are not in force'
       required: [name, state, partitions, delivered, givenUp]
     WebhookStatusPage:
       description: 'A list, or one page of it.'
