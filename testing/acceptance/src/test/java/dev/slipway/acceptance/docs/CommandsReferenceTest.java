@@ -61,6 +61,7 @@ class CommandsReferenceTest {
             Map.entry("JobFlags", "Job and image options"),
             Map.entry("InputFlags", "Input file options"),
             Map.entry("AmendmentFlags", "Amendment options"),
+            Map.entry("ControllerFlags", "Custom resource and discovery options"),
             Map.entry("PodRuleFlags", "Pod options"),
             Map.entry("WaveFlags", "Wave options"),
             Map.entry("ClusterPolicyFlags", "Cluster policy options"),
