@@ -60,9 +60,7 @@ public record PolicyPatch(
         windows = windows == null ? null : Validation.atMost(Policy.MAX_WINDOWS, "windows", windows);
         freezes = freezes == null ? null : Validation.atMost(Policy.MAX_FREEZES, "freezes", freezes);
         addFreezes = Validation.atMost(Policy.MAX_FREEZES, "freezes", addFreezes);
-        // The options check the registry and the Secrets' names.
-        var unused = new JobOptions(
-                null, valueOr(registry, null), requireNonNullElse(pullSecrets, List.of()), List.of(), false);
+        JobOptions.checkRegistry(valueOr(registry, null), requireNonNullElse(pullSecrets, List.of()));
         drainRules = drainRules == null ? null : Validation.atMost(DrainOptions.MAX_RULES, "drain rules", drainRules);
         waivers = waivers == null ? null : Validation.atMost(Waiver.WAIVABLE.size(), "waivers", waivers);
         fleetFreezes = Map.copyOf(fleetFreezes);

@@ -34,14 +34,20 @@ public record JobOptions(
 
     public JobOptions {
         Validation.objectName("a namespace", namespace);
+        pullSecrets = checkRegistry(registry, pullSecrets);
+        prePull = Validation.atMost(200, "images to pull ahead", prePull);
+        prePull.forEach(Images::check);
+    }
+
+    /** Checks a registry together with the names of its pull secrets, and returns a copy of the names. */
+    public static List<String> checkRegistry(@Nullable String registry, List<String> pullSecrets) {
         if (registry != null && !isRegistry(registry)) {
             throw new IllegalArgumentException("'" + MessageText.excerpt(registry, 80)
                     + "' is not a registry: expected one like registry.example.com:5000");
         }
-        pullSecrets = Validation.atMost(MAX_PULL_SECRETS, "pull secrets", pullSecrets);
-        pullSecrets.forEach(name -> Validation.objectName("a Secret's name", name));
-        prePull = Validation.atMost(200, "images to pull ahead", prePull);
-        prePull.forEach(Images::check);
+        List<String> names = Validation.atMost(MAX_PULL_SECRETS, "pull secrets", pullSecrets);
+        names.forEach(name -> Validation.objectName("a Secret's name", name));
+        return names;
     }
 
     public static boolean isRegistry(String text) {
