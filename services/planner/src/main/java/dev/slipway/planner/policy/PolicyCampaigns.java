@@ -161,7 +161,7 @@ record PolicyCampaigns(MutablePolicies state) {
         List<String> leftOut = new ArrayList<>(run.leftOut());
         // The last wave goes first, because each skip can let the next wave start.
         for (CampaignMember member : waiting.stream()
-                .sorted(Comparator.comparing(CampaignMember::turn).reversed())
+                .sorted(Comparator.comparingInt(CampaignMember::turn).reversed())
                 .toList()) {
             String id = member.clusterId();
             if (onlyStragglers || losesCanary || !allowed.contains(id)) {
