@@ -2,8 +2,12 @@ package dev.slipway.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import picocli.CommandLine;
 
 class HelpTextTest {
     @Test
@@ -50,6 +54,25 @@ class HelpTextTest {
                         "Run and maintain Slipway:",
                         "  completion");
         assertThat(help("node", "holds", "--help")).contains("\nOptions:\n").doesNotContain("Common options");
+    }
+
+    @Test
+    void noHelpTextMakesPicocliWarn() {
+        PrintStream before = System.err;
+        ByteArrayOutputStream warnings = new ByteArrayOutputStream();
+        System.setErr(new PrintStream(warnings, true, StandardCharsets.UTF_8));
+        try {
+            renderAll(Slipway.commands(name -> true));
+        } finally {
+            System.setErr(before);
+        }
+
+        assertThat(warnings.toString(StandardCharsets.UTF_8)).doesNotContain("picocli");
+    }
+
+    private static void renderAll(CommandLine command) {
+        assertThat(command.getUsageMessage()).isNotBlank();
+        command.getSubcommands().values().forEach(HelpTextTest::renderAll);
     }
 
     private static String help(String... arguments) {

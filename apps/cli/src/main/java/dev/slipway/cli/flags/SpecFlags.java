@@ -29,7 +29,7 @@ public final class SpecFlags {
             names = "--worker-concurrency",
             paramLabel = "N|N%|auto",
             description =
-                    "Take up to this many workers out of service at once, and never more than 500. With auto, take as many as do not conflict, up to the cluster's limit or else 25%. Servers always go one at a time. Default: 1.")
+                    "Take up to this many workers out of service at once, and never more than 500. With auto, take as many as do not conflict, up to the cluster's limit or else a quarter of them. Servers always go one at a time. Default: 1.")
     private @Nullable Concurrency workerConcurrency;
 
     @Option(
