@@ -13,7 +13,8 @@
   <script src="/assets/theme.js"></script>
   <script src="/assets/htmx/htmx.min.js" defer></script>
   <script src="/assets/slipway.js" type="module"></script>
-  <meta name="htmx-config" content='{"includeIndicatorStyles": false, "allowEval": false, "allowScriptTags": false, "historyEnabled": false, "responseHandling": [{"code": "...", "swap": true}]}'>
+  <%-- With a settle delay, htmx would move the focus in a dialog that already takes input. --%>
+  <meta name="htmx-config" content='{"includeIndicatorStyles": false, "allowEval": false, "allowScriptTags": false, "historyEnabled": false, "defaultSettleDelay": 0, "responseHandling": [{"code": "...", "swap": true}]}'>
 </head>
 <body>
   @template.parts.shapes()
