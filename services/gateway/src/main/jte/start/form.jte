@@ -27,7 +27,7 @@
     <label class="tick"><input type="checkbox" name="urgent" value="true"> Urgent: go ahead of rollouts that only wait</label>
     <label class="tick"><input type="checkbox" name="stageImages" value="true"> Stage images before the window opens</label>
     @template.start.requester(context)
-    <div class="actions"><button class="primary">Preview</button> @if(offersReadiness)<button class="plain" name="readiness" value="true" formnovalidate>Check readiness</button>@endif <span class="dim busy-note">Planning…</span></div>
+    <div class="actions"><button class="primary">Preview</button> @if(offersReadiness)<button class="plain" formaction="/campaigns/check" formnovalidate hx-post="/campaigns/check" hx-sync="closest form:replace" hx-indicator="closest form" hx-disabled-elt="this">Check readiness</button>@endif <span class="dim busy-note">Planning…</span></div>
   </form>
   <div id="preview" aria-live="polite" data-empty="A preview writes nothing to any cluster. It shows the order of work, and what would block it."></div>
 </div>

@@ -53,8 +53,8 @@ final class ReportPageController {
         });
     }
 
-    /** The form for a new campaign sends this parameter with its second button. */
-    @PostMapping(path = "/campaigns/preview", params = "readiness")
+    /** It has a path of its own, because a mapping by parameter makes Spring consume the body of a FleetLock request. */
+    @PostMapping("/campaigns/check")
     void checkForm(@RequestParam Map<String, String> form, PageRenderer renderer)
             throws IOException, InterruptedException {
         FormFields fields = new FormFields(form);

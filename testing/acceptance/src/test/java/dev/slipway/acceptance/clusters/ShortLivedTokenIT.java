@@ -74,7 +74,7 @@ class ShortLivedTokenIT {
                         .stderr())
                 .contains("forbidden");
 
-        slipway.run("cluster", "add", "edge", "--kubeconfig", issued.kubeconfig())
+        slipway.run("cluster", "add", "edge", "--kubeconfig", boundToASecret(issued))
                 .assertSuccess();
         Kubelet server = bed.kubelets().node("server-1").holdUpgrades();
         BackgroundCommand upgrade = Upgrades.upgrade(deployment, "edge");
@@ -193,6 +193,29 @@ class ShortLivedTokenIT {
         return new KubernetesUser(
                 "system:serviceaccount:slipway-system:" + ACCOUNT,
                 Scratch.write(folder.resolve("account.yaml"), printed.stdout()));
+    }
+
+    /** Slipway keeps a newer token of its own over an older one, but lets any token replace one that it cannot renew. */
+    private Path boundToASecret(KubernetesUser user) {
+        bed.kubectl("-n", "slipway-system", "create", "secret", "generic", "anchor")
+                .assertSuccess();
+        var kubeconfig = new EditableKubeconfig(user);
+        kubeconfig.user(
+                "token",
+                bed.kubectl(
+                                "-n",
+                                "slipway-system",
+                                "create",
+                                "token",
+                                ACCOUNT,
+                                "--bound-object-kind",
+                                "Secret",
+                                "--bound-object-name",
+                                "anchor")
+                        .assertSuccess()
+                        .stdout()
+                        .strip());
+        return Scratch.write(folder.resolve("bound.yaml"), kubeconfig.text());
     }
 
     private KubernetesUser withTokenAcceptedFor(Duration time, KubernetesUser user)
