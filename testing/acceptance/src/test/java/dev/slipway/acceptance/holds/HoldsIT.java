@@ -35,10 +35,10 @@ class HoldsIT {
                 Deployment deployment = Deployment.borrow()) {
             deployment.add("edge", bed.operator().kubeconfigText());
             bed.workloads().deploymentOn("worker-2", "db", 1).pdb("db", 0);
-            assertThat(node(deployment, "hold", "worker-2", "--reason", "disk", "--drain-timeout", "1s")
+            assertThat(node(deployment, "hold", "worker-2", "--reason", "disk", "--drain-timeout", "5s")
                             .assertExit(1)
                             .stdout())
-                    .contains("worker-2 was not drained within 1s: PodDisruptionBudget default/db");
+                    .contains("worker-2 was not drained within 5s: PodDisruptionBudget default/db");
             assertThat(bed.isCordoned("worker-2")).isFalse();
             bed.kubectl("delete", "pdb", "db").assertSuccess();
 
